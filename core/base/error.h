@@ -1,0 +1,37 @@
+#pragma once
+
+#include <fmt/format.h>
+
+#include <stdexcept>
+#include <string>
+#include <utility>
+
+namespace attnlab {
+
+/// Refused input or a failed write. The message is for the user: it names the place and the cause.
+class Error : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+/// Thrown out of slow work whose result is no longer wanted.
+class Cancelled : public std::exception {};
+
+template <class... Args>
+[[noreturn]] void refuse(fmt::format_string<Args...> message, Args&&... args)
+{
+    throw Error(fmt::format(message, std::forward<Args>(args)...));
+}
+
+/// Runs `work`, putting "place: " before the message of any Error from it.
+template <class Work>
+auto within(const std::string& place, Work&& work)
+{
+    try {
+        return std::forward<Work>(work)();
+    } catch (const Error& error) {
+        refuse("{}: {}", place, error.what());
+    }
+}
+
+} // namespace attnlab

@@ -1,0 +1,25 @@
+#include "core/kernels/variants.h"
+
+namespace attnlab {
+
+template <class T>
+const std::vector<Kernels<T>>& supportedKernels()
+{
+    static const auto supported = [] {
+        std::vector<Kernels<T>> found{portable::makeKernels<T>()};
+#ifdef ATTNLAB_X86_KERNELS
+        if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
+            found.push_back(avx2::makeKernels<T>());
+        if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
+            __builtin_cpu_supports("avx512vl"))
+            found.push_back(avx512::makeKernels<T>());
+#endif
+        return found;
+    }();
+    return supported;
+}
+
+template const std::vector<Kernels<float>>& supportedKernels();
+template const std::vector<Kernels<double>>& supportedKernels();
+
+} // namespace attnlab
