@@ -1,0 +1,99 @@
+#include "core/attention/normalizer.h"
+
+#include "core/kernels/kernels.h"
+
+#include <cmath>
+#include <functional>
+
+namespace attnlab {
+namespace {
+
+/// The projection of e/T onto the simplex (Martins and Astudillo 2016).
+template <class T>
+void sparsemax(std::span<T> row, double temperature)
+{
+    const double top = row[argMax(row)];
+    if (std::isinf(top)) {
+        std::fill(row.begin(), row.end(), 0);
+        return;
+    }
+    std::vector<double> z(row.size());
+    std::transform(row.begin(), row.end(), z.begin(), [&](T e) { return (e - top) / temperature; });
+    const double threshold = sparsemaxThreshold(z);
+    std::transform(z.begin(), z.end(), row.begin(), [&](double x) { return std::max(x - threshold, 0.0); });
+}
+
+template <class T>
+void hardMaximum(std::span<T> row)
+{
+    const int best = argMax(row);
+    const bool visible = !std::isinf(row[best]);
+    std::fill(row.begin(), row.end(), 0);
+    row[best] = visible ? 1 : 0;
+}
+
+/// p_j = σ(e_j), r_j = (1 − p_{j−1})·r_{j−1} + α_prev,j, α_j = p_j·r_j (Raffel et al. 2017)
+template <class T>
+void monotonic(std::span<T> row, std::span<const T> previous)
+{
+    double passedOn = 0;
+    for (std::size_t j = 0; j < row.size(); ++j) {
+        const double stop = 1 / (1 + std::exp(-static_cast<double>(row[j])));
+        const double reach = passedOn + (previous.empty() ? static_cast<T>(j == 0) : previous[j]);
+        row[j] = static_cast<T>(stop * reach);
+        passedOn = (1 - stop) * reach;
+    }
+}
+
+} // namespace
+
+const std::vector<std::string>& normalizerNames()
+{
+    static const std::vector<std::string> names{"softmax", "sparsemax", "hard", "monotonic"};
+    return names;
+}
+
+const std::string& Normalizer::name() const
+{
+    return normalizerNames()[static_cast<std::size_t>(kind)];
+}
+
+double sparsemaxThreshold(std::vector<double> z)
+{
+    // The largest z is 0, so τ ≥ −1 and nothing at or below −1 can be in the support.
+    std::erase_if(z, [](double x) { return x <= -1; });
+    std::sort(z.begin(), z.end(), std::greater<>());
+    double sum = 0;
+    double threshold = -1;
+    for (int k = 0; k < sizeOf(z) && z[k] > threshold; ++k) {
+        sum += z[k];
+        threshold = (sum - 1) / (k + 1);
+    }
+    return threshold;
+}
+
+template <class T>
+void normalize(const Normalizer& normalizer, MatrixSpan<T> rows, std::span<const T> previous)
+{
+    if (rows.cols == 0)
+        return;
+    if (normalizer.kind == Normalizer::Kind::Softmax) {
+        const double smallest = std::numeric_limits<T>::min();
+        const double largest = std::numeric_limits<T>::max();
+        kernels<T>().softmax(rows, static_cast<T>(std::clamp(normalizer.temperature, smallest, largest)));
+        return;
+    }
+    for (int r = 0; r < rows.rows; ++r) {
+        if (normalizer.kind == Normalizer::Kind::Sparsemax)
+            sparsemax(rows.row(r), normalizer.temperature);
+        else if (normalizer.kind == Normalizer::Kind::Hard)
+            hardMaximum(rows.row(r));
+        else
+            monotonic<T>(rows.row(r), r == 0 ? previous : rows.row(r - 1));
+    }
+}
+
+template void normalize(const Normalizer&, MatrixSpan<float>, std::span<const float>);
+template void normalize(const Normalizer&, MatrixSpan<double>, std::span<const double>);
+
+} // namespace attnlab

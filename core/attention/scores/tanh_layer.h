@@ -1,0 +1,43 @@
+#pragma once
+
+#include "core/attention/scores/units.h"
+
+namespace attnlab {
+
+/// e = v·tanh(q·Wq + k·Wk + b): what `additive` and `concat` both compute. b may be empty.
+struct TanhLayer {
+    Matrix queryMap; ///< d_q × a
+    Matrix keyMap;   ///< d_k × a
+    Matrix bias;     ///< 1 × a
+    Matrix v;        ///< 1 × a, after any weight normalization
+};
+
+TanhLayer additiveLayer(const Score& score);
+TanhLayer concatLayer(const Score& score, int keyWidth);
+TanhLayer seededLayer(int queryWidth, int keyWidth);
+
+template <class T>
+Scorer<T> tanhScorer(const TanhLayer& layer, MatrixSpan<const T> keys)
+{
+    using M = BasicMatrix<T>;
+    return
+        [projectedKeys = affine(keys, M(layer.keyMap.span()), M(layer.bias.span())),
+         queryMap = M(layer.queryMap.span()), v = M(layer.v.span())](MatrixSpan<const T> queries, MatrixSpan<T> out) {
+            kernels<T>().additiveScores(product(queries, queryMap), projectedKeys, v.values().data(), out);
+        };
+}
+
+/// Where a projection's matrix is on the sheet: rows of `block` from `firstRow` on.
+struct MapPlace {
+    std::string block;
+    int firstRow = 0;
+    std::string tex;
+};
+
+/// Adds the two projections, b, their sum and its tanh, for the key in focus.
+void openTanhLayer(Sheet& sheet, const Score& score, const TanhLayer& layer, const MapPlace& queryMap,
+                   const MapPlace& keyMap);
+/// The products of the vector in block `v` and the tanh, if that key is the opened one.
+std::string tanhTerms(Working& working, const std::string& v, int key);
+
+} // namespace attnlab

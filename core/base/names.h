@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace attnlab {
+
+/// Whether two keywords are equal apart from letter case, spaces, hyphens and underscores.
+bool sameName(std::string_view a, std::string_view b);
+
+/// The index of `name` among `choices`. Refuses any other, listing them; `what` is a noun such as "score".
+int choiceIndex(std::string_view what, std::string_view name, const std::vector<std::string>& choices);
+
+/// The text without white space at either end.
+std::string_view trimmed(std::string_view text);
+
+/// At most `length` characters, with an ellipsis for the rest.
+std::string shortened(std::string_view text, int length);
+
+/// A user's word in quotation marks, shortened for use in a sentence.
+std::string inQuotes(std::string_view word);
+
+} // namespace attnlab

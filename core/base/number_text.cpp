@@ -1,0 +1,85 @@
+#include "core/base/number_text.h"
+
+#include "core/base/error.h"
+#include "core/base/names.h"
+
+#include <fast_float/fast_float.h>
+
+#include <cmath>
+
+namespace attnlab {
+namespace {
+
+constexpr double exponentFrom = 1e5;
+
+int decimalsAt(double value, int decimals)
+{
+    const double size = std::abs(value);
+    return size >= 1000 ? 0 : size >= 100 ? std::max(decimals - 1, std::min(decimals, 1)) : decimals;
+}
+
+} // namespace
+
+std::string numberText(double value, int decimals)
+{
+    const double size = std::abs(value);
+    std::string digits = fmt::format("{:.{}f}", std::min(size, exponentFrom), decimalsAt(value, decimals));
+    if (size >= exponentFrom) {
+        digits = fmt::format("{:.1e}", size);
+        digits = digits.substr(0, 4) + std::to_string(std::stoi(digits.substr(4)));
+    }
+    const bool negative = value < 0 && digits.find_first_not_of("0.") != std::string::npos;
+    return negative ? "−" + digits : digits;
+}
+
+bool shownExactly(double value, int decimals)
+{
+    if (std::abs(value) >= exponentFrom)
+        return false;
+    const double unit = std::pow(10, decimalsAt(value, decimals));
+    return std::abs(std::round(value * unit) / unit - value) <= 1e-13 * std::abs(value);
+}
+
+int decimalsAsTyped(const Matrix& numbers, int otherwise)
+{
+    int decimals = 1;
+    for (const double value : numbers.values())
+        while (std::abs(value) < 100 && !shownExactly(value, decimals))
+            if (++decimals > 4)
+                return otherwise;
+    return decimals;
+}
+
+bool hasDecimalComma(std::string_view text)
+{
+    const std::size_t comma = text.find(',');
+    if (comma == std::string_view::npos)
+        return false;
+    const std::size_t lead = text.find_first_of("0123456789");
+    const bool mayGroupThousands = text.size() - comma == 4 && lead < comma && text[lead] != '0' && comma - lead <= 3;
+    return !mayGroupThousands;
+}
+
+double parseNumber(std::string_view text, bool decimalComma)
+{
+    std::string plain(trimmed(text));
+    for (const std::string_view dash : {"−", "–"})
+        for (auto at = plain.find(dash); at != std::string::npos; at = plain.find(dash))
+            plain.replace(at, dash.size(), "-");
+    if (plain.starts_with('+') && !plain.starts_with("+-"))
+        plain.erase(0, 1);
+    std::replace(plain.begin(), plain.end(), ',', '.');
+
+    double value = 0;
+    const char* end = plain.data() + plain.size();
+    const auto parsed = fast_float::from_chars(plain.data(), end, value);
+    if (parsed.ec != std::errc() || parsed.ptr != end)
+        refuse("{} is not a number", inQuotes(trimmed(text)));
+    if (!std::isfinite(value))
+        refuse("{} is not a finite number", inQuotes(trimmed(text)));
+    if (!decimalComma && text.find(',') != std::string_view::npos && !hasDecimalComma(trimmed(text)))
+        refuse("{} could mean {} or {:.0f}: use a decimal point", inQuotes(trimmed(text)), value, value * 1000);
+    return value;
+}
+
+} // namespace attnlab

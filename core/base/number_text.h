@@ -1,0 +1,26 @@
+#pragma once
+
+#include "core/base/matrix.h"
+
+#include <string>
+#include <string_view>
+
+namespace attnlab {
+
+/// For display: a real minus sign, never "−0.00", fewer decimals from 100 up, and an exponent from 100,000 up.
+std::string numberText(double value, int decimals);
+
+/// Whether numberText loses nothing of the value.
+bool shownExactly(double value, int decimals);
+
+/// The fewest decimals, from 1 to 4, that show every number exactly; `otherwise` if none do.
+int decimalsAsTyped(const Matrix& numbers, int otherwise);
+
+/// A number as typed: "−1.5", "+2", "0,5", "1e-3". Refuses anything that is not one finite number.
+/// "1,000" is refused as ambiguous, unless commas are known to be decimal marks.
+double parseNumber(std::string_view text, bool decimalComma = false);
+
+/// Whether a comma in this number can only be a decimal mark.
+bool hasDecimalComma(std::string_view text);
+
+} // namespace attnlab

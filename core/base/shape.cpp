@@ -1,0 +1,46 @@
+#include "core/base/shape.h"
+
+#include "core/base/error.h"
+
+#include <fmt/ranges.h>
+
+namespace attnlab {
+
+int Sizes::total(const Extent& extent) const
+{
+    int sum = extent.empty() ? 1 : 0;
+    for (const std::string& axis : extent)
+        sum += of(axis);
+    return sum;
+}
+
+void Sizes::fit(const std::string& name, int rows, int cols, const Shape& shape)
+{
+    fitExtent(name, rows, "row", shape.rows);
+    fitExtent(name, cols, shape.rows.empty() ? "number" : "column", shape.cols);
+}
+
+void Sizes::fitExtent(const std::string& name, int size, const char* unit, const Extent& extent)
+{
+    int rest = size;
+    Extent unknown;
+    for (const std::string& axis : extent) {
+        if (has(axis))
+            rest -= of(axis);
+        else
+            unknown.push_back(axis);
+    }
+    if (!unknown.empty()) {
+        if (unknown.size() == 1)
+            set(unknown.front(), std::max(rest, 0));
+        return;
+    }
+    if (size == total(extent))
+        return;
+    const std::string found = fmt::format("{} has {} {}{}", name, size, unit, size == 1 ? "" : "s");
+    if (extent.empty())
+        refuse("{}, but needs 1", found);
+    refuse("{}, but needs {} (the {})", found, total(extent), fmt::join(extent, " plus the "));
+}
+
+} // namespace attnlab

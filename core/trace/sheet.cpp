@@ -1,0 +1,144 @@
+#include "core/trace/sheet.h"
+
+#include "core/base/algebra.h"
+#include "core/base/names.h"
+#include "core/base/number_text.h"
+#include "core/trace/working.h"
+
+#include <fmt/ranges.h>
+
+namespace attnlab {
+namespace {
+
+std::string cellCaption(const Sheet& sheet, const Block& block, const Cell& cell)
+{
+    const auto& rowLabels = block.lane == Lane::Column ? sheet.keyLabels : block.rowLabels;
+    std::string caption = block.caption;
+    if (cell.row < sizeOf(rowLabels))
+        caption += ", " + inQuotes(rowLabels[cell.row]);
+    if (cell.col < sizeOf(block.colLabels))
+        caption += ", " + inQuotes(block.colLabels[cell.col]);
+    return caption;
+}
+
+} // namespace
+
+bool Block::maskedAt(int atStage, int row, int col) const
+{
+    return !masked.empty() && atStage >= maskStage && masked(row, std::min(col, masked.cols() - 1)) != 0;
+}
+
+std::string Block::text(int row, int col) const
+{
+    // A weight of exactly 0 must not look like one that merely rounds to 0.00.
+    const double value = numbers(row, col);
+    return role == Role::Weight && value == 0 ? "0" : numberText(value, decimals);
+}
+
+std::string Block::tex(const std::string& subscript) const
+{
+    const std::string both = index + (index.empty() || subscript.empty() ? "" : ",") + subscript;
+    return coloured(role, both.empty() ? symbol : fmt::format("{}_{{{}}}", symbol, both));
+}
+
+std::string Block::cellTex(int row, int col) const
+{
+    std::vector<int> indices;
+    if (numbers.rows() > 1 || lane == Lane::Column)
+        indices.push_back(row + 1);
+    if (numbers.cols() > 1)
+        indices.push_back(col + 1);
+    return tex(fmt::format("{}", fmt::join(indices, ",")));
+}
+
+Block& Sheet::add(Block block)
+{
+    if (block.decimals == 0) {
+        const double largest = largestMagnitude(block.numbers.values());
+        const int computed = largest > 0 && largest < 0.05 ? std::max(decimals, 4) : decimals;
+        block.decimals = block.input ? decimalsAsTyped(block.numbers, computed) : computed;
+    }
+    return blocks.emplace_back(std::move(block));
+}
+
+Block& Sheet::addInput(const std::string& input, const std::string& symbol, const std::string& index, Matrix numbers,
+                       Lane lane)
+{
+    return add({.id = input,
+                .caption = "parameter",
+                .symbol = symbol,
+                .index = index,
+                .role = Role::Parameter,
+                .lane = lane,
+                .numbers = std::move(numbers),
+                .input = Cell{input}});
+}
+
+int Sheet::addStage(StageNote note)
+{
+    stages.push_back(std::move(note));
+    return sizeOf(stages) - 1;
+}
+
+const Block* Sheet::find(const std::string& id) const
+{
+    const auto found = std::find_if(blocks.begin(), blocks.end(), [&](const Block& b) { return b.id == id; });
+    return found == blocks.end() ? nullptr : &*found;
+}
+
+const Block& Sheet::block(const std::string& id) const
+{
+    if (const Block* found = find(id))
+        return *found;
+    throw std::out_of_range("the sheet has no block " + id);
+}
+
+std::vector<const Block*> Sheet::lane(Lane lane) const
+{
+    std::vector<const Block*> result;
+    for (const Block& block : blocks)
+        if (block.lane == lane)
+            result.push_back(&block);
+    return result;
+}
+
+int Sheet::stageIndex(const std::string& name) const
+{
+    const auto found = std::find_if(stages.begin(), stages.end(), [&](const auto& s) { return s.name == name; });
+    return found == stages.end() ? -1 : static_cast<int>(found - stages.begin());
+}
+
+bool Sheet::contains(const Cell& cell) const
+{
+    const Block* block = find(cell.block);
+    return block != nullptr && cell.row >= 0 && cell.row < block->numbers.rows() && cell.col >= 0 &&
+           cell.col < block->numbers.cols();
+}
+
+std::optional<Cell> Sheet::inputOf(const Cell& cell) const
+{
+    const Block* block = find(cell.block);
+    if (block == nullptr || !block->input)
+        return std::nullopt;
+    return Cell{block->input->block, block->input->row + cell.row, block->input->col + cell.col};
+}
+
+Explanation Sheet::explain(const Cell& cell, int maxTerms) const
+{
+    if (!contains(cell))
+        return {};
+    const Block& subject = block(cell.block);
+    Working working(*this, maxTerms);
+    const Derivation derivation =
+        subject.derive ? subject.derive(working, cell.row, cell.col) : Derivation{subject.cellTex(cell.row, cell.col)};
+    if (derivation.complete)
+        return {cellCaption(*this, subject, cell), derivation.formula, {}, working.operands()};
+    const bool exact = working.exact() && shownExactly(value(cell), subject.decimals);
+    std::string worked;
+    if (!derivation.substituted.empty())
+        worked = (working.exact() ? "= " : "≈ ") + derivation.substituted + " ";
+    worked += (exact ? "= " : "≈ ") + coloured(subject.role, numberTex(subject.text(cell.row, cell.col)));
+    return {cellCaption(*this, subject, cell), derivation.formula, worked, working.operands()};
+}
+
+} // namespace attnlab

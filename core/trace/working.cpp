@@ -1,0 +1,130 @@
+#include "core/trace/working.h"
+
+#include "core/base/number_text.h"
+
+#include <fmt/ranges.h>
+
+#include <array>
+#include <cmath>
+#include <numeric>
+
+namespace attnlab {
+
+const char* roleName(Role role)
+{
+    constexpr std::array names{"plain", "query", "key", "value", "score", "weight", "context", "parameter"};
+    return names.at(static_cast<std::size_t>(role));
+}
+
+std::string coloured(Role role, const std::string& tex)
+{
+    return fmt::format("\\{}{{{}}}", roleName(role), tex);
+}
+
+std::string textTex(const std::string& words)
+{
+    std::string tex = "\\text{";
+    for (const char c : words) {
+        if (c == '\\' || c == '{' || c == '}')
+            tex += '\\';
+        tex += c;
+    }
+    return tex + "}";
+}
+
+std::string numberTex(const std::string& text)
+{
+    const std::size_t e = text.find('e');
+    return e == std::string::npos ? text : fmt::format("{}{{×}}10^{{{}}}", text.substr(0, e), text.substr(e + 1));
+}
+
+std::vector<Cell> Working::cells(const Cell& line) const
+{
+    const Matrix& numbers = m_sheet.block(line.block).numbers;
+    std::vector<Cell> result;
+    if (line.row == Cell::all)
+        for (int r = 0; r < numbers.rows(); ++r)
+            result.push_back({line.block, r, line.col});
+    else if (line.col == Cell::all)
+        for (int c = 0; c < numbers.cols(); ++c)
+            result.push_back({line.block, line.row, c});
+    else
+        result.push_back(line);
+    return result;
+}
+
+std::string Working::number(const Cell& cell)
+{
+    const Block& block = m_sheet.block(cell.block);
+    m_operands.push_back(cell);
+    m_exact = m_exact && shownExactly(m_sheet.value(cell), block.decimals);
+    return coloured(block.role, numberTex(block.text(cell.row, cell.col)));
+}
+
+std::string Working::factor(const Cell& cell)
+{
+    const std::string tex = number(cell);
+    return tex.find("−") == std::string::npos ? tex : "(" + tex + ")";
+}
+
+std::string Working::constant(double value)
+{
+    int decimals = 0;
+    while (decimals < 4 && !shownExactly(value, decimals))
+        ++decimals;
+    if (!shownExactly(value, decimals)) {
+        m_exact = false;
+        decimals = std::abs(value) < 0.05 ? 4 : m_sheet.decimals;
+    }
+    const std::string tex = numberTex(numberText(value, decimals));
+    return tex.starts_with("−") ? "(" + tex + ")" : tex;
+}
+
+void Working::uses(const Cell& line)
+{
+    const std::vector<Cell> used = cells(line);
+    m_operands.insert(m_operands.end(), used.begin(), used.end());
+}
+
+std::string Working::sum(int count, const std::function<double(int)>& size, const std::function<std::string(int)>& term)
+{
+    std::vector<int> kept(count);
+    std::iota(kept.begin(), kept.end(), 0);
+    if (count > m_maxTerms) {
+        std::stable_sort(kept.begin(), kept.end(), [&](int a, int b) { return std::abs(size(a)) > std::abs(size(b)); });
+        kept.resize(std::max(m_maxTerms - 1, 1));
+        std::sort(kept.begin(), kept.end());
+    }
+    std::vector<std::string> terms;
+    std::transform(kept.begin(), kept.end(), std::back_inserter(terms), term);
+    if (const int rest = count - sizeOf(kept); rest > 0)
+        terms.push_back(textTex(fmt::format("{} smaller term{}", rest, rest == 1 ? "" : "s")));
+    return terms.empty() ? "0" : fmt::format("{}", fmt::join(terms, " + "));
+}
+
+std::string Working::products(const std::vector<Cell>& left, const std::vector<Cell>& right)
+{
+    std::vector<double> sizes;
+    sizes.reserve(left.size());
+    for (int i = 0; i < sizeOf(left); ++i)
+        sizes.push_back(m_sheet.value(left[i]) * m_sheet.value(right[i]));
+    return sum(
+        sizeOf(left), [&](int i) { return sizes[i]; },
+        [&](int i) {
+            const std::string first = factor(left[i]);
+            return first + " × " + factor(right[i]);
+        });
+}
+
+std::string Working::affine(const std::vector<Cell>& rows, const std::string& weights, const std::string& bias, int col)
+{
+    std::vector<Cell> x;
+    for (const Cell& row : rows) {
+        const std::vector<Cell> part = cells(row);
+        x.insert(x.end(), part.begin(), part.end());
+    }
+    const std::string terms = products(x, cells({weights, Cell::all, col}));
+    return m_sheet.find(bias) == nullptr ? terms : terms + " + " + factor({bias, 0, col});
+}
+
+} // namespace attnlab

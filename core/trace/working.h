@@ -1,0 +1,52 @@
+#pragma once
+
+#include "core/trace/sheet.h"
+
+// Formulas are a small part of TeX: _ ^ {} \frac \sqrt \tilde \text \op \, and a colour command for each role.
+// Other symbols are written as themselves.
+
+namespace attnlab {
+
+/// The name of the role's colour command, such as "query".
+const char* roleName(Role role);
+std::string coloured(Role role, const std::string& tex);
+/// A user's words, which stay text whatever they contain.
+std::string textTex(const std::string& words);
+/// Turns numberText's "1.2e7" into a power of ten.
+std::string numberTex(const std::string& text);
+
+/// Writes out the right side of a formula with real numbers, noting which cells it used and whether it rounded.
+class Working {
+public:
+    Working(const Sheet& sheet, int maxTerms) : m_sheet(sheet), m_maxTerms(maxTerms) {}
+
+    const Sheet& sheet() const { return m_sheet; }
+    /// The cells of a row or column, given with Cell::all.
+    std::vector<Cell> cells(const Cell& line) const;
+
+    std::string number(const Cell& cell);
+    /// In brackets if negative.
+    std::string factor(const Cell& cell);
+    /// A number that is in no block.
+    std::string constant(double value);
+    /// Lights cells that the formula depends on without printing them.
+    void uses(const Cell& line);
+
+    /// term(0) + term(1) + …, keeping the terms of largest `size` when there are too many.
+    std::string sum(int count, const std::function<double(int)>& size, const std::function<std::string(int)>& term);
+    /// Σ left_i × right_i
+    std::string products(const std::vector<Cell>& left, const std::vector<Cell>& right);
+    /// Element `col` of [x₁; x₂; …]·W + b. The sheet need not have the bias.
+    std::string affine(const std::vector<Cell>& rows, const std::string& weights, const std::string& bias, int col);
+
+    bool exact() const { return m_exact; }
+    const std::vector<Cell>& operands() const { return m_operands; }
+
+private:
+    const Sheet& m_sheet;
+    int m_maxTerms;
+    bool m_exact = true;
+    std::vector<Cell> m_operands;
+};
+
+} // namespace attnlab
