@@ -16,6 +16,8 @@ if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
 endif()
 if(NOT MSVC)
     add_compile_options(-Wall -Wextra -Wpedantic -Wno-missing-field-initializers)
+    # GCC 12 reports overflows inside std::string and std::vector that cannot happen.
+    add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict> $<$<CXX_COMPILER_ID:GNU>:-Wno-stringop-overflow>)
     # Only the kernels gain from -O3; elsewhere it just slows the build.
     string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 endif()

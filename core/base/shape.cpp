@@ -1,10 +1,21 @@
 #include "core/base/shape.h"
 
 #include "core/base/error.h"
+#include "core/base/limits.h"
 
 #include <fmt/ranges.h>
 
 namespace attnlab {
+
+bool isCountAxis(const std::string& axis)
+{
+    return axis.starts_with("number of");
+}
+
+int axisLimit(const std::string& axis)
+{
+    return isCountAxis(axis) ? limits::words : limits::dimensions;
+}
 
 int Sizes::total(const Extent& extent) const
 {

@@ -29,6 +29,10 @@ constexpr const char* queries = "number of queries";
 constexpr const char* keys = "number of keys";
 } // namespace axis
 
+/// Whether an axis counts words, of which there may be none, rather than dimensions.
+bool isCountAxis(const std::string& axis);
+int axisLimit(const std::string& axis);
+
 /// The size of each axis, learned from the first matrix that has it and demanded of the rest.
 class Sizes {
 public:

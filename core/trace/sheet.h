@@ -73,13 +73,14 @@ struct Block {
     std::string from;    ///< the block that these numbers glide out of
     std::function<Derivation(Working&, int row, int col)> derive;
 
-    std::string note; ///< plain words beside a block in the head
+    std::string note; ///< plain words beside the block
     std::vector<std::string> rowLabels;
     std::vector<std::string> colLabels;
     std::vector<int> rowStages; ///< for rows that arrive one by one
     int maskStage = -1;         ///< from this stage on, `masked` cells are drawn as blocked
     FlagMatrix masked;
     int decimals = 0; ///< chosen by Sheet::add if left at 0
+    int chosen = -1;  ///< the column that won
 
     std::optional<Cell> input; ///< the scene's input whose numbers these are, from that cell on
     std::function<void(Scene&, int row, int col, double value)> force; ///< overrides a computed number
@@ -145,6 +146,7 @@ struct Sheet {
     std::vector<std::string> keyLabels;
     int key = 0; ///< the key in focus, whose score is opened; −1 if there are no keys
     int decimals = 2;
+    std::string contextIndex; ///< the subscript of c
     std::deque<Block> blocks;
     std::optional<std::vector<OutputWord>> output;
     std::optional<WindowNote> window;

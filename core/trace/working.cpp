@@ -67,7 +67,7 @@ std::string Working::factor(const Cell& cell)
     return tex.find("−") == std::string::npos ? tex : "(" + tex + ")";
 }
 
-std::string Working::constant(double value)
+std::string Working::constant(double value, bool bracketed)
 {
     int decimals = 0;
     while (decimals < 4 && !shownExactly(value, decimals))
@@ -77,7 +77,7 @@ std::string Working::constant(double value)
         decimals = std::abs(value) < 0.05 ? 4 : m_sheet.decimals;
     }
     const std::string tex = numberTex(numberText(value, decimals));
-    return tex.starts_with("−") ? "(" + tex + ")" : tex;
+    return bracketed && tex.starts_with("−") ? "(" + tex + ")" : tex;
 }
 
 void Working::uses(const Cell& line)
@@ -86,7 +86,8 @@ void Working::uses(const Cell& line)
     m_operands.insert(m_operands.end(), used.begin(), used.end());
 }
 
-std::string Working::sum(int count, const std::function<double(int)>& size, const std::function<std::string(int)>& term)
+std::string Working::sum(int count, const std::function<double(int)>& size, const std::function<std::string(int)>& term,
+                         int hidden)
 {
     std::vector<int> kept(count);
     std::iota(kept.begin(), kept.end(), 0);
@@ -97,7 +98,7 @@ std::string Working::sum(int count, const std::function<double(int)>& size, cons
     }
     std::vector<std::string> terms;
     std::transform(kept.begin(), kept.end(), std::back_inserter(terms), term);
-    if (const int rest = count - sizeOf(kept); rest > 0)
+    if (const int rest = count + hidden - sizeOf(kept); rest > 0)
         terms.push_back(textTex(fmt::format("{} smaller term{}", rest, rest == 1 ? "" : "s")));
     return terms.empty() ? "0" : fmt::format("{}", fmt::join(terms, " + "));
 }

@@ -28,12 +28,14 @@ public:
     /// In brackets if negative.
     std::string factor(const Cell& cell);
     /// A number that is in no block.
-    std::string constant(double value);
+    std::string constant(double value, bool bracketed = true);
     /// Lights cells that the formula depends on without printing them.
     void uses(const Cell& line);
 
     /// term(0) + term(1) + …, keeping the terms of largest `size` when there are too many.
-    std::string sum(int count, const std::function<double(int)>& size, const std::function<std::string(int)>& term);
+    /// `hidden` counts smaller terms that are not at hand.
+    std::string sum(int count, const std::function<double(int)>& size, const std::function<std::string(int)>& term,
+                    int hidden = 0);
     /// Σ left_i × right_i
     std::string products(const std::vector<Cell>& left, const std::vector<Cell>& right);
     /// Element `col` of [x₁; x₂; …]·W + b. The sheet need not have the bias.

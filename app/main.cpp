@@ -1,0 +1,41 @@
+#include "app/commands.h"
+#include "core/base/error.h"
+
+#include <iostream>
+
+namespace {
+
+constexpr int refusedStatus = 1;
+constexpr int usageStatus = 2;
+
+int runProgram(int argc, char** argv)
+{
+    using namespace attnlab;
+    CLI::App app("Attention Lab: step through neural attention. Without a command, it opens the window.", "attnlab");
+    app.set_version_flag("--version", "attnlab " ATTNLAB_VERSION);
+    app.require_subcommand(0, 1);
+    addWindowCommand(app);
+    addListCommand(app);
+    addRunCommand(app);
+    addExportCommand(app);
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::ParseError& error) {
+        return app.exit(error) == 0 ? 0 : usageStatus;
+    }
+    if (!std::cout.flush())
+        refuse("standard output cannot be written");
+    return 0;
+}
+
+} // namespace
+
+int main(int argc, char** argv)
+{
+    try {
+        return runProgram(argc, argv);
+    } catch (const std::exception& error) {
+        std::cerr << "attnlab: " << error.what() << '\n';
+        return refusedStatus;
+    }
+}

@@ -1,0 +1,67 @@
+#include "app/scene_input.h"
+
+#include "core/base/names.h"
+#include "core/formats/scene_file.h"
+#include "core/scene/edits.h"
+#include "ui/document/examples.h"
+
+#include <fmt/ranges.h>
+
+namespace attnlab {
+
+CLI::Validator oneOf(const std::string& what, const std::vector<std::string>& names)
+{
+    const auto choose = [what, names](std::string& text) -> std::string {
+        try {
+            text = names[choiceIndex(what, text, names)];
+            return {};
+        } catch (const Error& error) {
+            return error.what();
+        }
+    };
+    return {choose, fmt::format("{}", fmt::join(names, "|"))};
+}
+
+SceneInput::SceneInput(CLI::App& command)
+{
+    std::vector<std::string> kinds;
+    for (const ScoreFunction& function : scoreFunctions())
+        kinds.push_back(function.kind);
+    CLI::Option* file = command.add_option("INPUT", m_file, "A scene file");
+    command.add_option("--example", m_example, "A bundled example; see `attnlab list examples`")->excludes(file);
+    command.add_option("--score", m_score, "Overrides the scene's score")->transform(oneOf("score", kinds));
+    command.add_option("--max-steps", m_maxSteps, "Overrides a decoder's step limit")->check(CLI::PositiveNumber);
+}
+
+std::string SceneInput::name() const
+{
+    return !m_file.empty() ? m_file : "example " + (m_example.empty() ? firstExample : m_example);
+}
+
+Scene SceneInput::load() const
+{
+    Scene scene = !m_file.empty() ? readScene(m_file) : exampleScene(m_example.empty() ? firstExample : m_example);
+    within(name(), [&] {
+        if (!m_score.empty())
+            chooseScore(scene, m_score);
+        const std::vector<SettingSpec> settings = layoutOf(scene).settings;
+        const bool decodes =
+            std::any_of(settings.begin(), settings.end(), [](const auto& s) { return s.key == "max_steps"; });
+        if (m_maxSteps > 0 && decodes)
+            setSetting(scene, "max_steps", m_maxSteps);
+    });
+    return scene;
+}
+
+Trace SceneInput::evaluated() const
+{
+    if (!isGiven())
+        throw CLI::RequiredError("A scene file or --example NAME");
+    const Scene scene = load();
+    Trace trace = within(name(), [&] { return evaluate(scene); });
+    if (!trace.notice.empty())
+        fmt::print(stderr, "attnlab: {}: {}\n", name(), trace.notice);
+    return trace;
+}
+
+} // namespace attnlab

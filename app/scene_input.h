@@ -1,0 +1,35 @@
+#pragma once
+
+#include "core/scene/scene_model.h"
+
+#include <CLI/CLI.hpp>
+
+namespace attnlab {
+
+/// The INPUT that several commands take.
+class SceneInput {
+public:
+    explicit SceneInput(CLI::App& command);
+
+    bool isGiven() const { return !m_file.empty() || !m_example.empty(); }
+    /// The file that holds exactly this scene, if there is one.
+    std::string ownFile() const { return m_score.empty() && m_maxSteps == 0 ? m_file : ""; }
+    /// For messages.
+    std::string name() const;
+
+    /// The first example if no input was given. A refusal names the input.
+    Scene load() const;
+    /// Wrong usage if no input was given.
+    Trace evaluated() const;
+
+private:
+    std::string m_file;
+    std::string m_example;
+    std::string m_score;
+    int m_maxSteps = 0;
+};
+
+/// Accepts one of these names, whatever its letter case.
+CLI::Validator oneOf(const std::string& what, const std::vector<std::string>& names);
+
+} // namespace attnlab

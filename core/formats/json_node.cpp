@@ -1,0 +1,205 @@
+#include "core/formats/json_node.h"
+
+#include "core/base/limits.h"
+#include "core/base/names.h"
+
+#include <cmath>
+#include <set>
+
+namespace attnlab {
+namespace {
+
+/// Watches the parser, so that a file past a limit is refused before all of it is read.
+class ParseGuard {
+public:
+    bool operator()(int depth, Json::parse_event_t event, const Json& parsed)
+    {
+        using Event = Json::parse_event_t;
+        if (event == Event::array_end || event == Event::object_end) {
+            m_open.pop_back();
+            return true;
+        }
+        if (event == Event::key) {
+            const auto& key = parsed.get_ref<const std::string&>();
+            if (depth == 1)
+                m_section = key;
+            if (!m_open.back().keys.insert(key).second)
+                refuse("the key {} appears twice", inQuotes(key));
+            return true;
+        }
+        if (!m_open.empty() && ++m_open.back().items > limits::words)
+            refuse("{} has a list of more than {} items, past the limit of {} words and {} dimensions",
+                   inQuotes(m_section), limits::words, limits::words, limits::dimensions);
+        if (event != Event::value)
+            m_open.emplace_back();
+        if (sizeOf(m_open) > limits::jsonDepth)
+            refuse("the JSON is nested past the limit of {} levels", limits::jsonDepth);
+        return true;
+    }
+
+private:
+    struct Container {
+        int items = 0;
+        std::set<std::string> keys;
+    };
+    std::vector<Container> m_open;
+    std::string m_section;
+};
+
+void appendReadable(std::string& out, const Json& value, const std::string& indent)
+{
+    const auto plain = [](const Json& item) { return item.dump(-1, ' ', false, Json::error_handler_t::replace); };
+    if (!value.is_structured() || value.empty()) {
+        out += plain(value);
+        return;
+    }
+    const bool flat = std::none_of(value.begin(), value.end(), [](const Json& item) { return item.is_structured(); });
+    const std::string inner = indent + "  ";
+    out += value.is_array() ? '[' : '{';
+    for (auto item = value.begin(); item != value.end(); ++item) {
+        if (item != value.begin())
+            out += flat ? ", " : ",";
+        if (!flat)
+            out += '\n' + inner;
+        if (value.is_object())
+            out += plain(item.key()) + ": ";
+        appendReadable(out, *item, inner);
+    }
+    if (!flat)
+        out += '\n' + indent;
+    out += value.is_array() ? ']' : '}';
+}
+
+} // namespace
+
+Json parseJson(std::string_view text)
+{
+    if (trimmed(text).empty())
+        refuse("the file is empty");
+    try {
+        return Json::parse(text, ParseGuard());
+    } catch (const Json::exception& error) {
+        const std::string_view message = error.what();
+        refuse("not valid JSON: {}", shortened(message.substr(message.find("] ") + 2), 240));
+    }
+}
+
+std::string readableJson(const Json& value)
+{
+    std::string out;
+    appendReadable(out, value, "");
+    return out + '\n';
+}
+
+Json rowsToJson(const Matrix& matrix)
+{
+    Json rows = Json::array();
+    for (int r = 0; r < matrix.rows(); ++r)
+        rows.push_back(std::vector<double>(matrix.row(r).begin(), matrix.row(r).end()));
+    return rows;
+}
+
+void JsonNode::expected(const char* what) const
+{
+    const std::string found = m_value->is_array()    ? "a list"
+                              : m_value->is_object() ? "an object"
+                                                     : shortened(m_value->dump(), 40);
+    refuse("{}: expected {}, found {}", m_place.empty() ? "top level" : m_place, what, found);
+}
+
+std::optional<JsonNode> JsonNode::find(const std::string& key) const
+{
+    if (!m_value->is_object())
+        expected("an object in { }");
+    for (const auto& [name, value] : m_value->items())
+        if (sameName(name, key) && !value.is_null())
+            return JsonNode(value, m_place.empty() ? key : m_place + "." + key);
+    return std::nullopt;
+}
+
+JsonNode JsonNode::member(const std::string& key) const
+{
+    const std::optional<JsonNode> found = find(key);
+    if (!found)
+        refuse("{}{} is missing", m_place.empty() ? "" : m_place + ": ", inQuotes(key));
+    return *found;
+}
+
+void JsonNode::allowOnly(const std::vector<std::string>& keys) const
+{
+    if (!m_value->is_object())
+        expected("an object in { }");
+    checking([&] {
+        std::set<int> seen;
+        for (const auto& item : m_value->items())
+            if (!seen.insert(choiceIndex("key", item.key(), keys)).second)
+                refuse("the key {} appears twice", inQuotes(item.key()));
+    });
+}
+
+std::vector<JsonNode> JsonNode::items() const
+{
+    if (!m_value->is_array())
+        expected("a list in [ ]");
+    std::vector<JsonNode> result;
+    for (const Json& item : *m_value)
+        result.emplace_back(item, fmt::format("{}[{}]", m_place, result.size()));
+    return result;
+}
+
+std::string JsonNode::text() const
+{
+    if (!m_value->is_string())
+        expected("text in quotation marks");
+    return m_value->get<std::string>();
+}
+
+std::string JsonNode::label() const
+{
+    return m_value->is_number() ? m_value->dump() : text();
+}
+
+double JsonNode::number() const
+{
+    if (!m_value->is_number())
+        expected("a number");
+    return m_value->get<double>();
+}
+
+int JsonNode::integer() const
+{
+    if (!m_value->is_number() || number() != std::floor(number()))
+        expected("a whole number");
+    if (std::abs(number()) > 1e9)
+        expected("a whole number within the limit");
+    return static_cast<int>(number());
+}
+
+bool JsonNode::flag() const
+{
+    if (*m_value != true && *m_value != false && *m_value != 0 && *m_value != 1)
+        expected("true, false, 1 or 0");
+    return *m_value == true || *m_value == 1;
+}
+
+Matrix JsonNode::matrix() const
+{
+    if (m_value->is_number())
+        return {{number()}};
+    std::vector<JsonNode> rows = items();
+    if (!rows.empty() && !rows[0].value().is_array())
+        rows = {*this};
+    Matrix result(sizeOf(rows), rows.empty() ? 0 : sizeOf(rows[0].value()));
+    for (int r = 0; r < result.rows(); ++r) {
+        const Json& row = rows[r].value();
+        if (!row.is_array())
+            rows[r].expected("a row of numbers in [ ]");
+        if (sizeOf(row) != result.cols())
+            refuse("{} has {} numbers, but the first row has {}", rows[r].m_place, row.size(), result.cols());
+        for (int c = 0; c < result.cols(); ++c)
+            result(r, c) = row[c].is_number() ? row[c].get<double>() : rows[r].items()[c].number();
+    }
+    return result;
+}
+
+} // namespace attnlab

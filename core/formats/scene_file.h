@@ -1,0 +1,19 @@
+#pragma once
+
+#include "core/scene/scene.h"
+
+#include <filesystem>
+
+namespace attnlab {
+
+constexpr int sceneFormatVersion = 1;
+
+/// A whole, checked scene, or an Error that names the place and the cause.
+Scene parseScene(std::string_view json);
+/// The same from a file, which the Error names.
+Scene readScene(const std::filesystem::path& path);
+
+/// The text of a scene file. parseScene gives the same scene back.
+std::string sceneText(const Scene& scene);
+
+} // namespace attnlab

@@ -1,0 +1,218 @@
+#include "core/base/names.h"
+#include "core/formats/json_node.h"
+#include "core/formats/scene_file.h"
+#include "core/formats/text_file.h"
+#include "core/scene/scene_model.h"
+
+namespace attnlab {
+namespace {
+
+int readChoice(const JsonNode& node, std::string_view what, const std::vector<std::string>& choices)
+{
+    const std::string name = node.text();
+    return node.checking([&] { return choiceIndex(what, name, choices); });
+}
+
+/// `"score": "dot"` is short for `"score": {"kind": "dot"}`.
+JsonNode kindOf(const JsonNode& node)
+{
+    return node.value().is_string() ? node : node.member("kind");
+}
+
+/// A vector may be typed as a column.
+Matrix readParameter(const JsonNode& node, const Shape& shape)
+{
+    const Matrix numbers = node.matrix();
+    return shape.isVector() && numbers.cols() == 1 ? numbers.transposed() : numbers;
+}
+
+std::vector<std::string> readLabels(const JsonNode& node)
+{
+    std::vector<std::string> labels;
+    for (const JsonNode& item : node.items())
+        labels.push_back(item.label());
+    return labels;
+}
+
+Table readInput(const JsonNode& node, const InputSpec& spec)
+{
+    if (spec.kind == InputSpec::Kind::Words)
+        return {readLabels(node), Matrix(sizeOf(node.value()), 0)};
+    if (spec.kind == InputSpec::Kind::Parameter || node.value().is_array())
+        return {{}, readParameter(node, spec.shape)};
+    node.allowOnly({"labels", "rows", "width"});
+    Table table{{}, node.member("rows").matrix()};
+    if (const auto labels = node.find("labels"))
+        table.labels = readLabels(*labels);
+    if (const auto width = node.find("width"); width && table.numbers.rows() == 0)
+        table.numbers = Matrix(0, std::max(width->integer(), 0));
+    return table;
+}
+
+Score readScore(const JsonNode& node)
+{
+    const std::string kind = kindOf(node).text();
+    const ScoreFunction& function = *kindOf(node).checking([&] { return &scoreFunction(kind); });
+    Score score{function.kind};
+    if (node.value().is_string())
+        return score;
+    std::vector<std::string> keys{"kind", "random"};
+    for (const ParameterSpec& spec : function.parameters) {
+        keys.push_back(spec.name);
+        if (const auto parameter = node.find(spec.name))
+            score.parameters[spec.name] = readParameter(*parameter, spec.shape);
+    }
+    node.allowOnly(keys);
+    score.random = node.find("random") && node.member("random").flag();
+    return score;
+}
+
+Normalizer readNormalizer(const JsonNode& node)
+{
+    Normalizer normalizer;
+    if (node.value().is_string() || node.find("kind"))
+        normalizer.kind = static_cast<Normalizer::Kind>(readChoice(kindOf(node), "normalizer", normalizerNames()));
+    if (node.value().is_string())
+        return normalizer;
+    node.allowOnly({"kind", "temperature"});
+    if (const auto temperature = node.find("temperature"))
+        normalizer.temperature = temperature->number();
+    if (normalizer.temperature <= 0)
+        refuse("normalizer.temperature is {}, but must be above 0", normalizer.temperature);
+    return normalizer;
+}
+
+Mask readMask(const JsonNode& node)
+{
+    node.allowOnly({"causal", "padding", "blocked"});
+    Mask mask{.causal = node.find("causal") && node.member("causal").flag()};
+    if (const auto padding = node.find("padding"))
+        for (const JsonNode& key : padding->items())
+            mask.padding.insert(key.integer());
+    if (const auto blocked = node.find("blocked"))
+        for (const JsonNode& row : blocked->items()) {
+            const std::vector<JsonNode> cells = row.items();
+            if (mask.blocked.rows() > 0 && sizeOf(cells) != mask.blocked.cols())
+                row.checking([&] { refuse("{} cells, but the first row has {}", cells.size(), mask.blocked.cols()); });
+            FlagMatrix flags(1, sizeOf(cells));
+            std::transform(cells.begin(), cells.end(), flags.values().begin(), std::mem_fn(&JsonNode::flag));
+            mask.blocked.appendRows(flags);
+        }
+    return mask;
+}
+
+Window readWindow(const JsonNode& node)
+{
+    Window window{static_cast<Window::Kind>(readChoice(node.member("kind"), "window", windowNames()))};
+    if (window.kind == Window::Kind::None)
+        return window;
+    window.radius = node.member("D").integer();
+    if (window.kind == Window::Kind::Moving) {
+        node.allowOnly({"kind", "D"});
+        return window;
+    }
+    node.allowOnly({"kind", "D", "Wp", "vp"});
+    window.centreMap = node.member("Wp").matrix();
+    window.centreVector = readParameter(node.member("vp"), {{}, {"width of Wp"}});
+    return window;
+}
+
+void readAttention(const JsonNode& root, Scene& scene)
+{
+    AttentionOptions& options = scene.attention;
+    const auto score = root.find("score");
+    options.score = score ? readScore(*score) : Score{sceneModel(scene.model).defaultScore()};
+    if (const auto others = root.find("other_scores"))
+        for (const JsonNode& node : others->items()) {
+            Score other = readScore(node);
+            const auto sameKind = [&](const Score& s) { return s.kind == other.kind; };
+            if (std::any_of(scene.otherScores.begin(), scene.otherScores.end(), sameKind))
+                node.checking([&] { refuse("{} is listed twice", other.kind); });
+            if (!sameKind(options.score))
+                scene.otherScores.push_back(std::move(other));
+        }
+    if (const auto node = root.find("bias"))
+        options.bias = node->matrix();
+    if (const auto node = root.find("normalizer"))
+        options.normalizer = readNormalizer(*node);
+    if (const auto node = root.find("mask"))
+        options.mask = readMask(*node);
+    if (const auto node = root.find("window"))
+        options.window = readWindow(*node);
+}
+
+Setting readSetting(const JsonNode& node, const SettingSpec& spec)
+{
+    if (std::holds_alternative<bool>(spec.fallback))
+        return node.flag();
+    if (std::holds_alternative<int>(spec.fallback))
+        return node.integer();
+    return node.label();
+}
+
+/// A table with no rows does not show its width, so it takes the one that the other inputs imply.
+void widenEmptyTables(Scene& scene)
+{
+    const SceneLayout layout = layoutOf(scene);
+    Sizes sizes;
+    int usual = 2;
+    for (const InputSpec& spec : layout.inputs)
+        if (const Matrix& numbers = scene.numbers(spec.key); !numbers.empty()) {
+            sizes.fit(spec.key, numbers.rows(), numbers.cols(), spec.shape);
+            usual = spec.kind == InputSpec::Kind::Table ? numbers.cols() : usual;
+        }
+    for (const InputSpec& spec : layout.inputs)
+        if (Matrix* numbers = scene.find(spec.key);
+            spec.kind == InputSpec::Kind::Table && numbers && *numbers == Matrix())
+            *numbers = Matrix(0, sizes.has(spec.shape.cols[0]) ? sizes.of(spec.shape.cols[0]) : usual);
+}
+
+} // namespace
+
+Scene parseScene(std::string_view json)
+{
+    const Json document = parseJson(json);
+    const JsonNode root(document, "");
+    if (!root.find("attnlab"))
+        refuse("not a scene: it has no \"attnlab\" format version");
+    if (const int version = root.member("attnlab").integer(); version != sceneFormatVersion)
+        refuse("attnlab: the format version is {}, but this program reads version {}", version, sceneFormatVersion);
+
+    Scene scene;
+    scene.model = sceneModel(root.member("model").text()).name();
+    const SceneLayout layout = sceneModel(scene.model).layout(scene);
+    std::vector<std::string> keys{"attnlab",      "title", "source",     "origin", "model", "score",
+                                  "other_scores", "bias",  "normalizer", "mask",   "window"};
+    for (const InputSpec& spec : layout.inputs) {
+        keys.push_back(spec.key);
+        if (const auto node = root.find(spec.key))
+            scene.inputs[spec.key] = readInput(*node, spec);
+    }
+    for (const SettingSpec& spec : layout.settings) {
+        keys.push_back(spec.key);
+        if (const auto node = root.find(spec.key))
+            scene.settings[spec.key] = readSetting(*node, spec);
+    }
+    root.allowOnly(keys);
+
+    if (const auto node = root.find("title"))
+        scene.title = node->label();
+    if (const auto node = root.find("source"))
+        scene.source = node->label();
+    if (const auto node = root.find("origin"))
+        scene.origin = static_cast<Origin>(readChoice(*node, "origin", originNames()));
+    readAttention(root, scene);
+    if (std::any_of(scene.inputs.begin(), scene.inputs.end(),
+                    [](const auto& in) { return in.second.numbers == Matrix(); }))
+        widenEmptyTables(scene);
+    checkScene(scene);
+    return scene;
+}
+
+Scene readScene(const std::filesystem::path& path)
+{
+    const std::string text = readText(path);
+    return within(path.string(), [&] { return parseScene(text); });
+}
+
+} // namespace attnlab

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "core/trace/trace.h"
+
+#include <ostream>
+
+namespace attnlab {
+
+/// The sites whose names match a pattern with * and ?. Refuses one that matches none.
+std::vector<int> matchingSites(const Trace& trace, const std::string& glob);
+
+/// Everything at full precision; a blocked score is null.
+std::string traceJson(const Trace& trace, const std::vector<int>& sites);
+
+/// Each step as aligned tables, for a terminal.
+void writeTraceTables(std::ostream& out, const Trace& trace, const std::vector<int>& sites);
+
+/// A site's weights or scores with their labels, at full precision. Blocked scores are empty.
+/// Rows that `progress` has not reached are left out.
+std::string siteCsv(const Site& site, bool scores, const std::vector<RowProgress>& progress);
+
+} // namespace attnlab

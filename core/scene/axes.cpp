@@ -1,0 +1,219 @@
+#include "core/scene/axes.h"
+
+#include "core/base/random.h"
+
+#include <numeric>
+
+namespace attnlab {
+namespace {
+
+using Order = std::vector<int>;
+
+Order inOrder(int count, int available)
+{
+    Order order(count, -1);
+    std::iota(order.begin(), order.begin() + std::min(count, available), 0);
+    return order;
+}
+
+template <class T>
+BasicMatrix<T> gathered(const BasicMatrix<T>& matrix, const Order& rows, const Order& cols)
+{
+    BasicMatrix<T> result(sizeOf(rows), sizeOf(cols));
+    for (int r = 0; r < result.rows(); ++r)
+        for (int c = 0; c < result.cols(); ++c)
+            if (rows[r] >= 0 && cols[c] >= 0)
+                result(r, c) = matrix(rows[r], cols[c]);
+    return result;
+}
+
+struct AxisChange {
+    const std::string& axis;
+    const Order& order;
+    const Sizes& sizes;
+
+    bool touches(const Extent& extent) const { return std::find(extent.begin(), extent.end(), axis) != extent.end(); }
+
+    Order along(const Extent& extent, int length) const
+    {
+        if (!touches(extent))
+            return inOrder(length, length);
+        Order result;
+        int offset = 0;
+        for (const std::string& part : extent) {
+            for (const int index : part == axis ? order : inOrder(sizes.of(part), sizes.of(part)))
+                result.push_back(index < 0 ? -1 : offset + index);
+            offset += sizes.of(part);
+        }
+        return result;
+    }
+
+    template <class T>
+    void apply(BasicMatrix<T>& matrix, const Shape& shape) const
+    {
+        matrix = gathered(matrix, along(shape.rows, matrix.rows()), along(shape.cols, matrix.cols()));
+    }
+};
+
+std::string unusedLabel(const std::vector<std::string>& taken, const std::string& prefix)
+{
+    for (std::size_t number = taken.size() + 1;; ++number)
+        if (std::string label = prefix + std::to_string(number);
+            std::find(taken.begin(), taken.end(), label) == taken.end())
+            return label;
+}
+
+void reorderRowsOf(Table& table, const InputSpec& spec, const Order& order, bool labelled)
+{
+    std::vector<std::string> taken = table.labels;
+    const std::vector<std::string> old = std::exchange(table.labels, {});
+    for (int r = 0; r < sizeOf(order); ++r) {
+        if (order[r] < 0)
+            taken.push_back(unusedLabel(taken, spec.labelPrefix));
+        if (labelled)
+            table.labels.push_back(order[r] < 0 ? taken.back() : old[order[r]]);
+        if (order[r] < 0) {
+            const Matrix vector = seededVector(order.size(), spec.key + taken.back(), table.numbers.cols());
+            std::copy(vector.values().begin(), vector.values().end(), table.numbers.row(r).begin());
+        }
+    }
+}
+
+void reorderMask(Mask& mask, const SceneLayout& layout, const AxisChange& change)
+{
+    if (mask.blocked.rows() > 0)
+        change.apply(mask.blocked, {{layout.queryAxis}, {layout.keyAxis}});
+    if (change.axis != layout.keyAxis)
+        return;
+    const std::set<int> old = std::exchange(mask.padding, {});
+    for (int key = 0; key < sizeOf(change.order); ++key)
+        if (old.contains(change.order[key]))
+            mask.padding.insert(key);
+}
+
+int axisSize(const Scene& scene, const std::string& axis)
+{
+    return checkScene(scene).of(axis);
+}
+
+/// Applies a change of width to the parameters of one score.
+void reorderScore(Score& score, const AxisChange& change)
+{
+    for (const ParameterSpec& spec : scoreFunction(score.kind).parameters)
+        if (score.has(spec.name))
+            change.apply(score.parameters[spec.name], spec.shape);
+}
+
+} // namespace
+
+void reorderAxis(Scene& scene, const std::string& axis, const std::vector<int>& order)
+{
+    const Sizes sizes = checkScene(scene);
+    const SceneLayout layout = layoutOf(scene);
+    const AxisChange change{axis, order, sizes};
+    for (const InputSpec& spec : layout.inputs) {
+        Matrix* numbers = scene.find(spec.key);
+        if (numbers == nullptr)
+            continue;
+        const bool rowsMove = spec.kind != InputSpec::Kind::Parameter && change.touches(spec.shape.rows);
+        const bool ownsLabels = rowsMove && labelOwner(layout, axis) == &spec;
+        // Numbered stand-ins become labels, so that a row is seen to move.
+        if (ownsLabels)
+            scene.inputs[spec.key].labels = scene.labels(spec.key, spec.labelPrefix);
+        change.apply(*numbers, spec.shape);
+        if (rowsMove)
+            reorderRowsOf(scene.inputs[spec.key], spec, order, ownsLabels || !scene.inputs[spec.key].labels.empty());
+    }
+    if (axis != axis::hiddenWidth)
+        for (Score& other : scene.otherScores)
+            reorderScore(other, change);
+    reorderMask(scene.attention.mask, layout, change);
+    sceneModel(scene.model).axisChanged(scene, axis);
+    refitParameters(scene, sizes);
+}
+
+void resizeAxis(Scene& scene, const std::string& axis, int size)
+{
+    if (size > axisLimit(axis))
+        refuse("the {} would be {}, past the limit of {}", axis, size, axisLimit(axis));
+    if (const int old = axisSize(scene, axis); size != old)
+        reorderAxis(scene, axis, inOrder(size, old));
+}
+
+void insertAlong(Scene& scene, const std::string& axis, int index)
+{
+    const int size = axisSize(scene, axis);
+    Order order = inOrder(size, size);
+    order.insert(order.begin() + std::clamp(index, 0, size), -1);
+    reorderAxis(scene, axis, order);
+}
+
+void removeAlong(Scene& scene, const std::string& axis, int index)
+{
+    const int size = axisSize(scene, axis);
+    Order order = inOrder(size, size);
+    std::erase(order, index);
+    reorderAxis(scene, axis, order);
+}
+
+void moveAlong(Scene& scene, const std::string& axis, int from, int to)
+{
+    const int size = axisSize(scene, axis);
+    if (from < 0 || from >= size || to < 0 || to >= size)
+        return;
+    Order order = inOrder(size, size);
+    std::erase(order, from);
+    order.insert(order.begin() + to, from);
+    reorderAxis(scene, axis, order);
+}
+
+void shuffleAxis(Scene& scene, const std::string& axis, std::uint64_t seed)
+{
+    const int size = axisSize(scene, axis);
+    Order order = inOrder(size, size);
+    Random random(seed);
+    while (size > 1 && std::is_sorted(order.begin(), order.end()))
+        random.shuffle(order);
+    reorderAxis(scene, axis, order);
+}
+
+const InputSpec* labelOwner(const SceneLayout& layout, const std::string& axis)
+{
+    for (const InputSpec& spec : layout.inputs)
+        if (spec.kind != InputSpec::Kind::Parameter && spec.shape.rows == Extent{axis})
+            return &spec;
+    return nullptr;
+}
+
+void refitParameters(Scene& scene, const Sizes& before)
+{
+    const SceneModel& model = sceneModel(scene.model);
+    const SceneLayout own = model.layout(scene);
+    const Sizes after = modelSizes(scene);
+    Sizes sizes = before;
+    for (const std::string name : {axis::queryWidth, axis::keyWidth}) {
+        const bool derived = std::none_of(own.inputs.begin(), own.inputs.end(),
+                                          [&](const InputSpec& spec) { return spec.shape.cols == Extent{name}; });
+        if (!model.scoreIsInScene() || !derived || after.of(name) == before.of(name))
+            continue;
+        const Order order = inOrder(after.of(name), before.of(name));
+        const AxisChange change{name, order, sizes};
+        reorderScore(scene.attention.score, change);
+        for (Score& other : scene.otherScores)
+            reorderScore(other, change);
+        if (Matrix* map = scene.find("window.Wp"))
+            change.apply(*map, {{axis::queryWidth}, {}});
+        sizes.set(name, after.of(name));
+    }
+}
+
+Matrix seededVector(std::uint64_t seed, const std::string& name, int width)
+{
+    Random random(seed, name);
+    Matrix vector(1, width);
+    for (double& value : vector.values())
+        value = random.tenths(std::clamp(3 / std::sqrt(width), 0.3, 2.0));
+    return vector;
+}
+
+} // namespace attnlab

@@ -1,0 +1,256 @@
+#include "core/scene/edits.h"
+
+#include "core/base/names.h"
+#include "core/base/random.h"
+
+#include <utf8proc.h>
+
+namespace attnlab {
+namespace {
+
+Matrix& inputNumbers(Scene& scene, const std::string& key)
+{
+    Matrix* numbers = scene.find(key);
+    if (numbers == nullptr)
+        refuse("the scene has no input {}", inQuotes(key));
+    return *numbers;
+}
+
+/// Only an extent that is one axis of the input's own can follow a pasted block.
+void resizeForBlock(Scene& scene, const InputSpec& spec, bool rows, int size)
+{
+    const Matrix& numbers = inputNumbers(scene, spec.key);
+    const int now = rows ? numbers.rows() : numbers.cols();
+    const Extent& extent = rows ? spec.shape.rows : spec.shape.cols;
+    if (size == now)
+        return;
+    const SceneLayout layout = layoutOf(scene);
+    const auto hasAxis = [&](const InputSpec& other) {
+        return scene.find(other.key) != nullptr && (other.shape.rows == extent || other.shape.cols == extent);
+    };
+    const bool first = std::find_if(layout.inputs.begin(), layout.inputs.end(), hasAxis)->key == spec.key;
+    const bool derived = spec.kind == InputSpec::Kind::Parameter && spec.key.find('.') != std::string::npos &&
+                         (extent == Extent{axis::queryWidth} || extent == Extent{axis::keyWidth});
+    if (extent.size() != 1 || !first || derived || (rows && spec.derivedRows))
+        refuse("{} has {} {}, but the pasted block needs {}", spec.key, now, rows ? "rows" : "columns", size);
+    resizeAxis(scene, extent[0], size);
+}
+
+/// A column pasted into a vector lies down.
+Table orientedFor(const InputSpec& spec, Table block)
+{
+    if (spec.shape.isVector() && block.numbers.cols() == 1)
+        return {{}, block.numbers.transposed()};
+    return block;
+}
+
+void redraw(Matrix& numbers, std::uint64_t seed, const std::string& name)
+{
+    Random random(seed, name);
+    for (double& value : numbers.values())
+        value = random.tenths(std::clamp(1.7 / std::sqrt(numbers.rows()), 0.2, 1.2));
+}
+
+void redrawScore(Score& score, std::uint64_t seed)
+{
+    for (const ParameterSpec& spec : scoreFunction(score.kind).parameters)
+        if (score.has(spec.name) && !spec.shape.isNumber()) {
+            redraw(score.parameters[spec.name], seed, score.kind + spec.name);
+            score.random = true;
+        }
+}
+
+void redrawTable(Scene& scene, const InputSpec& spec, const std::vector<std::string>& names, std::uint64_t seed)
+{
+    Matrix& numbers = inputNumbers(scene, spec.key);
+    for (int r = 0; r < numbers.rows(); ++r) {
+        const Matrix vector = seededVector(seed, spec.key + names[r], numbers.cols());
+        std::copy(vector.values().begin(), vector.values().end(), numbers.row(r).begin());
+    }
+}
+
+} // namespace
+
+void markHandSet(Scene& scene)
+{
+    if (scene.origin == Origin::Published)
+        scene.origin = Origin::HandSet;
+}
+
+void setNumber(Scene& scene, const Cell& input, double value)
+{
+    Matrix& numbers = inputNumbers(scene, input.block);
+    if (input.row < 0 || input.row >= numbers.rows() || input.col < 0 || input.col >= numbers.cols())
+        refuse("{} has no row {}, column {}", input.block, input.row + 1, input.col + 1);
+    if (!std::isfinite(value))
+        refuse("{} is not a finite number", value);
+    if (std::exchange(numbers(input.row, input.col), value) != value)
+        markHandSet(scene);
+}
+
+void setLabel(Scene& scene, const std::string& key, int row, const std::string& label)
+{
+    const std::string word(trimmed(label));
+    if (word.empty())
+        refuse("a word cannot be empty");
+    std::vector<std::string> labels = scene.labels(key, layoutOf(scene).input(key).labelPrefix);
+    const std::string old = std::exchange(labels.at(row), word);
+    scene.inputs[key].labels = labels;
+    sceneModel(scene.model).labelChanged(scene, key, old, word);
+}
+
+void setSetting(Scene& scene, const std::string& key, const Setting& value)
+{
+    const Sizes before = checkScene(scene);
+    scene.settings[key] = value;
+    sceneModel(scene.model).settingChanged(scene, key);
+    refitParameters(scene, before);
+}
+
+void setPresent(Scene& scene, const std::string& key, bool present)
+{
+    const InputSpec spec = layoutOf(scene).input(key);
+    if (!spec.initial || present == (scene.find(key) != nullptr))
+        return;
+    const Sizes sizes = checkScene(scene);
+    if (present) {
+        scene.put(key, spec.initial(scene, sizes));
+    } else {
+        // What depended on its width, or its length, falls back on those of the input that stands in for it.
+        const InputSpec standIn = spec.standIn.empty() ? spec : layoutOf(scene).input(spec.standIn);
+        if (standIn.shape.cols != spec.shape.cols)
+            resizeAxis(scene, spec.shape.cols[0], sizes.total(standIn.shape.cols));
+        if (standIn.shape.rows != spec.shape.rows)
+            resizeAxis(scene, spec.shape.rows[0], sizes.total(standIn.shape.rows));
+        scene.put(key, std::nullopt);
+    }
+}
+
+void chooseScore(Scene& scene, const std::string& kind, const Environment& environment)
+{
+    sceneModel(scene.model).chooseScore(scene, scoreFunction(kind).kind, environment);
+}
+
+void pasteBlock(Scene& scene, const Cell& at, const Table& pasted)
+{
+    const InputSpec spec = layoutOf(scene).input(at.block);
+    const Table block = orientedFor(spec, pasted);
+    resizeForBlock(scene, spec, true, std::max(scene.numbers(spec.key).rows(), at.row + block.numbers.rows()));
+    resizeForBlock(scene, spec, false, std::max(scene.numbers(spec.key).cols(), at.col + block.numbers.cols()));
+    Matrix& numbers = inputNumbers(scene, spec.key);
+    for (int r = 0; r < block.numbers.rows(); ++r)
+        std::copy(block.numbers.row(r).begin(), block.numbers.row(r).end(), numbers.row(at.row + r).begin() + at.col);
+    if (spec.kind == InputSpec::Kind::Table && !spec.derivedRows && !block.labels.empty()) {
+        std::vector<std::string> labels = scene.labels(spec.key, spec.labelPrefix);
+        std::copy(block.labels.begin(), block.labels.end(), labels.begin() + at.row);
+        scene.inputs[spec.key].labels = labels;
+    }
+    markHandSet(scene);
+}
+
+void replaceInput(Scene& scene, const std::string& key, const Table& pasted)
+{
+    setPresent(scene, key, true);
+    const InputSpec spec = layoutOf(scene).input(key);
+    const Table block = orientedFor(spec, pasted);
+    resizeForBlock(scene, spec, true, block.numbers.rows());
+    resizeForBlock(scene, spec, false, block.numbers.cols());
+    pasteBlock(scene, {key}, block);
+}
+
+std::vector<std::string> splitWords(const std::string& sentence)
+{
+    std::vector<std::string> words;
+    bool inWord = false;
+    const auto* bytes = reinterpret_cast<const utf8proc_uint8_t*>(sentence.data());
+    for (int at = 0; at < sizeOf(sentence);) {
+        utf8proc_int32_t code = 0;
+        const int length = std::max(1, static_cast<int>(utf8proc_iterate(bytes + at, sizeOf(sentence) - at, &code)));
+        const std::string_view category = utf8proc_category_string(code);
+        const bool space = category[0] == 'Z' || category == "Cc";
+        const bool joins = code == '\'' || code == U'’' || code == '-' || code == '_';
+        const bool mark = category[0] == 'P' && !joins;
+        if (!space && (mark || !inWord))
+            words.emplace_back();
+        if (!space)
+            words.back() += sentence.substr(at, length);
+        inWord = !space && !mark;
+        at += length;
+    }
+    return words;
+}
+
+void setSentence(Scene& scene, const std::string& sentence, std::uint64_t seed)
+{
+    const SceneLayout layout = layoutOf(scene);
+    const Extent axis = layout.input(layout.sentence).shape.rows;
+    const std::vector<std::string> words = splitWords(sentence);
+    resizeAxis(scene, axis[0], sizeOf(words));
+    for (const InputSpec& spec : layout.inputs)
+        if (spec.kind == InputSpec::Kind::Table && spec.shape.rows == axis && scene.find(spec.key) != nullptr) {
+            scene.inputs[spec.key].labels = spec.key == layout.sentence ? words : std::vector<std::string>();
+            redrawTable(scene, spec, words, seed);
+        }
+    if (axis[0] == layout.keyAxis)
+        scene.attention.mask = {.causal = scene.attention.mask.causal};
+    scene.origin = Origin::Random;
+    scene.title = shortened(trimmed(sentence), 60);
+    scene.source.clear();
+}
+
+void randomize(Scene& scene, std::uint64_t seed)
+{
+    const SceneLayout layout = layoutOf(scene);
+    for (const InputSpec& spec : layout.inputs) {
+        Matrix* numbers = scene.find(spec.key);
+        if (numbers == nullptr || spec.key == "bias" || spec.key.starts_with("score."))
+            continue;
+        if (spec.kind == InputSpec::Kind::Table) {
+            const InputSpec& owner = *labelOwner(layout, spec.shape.rows[0]);
+            redrawTable(scene, spec, scene.labels(owner.key, owner.labelPrefix), seed);
+        } else {
+            redraw(*numbers, seed, spec.key);
+        }
+    }
+    redrawScore(scene.attention.score, seed);
+    for (Score& other : scene.otherScores)
+        redrawScore(other, seed);
+    scene.origin = Origin::Random;
+    scene.source.clear();
+}
+
+void togglePadding(Scene& scene, int key)
+{
+    std::set<int>& padding = scene.attention.mask.padding;
+    if (padding.erase(key) == 0)
+        padding.insert(key);
+}
+
+void toggleBlocked(Scene& scene, int query, int key, int queryCount, int keyCount)
+{
+    FlagMatrix& blocked = scene.attention.mask.blocked;
+    if (blocked.rows() < queryCount)
+        blocked.appendRows(FlagMatrix(queryCount - blocked.rows(), keyCount));
+    blocked(query, key) ^= 1U;
+    if (std::count(blocked.values().begin(), blocked.values().end(), 1) == 0)
+        blocked = {};
+}
+
+void setWindow(Scene& scene, Window::Kind kind)
+{
+    Window& window = scene.attention.window;
+    if (kind == window.kind)
+        return;
+    window = {.kind = kind, .radius = window.kind == Window::Kind::None ? 1 : std::max(window.radius, 1)};
+    if (kind == Window::Kind::None)
+        window = {};
+    if (kind != Window::Kind::Predicted)
+        return;
+    if (!sceneModel(scene.model).scoreIsInScene())
+        refuse("local-p needs parameters that this model was not trained with");
+    window.centreMap = Matrix(modelSizes(scene).of(axis::queryWidth), 2);
+    window.centreVector = {{1, -1}};
+    redraw(window.centreMap, 1, "Wp");
+}
+
+} // namespace attnlab

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "core/attention/attention.h"
+
+#include <optional>
+#include <variant>
+
+namespace attnlab {
+
+/// Rows of numbers with optional labels. A parameter has no labels, and a word list has no columns.
+struct Table {
+    std::vector<std::string> labels;
+    Matrix numbers;
+
+    bool operator==(const Table&) const = default;
+};
+
+using Setting = std::variant<bool, int, std::string>;
+
+/// Where a scene's numbers came from. It is always shown, so that nobody mistakes noise for learning.
+enum class Origin { HandSet, Published, Random, Trained };
+/// In the order of Origin.
+const std::vector<std::string>& originNames();
+
+/// What a scene file holds, as a plain value. Its model says which inputs and settings there are.
+struct Scene {
+    std::string title;
+    std::string source;
+    Origin origin = Origin::HandSet;
+    std::string model = "vectors";
+    std::map<std::string, Table> inputs;     ///< by their keys in the file
+    std::map<std::string, Setting> settings; ///< likewise
+    AttentionOptions attention;
+    std::vector<Score> otherScores; ///< the parameters that each other score gets when it is chosen
+
+    /// The numbers of an input: "keys", "Wc", "bias", "score.W", "window.Wp". Null if there are none.
+    const Matrix* find(const std::string& key) const;
+    Matrix* find(const std::string& key);
+    /// Empty if there are none.
+    const Matrix& numbers(const std::string& key) const;
+    /// Adds or replaces an input's numbers; no numbers removes it.
+    void put(const std::string& key, std::optional<Matrix> numbers);
+
+    /// A table's labels; `prefix` and a row number stand in where it has none.
+    std::vector<std::string> labels(const std::string& key, const std::string& prefix) const;
+
+    template <class T>
+    T setting(const std::string& key, T fallback = {}) const
+    {
+        const auto found = settings.find(key);
+        return found == settings.end() ? fallback : std::get<T>(found->second);
+    }
+
+    bool operator==(const Scene&) const = default;
+};
+
+} // namespace attnlab

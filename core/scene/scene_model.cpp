@@ -1,0 +1,178 @@
+#include "core/scene/scene_model.h"
+
+#include "core/base/limits.h"
+#include "core/base/names.h"
+#include "core/scene/models/units.h"
+
+namespace attnlab {
+namespace {
+
+void checkLimits(const InputSpec& spec, const Sizes& sizes)
+{
+    for (const Extent* extent : {&spec.shape.rows, &spec.shape.cols})
+        for (const std::string& name : *extent) {
+            const int size = sizes.of(name);
+            if (size > axisLimit(name))
+                refuse("{}: the {} is {}, past the limit of {}", spec.key, name, size, axisLimit(name));
+            if (size == 0 && !isCountAxis(name))
+                refuse("{}: the {} is 0, but must be at least 1", spec.key, name);
+        }
+}
+
+void fitInput(const Scene& scene, const InputSpec& spec, Sizes& sizes)
+{
+    const Matrix* numbers = scene.find(spec.key);
+    if (numbers == nullptr && !spec.initial)
+        refuse("a {} scene needs {}", scene.model, inQuotes(spec.key));
+    if (numbers == nullptr)
+        return;
+    sizes.fit(spec.key, numbers->rows(), spec.kind == InputSpec::Kind::Words ? 1 : numbers->cols(), spec.shape);
+    checkLimits(spec, sizes);
+    if (spec.kind != InputSpec::Kind::Parameter)
+        if (const int labels = sizeOf(scene.inputs.at(spec.key).labels); labels > 0 && labels != numbers->rows())
+            refuse("{} has {} labels for {} rows", spec.key, labels, numbers->rows());
+}
+
+void addOptionInputs(const Scene& scene, SceneLayout& layout)
+{
+    for (const ParameterSpec& parameter : scoreFunction(scene.attention.score.kind).parameters) {
+        InputSpec& spec = layout.inputs.emplace_back(InputSpec{
+            .key = "score." + parameter.name, .description = parameter.description, .shape = parameter.shape});
+        if (parameter.initial != nullptr)
+            spec.initial = [parameter](const Scene&, const Sizes& sizes) {
+                return Matrix(1, sizes.total(parameter.shape.cols), parameter.initial(sizes));
+            };
+    }
+    if (scene.attention.window.kind == Window::Kind::Predicted) {
+        const Extent width{"width of Wp"};
+        layout.inputs.push_back(
+            {.key = "window.Wp", .description = "predicts the window’s centre", .shape = {{axis::queryWidth}, width}});
+        layout.inputs.push_back(
+            {.key = "window.vp", .description = "predicts the window’s centre", .shape = {{}, width}});
+    }
+    const std::string rows = layout.queryAxis.empty() ? "number of steps with a bias" : layout.queryAxis;
+    layout.inputs.push_back({.key = "bias",
+                             .description = "added to each query’s scores",
+                             .shape = {{rows}, {layout.keyAxis}},
+                             .initial = [rows, cols = layout.keyAxis](const Scene&, const Sizes& sizes) {
+                                 return Matrix(sizes.has(rows) ? sizes.of(rows) : std::max(sizes.of(cols), 1),
+                                               sizes.of(cols));
+                             }});
+}
+
+} // namespace
+
+const InputSpec& SceneLayout::input(const std::string& key) const
+{
+    const auto found = std::find_if(inputs.begin(), inputs.end(), [&](const InputSpec& s) { return s.key == key; });
+    if (found == inputs.end())
+        refuse("the scene has no input {}", inQuotes(key));
+    return *found;
+}
+
+std::vector<ScoreChoice> SceneModel::scoreChoices(const Scene& scene, const Environment& /*environment*/) const
+{
+    std::vector<ScoreChoice> choices;
+    for (const ScoreFunction& function : scoreFunctions())
+        choices.push_back({function.kind, function.kind == scene.attention.score.kind});
+    return choices;
+}
+
+void SceneModel::chooseScore(Scene& scene, const std::string& kind, const Environment& /*environment*/) const
+{
+    Score& current = scene.attention.score;
+    std::vector<Score>& others = scene.otherScores;
+    if (kind == current.kind)
+        return;
+    if (!current.parameters.empty())
+        others.push_back(current);
+    const auto kept = std::find_if(others.begin(), others.end(), [&](const Score& s) { return s.kind == kind; });
+    if (kept != others.end()) {
+        current = *kept;
+        others.erase(kept);
+    } else {
+        const Sizes sizes = modelSizes(scene);
+        current = attnlab::defaultScore(kind, sizes.of(axis::queryWidth), sizes.of(axis::keyWidth), others);
+    }
+    // One order, so that going to another score and back gives an equal scene.
+    std::sort(others.begin(), others.end(),
+              [](const Score& a, const Score& b) { return &scoreFunction(a.kind) < &scoreFunction(b.kind); });
+}
+
+const std::vector<const SceneModel*>& sceneModels()
+{
+    static const std::vector<const SceneModel*> models{&vectorsModel(), &decoderModel()};
+    return models;
+}
+
+const SceneModel& sceneModel(const std::string& name)
+{
+    std::vector<std::string> names;
+    for (const SceneModel* model : sceneModels())
+        names.push_back(model->name());
+    return *sceneModels()[choiceIndex("model", name, names)];
+}
+
+SceneLayout layoutOf(const Scene& scene)
+{
+    const SceneModel& model = sceneModel(scene.model);
+    SceneLayout layout = model.layout(scene);
+    if (model.scoreIsInScene())
+        addOptionInputs(scene, layout);
+    return layout;
+}
+
+Sizes modelSizes(const Scene& scene)
+{
+    const SceneModel& model = sceneModel(scene.model);
+    const SceneLayout layout = model.layout(scene);
+    for (const SettingSpec& spec : layout.settings)
+        if (const int* fallback = std::get_if<int>(&spec.fallback))
+            if (const int value = scene.setting(spec.key, *fallback); value < spec.least || value > spec.most)
+                refuse("{} is {}, but must be from {} to the limit of {}", spec.key, value, spec.least, spec.most);
+    Sizes sizes;
+    for (const InputSpec& spec : layout.inputs)
+        fitInput(scene, spec, sizes);
+    model.finishSizes(scene, sizes);
+    return sizes;
+}
+
+Sizes checkScene(const Scene& scene)
+{
+    Sizes sizes = modelSizes(scene);
+    if (!sceneModel(scene.model).scoreIsInScene())
+        return sizes;
+    const int queryWidth = sizes.of(axis::queryWidth);
+    const int keyWidth = sizes.of(axis::keyWidth);
+    within("score", [&] { checkParameters(scene.attention.score, queryWidth, keyWidth); });
+    for (const Score& other : scene.otherScores)
+        within("other_scores, " + other.kind, [&] { checkParameters(other, queryWidth, keyWidth); });
+
+    SceneLayout options = sceneModel(scene.model).layout(scene);
+    options.inputs.clear();
+    addOptionInputs(scene, options);
+    for (const InputSpec& spec : options.inputs)
+        fitInput(scene, spec, sizes);
+    const Mask& mask = scene.attention.mask;
+    mask.check(sizes.of(options.keyAxis));
+    if (mask.blocked.rows() > 0 && !options.queryAxis.empty())
+        sizes.fit("mask.blocked", mask.blocked.rows(), mask.blocked.cols(), {{options.queryAxis}, {options.keyAxis}});
+    scene.attention.window.check(queryWidth);
+    return sizes;
+}
+
+Trace evaluate(const Scene& scene, const Environment& environment)
+{
+    checkScene(scene);
+    Trace trace = sceneModel(scene.model).evaluate(std::make_shared<const Scene>(scene), environment);
+    if (!scene.title.empty())
+        trace.title = scene.title;
+    if (!scene.source.empty())
+        trace.source = scene.source;
+    if (trace.origin.empty())
+        trace.origin =
+            originNames()[static_cast<std::size_t>(scene.attention.score.random ? Origin::Random : scene.origin)];
+    return trace;
+}
+
+} // namespace attnlab

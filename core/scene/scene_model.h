@@ -1,0 +1,106 @@
+#pragma once
+
+#include "core/scene/scene.h"
+#include "core/trace/trace.h"
+
+namespace attnlab {
+
+class ModelLibrary;
+
+/// What evaluating a scene needs from outside it.
+struct Environment {
+    ModelLibrary* models = nullptr;
+    std::stop_token stop;
+};
+
+struct InputSpec {
+    enum class Kind { Table, Parameter, Words };
+
+    std::string key;
+    std::string description;
+    Kind kind = Kind::Parameter;
+    Shape shape;
+    Role role = Role::Parameter;
+    std::string labelPrefix;                                   ///< for rows without labels
+    std::function<Matrix(const Scene&, const Sizes&)> initial; ///< only an optional input has one
+    bool derivedRows = false;                                  ///< its rows follow from another input
+    std::string standIn;                                       ///< the input used in place of an absent optional one
+
+    /// The key without its "score." or "window.".
+    std::string name() const { return key.substr(key.find('.') + 1); }
+};
+
+struct SettingSpec {
+    std::string key;
+    std::string title;
+    Setting fallback;
+    int least = 0;
+    int most = 0;
+};
+
+/// What a scene holds. The file format, the checks, the edits and the Inputs panel all follow from it.
+struct SceneLayout {
+    std::vector<InputSpec> inputs;
+    std::vector<SettingSpec> settings;
+    std::string sentence;  ///< the table that a typed sentence replaces
+    std::string queryAxis; ///< empty if the number of queries is known only after decoding
+    std::string keyAxis;
+    bool maskable = true; ///< masks, windows and normalizers apply
+
+    /// Refuses an unknown key.
+    const InputSpec& input(const std::string& key) const;
+};
+
+struct ScoreChoice {
+    std::string kind;
+    bool chosen = false;
+    std::string obstacle; ///< why it cannot be chosen, if it cannot
+};
+
+/// One kind of scene. Each is a file in models/ and a line in sceneModels().
+class SceneModel {
+public:
+    virtual ~SceneModel() = default;
+
+    virtual std::string name() const = 0;
+    virtual std::string defaultScore() const { return "dot"; }
+    /// The model's own inputs and settings.
+    virtual SceneLayout layout(const Scene& scene) const = 0;
+    /// Checks what shapes cannot say, and sets the query and key widths if no input has them.
+    virtual void finishSizes(const Scene& /*scene*/, Sizes& /*sizes*/) const {}
+    /// The scene has passed checkScene. The trace may keep it.
+    virtual Trace evaluate(const std::shared_ptr<const Scene>& scene, const Environment& environment) const = 0;
+
+    /// Keeps what refers to a label in step with it.
+    virtual void labelChanged(Scene& /*scene*/, const std::string& /*key*/, const std::string& /*from*/,
+                              const std::string& /*to*/) const
+    {
+    }
+    /// Likewise after rows were added, removed or moved along an axis.
+    virtual void axisChanged(Scene& /*scene*/, const std::string& /*axis*/) const {}
+    virtual void settingChanged(Scene& /*scene*/, const std::string& /*key*/) const {}
+
+    /// False if the score and its parameters belong to the model rather than to the scene.
+    virtual bool scoreIsInScene() const { return true; }
+    virtual std::vector<ScoreChoice> scoreChoices(const Scene& scene, const Environment& environment) const;
+    /// Each score keeps its parameters for when it is chosen again.
+    virtual void chooseScore(Scene& scene, const std::string& kind, const Environment& environment) const;
+};
+
+const std::vector<const SceneModel*>& sceneModels();
+/// Refuses an unknown name.
+const SceneModel& sceneModel(const std::string& name);
+
+/// The model's layout, followed by the inputs of the score, the window and the bias.
+SceneLayout layoutOf(const Scene& scene);
+
+/// The sizes of the model's own inputs. Refuses inputs that disagree or pass a limit.
+Sizes modelSizes(const Scene& scene);
+/// The same with the sizes of the score, window and mask, which are checked too. Unequal query and key widths
+/// are left to evaluate(), so that a scene which shows that problem can be saved and opened.
+Sizes checkScene(const Scene& scene);
+
+/// Throws WidthMismatch, another Error, or Cancelled.
+Trace evaluate(const Scene& scene, const Environment& environment = {});
+
+} // namespace attnlab

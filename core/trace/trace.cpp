@@ -1,0 +1,80 @@
+#include "core/trace/trace.h"
+
+#include "core/base/names.h"
+
+namespace attnlab {
+
+int Step::stageIndex(const std::string& name) const
+{
+    const auto found = std::find(stages.begin(), stages.end(), name);
+    return found == stages.end() ? -1 : static_cast<int>(found - stages.begin());
+}
+
+Sheet Trace::sheet(SheetRequest request) const
+{
+    const std::vector<Step>& steps = walks.at(request.walk).steps;
+    if (steps.empty())
+        return {};
+    request.step = std::clamp(request.step, 0, sizeOf(steps) - 1);
+    const Step& step = steps[request.step];
+    request.site = std::clamp(request.site, step.firstSite, step.firstSite + step.siteCount - 1);
+    return walks[request.walk].makeSheet(*this, request);
+}
+
+int Trace::siteIndex(const std::string& name) const
+{
+    std::vector<std::string> names;
+    names.reserve(sites.size());
+    for (const Site& site : sites)
+        names.push_back(site.name);
+    return choiceIndex("site", name, names);
+}
+
+int lastPosition(const Walk& walk)
+{
+    return positionOf(walk, {sizeOf(walk.steps), 0});
+}
+
+int positionOf(const Walk& walk, Playhead playhead)
+{
+    int position = 0;
+    for (int i = 0; i < sizeOf(walk.steps); ++i) {
+        const int count = sizeOf(walk.steps[i].stages);
+        if (i == playhead.step)
+            return position + std::min(playhead.stage + 1, count);
+        position += count;
+    }
+    return position;
+}
+
+Playhead playheadAt(const Walk& walk, int position)
+{
+    Playhead playhead;
+    for (int i = 0; i < sizeOf(walk.steps) && position > 0; ++i) {
+        const int count = sizeOf(walk.steps[i].stages);
+        playhead = {i, std::min(position, count) - 1};
+        position -= count;
+    }
+    return playhead;
+}
+
+std::vector<RowProgress> rowProgress(const Trace& trace, const Walk& walk, int site, Playhead playhead)
+{
+    std::vector<RowProgress> rows(trace.sites[site].numbers.weights.rows());
+    for (int i = 0; i < sizeOf(walk.steps); ++i) {
+        const Step& step = walk.steps[i];
+        if (!step.involves(site) || step.stageIndex("normalize") < 0)
+            continue;
+        const auto reached = [&](int stage) { return Playhead{i, stage} <= playhead; };
+        const RowProgress progress{reached(step.stageIndex("score")), reached(step.stageIndex("normalize") - 1),
+                                   reached(step.stageIndex("normalize")),
+                                   step.labelStage < 0 || reached(step.labelStage)};
+        if (step.row == Cell::all)
+            std::fill(rows.begin(), rows.end(), progress);
+        else
+            rows[step.row] = progress;
+    }
+    return rows;
+}
+
+} // namespace attnlab

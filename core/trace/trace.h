@@ -1,0 +1,99 @@
+#pragma once
+
+#include "core/attention/attention.h"
+#include "core/trace/sheet.h"
+
+namespace attnlab {
+
+/// The rows or the columns of a site.
+struct SiteAxis {
+    std::string meaning;              ///< such as "source word looked at"
+    std::vector<std::string> labels;  ///< raw, as in files
+    std::vector<std::string> display; ///< for figures, if they differ
+
+    const std::vector<std::string>& shown() const { return display.empty() ? labels : display; }
+};
+
+/// One place where attention happens.
+struct Site {
+    std::string name;
+    std::string title;
+    SiteAxis queries;
+    SiteAxis keys;
+    Attended<double> numbers;
+    std::set<int> forcedRows; ///< the user chose this row's word or weights
+};
+
+struct Step {
+    std::string label;
+    std::vector<std::string> stages;
+    int row = 0;       ///< the query that it attends with; Cell::all for every query at once
+    int firstSite = 0; ///< it happens in these sites side by side, as in several heads
+    int siteCount = 1;
+    int labelStage = -1;  ///< the stage that reveals the label
+    int number = row + 1; ///< as the user counts it; 0 for a step that only prepares or concludes
+
+    /// −1 if there is no such stage.
+    int stageIndex(const std::string& name) const;
+    bool involves(int site) const { return site >= firstSite && site < firstSite + siteCount; }
+};
+
+struct Trace;
+
+struct SheetRequest {
+    int walk = 0;
+    int step = 0;
+    int site = 0; ///< clamped to the step's sites
+    int key = -1; ///< the key to open; by default the strongest
+    int decimals = 2;
+};
+
+/// One way to go through a trace from start to finish. Sheets are large, so they are made on demand.
+struct Walk {
+    std::string name;
+    std::vector<Step> steps;
+    std::function<Sheet(const Trace&, const SheetRequest&)> makeSheet;
+};
+
+/// Everything computed from a scene. It never changes, so stepping back is a change of index.
+struct Trace {
+    std::string title;
+    std::string origin;
+    std::string source;
+    std::string notice; ///< something unusual, such as a decoder that did not stop
+    std::vector<Site> sites;
+    std::vector<Walk> walks; ///< at least one
+    std::optional<std::vector<std::string>> output;
+    std::optional<Matrix> result;
+
+    /// Empty if the walk has no steps.
+    Sheet sheet(SheetRequest request) const;
+    /// Refuses an unknown name, listing the sites.
+    int siteIndex(const std::string& name) const;
+};
+
+/// A place in a walk. Stage −1 of step 0 is the start, when only the inputs are known.
+struct Playhead {
+    int step = 0;
+    int stage = -1;
+
+    auto operator<=>(const Playhead&) const = default;
+};
+
+/// Positions number the playheads of a walk: 0 is the start, then one per stage.
+int lastPosition(const Walk& walk);
+int positionOf(const Walk& walk, Playhead playhead);
+Playhead playheadAt(const Walk& walk, int position);
+
+/// How much of a site's row is known at a playhead.
+struct RowProgress {
+    bool scored = false;
+    bool masked = false;
+    bool weighted = false;
+    bool labelled = false;
+
+    bool operator==(const RowProgress&) const = default;
+};
+std::vector<RowProgress> rowProgress(const Trace& trace, const Walk& walk, int site, Playhead playhead);
+
+} // namespace attnlab

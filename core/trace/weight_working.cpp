@@ -1,0 +1,195 @@
+#include "core/trace/weight_working.h"
+
+#include <cmath>
+
+namespace attnlab {
+namespace {
+
+double largestOf(const Sheet& sheet, const std::vector<Cell>& cells)
+{
+    double top = sheet.value(cells.front());
+    for (const Cell& cell : cells)
+        top = std::max(top, sheet.value(cell));
+    return top;
+}
+
+std::string tempered(const std::string& tex, double temperature)
+{
+    return temperature == 1 ? tex : tex + "/T";
+}
+
+} // namespace
+
+std::string blockedBecause(const Mask& mask, int query, int key)
+{
+    std::string reason = "outside the window";
+    if (mask.padding.contains(key))
+        reason = "this word is blocked for every query";
+    else if (mask.causal && key > query)
+        reason = fmt::format("look-ahead: key {} comes after query {}", key + 1, query + 1);
+    else if (query < mask.blocked.rows() && mask.blocked(query, key) != 0)
+        reason = "this cell is blocked";
+    return textTex("   (" + reason + ")");
+}
+
+std::string softmaxTerms(Working& working, const Cell& own, const std::vector<Cell>& all, double temperature,
+                         int hidden, double hiddenShare)
+{
+    const Sheet& sheet = working.sheet();
+    const double top = largestOf(sheet, all);
+    // Subtracting the maximum changes no weight. It is shown only when the powers would be unreadable.
+    const bool shifted = top / temperature > 9 || top / temperature < -2;
+    const auto power = [&](const Cell& cell) {
+        return std::exp((sheet.value(cell) - (shifted ? top : 0)) / temperature);
+    };
+    const auto term = [&](const Cell& cell) {
+        std::string exponent = working.number(cell);
+        if (shifted)
+            exponent += " − " + working.constant(top);
+        if (temperature != 1)
+            exponent = (shifted ? "(" + exponent + ")" : exponent) + "/" + working.constant(temperature);
+        return "\\op{exp}(" + exponent + ")";
+    };
+    double total = 0;
+    for (const Cell& cell : all)
+        total += power(cell);
+    total /= 1 - hiddenShare;
+    const std::string numerator = term(own);
+    const std::string denominator = working.sum(
+        sizeOf(all), [&](int i) { return power(all[i]); }, [&](int i) { return term(all[i]); }, hidden);
+    const std::string above = working.constant(power(own));
+    const std::string below = working.constant(total);
+    return fmt::format("\\frac{{{}}}{{{}}} {} \\frac{{{}}}{{{}}}", numerator, denominator, working.exact() ? "=" : "≈",
+                       above, below);
+}
+
+WeightWorking::WeightWorking(const AttentionOptions& options, const Attended<double>& numbers, int row)
+    : m_normalizer(options.normalizer), m_mask(options.mask), m_window(options.window), m_row(row),
+      m_blocked(numbers.blocked.middleRows(row, 1)),
+      m_previous(row > 0 ? numbers.weights.middleRows(row - 1, 1) : Matrix(1, numbers.weights.cols())),
+      m_centre(numbers.centres.empty() ? 0 : numbers.centres[row])
+{
+    if (row == 0 && !m_previous.empty())
+        m_previous(0, 0) = 1;
+}
+
+std::string WeightWorking::sentence() const
+{
+    if (m_window.kind == Window::Kind::Predicted)
+        return "Normalize, then multiply by the Gaussian. The weights sum to less than 1.";
+    switch (m_normalizer.kind) {
+    case Normalizer::Kind::Softmax:
+        return "Turn the scores into weights that add up to 1.";
+    case Normalizer::Kind::Sparsemax:
+        return "Turn the scores into weights. Low scores get exactly 0.";
+    case Normalizer::Kind::Hard:
+        return "Give all the weight to the highest score.";
+    case Normalizer::Kind::Monotonic:
+        break;
+    }
+    return "Move on from the previous step’s weights, stopping at each key by its score.";
+}
+
+std::string WeightWorking::heading() const
+{
+    const std::string scores = m_normalizer.usesTemperature() ? tempered("e", m_normalizer.temperature) : "e";
+    return coloured(Role::Weight, fmt::format("α = \\op{{{}}}({}){}", m_normalizer.name(), scores,
+                                              m_window.kind == Window::Kind::Predicted ? " × G" : ""));
+}
+
+Derivation WeightWorking::derive(Working& working, const Cell& scores, int key) const
+{
+    const std::string left = coloured(Role::Weight, fmt::format("α_{{{}}}", key + 1)) + " = ";
+    if (m_blocked(0, key) != 0)
+        return {left + "0" + blockedBecause(m_mask, m_row, key), {}, true};
+    const std::vector<Cell> all = working.cells(scores);
+    std::vector<Cell> visible;
+    for (int j = 0; j < sizeOf(all); ++j)
+        if (m_blocked(0, j) == 0)
+            visible.push_back(all[j]);
+
+    Derivation result;
+    if (m_normalizer.kind == Normalizer::Kind::Softmax) {
+        result = softmax(working, all[key], visible, key);
+    } else if (m_normalizer.kind == Normalizer::Kind::Sparsemax) {
+        result = sparsemax(working, all[key], visible, key);
+    } else if (m_normalizer.kind == Normalizer::Kind::Monotonic) {
+        result = monotonic(working, all, key);
+    } else {
+        const Sheet& sheet = working.sheet();
+        const double top = largestOf(sheet, visible);
+        const Cell best =
+            *std::find_if(visible.begin(), visible.end(), [&](const Cell& c) { return sheet.value(c) == top; });
+        working.uses(best);
+        result = {fmt::format("[e_{{{}}}{}]", key + 1, textTex(" is the first largest score")),
+                  best == all[key] ? "1" : "0"};
+        if (m_window.kind != Window::Kind::Predicted)
+            result.substituted.clear();
+    }
+    if (m_window.kind == Window::Kind::Predicted) {
+        // The factor goes on the last form of the substitution only.
+        if (const std::size_t last = result.substituted.rfind("≈ "); last != std::string::npos)
+            result.substituted.erase(0, last + std::string("≈ ").size());
+        else if (const std::size_t equal = result.substituted.rfind("= "); equal != std::string::npos)
+            result.substituted.erase(0, equal + 2);
+        result.formula += "\\,\\op{exp}(−\\frac{(j − p)^2}{2σ^2})";
+        result.substituted += fmt::format("\\,\\op{{exp}}(−\\frac{{({} − {})^2}}{{2 × {}^2}})", key,
+                                          working.constant(m_centre), working.constant(m_window.radius / 2.0));
+    }
+    result.formula = left + result.formula;
+    return result;
+}
+
+Derivation WeightWorking::softmax(Working& working, const Cell& own, const std::vector<Cell>& visible, int key) const
+{
+    const double temperature = m_normalizer.temperature;
+    return {fmt::format("\\frac{{\\op{{exp}}({})}}{{Σ_k\\,\\op{{exp}}({})}}",
+                        tempered(fmt::format("e_{{{}}}", key + 1), temperature), tempered("e_k", temperature)),
+            softmaxTerms(working, own, visible, temperature)};
+}
+
+Derivation WeightWorking::sparsemax(Working& working, const Cell& own, const std::vector<Cell>& visible, int key) const
+{
+    const Sheet& sheet = working.sheet();
+    const double temperature = m_normalizer.temperature;
+    const double top = largestOf(sheet, visible);
+    std::vector<double> z;
+    z.reserve(visible.size());
+    for (const Cell& cell : visible)
+        z.push_back((sheet.value(cell) - top) / temperature);
+    const double threshold = sparsemaxThreshold(z);
+    std::vector<Cell> support;
+    for (int j = 0; j < sizeOf(z); ++j)
+        if (z[j] > threshold)
+            support.push_back(visible[j]);
+
+    const auto term = [&](const Cell& cell) {
+        return working.factor(cell) + (temperature == 1 ? "" : "/" + working.constant(temperature));
+    };
+    const std::string first = term(own);
+    const std::string kept = working.sum(
+        sizeOf(support), [&](int i) { return sheet.value(support[i]); }, [&](int i) { return term(support[i]); });
+    return {fmt::format("\\op{{max}}({} − τ, 0)", tempered(fmt::format("e_{{{}}}", key + 1), temperature)),
+            fmt::format("\\op{{max}}({} − \\frac{{{} − 1}}{{{}}}, 0)", first, kept, support.size())};
+}
+
+Derivation WeightWorking::monotonic(Working& working, const std::vector<Cell>& scores, int key) const
+{
+    double stop = 0;
+    double reach = 0;
+    for (int j = 0; j < key; ++j) {
+        reach = (1 - stop) * reach + m_previous(0, j);
+        stop = m_blocked(0, j) != 0 ? 0 : 1 / (1 + std::exp(-working.sheet().value(scores[j])));
+    }
+    const std::string own = working.number(scores[key]);
+    const std::string previous = working.sheet().find("previous") != nullptr ? working.number({"previous", key})
+                                                                             : working.constant(m_previous(0, key));
+    if (key == 0)
+        return {"\\op{sigmoid}(e_1)\\,α_{\\op{prev},1}", fmt::format("\\op{{sigmoid}}({}) × {}", own, previous)};
+    return {fmt::format("\\op{{sigmoid}}(e_{{{0}}})\\,((1 − p_{{{1}}})\\,r_{{{1}}} + α_{{\\op{{prev}},{0}}})", key + 1,
+                        key),
+            fmt::format("\\op{{sigmoid}}({}) × ((1 − {}) × {} + {})", own, working.constant(stop),
+                        working.constant(reach), previous)};
+}
+
+} // namespace attnlab

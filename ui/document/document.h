@@ -1,0 +1,93 @@
+#pragma once
+
+#include "core/scene/scene_model.h"
+#include "ui/figures/moment.h"
+
+#include <QObject>
+#include <QThreadPool>
+
+#include <future>
+
+namespace attnlab {
+
+/// The open scene, its history and its trace. Every change to the scene goes through edit().
+class Document : public QObject {
+    Q_OBJECT
+
+public:
+    enum class Change { Opened, Edited, Dragged };
+    using Edit = std::function<void(Scene&)>;
+
+    explicit Document(Environment environment = {});
+    ~Document() override;
+
+    /// With the latest edit, even if its trace is still being computed.
+    const Scene& scene() const { return *(m_job ? m_job->entry : m_history[m_current]).scene; }
+    const Environment& environment() const { return m_environment; }
+    /// Null while there is a problem.
+    const std::shared_ptr<const Trace>& trace() const { return m_outcome.trace; }
+    const Problem& problem() const { return m_outcome.problem; }
+    const QString& path() const { return m_path; }
+    bool isModified() const { return scene() != *m_saved; }
+    bool isBusy() const { return m_job.has_value(); }
+
+    /// Throws Error, and keeps the open scene, if the new one cannot be evaluated.
+    void open(Scene scene, const QString& path = {});
+    /// Throws Error, and keeps the old file, if it cannot be written.
+    void save(const QString& path);
+
+    /// A refused edit changes nothing and emits refused(). Edits of one gesture are one step of undo.
+    bool edit(const QString& name, const Edit& change, int gesture = 0);
+    int newGesture() { return ++m_lastGesture; }
+    void cancelGesture(int gesture);
+
+    /// Empty if there is nothing to undo or redo.
+    QString undoName() const;
+    QString redoName() const;
+    void undo();
+    void redo();
+
+    /// Waits for the trace of the latest edit.
+    void settle();
+
+signals:
+    void evaluated(attnlab::Document::Change change);
+    void refused(const QString& message);
+    /// The path, the history or isBusy() changed.
+    void stateChanged();
+
+private:
+    struct Entry {
+        std::shared_ptr<const Scene> scene;
+        QString name;
+        int gesture = 0;
+    };
+    struct Outcome {
+        std::shared_ptr<const Trace> trace;
+        Problem problem;
+    };
+    struct Job {
+        Entry entry;
+        bool isNew = false; ///< it joins the history if it succeeds
+        std::stop_source stop;
+        std::future<Outcome> outcome;
+    };
+
+    static Outcome outcomeOf(const Scene& scene, const Environment& environment);
+    bool start(Entry entry, bool isNew);
+    bool finish();
+    void dropJob();
+    void remember(Entry entry);
+
+    Environment m_environment;
+    std::vector<Entry> m_history;
+    int m_current = 0;
+    std::shared_ptr<const Scene> m_saved;
+    QString m_path;
+    Outcome m_outcome;
+    std::optional<Job> m_job;
+    int m_lastGesture = 0;
+    QThreadPool m_workers;
+};
+
+} // namespace attnlab

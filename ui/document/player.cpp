@@ -1,0 +1,232 @@
+#include "ui/document/player.h"
+
+namespace attnlab {
+namespace {
+
+constexpr int stageMilliseconds = 600;
+constexpr int morphMilliseconds = 260;
+constexpr int beatMilliseconds = 1700;
+
+} // namespace
+
+Player::Player(Document& document) : m_document(document)
+{
+    m_animation.setEasingCurve(QEasingCurve::InOutQuad);
+    connect(&m_animation, &QVariantAnimation::valueChanged, this, [this](const QVariant& value) {
+        if (!isAnimating())
+            return;
+        m_transition.fraction = value.toDouble();
+        emit frameChanged();
+    });
+    connect(&m_animation, &QVariantAnimation::finished, this, &Player::finishAnimation);
+    connect(&m_beat, &QTimer::timeout, this, [this] {
+        moveTo(position() + 1);
+        setPlaying(m_moment->hasSteps() && position() < lastPosition(m_moment->walk()));
+    });
+    connect(&document, &Document::evaluated, this, &Player::followDocument);
+    followDocument(Document::Change::Opened);
+}
+
+int Player::position() const
+{
+    return m_moment->hasSteps() ? positionOf(m_moment->walk(), m_moment->view.playhead) : 0;
+}
+
+void Player::goTo(int target)
+{
+    setPlaying(false);
+    moveTo(target);
+}
+
+void Player::stepWhole(int direction)
+{
+    if (!m_moment->hasSteps())
+        return;
+    const Walk& walk = m_moment->walk();
+    const int step = m_moment->view.playhead.step + direction;
+    if (step < 0 || step >= sizeOf(walk.steps)) {
+        goTo(step < 0 ? 0 : lastPosition(walk));
+        return;
+    }
+    const int same = walk.steps[step].stageIndex(m_stageName);
+    goTo(positionOf(walk, {step, same >= 0 ? same : m_moment->stage() < 0 ? 0 : sizeOf(walk.steps[step].stages) - 1}));
+}
+
+void Player::goToEnd()
+{
+    goTo(m_moment->hasSteps() ? lastPosition(m_moment->walk()) : 0);
+}
+
+/// Moving the playhead hands the arithmetic line back to the stage.
+Viewpoint Player::viewAt(int position) const
+{
+    Viewpoint view = m_view;
+    view.playhead = playheadAt(m_moment->walk(), position);
+    view.selection.reset();
+    view.pinned.reset();
+    view.key = view.firstRow = -1;
+    return view;
+}
+
+void Player::moveTo(int target)
+{
+    if (!m_moment->hasSteps())
+        return;
+    const int from = position();
+    target = std::clamp(target, 0, lastPosition(m_moment->walk()));
+    m_view = viewAt(target);
+    const Playhead playhead = m_view.playhead;
+    m_stageName = playhead.stage < 0 ? "" : m_moment->walk().steps[playhead.step].stages[playhead.stage];
+    show(target == from ? Motion::None : target > from ? Motion::Forward : Motion::Backward);
+}
+
+void Player::scrub(double place)
+{
+    if (!m_moment->hasSteps())
+        return;
+    const int last = lastPosition(m_moment->walk());
+    place = std::clamp(place, 0.0, 1.0 * last);
+    if (qRound(place) != position() || m_view.selection || m_playing)
+        goTo(qRound(place));
+    m_animation.stop();
+    const int below = std::min(static_cast<int>(place), last - 1);
+    const auto momentAt = [&](int at) {
+        const Viewpoint view = viewAt(at);
+        for (const MomentPtr& known : {m_moment, m_transition.earlier, m_transition.later})
+            if (known->trace == m_moment->trace && known->view == view)
+                return known;
+        return momentFor(view);
+    };
+    m_transition = {momentAt(below), momentAt(below + 1), place - below};
+    emit frameChanged();
+}
+
+void Player::finishAnimation()
+{
+    m_animation.stop();
+    m_transition = {m_moment, m_moment, 1};
+    emit frameChanged();
+}
+
+void Player::setPlaying(bool playing)
+{
+    playing = playing && m_moment->hasSteps();
+    if (playing == m_playing)
+        return;
+    m_playing = playing;
+    m_beat.stop();
+    if (playing) {
+        moveTo(position() == lastPosition(m_moment->walk()) ? 0 : position() + 1);
+        m_beat.start(qRound(beatMilliseconds / m_speed));
+    }
+    emit playingChanged();
+}
+
+void Player::setSpeed(double speed)
+{
+    m_speed = speed;
+    m_beat.setInterval(qRound(beatMilliseconds / m_speed));
+    emit playingChanged();
+}
+
+void Player::select(const std::optional<Cell>& cell)
+{
+    setPlaying(false);
+    const Block* block = cell ? m_moment->sheet.find(cell->block) : nullptr;
+    m_view.selection = cell;
+    m_view.pinned.reset();
+    m_view.key = !cell                                             ? -1
+                 : block != nullptr && block->lane == Lane::Column ? cell->row
+                 : block != nullptr && block->lane == Lane::Opened ? m_moment->sheet.key
+                                                                   : m_view.key;
+    show(Motion::None);
+}
+
+void Player::selectInput(const Cell& input)
+{
+    for (const Block& block : m_moment->sheet.blocks)
+        if (block.input && block.input->block == input.block)
+            if (const Cell cell{block.id, input.row - block.input->row, input.col - block.input->col};
+                m_moment->sheet.contains(cell)) {
+                select(cell);
+                return;
+            }
+    select(input);
+}
+
+void Player::selectInHeatmap(SiteCell cell)
+{
+    if (const int row = m_moment->step().row;
+        (row == cell.query || row == Cell::all) && m_moment->sheet.contains(m_moment->cellOf(cell))) {
+        select(m_moment->cellOf(cell));
+        return;
+    }
+    setPlaying(false);
+    m_view.selection.reset();
+    m_view.pinned = cell;
+    show(Motion::None);
+}
+
+void Player::adjust(const std::function<void(Viewpoint&)>& change, bool animate)
+{
+    const int walk = m_view.walk;
+    change(m_view);
+    if (m_view.walk != walk) {
+        m_view.selection.reset();
+        keepStage();
+    }
+    show(animate ? Motion::Quick : Motion::None);
+}
+
+void Player::keepStage()
+{
+    const auto& trace = m_document.trace();
+    if (!trace || m_stageName.empty())
+        return;
+    const std::vector<Step>& steps = trace->walks[std::min(m_view.walk, sizeOf(trace->walks) - 1)].steps;
+    if (steps.empty())
+        return;
+    const Step& step = steps[std::min(m_view.playhead.step, sizeOf(steps) - 1)];
+    if (const int same = step.stageIndex(m_stageName); same >= 0)
+        m_view.playhead.stage = same;
+}
+
+void Player::followDocument(Document::Change change)
+{
+    if (change == Document::Change::Opened) {
+        m_view = {.decimals = m_view.decimals, .colours = m_view.colours};
+        m_stageName.clear();
+        if (m_moment)
+            setPlaying(false);
+    }
+    keepStage();
+    show(change == Document::Change::Edited ? Motion::Quick : Motion::None);
+}
+
+MomentPtr Player::momentFor(const Viewpoint& view) const
+{
+    if (!m_document.trace())
+        return std::make_shared<const Moment>(m_document.problem());
+    return std::make_shared<const Moment>(m_document.trace(), view);
+}
+
+/// Going back plays the forward animation in reverse.
+void Player::show(Motion motion)
+{
+    m_animation.stop();
+    const MomentPtr before = std::exchange(m_moment, momentFor(m_view));
+    const bool backward = motion == Motion::Backward;
+    m_transition = motion == Motion::None ? Transition{m_moment, m_moment, 1}
+                   : backward             ? Transition{m_moment, before, 1}
+                                          : Transition{before, m_moment, 0};
+    emit moved();
+    emit frameChanged();
+    if (motion == Motion::None)
+        return;
+    m_animation.setStartValue(backward ? 1.0 : 0.0);
+    m_animation.setEndValue(backward ? 0.0 : 1.0);
+    m_animation.setDuration(motion == Motion::Quick ? morphMilliseconds : qRound(stageMilliseconds / m_speed));
+    m_animation.start();
+}
+
+} // namespace attnlab

@@ -1,0 +1,151 @@
+#include "ui/editors/attention_menus.h"
+
+#include "core/base/limits.h"
+#include "core/base/number_text.h"
+#include "core/scene/edits.h"
+#include "ui/editors/controls.h"
+#include "ui/editors/heatmap_view.h"
+#include "ui/figures/style.h"
+
+#include <QtWidgets>
+
+namespace attnlab {
+namespace {
+
+/// The slider covers 0.01 to 100 in equal ratios.
+constexpr int ticksPerDecade = 20;
+
+void addOption(QMenu& menu, Document& document, const QString& text, bool checked, const QString& editName,
+               const Document::Edit& edit)
+{
+    QAction* action = menu.addAction(text, &document, [&document, editName, edit] { document.edit(editName, edit); });
+    action->setCheckable(true);
+    action->setChecked(checked);
+}
+
+void addControls(QMenu& menu, QLayout* layout)
+{
+    auto* page = new QWidget;
+    page->setLayout(layout);
+    auto* action = new QWidgetAction(&menu);
+    action->setDefaultWidget(page);
+    menu.addAction(action);
+}
+
+QLayout* temperatureControls(Document& document)
+{
+    auto* slider = new QSlider(Qt::Horizontal);
+    slider->setObjectName("temperature");
+    slider->setRange(-2 * ticksPerDecade, 2 * ticksPerDecade);
+    const auto set = [&document, gesture = document.newGesture()](const std::function<double()>& value) {
+        document.edit(
+            "change the temperature",
+            [&](Scene& scene) {
+                scene.attention.normalizer.temperature = value();
+                if (scene.attention.normalizer.temperature <= 0)
+                    refuse("the temperature must be above 0");
+            },
+            gesture);
+    };
+    QLineEdit* field =
+        lineEdit({}, [set](const QString& text) { set([&] { return parseNumber(text.toStdString()); }); });
+    QObject::connect(slider, &QSlider::valueChanged, slider, [set](int tick) {
+        set([&] { return QString::number(std::pow(10, 1.0 * tick / ticksPerDecade), 'g', 2).toDouble(); });
+    });
+    const auto follow = [&document, slider, field] {
+        const double temperature = document.scene().attention.normalizer.temperature;
+        const QSignalBlocker quiet(slider);
+        slider->setValue(qRound(std::log10(temperature) * ticksPerDecade));
+        field->setText(QString::number(temperature));
+    };
+    QObject::connect(&document, &Document::evaluated, slider, follow);
+    QObject::connect(&document, &Document::refused, slider, follow);
+    follow();
+
+    auto* grid = new QGridLayout;
+    grid->addWidget(plainLabel("temperature T"), 0, 0);
+    grid->addWidget(field, 0, 1);
+    grid->addWidget(slider, 1, 0, 1, 2);
+    grid->addWidget(plainLabel("a dictionary", "muted"), 2, 0);
+    grid->addWidget(plainLabel("an average", "muted"), 2, 1, Qt::AlignRight);
+    return grid;
+}
+
+void addWindowOptions(QMenu& menu, Document& document)
+{
+    const Window& window = document.scene().attention.window;
+    const QStringList names{"No window", "local-m: the window slides", "local-p: its centre is predicted"};
+    const bool ownParameters = sceneModel(document.scene().model).scoreIsInScene();
+    for (int i = 0; i < (ownParameters ? 3 : 2); ++i) {
+        const auto kind = static_cast<Window::Kind>(i);
+        addOption(menu, document, names[i], window.kind == kind, "change the window",
+                  [kind](Scene& scene) { setWindow(scene, kind); });
+    }
+    if (window.kind == Window::Kind::None)
+        return;
+    auto* form = new QFormLayout;
+    form->addRow(
+        "half-width D",
+        spinBox(window.radius, window.kind == Window::Kind::Predicted ? 1 : 0, limits::words, [&document](int radius) {
+            document.edit("change the window", [&](Scene& scene) { scene.attention.window.radius = radius; });
+        }));
+    addControls(menu, form);
+}
+
+} // namespace
+
+QString normalizerSummary(const Normalizer& normalizer)
+{
+    return displayText(normalizer.name()) +
+           (normalizer.usesTemperature() ? ", T = " + QString::number(normalizer.temperature, 'g', 3) : "");
+}
+
+void setUpNormalizerMenu(QMenu& menu, Document& document)
+{
+    QObject::connect(&menu, &QMenu::aboutToShow, &menu, [&] {
+        menu.clear();
+        const Normalizer& normalizer = document.scene().attention.normalizer;
+        const QStringList names{"softmax", "sparsemax: exact zeros", "hard: only the best key",
+                                "monotonic: never looks back"};
+        for (int i = 0; i < names.size(); ++i) {
+            const auto kind = static_cast<Normalizer::Kind>(i);
+            addOption(menu, document, names[i], normalizer.kind == kind, "choose a normalizer",
+                      [kind](Scene& scene) { scene.attention.normalizer.kind = kind; });
+        }
+        if (normalizer.usesTemperature()) {
+            menu.addSeparator();
+            addControls(menu, temperatureControls(document));
+        }
+    });
+}
+
+void setUpMaskMenu(QMenu& menu, Document& document, HeatmapView& heatmap)
+{
+    QObject::connect(&menu, &QMenu::aboutToShow, &menu, [&] {
+        menu.clear();
+        document.settle();
+        const Mask& mask = document.scene().attention.mask;
+        addOption(menu, document, "Look-ahead mask", mask.causal, "switch the look-ahead mask",
+                  [](Scene& scene) { scene.attention.mask.causal = !scene.attention.mask.causal; });
+        QMenu* words = menu.addMenu("Block a word (padding)");
+        QObject::connect(&menu, &QMenu::aboutToShow, words, &QObject::deleteLater);
+        if (const auto& trace = document.trace(); trace && !trace->sites.empty())
+            for (int key = 0; const std::string& label : trace->sites[0].keys.shown()) {
+                addOption(*words, document, literalLabel(label), mask.padding.contains(key), "block a word",
+                          [key](Scene& scene) { togglePadding(scene, key); });
+                ++key;
+            }
+        QAction* clicks = menu.addAction("Block cells by clicking the heatmap", &heatmap,
+                                         [&heatmap](bool on) { heatmap.setClicksBlock(on); });
+        clicks->setCheckable(true);
+        clicks->setChecked(heatmap.clicksBlock());
+        menu.addAction(
+                "Unblock everything", &document,
+                [&document] { document.edit("unblock everything", [](Scene& scene) { scene.attention.mask = {}; }); })
+            ->setEnabled(mask.any());
+        menu.addSeparator();
+        addWindowOptions(menu, document);
+    });
+}
+
+} // namespace attnlab

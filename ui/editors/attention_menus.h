@@ -1,0 +1,18 @@
+#pragma once
+
+#include "ui/document/document.h"
+
+class QMenu;
+
+namespace attnlab {
+
+class HeatmapView;
+
+/// Such as "softmax, T = 1".
+QString normalizerSummary(const Normalizer& normalizer);
+
+/// Each fills its menu anew whenever it opens.
+void setUpNormalizerMenu(QMenu& menu, Document& document);
+void setUpMaskMenu(QMenu& menu, Document& document, HeatmapView& heatmap);
+
+} // namespace attnlab

@@ -1,0 +1,104 @@
+#include "ui/editors/cell_editor.h"
+
+#include "ui/editors/controls.h"
+#include "ui/figures/style.h"
+
+#include <QCoreApplication>
+#include <QKeyEvent>
+#include <QLabel>
+
+namespace attnlab {
+namespace {
+
+QString fieldStyle(int pixels, const QColor& border)
+{
+    return QStringLiteral("QLineEdit { font-size: %1px; padding: 0; border: 2px solid %2; border-radius: 0; }")
+        .arg(pixels)
+        .arg(border.name());
+}
+
+} // namespace
+
+CellEditor::CellEditor(QWidget* view, const QRectF& cell, int pixels, const QString& text, Hooks hooks)
+    : QLineEdit(text, view), m_hooks(std::move(hooks)), m_cause(plainLabel({}, "refusal"))
+{
+    setObjectName("cellEditor");
+    setStyleSheet(fieldStyle(pixels, colourOf(Role::Query)));
+    setAlignment(Qt::AlignCenter);
+    QRectF place(0, 0, std::max({cell.width() + 4, textWidth(text, pixels) + pixels, 3.5 * pixels}),
+                 std::max(cell.height() + 4, 1.5 * pixels));
+    place.moveCenter(cell.center());
+    place.moveLeft(std::max(0.0, std::min(place.left(), view->width() - place.width())));
+    setGeometry(place.toRect());
+    m_cause->setParent(view->window());
+    m_cause->setObjectName("cause");
+    connect(this, &QObject::destroyed, m_cause, &QObject::deleteLater);
+    connect(this, &QLineEdit::textEdited, this, [this, pixels](const QString& typed) {
+        m_cause->hide();
+        setStyleSheet(fieldStyle(pixels, colourOf(Role::Query)));
+        if (m_hooks.live)
+            m_hooks.apply(typed);
+    });
+    selectAll();
+    show();
+    setFocus();
+}
+
+bool CellEditor::confirm()
+{
+    const QString cause = m_hooks.apply(text());
+    if (cause.isEmpty())
+        return true;
+    m_hooks.revert();
+    setStyleSheet(fieldStyle(font().pixelSize(), colour::warning));
+    m_cause->setText(cause);
+    m_cause->adjustSize();
+    const QPoint below = mapTo(window(), QPoint(0, height() + 2));
+    m_cause->move(std::max(0, std::min(below.x(), window()->width() - m_cause->width())), below.y());
+    m_cause->show();
+    m_cause->raise();
+    selectAll();
+    return false;
+}
+
+void CellEditor::finish()
+{
+    m_finished = true;
+    m_cause->hide();
+    setObjectName({});
+    if (hasFocus())
+        parentWidget()->setFocus();
+    hide();
+    deleteLater();
+}
+
+bool CellEditor::event(QEvent* event)
+{
+    if (m_finished)
+        return QLineEdit::event(event);
+    if (event->type() == QEvent::FocusOut && static_cast<QFocusEvent*>(event)->reason() != Qt::PopupFocusReason) {
+        if (!confirm())
+            m_hooks.abandoned(m_cause->text());
+        finish();
+    }
+    if (event->type() != QEvent::KeyPress && event->type() != QEvent::ShortcutOverride)
+        return QLineEdit::event(event);
+
+    const int key = static_cast<QKeyEvent*>(event)->key();
+    const bool tab = key == Qt::Key_Tab || key == Qt::Key_Backtab;
+    if (!tab && key != Qt::Key_Escape && key != Qt::Key_Return && key != Qt::Key_Enter)
+        return QLineEdit::event(event);
+    event->accept();
+    if (event->type() == QEvent::ShortcutOverride)
+        return true;
+    if (key == Qt::Key_Escape)
+        m_hooks.revert();
+    if (key == Qt::Key_Escape || confirm()) {
+        finish();
+        if (tab)
+            QCoreApplication::sendEvent(parentWidget(), event);
+    }
+    return true;
+}
+
+} // namespace attnlab

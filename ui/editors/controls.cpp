@@ -1,0 +1,144 @@
+#include "ui/editors/controls.h"
+
+#include "ui/figures/style.h"
+
+#include <QtWidgets>
+
+namespace attnlab {
+namespace {
+
+constexpr const char* folderSetting = "folder";
+
+class CalmSpinBox : public QSpinBox {
+protected:
+    void wheelEvent(QWheelEvent* event) override
+    {
+        if (hasFocus())
+            QSpinBox::wheelEvent(event);
+        else
+            event->ignore();
+    }
+};
+
+/// A main window's focus proxy is where the lecture's keys go.
+void handBackFocus(QWidget* field)
+{
+    if (QWidget* home = field->window()->focusProxy(); home != nullptr && field->hasFocus())
+        home->setFocus();
+}
+
+QString chosenPath(QFileDialog& dialog)
+{
+    if (dialog.exec() != QDialog::Accepted)
+        return {};
+    QSettings().setValue(folderSetting, dialog.directory().absolutePath());
+    return dialog.selectedFiles().value(0);
+}
+
+} // namespace
+
+QLabel* plainLabel(const QString& text, const char* look)
+{
+    auto* label = new QLabel(text);
+    label->setTextFormat(Qt::PlainText);
+    label->setProperty("look", look);
+    return label;
+}
+
+QToolButton* toolButton(const QString& text, const std::function<void()>& clicked)
+{
+    auto* button = new QToolButton;
+    button->setText(text);
+    button->setObjectName(text);
+    button->setFocusPolicy(Qt::NoFocus);
+    button->setPopupMode(QToolButton::InstantPopup);
+    if (clicked)
+        QObject::connect(button, &QToolButton::clicked, button, clicked);
+    return button;
+}
+
+QCheckBox* checkBox(const QString& text, bool checked, const std::function<void(bool)>& clicked)
+{
+    auto* box = new QCheckBox(text);
+    box->setObjectName(text);
+    box->setChecked(checked);
+    box->setFocusPolicy(Qt::TabFocus);
+    QObject::connect(box, &QCheckBox::clicked, box, clicked);
+    return box;
+}
+
+QSpinBox* spinBox(int value, int least, int most, const std::function<void(int)>& changed)
+{
+    auto* box = new CalmSpinBox;
+    box->setRange(least, most);
+    box->setValue(value);
+    box->setKeyboardTracking(false);
+    box->setFocusPolicy(Qt::StrongFocus);
+    QObject::connect(box, &QSpinBox::valueChanged, box, changed);
+    QObject::connect(box, &QSpinBox::editingFinished, box, [box] { handBackFocus(box); });
+    return box;
+}
+
+QLineEdit* lineEdit(const QString& text, const std::function<void(const QString&)>& entered)
+{
+    auto* field = new QLineEdit(text);
+    field->setCursorPosition(0);
+    QObject::connect(field, &QLineEdit::editingFinished, field, [field, entered] {
+        if (field->isModified()) {
+            field->setModified(false);
+            entered(field->text());
+        }
+        handBackFocus(field);
+    });
+    return field;
+}
+
+QString literalLabel(const std::string& text)
+{
+    return displayText(text).replace("&", "&&");
+}
+
+QString literalTip(const QString& text)
+{
+    return text.isEmpty() ? text : "<p>" + text.toHtmlEscaped() + "</p>";
+}
+
+QStringList textList(const std::vector<std::string>& texts)
+{
+    QStringList list;
+    for (const std::string& text : texts)
+        list << displayText(text);
+    return list;
+}
+
+void clearLayout(QLayout& layout)
+{
+    while (QLayoutItem* item = layout.takeAt(0)) {
+        if (QWidget* widget = item->widget()) {
+            widget->hide();
+            widget->setObjectName({});
+            widget->deleteLater();
+        }
+        if (item->layout() != nullptr)
+            clearLayout(*item->layout());
+        delete item;
+    }
+}
+
+QString askOpenPath(QWidget* parent, const QString& title, const QString& filter)
+{
+    QFileDialog dialog(parent, title, QSettings().value(folderSetting).toString(), filter);
+    dialog.setFileMode(QFileDialog::ExistingFile);
+    return chosenPath(dialog);
+}
+
+QString askSavePath(QWidget* parent, const QString& title, const QString& name, const QString& filter)
+{
+    QFileDialog dialog(parent, title, QSettings().value(folderSetting).toString(), filter);
+    dialog.setAcceptMode(QFileDialog::AcceptSave);
+    dialog.setDefaultSuffix(QFileInfo(name).suffix());
+    dialog.selectFile(name);
+    return chosenPath(dialog);
+}
+
+} // namespace attnlab

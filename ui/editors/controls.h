@@ -1,0 +1,41 @@
+#pragma once
+
+#include <QStringList>
+
+#include <functional>
+
+class QCheckBox;
+class QLabel;
+class QLayout;
+class QLineEdit;
+class QSpinBox;
+class QToolButton;
+class QWidget;
+
+// Standard controls, set up so that they leave the keyboard to the lecture: buttons take no focus, fields hand
+// it back when they are done, and the wheel changes none of them by accident.
+
+namespace attnlab {
+
+/// Never read as markup. `look` is a name in the style sheet: "muted", "heading" or "warning".
+QLabel* plainLabel(const QString& text, const char* look = "");
+QToolButton* toolButton(const QString& text, const std::function<void()>& clicked = {});
+QCheckBox* checkBox(const QString& text, bool checked, const std::function<void(bool)>& clicked);
+QSpinBox* spinBox(int value, int least, int most, const std::function<void(int)>& changed);
+/// `entered` is called when a changed text is confirmed or left.
+QLineEdit* lineEdit(const QString& text, const std::function<void(const QString&)>& entered);
+
+/// A user's text on a button or in a menu, where "&" would mark a shortcut.
+QString literalLabel(const std::string& text);
+/// A user's text in a tooltip, where it could be read as markup.
+QString literalTip(const QString& text);
+QStringList textList(const std::vector<std::string>& texts);
+
+/// Deletes everything in a layout, once control returns to the event loop.
+void clearLayout(QLayout& layout);
+
+/// Empty if cancelled. The dialogs start in the folder last used.
+QString askOpenPath(QWidget* parent, const QString& title, const QString& filter);
+QString askSavePath(QWidget* parent, const QString& title, const QString& name, const QString& filter);
+
+} // namespace attnlab

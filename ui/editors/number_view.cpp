@@ -1,0 +1,208 @@
+#include "ui/editors/number_view.h"
+
+#include "core/base/number_text.h"
+#include "core/scene/edits.h"
+#include "ui/editors/cell_editor.h"
+
+#include <QKeyEvent>
+#include <QMenu>
+
+namespace attnlab {
+namespace {
+
+constexpr int wheelNotch = 120;
+constexpr double pixelsPerNudge = 7;
+
+/// Steps of 0.1, or of a hundredth of a large number's order, with no binary dust left over.
+double nudged(double value, int count)
+{
+    const double step = std::abs(value) < 100 ? 0.1 : std::pow(10, std::floor(std::log10(std::abs(value))) - 2);
+    const double result = value + count * step;
+    return std::abs(result) < 1e6 ? std::round(result * 1e9) / 1e9 + 0.0 : result;
+}
+
+/// Runs an edit, and returns why it was refused.
+QString refusalOf(Document& document, const std::function<void()>& work)
+{
+    QString cause;
+    const QObject listener;
+    QObject::connect(&document, &Document::refused, &listener, [&](const QString& message) { cause = message; });
+    try {
+        work();
+    } catch (const Error& error) {
+        cause = error.what();
+    }
+    return cause;
+}
+
+} // namespace
+
+NumberView::NumberView(Player& player, Figure figure) : PictureView(player, figure)
+{
+    setFocusPolicy(Qt::StrongFocus);
+    setMouseTracking(true);
+}
+
+std::optional<NumberHandle> NumberView::selectedNumber() const
+{
+    const std::optional<Cell>& selection = moment().view.selection;
+    return selection ? numberHandle(moment(), document().scene(), *selection) : std::nullopt;
+}
+
+bool NumberView::setNumber(const NumberHandle& number, double value, int gesture)
+{
+    return document().edit(
+        "change a number", [&](Scene& scene) { number.set(scene, value); }, gesture);
+}
+
+void NumberView::editSelection()
+{
+    const std::optional<Cell> cell = selected();
+    const Mark* mark = cell ? picture().find(Target::Kind::Number, *cell) : nullptr;
+    const std::optional<NumberHandle> number = selectedNumber();
+    if (mark == nullptr)
+        return;
+    if (!number) {
+        emit document().refused("This number is computed. Change one of the numbers that it comes from.");
+        return;
+    }
+    const int gesture = document().newGesture();
+    const QString original = QString::fromStdString(fmt::format("{:.10g}", number->value));
+    const auto apply = [this, number = *number, gesture, original](const QString& text) {
+        if (text == original) {
+            document().cancelGesture(gesture);
+            return QString();
+        }
+        return refusalOf(document(), [&] { setNumber(number, parseNumber(text.toStdString()), gesture); });
+    };
+    new CellEditor(this, mark->rect, mark->pixels, original,
+                   {apply, [this, gesture] { document().cancelGesture(gesture); },
+                    [this](const QString& cause) { emit document().refused(cause + "; the old value is kept"); },
+                    true});
+}
+
+void NumberView::addWordActions(QMenu& menu, const std::string& key, int row, const QRectF& place)
+{
+    const InputSpec spec = layoutOf(document().scene()).input(key);
+    const std::vector<std::string> labels = document().scene().labels(key, spec.labelPrefix);
+    menu.addAction("Rename", this, [this, key, row, place, label = labels[row]] {
+        const auto apply = [this, key, row](const QString& text) {
+            return refusalOf(document(), [&] {
+                document().edit("rename a word", [&](Scene& scene) { setLabel(scene, key, row, text.toStdString()); });
+            });
+        };
+        new CellEditor(this, place, qRound(0.5 * place.height()), QString::fromStdString(label),
+                       {apply, [] {}, [](const QString&) {}});
+    });
+    if (spec.derivedRows)
+        return;
+    const auto add = [&](const QString& name, const Document::Edit& edit) {
+        return menu.addAction(name, this, [this, name, edit] {
+            document().edit(name.toLower(), [&](Scene& scene) {
+                edit(scene);
+                markHandSet(scene);
+            });
+        });
+    };
+    const std::string axis = spec.shape.rows[0];
+    add("Add a word below", [=](Scene& scene) { insertAlong(scene, axis, row + 1); });
+    add("Move up", [=](Scene& scene) { moveAlong(scene, axis, row, row - 1); })->setEnabled(row > 0);
+    add("Move down", [=](Scene& scene) { moveAlong(scene, axis, row, row + 1); })->setEnabled(row + 1 < sizeOf(labels));
+    add("Shuffle the words", [axis, seed = document().newGesture()](Scene& scene) { shuffleAxis(scene, axis, seed); });
+    add("Remove", [=](Scene& scene) { removeAlong(scene, axis, row); });
+}
+
+bool NumberView::event(QEvent* event)
+{
+    if (event->type() == QEvent::KeyPress)
+        if (const int key = static_cast<QKeyEvent*>(event)->key(); key == Qt::Key_Tab || key == Qt::Key_Backtab) {
+            moveSelection(0, 0, key == Qt::Key_Tab ? 1 : -1);
+            return true;
+        }
+    return PictureView::event(event);
+}
+
+void NumberView::keyPressEvent(QKeyEvent* event)
+{
+    const int key = event->key();
+    const int down = key == Qt::Key_Down ? 1 : key == Qt::Key_Up ? -1 : 0;
+    const int right = key == Qt::Key_Right ? 1 : key == Qt::Key_Left ? -1 : 0;
+    if (key == Qt::Key_Return || key == Qt::Key_Enter || key == Qt::Key_F2)
+        editSelection();
+    else if (event->modifiers().testFlag(Qt::ControlModifier) && down + right != 0)
+        moveSelection(down, right, 0);
+    else if (down == 0 || !scrollRows(down))
+        PictureView::keyPressEvent(event);
+}
+
+void NumberView::mousePressEvent(QMouseEvent* event)
+{
+    const Mark* found = picture().markAt(event->position());
+    const Mark mark = found != nullptr ? *found : Mark();
+    Cell cell = mark.target.cell;
+    if (mark.target.kind == Target::Kind::Strip)
+        cell.col = std::min(
+            cell.col - 1, static_cast<int>(cell.col * (event->position().x() - mark.rect.left()) / mark.rect.width()));
+    else if (mark.target.kind != Target::Kind::Number && mark.target.kind != Target::Kind::Bar) {
+        if (mark.target.kind == Target::Kind::None)
+            select(std::nullopt);
+        else
+            activate(mark.target, event->globalPosition().toPoint());
+        return;
+    }
+    select(cell);
+    if (const auto number = selectedNumber(); number && event->button() == Qt::LeftButton) {
+        m_drag = Drag{*number, event->position(), std::nullopt, document().newGesture()};
+        if (const Mark* bar = picture().find(Target::Kind::Bar, cell);
+            bar != nullptr && mark.target.kind == Target::Kind::Bar)
+            m_drag->track = bar->rect;
+    }
+}
+
+void NumberView::mouseMoveEvent(QMouseEvent* event)
+{
+    if (!m_drag) {
+        const Target::Kind kind = targetAt(event->position()).kind;
+        setCursor(kind == Target::Kind::None || kind == Target::Kind::Cover ? Qt::ArrowCursor : Qt::PointingHandCursor);
+        return;
+    }
+    const QPointF moved = event->position() - m_drag->start;
+    m_drag->moving = m_drag->moving || moved.manhattanLength() > 5;
+    if (!m_drag->moving)
+        return;
+    const std::optional<QRectF>& track = m_drag->track;
+    const double value = track ? std::round(100 * (event->position().x() - track->left()) / track->width()) / 100
+                               : nudged(m_drag->number.value, qRound((moved.x() - moved.y()) / pixelsPerNudge));
+    setNumber(m_drag->number, m_drag->number.isShare ? std::clamp(value, 0.0, 1.0) : value, m_drag->gesture);
+}
+
+void NumberView::mouseReleaseEvent(QMouseEvent* /*event*/)
+{
+    m_drag.reset();
+}
+
+void NumberView::mouseDoubleClickEvent(QMouseEvent* event)
+{
+    if (const Target::Kind kind = targetAt(event->position()).kind;
+        kind == Target::Kind::Number || kind == Target::Kind::Strip)
+        editSelection();
+}
+
+void NumberView::wheelEvent(QWheelEvent* event)
+{
+    m_wheelAngle += event->angleDelta().y();
+    const int notches = m_wheelAngle / wheelNotch;
+    m_wheelAngle %= wheelNotch;
+    const Target target = targetAt(event->position());
+    const std::optional<NumberHandle> number = selectedNumber();
+    if (!number || target.kind != Target::Kind::Number || target.cell != selected()) {
+        event->setAccepted(scrollRows(-notches));
+        return;
+    }
+    if (!m_wheelGesture || m_wheelGesture->first != target.cell)
+        m_wheelGesture = {target.cell, document().newGesture()};
+    const double value = nudged(number->value, notches);
+    setNumber(*number, number->isShare ? std::clamp(value, 0.0, 1.0) : value, m_wheelGesture->second);
+}
+
+} // namespace attnlab

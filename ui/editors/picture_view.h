@@ -1,0 +1,39 @@
+#pragma once
+
+#include "ui/document/player.h"
+#include "ui/figures/figures.h"
+
+#include <QWidget>
+
+namespace attnlab {
+
+/// Shows a figure of the player's moment, and animates with it.
+class PictureView : public QWidget {
+public:
+    PictureView(Player& player, Figure figure, QWidget* parent = nullptr);
+
+    /// Of the moment that the playhead is at.
+    const Picture& picture() { return pictureOf(m_player.moment()); }
+
+protected:
+    Player& player() const { return m_player; }
+    const Moment& moment() const { return *m_player.moment(); }
+    Document& document() const { return m_player.document(); }
+    Target targetAt(QPointF point);
+
+    virtual Picture draw(const Moment& moment) const { return m_figure(moment, size()); }
+    /// Call when draw() would now give another picture for the same moment.
+    void redraw();
+
+    void paintEvent(QPaintEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
+
+private:
+    const Picture& pictureOf(const MomentPtr& moment);
+
+    Player& m_player;
+    Figure m_figure;
+    std::map<MomentPtr, Picture> m_pictures;
+};
+
+} // namespace attnlab

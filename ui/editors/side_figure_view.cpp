@@ -1,0 +1,69 @@
+#include "ui/editors/side_figure_view.h"
+
+#include <QMouseEvent>
+
+namespace attnlab {
+
+SideFigureView::SideFigureView(Player& player, Figure figure) : PictureView(player, figure)
+{
+    setMouseTracking(true);
+}
+
+void SideFigureView::mousePressEvent(QMouseEvent* event)
+{
+    const Mark* mark = picture().markAt(event->position());
+    const Target target = targetAt(event->position());
+    if (target.kind == Target::Kind::Tip)
+        grab(target.cell, mark->rect.center() - event->position());
+    else if (target.kind == Target::Kind::Site)
+        player().adjust([&](Viewpoint& view) { view.site = target.cell.row; });
+    else if (target.kind == Target::Kind::Position)
+        player().goTo(target.cell.row);
+}
+
+void SideFigureView::grab(const Cell& arrow, QPointF offset)
+{
+    const int dimensions = moment().sheet.block(arrow.block).numbers.cols();
+    for (int col = 0; col < dimensions && dimensions <= 2; ++col)
+        if (const auto number = numberHandle(moment(), document().scene(), {arrow.block, arrow.row, col}))
+            m_dragged.push_back(*number);
+    m_grip = offset;
+    m_gesture = document().newGesture();
+    // The scale and the key in focus hold still for the length of the drag.
+    const double extent = m_dragged.empty() ? 0 : picture().extent;
+    const int key = arrow.block == slot::query ? moment().sheet.key : arrow.row;
+    player().setPlaying(false);
+    player().adjust(
+        [&](Viewpoint& view) {
+            view.extent = extent;
+            view.key = key;
+        },
+        false);
+}
+
+void SideFigureView::mouseMoveEvent(QMouseEvent* event)
+{
+    if (m_dragged.empty()) {
+        setCursor(targetAt(event->position()).kind == Target::Kind::None ? Qt::ArrowCursor : Qt::PointingHandCursor);
+        return;
+    }
+    const double extent = moment().view.extent;
+    const QPointF offset =
+        (event->position() + m_grip - picture().frame.center()) * (2 * extent / picture().frame.width());
+    const double perUnit = std::pow(10, -std::floor(std::log10(extent / 8)));
+    document().edit(
+        "drag an arrow",
+        [&](Scene& scene) {
+            for (int col = 0; col < sizeOf(m_dragged); ++col)
+                m_dragged[col].set(scene, std::round((col == 0 ? offset.x() : -offset.y()) * perUnit) / perUnit + 0.0);
+        },
+        m_gesture);
+}
+
+void SideFigureView::mouseReleaseEvent(QMouseEvent* /*event*/)
+{
+    if (!std::exchange(m_dragged, {}).empty())
+        player().adjust([](Viewpoint& view) { view.extent = 0; });
+}
+
+} // namespace attnlab

@@ -1,0 +1,96 @@
+#include "ui/editors/stage_view.h"
+
+#include "core/base/names.h"
+#include "core/scene/edits.h"
+#include "ui/editors/controls.h"
+
+#include <QMenu>
+
+namespace attnlab {
+
+StageView::StageView(Player& player) : NumberView(player, stageFigure)
+{
+    setObjectName("stage");
+}
+
+void StageView::select(const std::optional<Cell>& cell)
+{
+    // The rows stay where they are under the mouse.
+    if (const int firstRow = picture().firstRow; cell && firstRow != moment().view.firstRow)
+        player().adjust([&](Viewpoint& view) { view.firstRow = firstRow; }, false);
+    player().select(cell);
+}
+
+void StageView::moveSelection(int down, int right, int onward)
+{
+    select(onward != 0 ? nextNumber(moment(), onward) : neighbouringNumber(moment(), down, right));
+}
+
+void StageView::activate(const Target& target, QPoint globalPoint)
+{
+    const Cell& cell = target.cell;
+    if (target.kind == Target::Kind::Remedy && moment().problem) {
+        const std::string kind = moment().problem->remedy;
+        document().edit("choose a score", [&](Scene& scene) { chooseScore(scene, kind, document().environment()); });
+    } else if (target.kind == Target::Kind::Choice) {
+        const auto choose = moment().sheet.block(cell.block).choose;
+        document().edit("pick a word", [&](Scene& scene) { choose(scene, cell.col); });
+    } else if (target.kind == Target::Kind::Site) {
+        player().adjust([&](Viewpoint& view) { view.site = cell.row; });
+    } else if (target.kind == Target::Kind::Word) {
+        showWordMenu(cell.row, globalPoint);
+    }
+}
+
+bool StageView::scrollRows(int rows)
+{
+    const int firstRow = std::max(0, picture().firstRow + rows);
+    if (rows == 0 || !picture().scrolls)
+        return false;
+    player().adjust(
+        [&](Viewpoint& view) {
+            view.firstRow = firstRow;
+            view.selection.reset();
+        },
+        false);
+    return true;
+}
+
+void StageView::showWordMenu(int key, QPoint globalPoint)
+{
+    document().settle();
+    const Mark* word = picture().find(Target::Kind::Word, {slot::keys, key});
+    const Scene& scene = document().scene();
+    if (word == nullptr || !layoutOf(scene).maskable)
+        return;
+    auto* menu = new QMenu(this);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    const Mask& mask = scene.attention.mask;
+    const QString name = literalLabel(inQuotes(moment().sheet.keyLabels[key]));
+    menu->addAction(mask.padding.contains(key) ? "Unblock " + name : "Block " + name + " (padding)", this, [this, key] {
+        document().edit("block a word", [&](Scene& edited) { togglePadding(edited, key); });
+    });
+    if (const int query = moment().step().row; query >= 0 && moment().step().stageIndex("score") >= 0) {
+        const bool blocked = query < mask.blocked.rows() && key < mask.blocked.cols() && mask.blocked(query, key) != 0;
+        menu->addAction(blocked ? "Unblock it in this step" : "Block it in this step only", this, [this, query, key] {
+            toggleBlockedCell(player(), {query, key});
+        });
+    }
+    const SceneLayout layout = layoutOf(scene);
+    if (const InputSpec* table = labelOwner(layout, layout.keyAxis);
+        table != nullptr && scene.find(table->key) != nullptr) {
+        menu->addSeparator();
+        addWordActions(*menu, table->key, key, word->rect);
+    }
+    menu->popup(globalPoint);
+}
+
+void toggleBlockedCell(Player& player, SiteCell cell)
+{
+    const Matrix& weights = player.moment()->site().numbers.weights;
+    player.document().edit("block a cell", [cell, rows = weights.rows(), cols = weights.cols()](Scene& scene) {
+        toggleBlocked(scene, cell.query, cell.key, rows, cols);
+    });
+}
+
+} // namespace attnlab

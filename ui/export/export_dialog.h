@@ -1,0 +1,52 @@
+#pragma once
+
+#include "ui/export/render.h"
+
+#include <QDialog>
+
+class QCheckBox;
+class QComboBox;
+class QFormLayout;
+class QLabel;
+class QLineEdit;
+class QSpinBox;
+
+namespace attnlab {
+
+/// Sets up a figure beside a live preview, then saves or copies it.
+class ExportDialog : public QDialog {
+public:
+    ExportDialog(MomentPtr moment, const ExportOptions& options, QWidget* parent);
+
+    ExportOptions options() const;
+
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+
+private:
+    void buildForm(const ExportOptions& initial);
+    MomentPtr chosenMoment() const;
+    void refresh();
+    void chooseFile();
+    /// Closes on success; otherwise says why not.
+    void attempt(const std::function<void()>& work);
+
+    MomentPtr m_moment;
+    bool m_sizeTyped = false;
+    QFormLayout* m_form = nullptr;
+    QLabel* m_preview = nullptr;
+    QLabel* m_message = nullptr;
+    QComboBox* m_view = nullptr;
+    QComboBox* m_format = nullptr;
+    QComboBox* m_values = nullptr;
+    QComboBox* m_rows = nullptr;
+    QComboBox* m_colours = nullptr;
+    QLineEdit* m_title = nullptr;
+    QSpinBox* m_width = nullptr;
+    QSpinBox* m_height = nullptr;
+    QCheckBox* m_numbers = nullptr;
+    QCheckBox* m_legend = nullptr;
+    QCheckBox* m_transparent = nullptr;
+};
+
+} // namespace attnlab

@@ -1,0 +1,41 @@
+#include "ui/figures/figures.h"
+#include "ui/figures/formula.h"
+
+namespace attnlab {
+
+Picture arithmeticFigure(const Moment& moment, const QSizeF& size)
+{
+    Picture picture;
+    const double em = size.height() / 3.5;
+    const QRectF area = QRectF({}, size).adjusted(0.6 * em, 0.1 * em, -0.6 * em, -0.1 * em);
+    if (!moment.hasSteps())
+        return picture;
+
+    // Whole sums matter more than large type, down to two thirds of its size.
+    Explanation explanation;
+    std::string tex;
+    for (const int maxTerms : {12, 8, 6, 5, 4, 3, 2}) {
+        explanation = moment.explain(maxTerms);
+        tex = explanation.formula + " " + explanation.worked;
+        if (formulaEms(tex) * 0.7 * em <= area.width())
+            break;
+    }
+    if (explanation.formula.empty()) {
+        picture.text(
+            "hint", area,
+            moment.view.selection
+                ? QStringLiteral("This number plays no part in this step. Press Enter to change it.")
+                : QStringLiteral("Press → to step. Click a number to see its arithmetic; double-click to change it."),
+            0.8 * em, colour::muted);
+        return picture;
+    }
+
+    const QString caption = displayText(explanation.caption);
+    const double captionPixels = std::max(12.0, 0.55 * em);
+    picture.text("caption", {area.topLeft(), QSizeF(area.width(), 1.3 * captionPixels)}, caption, captionPixels,
+                 colour::muted, Qt::AlignLeft);
+    picture.math("formula", area.adjusted(0, 0.9 * captionPixels, 0, 0), tex, em);
+    return picture;
+}
+
+} // namespace attnlab

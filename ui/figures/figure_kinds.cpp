@@ -1,0 +1,55 @@
+#include "ui/figures/figure_kinds.h"
+
+#include "core/base/names.h"
+
+namespace attnlab {
+namespace {
+
+/// The stage above its arithmetic line, as in the window.
+Picture stepsFigure(const Moment& moment, const QSizeF& size)
+{
+    if (moment.explain(2).formula.empty())
+        return stageFigure(moment, size);
+    const double lineHeight = std::min(size.height() / 8, size.width() / 13);
+    const double top = size.height() - lineHeight;
+    Picture picture = stageFigure(moment, {size.width(), top});
+    picture.line("divider", {0.02 * size.width(), top}, {0.98 * size.width(), top}, colour::rule, 1);
+    for (Mark mark : arithmeticFigure(moment, {size.width() * 0.99, lineHeight}).marks) {
+        mark.rect.translate(0.005 * size.width(), top);
+        picture.marks.push_back(std::move(mark));
+    }
+    return picture;
+}
+
+bool always(const Moment& /*moment*/)
+{
+    return true;
+}
+
+bool hasArrows(const Moment& moment)
+{
+    return moment.sheet.find(slot::query) != nullptr && moment.sheet.find(slot::weights) != nullptr;
+}
+
+} // namespace
+
+const std::vector<FigureKind>& figureKinds()
+{
+    using Place = FigureKind::Place;
+    static const std::vector<FigureKind> kinds{
+        {"heatmap", "heatmap", Place::Upper, nullptr, {}, always},
+        {"steps", "stage", Place::Stage, stepsFigure, {1280, 900}, always},
+        {"geometry", "geometry", Place::Lower, geometryFigure, {600, 560}, hasArrows},
+    };
+    return kinds;
+}
+
+const FigureKind& figureKind(const std::string& name)
+{
+    std::vector<std::string> names;
+    for (const FigureKind& kind : figureKinds())
+        names.push_back(kind.name);
+    return figureKinds()[choiceIndex("view", name, names)];
+}
+
+} // namespace attnlab

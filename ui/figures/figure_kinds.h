@@ -1,0 +1,23 @@
+#pragma once
+
+#include "ui/figures/figures.h"
+
+namespace attnlab {
+
+/// A figure that can be exported, and perhaps shown beside the stage.
+struct FigureKind {
+    enum class Place { Stage, Upper, Lower };
+
+    std::string name; ///< for --view
+    QString title;
+    Place place = Place::Stage;
+    Figure draw = nullptr; ///< null for the heatmap, which is a plot
+    QSize size;            ///< at which it looks as designed
+    bool (*applies)(const Moment&) = nullptr;
+};
+
+const std::vector<FigureKind>& figureKinds();
+/// Refuses an unknown name.
+const FigureKind& figureKind(const std::string& name);
+
+} // namespace attnlab

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "ui/figures/moment.h"
+#include "ui/figures/picture.h"
+
+// The figures that are pictures. The heatmap is a plot; see heatmap_plot.h.
+
+namespace attnlab {
+
+using Figure = Picture (*)(const Moment& moment, const QSizeF& size);
+
+/// The step as it is worked out: one row per key, computed left to right.
+Picture stageFigure(const Moment& moment, const QSizeF& size);
+/// The formula of the number in focus, with its real operands.
+Picture arithmeticFigure(const Moment& moment, const QSizeF& size);
+/// The keys and the query as arrows, the angle between them, and the context inside the values' hull.
+Picture geometryFigure(const Moment& moment, const QSizeF& size);
+/// The steps, with one of them opened into its stages.
+Picture timelineFigure(const Moment& moment, const QSizeF& size, int openStep);
+
+} // namespace attnlab

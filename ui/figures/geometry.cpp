@@ -1,0 +1,243 @@
+#include "core/base/number_text.h"
+#include "core/trace/plane.h"
+#include "core/trace/working.h"
+#include "ui/figures/figures.h"
+#include "ui/figures/formula.h"
+
+#include <QLineF>
+
+#include <numbers>
+#include <numeric>
+
+namespace attnlab {
+namespace {
+
+constexpr int mostArrows = 64;
+
+double extentOf(const Plane& plane)
+{
+    double extent = 0;
+    std::vector<Point> points = plane.keys;
+    points.insert(points.end(), plane.values.begin(), plane.values.end());
+    points.push_back(plane.query.value_or(Point{}));
+    for (const Point& point : points)
+        extent = std::max({extent, std::abs(point[0]), std::abs(point[1])});
+    return extent > 0 ? extent : 1;
+}
+
+class GeometryDrawing {
+public:
+    GeometryDrawing(const Moment& moment, const QSizeF& size)
+        : m_moment(moment), m_sheet(moment.sheet), m_plane(planeOf(moment.sheet)), m_size(size),
+          m_em(std::max(13.0, std::min(size.width() / 25, size.height() / 18)))
+    {
+        const QRectF area = QRectF({}, size).adjusted(2.6 * m_em, 1.5 * m_em, -2.6 * m_em, -4.1 * m_em);
+        const double side = std::max(10.0, std::min(area.width(), area.height()));
+        m_picture.frame = QRectF(area.center() - QPointF(side, side) / 2, QSizeF(side, side));
+        m_picture.extent = moment.view.extent > 0 ? moment.view.extent : extentOf(m_plane);
+    }
+
+    Picture draw()
+    {
+        if (m_plane.dimensions == 0)
+            return {};
+        const QRectF frame = m_picture.frame.adjusted(-m_em, -0.4 * m_em, m_em, 0.4 * m_em);
+        const QPointF origin = frame.center();
+        addHull();
+        m_picture.line("x", {frame.left(), origin.y()}, {frame.right(), origin.y()}, colour::rule, 1);
+        if (m_plane.dimensions > 1)
+            m_picture.line("y", {origin.x(), frame.top()}, {origin.x(), frame.bottom()}, colour::rule, 1);
+        const std::vector<int> keys = keysByImportance();
+        std::for_each(keys.rbegin(), keys.rend(), [this](int key) { addKey(key); });
+        addQuery();
+        addContext();
+        for (const int key : keys) {
+            const QString word = displayText(m_sheet.keyLabels[key]);
+            const bool mark = word.size() == 1 && word[0].isPunct();
+            addLabel(fmt::format("key/{}", key), at(m_plane.keys[key]),
+                     mark ? "“" + word + "”" : elided(word, 6 * m_em, qRound(m_em)), {}, Role::Key);
+        }
+        addCaption();
+        return std::move(m_picture);
+    }
+
+private:
+    QPointF at(const Point& point) const
+    {
+        const double scale = m_picture.frame.width() / 2;
+        const auto share = [&](double value) { return std::clamp(value / m_picture.extent, -4.0, 4.0); };
+        return m_picture.frame.center() + QPointF(share(point[0]), -share(point[1])) * scale;
+    }
+
+    bool knows(const char* id) const { return m_moment.knows(m_sheet.block(id)); }
+    bool draggable(const char* id) const { return m_plane.dimensions <= 2 && m_sheet.block(id).input; }
+
+    bool involved(const char* id, int row) const
+    {
+        const auto inRow = [&](const Cell& cell) { return cell.block == id && cell.row == row; };
+        return std::any_of(m_moment.operands.begin(), m_moment.operands.end(), inRow) ||
+               (m_moment.view.selection && inRow(*m_moment.view.selection));
+    }
+
+    std::vector<int> keysByImportance() const
+    {
+        const Matrix& weights = m_sheet.block(slot::weights).numbers;
+        std::vector<int> keys(m_plane.keys.size());
+        std::iota(keys.begin(), keys.end(), 0);
+        const auto rank = [&](int key) { return key == m_sheet.key ? 2 : weights(key, 0); };
+        std::stable_sort(keys.begin(), keys.end(), [&](int a, int b) { return rank(a) > rank(b); });
+        keys.resize(std::min(sizeOf(keys), mostArrows));
+        return keys;
+    }
+
+    void addHull()
+    {
+        QPolygonF hull;
+        for (const Point& point : m_plane.hull)
+            hull << at(point);
+        const QColor tone = colourOf(Role::Context);
+        if (hull.size() > 1)
+            m_picture.path("hull", hull, mixed(colour::paper, tone, 0.07), mixed(colour::paper, tone, 0.45), 1).dashed =
+                true;
+    }
+
+    Mark& addDot(const std::string& key, QPointF centre, double radius, const QColor& fill, const QColor& stroke)
+    {
+        return m_picture.box(key, {centre - QPointF(radius, radius), QSizeF(radius, radius) * 2}, fill, stroke, radius);
+    }
+
+    void addVector(const char* id, int row, const Point& point, const QColor& tone, double pen)
+    {
+        const std::string key = fmt::format("{}/{}", id, row);
+        if (involved(id, row))
+            m_picture.line(key + "/lit", at({}), at(point), mixed(colour::paper, colour::highlighter, 0.7),
+                           pen + 0.4 * m_em);
+        m_picture.arrow(key, at({}), at(point), tone, pen);
+        const bool handle = draggable(id);
+        addDot(key + "/tip", at(point), 0.5 * m_em, colour::none,
+               handle ? mixed(colour::paper, tone, 0.55) : colour::none)
+            .target = {Target::Kind::Tip, {id, row}};
+    }
+
+    void addKey(int key)
+    {
+        const Block& weights = m_sheet.block(slot::weights);
+        const bool blocked = m_sheet.block(slot::scores).maskedAt(m_moment.stage(), key, 0);
+        const double weight = knows(slot::weights) ? weights.numbers(key, 0) : 0.15;
+        addVector(slot::keys, key, m_plane.keys[key], blocked ? colour::ghost : colourOf(Role::Key),
+                  m_em * (0.07 + 0.16 * weight));
+        if (m_sheet.find(slot::values) == nullptr || m_plane.values.empty())
+            return;
+        Mark& value = addDot(fmt::format("value/{}", key), at(m_plane.values[key]), 0.3 * m_em,
+                             blocked ? colour::ghost : colourOf(Role::Value), colour::none);
+        value.radius = 0;
+        value.target = {Target::Kind::Tip, {slot::values, key}};
+        if (sizeOf(m_plane.values) <= 8)
+            addLabel(fmt::format("value/{}", key), at(m_plane.values[key]), {},
+                     m_sheet.block(slot::values).tex(std::to_string(key + 1)), Role::Value);
+    }
+
+    void addQuery()
+    {
+        if (!m_plane.query)
+            return;
+        addVector(slot::query, 0, *m_plane.query, colourOf(Role::Query), 0.19 * m_em);
+        addLabel("query", at(*m_plane.query), {}, m_sheet.block(slot::query).tex(), Role::Query);
+        if (!m_plane.cosine || m_plane.dimensions != 2)
+            return;
+        const QLineF toQuery(at({}), at(*m_plane.query));
+        const double sweep =
+            std::remainder(QLineF(at({}), at(m_plane.keys[m_sheet.key])).angle() - toQuery.angle(), 360);
+        const double radius = std::clamp(0.6 * toQuery.length(), m_em, 2.4 * m_em);
+        QPolygonF arc;
+        for (int i = 0; i <= 24; ++i)
+            arc << at({}) + QLineF::fromPolar(radius, toQuery.angle() + sweep * i / 24).p2();
+        m_picture.path("angle", arc, colour::none, colour::ink, 1.3);
+        const QPointF middle = at({}) + QLineF::fromPolar(radius + 0.6 * m_em, toQuery.angle() + sweep / 2).p2();
+        if (std::abs(sweep) > 14)
+            m_taken.push_back(
+                m_picture.math("theta", {middle - QPointF(m_em, m_em) / 2, QSizeF(m_em, m_em)}, "θ", 0.9 * m_em).rect);
+    }
+
+    void addContext()
+    {
+        if (!m_plane.context || !knows(slot::context))
+            return;
+        const QPointF centre = at(*m_plane.context);
+        Mark& dot = addDot("context", centre, 0.36 * m_em, colourOf(Role::Context),
+                           involved(slot::context, 0) ? colour::highlighter : colour::paper);
+        dot.pen = 2;
+        dot.entry = dot.rect.translated(at({}) - centre);
+        addLabel("context", centre, {}, m_sheet.block(slot::context).tex(), Role::Context);
+    }
+
+    /// Beyond the point if there is room, else beside it, else not at all.
+    void addLabel(const std::string& key, QPointF point, const QString& text, const std::string& tex, Role role)
+    {
+        const QSizeF size((tex.empty() ? textWidth(text, m_em) : formulaEms(tex) * 1.1 * m_em) + 2, 1.15 * m_em);
+        const double outward = QLineF(at({}), point).angle();
+        const auto coversTip = [&](const QRectF& rect) {
+            return std::any_of(m_plane.keys.begin(), m_plane.keys.begin() + std::min(sizeOf(m_plane.keys), 12),
+                               [&](const Point& tip) { return rect.adjusted(-2, -2, 2, 2).contains(at(tip)); });
+        };
+        for (const double turn : {0, -55, 55, -100, 100}) {
+            const QPointF way = QLineF::fromPolar(1, outward + turn).p2();
+            QRectF rect({}, size);
+            rect.moveCenter(point + QPointF(way.x() * (size.width() / 2 + 0.6 * m_em),
+                                            way.y() * (size.height() / 2 + 0.55 * m_em)));
+            if (!QRectF({}, m_size).contains(rect) || coversTip(rect) ||
+                std::any_of(m_taken.begin(), m_taken.end(),
+                            [&](const QRectF& other) { return other.intersects(rect); }))
+                continue;
+            m_taken.push_back(rect);
+            if (tex.empty())
+                m_picture.text("label/" + key, rect, text, m_em, colourOf(role));
+            else
+                m_picture.math("label/" + key, rect, tex, 1.1 * m_em);
+            return;
+        }
+    }
+
+    void addCaption()
+    {
+        const QRectF hint(0.5 * m_em, m_size.height() - 1.3 * m_em, m_size.width() - m_em, 1.2 * m_em);
+        QString note = m_plane.dimensions > 2
+                           ? QStringLiteral("a projection of %1 dimensions, read-only").arg(m_plane.dimensions)
+                       : draggable(slot::keys) ? QStringLiteral("drag the tip of an arrow")
+                                               : QString();
+        if (!m_plane.query)
+            note = QStringLiteral("the query has another width, so it is not drawn");
+        m_picture.text("hint", hint, note, std::max(12.0, 0.72 * m_em), colour::muted, Qt::AlignRight);
+        if (!m_plane.cosine || !knows(slot::scores))
+            return;
+        const auto number = [&](double value) { return numberTex(numberText(value, m_sheet.decimals)); };
+        const double cosine = *m_plane.cosine;
+        const std::string angle = numberText(std::acos(cosine) * 180 / std::numbers::pi, 0) + "°";
+        const double product = m_plane.queryLength * m_plane.keyLength * cosine;
+        std::string tex = "θ ≈ " + angle;
+        if (m_sheet.scoresAreAngles && std::isfinite(product))
+            tex = fmt::format("‖{}‖\\,‖{}‖\\,\\op{{cos}}\\,θ ≈ {} × {} × \\op{{cos}}\\,{} ≈ {}",
+                              m_sheet.block(slot::query).tex(),
+                              m_sheet.block(slot::keys).tex(std::to_string(m_sheet.key + 1)),
+                              coloured(Role::Query, number(m_plane.queryLength)),
+                              coloured(Role::Key, number(m_plane.keyLength)), angle, number(product));
+        m_picture.math("identity", hint.translated(0, -1.3 * m_em), tex, 0.95 * m_em);
+    }
+
+    const Moment& m_moment;
+    const Sheet& m_sheet;
+    Plane m_plane;
+    QSizeF m_size;
+    double m_em;
+    Picture m_picture;
+    std::vector<QRectF> m_taken;
+};
+
+} // namespace
+
+Picture geometryFigure(const Moment& moment, const QSizeF& size)
+{
+    return moment.hasSteps() ? GeometryDrawing(moment, size).draw() : Picture();
+}
+
+} // namespace attnlab

@@ -1,0 +1,194 @@
+#include "ui/figures/heatmap_plot.h"
+
+#include "core/base/number_text.h"
+#include "ui/figures/heatmap_cells.h"
+#include "ui/figures/style.h"
+
+#include <qcustomplot.h>
+
+namespace attnlab {
+namespace {
+
+constexpr const char* highlightLayer = "overlay"; // buffered: it is redrawn without the cells
+
+/// Draws one part of the frame. QCPColorMap would put a bitmap into PDF and SVG, and nothing into a 1 × N plot.
+class HeatmapPart : public QCPLayerable {
+public:
+    using Paint = void (*)(QPainter&, const HeatmapFrame&);
+
+    HeatmapPart(QCustomPlot* plot, const char* layer, const HeatmapFrame& frame, Paint paint)
+        : QCPLayerable(plot, layer), m_frame(frame), m_paint(paint)
+    {
+    }
+
+protected:
+    void applyDefaultAntialiasingHint(QCPPainter* /*painter*/) const override {}
+    void draw(QCPPainter* painter) override { m_paint(*painter, m_frame); }
+
+private:
+    const HeatmapFrame& m_frame;
+    Paint m_paint;
+};
+
+QCPAxisRect* addBareRect(QCustomPlot& plot)
+{
+    auto* rect = new QCPAxisRect(&plot);
+    rect->setAutoMargins(QCP::msNone);
+    rect->setMargins({});
+    rect->setMinimumSize(1, 1);
+    for (QCPAxis* axis : rect->axes()) {
+        axis->setVisible(false);
+        axis->grid()->setVisible(false);
+        axis->setBasePen(Qt::NoPen);
+        axis->setTickPen(Qt::NoPen);
+        axis->setTickLength(0);
+        axis->setSubTicks(false);
+        axis->setNumberFormat("g"); // leaves a word such as "1e5" as it is
+        axis->setLabelColor(colour::muted);
+        axis->setTicker(QSharedPointer<QCPAxisTickerText>::create());
+    }
+    return rect;
+}
+
+void labelAxis(QCPAxis& axis, const QMap<double, QString>& ticks, double pixels, const QColor& ink, double padding)
+{
+    axis.ticker().staticCast<QCPAxisTickerText>()->setTicks(ticks);
+    axis.setVisible(!ticks.isEmpty());
+    axis.setTickLabels(true);
+    axis.setTickLabelFont(fontOf(Face::Sans, static_cast<int>(pixels)));
+    axis.setTickLabelColor(ink);
+    axis.setTickLabelPadding(qRound(padding));
+}
+
+/// Every label that there is room for, at the middle of its cell.
+QMap<double, QString> wordTicks(const QStringList& labels, double length, const HeatmapLayout& layout)
+{
+    QMap<double, QString> ticks;
+    const double crowding = 0.98 * layout.labelPixels * static_cast<double>(labels.size()) / length;
+    for (int i = 0; i < labels.size(); i += std::max(1, static_cast<int>(std::ceil(crowding))))
+        ticks[i + 0.5] = elided(labels[i], layout.labelWidth, static_cast<int>(layout.labelPixels));
+    return ticks;
+}
+
+} // namespace
+
+struct HeatmapPlot::Content {
+    HeatmapFrame frame;
+    QCPAxisRect* cells = nullptr;
+    QCPAxisRect* legend = nullptr;
+
+    void labelCells() const
+    {
+        const Heatmap& map = frame.later;
+        const HeatmapLayout& layout = frame.layout;
+        const double em = layout.em;
+        QCPAxis& top = *cells->axis(QCPAxis::atTop);
+        QCPAxis& left = *cells->axis(QCPAxis::atLeft);
+        QCPAxis& right = *cells->axis(QCPAxis::atRight);
+        top.setRange(0, map.cols);
+        top.setTickLabelRotation(layout.slanted ? -90 : 0);
+        labelAxis(top, wordTicks(map.colLabels, layout.cells.width(), layout), layout.labelPixels, colour::ink,
+                  0.25 * em);
+        labelAxis(left, wordTicks(map.rowLabels, layout.cells.height(), layout), layout.labelPixels, colour::ink,
+                  0.45 * em);
+        labelAxis(right, wordTicks(map.rowSums, layout.cells.height(), layout),
+                  std::max(11.0, 0.8 * layout.labelPixels), colour::muted, 0.4 * em);
+        for (QCPAxis* axis : {&left, &right}) {
+            axis->setRange(0, map.rows);
+            axis->setRangeReversed(true);
+        }
+        for (QCPAxis* axis : {&top, &left}) {
+            axis->setLabelFont(fontOf(Face::Sans, static_cast<int>(std::max(12.0, 0.8 * em))));
+            axis->setLabelPadding(qRound(0.25 * em));
+        }
+        top.setLabel(displayText(map.moment->site().keys.meaning));
+        left.setLabel(displayText(map.moment->site().queries.meaning));
+    }
+
+    void labelLegend() const
+    {
+        const Heatmap& map = frame.later;
+        QMap<double, QString> ticks;
+        for (const double share : {0.0, 0.5, 1.0}) {
+            const double value = std::lerp(map.low, map.high, share);
+            const int decimals = shownExactly(value, 0) ? 0 : shownExactly(value, 1) ? 1 : 2;
+            ticks[share] = QString::fromStdString(numberText(value, decimals));
+        }
+        QCPAxis& axis = *legend->axis(QCPAxis::atRight);
+        axis.setRange(0, 1);
+        labelAxis(axis, ticks, std::max(12.0, 0.8 * frame.layout.em), colour::muted, 0.3 * frame.layout.em);
+    }
+};
+
+HeatmapPlot::HeatmapPlot(QWidget* parent)
+    : m_content(std::make_unique<Content>()), m_plot(std::make_unique<QCustomPlot>(parent))
+{
+    m_plot->plotLayout()->clear();
+    m_plot->setPlottingHint(QCP::phCacheLabels, false);
+    m_plot->setFocusPolicy(Qt::NoFocus);
+    m_plot->setAttribute(Qt::WA_TransparentForMouseEvents);
+    m_content->cells = addBareRect(*m_plot);
+    m_content->legend = addBareRect(*m_plot);
+    // The plot owns its parts.
+    new HeatmapPart(m_plot.get(), "main", m_content->frame, paintHeatmapCells);
+    new HeatmapPart(m_plot.get(), "legend", m_content->frame, paintHeatmapLegend);
+    new HeatmapPart(m_plot.get(), highlightLayer, m_content->frame, paintHeatmapHighlight);
+}
+
+HeatmapPlot::~HeatmapPlot()
+{
+    delete m_content->cells;
+    delete m_content->legend;
+}
+
+QWidget* HeatmapPlot::widget() const
+{
+    return m_plot.get();
+}
+
+const HeatmapLayout& HeatmapPlot::layout() const
+{
+    return m_content->frame.layout;
+}
+
+void HeatmapPlot::setHeatmaps(Heatmap earlier, Heatmap later, const QSize& size)
+{
+    HeatmapFrame& frame = m_content->frame;
+    const HeatmapLayout layout(later, size);
+    frame = {std::move(earlier), std::move(later), layout};
+    const bool shown = frame.later.rows > 0;
+    m_content->cells->setVisible(shown);
+    m_content->legend->setVisible(shown && frame.later.options.legend);
+    if (shown) {
+        m_content->labelCells();
+        m_content->labelLegend();
+    }
+    for (const auto& [rect, place] :
+         {std::pair(m_content->cells, layout.cells), std::pair(m_content->legend, layout.legend)}) {
+        rect->setOuterRect(place);
+        rect->update(QCPLayoutElement::upPreparation);
+    }
+    m_plot->resize(size);
+    m_stale = true;
+}
+
+void HeatmapPlot::showAt(double fraction)
+{
+    m_content->frame.fraction = fraction;
+    if (std::exchange(m_stale, false) || m_content->frame.cellsChange())
+        m_plot->replot(QCustomPlot::rpQueuedRefresh);
+    else
+        m_plot->layer(highlightLayer)->replot();
+}
+
+void HeatmapPlot::paint(QPaintDevice& device, double scale, const QColor& background)
+{
+    m_plot->setBackground(Qt::NoBrush);
+    QCPPainter painter(&device);
+    if (background.alpha() > 0)
+        painter.fillRect(QRectF(0, 0, device.width(), device.height()), background);
+    painter.scale(scale, scale);
+    m_plot->toPainter(&painter, m_plot->width(), m_plot->height());
+}
+
+} // namespace attnlab

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "ui/figures/heatmap.h"
+
+class QCustomPlot;
+class QPaintDevice;
+class QWidget;
+
+namespace attnlab {
+
+/// Draws a heatmap with QCustomPlot, in a widget or into a file. Its cells are real rectangles.
+class HeatmapPlot {
+public:
+    /// With a parent, the plot is a widget of that parent.
+    explicit HeatmapPlot(QWidget* parent = nullptr);
+    ~HeatmapPlot();
+    HeatmapPlot(const HeatmapPlot&) = delete;
+    HeatmapPlot& operator=(const HeatmapPlot&) = delete;
+
+    QWidget* widget() const;
+    const HeatmapLayout& layout() const;
+
+    /// Sets up a change from `earlier` to `later`, which may be the same.
+    void setHeatmaps(Heatmap earlier, Heatmap later, const QSize& size);
+    /// Shows the widget a fraction of the way. Only the highlight is redrawn if the cells stay as they are.
+    void showAt(double fraction);
+    /// Draws the later heatmap, enlarged by `scale`, over the background.
+    void paint(QPaintDevice& device, double scale, const QColor& background);
+
+private:
+    struct Content;
+
+    std::unique_ptr<Content> m_content;
+    std::unique_ptr<QCustomPlot> m_plot;
+    bool m_stale = true;
+};
+
+} // namespace attnlab

@@ -1,0 +1,94 @@
+#include "ui/figures/moment.h"
+
+namespace attnlab {
+namespace {
+
+/// A sheet holds one query's scores and weights as a column, or every query's as a matrix.
+Cell sheetCell(const Step& step, bool scores, SiteCell cell)
+{
+    const char* block = scores ? slot::scores : slot::weights;
+    return step.row == Cell::all ? Cell{block, cell.query, cell.key} : Cell{block, cell.key, 0};
+}
+
+} // namespace
+
+Moment::Moment(std::shared_ptr<const Trace> shownTrace, Viewpoint viewpoint)
+    : trace(std::move(shownTrace)), view(std::move(viewpoint))
+{
+    view.walk = std::clamp(view.walk, 0, sizeOf(trace->walks) - 1);
+    view.site = std::clamp(view.site, 0, std::max(sizeOf(trace->sites) - 1, 0));
+    if (!hasSteps()) {
+        view.playhead = {};
+        return;
+    }
+    Playhead& playhead = view.playhead;
+    playhead.step = std::clamp(playhead.step, 0, sizeOf(walk().steps) - 1);
+    playhead.stage = std::clamp(playhead.stage, playhead.step == 0 ? -1 : 0, sizeOf(step().stages) - 1);
+    view.site = std::clamp(view.site, step().firstSite, step().firstSite + step().siteCount - 1);
+    sheet = trace->sheet({view.walk, playhead.step, view.site, view.key, view.decimals});
+
+    if (view.pinned) {
+        const std::vector<Step>& steps = walk().steps;
+        const auto owner = std::find_if(steps.begin(), steps.end(), [&](const Step& s) {
+            return s.involves(view.site) && s.row == view.pinned->query && s.stageIndex("normalize") >= 0;
+        });
+        if (owner != steps.end() && view.pinned->key < site().numbers.weights.cols()) {
+            pinnedSheet = trace->sheet(
+                {view.walk, static_cast<int>(owner - steps.begin()), view.site, view.pinned->key, view.decimals});
+            return;
+        }
+        view.pinned.reset();
+    }
+    if (view.selection && sheet.find(view.selection->block) != nullptr && !sheet.contains(*view.selection))
+        view.selection.reset();
+    if (view.selection) {
+        focus = view.selection;
+        operands = sheet.explain(*focus, 64).operands;
+    } else if (stageNote() != nullptr && sheet.contains(stageNote()->focus)) {
+        focus = stageNote()->focus;
+    }
+}
+
+bool Moment::isOperand(const Cell& cell) const
+{
+    return std::find(operands.begin(), operands.end(), cell) != operands.end();
+}
+
+bool Moment::scoreIsOpen() const
+{
+    const std::vector<const Block*> lines = sheet.lane(Lane::Opened);
+    if (lines.empty() || sheet.key < 0 || !knows(*lines.back()))
+        return false;
+    if (const Block* selected = view.selection ? sheet.find(view.selection->block) : nullptr)
+        if (selected->lane == Lane::Opened || selected->id == slot::scores)
+            return true;
+    return stage() == lines.back()->stage;
+}
+
+std::optional<SiteCell> Moment::siteCellOf(const Cell& cell) const
+{
+    if (cell.block != (view.scores ? slot::scores : slot::weights))
+        return std::nullopt;
+    return step().row == Cell::all ? SiteCell{cell.row, cell.col} : SiteCell{step().row, cell.row};
+}
+
+std::optional<SiteCell> Moment::selectedSiteCell() const
+{
+    return view.pinned || !view.selection || !hasSteps() ? view.pinned : siteCellOf(*view.selection);
+}
+
+Cell Moment::cellOf(SiteCell cell) const
+{
+    return sheetCell(step(), view.scores, cell);
+}
+
+Explanation Moment::explain(int maxTerms) const
+{
+    if (!pinnedSheet || !view.pinned)
+        return focus ? sheet.explain(*focus, maxTerms) : Explanation{};
+    Explanation explanation = pinnedSheet->explain(sheetCell({}, view.scores, *view.pinned), maxTerms);
+    explanation.caption = pinnedSheet->title + ": " + explanation.caption;
+    return explanation;
+}
+
+} // namespace attnlab

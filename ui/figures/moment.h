@@ -1,0 +1,80 @@
+#pragma once
+
+#include "core/trace/trace.h"
+#include "ui/figures/colour_map.h"
+
+#include <QString>
+
+#include <memory>
+
+namespace attnlab {
+
+/// A cell of a site's heatmap.
+struct SiteCell {
+    int query = 0;
+    int key = 0;
+
+    bool operator==(const SiteCell&) const = default;
+};
+
+/// Where the user is in a trace, and how they look at it.
+struct Viewpoint {
+    int walk = 0;
+    Playhead playhead;
+    int site = 0;
+    std::optional<Cell> selection;  ///< a cell of the sheet, or of an input that the sheet does not show
+    std::optional<SiteCell> pinned; ///< a selected heatmap cell of another step
+    int key = -1;                   ///< the key in focus; by default the strongest
+    int firstRow = -1;              ///< of the stage; by default the key in focus is kept in view
+    double extent = 0;              ///< of the geometry view; by default the vectors fit
+    int decimals = 2;
+    bool scores = false; ///< the heatmap shows scores rather than weights
+    ColourMap colours = ColourMap::Cividis;
+
+    bool operator==(const Viewpoint&) const = default;
+};
+
+/// Why a scene has no trace.
+struct Problem {
+    QString message;
+    std::string remedy; ///< a score that would work, if there is one
+};
+
+/// Everything that figures draw from. It never changes, so equal moments give equal pictures.
+struct Moment {
+    Moment(std::shared_ptr<const Trace> trace, Viewpoint viewpoint);
+    explicit Moment(Problem problem) : problem(std::move(problem)) {}
+
+    std::shared_ptr<const Trace> trace; ///< null if there is a problem
+    std::optional<Problem> problem;
+    Viewpoint view; ///< clamped to the trace
+    Sheet sheet;
+    std::optional<Sheet> pinnedSheet;
+    std::optional<Cell> focus;  ///< the number that is explained: the selection, or else the stage's own
+    std::vector<Cell> operands; ///< of the selection, in `sheet`
+
+    bool hasSteps() const { return trace && !walk().steps.empty(); }
+    const Walk& walk() const { return trace->walks[view.walk]; }
+    const Step& step() const { return walk().steps[view.playhead.step]; }
+    const Site& site() const { return trace->sites[view.site]; }
+    int stage() const { return view.playhead.stage; }
+    /// Null at the start.
+    const StageNote* stageNote() const { return stage() < 0 ? nullptr : &sheet.stages[stage()]; }
+
+    bool knows(const Block& block, int row = 0) const { return block.knownAt(stage(), row); }
+    bool isOperand(const Cell& cell) const;
+    /// Whether the opened score is on the stage.
+    bool scoreIsOpen() const;
+    /// Where a cell of the sheet lies in the heatmap as it is shown, if it does.
+    std::optional<SiteCell> siteCellOf(const Cell& cell) const;
+    /// The heatmap's selected cell.
+    std::optional<SiteCell> selectedSiteCell() const;
+    /// The reverse of siteCellOf, for a query of the current step.
+    Cell cellOf(SiteCell cell) const;
+
+    Explanation explain(int maxTerms) const;
+};
+
+using MomentPtr = std::shared_ptr<const Moment>;
+
+} // namespace attnlab

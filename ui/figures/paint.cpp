@@ -1,0 +1,198 @@
+#include "ui/figures/paint.h"
+
+#include "ui/figures/formula.h"
+
+#include <QGlyphRun>
+#include <QPaintEngine>
+#include <QPainter>
+#include <QPainterPath>
+#include <QTextLayout>
+
+namespace attnlab {
+namespace {
+
+/// Shaping costs more than drawing, and an animation draws the same texts on every frame.
+const QList<QGlyphRun>& shapedText(const QString& text, Face face, int pixels)
+{
+    static QHash<std::pair<QString, int>, QList<QGlyphRun>> cache;
+    if (cache.size() > 8000)
+        cache.clear();
+    QList<QGlyphRun>& runs = cache[{text, pixels * 3 + static_cast<int>(face)}];
+    if (runs.isEmpty()) {
+        QTextLayout layout(text, fontOf(face, pixels));
+        layout.beginLayout();
+        QTextLine line = layout.createLine();
+        layout.endLayout();
+        line.setPosition({0, -line.ascent()});
+        runs = layout.glyphRuns();
+    }
+    return runs;
+}
+
+void paintRun(QPainter& painter, QPointF baseline, const QString& text, Face face, int pixels, const QColor& ink)
+{
+    const QPaintEngine::Type engine = painter.paintEngine()->type();
+    painter.setPen(ink);
+    if (engine == QPaintEngine::Raster) {
+        for (const QGlyphRun& run : shapedText(text, face, pixels))
+            painter.drawGlyphRun(baseline, run);
+    } else if (engine == QPaintEngine::SVG && face == Face::Math) {
+        // Few viewers have the maths font, and no other has its metrics.
+        QPainterPath outlines;
+        outlines.addText(baseline, fontOf(face, pixels), text);
+        painter.fillPath(outlines, ink);
+    } else {
+        painter.setFont(fontOf(face, pixels));
+        painter.drawText(baseline, text);
+    }
+}
+
+double alignedLeft(const QRectF& rect, double width, Qt::Alignment align)
+{
+    return align.testFlag(Qt::AlignLeft)    ? rect.left()
+           : align.testFlag(Qt::AlignRight) ? rect.right() - width
+                                            : rect.center().x() - width / 2;
+}
+
+void paintFormula(QPainter& painter, const Mark& mark)
+{
+    const auto formula = typeset(mark.text, mark.pixels);
+    const QPointF origin(alignedLeft(mark.rect, formula->width, mark.align),
+                         mark.rect.center().y() + 0.28 * mark.pixels);
+    const auto inkFor = [&](const QColor& own) {
+        QColor ink = own.isValid() && !mark.plain ? own : mark.ink;
+        ink.setAlpha(mark.ink.alpha());
+        return ink;
+    };
+    for (const Formula::Run& run : formula->runs)
+        paintRun(painter, origin + run.origin, run.text, Face::Math, run.pixels, inkFor(run.colour));
+    for (const Formula::Stroke& stroke : formula->strokes) {
+        painter.setPen(QPen(inkFor(stroke.colour), std::max(1.0, stroke.width)));
+        painter.drawPolyline(stroke.points.translated(origin));
+    }
+}
+
+QPen penOf(const Mark& mark)
+{
+    if (mark.stroke.alpha() == 0)
+        return Qt::NoPen;
+    return {mark.stroke, mark.pen, mark.dashed ? Qt::DashLine : Qt::SolidLine, Qt::FlatCap, Qt::MiterJoin};
+}
+
+void paintBox(QPainter& painter, const Mark& mark)
+{
+    const QRectF& rect = mark.rect;
+    const double inset = mark.pen / 2;
+    const bool solidCell = mark.radius == 0 && !mark.dashed && mark.fill.alpha() == 255 && mark.opacity == 1;
+    if (solidCell && mark.stroke.alpha() > 0) {
+        // Two fills are several times faster than a stroked path.
+        painter.fillRect(rect, mark.stroke);
+        painter.fillRect(rect.adjusted(mark.pen, mark.pen, -mark.pen, -mark.pen), mark.fill);
+    } else if (solidCell) {
+        painter.fillRect(rect, mark.fill);
+    } else if (mark.fill.alpha() > 0 || mark.stroke.alpha() > 0) {
+        painter.setPen(penOf(mark));
+        painter.setBrush(mark.fill.alpha() > 0 ? QBrush(mark.fill) : Qt::NoBrush);
+        painter.drawRoundedRect(rect.adjusted(inset, inset, -inset, -inset), mark.radius, mark.radius);
+    }
+    if (mark.hatched)
+        paintHatching(painter, rect, colour::ghost);
+    if (mark.text.isEmpty())
+        return;
+    if (mark.face == Face::Math)
+        paintFormula(painter, mark);
+    else
+        paintText(painter, rect, mark.text, mark.pixels, mark.ink, mark.align, mark.face);
+}
+
+void paintLine(QPainter& painter, const Mark& mark)
+{
+    QLineF line(mark.rect.topLeft(), mark.rect.bottomRight());
+    if (line.length() < 0.5)
+        return;
+    if (mark.arrow) {
+        const double length = std::min(line.length(), 5 + 2.6 * mark.pen);
+        const QPointF along = (line.p2() - line.p1()) * (length / line.length());
+        const QPointF across = QPointF(-along.y(), along.x()) * 0.45;
+        painter.setPen(Qt::NoPen);
+        painter.setBrush(mark.stroke);
+        painter.drawPolygon(QPolygonF({line.p2(), line.p2() - along + across, line.p2() - along - across}));
+        line.setP2(line.p2() - along * 0.9);
+    }
+    painter.setPen(penOf(mark));
+    painter.drawLine(line);
+}
+
+void paintPath(QPainter& painter, const Mark& mark)
+{
+    painter.setPen(penOf(mark));
+    painter.setBrush(mark.fill);
+    if (mark.fill.alpha() > 0)
+        painter.drawPolygon(mark.points);
+    else
+        painter.drawPolyline(mark.points);
+}
+
+void paintStrip(QPainter& painter, const Mark& mark)
+{
+    const QRectF& rect = mark.rect;
+    const double width = rect.width() / static_cast<double>(mark.colours.size());
+    painter.setRenderHint(QPainter::Antialiasing, false);
+    for (int i = 0; i < sizeOf(mark.colours); ++i)
+        painter.fillRect(QRectF(rect.left() + i * width, rect.top(), width, rect.height()), mark.colours[i]);
+    painter.setPen(penOf(mark));
+    painter.setBrush(Qt::NoBrush);
+    painter.drawRect(rect);
+    painter.setRenderHint(QPainter::Antialiasing);
+}
+
+} // namespace
+
+void paintPicture(QPainter& painter, const Picture& picture)
+{
+    painter.save();
+    painter.setRenderHint(QPainter::Antialiasing);
+    for (const Mark& mark : picture.marks) {
+        if (mark.passing || mark.opacity <= 0)
+            continue;
+        painter.setOpacity(mark.opacity);
+        switch (mark.shape) {
+        case Mark::Shape::Box:
+            paintBox(painter, mark);
+            break;
+        case Mark::Shape::Line:
+            paintLine(painter, mark);
+            break;
+        case Mark::Shape::Path:
+            paintPath(painter, mark);
+            break;
+        case Mark::Shape::Strip:
+            paintStrip(painter, mark);
+            break;
+        }
+    }
+    painter.restore();
+}
+
+void paintHatching(QPainter& painter, const QRectF& rect, const QColor& colour)
+{
+    const double pitch = std::clamp(std::min(rect.width(), rect.height()) / 3, 4.0, 12.0);
+    QList<QLineF> lines;
+    for (int i = 1; i * pitch < rect.width() + rect.height(); ++i) {
+        const double across = std::min(i * pitch, rect.width());
+        const double down = std::min(i * pitch, rect.height());
+        lines.append(
+            {rect.topLeft() + QPointF(across, i * pitch - across), rect.topLeft() + QPointF(i * pitch - down, down)});
+    }
+    painter.setPen(QPen(colour, 1));
+    painter.drawLines(lines);
+}
+
+void paintText(QPainter& painter, const QRectF& rect, const QString& text, int pixels, const QColor& ink,
+               Qt::Alignment align, Face face)
+{
+    const double left = alignedLeft(rect, textWidth(text, pixels, face), align);
+    paintRun(painter, {left, std::round(rect.center().y() + 0.35 * pixels)}, text, face, pixels, ink);
+}
+
+} // namespace attnlab

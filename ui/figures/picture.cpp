@@ -1,0 +1,152 @@
+#include "ui/figures/picture.h"
+
+#include "core/base/number_text.h"
+#include "ui/figures/formula.h"
+
+#include <unordered_map>
+
+namespace attnlab {
+namespace {
+
+QRectF between(const QRectF& a, const QRectF& b, double t)
+{
+    return {a.topLeft() + (b.topLeft() - a.topLeft()) * t, a.bottomRight() + (b.bottomRight() - a.bottomRight()) * t};
+}
+
+Mark morphed(const Mark& a, const Mark& b, double t)
+{
+    Mark mark = t < 0.5 ? a : b;
+    mark.rect = between(a.rect, b.rect, t);
+    mark.fill = mixed(a.fill, b.fill, t);
+    mark.stroke = mixed(a.stroke, b.stroke, t);
+    mark.ink = mixed(a.ink, b.ink, t);
+    mark.pen = std::lerp(a.pen, b.pen, t);
+    mark.opacity = std::lerp(a.opacity, b.opacity, t);
+    if (a.points.size() == b.points.size())
+        for (int i = 0; i < a.points.size(); ++i)
+            mark.points[i] = a.points[i] + (b.points[i] - a.points[i]) * t;
+    if (a.colours.size() == b.colours.size())
+        for (std::size_t i = 0; i < a.colours.size(); ++i)
+            mark.colours[i] = mixed(a.colours[i], b.colours[i], t);
+    if (a.text != b.text && a.value && b.value)
+        mark.text = QString::fromStdString(numberText(std::lerp(*a.value, *b.value, t), mark.decimals));
+    else if (a.text != b.text)
+        mark.ink.setAlphaF(static_cast<float>(std::abs(2 * t - 1)));
+    return mark;
+}
+
+Mark arriving(Mark mark, double t)
+{
+    if (mark.entry)
+        mark.rect = between(*mark.entry, mark.rect, t);
+    mark.opacity *= mark.passing ? std::min(1.0, 3 * (1 - t)) * 0.85 : mark.entry ? std::min(1.0, 2.5 * t) : t;
+    mark.passing = false;
+    return mark;
+}
+
+} // namespace
+
+Mark& Picture::box(std::string key, const QRectF& rect, const QColor& fill, const QColor& stroke, double radius)
+{
+    return marks.emplace_back(
+        Mark{.key = std::move(key), .rect = rect, .fill = fill, .stroke = stroke, .radius = radius});
+}
+
+Mark& Picture::text(std::string key, const QRectF& rect, const QString& text, double pixels, const QColor& ink,
+                    Qt::Alignment align, Face face)
+{
+    Mark& mark = box(std::move(key), rect, colour::none);
+    mark.pixels = static_cast<int>(pixels);
+    mark.text = elided(text, rect.width(), mark.pixels, face);
+    mark.face = face;
+    mark.ink = ink;
+    mark.align = align;
+    return mark;
+}
+
+Mark& Picture::math(std::string key, const QRectF& rect, const std::string& tex, double pixels, const QColor& ink,
+                    Qt::Alignment align)
+{
+    Mark& mark = text(std::move(key), rect, {}, pixels, ink, align, Face::Math);
+    mark.text = QString::fromStdString(tex);
+    for (QChar& c : mark.text)
+        c = c.category() == QChar::Other_Control ? ' ' : c;
+    const auto formula = typeset(mark.text, mark.pixels);
+    const double excess = std::max({1.0, formula->width / rect.width(), formula->height() / (1.15 * rect.height())});
+    mark.pixels = std::max(1, static_cast<int>(mark.pixels / excess));
+    return mark;
+}
+
+Mark& Picture::line(std::string key, QPointF from, QPointF to, const QColor& stroke, double pen)
+{
+    Mark& mark = box(std::move(key), {from, to}, colour::none, stroke);
+    mark.shape = Mark::Shape::Line;
+    mark.pen = pen;
+    return mark;
+}
+
+Mark& Picture::arrow(std::string key, QPointF from, QPointF to, const QColor& stroke, double pen)
+{
+    Mark& mark = line(std::move(key), from, to, stroke, pen);
+    mark.arrow = true;
+    mark.entry = QRectF(from, from);
+    return mark;
+}
+
+Mark& Picture::path(std::string key, QPolygonF points, const QColor& fill, const QColor& stroke, double pen)
+{
+    Mark& mark = box(std::move(key), points.boundingRect(), fill, stroke);
+    mark.shape = Mark::Shape::Path;
+    mark.points = std::move(points);
+    mark.pen = pen;
+    return mark;
+}
+
+const Mark* Picture::markAt(QPointF point) const
+{
+    const auto found = std::find_if(marks.rbegin(), marks.rend(), [&](const Mark& mark) {
+        return mark.target.kind != Target::Kind::None && mark.rect.contains(point);
+    });
+    return found == marks.rend() ? nullptr : &*found;
+}
+
+const Mark* Picture::find(Target::Kind kind, const Cell& cell) const
+{
+    const auto found = std::find_if(marks.rbegin(), marks.rend(), [&](const Mark& mark) {
+        return mark.target.kind == kind && mark.target.cell == cell;
+    });
+    return found == marks.rend() ? nullptr : &*found;
+}
+
+QStringList wrapped(const QString& text, double width, double pixels)
+{
+    QStringList lines;
+    for (const QString& word : text.split(' ', Qt::SkipEmptyParts)) {
+        if (!lines.isEmpty() && textWidth(lines.back() + ' ' + word, pixels) <= width)
+            lines.back() += ' ' + word;
+        else
+            lines.append(word);
+    }
+    return lines;
+}
+
+Picture blend(const Picture& earlier, const Picture& later, double t)
+{
+    if (t <= 0 || t >= 1)
+        return t <= 0 ? earlier : later;
+    std::unordered_map<std::string_view, const Mark*> leaving;
+    for (const Mark& mark : earlier.marks)
+        leaving[mark.key] = &mark;
+
+    Picture picture;
+    for (const Mark& mark : later.marks) {
+        const auto twin = leaving.extract(mark.key);
+        picture.marks.push_back(twin ? morphed(*twin.mapped(), mark, t) : arriving(mark, t));
+    }
+    for (const Mark& mark : earlier.marks)
+        if (leaving.contains(mark.key) && t < 0.4)
+            picture.marks.emplace_back(mark).opacity *= 1 - t / 0.4;
+    return picture;
+}
+
+} // namespace attnlab

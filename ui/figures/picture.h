@@ -1,0 +1,96 @@
+#pragma once
+
+#include "ui/figures/style.h"
+
+#include <QPolygonF>
+#include <QRectF>
+
+#include <deque>
+
+// A figure is a function that returns a picture: a list of marks. The same picture is painted on the screen and
+// into files, searched for what the mouse points at, and blended with another to animate.
+
+namespace attnlab {
+
+/// What a mark stands for.
+struct Target {
+    enum class Kind {
+        None,
+        Cover,    ///< hides what is under it
+        Number,   ///< a cell
+        Strip,    ///< a row of `cell.col` numbers
+        Bar,      ///< a cell, set by dragging along the mark
+        Word,     ///< a row's label
+        Choice,   ///< a column that can be picked
+        Tip,      ///< the end of a row's arrow
+        Site,     ///< the site `cell.row`
+        Position, ///< `cell.col` positions from `cell.row` on
+        Remedy
+    };
+    Kind kind = Kind::None;
+    Cell cell;
+};
+
+struct Mark {
+    enum class Shape { Box, Line, Path, Strip };
+
+    std::string key; ///< marks with one key are one thing in two pictures
+    Shape shape = Shape::Box;
+    QRectF rect; ///< a line runs from its top left to its bottom right
+    QColor fill = colour::none;
+    QColor stroke = colour::none;
+    double pen = 1;
+    double radius = 0;
+    bool dashed = false;
+    bool hatched = false;
+    bool arrow = false;
+    QPolygonF points;            ///< of a path
+    std::vector<QColor> colours; ///< of a strip
+
+    QString text; ///< TeX if the face is Math
+    Face face = Face::Sans;
+    int pixels = 0;
+    QColor ink = colour::ink;
+    Qt::Alignment align = Qt::AlignHCenter;
+    bool plain = false;          ///< a formula drawn in the ink alone
+    std::optional<double> value; ///< the number that the text shows, which counts up when it changes
+    int decimals = 0;
+
+    double opacity = 1;
+    std::optional<QRectF> entry; ///< where it comes from when it first appears
+    bool passing = false;        ///< seen only on its way from `entry`
+    Target target;
+};
+
+struct Picture {
+    std::deque<Mark> marks;
+    QRectF frame; ///< of a geometry view: the square that shows ±`extent`
+    double extent = 0;
+    int firstRow = 0; ///< of a view that scrolls
+    bool scrolls = false;
+
+    Mark& box(std::string key, const QRectF& rect, const QColor& fill, const QColor& stroke = colour::none,
+              double radius = 0);
+    /// Cut short with an ellipsis if it is wider than the rectangle.
+    Mark& text(std::string key, const QRectF& rect, const QString& text, double pixels, const QColor& ink,
+               Qt::Alignment align = Qt::AlignHCenter, Face face = Face::Sans);
+    /// Set smaller if it is larger than the rectangle.
+    Mark& math(std::string key, const QRectF& rect, const std::string& tex, double pixels,
+               const QColor& ink = colour::ink, Qt::Alignment align = Qt::AlignHCenter);
+    Mark& line(std::string key, QPointF from, QPointF to, const QColor& stroke, double pen);
+    Mark& arrow(std::string key, QPointF from, QPointF to, const QColor& stroke, double pen);
+    Mark& path(std::string key, QPolygonF points, const QColor& fill, const QColor& stroke, double pen);
+
+    /// The topmost mark with a target at this point, or null.
+    const Mark* markAt(QPointF point) const;
+    /// The topmost mark with this target, or null.
+    const Mark* find(Target::Kind kind, const Cell& cell) const;
+};
+
+/// Lines of at most `width`, broken at spaces.
+QStringList wrapped(const QString& text, double width, double pixels);
+
+/// The picture a fraction `t` of the way from one to the other. Marks with one key morph; others glide in or fade out.
+Picture blend(const Picture& earlier, const Picture& later, double t);
+
+} // namespace attnlab

@@ -1,0 +1,94 @@
+#include "ui/figures/figures.h"
+#include "ui/figures/stage_parts.h"
+
+namespace attnlab {
+namespace {
+
+void addMessage(Picture& picture, const QRectF& area, double em, const QString& message, const std::string& remedy)
+{
+    const QStringList lines = wrapped(message, 0.85 * area.width(), 1.2 * em);
+    QRectF line(area.left(), area.center().y() - (1.7 * static_cast<double>(lines.size()) + 3) * em / 2, area.width(),
+                1.7 * em);
+    for (const QString& text : lines) {
+        picture.text("message/" + text.toStdString(), line, text, 1.2 * em, colour::ink);
+        line.translate(0, line.height());
+    }
+    if (remedy.empty())
+        return;
+    Mark& button = picture.text("remedy", {line.center().x() - 4.5 * em, line.top() + em, 9 * em, 2.2 * em},
+                                displayText("Use " + remedy), em, colour::paper);
+    button.fill = colour::ink;
+    button.radius = 0.3 * em;
+    button.target = {Target::Kind::Remedy};
+}
+
+void addTitle(Picture& picture, const Moment& moment, const QRectF& line, double em)
+{
+    const QString title = displayText(moment.sheet.title);
+    const QString sentence =
+        displayText(moment.stageNote() != nullptr ? moment.stageNote()->sentence : moment.sheet.opening);
+    picture.text("title", line, title, 1.12 * em, colour::ink, Qt::AlignLeft, Face::Bold);
+    const QRectF rest = line.adjusted(textWidth(title, 1.12 * em, Face::Bold) + 0.7 * em, 0, 0, 0);
+    const double fitted = std::min(em, rest.width() / textWidth(sentence, 1));
+    if (fitted >= 0.8 * em) {
+        picture.text("sentence", rest, sentence, fitted, colour::ink, Qt::AlignLeft);
+        return;
+    }
+    const QStringList lines = wrapped(sentence, rest.width(), 0.8 * em);
+    const QRectF upper(rest.topLeft(), QSizeF(rest.width(), rest.height() / 2));
+    picture.text("sentence", upper, lines[0], 0.8 * em, colour::ink, Qt::AlignLeft);
+    picture.text("sentence/2", upper.translated(0, upper.height()), lines.mid(1).join(' '), 0.8 * em, colour::ink,
+                 Qt::AlignLeft);
+}
+
+/// The trace's notice if it has one, otherwise its source.
+QString footnoteOf(const Trace& trace)
+{
+    if (!trace.notice.empty() || trace.source.empty())
+        return displayText(trace.notice);
+    const char* lead = trace.origin == "published" ? "Numbers from " : trace.origin == "trained" ? "" : "After ";
+    return displayText(lead + trace.source);
+}
+
+} // namespace
+
+Picture stageFigure(const Moment& moment, const QSizeF& size)
+{
+    Picture picture;
+    const double em = std::min(size.width() / 40, size.height() / 27);
+    QRectF area = QRectF({}, size).adjusted(0.8 * em, 0.35 * em, -0.8 * em, -0.3 * em);
+    if (!moment.hasSteps()) {
+        if (moment.problem)
+            addMessage(picture, area, em, moment.problem->message, moment.problem->remedy);
+        else
+            addMessage(picture, area, em, displayText(moment.trace->notice), {});
+        return picture;
+    }
+
+    addTitle(picture, moment, {area.topLeft(), QSizeF(area.width(), 1.9 * em)}, em);
+    area.setTop(area.top() + 2.1 * em);
+    if (const QString footnote = footnoteOf(*moment.trace); !footnote.isEmpty()) {
+        const double pixels = std::max(12.0, 0.6 * em);
+        area.setBottom(area.bottom() - 1.5 * pixels);
+        picture.text("footnote", {area.bottomLeft(), QSizeF(area.width(), 1.7 * pixels)}, footnote, pixels,
+                     moment.trace->notice.empty() ? colour::muted : colour::warning, Qt::AlignLeft);
+    }
+
+    const double smallestEm = std::max(13.0, 0.6 * em);
+    BlockMarks blocks(picture, moment);
+    const StageLayout layout(moment, area, smallestEm);
+    const StageCanvas canvas{picture, blocks, moment, layout};
+    addKeyRows(canvas);
+    addFoot(canvas);
+    blocks.addFrames();
+    if (moment.scoreIsOpen()) {
+        addOpenedScore(canvas);
+        blocks.addFrames();
+    }
+    blocks.addLens(area, smallestEm);
+    picture.firstRow = layout.firstRow;
+    picture.scrolls = layout.rowCount < sizeOf(moment.sheet.keyLabels);
+    return picture;
+}
+
+} // namespace attnlab

@@ -1,0 +1,86 @@
+#include "ui/window/gallery.h"
+
+#include "ui/document/examples.h"
+#include "ui/editors/controls.h"
+#include "ui/figures/colour_map.h"
+#include "ui/figures/paint.h"
+
+#include <QtWidgets>
+
+namespace attnlab {
+namespace {
+
+/// An example as one picture: its first heatmap, its title and where its numbers are from.
+QPixmap exampleCard(const Trace& trace, const QSize& size, double em, double density)
+{
+    Picture picture;
+    const Matrix& weights = trace.sites.front().numbers.weights;
+    const double side = size.height();
+    const double cell = side / std::max({weights.rows(), weights.cols(), 2});
+    const QPointF corner((side - cell * weights.cols()) / 2, (side - cell * weights.rows()) / 2);
+    for (int r = 0; r < weights.rows(); ++r)
+        for (int c = 0; c < weights.cols(); ++c)
+            picture.box({}, {corner + QPointF(c, r) * cell, QSizeF(cell - 0.6, cell - 0.6)},
+                        weightColour(ColourMap::Cividis, weights(r, c)));
+    QRectF line(side + 0.8 * em, 0, size.width() - side - 0.8 * em, 1.4 * em);
+    picture.text({}, line, displayText(trace.title), em, colour::ink, Qt::AlignLeft, Face::Bold);
+    const QStringList lines =
+        wrapped(displayText(trace.origin + (trace.source.empty() ? "" : ": " + trace.source)), line.width(), 0.9 * em);
+    for (const QString& text : {lines.value(0), lines.mid(1).join(' ')}) {
+        line.translate(0, 1.2 * em);
+        picture.text({}, line, text, 0.9 * em, colour::muted, Qt::AlignLeft);
+    }
+    QPixmap card(size * density);
+    card.setDevicePixelRatio(density);
+    card.fill(Qt::transparent);
+    QPainter painter(&card);
+    paintPicture(painter, picture);
+    return card;
+}
+
+} // namespace
+
+std::optional<Scene> chooseExample(QWidget* parent, const Environment& environment)
+{
+    QDialog dialog(parent);
+    dialog.setWindowTitle("Examples");
+    dialog.setObjectName("gallery");
+    dialog.resize(parent->width() * 9 / 10, parent->height() * 5 / 6);
+    auto* list = new QListWidget(&dialog);
+    list->ensurePolished();
+    const double em = list->fontInfo().pixelSize();
+    const QSize cell((dialog.width() - 50) / 2, qRound(5 * em));
+    list->setViewMode(QListView::IconMode);
+    list->setMovement(QListView::Static);
+    list->setResizeMode(QListView::Adjust);
+    list->setGridSize(cell);
+    list->setIconSize(cell - QSize(qRound(1.4 * em), qRound(1.2 * em)));
+
+    std::vector<Scene> scenes;
+    for (const std::string& name : exampleNames())
+        scenes.push_back(exampleScene(name));
+    std::stable_sort(scenes.begin() + 1, scenes.end(),
+                     [](const Scene& a, const Scene& b) { return a.source.empty() && !b.source.empty(); });
+    for (const Scene& scene : scenes) {
+        auto* item = new QListWidgetItem(list);
+        item->setData(Qt::AccessibleTextRole, displayText(scene.title));
+        try {
+            const QPixmap card =
+                exampleCard(evaluate(scene, environment), list->iconSize(), em, parent->devicePixelRatioF());
+            QIcon icon(card);
+            icon.addPixmap(card, QIcon::Selected);
+            item->setIcon(icon);
+        } catch (const Error& error) {
+            item->setText(error.what());
+        }
+    }
+    list->setCurrentRow(0);
+    QObject::connect(list, &QListWidget::itemClicked, &dialog, &QDialog::accept);
+    QObject::connect(list, &QListWidget::itemActivated, &dialog, &QDialog::accept);
+    (new QVBoxLayout(&dialog))->addWidget(list);
+    if (dialog.exec() != QDialog::Accepted)
+        return std::nullopt;
+    return scenes[list->currentRow()];
+}
+
+} // namespace attnlab

@@ -1,0 +1,53 @@
+#include "ui/window/launch.h"
+
+#include "ui/window/look.h"
+#include "ui/window/main_window.h"
+
+#include <QApplication>
+#include <QScreen>
+
+#include <array>
+
+namespace attnlab {
+namespace {
+
+/// The command line is CLI11's, so Qt gets none of it.
+std::unique_ptr<QApplication> startQt()
+{
+    static std::string name = "attnlab";
+    static std::array<char*, 2> arguments{name.data(), nullptr};
+    static int count = 1;
+    QCoreApplication::setOrganizationName("attnlab");
+    return std::make_unique<QApplication>(count, arguments.data());
+}
+
+} // namespace
+
+void runWindow(Scene scene, const std::string& path)
+{
+#ifdef Q_OS_LINUX
+    // Qt would abort.
+    if (qEnvironmentVariableIsEmpty("DISPLAY") && qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY") &&
+        qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM"))
+        refuse("there is no display for the window; `attnlab run` and `attnlab export` need none");
+#endif
+    const auto application = startQt();
+    applyApplicationLook();
+    MainWindow window;
+    window.document().open(std::move(scene), QString::fromStdString(path));
+    if (!path.empty())
+        rememberRecentFile(window.document().path());
+    window.resize(QGuiApplication::primaryScreen()->availableSize());
+    window.showMaximized();
+    QApplication::exec();
+}
+
+void withoutDisplay(const std::function<void()>& work)
+{
+    qputenv("QT_QPA_PLATFORM", "offscreen");
+    qputenv("QT_LOGGING_RULES", "default.warning=false");
+    const auto application = startQt();
+    work();
+}
+
+} // namespace attnlab

@@ -1,0 +1,94 @@
+#include "ui/window/look.h"
+
+#include "ui/figures/style.h"
+
+#include <QApplication>
+#include <QIcon>
+#include <QPainter>
+#include <QPalette>
+#include <QSvgRenderer>
+
+namespace attnlab {
+
+int windowEm(const QSize& windowSize)
+{
+    return std::max(12, std::min(windowSize.width() * 2 / 176 + 2, windowSize.height() / 50));
+}
+
+QString windowStyleSheet(int em)
+{
+    QString sheet = R"(
+        QWidget { font-size: @small; }
+        #bar, #bar QWidget { font-size: @em; }
+        #bar QMenu, #bar QMenu QWidget { font-size: @small; }
+        #bar { background: @panel; }
+        #paper, #page, QDialog { background: white; }
+        #rule { background: @rule; }
+        #preview { background: @panel; border-radius: 6px; }
+        [look="muted"] { color: @muted; }
+        [look="heading"] { font-weight: bold; }
+        [look="warning"] { color: @warning; }
+        [look="refusal"], [look="notice"] { color: white; background: @warning; border-radius: 4px; padding: @pad @wide; font-size: @em; }
+        [look="notice"] { background: @ink; }
+        QToolButton, QPushButton { background: white; color: @ink; border: 1px solid @rule; border-radius: 5px; padding: 2px @pad; }
+        QPushButton { padding: @pad @em; }
+        #bar QToolButton { padding: @pad 3px; }
+        QToolButton:hover, QPushButton:hover, QPushButton:focus { border-color: @muted; }
+        QToolButton:checked, QToolButton[look="main"], QPushButton:default { background: @ink; color: white; border-color: @ink; }
+        QToolButton:disabled, QToolButton[look="unavailable"] { color: @ghost; background: transparent; }
+        QToolButton[look="tab"] { border-color: transparent; color: @muted; }
+        QToolButton[look="tab"]:checked { background: @panel; color: @ink; border-color: @rule; }
+        QToolButton::menu-indicator { image: none; width: 0; }
+        QLineEdit { border: 1px solid @rule; border-radius: 4px; padding: 3px; background: white; }
+        QLineEdit:focus { border-color: @muted; }
+        QMenu { background: white; border: 1px solid @rule; padding: 4px; }
+        QMenu::item { padding: @pad @em; border-radius: 4px; }
+        QMenu::item:selected { background: @panel; color: @ink; }
+        QMenu::item:disabled { color: @ghost; }
+        QMenu::separator { height: 1px; background: @rule; margin: 4px; }
+        QScrollBar { background: @panel; border: none; }
+        QScrollBar:vertical { width: 10px; }
+        QScrollBar:horizontal { height: 10px; }
+        QScrollBar::handle { background: @ghost; border-radius: 4px; margin: 1px; min-width: 8px; min-height: 8px; }
+        QScrollBar::add-line, QScrollBar::sub-line { width: 0; height: 0; }
+        QScrollBar::add-page, QScrollBar::sub-page { background: none; }
+        QListWidget { border: none; outline: none; }
+        #gallery QListWidget::item { padding: @pad; border-radius: 6px; }
+        #gallery QListWidget::item:selected { background: @panel; color: @ink; }
+    )";
+    const auto pixels = [](double value) { return QString::number(qRound(value)) + "px"; };
+    for (const auto& [name, value] :
+         std::initializer_list<std::pair<const char*, QString>>{{"@small", pixels(std::max(13.0, 0.82 * em))},
+                                                                {"@em", pixels(em)},
+                                                                {"@pad", pixels(0.3 * em)},
+                                                                {"@wide", pixels(0.6 * em)},
+                                                                {"@ink", colour::ink.name()},
+                                                                {"@muted", colour::muted.name()},
+                                                                {"@ghost", colour::ghost.name()},
+                                                                {"@rule", colour::rule.name()},
+                                                                {"@panel", colour::panel.name()},
+                                                                {"@warning", colour::warning.name()}})
+        sheet.replace(name, value);
+    return sheet;
+}
+
+void applyApplicationLook()
+{
+    QApplication::setStyle("Fusion");
+    QApplication::setFont(fontOf(Face::Sans, 14));
+    QPalette palette(colour::paper, colour::paper);
+    for (const auto role : {QPalette::WindowText, QPalette::Text, QPalette::ButtonText})
+        palette.setColor(role, colour::ink);
+    palette.setColor(QPalette::Highlight, colourOf(Role::Query));
+    palette.setColor(QPalette::HighlightedText, colour::paper);
+    QApplication::setPalette(palette);
+
+    QPixmap icon(128, 128);
+    icon.fill(Qt::transparent);
+    QPainter painter(&icon);
+    QSvgRenderer(QStringLiteral(":/icon.svg")).render(&painter);
+    painter.end();
+    QApplication::setWindowIcon(icon);
+}
+
+} // namespace attnlab

@@ -1,0 +1,107 @@
+#include "ui/window/scene_files.h"
+
+#include "core/formats/scene_file.h"
+#include "ui/editors/controls.h"
+
+#include <QtWidgets>
+
+namespace attnlab {
+namespace {
+
+constexpr const char* recentSetting = "recent";
+constexpr const char* sceneFilter = "Scenes (*.json);;All files (*)";
+constexpr int mostRecentFiles = 10;
+
+} // namespace
+
+void rememberRecentFile(const QString& path)
+{
+    QSettings settings;
+    QStringList paths = settings.value(recentSetting).toStringList();
+    paths.prepend(QFileInfo(path).absoluteFilePath());
+    paths.removeDuplicates();
+    settings.setValue(recentSetting, paths.mid(0, mostRecentFiles));
+}
+
+void SceneFiles::open(const std::function<Scene()>& load, const QString& path)
+{
+    try {
+        Scene scene = load();
+        if (!mayDiscard())
+            return;
+        m_document.open(std::move(scene), path);
+        if (!path.isEmpty())
+            rememberRecentFile(path);
+    } catch (const Error& error) {
+        report("The scene was not opened.", error.what());
+    }
+}
+
+void SceneFiles::openPath(const QString& path)
+{
+    open([&] { return readScene(path.toStdU16String()); }, path);
+}
+
+void SceneFiles::askAndOpen()
+{
+    if (const QString path = askOpenPath(m_window, "Open a scene", sceneFilter); !path.isEmpty())
+        openPath(path);
+}
+
+bool SceneFiles::save()
+{
+    return m_document.path().isEmpty() ? saveAs() : saveTo(m_document.path());
+}
+
+bool SceneFiles::saveAs()
+{
+    const QString path = askSavePath(m_window, "Save the scene",
+                                     m_document.path().isEmpty() ? "scene.json" : m_document.path(), sceneFilter);
+    return !path.isEmpty() && saveTo(path);
+}
+
+bool SceneFiles::saveTo(const QString& path)
+{
+    try {
+        m_document.save(path);
+        rememberRecentFile(path);
+        return true;
+    } catch (const Error& error) {
+        report("The scene was not saved.", error.what());
+        return false;
+    }
+}
+
+bool SceneFiles::mayDiscard()
+{
+    if (!m_document.isModified())
+        return true;
+    QMessageBox box(QMessageBox::NoIcon, "Attention Lab", "Save the changes to this scene?",
+                    QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, m_window);
+    box.button(QMessageBox::Discard)->setText("Discard");
+    box.setDefaultButton(QMessageBox::Save);
+    for (QAbstractButton* button : box.buttons())
+        button->setIcon({});
+    const int answer = box.exec();
+    return answer == QMessageBox::Discard || (answer == QMessageBox::Save && save());
+}
+
+void SceneFiles::fillRecentMenu(QMenu& menu)
+{
+    menu.clear();
+    for (const QString& path : QSettings().value(recentSetting).toStringList())
+        menu.addAction(literalLabel(QDir::toNativeSeparators(path).toStdString()), m_window,
+                       [this, path] { openPath(path); });
+    if (menu.isEmpty())
+        menu.addAction("No recent files")->setEnabled(false);
+}
+
+void SceneFiles::report(const QString& what, const QString& cause) const
+{
+    QMessageBox box(QMessageBox::NoIcon, "Attention Lab", what + "\n\n" + cause, QMessageBox::Ok, m_window);
+    box.setTextFormat(Qt::PlainText);
+    box.button(QMessageBox::Ok)->setIcon({});
+    box.exec();
+}
+
+} // namespace attnlab

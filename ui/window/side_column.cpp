@@ -1,0 +1,101 @@
+#include "ui/window/side_column.h"
+
+#include "ui/editors/attention_menus.h"
+#include "ui/editors/controls.h"
+#include "ui/editors/heatmap_view.h"
+#include "ui/editors/side_figure_view.h"
+
+#include <QtWidgets>
+
+namespace attnlab {
+
+SideColumn::SideColumn(Player& player)
+    : m_player(player), m_heatmap(new HeatmapView(player)), m_mask(toolButton("Mask ▾"))
+{
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins(0, 6, 0, 2);
+    column->setSpacing(0);
+    for (Place* place : {&m_upper, &m_lower}) {
+        place->line = new QHBoxLayout;
+        place->line->setContentsMargins(8, 0, 8, 0);
+        place->line->setSpacing(2);
+        place->stack = new QStackedWidget;
+        column->addLayout(place->line);
+        column->addWidget(place->stack, 10);
+    }
+    for (const FigureKind& kind : figureKinds()) {
+        if (kind.draw == nullptr) {
+            addTab(m_upper, kind, "weights", m_heatmap);
+            addTab(m_upper, kind, "scores", m_heatmap, true);
+        } else if (kind.place != FigureKind::Place::Stage) {
+            auto* view = new SideFigureView(player, kind.draw);
+            view->setObjectName(displayText(kind.name + " view"));
+            addTab(kind.place == FigureKind::Place::Upper ? m_upper : m_lower, kind, kind.title, view);
+        }
+    }
+    m_upper.line->addStretch();
+    m_lower.line->addStretch();
+    m_mask->setMenu(new QMenu(m_mask));
+    setUpMaskMenu(*m_mask->menu(), player.document(), *m_heatmap);
+    m_upper.line->addWidget(m_mask);
+    connect(&player, &Player::moved, this, qOverload<>(&SideColumn::refresh));
+    connect(&player.document(), &Document::evaluated, this, [this](Document::Change change) {
+        if (change != Document::Change::Opened)
+            return;
+        m_upper.wanted = m_lower.wanted = 0;
+        m_heatmap->setClicksBlock(false);
+        refresh();
+    });
+    refresh();
+}
+
+const std::string& SideColumn::upperFigure() const
+{
+    return m_upper.tabs[m_upper.shown].kind->name;
+}
+
+void SideColumn::addTab(Place& place, const FigureKind& kind, const QString& title, QWidget* view, bool scores)
+{
+    QToolButton* button = toolButton(title, [this, &place, scores, index = sizeOf(place.tabs)] {
+        place.wanted = index;
+        m_player.adjust(
+            [&](Viewpoint& viewpoint) { viewpoint.scores = &place == &m_upper ? scores : viewpoint.scores; });
+    });
+    button->setCheckable(true);
+    button->setProperty("look", "tab");
+    place.line->addWidget(button);
+    if (place.stack->indexOf(view) < 0)
+        place.stack->addWidget(view);
+    place.tabs.push_back({&kind, scores, button, view});
+}
+
+void SideColumn::refresh()
+{
+    refresh(m_upper, 1);
+    refresh(m_lower, 2);
+    m_mask->setVisible(layoutOf(m_player.document().scene()).maskable);
+
+    // A tall heatmap takes room from the figure under it.
+    const Moment& moment = *m_player.moment();
+    const int rows = moment.hasSteps() ? moment.site().numbers.weights.rows() : 0;
+    static_cast<QVBoxLayout*>(layout())->setStretchFactor(m_upper.stack, std::clamp(rows + 4, 8, 17));
+}
+
+void SideColumn::refresh(Place& place, int leastTabs)
+{
+    const Moment& moment = *m_player.moment();
+    std::vector<int> offered;
+    for (int i = 0; i < sizeOf(place.tabs); ++i)
+        if (moment.hasSteps() && place.tabs[i].kind->applies(moment))
+            offered.push_back(i);
+    const auto isOffered = [&](int tab) { return std::find(offered.begin(), offered.end(), tab) != offered.end(); };
+    place.shown = isOffered(place.wanted) || offered.empty() ? place.wanted : offered.front();
+    for (int i = 0; i < sizeOf(place.tabs); ++i) {
+        place.tabs[i].button->setVisible(isOffered(i) && sizeOf(offered) >= leastTabs);
+        place.tabs[i].button->setChecked(i == place.shown);
+    }
+    place.stack->setCurrentWidget(place.tabs[place.shown].view);
+    place.stack->setVisible(!offered.empty() || &place == &m_upper);
+}
+
+} // namespace attnlab

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "ui/document/player.h"
+#include "ui/figures/figure_kinds.h"
+
+#include <QWidget>
+
+class QHBoxLayout;
+class QStackedWidget;
+class QToolButton;
+
+namespace attnlab {
+
+class HeatmapView;
+
+/// The figures beside the stage: the heatmap or another view of the weights, and a second figure under it.
+class SideColumn : public QWidget {
+public:
+    explicit SideColumn(Player& player);
+
+    /// The name of the figure in the upper place.
+    const std::string& upperFigure() const;
+
+private:
+    struct Tab {
+        const FigureKind* kind = nullptr;
+        bool scores = false; ///< the heatmap has one tab for weights and one for scores
+        QToolButton* button = nullptr;
+        QWidget* view = nullptr;
+    };
+    struct Place {
+        std::vector<Tab> tabs;
+        QHBoxLayout* line = nullptr;
+        QStackedWidget* stack = nullptr;
+        int wanted = 0; ///< shown whenever the moment has that figure
+        int shown = 0;
+    };
+
+    void addTab(Place& place, const FigureKind& kind, const QString& title, QWidget* view, bool scores = false);
+    void refresh();
+    void refresh(Place& place, int leastTabs);
+
+    Player& m_player;
+    Place m_upper;
+    Place m_lower;
+    HeatmapView* m_heatmap;
+    QToolButton* m_mask;
+};
+
+} // namespace attnlab
