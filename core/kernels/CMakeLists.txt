@@ -1,10 +1,10 @@
 target_sources(attnlab_core PRIVATE ${CMAKE_CURRENT_SOURCE_DIR}/dispatch.cpp)
 
-# Compiles variant.cpp for one instruction set. Eigen's namespace is renamed, or the linker would merge
+# Compiles a source for one instruction set. Eigen's namespace is renamed, or the linker would merge
 # the copies of its inline functions and an older processor would meet instructions that it lacks.
-function(attnlab_add_kernels name)
+function(attnlab_add_kernels name source)
     set(target attnlab_kernels_${name})
-    add_library(${target} OBJECT variant.cpp)
+    add_library(${target} OBJECT ${source})
     target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
     target_link_libraries(${target} PRIVATE Eigen3::Eigen)
     target_compile_definitions(${target} PRIVATE
@@ -12,14 +12,17 @@ function(attnlab_add_kernels name)
     if(NOT MSVC)
         target_compile_options(${target} PRIVATE -O3 ${ARGN})
     endif()
-    # GCC 12 warns about the deliberately undefined registers in its own AVX-512 headers.
-    target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized -Wno-uninitialized>)
+    # GCC 12 warns about the deliberately undefined registers in its own AVX-512 headers, and about any template
+    # that takes a register type.
+    target_compile_options(${target} PRIVATE
+        $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized -Wno-uninitialized -Wno-ignored-attributes>)
     target_sources(attnlab_core PRIVATE $<TARGET_OBJECTS:${target}>)
 endfunction()
 
-attnlab_add_kernels(portable)
+attnlab_add_kernels(portable variant.cpp)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND NOT MSVC)
-    attnlab_add_kernels(avx2 -mavx2 -mfma)
-    attnlab_add_kernels(avx512 -mavx512f -mavx512dq -mavx512vl -mfma)
+    attnlab_add_kernels(avx2 variant.cpp -mavx2 -mfma)
+    attnlab_add_kernels(avx512 variant.cpp -mavx512f -mavx512dq -mavx512vl -mfma)
+    attnlab_add_kernels(bfloat bfloat_product.cpp -mavx512f -mavx512dq -mavx512vl -mavx512bw -mavx512bf16 -mfma)
     target_compile_definitions(attnlab_core PRIVATE ATTNLAB_X86_KERNELS)
 endif()

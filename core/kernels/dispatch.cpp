@@ -13,6 +13,10 @@ const std::vector<Kernels<T>>& supportedKernels()
         if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
             __builtin_cpu_supports("avx512vl"))
             found.push_back(avx512::makeKernels<T>());
+        // Only AMD's processors multiply bfloat16 pairs as quickly as single floats.
+        if constexpr (std::is_same_v<T, float>)
+            if (__builtin_cpu_is("amd") && __builtin_cpu_supports("avx512bf16"))
+                found.back().multiplyAddRough = bfloat::multiplyAddRough;
 #endif
         return found;
     }();

@@ -8,6 +8,15 @@ namespace attnlab {
 
 enum class Transpose { None, Left, Right };
 
+/// The constants of one Adam update (Kingma and Ba 2015).
+struct AdamStep {
+    double gradientFactor; ///< applied to the gradient first, for clipping
+    double meanDecay;      ///< β₁
+    double squareDecay;    ///< β₂
+    double stepSize;       ///< the learning rate, with both bias corrections
+    double weightFactor;   ///< 1 − learning rate × weight decay
+};
+
 /// The inner loops, for float or double. Each runs on the calling thread; callers divide the work among threads.
 template <class T>
 struct Kernels {
@@ -20,12 +29,19 @@ struct Kernels {
     void (*multiply)(In left, In right, Out out, Transpose transpose, T factor);
     /// out += factor·left·right
     void (*multiplyAdd)(In left, In right, Out out, Transpose transpose, T factor);
+    /// multiplyAdd for training: where that is faster, it first rounds both operands to bfloat16's 8 bits.
+    void (*multiplyAddRough)(In left, In right, Out out, Transpose transpose, T factor);
+    /// to += factor·from
+    void (*addScaled)(T* to, const T* from, int size, T factor);
+    T (*innerProduct)(const T* left, const T* right, int size);
     /// out(i, j) = v·tanh(left_i + right_j). left n × a, right m × a, v a, out n × m.
     void (*additiveScores)(In left, In right, const T* v, Out out);
     /// Each row becomes exp((x − max)/temperature) / Σ. −∞ gives exactly 0; a row of only −∞ gives zeros.
     void (*softmax)(Out rows, T temperature);
     void (*tanh)(Out values);
     void (*sigmoid)(Out values);
+    /// Moves both running moments, and gives updated = weightFactor·weights − stepSize·mean/(√square + ε).
+    void (*adam)(const AdamStep& step, In weights, In gradient, Out mean, Out square, Out updated);
 };
 
 /// Every variant that this processor can run, slowest first.

@@ -1,6 +1,7 @@
 // Compiled once per instruction set. Use only Eigen and plain arithmetic here: an out-of-line copy of any
 // other template could be picked by the linker for code that runs on an older processor.
 
+#include "core/kernels/tiled_product.h"
 #include "core/kernels/variants.h"
 
 #include <Eigen/Core>
@@ -37,6 +38,10 @@ auto mapRow(MatrixSpan<T> span, int row)
 template <class T>
 void multiplyAdd(MatrixSpan<const T> left, MatrixSpan<const T> right, MatrixSpan<T> out, Transpose transpose, T factor)
 {
+    if (TiledProduct<T>::suits(out)) {
+        TiledProduct<T>::add(left, right, out, transpose, factor);
+        return;
+    }
     auto result = mapMatrix(out);
     switch (transpose) {
     case Transpose::None:
@@ -56,6 +61,18 @@ void multiply(MatrixSpan<const T> left, MatrixSpan<const T> right, MatrixSpan<T>
 {
     mapMatrix(out).setZero();
     multiplyAdd(left, right, out, transpose, factor);
+}
+
+template <class T>
+void addScaled(T* to, const T* from, int size, T factor)
+{
+    mapArray(to, size) += factor * mapArray(from, size);
+}
+
+template <class T>
+T innerProduct(const T* left, const T* right, int size)
+{
+    return (mapArray(left, size) * mapArray(right, size)).sum();
 }
 
 template <class T>
@@ -83,7 +100,7 @@ void softmax(MatrixSpan<T> rows, T temperature)
         row = ((row - largest) / temperature).exp();
         for (T& value : row)
             value = value < smallest ? T{0} : value;
-        row /= row.sum();
+        row *= 1 / row.sum();
     }
 }
 
@@ -101,6 +118,23 @@ void sigmoid(MatrixSpan<T> values)
         mapRow(values, r) = mapRow(values, r).logistic();
 }
 
+template <class T>
+void adam(const AdamStep& step, MatrixSpan<const T> weights, MatrixSpan<const T> gradient, MatrixSpan<T> mean,
+          MatrixSpan<T> square, MatrixSpan<T> updated)
+{
+    constexpr T epsilon = 1e-8;
+    // The moments of a rare word would otherwise decay into denormal numbers, which are slow.
+    constexpr T floor = 1e-30;
+    for (int r = 0; r < weights.rows; ++r) {
+        const auto g = mapRow(gradient, r) * T(step.gradientFactor);
+        auto m = mapRow(mean, r);
+        auto v = mapRow(square, r);
+        m = T(step.meanDecay) * m + T(1 - step.meanDecay) * g + floor;
+        v = T(step.squareDecay) * v + T(1 - step.squareDecay) * g.square() + floor;
+        mapRow(updated, r) = T(step.weightFactor) * mapRow(weights, r) - T(step.stepSize) * m / (v.sqrt() + epsilon);
+    }
+}
+
 } // namespace
 
 template <class T>
@@ -109,10 +143,14 @@ Kernels<T> makeKernels()
     return {.instructionSet = ATTNLAB_NAME(ATTNLAB_VARIANT),
             .multiply = multiply<T>,
             .multiplyAdd = multiplyAdd<T>,
+            .multiplyAddRough = multiplyAdd<T>,
+            .addScaled = addScaled<T>,
+            .innerProduct = innerProduct<T>,
             .additiveScores = additiveScores<T>,
             .softmax = softmax<T>,
             .tanh = tanh<T>,
-            .sigmoid = sigmoid<T>};
+            .sigmoid = sigmoid<T>,
+            .adam = adam<T>};
 }
 
 template Kernels<float> makeKernels();

@@ -18,3 +18,9 @@ namespace attnlab::avx512 {
 template <class T>
 Kernels<T> makeKernels();
 }
+
+// From bfloat_product.cpp.
+namespace attnlab::bfloat {
+void multiplyAddRough(MatrixSpan<const float> left, MatrixSpan<const float> right, MatrixSpan<float> out,
+                      Transpose transpose, float factor);
+}
