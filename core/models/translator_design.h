@@ -1,0 +1,55 @@
+#pragma once
+
+#include "core/formats/safetensors.h"
+#include "core/models/weights.h"
+#include "core/text/subwords.h"
+
+#include <array>
+#include <string>
+#include <string_view>
+
+namespace attnlab {
+
+enum class Wiring {
+    Luong, ///< sₜ = GRU(sₜ₋₁, yₜ₋₁); attend with sₜ; h̃ = tanh([c; sₜ]·Wc + bc)
+    Bahdanau, ///< attend with sₜ₋₁; sₜ = GRU(sₜ₋₁, [yₜ₋₁; c]); h̃ = tanh([c; sₜ; yₜ₋₁]·Wc + bc)
+    None ///< as Luong, but c is always the encoder's final state
+};
+
+constexpr std::array<std::string_view, 3> wiringNames{"luong", "bahdanau", "none"};
+constexpr std::array<std::string_view, 6> trainableScores{"dot",     "scaled-dot", "cosine",
+                                                          "general", "concat",     "additive"};
+
+std::string_view nameOf(Wiring wiring);
+/// Refuses an unknown name.
+Wiring wiringNamed(std::string_view name);
+
+/// The shape of an encoder-decoder. The defaults are those of the bundled models.
+struct TranslatorDesign {
+    std::string score = "general"; ///< unused when the wiring is None
+    Wiring wiring = Wiring::Luong;
+    bool inputFeeding = false; ///< h̃ₜ₋₁ joins the GRU's input; not with the Bahdanau wiring
+    int embeddingWidth = 128;  ///< also the width of h̃, since the output layer is the target embeddings
+    int stateWidth = 256;      ///< of the decoder; each direction of the encoder has half
+    int attentionWidth = 128;  ///< of the hidden layer in the additive and concat scores
+
+    void validate() const;
+    WeightShapes shapes(int sourcePieces, int targetPieces) const;
+
+    static TranslatorDesign from(const Metadata& metadata);
+    Metadata metadata() const;
+};
+
+/// Everything in a translator's file.
+struct TranslatorParts {
+    TranslatorDesign design;
+    std::string task; ///< for people: "English to French"
+    Subwords source;
+    Subwords target;
+    Weights weights;
+
+    static TranslatorParts from(TensorFile file);
+    TensorFile file() const;
+};
+
+} // namespace attnlab

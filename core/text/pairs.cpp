@@ -1,0 +1,64 @@
+#include "core/text/pairs.h"
+
+#include "core/base/error.h"
+#include "core/base/matrix.h"
+#include "core/formats/text_file.h"
+#include "core/text/unicode.h"
+
+namespace attnlab {
+namespace {
+
+/// Removes the text up to and including the first of `ends`, and returns it without that character.
+std::string_view takeUpTo(std::string_view& text, std::string_view ends)
+{
+    const std::string_view taken = text.substr(0, text.find_first_of(ends));
+    text.remove_prefix(taken.size());
+    text.remove_prefix(text.starts_with("\r\n") ? 2 : text.empty() ? 0 : 1);
+    return taken;
+}
+
+std::string countOfLines(int count, std::string_view kind)
+{
+    return fmt::format("{} {} line{}", count, kind, count == 1 ? "" : "s");
+}
+
+} // namespace
+
+std::string PairsFile::summary() const
+{
+    std::string text = fmt::format("{} pair{}", pairs.size(), pairs.size() == 1 ? "" : "s");
+    if (blankLines + oneColumnLines > 0)
+        text += fmt::format("; skipped {} and {}", countOfLines(blankLines, "blank"),
+                            countOfLines(oneColumnLines, "one-column"));
+    if (extraColumnLines > 0)
+        text += fmt::format("; used the first two columns of {}", countOfLines(extraColumnLines, "extra-column"));
+    return text;
+}
+
+PairsFile parsePairs(std::string_view text)
+{
+    PairsFile file;
+    while (!text.empty()) {
+        std::string_view line = takeUpTo(text, "\r\n");
+        SentencePair pair{normalizedText(takeUpTo(line, "\t")), normalizedText(takeUpTo(line, "\t"))};
+        if (pair.source.empty() && pair.target.empty()) {
+            ++file.blankLines;
+        } else if (pair.source.empty() || pair.target.empty()) {
+            ++file.oneColumnLines;
+        } else {
+            file.extraColumnLines += line.empty() ? 0 : 1;
+            file.pairs.push_back(std::move(pair));
+        }
+    }
+    if (file.pairs.empty())
+        refuse("has {}. Each line needs a sentence, a tab and its translation", file.summary());
+    return file;
+}
+
+PairsFile readPairs(const std::filesystem::path& path)
+{
+    const std::string text = readText(path);
+    return within(path.string(), [&] { return parsePairs(text); });
+}
+
+} // namespace attnlab

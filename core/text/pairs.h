@@ -1,0 +1,31 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace attnlab {
+
+struct SentencePair {
+    std::string source;
+    std::string target;
+
+    bool operator==(const SentencePair&) const = default;
+};
+
+struct PairsFile {
+    std::vector<SentencePair> pairs;
+    int blankLines = 0;       ///< skipped
+    int oneColumnLines = 0;   ///< skipped
+    int extraColumnLines = 0; ///< kept, without the columns after the second
+
+    /// "12 pairs; skipped 1 blank line and …"
+    std::string summary() const;
+};
+
+/// One pair a line, with a tab between source and target. Refuses a text with no pair.
+PairsFile parsePairs(std::string_view text);
+PairsFile readPairs(const std::filesystem::path& path);
+
+} // namespace attnlab

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+// All text is UTF-8.
+
+namespace attnlab {
+
+/// The form that models read: NFKC, straight apostrophes, single spaces, no invisible characters, and U+FFFD for
+/// bytes that are not UTF-8.
+std::string normalizedText(std::string_view text);
+
+std::string lowerCased(std::string_view text);
+
+/// Each changes or inspects the first letter, passing over any punctuation before it.
+std::string withCapital(std::string_view text);
+std::string withoutCapital(std::string_view text);
+bool startsWithCapital(std::string_view text);
+
+/// One view for each code point.
+std::vector<std::string_view> charactersOf(std::string_view text);
+
+/// Runs of letters and digits.
+std::vector<std::string_view> wordsOf(std::string_view text);
+
+bool isLetterOrDigit(std::string_view character);
+
+} // namespace attnlab

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/models/weights.h"
+
+namespace attnlab {
+
+/// Adam with decoupled weight decay.
+struct Adam {
+    WeightShapes shapes;
+    Weights means;   ///< running means of the gradient
+    Weights squares; ///< and of its square
+
+    explicit Adam(WeightShapes weightShapes);
+
+    /// Writes the weights after update number `step`, counted from 1, into `updated`, which has their shapes.
+    void update(const Weights& weights, const Weights& gradients, double gradientFactor, double learningRate,
+                double weightDecay, int step, Weights& updated);
+};
+
+} // namespace attnlab

@@ -1,0 +1,90 @@
+#include "core/training/parallel_corpus.h"
+
+#include "core/base/error.h"
+#include "core/base/limits.h"
+#include "core/base/random.h"
+#include "core/models/model_file.h"
+#include "core/text/unicode.h"
+
+#include <unordered_map>
+
+namespace attnlab {
+namespace {
+
+/// Lowers each sentence's first letter, unless its first word mostly has a capital inside sentences too: a name.
+void lowerSentenceStarts(std::vector<std::string>& sentences)
+{
+    std::unordered_map<std::string, int> uses;
+    for (const std::string& sentence : sentences) {
+        const std::vector<std::string_view> words = wordsOf(sentence);
+        for (std::size_t i = 1; i < words.size(); ++i) {
+            const std::string_view gap(words[i - 1].data() + words[i - 1].size(), words[i].data());
+            if (gap == " " || gap == ", ")
+                ++uses[std::string(words[i])];
+        }
+    }
+    for (std::string& sentence : sentences) {
+        const std::vector<std::string_view> words = wordsOf(sentence);
+        if (!words.empty() && uses[std::string(words.front())] <= uses[withoutCapital(words.front())])
+            sentence = withoutCapital(sentence);
+    }
+}
+
+void dropFinalMarks(std::string& source, std::string& target)
+{
+    const std::size_t sourceEnd = source.find_last_not_of(".?! ") + 1;
+    const std::size_t targetEnd = target.find_last_not_of(".?! ") + 1;
+    if (sourceEnd > 0 && targetEnd > 0 && sourceEnd < source.size()) {
+        source.resize(sourceEnd);
+        target.resize(targetEnd);
+    }
+}
+
+} // namespace
+
+void CorpusOptions::validate() const
+{
+    requireBetween("the size of the source vocabulary", sourcePieces, 1, 100'000);
+    requireBetween("the size of the target vocabulary", targetPieces, 1, 100'000);
+    requireBetween("the longest sentence", longestSentence, 1, limits::words - 1);
+}
+
+ParallelCorpus prepareCorpus(const std::vector<SentencePair>& pairs, const CorpusOptions& options)
+{
+    options.validate();
+    if (pairs.empty())
+        refuse("there are no pairs to train on");
+    constexpr double unpunctuatedShare = 0.06;
+    constexpr std::size_t longestSentenceBytes = 4000; // SentencePiece ignores sentences past 4,192
+    Random random(0, "final marks");
+    std::vector<std::string> sources;
+    std::vector<std::string> targets;
+    for (const SentencePair& pair : pairs) {
+        if (std::max(pair.source.size(), pair.target.size()) > longestSentenceBytes)
+            continue;
+        sources.push_back(lowerCased(normalizedText(pair.source)));
+        targets.push_back(normalizedText(pair.target));
+        if (random.uniform() < unpunctuatedShare)
+            dropFinalMarks(sources.back(), targets.back());
+    }
+    if (sources.empty())
+        refuse("every pair has a side longer than the limit of {} bytes", longestSentenceBytes);
+    lowerSentenceStarts(targets);
+
+    ParallelCorpus corpus{Subwords::learn(sources, options.sourcePieces, options.segmentation),
+                          Subwords::learn(targets, options.targetPieces, options.segmentation)};
+    for (std::size_t i = 0; i < sources.size(); ++i) {
+        EncodedPair pair{corpus.source.ids(sources[i]), corpus.target.ids(targets[i]), i};
+        if (std::max(sizeOf(pair.source), sizeOf(pair.target)) > options.longestSentence)
+            continue;
+        pair.source.push_back(Subwords::stop);
+        pair.target.push_back(Subwords::stop);
+        corpus.pairs.push_back(std::move(pair));
+    }
+    if (corpus.pairs.empty())
+        refuse("every pair has a side longer than the limit of {} pieces", options.longestSentence);
+    corpus.overlongPairs = sizeOf(pairs) - sizeOf(corpus.pairs);
+    return corpus;
+}
+
+} // namespace attnlab

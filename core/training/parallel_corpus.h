@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/text/pairs.h"
+#include "core/text/subwords.h"
+#include "core/training/translator_loss.h"
+
+namespace attnlab {
+
+/// How text becomes pieces. The defaults are those of the bundled models.
+struct CorpusOptions {
+    int sourcePieces = 4000;
+    int targetPieces = 4000;
+    Segmentation segmentation = Segmentation::Subwords;
+    int longestSentence = 100; ///< in pieces; a pair with a longer side is left out
+
+    void validate() const;
+};
+
+/// Pairs as the network reads them, with the vocabularies learned from them.
+struct ParallelCorpus {
+    Subwords source;
+    Subwords target;
+    std::vector<EncodedPair> pairs;
+    int overlongPairs = 0;
+};
+
+/// Sources are lower-cased, and targets lose a capital that only marks the start of the sentence.
+/// Some pairs lose their final full stop or mark on both sides, because people often type none.
+ParallelCorpus prepareCorpus(const std::vector<SentencePair>& pairs, const CorpusOptions& options);
+
+} // namespace attnlab

@@ -1,0 +1,244 @@
+#include "core/training/trainer.h"
+
+#include "core/base/random.h"
+#include "core/models/model_file.h"
+#include "core/training/rows.h"
+
+#include <omp.h>
+
+#include <unordered_set>
+
+namespace attnlab {
+namespace {
+
+constexpr int fewestExamplesPerThread = 8;
+constexpr const char* adamMeanPrefix = "adam.mean.";
+constexpr const char* adamSquarePrefix = "adam.square.";
+
+double lengthOfAll(Weights& matrices)
+{
+    double squares = 0;
+    for (auto& [name, matrix] : matrices)
+        for (int r = 0; r < matrix.rows(); ++r)
+            squares += innerProduct(matrix.row(r), matrix.row(r));
+    return std::sqrt(squares);
+}
+
+bool fitsHalfPrecision(const Weights& weights)
+{
+    int outside = 0;
+    for (const auto& entry : weights) {
+        const float* values = entry.second.values().data();
+        const int size = sizeOf(entry.second.values());
+#pragma omp simd reduction(+ : outside)
+        for (int i = 0; i < size; ++i)
+            outside += std::abs(values[i]) <= largestHalf ? 0 : 1;
+    }
+    return outside == 0;
+}
+
+Weights storedWeights(const TensorFile& file, const std::string& prefix, const WeightShapes& shapes)
+{
+    Weights weights;
+    for (const WeightShape& shape : shapes)
+        if (const auto found = file.matrices.find(prefix + shape.name); found != file.matrices.end())
+            weights[shape.name] = found->second;
+    requireShapes(weights, shapes);
+    return weights;
+}
+
+} // namespace
+
+std::uint64_t fingerprintOf(std::span<const int> numbers, std::uint64_t hash)
+{
+    for (const int number : numbers)
+        hash = (hash ^ static_cast<std::uint64_t>(number)) * 0x100000001b3ULL;
+    return hash;
+}
+
+void Schedule::validate() const
+{
+    requireBetween("the number of epochs", epochs, 1, 100'000);
+    requireBetween("the batch size", batchSize, 1, 4096);
+    if (!(learningRate > 0 && std::isfinite(learningRate)))
+        refuse("the learning rate is {}, but must be a number above 0", learningRate);
+    requireBetween("the warm-up share", warmUp, 0, 0.9);
+    requireBetween("the clipping norm", clipNorm, 1e-6, 1e6);
+    requireBetween("the weight decay", weightDecay, 0, 10);
+    requireBetween("the label smoothing", labelSmoothing, 0, 0.9);
+    requireBetween("the dropout", dropout, 0, 0.9);
+    requireBetween("the validation share", validationShare, 0, 0.5);
+    requireBetween("the number of threads", threads, 0, 256);
+}
+
+Trainer::Trainer(const Schedule& schedule) : m_schedule(schedule)
+{
+    m_schedule.validate();
+}
+
+void Trainer::begin(WeightShapes shapes, const std::vector<std::uint64_t>& fingerprints)
+{
+    m_previousWeights = m_weights = initialWeights<float>(shapes, m_schedule.seed);
+    m_adam = Adam(std::move(shapes));
+    const int offered = m_schedule.threads > 0 ? m_schedule.threads : omp_get_max_threads();
+    m_tapes.assign(std::clamp(m_schedule.batchSize / fewestExamplesPerThread, 1, offered), Tape<float>(m_weights));
+
+    std::vector<std::uint64_t> inputs = fingerprints;
+    std::sort(inputs.begin(), inputs.end());
+    inputs.erase(std::unique(inputs.begin(), inputs.end()), inputs.end());
+    Random(m_schedule.seed, "held out").shuffle(inputs);
+    inputs.resize(static_cast<std::size_t>(m_schedule.validationShare * sizeOf(inputs)));
+    const std::unordered_set<std::uint64_t> heldOut(inputs.begin(), inputs.end());
+    for (int i = 0; i < sizeOf(fingerprints); ++i) {
+        const bool held = heldOut.contains(fingerprints[i]);
+        (held ? m_heldOut : m_training).push_back(i);
+        m_dataFingerprint = m_dataFingerprint * 31 + (held ? 0 : fingerprints[i]);
+    }
+    if (m_schedule.epochs > std::numeric_limits<int>::max() / stepsPerEpoch())
+        refuse("{} epochs of {} batches are too many steps to count", m_schedule.epochs, stepsPerEpoch());
+}
+
+int Trainer::stepsPerEpoch() const
+{
+    return (sizeOf(m_training) + m_schedule.batchSize - 1) / m_schedule.batchSize;
+}
+
+// The order depends on the seed and the epoch alone, so a resumed run sees the same batches as an unbroken one.
+std::span<const int> Trainer::nextBatch()
+{
+    if (const int epoch = m_stepsDone / stepsPerEpoch(); epoch != m_orderEpoch) {
+        m_order = m_training;
+        Random(m_schedule.seed, fmt::format("epoch {}", epoch)).shuffle(m_order);
+        m_orderEpoch = epoch;
+    }
+    const std::size_t batch = m_stepsDone % stepsPerEpoch();
+    const std::size_t first = batch * m_order.size() / stepsPerEpoch();
+    return std::span(m_order).subspan(first, (batch + 1) * m_order.size() / stepsPerEpoch() - first);
+}
+
+Loss Trainer::batchLoss(std::span<const int> examples, const LossOptions& options)
+{
+    const int parts = std::clamp(sizeOf(examples) / fewestExamplesPerThread, 1, sizeOf(m_tapes));
+    std::vector<Loss> losses(parts);
+    std::vector<std::exception_ptr> failures(parts);
+#pragma omp parallel for num_threads(parts)
+    for (int part = 0; part < parts; ++part) {
+        const std::size_t first = examples.size() * part / parts;
+        const std::size_t end = examples.size() * (part + 1) / parts;
+        try {
+            m_tapes[part].clear();
+            losses[part] = loss(m_tapes[part], examples.subspan(first, end - first), options);
+            if (options.gradient)
+                m_tapes[part].backward();
+        } catch (...) { // an exception may not leave a parallel region
+            failures[part] = std::current_exception();
+        }
+    }
+
+    Loss total;
+    for (int part = 0; part < parts; ++part) {
+        if (failures[part])
+            std::rethrow_exception(failures[part]);
+        total += losses[part];
+        if (part > 0 && options.gradient)
+            for (auto& [name, gradient] : m_tapes.front().gradients())
+                addScaled(gradient.values(), m_tapes[part].gradients().at(name).values());
+    }
+    return total;
+}
+
+double Trainer::learningRateAt(int step) const
+{
+    const double progress = (step + 0.5) / totalSteps();
+    const double warmUp = m_schedule.warmUp;
+    return m_schedule.learningRate * (progress < warmUp ? progress / warmUp : (1 - progress) / (1 - warmUp));
+}
+
+void Trainer::diverge(std::string_view cause)
+{
+    m_diverged = true;
+    throw Diverged(fmt::format("training stopped at step {} because {}. The last good weights are kept; "
+                               "try a learning rate below {}",
+                               m_stepsDone + 1, cause, m_schedule.learningRate));
+}
+
+StepReport Trainer::step()
+{
+    if (finished())
+        throw std::logic_error("step() after training has finished");
+    const Loss total = batchLoss(nextBatch(), {.labelSmoothing = m_schedule.labelSmoothing,
+                                               .dropout = m_schedule.dropout,
+                                               .seed = (m_schedule.seed << 32U) + m_stepsDone});
+    Weights& gradients = m_tapes.front().gradients();
+    const StepReport report{m_stepsDone + 1, total.mean(), lengthOfAll(gradients) / total.predictions,
+                            learningRateAt(m_stepsDone)};
+    if (!std::isfinite(total.objective) || !std::isfinite(report.gradientNorm)) {
+        std::swap(m_weights, m_previousWeights);
+        diverge("the loss or its gradient is no longer finite");
+    }
+
+    const double clipping = m_schedule.clipNorm / std::max(report.gradientNorm, m_schedule.clipNorm);
+    m_adam.update(m_weights, gradients, clipping / total.predictions, report.learningRate, m_schedule.weightDecay,
+                  report.step, m_previousWeights);
+    if (!fitsHalfPrecision(m_previousWeights))
+        diverge("the weights are no longer finite in float16");
+    std::swap(m_weights, m_previousWeights);
+    ++m_stepsDone;
+    return report;
+}
+
+std::optional<Loss> Trainer::validationLoss()
+{
+    if (m_heldOut.empty())
+        return std::nullopt;
+    Loss total;
+    for (int first = 0; first < sizeOf(m_heldOut); first += m_schedule.batchSize) {
+        const int count = std::min(m_schedule.batchSize, sizeOf(m_heldOut) - first);
+        total += batchLoss(std::span(m_heldOut).subspan(first, count), {.gradient = false});
+    }
+    return total;
+}
+
+std::string Trainer::modelBytes() const
+{
+    return encodeSafetensors(modelFile(), Precision::Half);
+}
+
+std::string Trainer::checkpointBytes() const
+{
+    TensorFile file = modelFile();
+    file.metadata["steps_done"] = std::to_string(m_stepsDone);
+    file.metadata["batch_size"] = std::to_string(m_schedule.batchSize);
+    file.metadata["data_fingerprint"] = std::to_string(m_dataFingerprint);
+    for (const WeightShape& shape : m_adam.shapes) {
+        file.matrices[adamMeanPrefix + shape.name] = m_adam.means.at(shape.name);
+        file.matrices[adamSquarePrefix + shape.name] = m_adam.squares.at(shape.name);
+    }
+    return encodeSafetensors(file, Precision::Single);
+}
+
+void Trainer::resume(std::string_view checkpoint)
+{
+    const TensorFile file = decodeSafetensors(checkpoint);
+    if (!file.metadata.contains("steps_done"))
+        refuse("is not a checkpoint: it has no optimizer state");
+    TensorFile own = modelFile();
+    own.metadata["batch_size"] = std::to_string(m_schedule.batchSize);
+    for (const auto& [key, value] : own.metadata)
+        if (const std::string& stored = textEntry(file.metadata, key); stored != value)
+            refuse("was trained with {} '{}', not '{}'", key, stored, value);
+    if (file.blobs != own.blobs || textEntry(file.metadata, "data_fingerprint") != std::to_string(m_dataFingerprint))
+        refuse("was trained on other data, or with another seed or vocabulary");
+
+    const int stepsDone = integerEntry(file.metadata, "steps_done");
+    requireBetween("the number of steps that it has done", stepsDone, 0, totalSteps());
+    Weights weights = storedWeights(file, "", m_adam.shapes);
+    Weights means = storedWeights(file, adamMeanPrefix, m_adam.shapes);
+    m_adam.squares = storedWeights(file, adamSquarePrefix, m_adam.shapes);
+    m_adam.means = std::move(means);
+    m_previousWeights = m_weights = std::move(weights);
+    m_stepsDone = stepsDone;
+    m_diverged = false;
+}
+
+} // namespace attnlab

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "core/training/parallel_corpus.h"
+#include "core/training/trainer.h"
+
+#include <memory>
+
+namespace attnlab {
+
+class Translator;
+
+/// All the choices in training a translator. The defaults are those of `en-fr-general`.
+struct TranslatorRecipe {
+    TranslatorDesign design;
+    CorpusOptions corpus;
+    Schedule schedule;
+    std::string task; ///< stored in the model, for people: "English to French"
+
+    void validate() const;
+};
+
+class TranslatorTrainer : public Trainer {
+public:
+    /// Learns the vocabularies, which takes seconds on a large file.
+    TranslatorTrainer(const TranslatorRecipe& recipe, const std::vector<SentencePair>& pairs);
+
+    /// The model as it stands. Later steps do not change it.
+    std::shared_ptr<const Translator> snapshot() const;
+
+    const ParallelCorpus& corpus() const { return m_corpus; }
+
+private:
+    Loss loss(Tape<float>& tape, std::span<const int> examples, const LossOptions& options) const override;
+    TensorFile modelFile() const override;
+    TranslatorParts parts() const;
+
+    TranslatorRecipe m_recipe;
+    ParallelCorpus m_corpus;
+};
+
+} // namespace attnlab
