@@ -1,6 +1,7 @@
 #include "core/models/model_file.h"
 
 #include "core/base/error.h"
+#include "core/base/limits.h"
 
 #include <charconv>
 
@@ -45,6 +46,14 @@ void requireBetween(std::string_view name, double value, double low, double high
 {
     if (!(value >= low && value <= high))
         refuse("{} is {}, but must be from {} to {}", name, value, low, high);
+}
+
+void requireWidths(int embeddingWidth, int stateWidth)
+{
+    requireBetween("the embedding width", embeddingWidth, 1, limits::dimensions);
+    requireBetween("the state width", stateWidth, 2, limits::dimensions);
+    if (stateWidth % 2 != 0)
+        refuse("the state width is {}, but must be even: each direction of the encoder has half", stateWidth);
 }
 
 } // namespace attnlab

@@ -22,5 +22,7 @@ int integerEntry(const Metadata& metadata, const std::string& key);
 
 /// Refuses a setting outside low … high, naming it.
 void requireBetween(std::string_view name, double value, double low, double high);
+/// Refuses widths past the limit, and a state that two directions cannot share equally.
+void requireWidths(int embeddingWidth, int stateWidth);
 
 } // namespace attnlab

@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/limits.h"
+#include "core/base/names.h"
 #include "core/models/model_file.h"
 
 #include <fmt/ranges.h>
@@ -36,10 +37,7 @@ std::string_view nameOf(Wiring wiring)
 
 Wiring wiringNamed(std::string_view name)
 {
-    const auto found = std::find(wiringNames.begin(), wiringNames.end(), name);
-    if (found == wiringNames.end())
-        refuse("there is no wiring '{}'; choose from {}", name, fmt::join(wiringNames, ", "));
-    return static_cast<Wiring>(found - wiringNames.begin());
+    return static_cast<Wiring>(choiceIndex("wiring", name, {wiringNames.begin(), wiringNames.end()}));
 }
 
 void TranslatorDesign::validate() const
@@ -48,11 +46,8 @@ void TranslatorDesign::validate() const
         refuse("there is no score '{}'; choose from {}", score, fmt::join(trainableScores, ", "));
     if (inputFeeding && wiring == Wiring::Bahdanau)
         refuse("input feeding belongs to the Luong wiring; the Bahdanau wiring already feeds the context to its GRU");
-    requireBetween("the embedding width", embeddingWidth, 1, limits::dimensions);
-    requireBetween("the state width", stateWidth, 2, limits::dimensions);
+    requireWidths(embeddingWidth, stateWidth);
     requireBetween("the attention width", attentionWidth, 1, limits::dimensions);
-    if (stateWidth % 2 != 0)
-        refuse("the state width is {}, but must be even: each direction of the encoder has half", stateWidth);
 }
 
 WeightShapes TranslatorDesign::shapes(int sourcePieces, int targetPieces) const

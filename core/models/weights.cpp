@@ -35,19 +35,22 @@ BasicWeights<T> initialWeights(const WeightShapes& shapes, std::uint64_t seed)
 template BasicWeights<float> initialWeights(const WeightShapes&, std::uint64_t);
 template BasicWeights<double> initialWeights(const WeightShapes&, std::uint64_t);
 
-void requireShapes(const Weights& weights, const WeightShapes& shapes)
+Weights checkedWeights(Weights tensors, const WeightShapes& shapes, const std::string& prefix)
 {
+    Weights weights;
     for (const WeightShape& shape : shapes) {
-        const auto found = weights.find(shape.name);
-        if (found == weights.end())
-            refuse("is damaged: tensor '{}' is missing", shape.name);
-        const FloatMatrix& matrix = found->second;
+        const std::string name = prefix + shape.name;
+        const auto found = tensors.find(name);
+        if (found == tensors.end())
+            refuse("is damaged: tensor '{}' is missing", name);
+        const FloatMatrix& matrix = weights[shape.name] = std::move(found->second);
         if (matrix.rows() != shape.rows || matrix.cols() != shape.cols)
-            refuse("is damaged: tensor '{}' is {} × {}, expected {} × {}", shape.name, matrix.rows(), matrix.cols(),
+            refuse("is damaged: tensor '{}' is {} × {}, expected {} × {}", name, matrix.rows(), matrix.cols(),
                    shape.rows, shape.cols);
         if (!allFinite(matrix))
-            refuse("is damaged: tensor '{}' holds a number that is not finite", shape.name);
+            refuse("is damaged: tensor '{}' holds a number that is not finite", name);
     }
+    return weights;
 }
 
 } // namespace attnlab

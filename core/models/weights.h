@@ -32,7 +32,8 @@ void addGruShapes(WeightShapes& shapes, const std::string& name, int inputs, int
 template <class T>
 BasicWeights<T> initialWeights(const WeightShapes& shapes, std::uint64_t seed);
 
-/// Refuses weights that are missing, of another shape or not finite, naming the tensor.
-void requireShapes(const Weights& weights, const WeightShapes& shapes);
+/// The tensors named `prefix` + a shape's name, without the prefix and without the others.
+/// Refuses one that is missing, of another shape or not finite, naming it.
+Weights checkedWeights(Weights tensors, const WeightShapes& shapes, const std::string& prefix = "");
 
 } // namespace attnlab

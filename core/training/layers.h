@@ -22,7 +22,7 @@ struct Loss {
 
 struct LossOptions {
     double labelSmoothing = 0; ///< the share of each label that is spread evenly over all classes
-    double dropout = 0;        ///< the share of the embeddings' numbers that is zeroed
+    double dropout = 0;        ///< the share of the numbers entering an encoder or decoder that is zeroed
     std::uint64_t seed = 0;    ///< of the dropout
     bool gradient = true;      ///< false saves time when backward() will not be called
 };
@@ -32,7 +32,7 @@ struct Layers {
     using Var = Variable<T>;
     Tape<T>& tape;
 
-    /// Row i is table[rows[i]], or zeros for a negative index.
+    /// Row i is table[rows[i]].
     Var gather(Var table, std::vector<int> rows) const;
     Var sideBySide(const std::vector<Var>& parts) const;
     Var stacked(const std::vector<Var>& parts) const;

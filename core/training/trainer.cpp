@@ -37,16 +37,6 @@ bool fitsHalfPrecision(const Weights& weights)
     return outside == 0;
 }
 
-Weights storedWeights(const TensorFile& file, const std::string& prefix, const WeightShapes& shapes)
-{
-    Weights weights;
-    for (const WeightShape& shape : shapes)
-        if (const auto found = file.matrices.find(prefix + shape.name); found != file.matrices.end())
-            weights[shape.name] = found->second;
-    requireShapes(weights, shapes);
-    return weights;
-}
-
 } // namespace
 
 std::uint64_t fingerprintOf(std::span<const int> numbers, std::uint64_t hash)
@@ -232,9 +222,9 @@ void Trainer::resume(std::string_view checkpoint)
 
     const int stepsDone = integerEntry(file.metadata, "steps_done");
     requireBetween("the number of steps that it has done", stepsDone, 0, totalSteps());
-    Weights weights = storedWeights(file, "", m_adam.shapes);
-    Weights means = storedWeights(file, adamMeanPrefix, m_adam.shapes);
-    m_adam.squares = storedWeights(file, adamSquarePrefix, m_adam.shapes);
+    Weights weights = checkedWeights(file.matrices, m_adam.shapes);
+    Weights means = checkedWeights(file.matrices, m_adam.shapes, adamMeanPrefix);
+    m_adam.squares = checkedWeights(file.matrices, m_adam.shapes, adamSquarePrefix);
     m_adam.means = std::move(means);
     m_previousWeights = m_weights = std::move(weights);
     m_stepsDone = stepsDone;

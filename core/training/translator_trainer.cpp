@@ -1,5 +1,7 @@
 #include "core/training/translator_trainer.h"
 
+#include "core/models/translator.h"
+
 namespace attnlab {
 namespace {
 
@@ -38,6 +40,11 @@ Loss TranslatorTrainer::loss(Tape<float>& tape, std::span<const int> examples, c
 TranslatorParts TranslatorTrainer::parts() const
 {
     return {m_recipe.design, m_recipe.task, m_corpus.source, m_corpus.target, weights()};
+}
+
+std::shared_ptr<const Translator> TranslatorTrainer::snapshot() const
+{
+    return std::make_shared<const Translator>(parts());
 }
 
 TensorFile TranslatorTrainer::modelFile() const

@@ -1,0 +1,126 @@
+#include "core/models/decoding.h"
+
+#include "core/base/algebra.h"
+#include "core/base/limits.h"
+#include "core/base/names.h"
+#include "core/models/model_file.h"
+
+namespace attnlab {
+
+Decoding::Decoding(const Translator& model, const EncodedSource& source, const DecodingOptions& options,
+                   std::stop_token stop)
+    : m_model(model), m_source(source), m_options(options), m_stop(std::move(stop)),
+      m_gru(model.parts().weights, "decoder")
+{
+    requireBetween("the step limit", options.maxSteps, 0, limits::words);
+    collectForcedPieces();
+    if (model.attends()) {
+        checkForcedWeights();
+        m_attention.emplace(
+            AttentionOptions{model.score(), options.normalizer, options.mask, options.window, options.bias},
+            model.design().stateWidth, source.keys, source.keys);
+    }
+    const int forcedSteps = m_forcedPieces.empty() ? 0 : m_forcedPieces.rbegin()->first + 1;
+    const int roomy = std::max(2 * source.keys.rows(), forcedSteps) + 10;
+    m_stepLimit = options.maxSteps > 0 ? options.maxSteps : std::min(roomy, limits::words);
+}
+
+void Decoding::collectForcedPieces()
+{
+    if (m_options.forcedTarget)
+        for (int t = 0; Piece & piece : m_model.targetPieces(*m_options.forcedTarget))
+            m_forcedPieces[t++] = std::move(piece);
+    for (const auto& [t, text] : m_options.forcedPieces) {
+        requireBetween("the step of a forced piece", t, 0, limits::words - 1);
+        const Subwords& vocabulary = m_model.parts().target;
+        const int id = vocabulary.idOf(text);
+        if (vocabulary.piece(id) != text)
+            refuse("{}, forced at step {}, is not a piece of this model's target vocabulary", inQuotes(text), t + 1);
+        m_forcedPieces[t] = {id, text};
+    }
+}
+
+void Decoding::checkForcedWeights() const
+{
+    for (const auto& [t, weights] : m_options.forcedWeights) {
+        requireBetween("the step of forced weights", t, 0, limits::words - 1);
+        if (sizeOf(weights) != m_source.keys.rows())
+            refuse("{} weights are forced at step {}, but the sentence has {} pieces", weights.size(), t + 1,
+                   m_source.keys.rows());
+        for (const double weight : weights)
+            requireBetween(fmt::format("a weight forced at step {}", t + 1), weight, 0, 1);
+    }
+}
+
+void Decoding::attend(int t, const FloatMatrix& query, const DecoderStep* before, DecoderStep& step) const
+{
+    if (!m_attention) {
+        step.attended.context = m_source.summary;
+        return;
+    }
+    step.query = query;
+    step.attended = m_attention->attend(query, t, before ? before->attended.weights.row(0) : std::span<const float>{});
+    if (const auto forced = m_options.forcedWeights.find(t); forced != m_options.forcedWeights.end()) {
+        std::copy(forced->second.begin(), forced->second.end(), step.attended.weights.values().begin());
+        step.attended.context = product(step.attended.weights, m_source.keys);
+        step.weightsForced = true;
+    }
+}
+
+DecoderStep Decoding::step(int t, const DecoderStep* before) const
+{
+    if (m_stop.stop_requested())
+        throw Cancelled();
+    const TranslatorParts& parts = m_model.parts();
+    DecoderStep step;
+    step.previous = before ? before->chosen.piece : Piece{Subwords::start, parts.target.piece(Subwords::start)};
+    step.embedding = parts.weights.at("target.embedding").middleRows(step.previous.id, 1);
+    step.previousState = before ? before->state : m_source.summary;
+
+    if (parts.design.wiring == Wiring::Bahdanau) {
+        attend(t, step.previousState, before, step);
+        step.gruInput = sideBySide(step.embedding, step.attended.context);
+        step.state = m_gru.step(step.gruInput, step.previousState);
+        step.combineInput = sideBySide(sideBySide(step.attended.context, step.state), step.embedding);
+    } else {
+        step.gruInput = step.embedding;
+        if (parts.design.inputFeeding)
+            step.gruInput =
+                sideBySide(step.embedding, before ? before->combined : FloatMatrix(1, step.embedding.cols()));
+        step.state = m_gru.step(step.gruInput, step.previousState);
+        attend(t, step.state, before, step);
+        step.combineInput = sideBySide(step.attended.context, step.state);
+    }
+
+    step.combined = tanhOf(affine(step.combineInput, m_model.combineWeights(), m_model.combineBias()));
+    step.logits = affine(step.combined, m_model.outputWeights(), m_model.outputBias());
+    step.probabilities = softmaxOf(step.logits);
+    if (!allFinite(step.probabilities))
+        refuse("the model's numbers are too large: a probability at step {} is not finite", t + 1);
+    step.likeliest = likeliest(step, 5);
+    const auto forced = m_forcedPieces.find(t);
+    step.pieceForced = forced != m_forcedPieces.end();
+    choosePiece(step, step.pieceForced ? forced->second : step.likeliest.front().piece);
+    return step;
+}
+
+std::vector<Prediction> Decoding::likeliest(const DecoderStep& step, int count) const
+{
+    const std::span<const float> logits = step.logits.row(0);
+    std::vector<int> ids(logits.size());
+    std::iota(ids.begin(), ids.end(), 0);
+    const auto end = ids.begin() + std::min(count, sizeOf(ids));
+    std::partial_sort(ids.begin(), end, ids.end(),
+                      [&](int a, int b) { return logits[a] > logits[b] || (logits[a] == logits[b] && a < b); });
+    std::vector<Prediction> predictions;
+    for (const int id : std::span(ids.begin(), end))
+        predictions.push_back({{id, m_model.parts().target.piece(id)}, logits[id], step.probabilities(0, id)});
+    return predictions;
+}
+
+void choosePiece(DecoderStep& step, const Piece& piece)
+{
+    step.chosen = {piece, step.logits(0, piece.id), step.probabilities(0, piece.id)};
+}
+
+} // namespace attnlab

@@ -1,0 +1,89 @@
+#pragma once
+
+#include "core/attention/attention.h"
+#include "core/text/subwords.h"
+
+#include <map>
+#include <optional>
+
+// What a Translator is asked, and all that it computes. S is the number of source pieces, e the embedding width,
+// d the state width and V the size of the target vocabulary. Steps count from 0.
+
+namespace attnlab {
+
+struct DecodingOptions {
+    // These four, and forcedWeights, do nothing in a model without attention.
+    Normalizer normalizer;
+    Mask mask; ///< its keys are the source pieces, the final "</s>" included
+    Window window;
+    Matrix bias;
+
+    std::map<int, std::string> forcedPieces; ///< step → raw target piece; wins over forcedTarget
+    /// step → S weights that replace the computed ones. They are used as given, not normalized.
+    std::map<int, std::vector<double>> forcedWeights;
+    std::optional<std::string> forcedTarget; ///< a whole sentence, and then the stop piece
+
+    int maxSteps = 0;  ///< 0 for a limit that suits the source's length and whatever is forced
+    int beamWidth = 1; ///< 1 is greedy
+
+    bool operator==(const DecodingOptions&) const = default;
+};
+
+struct EncodedSource {
+    std::vector<Piece> pieces; ///< lower-cased, and ending with "</s>"
+    FloatMatrix embeddings;    ///< S × e
+    FloatMatrix keys;          ///< S × d: [forward state; backward state]. They are the values too.
+    /// 1 × d: [last forward state; first backward state]. It is the decoder's first state, and without attention
+    /// also every context.
+    FloatMatrix summary;
+
+    FloatMatrix forwardStates() const { return keys.middleCols(0, keys.cols() / 2); }
+    FloatMatrix backwardStates() const { return keys.middleCols(keys.cols() / 2, keys.cols() / 2); }
+};
+
+struct Prediction {
+    Piece piece;
+    float logit = 0;
+    float probability = 0;
+};
+
+/// Every matrix here is one row.
+struct DecoderStep {
+    Piece previous;        ///< yₜ₋₁; "<s>" at first
+    FloatMatrix embedding; ///< of `previous`
+    FloatMatrix gruInput;  ///< the embedding, then c (Bahdanau) or h̃ₜ₋₁ (input feeding)
+    FloatMatrix previousState;
+    FloatMatrix state;
+    FloatMatrix query; ///< `state`, or `previousState` in the Bahdanau wiring; empty without attention
+    /// Without attention only its context is set. Forced weights show in its weights and context.
+    Attended<float> attended;
+    FloatMatrix combineInput;  ///< [c; sₜ], then the embedding in the Bahdanau wiring
+    FloatMatrix combined;      ///< h̃ = tanh(combineInput·Wc + bc)
+    FloatMatrix logits;        ///< h̃·Wout + bout, 1 × V
+    FloatMatrix probabilities; ///< softmax(logits)
+
+    std::vector<Prediction> likeliest; ///< the top five, best first
+    Prediction chosen;
+    bool pieceForced = false;
+    bool weightsForced = false;
+};
+
+struct BeamCandidate {
+    int parent = -1;           ///< the candidate of the step before that this one extends
+    Piece piece;               ///< the stop piece ends a candidate
+    double logProbability = 0; ///< of all its pieces so far
+    bool kept = false;         ///< false for the runners-up that fell out of the beam
+    bool best = false;         ///< on the path that won
+};
+
+struct Translation {
+    EncodedSource source;
+    std::vector<DecoderStep> steps; ///< one for each piece written, the stop piece included
+    std::string text;               ///< ordinary text, with a capital if the source had one
+    bool stopped = false;           ///< false if it ran into the step limit
+    /// For each step of a beam search, its candidates, likeliest first. Empty for greedy decoding.
+    /// The search may go on for more steps than the winner has.
+    std::vector<std::vector<BeamCandidate>> beam;
+};
+
+} // namespace attnlab

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "core/models/translation.h"
+#include "core/models/translator_design.h"
+
+#include <stop_token>
+
+namespace attnlab {
+
+/// A trained GRU encoder-decoder. Immutable, so any number of threads may share one.
+class Translator {
+public:
+    static constexpr int widestBeam = 32;
+
+    /// Refuses weights that do not fit the design and the vocabularies.
+    explicit Translator(TranslatorParts parts);
+
+    /// Refuses an empty or overlong sentence and options that do not fit it. Throws Cancelled if asked to stop.
+    Translation translate(std::string_view sentence, const DecodingOptions& options = {},
+                          const std::stop_token& stop = {}) const;
+
+    /// The pieces of a sentence on either side, ending with the stop piece.
+    std::vector<Piece> sourcePieces(std::string_view sentence) const;
+    std::vector<Piece> targetPieces(std::string_view sentence) const;
+
+    const TranslatorParts& parts() const { return m_parts; }
+    const TranslatorDesign& design() const { return m_parts.design; }
+    Wiring wiring() const { return m_parts.design.wiring; }
+    bool attends() const { return wiring() != Wiring::None; }
+    /// With its trained parameters. Meaningless unless attends().
+    const Score& score() const { return m_score; }
+
+    const FloatMatrix& combineWeights() const { return m_parts.weights.at("combine.W"); }
+    const FloatMatrix& combineBias() const { return m_parts.weights.at("combine.b"); }
+    /// Wout, e × V: the target embeddings, transposed. Column i belongs to the piece whose id is i.
+    const FloatMatrix& outputWeights() const { return m_outputWeights; }
+    const FloatMatrix& outputBias() const { return m_parts.weights.at("output.b"); }
+
+private:
+    EncodedSource encode(std::string_view sentence) const;
+
+    TranslatorParts m_parts;
+    Score m_score;
+    FloatMatrix m_outputWeights;
+};
+
+/// A sentence for the user about the characters that the model never saw in training; "" if there are none.
+std::string unknownCharactersNote(const std::vector<Piece>& pieces);
+
+} // namespace attnlab
