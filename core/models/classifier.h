@@ -1,0 +1,69 @@
+#pragma once
+
+#include "core/attention/attention.h"
+#include "core/models/classifier_design.h"
+
+#include <stop_token>
+
+// n is the number of words in a sentence or of sentences in a document, and d the state width.
+
+namespace attnlab {
+
+struct PoolingParameters {
+    FloatMatrix weights; ///< W, d × d
+    FloatMatrix bias;    ///< b, 1 × d
+    FloatMatrix query;   ///< u, 1 × d
+};
+
+/// One level at work: a bidirectional GRU, then attention pooling.
+struct PooledSequence {
+    FloatMatrix inputs; ///< n rows: word embeddings, or sentence vectors
+    FloatMatrix states; ///< h, n × d: [forward state; backward state]
+    FloatMatrix keys;   ///< uᵢ = tanh(hᵢ·W + b), n × d
+    /// One row: the scores uᵢ·u, the weights α, and as its context the pooled vector Σ αᵢ·hᵢ.
+    Attended<float> attended;
+};
+
+struct ClassifiedSentence {
+    Sentence words;
+    std::vector<bool> known; ///< false for a word that is not in the vocabulary
+    PooledSequence pooled;   ///< its context is the sentence vector
+};
+
+struct Classification {
+    std::vector<ClassifiedSentence> sentences;
+    PooledSequence document;   ///< its context is the document vector
+    FloatMatrix logits;        ///< document vector·Wout + bout, 1 × classes
+    FloatMatrix probabilities; ///< softmax(logits)
+    int label = 0;             ///< the likeliest, as an index into Classifier::labels()
+};
+
+/// A trained hierarchical attention network. Immutable, so any number of threads may share one.
+class Classifier {
+public:
+    /// Refuses weights that do not fit the design, the vocabulary and the labels.
+    explicit Classifier(ClassifierParts parts);
+
+    /// Refuses an empty or overlong text. Throws Cancelled if asked to stop.
+    Classification classify(std::string_view text, const Normalizer& normalizer = {},
+                            const std::stop_token& stop = {}) const;
+
+    const ClassifierParts& parts() const { return m_parts; }
+    const std::vector<std::string>& labels() const { return m_parts.labels; }
+    const PoolingParameters& wordPooling() const { return m_wordPooling; }
+    const PoolingParameters& sentencePooling() const { return m_sentencePooling; }
+    /// Wout, d × classes
+    const FloatMatrix& outputWeights() const { return m_outputWeights; }
+    const FloatMatrix& outputBias() const { return m_parts.weights.at("output.b"); }
+
+private:
+    PooledSequence pool(const std::string& level, const PoolingParameters& pooling, FloatMatrix inputs,
+                        const Normalizer& normalizer) const;
+
+    ClassifierParts m_parts;
+    PoolingParameters m_wordPooling;
+    PoolingParameters m_sentencePooling;
+    FloatMatrix m_outputWeights;
+};
+
+} // namespace attnlab

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "core/formats/safetensors.h"
+#include "core/models/weights.h"
+#include "core/text/word_list.h"
+
+namespace attnlab {
+
+/// The shape of a hierarchical attention network (Yang et al. 2016). The defaults are those of `reviews-han`.
+struct ClassifierDesign {
+    int embeddingWidth = 128;
+    int stateWidth = 128; ///< at both levels; each direction of a GRU has half
+
+    void validate() const;
+    WeightShapes shapes(int words, int classes) const;
+
+    static ClassifierDesign from(const Metadata& metadata);
+    Metadata metadata() const;
+};
+
+/// Everything in a classifier's file.
+struct ClassifierParts {
+    ClassifierDesign design;
+    std::string task; ///< for people: "Clothing reviews"
+    WordList vocabulary;
+    std::vector<std::string> labels; ///< none has a line break
+    Weights weights;
+
+    static ClassifierParts from(TensorFile file);
+    TensorFile file() const;
+};
+
+} // namespace attnlab

@@ -1,0 +1,120 @@
+#include "core/text/documents.h"
+
+#include "core/base/error.h"
+#include "core/base/matrix.h"
+#include "core/base/names.h"
+#include "core/formats/csv.h"
+#include "core/formats/text_file.h"
+#include "core/text/unicode.h"
+
+#include <fmt/ranges.h>
+
+#include <map>
+
+namespace attnlab {
+namespace {
+
+constexpr int mostDocumentClasses = 100;
+
+struct DocumentTable {
+    std::vector<CsvRow> rows; ///< those below the header
+    int textColumn = 0;
+    int labelColumn = 0;
+    std::string labelHeading;
+};
+
+int columnNamed(const CsvRow& row, const std::string& name)
+{
+    const auto found = std::find_if(row.fields.begin(), row.fields.end(),
+                                    [&](const std::string& field) { return sameName(field, name); });
+    return found == row.fields.end() ? -1 : static_cast<int>(found - row.fields.begin());
+}
+
+DocumentTable findDocumentTable(std::string_view text, const std::string& textColumn, const std::string& labelColumn)
+{
+    constexpr int headerWithinRows = 20;
+    std::vector<std::string> headings; // the likeliest header so far, for the refusal
+    std::pair<bool, int> bestEvidence{false, 0};
+    for (const char separator : {',', ';', '\t', '|'}) {
+        std::vector<CsvRow> rows = parseCsv(text, separator);
+        for (int r = 0; r < std::min(sizeOf(rows), headerWithinRows); ++r) {
+            const int textIndex = columnNamed(rows[r], textColumn);
+            const int labelIndex = columnNamed(rows[r], labelColumn);
+            if (textIndex >= 0 && labelIndex >= 0) {
+                std::string heading = normalizedText(rows[r].fields[labelIndex]);
+                rows.erase(rows.begin(), rows.begin() + r + 1);
+                return {std::move(rows), textIndex, labelIndex, std::move(heading)};
+            }
+            const std::pair evidence{textIndex >= 0 || labelIndex >= 0, r == 0 ? sizeOf(rows[r].fields) : 0};
+            if (evidence > bestEvidence) {
+                bestEvidence = evidence;
+                headings = rows[r].fields;
+            }
+        }
+    }
+    if (headings.empty())
+        refuse("is empty");
+    refuse("has no header with the columns {} and {}; its columns are {}", inQuotes(textColumn), inQuotes(labelColumn),
+           shortened(fmt::format("{}", fmt::join(headings, ", ")), 200));
+}
+
+void nameYesAndNo(std::vector<std::string>& labels, const std::string& heading)
+{
+    using Names = std::vector<std::string>;
+    if (labels.size() != 2)
+        return;
+    const Names lower{lowerCased(labels[0]), lowerCased(labels[1])};
+    if (lower == Names{"0", "1"} || lower == Names{"no", "yes"} || lower == Names{"false", "true"})
+        labels = {"not " + lowerCased(heading), lowerCased(heading)};
+}
+
+} // namespace
+
+std::string DocumentsFile::summary() const
+{
+    std::string text = fmt::format("{} documents in {} classes", documents.size(), labels.size());
+    if (incompleteRows > 0)
+        text +=
+            fmt::format("; skipped {} row{} with no text or no label", incompleteRows, incompleteRows == 1 ? "" : "s");
+    return text;
+}
+
+DocumentsFile parseDocuments(std::string_view text, const std::string& textColumn, const std::string& labelColumn)
+{
+    if (sameName(textColumn, labelColumn))
+        refuse("the text and the label cannot both be the column {}", inQuotes(textColumn));
+    DocumentTable table = findDocumentTable(text, textColumn, labelColumn);
+    DocumentsFile file;
+    std::vector<std::string> keys;                // each document's label, lower-cased
+    std::map<std::string, std::string> spellings; // each label as it was first written
+    for (CsvRow& row : table.rows) {
+        row.fields.resize(std::max(table.textColumn, table.labelColumn) + 1);
+        const std::string label = normalizedText(row.fields[table.labelColumn]);
+        if (label.empty() || normalizedText(row.fields[table.textColumn]).empty()) {
+            ++file.incompleteRows;
+            continue;
+        }
+        keys.push_back(lowerCased(label));
+        spellings.emplace(keys.back(), label);
+        file.documents.push_back({std::move(row.fields[table.textColumn])});
+    }
+    if (sizeOf(spellings) < 2 || sizeOf(spellings) > mostDocumentClasses)
+        refuse("the column {} needs from 2 to {} different labels beside a text, but has {}", inQuotes(labelColumn),
+               mostDocumentClasses, spellings.size());
+
+    for (const auto& entry : spellings)
+        file.labels.push_back(entry.second);
+    for (int i = 0; i < sizeOf(keys); ++i)
+        file.documents[i].label = static_cast<int>(std::distance(spellings.begin(), spellings.find(keys[i])));
+    nameYesAndNo(file.labels, table.labelHeading);
+    return file;
+}
+
+DocumentsFile readDocuments(const std::filesystem::path& path, const std::string& textColumn,
+                            const std::string& labelColumn)
+{
+    const std::string text = readText(path);
+    return within(path.string(), [&] { return parseDocuments(text, textColumn, labelColumn); });
+}
+
+} // namespace attnlab
