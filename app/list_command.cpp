@@ -1,6 +1,8 @@
 #include "app/commands.h"
 #include "app/scene_input.h"
+#include "core/models/model_library.h"
 #include "ui/document/examples.h"
+#include "ui/document/models.h"
 
 #include <iostream>
 
@@ -14,8 +16,12 @@ void addListCommand(CLI::App& app)
         ->required()
         ->transform(oneOf("list", {"examples", "lessons", "models"}));
     command->callback([what] {
-        for (const std::string& name : *what == "examples" ? exampleNames() : std::vector<std::string>())
-            std::cout << name << '\n';
+        if (*what == "examples")
+            for (const std::string& name : exampleNames())
+                std::cout << name << '\n';
+        if (*what == "models")
+            for (const ModelInfo& model : programModels().list())
+                std::cout << model.name << '\n';
     });
 }
 

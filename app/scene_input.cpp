@@ -3,7 +3,9 @@
 #include "core/base/names.h"
 #include "core/formats/scene_file.h"
 #include "core/scene/edits.h"
+#include "core/models/model_library.h"
 #include "ui/document/examples.h"
+#include "ui/document/models.h"
 
 #include <fmt/ranges.h>
 
@@ -22,28 +24,32 @@ CLI::Validator oneOf(const std::string& what, const std::vector<std::string>& na
     return {choose, fmt::format("{}", fmt::join(names, "|"))};
 }
 
-SceneInput::SceneInput(CLI::App& command)
+SceneInput::SceneInput(CLI::App& command) : m_model(defaultTranslator)
 {
     std::vector<std::string> kinds;
     for (const ScoreFunction& function : scoreFunctions())
         kinds.push_back(function.kind);
     CLI::Option* file = command.add_option("INPUT", m_file, "A scene file");
-    command.add_option("--example", m_example, "A bundled example; see `attnlab list examples`")->excludes(file);
+    CLI::Option* example = command.add_option("--example", m_example, "A bundled example; see `attnlab list examples`")->excludes(file);
+    m_textOption = command.add_option("--text", m_text, "A text for a trained model")->excludes(file)->excludes(example);
+    command.add_option("--model", m_model, "A model's name or file (en-fr-general)")->needs(m_textOption);
     command.add_option("--score", m_score, "Overrides the scene's score")->transform(oneOf("score", kinds));
     command.add_option("--max-steps", m_maxSteps, "Overrides a decoder's step limit")->check(CLI::PositiveNumber);
 }
 
 std::string SceneInput::name() const
 {
+    if (m_textOption->count() > 0)
+ return m_model;
     return !m_file.empty() ? m_file : "example " + (m_example.empty() ? firstExample : m_example);
 }
 
 Scene SceneInput::load() const
 {
-    Scene scene = !m_file.empty() ? readScene(m_file) : exampleScene(m_example.empty() ? firstExample : m_example);
+    Scene scene = m_textOption->count() > 0 ? trainedScene(m_model, m_text) : !m_file.empty() ? readScene(m_file) : exampleScene(m_example.empty() ? firstExample : m_example);
     within(name(), [&] {
         if (!m_score.empty())
-            chooseScore(scene, m_score);
+            chooseScore(scene, m_score, programEnvironment());
         const std::vector<SettingSpec> settings = layoutOf(scene).settings;
         const bool decodes =
             std::any_of(settings.begin(), settings.end(), [](const auto& s) { return s.key == "max_steps"; });
@@ -56,9 +62,11 @@ Scene SceneInput::load() const
 Trace SceneInput::evaluated() const
 {
     if (!isGiven())
-        throw CLI::RequiredError("A scene file or --example NAME");
+        throw CLI::RequiredError("A scene file, --example NAME or --model NAME --text TEXT");
     const Scene scene = load();
-    Trace trace = within(name(), [&] { return evaluate(scene); });
+    if (m_textOption->count() > 0)
+        programModels().load(m_model); // its refusals name the file already
+    Trace trace = within(name(), [&] { return evaluate(scene, programEnvironment()); });
     if (!trace.notice.empty())
         fmt::print(stderr, "attnlab: {}: {}\n", name(), trace.notice);
     return trace;

@@ -11,7 +11,7 @@ class SceneInput {
 public:
     explicit SceneInput(CLI::App& command);
 
-    bool isGiven() const { return !m_file.empty() || !m_example.empty(); }
+    bool isGiven() const { return !m_file.empty() || !m_example.empty() || m_textOption->count() > 0; }
     /// The file that holds exactly this scene, if there is one.
     std::string ownFile() const { return m_score.empty() && m_maxSteps == 0 ? m_file : ""; }
     /// For messages.
@@ -25,6 +25,9 @@ public:
 private:
     std::string m_file;
     std::string m_example;
+    std::string m_model;
+    std::string m_text;
+    CLI::Option* m_textOption = nullptr;
     std::string m_score;
     int m_maxSteps = 0;
 };

@@ -2,7 +2,7 @@ find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Svg PrintSupport GLOBAL)
 find_package(QCustomPlotQt6 REQUIRED GLOBAL)
 
 add_library(attnlab_ui STATIC)
-attnlab_add_folders(attnlab_ui document editors export figures window)
+attnlab_add_folders(attnlab_ui document editors experiments export figures window)
 target_link_libraries(attnlab_ui
     PUBLIC AttnLab::core Qt6::Widgets
     PRIVATE Qt6::Svg Qt6::PrintSupport QCustomPlotQt6::QCustomPlotQt6)

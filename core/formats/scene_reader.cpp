@@ -141,6 +141,22 @@ void readAttention(const JsonNode& root, Scene& scene)
         options.window = readWindow(*node);
 }
 
+Forced readForced(const JsonNode& node)
+{
+    Forced forced;
+    for (const JsonNode& item : node.items()) {
+        item.allowOnly({"step", "word", "weights"});
+        const int step = item.member("step").integer();
+        if (const auto word = item.find("word"))
+            forced.words[step] = word->text();
+        if (const auto weights = item.find("weights")) {
+            const Matrix row = weights->matrix();
+            forced.weights[step].assign(row.values().begin(), row.values().end());
+        }
+    }
+    return forced;
+}
+
 Setting readSetting(const JsonNode& node, const SettingSpec& spec)
 {
     if (std::holds_alternative<bool>(spec.fallback))
@@ -193,7 +209,14 @@ Scene parseScene(std::string_view json)
         if (const auto node = root.find(spec.key))
             scene.settings[spec.key] = readSetting(*node, spec);
     }
+    if (!sceneModel(scene.model).scoreIsInScene()) {
+        std::erase_if(keys, [](const std::string& key) { return key == "score" || key == "other_scores"; });
+        keys.emplace_back("forced");
+        scene.origin = Origin::Trained;
+    }
     root.allowOnly(keys);
+    if (const auto node = root.find("forced"))
+        scene.forced = readForced(*node);
 
     if (const auto node = root.find("title"))
         scene.title = node->label();
@@ -212,7 +235,12 @@ Scene parseScene(std::string_view json)
 Scene readScene(const std::filesystem::path& path)
 {
     const std::string text = readText(path);
-    return within(path.string(), [&] { return parseScene(text); });
+    Scene scene = within(path.string(), [&] { return parseScene(text); });
+    // A model file beside the scene is found wherever the program was started.
+    std::error_code ignored;
+    if (const auto beside = path.parent_path() / scene.setting<std::string>("weights"); std::filesystem::is_regular_file(beside, ignored))
+        scene.settings["weights"] = std::filesystem::absolute(beside).string();
+    return scene;
 }
 
 } // namespace attnlab

@@ -93,6 +93,10 @@ std::string sceneText(const Scene& scene)
         json["mask"] = maskJson(options.mask);
     if (options.window.kind != Window::Kind::None)
         json["window"] = windowJson(options.window);
+    for (const auto& [step, word] : scene.forced.words)
+        json["forced"].push_back({{"step", step}, {"word", word}});
+    for (const auto& [step, weights] : scene.forced.weights)
+        json["forced"].push_back({{"step", step}, {"weights", weights}});
     return readableJson(json);
 }
 

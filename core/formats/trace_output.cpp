@@ -99,7 +99,7 @@ std::vector<int> matchingSites(const Trace& trace, const std::string& glob)
     for (int i = 0; i < sizeOf(trace.sites); ++i)
         if (std::regex_match(trace.sites[i].name, matcher))
             sites.push_back(i);
-    if (sites.empty() && !trace.sites.empty())
+    if (sites.empty() && glob != "*")
         sites.push_back(trace.siteIndex(glob));
     return sites;
 }
@@ -109,7 +109,9 @@ std::string traceJson(const Trace& trace, const std::vector<int>& sites)
     Json json{{"title", trace.title}, {"origin", trace.origin}};
     if (trace.output)
         json["output"] = *trace.output;
-    json["sites"] = Json::array();
+    if (!trace.text.empty())
+ json["text"] = trace.text;
+ json["sites"] = Json::array();
     for (const int site : sites)
         json["sites"].push_back(siteJson(trace.sites[site]));
     if (trace.result)
@@ -130,8 +132,9 @@ void writeTraceTables(std::ostream& out, const Trace& trace, const std::vector<i
             out << '\n' << printable(fmt::format("{}: {}{}", sheet.title, steps[i].label, place)) << '\n';
             writeSheet(out, sheet);
         }
-    if (trace.output)
-        out << '\n' << printable(fmt::format("Output: {}", fmt::join(*trace.output, " "))) << '\n';
+    if (!trace.model.empty())
+ out << '\n' << printable("Model: " + trace.model);
+ if (trace.output) out << '\n' << printable(trace.text.empty() ? fmt::format("Output: {}", fmt::join(*trace.output, " ")) : "Output: " + trace.text) << '\n';
     if (trace.result) {
         out << "\nResult:\n";
         for (int r = 0; r < trace.result->rows(); ++r)

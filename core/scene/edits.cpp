@@ -102,7 +102,10 @@ void setLabel(Scene& scene, const std::string& key, int row, const std::string& 
 void setSetting(Scene& scene, const std::string& key, const Setting& value)
 {
     const Sizes before = checkScene(scene);
+    if (scene.settings.contains(key) && scene.settings[key] == value)
+ return;
     scene.settings[key] = value;
+    markHandSet(scene);
     sceneModel(scene.model).settingChanged(scene, key);
     refitParameters(scene, before);
 }

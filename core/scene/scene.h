@@ -22,6 +22,14 @@ enum class Origin { HandSet, Published, Random, Trained };
 /// In the order of Origin.
 const std::vector<std::string>& originNames();
 
+/// What the user imposed on a trained decoder, by step.
+struct Forced {
+    std::map<int, std::string> words;
+    std::map<int, std::vector<double>> weights;
+
+    bool operator==(const Forced&) const = default;
+};
+
 /// What a scene file holds, as a plain value. Its model says which inputs and settings there are.
 struct Scene {
     std::string title;
@@ -32,6 +40,7 @@ struct Scene {
     std::map<std::string, Setting> settings; ///< likewise
     AttentionOptions attention;
     std::vector<Score> otherScores; ///< the parameters that each other score gets when it is chosen
+    Forced forced;
 
     /// The numbers of an input: "keys", "Wc", "bias", "score.W", "window.Wp". Null if there are none.
     const Matrix* find(const std::string& key) const;

@@ -36,6 +36,18 @@ struct SettingSpec {
     Setting fallback;
     int least = 0;
     int most = 0;
+    bool prominent = false; ///< changed so often that it stays on screen
+};
+
+struct SettingChoice {
+    std::string value;
+    std::string description;
+};
+
+/// An edit that a model offers at one click.
+struct SceneAction {
+    std::string name;
+    std::function<void(Scene&)> edit;
 };
 
 /// What a scene holds. The file format, the checks, the edits and the Inputs panel all follow from it.
@@ -45,7 +57,7 @@ struct SceneLayout {
     std::string sentence;  ///< the table that a typed sentence replaces
     std::string queryAxis; ///< empty if the number of queries is known only after decoding
     std::string keyAxis;
-    bool maskable = true; ///< masks, windows and normalizers apply
+    
 
     /// Refuses an unknown key.
     const InputSpec& input(const std::string& key) const;
@@ -80,6 +92,12 @@ public:
     virtual void axisChanged(Scene& /*scene*/, const std::string& /*axis*/) const {}
     virtual void settingChanged(Scene& /*scene*/, const std::string& /*key*/) const {}
 
+    /// The values to choose from, for a text setting that has such.
+    virtual std::vector<SettingChoice> settingChoices(const std::string& /*key*/, const Environment& /*environment*/) const { return {}; }
+    /// The settings that mean something for this scene as it is now.
+    virtual std::vector<SettingSpec> activeSettings(const Scene& scene, const Environment& /*environment*/) const { return layout(scene).settings; }
+    virtual std::vector<SceneAction> actions(const Scene& /*scene*/) const { return {}; }
+
     /// False if the score and its parameters belong to the model rather than to the scene.
     virtual bool scoreIsInScene() const { return true; }
     virtual std::vector<ScoreChoice> scoreChoices(const Scene& scene, const Environment& environment) const;
@@ -90,6 +108,9 @@ public:
 const std::vector<const SceneModel*>& sceneModels();
 /// Refuses an unknown name.
 const SceneModel& sceneModel(const std::string& name);
+
+/// A text through the trained model of this name or path.
+Scene trainedScene(const std::string& model, const std::string& text);
 
 /// The model's layout, followed by the inputs of the score, the window and the bias.
 SceneLayout layoutOf(const Scene& scene);

@@ -219,12 +219,12 @@ void addWeightedSum(Sheet& sheet, const Site& site, int row, const std::string& 
                }});
 }
 
-/// Separate values stand beside the weights that multiply them.
+/// Values that follow the keys move beside the weights that multiply them.
 void moveValuesAfterWeights(Sheet& sheet)
 {
     const auto values =
         std::find_if(sheet.blocks.begin(), sheet.blocks.end(), [](const Block& b) { return b.id == slot::values; });
-    if (values != sheet.blocks.end())
+    if (values != sheet.blocks.end() && values != sheet.blocks.begin() && std::prev(values)->id == slot::keys)
         std::rotate(values, values + 1, sheet.blocks.end());
 }
 

@@ -6,6 +6,7 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 // A sheet is one step worked out in full: blocks of numbers that know their role, when they appear and where
@@ -86,7 +87,7 @@ struct Block {
     std::function<void(Scene&, int row, int col, double value)> force; ///< overrides a computed number
     std::function<void(Scene&, int col)> choose;                       ///< picks a column as the outcome
 
-    bool editable() const { return input || force; }
+    
     bool knownAt(int atStage, int row) const { return atStage >= (rowStages.empty() ? stage : rowStages[row]); }
     bool maskedAt(int atStage, int row, int col) const;
     std::string text(int row, int col) const;
@@ -95,8 +96,8 @@ struct Block {
     std::string cellTex(int row, int col) const;
 };
 
-/// Whole matrices set out as equations. Each item of a line is a block's id, or else TeX such as "=".
-using Board = std::vector<std::vector<std::string>>;
+/// Whole matrices set out as an equation. Each item is a block's id, or else TeX such as "=".
+using Board = std::vector<std::string>;
 
 struct StageNote {
     std::string name;
@@ -154,6 +155,8 @@ struct Sheet {
     bool scoresAreAngles = false; ///< each score is a multiple of cos θ
 
     Block& add(Block block);
+    /// Adds a number that the user cannot change, as an operand.
+    Block& addFixed(const std::string& id, const std::string& symbol, const std::string& index, Matrix numbers);
     /// Adds one of the scene's inputs as an operand, or on `lane`.
     Block& addInput(const std::string& input, const std::string& symbol, const std::string& index, Matrix numbers,
                     Lane lane = Lane::None);
@@ -161,6 +164,7 @@ struct Sheet {
 
     const Block* find(const std::string& id) const;
     const Block& block(const std::string& id) const;
+    Block& block(const std::string& id) { return const_cast<Block&>(std::as_const(*this).block(id)); }
     std::vector<const Block*> lane(Lane lane) const;
     /// −1 if there is no such stage.
     int stageIndex(const std::string& name) const;

@@ -17,13 +17,15 @@ Sheet Trace::sheet(SheetRequest request) const
         return {};
     request.step = std::clamp(request.step, 0, sizeOf(steps) - 1);
     const Step& step = steps[request.step];
-    request.site = std::clamp(request.site, step.firstSite, step.firstSite + step.siteCount - 1);
+    request.site = std::clamp(request.site, step.firstSite, step.firstSite + std::max(step.siteCount - 1, 0));
     return walks[request.walk].makeSheet(*this, request);
 }
 
 int Trace::siteIndex(const std::string& name) const
 {
-    std::vector<std::string> names;
+    if (sites.empty())
+ refuse("this model has no attention, so it has no site {}", inQuotes(name));
+ std::vector<std::string> names;
     names.reserve(sites.size());
     for (const Site& site : sites)
         names.push_back(site.name);

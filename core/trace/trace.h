@@ -25,13 +25,15 @@ struct Site {
 };
 
 struct Step {
+    static constexpr int noRow = -2;
+
     std::string label;
     std::vector<std::string> stages;
-    int row = 0;       ///< the query that it attends with; Cell::all for every query at once
+    int row = 0;       ///< the query that it attends with; Cell::all for every query at once, or noRow
     int firstSite = 0; ///< it happens in these sites side by side, as in several heads
     int siteCount = 1;
     int labelStage = -1;  ///< the stage that reveals the label
-    int number = row + 1; ///< as the user counts it; 0 for a step that only prepares or concludes
+    int number = std::max(row + 1, 0); ///< as the user counts it; 0 for a step that only prepares or concludes
 
     /// −1 if there is no such stage.
     int stageIndex(const std::string& name) const;
@@ -55,18 +57,40 @@ struct Walk {
     std::function<Sheet(const Trace&, const SheetRequest&)> makeSheet;
 };
 
+/// One candidate of a beam search, after one more piece.
+struct BeamNode {
+    std::string text;
+    int parent = -1; ///< among the nodes of the step before
+    double logProbability = 0;
+    bool kept = false;
+    bool best = false; ///< on the path that won
+};
+
+/// A sentence of a pooled text, shaded as in Yang et al. 2016.
+struct PassageSentence {
+    int site = 0;               ///< has its words and their weights
+    double weight = 0;          ///< within the document
+    std::vector<double> shades; ///< √(sentence weight)·word weight
+};
+
 /// Everything computed from a scene. It never changes, so stepping back is a change of index.
 struct Trace {
     std::string title;
     std::string origin;
     std::string source;
+    std::string model; ///< a trained model's name and design
     std::string notice; ///< something unusual, such as a decoder that did not stop
     std::vector<Site> sites;
     std::vector<Walk> walks; ///< at least one
     std::optional<std::vector<std::string>> output;
+    std::string text; ///< the output as ordinary text, from a trained model
     std::optional<Matrix> result;
+    std::vector<std::vector<BeamNode>> beam; ///< for each decoder step
+    std::vector<PassageSentence> passage;
+    bool normalizable = true; ///< the scene's normalizer applies
+    bool maskable = true; ///< and so do its masks and window
 
-    /// Empty if the walk has no steps.
+    /// Empty if the walk has no steps. The trace must outlive it.
     Sheet sheet(SheetRequest request) const;
     /// Refuses an unknown name, listing the sites.
     int siteIndex(const std::string& name) const;

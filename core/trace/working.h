@@ -21,6 +21,7 @@ public:
     Working(const Sheet& sheet, int maxTerms) : m_sheet(sheet), m_maxTerms(maxTerms) {}
 
     const Sheet& sheet() const { return m_sheet; }
+    int maxTerms() const { return m_maxTerms; }
     /// The cells of a row or column, given with Cell::all.
     std::vector<Cell> cells(const Cell& line) const;
 

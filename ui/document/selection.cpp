@@ -9,12 +9,10 @@ namespace {
 std::vector<const Block*> shownBlocks(const Moment& moment)
 {
     std::vector<const Block*> blocks;
-    if (const StageNote* note = moment.stageNote(); note != nullptr && !note->board.empty()) {
-        for (const auto& line : note->board)
-            for (const std::string& item : line)
-                if (const Block* block = moment.sheet.find(item);
-                    block != nullptr && std::find(blocks.begin(), blocks.end(), block) == blocks.end())
-                    blocks.push_back(block);
+    if (const Board* board = moment.hasSteps() ? moment.board() : nullptr) {
+        for (const std::string& item : *board)
+            if (const Block* block = moment.sheet.find(item))
+                blocks.push_back(block);
     } else {
         for (const Lane lane : {Lane::Head, Lane::Column, Lane::Opened, Lane::Total, Lane::Foot})
             for (const Block* block : moment.sheet.lane(lane))

@@ -20,7 +20,7 @@ void HeatmapView::setClicksBlock(bool on)
 
 void HeatmapView::follow(bool resized)
 {
-    if (!isVisible())
+    if (!isVisible() || size().isEmpty())
         return;
     const Transition& now = m_player.transition();
     if (resized || now.earlier != m_shown.earlier || now.later != m_shown.later) {

@@ -4,6 +4,7 @@
 #include "ui/editors/clipboard.h"
 #include "ui/editors/controls.h"
 #include "ui/editors/input_grid.h"
+#include "ui/editors/setting_controls.h"
 
 #include <QtWidgets>
 
@@ -27,6 +28,11 @@ std::vector<std::string> resizableAxes(const Scene& scene, const SceneLayout& la
                     axes.push_back(name);
     }
     return axes;
+}
+
+void addField(QFormLayout& form, QWidget* control)
+{
+ form.addRow(plainLabel(control->objectName(), "muted"), control);
 }
 
 std::string structureOf(const Scene& scene, const SceneLayout& layout)
@@ -53,7 +59,7 @@ InputsPanel::InputsPanel(Player& player) : m_player(player), m_document(player.d
     m_column->setSpacing(4);
     setWidget(page);
     connect(&m_document, &Document::evaluated, this, &InputsPanel::refresh);
-    connect(&m_document, &Document::refused, this, &InputsPanel::refresh);
+    
 }
 
 void InputsPanel::showEvent(QShowEvent* /*event*/)
@@ -69,63 +75,31 @@ void InputsPanel::refresh()
     const SceneLayout layout = layoutOf(scene);
     if (std::exchange(m_structure, structureOf(scene, layout)) != m_structure)
         rebuild(layout);
-    for (const auto& update : m_updates)
-        update(scene);
+    
 }
 
 void InputsPanel::rebuild(const SceneLayout& layout)
 {
-    m_updates.clear();
+    
     clearLayout(*m_column);
     auto* form = new QFormLayout;
     form->setVerticalSpacing(5);
     m_column->addLayout(form);
-    addText(*form, "title", &Scene::title, [](Scene& scene, const std::string& text) { scene.title = text; });
+    addField(*form, textControl(m_document, "title", &Scene::title, [](Scene& scene, const std::string& text) { scene.title = text; }));
     if (!layout.sentence.empty()) {
-        addText(
-            *form, "sentence",
-            [key = layout.sentence](const Scene& scene) {
-                return fmt::format("{}", fmt::join(scene.inputs.at(key).labels, " "));
-            },
-            [this](Scene& scene, const std::string& text) { setSentence(scene, text, m_seed); });
+        const auto words = [key = layout.sentence](const Scene& scene) {
+            return scene.inputs.contains(key) ? fmt::format("{}", fmt::join(scene.inputs.at(key).labels, " ")) : "";
+        };
+        addField(*form, textControl(m_document, "sentence", words, [this](Scene& scene, const std::string& text) { setSentence(scene, text, m_seed); }));
         addRandomize(*form);
     }
     addSizes(*form, layout);
-    for (const SettingSpec& spec : layout.settings)
-        addSetting(*form, spec);
+    for (const SettingSpec& spec : sceneModel(m_document.scene().model).activeSettings(m_document.scene(), m_document.environment()))
+        if (!spec.prominent)
+            addField(*form, settingControl(m_document, spec));
     for (const InputSpec& spec : layout.inputs)
         addInput(spec);
     m_column->addStretch();
-}
-
-void InputsPanel::addText(QFormLayout& form, const QString& label, const std::function<std::string(const Scene&)>& get,
-                          const std::function<void(Scene&, const std::string&)>& set)
-{
-    QLineEdit* field = lineEdit({}, [this, label, set](const QString& text) {
-        m_document.edit("change the " + label, [&](Scene& scene) { set(scene, text.toStdString()); });
-    });
-    field->setObjectName(label);
-    form.addRow(plainLabel(label, "muted"), field);
-    m_updates.emplace_back([field, get](const Scene& scene) {
-        if (const QString text = QString::fromStdString(get(scene)); !field->isModified() && text != field->text()) {
-            field->setText(text);
-            field->setCursorPosition(0);
-        }
-    });
-}
-
-void InputsPanel::addCount(QFormLayout& form, const QString& label, int least, int most,
-                           const std::function<int(const Scene&)>& get, const std::function<void(Scene&, int)>& set)
-{
-    QSpinBox* box = spinBox(least, least, most, [this, label, set](int value) {
-        m_document.edit("change the " + label, [&](Scene& scene) { set(scene, value); });
-    });
-    box->setObjectName(label);
-    form.addRow(plainLabel(label, "muted"), box);
-    m_updates.emplace_back([box, get](const Scene& scene) {
-        const QSignalBlocker quiet(box);
-        box->setValue(get(scene));
-    });
 }
 
 void InputsPanel::addSizes(QFormLayout& form, const SceneLayout& layout)
@@ -143,32 +117,13 @@ void InputsPanel::addSizes(QFormLayout& form, const SceneLayout& layout)
                 resizeAxis(scene, changed, size);
             markHandSet(scene);
         };
-        addCount(
-            form, displayText(name), isCountAxis(name) ? 0 : 1, axisLimit(name),
-            [name](const Scene& scene) { return checkScene(scene).of(name); }, resize);
+        const auto size = [name](const Scene& scene) {
+            const Sizes sizes = checkScene(scene);
+            return sizes.has(name) ? sizes.of(name) : 0;
+        };
+        addField(form, countControl(m_document, displayText(name), isCountAxis(name) ? 0 : 1, axisLimit(name), size, resize));
         if (bothWidths && name == ordered[1])
             form.addRow(QString(), checkBox("change both", m_tiedWidths, [this](bool on) { m_tiedWidths = on; }));
-    }
-}
-
-void InputsPanel::addSetting(QFormLayout& form, const SettingSpec& spec)
-{
-    const QString label = displayText(spec.title);
-    const auto set = [key = spec.key](Scene& scene, const auto& value) { setSetting(scene, key, value); };
-    if (const int* fallback = std::get_if<int>(&spec.fallback)) {
-        addCount(
-            form, label, spec.least, spec.most,
-            [key = spec.key, usual = *fallback](const Scene& scene) { return scene.setting(key, usual); }, set);
-    } else if (std::holds_alternative<std::string>(spec.fallback)) {
-        addText(
-            form, label, [key = spec.key](const Scene& scene) { return scene.setting<std::string>(key); }, set);
-    } else {
-        QCheckBox* box = checkBox(label, false, [this, label, set](bool on) {
-            m_document.edit("switch " + label, [&](Scene& scene) { set(scene, on); });
-        });
-        form.addRow(QString(), box);
-        m_updates.emplace_back(
-            [box, key = spec.key](const Scene& scene) { box->setChecked(scene.setting<bool>(key)); });
     }
 }
 
@@ -202,7 +157,7 @@ void InputsPanel::addInput(const InputSpec& spec)
         });
         box->setProperty("look", "heading");
         line->addWidget(box);
-        m_updates.emplace_back([box, present](const Scene&) { box->setChecked(present); });
+        connect(&m_document, &Document::refused, box, [box, present] { box->setChecked(present); });
     } else {
         line->addWidget(plainLabel(name, "heading"));
     }

@@ -61,7 +61,7 @@ void StageView::showWordMenu(int key, QPoint globalPoint)
     document().settle();
     const Mark* word = picture().find(Target::Kind::Word, {slot::keys, key});
     const Scene& scene = document().scene();
-    if (word == nullptr || !layoutOf(scene).maskable)
+    if (word == nullptr || !moment().trace->maskable)
         return;
     auto* menu = new QMenu(this);
     menu->setAttribute(Qt::WA_DeleteOnClose);
@@ -87,6 +87,8 @@ void StageView::showWordMenu(int key, QPoint globalPoint)
 
 void toggleBlockedCell(Player& player, SiteCell cell)
 {
+    if (!player.moment()->trace->maskable)
+ return;
     const Matrix& weights = player.moment()->site().numbers.weights;
     player.document().edit("block a cell", [cell, rows = weights.rows(), cols = weights.cols()](Scene& scene) {
         toggleBlocked(scene, cell.query, cell.key, rows, cols);

@@ -103,7 +103,7 @@ void ExportDialog::buildForm(const ExportOptions& initial)
     connect(m_title, &QLineEdit::textEdited, this, changed);
     m_form->addRow("Title", m_title);
     m_values = addChoice("Cells", {"weights", "scores"}, m_moment->view.scores ? 1 : 0);
-    m_rows = addChoice("Rows", {"all", "as at the playhead"}, initial.heatmap.whole ? 0 : 1);
+    m_rows = addChoice("Rows", {"all", "as at the playhead"}, m_moment->view.finished ? 0 : 1);
     m_colours = addChoice("Colours", textList(colourMapNames()), static_cast<int>(m_moment->view.colours));
     m_numbers = addSwitch("Numbers in the cells", initial.heatmap.numbers);
     m_legend = addSwitch("Legend", initial.heatmap.legend);
@@ -114,7 +114,7 @@ ExportOptions ExportDialog::options() const
 {
     return {m_view->currentData().toString().toStdString(),
             m_sizeTyped ? QSize(m_width->value(), m_height->value()) : QSize(),
-            {displayText(m_title->text().toStdString()), m_rows->currentIndex() == 0, m_numbers->isChecked(),
+            {displayText(m_title->text().toStdString()), m_numbers->isChecked(),
              m_legend->isChecked()},
             m_transparent->isChecked()};
 }
@@ -122,6 +122,7 @@ ExportOptions ExportDialog::options() const
 MomentPtr ExportDialog::chosenMoment() const
 {
     Viewpoint view = m_moment->view;
+    view.finished = m_rows->currentIndex() == 0;
     view.scores = m_values->currentIndex() == 1;
     view.colours = static_cast<ColourMap>(m_colours->currentIndex());
     return std::make_shared<const Moment>(m_moment->trace, view);
@@ -142,7 +143,8 @@ void ExportDialog::refresh()
         m_form->setRowVisible(widget, heatmap);
     m_form->setRowVisible(m_colours, heatmap && !moment->view.scores);
     m_form->setRowVisible(m_values, heatmap || numbersOnly);
-    m_form->setRowVisible(m_rows, heatmap || numbersOnly);
+    const std::string view = options().view;
+ m_form->setRowVisible(m_rows, numbersOnly || figureKind(view).place == FigureKind::Place::Upper || view == "heads");
     m_view->setEnabled(!numbersOnly);
     if (!m_sizeTyped) {
         const QSignalBlocker quietWidth(m_width);
@@ -151,8 +153,8 @@ void ExportDialog::refresh()
         m_height->setValue(suggestedSize(moment, options()).height());
     }
     ExportOptions shown = options();
-    if (numbersOnly)
-        shown = {.heatmap = {.whole = shown.heatmap.whole, .legend = false}};
+    if (numbersOnly && moment->hasSite())
+ shown = {.heatmap = {.legend = false}};
     const qreal density = devicePixelRatioF();
     QPixmap preview = overCheckerboard(
         renderImage(moment, shown, (m_preview->size() - QSize(24, 24)).expandedTo({64, 64}) * density));

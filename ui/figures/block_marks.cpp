@@ -38,13 +38,14 @@ double cellEms(const Block& block)
     const std::span<const double> values = block.numbers.values();
     const double largest = std::max(largestMagnitude(values), 1.0);
     const double sign = block.role == Role::Weight ? 1 : -1;
-    return textWidth(QString::fromStdString(numberText(sign * largest, block.decimals)), 1) + 0.5;
+    return textWidth(QString::fromStdString(numberText(sign * largest, block.decimals)), 1) + 0.6;
 }
 
 Mark& addNumberCell(Picture& picture, std::string key, const QRectF& rect, const Block& block, int row, int col,
                     double pixels, double largest)
 {
-    const QColor tone = block.role == Role::Plain || block.role == Role::Score ? colour::muted : colourOf(block.role);
+    const bool grey = block.role == Role::Plain || block.role == Role::Score || block.role == Role::Parameter;
+    const QColor tone = grey ? mixed(colour::muted, colour::paper, 0.3) : colourOf(block.role);
     const double size = largest > 0 ? std::abs(block.numbers(row, col)) / largest : 0;
     Mark& mark = picture.box(std::move(key), rect, mixed(colour::paper, tone, 0.05 + 0.27 * size),
                              mixed(colour::paper, tone, 0.55));

@@ -21,9 +21,9 @@ Picture stepsFigure(const Moment& moment, const QSizeF& size)
     return picture;
 }
 
-bool always(const Moment& /*moment*/)
+bool hasSite(const Moment& moment)
 {
-    return true;
+ return moment.hasSite();
 }
 
 bool hasArrows(const Moment& moment)
@@ -37,8 +37,13 @@ const std::vector<FigureKind>& figureKinds()
 {
     using Place = FigureKind::Place;
     static const std::vector<FigureKind> kinds{
-        {"heatmap", "heatmap", Place::Upper, nullptr, {}, always},
-        {"steps", "stage", Place::Stage, stepsFigure, {1280, 900}, always},
+        {"text", "text", Place::Upper, passageFigure, {760, 420}, [](const Moment& m) { return !m.trace->passage.empty(); }},
+        {"heatmap", "heatmap", Place::Upper, nullptr, {}, hasSite},
+        {"arcs", "arcs", Place::Upper, arcsFigure, {560, 480}, hasSite},
+        {"steps", "stage", Place::Stage, stepsFigure, {1280, 900}, [](const Moment&) { return true; }},
+        {"beam", "beam", Place::Lower, beamFigure, {760, 400}, [](const Moment& m) { return !m.trace->beam.empty(); }},
+        {"wiring", "wiring", Place::Lower, wiringFigure, {640, 340}, [](const Moment& m) { return m.sheet.diagram.has_value(); }},
+        {"heads", "heads", Place::Lower, headsFigure, {760, 440}, [](const Moment& m) { return m.step().siteCount > 1; }},
         {"geometry", "geometry", Place::Lower, geometryFigure, {600, 560}, hasArrows},
     };
     return kinds;

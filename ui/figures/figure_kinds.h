@@ -16,6 +16,7 @@ struct FigureKind {
     bool (*applies)(const Moment&) = nullptr;
 };
 
+/// In each place, the first that applies is shown until the user picks another.
 const std::vector<FigureKind>& figureKinds();
 /// Refuses an unknown name.
 const FigureKind& figureKind(const std::string& name);

@@ -15,6 +15,16 @@ Picture stageFigure(const Moment& moment, const QSizeF& size);
 Picture arithmeticFigure(const Moment& moment, const QSizeF& size);
 /// The keys and the query as arrows, the angle between them, and the context inside the values' hull.
 Picture geometryFigure(const Moment& moment, const QSizeF& size);
+/// Lines from word to word, as thick as their weights.
+Picture arcsFigure(const Moment& moment, const QSizeF& size);
+/// A small heatmap for each site of the step, on one scale.
+Picture headsFigure(const Moment& moment, const QSizeF& size);
+/// The sheet's diagram, with the current stage marked.
+Picture wiringFigure(const Moment& moment, const QSizeF& size);
+/// The candidates of a beam search in the latest steps.
+Picture beamFigure(const Moment& moment, const QSizeF& size);
+/// A text with its words and sentences shaded by weight.
+Picture passageFigure(const Moment& moment, const QSizeF& size);
 /// The steps, with one of them opened into its stages.
 Picture timelineFigure(const Moment& moment, const QSizeF& size, int openStep);
 

@@ -49,8 +49,10 @@ public:
             m_picture.line("y", {origin.x(), frame.top()}, {origin.x(), frame.bottom()}, colour::rule, 1);
         const std::vector<int> keys = keysByImportance();
         std::for_each(keys.rbegin(), keys.rend(), [this](int key) { addKey(key); });
-        addQuery();
-        addContext();
+        if (m_plane.context && knows(slot::context))
+ m_taken.emplace_back(at(*m_plane.context) - QPointF(m_em, m_em) * 0.4, QSizeF(m_em, m_em) * 0.8);
+ addQuery();
+ addContext();
         for (const int key : keys) {
             const QString word = displayText(m_sheet.keyLabels[key]);
             const bool mark = word.size() == 1 && word[0].isPunct();
@@ -115,7 +117,7 @@ private:
         m_picture.arrow(key, at({}), at(point), tone, pen);
         const bool handle = draggable(id);
         addDot(key + "/tip", at(point), 0.5 * m_em, colour::none,
-               handle ? mixed(colour::paper, tone, 0.55) : colour::none)
+               handle ? mixed(colour::paper, tone, 0.4) : colour::none)
             .target = {Target::Kind::Tip, {id, row}};
     }
 

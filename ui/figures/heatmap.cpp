@@ -33,14 +33,12 @@ double widestEms(const QStringList& texts)
 
 Heatmap::Heatmap(MomentPtr shown, HeatmapOptions chosen) : moment(std::move(shown)), options(std::move(chosen))
 {
-    if (!moment->hasSteps() || moment->site().numbers.weights.empty())
+    if (!moment->hasSite() || moment->site().numbers.weights.empty())
         return;
     const Site& site = moment->site();
     rows = site.numbers.weights.rows();
     cols = site.numbers.weights.cols();
-    const Walk& walk = moment->walk();
-    const Playhead playhead = options.whole ? playheadAt(walk, lastPosition(walk)) : moment->view.playhead;
-    progress = rowProgress(*moment->trace, walk, moment->view.site, playhead);
+    progress = moment->progress();
     if (moment->view.scores) {
         high = scoreRange(site.numbers);
         low = -high;
@@ -129,6 +127,7 @@ HeatmapLayout::HeatmapLayout(const Heatmap& heatmap, const QSizeF& size)
                                      std::max(11.0, 0.55 * em), em);
     }
     labelWidth = longestLabel * labelPixels;
+    rowLabelWidth = rowEms * labelPixels;
     const QSizeF grid(cell.width() * cols, cell.height() * rows);
     used = QRectF({}, grid.grownBy(margins));
     used.moveCenter(QRectF({}, size).center());
@@ -140,7 +139,7 @@ HeatmapLayout::HeatmapLayout(const Heatmap& heatmap, const QSizeF& size)
                  .toRect();
 
     const QString widest = QString::fromStdString(numberText(heatmap.low, heatmap.moment->view.decimals));
-    const double fitted = std::min({em, 0.62 * cell.height(), cell.width() / (textWidth(widest, 1) + 0.35)});
+    const double fitted = std::min({1.1 * em, 0.62 * cell.height(), cell.width() / (textWidth(widest, 1) + 0.35)});
     numberPixels = heatmap.options.numbers && fitted >= 10 ? static_cast<int>(fitted) : 0;
 }
 

@@ -9,7 +9,7 @@ namespace attnlab {
 
 struct HeatmapOptions {
     QString title;
-    bool whole = false; ///< every row, wherever the playhead is
+    
     bool numbers = true;
     bool legend = true;
     double em = 0; ///< the type size; by default it follows the size of the figure
@@ -58,6 +58,7 @@ struct HeatmapLayout {
     QRectF used; ///< everything, with its margins
     double labelPixels = 0;
     double labelWidth = 0; ///< the most that a word may take
+    double rowLabelWidth = 0;
     bool slanted = false;  ///< the column labels
     int numberPixels = 0;  ///< 0 if the numbers do not fit
 

@@ -101,8 +101,14 @@ struct HeatmapPlot::Content {
             axis->setLabelFont(fontOf(Face::Sans, static_cast<int>(std::max(12.0, 0.8 * em))));
             axis->setLabelPadding(qRound(0.25 * em));
         }
-        top.setLabel(displayText(map.moment->site().keys.meaning));
-        left.setLabel(displayText(map.moment->site().queries.meaning));
+        // The axis title stays where it is while the words beside it appear.
+        double shownWidth = 0;
+        for (const QString& label : map.rowLabels)
+            shownWidth = std::max(shownWidth, textWidth(label, layout.labelPixels));
+        left.setLabelPadding(qRound(0.2 * em + std::max(0.0, layout.rowLabelWidth - shownWidth)));
+        const Site& site = map.moment->site();
+ top.setLabel(displayText((map.moment->trace->sites.size() > 1 ? site.title + ": " : "") + site.keys.meaning));
+        left.setLabel(displayText(site.queries.meaning));
     }
 
     void labelLegend() const
@@ -168,13 +174,15 @@ void HeatmapPlot::setHeatmaps(Heatmap earlier, Heatmap later, const QSize& size)
         rect->setOuterRect(place);
         rect->update(QCPLayoutElement::upPreparation);
     }
-    m_plot->resize(size);
+    m_plot->resize(size.expandedTo({1, 1}));
+ m_plot->setViewport(m_plot->rect());
     m_stale = true;
 }
 
 void HeatmapPlot::showAt(double fraction)
 {
     m_content->frame.fraction = fraction;
+    
     if (std::exchange(m_stale, false) || m_content->frame.cellsChange())
         m_plot->replot(QCustomPlot::rpQueuedRefresh);
     else

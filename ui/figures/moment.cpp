@@ -24,11 +24,14 @@ Moment::Moment(std::shared_ptr<const Trace> shownTrace, Viewpoint viewpoint)
     Playhead& playhead = view.playhead;
     playhead.step = std::clamp(playhead.step, 0, sizeOf(walk().steps) - 1);
     playhead.stage = std::clamp(playhead.stage, playhead.step == 0 ? -1 : 0, sizeOf(step().stages) - 1);
-    view.site = std::clamp(view.site, step().firstSite, step().firstSite + step().siteCount - 1);
+    view.site = std::clamp(view.site, step().firstSite, step().firstSite + std::max(step().siteCount - 1, 0));
     sheet = trace->sheet({view.walk, playhead.step, view.site, view.key, view.decimals});
 
-    if (view.pinned) {
-        const std::vector<Step>& steps = walk().steps;
+    // While rows arrive one by one, the newest is the one in focus.
+    if (const Block* block = stageNote() != nullptr ? sheet.find(stageNote()->focus.block) : nullptr; block != nullptr && sheet.key < 0 && block->lane == Lane::Column)
+        sheet.key = std::min(stageNote()->focus.row, sizeOf(sheet.keyLabels) - 1);
+
+    if (view.pinned) { const std::vector<Step>& steps = walk().steps;
         const auto owner = std::find_if(steps.begin(), steps.end(), [&](const Step& s) {
             return s.involves(view.site) && s.row == view.pinned->query && s.stageIndex("normalize") >= 0;
         });
@@ -46,7 +49,27 @@ Moment::Moment(std::shared_ptr<const Trace> shownTrace, Viewpoint viewpoint)
         operands = sheet.explain(*focus, 64).operands;
     } else if (stageNote() != nullptr && sheet.contains(stageNote()->focus)) {
         focus = stageNote()->focus;
+        if (board() != nullptr)
+            operands = sheet.explain(*focus, 64).operands;
     }
+}
+
+const Board* Moment::board() const
+{
+    const Board& shown = sheet.stages[std::max(stage(), 0)].board;
+    return shown.empty() ? nullptr : &shown;
+}
+
+std::vector<RowProgress> Moment::progress(int ofSite) const
+{
+    return rowProgress(*trace, walk(), ofSite, view.finished ? playheadAt(walk(), lastPosition(walk())) : view.playhead);
+}
+
+MomentPtr withFinished(const MomentPtr& moment, bool finished)
+{
+    Viewpoint view = moment->view;
+    view.finished = finished;
+    return moment->trace ? std::make_shared<const Moment>(moment->trace, view) : moment;
 }
 
 bool Moment::isOperand(const Cell& cell) const

@@ -28,6 +28,7 @@ struct Viewpoint {
     int firstRow = -1;              ///< of the stage; by default the key in focus is kept in view
     double extent = 0;              ///< of the geometry view; by default the vectors fit
     int decimals = 2;
+    bool finished = false; ///< the side figures show the end, wherever the playhead is
     bool scores = false; ///< the heatmap shows scores rather than weights
     ColourMap colours = ColourMap::Cividis;
 
@@ -51,15 +52,21 @@ struct Moment {
     Sheet sheet;
     std::optional<Sheet> pinnedSheet;
     std::optional<Cell> focus;  ///< the number that is explained: the selection, or else the stage's own
-    std::vector<Cell> operands; ///< of the selection, in `sheet`
+    std::vector<Cell> operands; ///< of the selection, or of the focus on a board
 
     bool hasSteps() const { return trace && !walk().steps.empty(); }
+    bool hasSite() const { return hasSteps() && step().siteCount > 0; }
     const Walk& walk() const { return trace->walks[view.walk]; }
     const Step& step() const { return walk().steps[view.playhead.step]; }
     const Site& site() const { return trace->sites[view.site]; }
     int stage() const { return view.playhead.stage; }
     /// Null at the start.
     const StageNote* stageNote() const { return stage() < 0 ? nullptr : &sheet.stages[stage()]; }
+
+    /// The whole matrices that stand in for the lanes at this stage, or null.
+    const Board* board() const;
+    std::vector<RowProgress> progress(int ofSite) const;
+    std::vector<RowProgress> progress() const { return progress(view.site); }
 
     bool knows(const Block& block, int row = 0) const { return block.knownAt(stage(), row); }
     bool isOperand(const Cell& cell) const;
@@ -76,5 +83,8 @@ struct Moment {
 };
 
 using MomentPtr = std::shared_ptr<const Moment>;
+
+/// The same moment with the side figures at their end, or at the playhead.
+MomentPtr withFinished(const MomentPtr& moment, bool finished);
 
 } // namespace attnlab

@@ -41,13 +41,17 @@ void addTitle(Picture& picture, const Moment& moment, const QRectF& line, double
                  Qt::AlignLeft);
 }
 
-/// The trace's notice if it has one, otherwise its source.
-QString footnoteOf(const Trace& trace)
+/// Takes its lines from the bottom of `area`.
+void addFootnotes(Picture& picture, const Trace& trace, QRectF& area, double pixels)
 {
-    if (!trace.notice.empty() || trace.source.empty())
-        return displayText(trace.notice);
-    const char* lead = trace.origin == "published" ? "Numbers from " : trace.origin == "trained" ? "" : "After ";
-    return displayText(lead + trace.source);
+    const char* lead = trace.origin == "published" ? "Numbers from " : "After ";
+    const std::string credit = !trace.model.empty() ? trace.model : trace.source.empty() ? "" : lead + trace.source;
+    for (const std::string* note : {&credit, &trace.notice})
+        if (!note->empty()) {
+            area.setBottom(area.bottom() - 1.5 * pixels);
+            picture.text("footnote/" + *note, {area.bottomLeft(), QSizeF(area.width(), 1.7 * pixels)}, displayText(*note), pixels,
+                         note == &credit ? colour::muted : colour::warning, Qt::AlignLeft);
+        }
 }
 
 } // namespace
@@ -67,15 +71,16 @@ Picture stageFigure(const Moment& moment, const QSizeF& size)
 
     addTitle(picture, moment, {area.topLeft(), QSizeF(area.width(), 1.9 * em)}, em);
     area.setTop(area.top() + 2.1 * em);
-    if (const QString footnote = footnoteOf(*moment.trace); !footnote.isEmpty()) {
-        const double pixels = std::max(12.0, 0.6 * em);
-        area.setBottom(area.bottom() - 1.5 * pixels);
-        picture.text("footnote", {area.bottomLeft(), QSizeF(area.width(), 1.7 * pixels)}, footnote, pixels,
-                     moment.trace->notice.empty() ? colour::muted : colour::warning, Qt::AlignLeft);
-    }
+    addFootnotes(picture, *moment.trace, area, std::max(12.0, 0.6 * em));
 
     const double smallestEm = std::max(13.0, 0.6 * em);
     BlockMarks blocks(picture, moment);
+    if (moment.board() != nullptr) {
+        addBoard(picture, blocks, moment, area, smallestEm);
+        blocks.addFrames();
+        blocks.addLens(area, smallestEm);
+        return picture;
+    }
     const StageLayout layout(moment, area, smallestEm);
     const StageCanvas canvas{picture, blocks, moment, layout};
     addKeyRows(canvas);

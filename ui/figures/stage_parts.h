@@ -20,5 +20,7 @@ void addKeyRows(const StageCanvas& canvas);
 void addFoot(const StageCanvas& canvas);
 /// One key's score opened into its parts, on a card right of the scores.
 void addOpenedScore(const StageCanvas& canvas);
+/// Whole matrices as an equation, in place of all the above.
+void addBoard(Picture& picture, BlockMarks& blocks, const Moment& moment, const QRectF& area, double smallestEm);
 
 } // namespace attnlab

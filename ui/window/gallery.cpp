@@ -14,7 +14,7 @@ namespace {
 QPixmap exampleCard(const Trace& trace, const QSize& size, double em, double density)
 {
     Picture picture;
-    const Matrix& weights = trace.sites.front().numbers.weights;
+    const Matrix weights = trace.sites.empty() ? Matrix() : trace.sites.front().numbers.weights;
     const double side = size.height();
     const double cell = side / std::max({weights.rows(), weights.cols(), 2});
     const QPointF corner((side - cell * weights.cols()) / 2, (side - cell * weights.rows()) / 2);
@@ -24,8 +24,9 @@ QPixmap exampleCard(const Trace& trace, const QSize& size, double em, double den
                         weightColour(ColourMap::Cividis, weights(r, c)));
     QRectF line(side + 0.8 * em, 0, size.width() - side - 0.8 * em, 1.4 * em);
     picture.text({}, line, displayText(trace.title), em, colour::ink, Qt::AlignLeft, Face::Bold);
-    const QStringList lines =
-        wrapped(displayText(trace.origin + (trace.source.empty() ? "" : ": " + trace.source)), line.width(), 0.9 * em);
+    const std::string credit = trace.model.empty() ? trace.source : trace.model;
+ const QStringList lines =
+        wrapped(displayText(trace.origin + (credit.empty() ? "" : ", " + credit)), line.width(), 0.9 * em);
     for (const QString& text : {lines.value(0), lines.mid(1).join(' ')}) {
         line.translate(0, 1.2 * em);
         picture.text({}, line, text, 0.9 * em, colour::muted, Qt::AlignLeft);

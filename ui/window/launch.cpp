@@ -1,5 +1,6 @@
 #include "ui/window/launch.h"
 
+#include "ui/document/models.h"
 #include "ui/window/look.h"
 #include "ui/window/main_window.h"
 
@@ -33,7 +34,7 @@ void runWindow(Scene scene, const std::string& path)
 #endif
     const auto application = startQt();
     applyApplicationLook();
-    MainWindow window;
+    MainWindow window(programEnvironment());
     window.document().open(std::move(scene), QString::fromStdString(path));
     if (!path.empty())
         rememberRecentFile(window.document().path());

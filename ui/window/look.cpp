@@ -21,12 +21,14 @@ QString windowStyleSheet(int em)
         QWidget { font-size: @small; }
         #bar, #bar QWidget { font-size: @em; }
         #bar QMenu, #bar QMenu QWidget { font-size: @small; }
-        #bar { background: @panel; }
+        #bar, #settings { background: @panel; }
+        #settings QLineEdit { font-size: @em; }
         #paper, #page, QDialog { background: white; }
         #rule { background: @rule; }
         #preview { background: @panel; border-radius: 6px; }
         [look="muted"] { color: @muted; }
         [look="heading"] { font-weight: bold; }
+        [look="title"] { font-weight: bold; font-size: @large; }
         [look="warning"] { color: @warning; }
         [look="refusal"], [look="notice"] { color: white; background: @warning; border-radius: 4px; padding: @pad @wide; font-size: @em; }
         [look="notice"] { background: @ink; }
@@ -36,6 +38,7 @@ QString windowStyleSheet(int em)
         QToolButton:hover, QPushButton:hover, QPushButton:focus { border-color: @muted; }
         QToolButton:checked, QToolButton[look="main"], QPushButton:default { background: @ink; color: white; border-color: @ink; }
         QToolButton:disabled, QToolButton[look="unavailable"] { color: @ghost; background: transparent; }
+        #bar QToolButton[look="main"], QToolButton[look="main"] { min-width: 3em; }
         QToolButton[look="tab"] { border-color: transparent; color: @muted; }
         QToolButton[look="tab"]:checked { background: @panel; color: @ink; border-color: @rule; }
         QToolButton::menu-indicator { image: none; width: 0; }
@@ -52,6 +55,9 @@ QString windowStyleSheet(int em)
         QScrollBar::handle { background: @ghost; border-radius: 4px; margin: 1px; min-width: 8px; min-height: 8px; }
         QScrollBar::add-line, QScrollBar::sub-line { width: 0; height: 0; }
         QScrollBar::add-page, QScrollBar::sub-page { background: none; }
+        QSlider:horizontal { min-height: @large; }
+        QSlider::groove:horizontal { height: 6px; background: @rule; border-radius: 3px; }
+        QSlider::handle:horizontal { background: @ink; width: 18px; margin: -6px 0; border-radius: 9px; }
         QListWidget { border: none; outline: none; }
         #gallery QListWidget::item { padding: @pad; border-radius: 6px; }
         #gallery QListWidget::item:selected { background: @panel; color: @ink; }
@@ -59,7 +65,7 @@ QString windowStyleSheet(int em)
     const auto pixels = [](double value) { return QString::number(qRound(value)) + "px"; };
     for (const auto& [name, value] :
          std::initializer_list<std::pair<const char*, QString>>{{"@small", pixels(std::max(13.0, 0.82 * em))},
-                                                                {"@em", pixels(em)},
+                                                                {"@large", pixels(1.5 * em)}, {"@em", pixels(em)},
                                                                 {"@pad", pixels(0.3 * em)},
                                                                 {"@wide", pixels(0.6 * em)},
                                                                 {"@ink", colour::ink.name()},

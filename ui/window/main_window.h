@@ -37,6 +37,7 @@ private:
 
     QAction* command(const QString& text, const QList<QKeySequence>& keys, const std::function<void()>& run);
     QMenu* buildSceneMenu();
+    void addExperiments(QMenu& menu);
     void addEditCommands(QMenu& menu);
     void addViewCommands(QMenu& menu);
     QList<QAction*> buildBarActions();
@@ -64,6 +65,7 @@ private:
     QWidget* m_inputsRule = nullptr;
     QWidget* m_arithmetic = nullptr;
     QWidget* m_transport = nullptr;
+    QWidget* m_training = nullptr;
     QWidget* m_blank = nullptr;
     QLabel* m_message = nullptr;
 };

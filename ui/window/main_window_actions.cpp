@@ -2,6 +2,9 @@
 #include "ui/document/examples.h"
 #include "ui/editors/clipboard.h"
 #include "ui/editors/controls.h"
+#include "ui/document/models.h"
+#include "ui/experiments/scaling_window.h"
+#include "ui/experiments/training_window.h"
 #include "ui/export/export_dialog.h"
 #include "ui/window/gallery.h"
 #include "ui/window/main_window.h"
@@ -28,6 +31,7 @@ QMenu* MainWindow::buildSceneMenu()
         if (const std::optional<Scene> scene = chooseExample(this, m_document.environment()))
             m_files.open([&] { return *scene; });
     }));
+    addExperiments(*menu);
     menu->addSeparator();
     menu->addAction(command("New", {{"Ctrl+N"}}, [this] { m_files.open(newScene); }));
     menu->addAction(command("Open…", {{"Ctrl+O"}}, [this] { m_files.askAndOpen(); }));
@@ -46,6 +50,29 @@ QMenu* MainWindow::buildSceneMenu()
     menu->addAction(command("Keys", {{"F1"}}, [this] { showKeys(); }));
     menu->addAction(command("Quit", {{"Ctrl+Q"}}, [this] { close(); }));
     return menu;
+}
+
+void MainWindow::addExperiments(QMenu& menu)
+{
+    menu.addAction(command("Translate a sentence", {{"Ctrl+T"}}, [this] {
+        m_files.open([] { return trainedScene(defaultTranslator, firstSentence); });
+        if (auto* field = findChild<QLineEdit*>("text")) {
+            field->setFocus();
+            field->selectAll();
+        }
+    }));
+    menu.addAction(command("Train live…", {{"Ctrl+L"}}, [this] {
+        if (m_training == nullptr)
+            m_training = new TrainingWindow(
+                [this](const Translator& model, const std::string& name, const std::string& text) {
+                    const std::string kept = keepModel(model, name);
+                    m_files.open([&] { return trainedScene(kept, text); });
+                },
+                this);
+        m_training->show();
+        m_training->activateWindow();
+    }));
+    menu.addAction(command("Why √d…", {{"Ctrl+D"}}, [this] { ScalingWindow(this).exec(); }));
 }
 
 void MainWindow::addEditCommands(QMenu& menu)
@@ -133,7 +160,7 @@ void MainWindow::paste()
 ExportOptions MainWindow::exportOptions() const
 {
     const QString title = displayText(m_document.trace()->title);
-    return m_export.value_or(ExportOptions{.view = m_side->upperFigure(), .heatmap = {.title = title, .whole = true}});
+    return m_export.value_or(ExportOptions{.view = m_side->upperFigure(), .heatmap = {.title = title}});
 }
 
 void MainWindow::showExportDialog()
@@ -145,7 +172,7 @@ void MainWindow::showExportDialog()
         announce("There is nothing to export yet.", true);
         return;
     }
-    ExportDialog dialog(m_player.moment(), exportOptions(), this);
+    ExportDialog dialog(withFinished(m_player.moment(), true), exportOptions(), this);
     if (dialog.exec() == QDialog::Accepted) {
         m_export = dialog.options();
         announce("Exported", false);
@@ -156,9 +183,8 @@ void MainWindow::copyCurrentFigure()
 {
     m_document.settle();
     try {
-        // Until the dialog says otherwise, the copy is the figure as it is on screen.
-        copyFigure(m_player.moment(), m_export.value_or(ExportOptions{.view = m_side->upperFigure(),
-                                                                      .heatmap = {.whole = m_player.position() == 0}}));
+        // The figure as it is on screen; before the first stage that would be blank, so it is the finished one.
+        copyFigure(withFinished(m_player.moment(), m_player.position() == 0), m_export.value_or(ExportOptions{.view = m_side->upperFigure()}));
         announce("The figure is on the clipboard", false);
     } catch (const Error& error) {
         announce(error.what(), true);
@@ -191,7 +217,8 @@ void MainWindow::showKeys()
              {"Ctrl+V", "paste a block of numbers"},
              {"Ctrl+Z, Ctrl+Shift+Z", "undo, redo"},
              {"Ctrl+I, Ctrl+G", "the inputs, the examples"},
-             {"Ctrl+S, Ctrl+E, Ctrl+Shift+C", "save, export, copy the figure"},
+             {"Ctrl+T, Ctrl+L, Ctrl+D", "translate a sentence, train live, why √d"},
+{"Ctrl+S, Ctrl+E, Ctrl+Shift+C", "save, export, copy the figure"},
              {"F5, Esc, B", "present, leave, blank the screen"}})
         form->addRow(plainLabel(keys, "heading"), plainLabel(meaning));
     dialog.exec();

@@ -1,6 +1,7 @@
 #include "ui/window/scene_files.h"
 
 #include "core/formats/scene_file.h"
+#include "ui/document/models.h"
 #include "ui/editors/controls.h"
 
 #include <QtWidgets>
@@ -39,12 +40,15 @@ void SceneFiles::open(const std::function<Scene()>& load, const QString& path)
 
 void SceneFiles::openPath(const QString& path)
 {
-    open([&] { return readScene(path.toStdU16String()); }, path);
+    if (path.endsWith(".safetensors", Qt::CaseInsensitive))
+        open([&] { return sceneForModelFile(path, m_document.scene().setting<std::string>("text", firstSentence)); });
+    else
+        open([&] { return readScene(path.toStdU16String()); }, path);
 }
 
 void SceneFiles::askAndOpen()
 {
-    if (const QString path = askOpenPath(m_window, "Open a scene", sceneFilter); !path.isEmpty())
+    if (const QString path = askOpenPath(m_window, "Open a scene or a model", "Scenes and models (*.json *.safetensors);;All files (*)"); !path.isEmpty())
         openPath(path);
 }
 

@@ -51,7 +51,7 @@ SideColumn::SideColumn(Player& player)
 
 const std::string& SideColumn::upperFigure() const
 {
-    return m_upper.tabs[m_upper.shown].kind->name;
+    return m_player.moment()->hasSite() ? m_upper.tabs[m_upper.shown].kind->name : figureKind("steps").name;
 }
 
 void SideColumn::addTab(Place& place, const FigureKind& kind, const QString& title, QWidget* view, bool scores)
@@ -73,12 +73,12 @@ void SideColumn::refresh()
 {
     refresh(m_upper, 1);
     refresh(m_lower, 2);
-    m_mask->setVisible(layoutOf(m_player.document().scene()).maskable);
-
-    // A tall heatmap takes room from the figure under it.
     const Moment& moment = *m_player.moment();
-    const int rows = moment.hasSteps() ? moment.site().numbers.weights.rows() : 0;
-    static_cast<QVBoxLayout*>(layout())->setStretchFactor(m_upper.stack, std::clamp(rows + 4, 8, 17));
+    m_mask->setVisible(!moment.trace || moment.trace->maskable);
+
+    // A tall heatmap, or a text, takes room from the figure under it.
+    const int rows = !moment.hasSite() ? 0 : moment.trace->passage.empty() ? moment.site().numbers.weights.rows() : 10;
+    static_cast<QVBoxLayout*>(layout())->setStretchFactor(m_upper.stack, std::clamp(rows + (moment.sheet.diagram ? 9 : 4), 8, 19));
 }
 
 void SideColumn::refresh(Place& place, int leastTabs)
@@ -95,7 +95,7 @@ void SideColumn::refresh(Place& place, int leastTabs)
         place.tabs[i].button->setChecked(i == place.shown);
     }
     place.stack->setCurrentWidget(place.tabs[place.shown].view);
-    place.stack->setVisible(!offered.empty() || &place == &m_upper);
+    place.stack->setVisible(!offered.empty() || (&place == &m_upper && !moment.hasSteps()));
 }
 
 } // namespace attnlab

@@ -71,7 +71,7 @@ void TopBar::refresh()
             style()->polish(button);
         }
     }
-    m_normalizer->setVisible(layoutOf(scene).maskable);
+    m_normalizer->setVisible(!trace || trace->normalizable);
     m_normalizer->setText(normalizerSummary(scene.attention.normalizer) + " ▾");
     m_origin->setText(m_document.isBusy()
                           ? "working…"

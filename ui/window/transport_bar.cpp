@@ -82,7 +82,7 @@ TransportBar::TransportBar(Player& player)
     line->addWidget(speed);
 
     const auto refresh = [&player, play, speed, walk] {
-        play->setText(player.isPlaying() ? "Pause" : " Play  ");
+        play->setText(player.isPlaying() ? "Pause" : "Play");
         speed->setText(speedText(player.speed()) + " ▾");
         const Moment& moment = *player.moment();
         const int walks = moment.trace ? sizeOf(moment.trace->walks) : 0;

@@ -8,6 +8,9 @@ namespace attnlab {
 
 const SceneModel& vectorsModel();
 const SceneModel& decoderModel();
+const SceneModel& selfAttentionModel();
+const SceneModel& poolingModel();
+const SceneModel& trainedModel();
 
 /// The tables `keys` and, optionally, `values`.
 std::vector<InputSpec> keyAndValueInputs(const std::string& keyDescription);

@@ -1,0 +1,157 @@
+#include "core/base/algebra.h"
+#include "core/base/limits.h"
+#include "core/scene/edits.h"
+#include "core/scene/models/self_attention_sheets.h"
+#include "core/scene/models/units.h"
+#include "core/trace/attention_sheet.h"
+
+// Q = X·Wq + bq, and so K and V, from the memory if there is one. Head h takes the h-th block of columns of each.
+// The result is the heads' contexts side by side, times Wo, plus bo.
+
+namespace attnlab {
+namespace {
+
+constexpr const char* wordAxis = "number of words";
+constexpr const char* memoryAxis = "number of memory words";
+constexpr const char* projectedWidth = "width of Q and K";
+constexpr const char* projectedValueWidth = "width of V";
+
+/// P[p, 2i] = sin(p / 10000^(2i/d)), and the cosine at 2i + 1 (Vaswani et al. 2017).
+Matrix sinusoidalPositions(int count, int width)
+{
+    Matrix positions(count, width);
+    for (int p = 0; p < count; ++p)
+        for (int c = 0; c < width; ++c) {
+            const double angle = p / std::pow(10000, static_cast<double>(c - c % 2) / width);
+            positions(p, c) = c % 2 == 0 ? std::sin(angle) : std::cos(angle);
+        }
+    return positions;
+}
+
+SelfAttention projected(const std::shared_ptr<const Scene>& scene)
+{
+    SelfAttention layer{.scene = scene, .heads = scene->setting("heads", 1), .x = scene->numbers("inputs")};
+    if (scene->setting<bool>("positions")) {
+        layer.positions = sinusoidalPositions(layer.x.rows(), layer.x.cols());
+        layer.x = sumOf(layer.x, layer.positions);
+    }
+    const auto through = [&](const Matrix& rows, const std::string& letter) {
+        Matrix result = affine(rows, scene->numbers("W" + letter), scene->numbers("b" + letter));
+        checkFinite(result, "the product with W" + letter);
+        return result;
+    };
+    const Matrix& source = layer.crosses() ? scene->numbers("memory") : layer.x;
+    layer.q = through(layer.x, "q");
+    layer.k = through(source, "k");
+    layer.v = through(source, "v");
+    return layer;
+}
+
+/// Between the step that projects and the one that concludes, `middle` attends.
+Walk walkThrough(const std::shared_ptr<const SelfAttention>& layer, const std::string& name, std::vector<Step> middle)
+{
+    const auto outer = [&](const char* label, std::vector<std::string> stages) {
+        return Step{.label = label, .stages = std::move(stages), .row = Step::noRow, .siteCount = layer->heads};
+    };
+    Walk walk{name, std::move(middle)};
+    if (layer->x.rows() == 0)
+        return {name};
+    walk.steps.insert(walk.steps.begin(), outer("project", projectionStages(*layer)));
+    walk.steps.push_back(outer("result", resultStages(*layer)));
+    walk.makeSheet = [layer](const Trace& trace, const SheetRequest& request) {
+        const int row = trace.walks[request.walk].steps[request.step].row;
+        if (row == Step::noRow)
+            return request.step == 0 ? projectionSheet(*layer, trace, request) : resultSheet(*layer, trace, request);
+        return row == Cell::all ? matrixSheet(*layer, trace, request) : querySheet(*layer, trace, request, row);
+    };
+    return walk;
+}
+
+InputSpec optionalBias(const std::string& key, const std::string& width)
+{
+    return {.key = key, .description = "added after W" + key.substr(1), .shape = {{}, {width}},
+            .initial = [width](const Scene&, const Sizes& sizes) { return Matrix(1, sizes.of(width)); }};
+}
+
+class SelfAttentionModel : public SceneModel {
+public:
+    std::string name() const override { return "self-attention"; }
+    std::string defaultScore() const override { return "scaled-dot"; }
+
+    SceneLayout layout(const Scene& scene) const override
+    {
+        const bool crosses = scene.inputs.contains("memory");
+        const Extent input{"input width"};
+        const Extent source = crosses ? Extent{"memory width"} : input;
+        const char* outputWidth = scene.inputs.contains("Wo") ? "output width" : projectedValueWidth;
+        return {{{"inputs", "X, one row for each word", InputSpec::Kind::Table, {{wordAxis}, input}, Role::Plain, "x"},
+                 {"memory", "a second sequence gives K and V: cross-attention", InputSpec::Kind::Table, {{memoryAxis}, {"memory width"}}, Role::Plain, "m",
+                  [](const Scene& s, const Sizes&) { return s.numbers("inputs"); }, false, "inputs"},
+                 {.key = "Wq", .description = "the query layer", .shape = {input, {projectedWidth}}},
+                 {.key = "Wk", .description = "the key layer", .shape = {source, {projectedWidth}}},
+                 {.key = "Wv", .description = "the value layer", .shape = {source, {projectedValueWidth}}},
+                 {.key = "Wo", .description = "the output layer", .shape = {{projectedValueWidth}, {"output width"}},
+                  .initial = [](const Scene&, const Sizes& sizes) { return identity(sizes.of(projectedValueWidth)); }},
+                 optionalBias("bq", projectedWidth), optionalBias("bk", projectedWidth), optionalBias("bv", projectedValueWidth), optionalBias("bo", outputWidth)},
+                {{"heads", "heads", 1, 1, limits::heads, true}, {"positions", "add positions", false, 0, 0, true}},
+                "inputs", wordAxis, crosses ? memoryAxis : wordAxis};
+    }
+
+    void finishSizes(const Scene& scene, Sizes& sizes) const override
+    {
+        const int heads = scene.setting("heads", 1);
+        for (const char* width : {projectedWidth, projectedValueWidth})
+            if (sizes.of(width) % heads != 0)
+                refuse("{} heads do not divide the {}, which is {}", heads, width, sizes.of(width));
+        sizes.set(axis::queryWidth, sizes.of(projectedWidth) / heads);
+        sizes.set(axis::keyWidth, sizes.of(projectedWidth) / heads);
+    }
+
+    std::vector<SceneAction> actions(const Scene& /*scene*/) const override
+    {
+        return {{"Shuffle the words", [](Scene& scene) {
+                     shuffleAxis(scene, wordAxis, 1);
+                     markHandSet(scene);
+                 }}};
+    }
+
+    Trace evaluate(const std::shared_ptr<const Scene>& scene, const Environment& environment) const override
+    {
+        const auto layer = std::make_shared<SelfAttention>(projected(scene));
+        const SiteAxis queries{"word that looks (query)", scene->labels("inputs", "x")};
+        const SiteAxis keys{"word looked at (key)", layer->crosses() ? scene->labels("memory", "m") : queries.labels};
+        Trace trace;
+        layer->contexts = Matrix(layer->x.rows(), 0);
+        for (int head = 0; head < layer->heads; ++head) {
+            const Matrix q = layer->ofHead(layer->q, head);
+            const Matrix k = layer->ofHead(layer->k, head);
+            const Matrix v = layer->ofHead(layer->v, head);
+            trace.sites.push_back({fmt::format("head-{}", head + 1), fmt::format("head {}", head + 1), queries, keys,
+                                   Attention<double>(scene->attention, q.cols(), k, v).attend(q, 0, {}, environment.stop)});
+            layer->contexts = sideBySide(layer->contexts, trace.sites.back().numbers.context);
+        }
+        const Matrix* outputMap = scene->find("Wo");
+        trace.result = affine(layer->contexts, outputMap != nullptr ? *outputMap : identity(layer->contexts.cols()), scene->numbers("bo"));
+        checkFinite(*trace.result, "the result");
+
+        std::vector<Step> single;
+        single.reserve(queries.labels.size());
+        for (int row = 0; row < layer->x.rows(); ++row)
+            single.push_back({queries.labels[row], attentionStages(scene->attention), row, 0, layer->heads});
+        trace.walks.push_back(walkThrough(layer, "By query", std::move(single)));
+        trace.walks.push_back(walkThrough(layer, "Matrices", {{.label = "attend", .stages = matrixStages(*layer), .row = Cell::all, .siteCount = layer->heads, .number = 1}}));
+        if (layer->x.rows() == 0)
+            trace.notice = "The sentence is empty, so there is nothing to step through.";
+        return trace;
+    }
+};
+
+} // namespace
+
+const SceneModel& selfAttentionModel()
+{
+    static const SelfAttentionModel model;
+    return model;
+}
+
+} // namespace attnlab

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "core/scene/scene.h"
+#include "core/trace/trace.h"
+
+namespace attnlab {
+
+/// What self-attention computes around its sites, all heads side by side.
+struct SelfAttention {
+    std::shared_ptr<const Scene> scene;
+    int heads = 1;
+    Matrix positions; ///< empty unless they are added
+    Matrix x;         ///< the inputs, with any positions
+    Matrix q;
+    Matrix k;
+    Matrix v;
+    Matrix contexts;
+
+    bool crosses() const { return scene->inputs.contains("memory"); }
+    Matrix ofHead(const Matrix& all, int head) const { return all.middleCols(head * all.cols() / heads, all.cols() / heads); }
+    /// Whether the scores are Q·Kᵀ, perhaps scaled.
+    bool isProduct() const { return scene->attention.score.kind == "dot" || isScaled(); }
+    bool isScaled() const { return scene->attention.score.kind == "scaled-dot"; }
+};
+
+std::vector<std::string> projectionStages(const SelfAttention& layer);
+std::vector<std::string> matrixStages(const SelfAttention& layer);
+std::vector<std::string> resultStages(const SelfAttention& layer);
+
+/// Positions, Q, K and V, and their split into heads.
+Sheet projectionSheet(const SelfAttention& layer, const Trace& trace, const SheetRequest& request);
+/// One query in one head.
+Sheet querySheet(const SelfAttention& layer, const Trace& trace, const SheetRequest& request, int row);
+/// Every query of one head at once.
+Sheet matrixSheet(const SelfAttention& layer, const Trace& trace, const SheetRequest& request);
+/// The heads concatenated, then Wo.
+Sheet resultSheet(const SelfAttention& layer, const Trace& trace, const SheetRequest& request);
+
+/// Adds X, any memory, and the three layers' weights and biases, as operands.
+void addLayerOperands(Sheet& sheet, const SelfAttention& layer, const Trace& trace);
+/// Explains a cell of Q, K or V. `letter` is 'q', 'k' or 'v', and `col` counts across all heads.
+std::string projectionTerms(Working& working, char letter, int row, int col);
+/// ", head 2", or nothing if there is one head.
+std::string headSuffix(const SelfAttention& layer, int head);
+
+} // namespace attnlab

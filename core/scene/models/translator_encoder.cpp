@@ -1,0 +1,119 @@
+#include "core/base/names.h"
+#include "core/models/translation.h"
+#include "core/scene/models/trained_traces.h"
+#include "core/trace/working.h"
+
+#include <numeric>
+
+namespace attnlab {
+namespace {
+
+/// One direction of the GRU, which reads towards larger rows if `direction` is 1.
+Block directionBlock(const std::string& id, const std::string& symbol, const FloatMatrix& states, int direction)
+{
+    return {.id = id,
+            .caption = id + " state",
+            .symbol = symbol,
+            .role = Role::Key,
+            .lane = Lane::Column,
+            .numbers = widened(states),
+            .stage = 0,
+            .formula = fmt::format("\\key{{{0}_j}} = \\op{{GRU}}(\\key{{{0}_{{j{1}1}}}}, x_j)", symbol, direction > 0 ? "−" : "+"),
+            .from = "embeddings",
+            .derive = [id, direction](Working& working, int row, int col) {
+                const Block& own = working.sheet().block(id);
+                const bool first = !working.sheet().contains({id, row - direction, 0});
+                working.uses({"embeddings", row, Cell::all});
+                if (!first)
+                    working.uses({id, row - direction, Cell::all});
+                return Derivation{fmt::format("{} = \\op{{GRU}}({}, x_{{{}}})_{{{}}}", own.cellTex(row, col),
+                                              first ? "0" : own.tex(std::to_string(row - direction + 1)), row + 1, col + 1)};
+            }};
+}
+
+} // namespace
+
+std::vector<std::string> encoderStages(const std::vector<std::string>& pieces)
+{
+    std::vector<std::string> stages;
+    std::transform(pieces.begin(), pieces.end(), std::back_inserter(stages), inQuotes);
+    stages.insert(stages.end(), {"backward", "keys"});
+    return stages;
+}
+
+Sheet encoderSheet(const Translation& translation, const std::vector<std::string>& pieces, const SheetRequest& request)
+{
+    const EncodedSource& source = translation.source;
+    const int count = sizeOf(pieces);
+    Sheet sheet{.title = "Read", .opening = "Each piece of the sentence is looked up as a vector.", .keyLabels = pieces,
+                .key = std::min(request.key, count - 1), .decimals = request.decimals};
+    const std::vector<std::string> names = encoderStages(pieces);
+    for (int j = 0; j < count; ++j)
+        sheet.addStage({names[j], fmt::format("The encoder reads {} and updates its state.", names[j]), {"forward", j}});
+    sheet.addStage({names[count], "A second GRU reads the sentence from the end to the start.", {"backward"}});
+    sheet.addStage({names[count + 1], "Each word’s two states, side by side, are its key.", {slot::keys}});
+
+    sheet.add({.id = "embeddings", .caption = "embedding", .symbol = "x", .lane = Lane::Column, .numbers = widened(source.embeddings)});
+    Block& forward = sheet.add(directionBlock("forward", "f", source.forwardStates(), 1));
+    forward.rowStages.resize(count);
+    std::iota(forward.rowStages.begin(), forward.rowStages.end(), 0);
+    sheet.add(directionBlock("backward", "b", source.backwardStates(), -1)).stage = count;
+    sheet.add({.id = slot::keys,
+               .caption = "key",
+               .symbol = "h",
+               .role = Role::Key,
+               .lane = Lane::Column,
+               .numbers = widened(source.keys),
+               .stage = count + 1,
+               .formula = "\\key{h_j} = [\\key{f_j}; \\key{b_j}]",
+               .from = "backward",
+               .derive = [half = source.keys.cols() / 2](Working& working, int row, int col) {
+                   const Cell part{col < half ? "forward" : "backward", row, col % half};
+                   working.uses(part);
+                   return Derivation{working.sheet().block(slot::keys).cellTex(row, col) + " = " + working.sheet().block(part.block).cellTex(row, part.col)};
+               }});
+    return sheet;
+}
+
+Diagram wiringDiagram(const TranslatorDesign& design)
+{
+    const std::vector<std::string> attending{"score", "mask", "normalize", "weigh"};
+    const Diagram::Node encoder{"\\op{encoder}", 0, 0, Role::Key, {"read"}};
+    if (design.wiring == Wiring::Bahdanau)
+        return {"Bahdanau wiring: the old state asks",
+                {encoder,
+                 {"\\op{attention}", 1.4, 0, Role::Weight, attending},
+                 {"c_t", 2.6, 0, Role::Context, {"sum"}},
+                 {"s_{t−1}", 1.4, 1, Role::Query, {"score"}},
+                 {"\\op{GRU}", 2.6, 1, Role::Plain, {"combine"}},
+                 {"y_{t−1}", 2.6, 2},
+                 {"s_t", 3.5, 1, Role::Query, {"combine"}},
+                 {"\\tilde{h}", 4.4, 1, Role::Plain, {"combine"}},
+                 {"y_t", 4.4, 2, Role::Plain, {"predict"}}},
+                {{0, 1}, {1, 2}, {3, 1}, {3, 4}, {2, 4}, {5, 4}, {4, 6}, {6, 7}, {2, 7}, {5, 7}, {7, 8}}};
+
+    Diagram diagram{"No attention: one vector carries the sentence",
+                    {{encoder.tex, 0.6, 0, encoder.role, encoder.stages},
+                     {"c_t", 3.2, 0, Role::Context, {"sum", "context"}},
+                     {"y_{t−1}", 0, 1},
+                     {"\\op{GRU}", 1, 1},
+                     {"s_{t−1}", 1, 2, Role::Query},
+                     {"s_t", 2, 1, Role::Query, {"score", "context"}},
+                     {"\\tilde{h}", 3.2, 1, Role::Plain, {"combine"}},
+                     {"y_t", 4.1, 1, Role::Plain, {"predict"}}},
+                    {{2, 3}, {4, 3}, {3, 5}, {5, 6}, {1, 6}, {6, 7}}};
+    if (design.wiring == Wiring::None) {
+        diagram.arrows.emplace_back(0, 1);
+    } else {
+        diagram.title = "Luong wiring: the new state asks";
+        diagram.nodes.push_back({"\\op{attention}", 2, 0, Role::Weight, attending});
+        diagram.arrows.insert(diagram.arrows.end(), {{0, 8}, {5, 8}, {8, 1}});
+    }
+    if (design.inputFeeding) {
+        diagram.arrows.emplace_back(sizeOf(diagram.nodes), 3);
+        diagram.nodes.push_back({"\\tilde{h}_{t−1}", 0, 2});
+    }
+    return diagram;
+}
+
+} // namespace attnlab

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "core/scene/scene_model.h"
+
+#include <QString>
+
+namespace attnlab {
+
+class Translator;
+
+constexpr const char* defaultTranslator = "en-fr-general";
+constexpr const char* firstSentence = "I have a black cat.";
+
+/// The bundled models and the user's own. Needs no QApplication.
+ModelLibrary& programModels();
+Environment programEnvironment();
+
+/// Saves into the user's models, under a name that is free, and returns that name.
+std::string keepModel(const Translator& model, const std::string& name);
+
+/// A scene that runs a model file on a text. The model joins the choice for as long as the program runs.
+Scene sceneForModelFile(const QString& path, const std::string& text);
+
+} // namespace attnlab

@@ -1,0 +1,91 @@
+#include "ui/editors/setting_controls.h"
+
+#include "core/scene/edits.h"
+#include "ui/editors/controls.h"
+#include "ui/figures/style.h"
+
+#include <QtWidgets>
+
+namespace attnlab {
+namespace {
+
+/// A control that was taken out of its layout has lost its name, and its value may be gone from the scene.
+QWidget* following(Document& document, QWidget* control, const QString& name, const std::function<void(const Scene&)>& show)
+{
+    control->setObjectName(name);
+    const auto refresh = [&document, control, show] {
+        if (!control->objectName().isEmpty())
+            show(document.scene());
+    };
+    QObject::connect(&document, &Document::evaluated, control, refresh);
+    QObject::connect(&document, &Document::refused, control, refresh);
+    refresh();
+    return control;
+}
+
+QWidget* choiceControl(Document& document, const SettingSpec& spec)
+{
+    QToolButton* button = toolButton({});
+    auto* menu = new QMenu(button);
+    button->setMenu(menu);
+    QObject::connect(menu, &QMenu::aboutToShow, menu, [&document, menu, spec] {
+        menu->clear();
+        for (const SettingChoice& choice : sceneModel(document.scene().model).settingChoices(spec.key, document.environment())) {
+            QAction* action = menu->addAction(literalLabel(choice.value) + '\t' + literalLabel(choice.description), &document, [&document, spec, choice] {
+                document.edit(displayText("choose a " + spec.title), [&](Scene& scene) { setSetting(scene, spec.key, choice.value); });
+            });
+            action->setCheckable(true);
+            action->setChecked(choice.value == document.scene().setting<std::string>(spec.key));
+        }
+    });
+    return following(document, button, displayText(spec.title), [button, key = spec.key](const Scene& scene) {
+        const std::string name = std::filesystem::path(scene.setting<std::string>(key)).filename().string();
+        button->setText(literalLabel(name.size() > 28 ? name.substr(0, name.rfind('.')) : name) + " ▾");
+    });
+}
+
+} // namespace
+
+QWidget* textControl(Document& document, const QString& name, const std::function<std::string(const Scene&)>& get,
+                     const std::function<void(Scene&, const std::string&)>& set)
+{
+    QLineEdit* field = lineEdit({}, [&document, name, set](const QString& text) {
+        document.edit("change the " + name, [&](Scene& scene) { set(scene, text.toStdString()); });
+    });
+    field->setMaxLength(1 << 20);
+    return following(document, field, name, [field, get](const Scene& scene) {
+        if (const QString text = QString::fromStdString(get(scene)); !field->isModified() && text != field->text()) {
+            field->setText(text);
+            field->setCursorPosition(0);
+        }
+    });
+}
+
+QWidget* countControl(Document& document, const QString& name, int least, int most, const std::function<int(const Scene&)>& get,
+                      const std::function<void(Scene&, int)>& set)
+{
+    QSpinBox* box = spinBox(least, least, most, [&document, name, set](int value) {
+        document.edit("change the " + name, [&](Scene& scene) { set(scene, value); });
+    });
+    return following(document, box, name, [box, get](const Scene& scene) {
+        const QSignalBlocker quiet(box);
+        box->setValue(get(scene));
+    });
+}
+
+QWidget* settingControl(Document& document, const SettingSpec& spec)
+{
+    const QString name = displayText(spec.title);
+    const auto set = [key = spec.key](Scene& scene, const auto& value) { setSetting(scene, key, value); };
+    if (const int* fallback = std::get_if<int>(&spec.fallback))
+        return countControl(document, name, spec.least, spec.most, [key = spec.key, usual = *fallback](const Scene& scene) { return scene.setting(key, usual); }, set);
+    if (std::holds_alternative<bool>(spec.fallback)) {
+        QCheckBox* box = checkBox(name, false, [&document, name, set](bool on) { document.edit(name, [&](Scene& scene) { set(scene, on); }); });
+        return following(document, box, name, [box, key = spec.key](const Scene& scene) { box->setChecked(scene.setting<bool>(key)); });
+    }
+    if (!sceneModel(document.scene().model).settingChoices(spec.key, document.environment()).empty())
+        return choiceControl(document, spec);
+    return textControl(document, name, [key = spec.key](const Scene& scene) { return scene.setting<std::string>(key); }, set);
+}
+
+} // namespace attnlab

@@ -1,0 +1,120 @@
+#include "ui/experiments/racer_view.h"
+
+#include "core/models/translator.h"
+#include "core/scene/models/trained_traces.h"
+#include "ui/editors/controls.h"
+#include "ui/figures/style.h"
+
+#include <QtWidgets>
+
+namespace attnlab {
+namespace {
+
+struct WiringChoice {
+    const char* label;
+    Wiring wiring;
+    bool inputFeeding;
+};
+
+constexpr std::array<WiringChoice, 4> wiringChoices{{{"Luong", Wiring::Luong, false},
+                                                     {"Luong, input feeding", Wiring::Luong, true},
+                                                     {"Bahdanau", Wiring::Bahdanau, false},
+                                                     {"no attention", Wiring::None, false}}};
+
+} // namespace
+
+RacerView::RacerView(Wiring wiring, const std::function<void()>& changed, const std::function<void()>& keep)
+    : m_score(new QComboBox), m_wiring(new QComboBox), m_keep(toolButton("Step through it", keep)),
+      m_canvas(plainLabel({}, "muted")), m_output(plainLabel({})), m_plot(m_canvas)
+{
+    for (const ScoreFunction& function : scoreFunctions())
+        m_score->addItem(displayText(function.label));
+    m_score->setCurrentText("additive");
+    for (const WiringChoice& choice : wiringChoices)
+        m_wiring->addItem(choice.label);
+    m_wiring->setCurrentIndex(wiring == Wiring::None ? sizeOf(wiringChoices) - 1 : 0);
+    m_score->setVisible(wiring != Wiring::None);
+    for (QComboBox* box : {m_score, m_wiring}) {
+        box->setFocusPolicy(Qt::TabFocus);
+        connect(box, &QComboBox::activated, this, [this, changed] {
+            m_score->setVisible(wiringChoices.at(m_wiring->currentIndex()).wiring != Wiring::None);
+            changed();
+        });
+    }
+    m_keep->setToolTip("Save the model as it is at this moment, and open it in the main window");
+    m_canvas->setAlignment(Qt::AlignCenter);
+    m_canvas->setWordWrap(true);
+    m_canvas->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+    m_canvas->installEventFilter(this);
+    m_output->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+
+    auto* choices = new QHBoxLayout;
+    choices->addWidget(m_wiring);
+    choices->addWidget(m_score);
+    choices->addStretch();
+    choices->addWidget(m_keep);
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins({});
+    column->addLayout(choices);
+    column->addWidget(m_canvas, 1);
+    column->addWidget(m_output);
+}
+
+void RacerView::configure(TranslatorDesign& design) const
+{
+    const WiringChoice& choice = wiringChoices.at(m_wiring->currentIndex());
+    design.score = scoreFunctions()[m_score->currentIndex()].kind;
+    design.wiring = choice.wiring;
+    design.inputFeeding = choice.inputFeeding;
+}
+
+QString RacerView::name() const
+{
+    return m_score->isHidden() ? m_wiring->currentText() : m_score->currentText() + ", " + m_wiring->currentText();
+}
+
+void RacerView::showModel(const std::shared_ptr<const Translator>& model, const SentencePair& probe)
+{
+    m_moment.reset();
+    m_keep->setEnabled(model != nullptr);
+    m_canvas->clear();
+    m_output->clear();
+    try {
+        if (model) {
+            Scene scene = trainedScene("", probe.source);
+            scene.settings["target"] = probe.target;
+            Trace trace = translatorTrace(std::make_shared<const Scene>(scene), model, {});
+            for (Site& site : trace.sites) {
+                site.forcedRows.clear();
+                site.queries.meaning = probe.target.empty() ? site.queries.meaning : "right answer";
+            }
+            m_moment = std::make_shared<const Moment>(std::make_shared<const Trace>(std::move(trace)), Viewpoint{.finished = true});
+            const QString writes = displayText("It writes: " + model->translate(probe.source).text);
+            m_output->setText(m_output->fontMetrics().elidedText(writes, Qt::ElideRight, m_output->width()));
+            m_canvas->setText("No attention, so no heatmap: the whole sentence must fit into one vector.");
+        }
+    } catch (const Error& error) {
+        m_canvas->setText(error.what());
+    }
+    drawHeatmap();
+}
+
+void RacerView::drawHeatmap()
+{
+    const bool shown = m_moment && m_moment->hasSite();
+    m_plot.widget()->setVisible(shown);
+    if (!shown)
+        return;
+    const Heatmap heatmap(m_moment, {});
+    m_plot.setHeatmaps(heatmap, heatmap, m_canvas->size());
+    m_plot.showAt(1);
+}
+
+bool RacerView::eventFilter(QObject* /*watched*/, QEvent* event)
+{
+    if (event->type() == QEvent::Resize)
+        drawHeatmap();
+    return false;
+}
+
+} // namespace attnlab

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "core/training/translator_trainer.h"
+#include "ui/figures/heatmap_plot.h"
+
+#include <QWidget>
+
+class QComboBox;
+class QLabel;
+class QToolButton;
+
+namespace attnlab {
+
+/// One model in live training: its score and wiring, and how it attends to the probe sentence.
+class RacerView : public QWidget {
+public:
+    RacerView(Wiring wiring, const std::function<void()>& changed, const std::function<void()>& keep);
+
+    /// Puts the chosen score and wiring into a design.
+    void configure(TranslatorDesign& design) const;
+    QString name() const;
+    /// The rows are the probe's target, or what the model writes if the probe has none. A null model clears the view.
+    void showModel(const std::shared_ptr<const Translator>& model, const SentencePair& probe);
+
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
+
+private:
+    void drawHeatmap();
+
+    QComboBox* m_score;
+    QComboBox* m_wiring;
+    QToolButton* m_keep;
+    QLabel* m_canvas;
+    QLabel* m_output;
+    HeatmapPlot m_plot;
+    MomentPtr m_moment;
+};
+
+} // namespace attnlab

@@ -1,0 +1,264 @@
+#include "ui/experiments/training_window.h"
+
+#include "core/base/names.h"
+#include "core/training/tasks.h"
+#include "ui/editors/controls.h"
+#include "ui/experiments/racer_view.h"
+#include "ui/figures/curve_plot.h"
+#include "ui/figures/style.h"
+
+#include <QtWidgets>
+
+namespace attnlab {
+namespace {
+
+constexpr int mostTestPairs = 300;
+constexpr int mostLossPoints = 240;
+
+/// Every tenth pair of a file that can spare them is held out, to measure quality on.
+LiveTraining::Setup setupForPairs(const std::vector<SentencePair>& pairs, const std::string& name)
+{
+    LiveTraining::Setup setup;
+    const int every = std::max(10, sizeOf(pairs) / mostTestPairs);
+    for (int i = 0; i < sizeOf(pairs); ++i)
+        (sizeOf(pairs) >= 50 && i % every == every - 1 ? setup.testPairs : setup.pairs).push_back(pairs[i]);
+    setup.recipes = {quickRecipe(sizeOf(setup.pairs))};
+    setup.recipes[0].task = name;
+    setup.recipes[0].schedule.threads = 1; // the other core keeps the window live
+    return setup;
+}
+
+/// Means over runs of steps, so that a long curve is smooth and quick to draw.
+void addLossPoints(Curve& curve, const std::vector<double>& losses)
+{
+    const int run = 1 + sizeOf(losses) / mostLossPoints;
+    for (int first = 0; first + run <= sizeOf(losses); first += run) {
+        curve.x << first + (run + 1) / 2.0;
+        curve.y << std::accumulate(losses.begin() + first, losses.begin() + first + run, 0.0) / run;
+    }
+}
+
+} // namespace
+
+TrainingWindow::TrainingWindow(Keep keep, QWidget* parent) : QDialog(parent), m_keep(std::move(keep))
+{
+    setWindowTitle("Train live");
+    setObjectName("training");
+    resize(parent->size() * 0.94);
+    buildControls();
+
+    auto* top = new QHBoxLayout;
+    top->setSpacing(10);
+    top->addWidget(m_tasks);
+    top->addWidget(m_race);
+    top->addWidget(plainLabel("probe", "muted"));
+    top->addWidget(m_probeField, 1);
+    auto* grid = new QGridLayout;
+    grid->setSpacing(12);
+    const auto arrange = [this, grid] {
+        const bool race = m_race->isChecked();
+        for (QWidget* widget : std::initializer_list<QWidget*>{m_racers[0], m_racers[1], m_loss, m_quality})
+            grid->removeWidget(widget);
+        grid->addWidget(m_racers[0], 0, 0, race ? 1 : 2, 1);
+        grid->addWidget(m_racers[1], 0, 1);
+        grid->addWidget(m_loss, race ? 1 : 0, race ? 0 : 1);
+        grid->addWidget(m_quality, 1, 1);
+        grid->setRowStretch(0, race ? 3 : 2);
+        m_racers[1]->setVisible(race);
+    };
+    grid->setRowStretch(1, 2);
+    grid->setColumnStretch(0, 1);
+    grid->setColumnStretch(1, 1);
+    auto* bottom = new QHBoxLayout;
+    bottom->setSpacing(8);
+    for (QWidget* widget : {m_run, m_step, toolButton("Reset", [this] { reset(); })})
+        bottom->addWidget(widget);
+    bottom->addWidget(m_history, 1);
+    bottom->addWidget(m_status);
+    auto* column = new QVBoxLayout(this);
+    column->addLayout(top);
+    column->addWidget(m_description);
+    column->addLayout(grid, 1);
+    column->addLayout(bottom);
+    arrange();
+    connect(m_race, &QCheckBox::clicked, this, arrange);
+
+    m_poll.setInterval(100);
+    connect(&m_poll, &QTimer::timeout, this, &TrainingWindow::poll);
+    new QShortcut(Qt::Key_Space, this, [this] { setRunning(!m_running); });
+    setFocusProxy(m_history);
+    m_history->setFocus();
+    chooseTask();
+}
+
+void TrainingWindow::buildControls()
+{
+    m_tasks = new QComboBox;
+    m_tasks->setObjectName("task");
+    for (const GeneratedTask& task : generatedTasks())
+        m_tasks->addItem(displayText(task.title));
+    m_tasks->addItem("Your own pairs…");
+    m_tasks->setFocusPolicy(Qt::TabFocus);
+    connect(m_tasks, &QComboBox::activated, this, &TrainingWindow::chooseTask);
+    m_race = checkBox("Race two models", false, [this](bool) { reset(); });
+    m_probeField = lineEdit({}, [this](const QString& text) {
+        m_probe = {text.toStdString()};
+        showSnapshot();
+    });
+    m_description = plainLabel({}, "muted");
+    m_description->setWordWrap(true);
+    for (const Wiring wiring : {Wiring::Luong, Wiring::None})
+        m_racers.push_back(new RacerView(wiring, [this] { reset(); }, [this, index = sizeOf(m_racers)] { keepRacer(index); }));
+    m_loss = new CurvePlot({"training step", "loss"});
+    m_quality = new CurvePlot({"sentence length in words", "quality on unseen sentences", false, Qt::AlignBottom | Qt::AlignLeft});
+
+    m_run = toolButton("Train", [this] { setRunning(!m_running); });
+    m_run->setProperty("look", "main");
+    m_step = toolButton("One step", [this] {
+        setRunning(false);
+        m_history->setValue(m_history->maximum());
+        m_training->stepOnce();
+    });
+    m_history = new QSlider(Qt::Horizontal);
+    m_history->setToolTip("Go back through the training");
+    m_history->setPageStep(1);
+    m_history->setInvertedControls(true); // a clicker's PageDown goes on
+    connect(m_history, &QSlider::valueChanged, this, &TrainingWindow::showSnapshot);
+    m_status = plainLabel({});
+    m_status->setObjectName("status");
+}
+
+void TrainingWindow::chooseTask()
+{
+    if (const int index = m_tasks->currentIndex(); index < sizeOf(generatedTasks())) {
+        const GeneratedTask& task = generatedTasks()[index];
+        useTask({task.name, displayText(task.description), {{task.recipe}, task.trainingPairs(), task.testPairs()}}, task.probe);
+        return;
+    }
+    const QString path = askOpenPath(this, "Sentence pairs, with a tab between them", "Pairs (*.tsv *.txt);;All files (*)");
+    try {
+        if (!path.isEmpty()) {
+            const PairsFile file = readPairs(path.toStdU16String());
+            const std::string name = QFileInfo(path).baseName().toStdString();
+            useTask({name, displayText(name + ": " + file.summary()), setupForPairs(file.pairs, name)}, file.pairs[file.pairs.size() / 2].source);
+        }
+    } catch (const Error& error) {
+        m_description->setText(error.what());
+    }
+    m_tasks->setCurrentIndex(m_taskIndex);
+}
+
+/// The probe is a pair about as long as the sentence asked for, so that its rows stay put while the model learns.
+void TrainingWindow::useTask(Task task, const std::string& probe)
+{
+    m_task = std::move(task);
+    m_taskIndex = m_tasks->currentIndex();
+    const std::vector<SentencePair>& pairs = m_task.setup.testPairs.empty() ? m_task.setup.pairs : m_task.setup.testPairs;
+    const auto distance = [&](const SentencePair& pair) { return std::abs(sizeOf(pair.source) - sizeOf(probe)); };
+    m_probe = *std::min_element(pairs.begin(), pairs.end(), [&](const auto& a, const auto& b) { return distance(a) < distance(b); });
+    m_probeField->setText(QString::fromStdString(m_probe.source));
+    reset();
+}
+
+void TrainingWindow::reset()
+{
+    LiveTraining::Setup setup = m_task.setup;
+    setup.recipes.resize(m_race->isChecked() ? 2 : 1, m_task.setup.recipes[0]);
+    for (int i = 0; i < sizeOf(setup.recipes); ++i)
+        m_racers[i]->configure(setup.recipes[i].design);
+    if (m_training)
+        m_training->setRunning(false);
+    m_disposal.start([old = std::exchange(m_training, std::make_shared<LiveTraining>(std::move(setup)))]() mutable { old.reset(); });
+    m_progress = {};
+    m_description->setText(m_task.description);
+    m_history->setRange(0, 0);
+    setRunning(false);
+    showSnapshot();
+}
+
+void TrainingWindow::setRunning(bool running)
+{
+    if (running && m_progress.finished)
+        reset();
+    m_running = running;
+    m_run->setText(running ? "Pause" : "Train");
+    m_training->setRunning(running);
+    if (running)
+        m_history->setValue(m_history->maximum());
+    m_poll.start();
+}
+
+void TrainingWindow::hideEvent(QHideEvent* /*event*/)
+{
+    setRunning(false);
+}
+
+/// The slider follows the training only while it is at its end.
+void TrainingWindow::poll()
+{
+    const bool following = m_history->value() == m_history->maximum() && !m_history->isSliderDown();
+    m_progress = m_training->progress();
+    {
+        const QSignalBlocker quiet(m_history);
+        m_history->setMaximum(std::max(sizeOf(m_progress.snapshots) - 1, 0));
+        if (following)
+            m_history->setValue(m_history->maximum());
+    }
+    if (m_progress.finished)
+        setRunning(false);
+    if (!m_progress.failure.empty())
+        m_description->setText(displayText("Training stopped: " + m_progress.failure));
+    if (!m_progress.busy)
+        m_poll.stop();
+    showSnapshot();
+}
+
+void TrainingWindow::showSnapshot()
+{
+    const bool ready = !m_progress.snapshots.empty();
+    const LiveTraining::Snapshot snapshot = ready ? m_progress.snapshots[m_history->value()] : LiveTraining::Snapshot();
+    for (int i = 0; i < sizeOf(m_racers); ++i)
+        m_racers[i]->showModel(i < sizeOf(snapshot.models) ? snapshot.models[i] : nullptr, m_probe);
+    m_step->setEnabled(!m_progress.finished);
+    const QString total = QString::number(m_progress.totalSteps);
+    m_status->setText(ready ? QStringLiteral("step %1 of %2").arg(snapshot.step, static_cast<int>(total.size()), 10, QChar(0x2007)).arg(total)
+                            : m_progress.finished ? "" : "preparing…");
+    showCurves(snapshot);
+}
+
+void TrainingWindow::showCurves(const LiveTraining::Snapshot& snapshot)
+{
+    std::vector<Curve> losses;
+    std::vector<Curve> qualities;
+    double highest = 1;
+    for (int i = 0; i < sizeOf(snapshot.models); ++i) {
+        const Curve look{m_racers[i]->name(), colourOf(i == 0 ? Role::Weight : Role::Key), i > 0};
+        addLossPoints(losses.emplace_back(look), m_progress.losses[i]);
+        for (const double loss : losses.back().y)
+            highest = std::max(highest, loss);
+        Curve& quality = qualities.emplace_back(look);
+        for (const LengthQuality& entry : snapshot.quality[i]) {
+            quality.x << entry.length;
+            quality.y << entry.quality;
+        }
+    }
+    const int done = m_progress.losses.empty() ? 0 : sizeOf(m_progress.losses[0]);
+    m_loss->setCurves(losses, 0, std::min(std::max(1.25 * done, 40.0), std::max(m_progress.totalSteps, 40) * 1.0), highest, snapshot.step);
+    const QList<double> lengths = qualities.empty() || qualities[0].x.isEmpty() ? QList<double>{1, 10} : qualities[0].x;
+    m_quality->setCurves(qualities, lengths.front() - 0.5, lengths.back() + 0.5, 1);
+}
+
+void TrainingWindow::keepRacer(int index)
+{
+    setRunning(false);
+    TranslatorDesign design;
+    m_racers[index]->configure(design);
+    try {
+        m_keep(*m_progress.snapshots[m_history->value()].models[index], m_task.name + "-" + (design.wiring == Wiring::None ? "none" : design.score), m_probe.source);
+        hide();
+    } catch (const Error& error) {
+        m_description->setText(error.what());
+    }
+}
+
+} // namespace attnlab

@@ -1,0 +1,74 @@
+#include "ui/figures/curve_plot.h"
+
+#include "ui/figures/style.h"
+
+#include <qcustomplot.h>
+
+namespace attnlab {
+
+CurvePlot::CurvePlot(const CurveAxes& axes) : m_plot(new QCustomPlot(this))
+{
+    setMinimumSize(200, 140);
+    for (QCPAxis* axis : {m_plot->xAxis, m_plot->yAxis}) {
+        axis->setBasePen(QPen(colour::ghost));
+        axis->setTickPen(Qt::NoPen);
+        axis->setSubTicks(false);
+        axis->setLabelColor(colour::muted);
+        axis->setTickLabelColor(colour::muted);
+        axis->setNumberFormat("g");
+        axis->ticker()->setTickCount(4);
+        axis->grid()->setPen(QPen(colour::panel));
+        axis->grid()->setZeroLinePen(Qt::NoPen);
+    }
+    if (axes.octaves) {
+        const auto ticker = QSharedPointer<QCPAxisTickerLog>::create();
+        ticker->setLogBase(2);
+        ticker->setTickCount(8);
+        m_plot->xAxis->setScaleType(QCPAxis::stLogarithmic);
+        m_plot->xAxis->setTicker(ticker);
+    }
+    m_plot->xAxis->setLabel(axes.xLabel);
+    m_plot->yAxis->setLabel(axes.yLabel);
+    m_plot->legend->setBorderPen(Qt::NoPen);
+    m_plot->legend->setBrush(QColor(255, 255, 255, 200));
+    m_plot->legend->setTextColor(colour::ink);
+    m_plot->axisRect()->insetLayout()->setInsetAlignment(0, axes.legend);
+    m_plot->setFocusPolicy(Qt::NoFocus);
+}
+
+void CurvePlot::setCurves(const std::vector<Curve>& curves, double xLow, double xHigh, double yHigh, std::optional<double> marker)
+{
+    m_plot->clearGraphs();
+    m_plot->clearItems();
+    for (const Curve& curve : curves) {
+        QCPGraph* graph = m_plot->addGraph();
+        graph->setName(curve.name);
+        graph->setData(curve.x, curve.y, true);
+        graph->setPen(QPen(curve.colour, 2.5, curve.dashed ? Qt::DashLine : Qt::SolidLine));
+        if (curve.x.size() < 24)
+            graph->setScatterStyle({curve.dashed ? QCPScatterStyle::ssSquare : QCPScatterStyle::ssCircle, QPen(curve.colour), curve.colour, 6});
+    }
+    if (marker) {
+        auto* line = new QCPItemStraightLine(m_plot);
+        line->point1->setCoords(*marker, 0);
+        line->point2->setCoords(*marker, 1);
+        line->setPen(QPen(colour::ink, 1.5));
+    }
+    m_plot->legend->setVisible(curves.size() > 1);
+    m_plot->xAxis->setRange(xLow, xHigh);
+    m_plot->yAxis->setRange(0, 1.04 * yHigh);
+    m_plot->replot(QCustomPlot::rpQueuedReplot);
+}
+
+void CurvePlot::resizeEvent(QResizeEvent* /*event*/)
+{
+    const QFont font = fontOf(Face::Sans, std::max(13, std::min(width() / 32, height() / 17)));
+    for (QCPAxis* axis : {m_plot->xAxis, m_plot->yAxis}) {
+        axis->setLabelFont(font);
+        axis->setTickLabelFont(font);
+    }
+    m_plot->legend->setFont(font);
+    m_plot->setGeometry(rect());
+}
+
+} // namespace attnlab

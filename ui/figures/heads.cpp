@@ -1,0 +1,85 @@
+#include "ui/figures/figures.h"
+
+namespace attnlab {
+namespace {
+
+/// Strips of colour, one per row, pooled by maximum where cells would be under two pixels.
+void addSmallHeatmap(Picture& picture, const Moment& moment, int site, const QRectF& rect)
+{
+    const Attended<double>& numbers = moment.trace->sites[site].numbers;
+    const std::vector<RowProgress> progress = moment.progress(site);
+    const int rows = numbers.weights.rows();
+    const int cols = numbers.weights.cols();
+    const int down = std::min(rows, std::max(1, static_cast<int>(rect.height() / 2)));
+    const int across = std::min(cols, std::max(1, static_cast<int>(rect.width() / 2)));
+    for (int y = 0; y < down && across > 0; ++y) {
+        Mark& strip = picture.box(fmt::format("{}/{}", site, y), {rect.left(), rect.top() + rect.height() * y / down, rect.width(), rect.height() / down}, colour::none);
+        strip.shape = Mark::Shape::Strip;
+        const int row = y * rows / down;
+        for (int x = 0; x < across; ++x) {
+            const int col = x * cols / across;
+            double most = 0;
+            for (int r = row; r < (y + 1) * rows / down; ++r)
+                for (int c = col; c < (x + 1) * cols / across; ++c)
+                    most = std::max(most, numbers.weights(r, c));
+            const bool blocked = progress[row].masked && most == 0 && numbers.blocked(row, col) != 0;
+            strip.colours.push_back(blocked ? colour::paper : progress[row].weighted ? weightColour(moment.view.colours, most) : colour::panel);
+            if (const QSizeF cell(rect.width() / across, rect.height() / down); blocked && cell.width() >= 8)
+                picture.box(fmt::format("{}/{}/{}", site, y, x), {strip.rect.topLeft() + QPointF(x * cell.width(), 0), cell}, colour::none).hatched = true;
+        }
+    }
+}
+
+void addWeightScale(Picture& picture, const Moment& moment, const QRectF& line, double em)
+{
+    const QRectF bar(line.center().x() - 3 * em, line.center().y() - 0.3 * em, 8 * em, 0.6 * em);
+    Mark& strip = picture.box("scale", bar, colour::none);
+    strip.shape = Mark::Shape::Strip;
+    for (int i = 0; i < 64; ++i)
+        strip.colours.push_back(weightColour(moment.view.colours, i / 63.0));
+    const double pixels = std::max(12.0, 0.8 * em);
+    picture.text("scale/0", {line.topLeft(), QPointF(bar.left() - 0.3 * em, line.bottom())}, "weight  0", pixels, colour::muted, Qt::AlignRight);
+    picture.text("scale/1", {QPointF(bar.right() + 0.3 * em, line.top()), line.bottomRight()}, "1", pixels, colour::muted, Qt::AlignLeft);
+}
+
+} // namespace
+
+Picture headsFigure(const Moment& moment, const QSizeF& size)
+{
+    Picture picture;
+    if (!moment.hasSite())
+        return picture;
+    const Step& step = moment.step();
+    const double em = std::max(13.0, std::min(size.width() / 26, size.height() / 18));
+    const QRectF area = QRectF({}, size).adjusted(0.6 * em, 0.3 * em, -0.6 * em, -1.8 * em);
+    const auto sideWith = [&](int across) {
+        const int down = (step.siteCount + across - 1) / across;
+        return std::min(area.width() / across - 0.8 * em, area.height() / down - 1.7 * em);
+    };
+    int across = 1;
+    for (int count = 2; count <= step.siteCount; ++count)
+        across = sideWith(count) > sideWith(across) ? count : across;
+    const int down = (step.siteCount + across - 1) / across;
+    const double side = std::max(sideWith(across), 4.0);
+    const QSizeF pitch(side + 0.8 * em, side + 1.7 * em);
+    const QPointF corner = area.center() - QPointF(across * pitch.width(), down * pitch.height()) / 2;
+    for (int i = 0; i < step.siteCount; ++i) {
+        const int site = step.firstSite + i;
+        const int line = i / across;
+        const QRectF rect = QRectF(corner + QPointF(i % across * pitch.width() + 0.4 * em, line * pitch.height() + 1.4 * em), QSizeF(side, side)).toRect();
+        const bool shown = site == moment.view.site;
+        const QString title = displayText(moment.trace->sites[site].title);
+        picture.text(fmt::format("title/{}", site), {rect.left() - 0.4 * em, rect.top() - 1.45 * em, pitch.width(), 1.3 * em},
+                     textWidth(title, 0.9 * em, Face::Bold) < pitch.width() ? title : QString::number(i + 1), 0.9 * em,
+                     shown ? colour::ink : colour::muted, Qt::AlignHCenter, shown ? Face::Bold : Face::Sans);
+        addSmallHeatmap(picture, moment, site, rect);
+        const double pen = shown ? std::round(em / 6) : 1;
+        Mark& frame = picture.box(fmt::format("frame/{}", site), rect.adjusted(-pen, -pen, pen, pen), colour::none, shown ? colourOf(Role::Weight) : colour::rule);
+        frame.pen = pen;
+        frame.target = {Target::Kind::Site, {{}, site}};
+    }
+    addWeightScale(picture, moment, {area.left(), corner.y() + down * pitch.height(), area.width(), 1.6 * em}, em);
+    return picture;
+}
+
+} // namespace attnlab

@@ -1,0 +1,136 @@
+#include "ui/figures/formula.h"
+#include "ui/figures/stage_parts.h"
+
+namespace attnlab {
+namespace {
+
+constexpr double boardRowEms = 1.55;
+constexpr double boardHeadingEms = 3.0;
+constexpr double boardGapEms = 0.55;
+
+struct BoardItem {
+    const Block* block = nullptr;
+    std::string tex;      ///< if it is no block
+    bool strip = false;
+    double labelEms = 0;  ///< left of the numbers
+    double cellEms = 0;
+    double numbersEms = 0;
+
+    int rows() const { return block != nullptr ? block->numbers.rows() : 0; }
+    double ems() const { return labelEms + numbersEms + boardGapEms; }
+};
+
+double widestLabelEms(const std::vector<std::string>& labels, double most)
+{
+    double ems = 0;
+    for (const std::string& label : labels)
+        ems = std::max(ems, textWidth(displayText(label), 1));
+    return std::min(ems, most);
+}
+
+/// Only the first block with words for its rows shows them, unless a later one has other words.
+std::vector<BoardItem> boardItems(const Sheet& sheet, const std::vector<std::string>& line)
+{
+    std::vector<BoardItem> items;
+    const std::vector<std::string>* labelled = nullptr;
+    for (const std::string& name : line) {
+        BoardItem& item = items.emplace_back(BoardItem{sheet.find(name), name});
+        if (item.block == nullptr) {
+            item.numbersEms = 1.2 * formulaEms("{" + name + "}");
+            continue;
+        }
+        const Block& block = *item.block;
+        if (!block.rowLabels.empty() && (labelled == nullptr || *labelled != block.rowLabels)) {
+            item.labelEms = 0.9 * widestLabelEms(block.rowLabels, 6) + 0.5;
+            labelled = &block.rowLabels;
+        }
+        item.cellEms = std::max(cellEms(block), 0.75 * widestLabelEms(block.colLabels, 4.4) + 0.2);
+        item.numbersEms = std::max(item.cellEms * block.numbers.cols(), 1.0);
+    }
+    return items;
+}
+
+double lineEms(const std::vector<BoardItem>& items)
+{
+    double ems = 0;
+    for (const BoardItem& item : items)
+        ems += item.ems();
+    return ems;
+}
+
+/// Turns the widest matrix into colours, keeping the numbers of the stage's own result longest.
+bool narrowOne(std::vector<BoardItem>& items, int stage)
+{
+    const auto stripEms = [](const BoardItem& item) { return std::clamp(1.1 * item.block->numbers.cols(), 2.5, 11.0); };
+    const auto gain = [&](const BoardItem& item) {
+        if (item.block == nullptr || item.strip)
+            return 0.0;
+        return (item.numbersEms - stripEms(item)) * (item.block->stage == stage ? 0.001 : 1);
+    };
+    BoardItem& best = *std::max_element(items.begin(), items.end(), [&](const auto& a, const auto& b) { return gain(a) < gain(b); });
+    if (gain(best) <= 0)
+        return false;
+    best.strip = true;
+    best.numbersEms = stripEms(best);
+    return true;
+}
+
+void addBoardLabels(Picture& picture, const BoardItem& item, const QRectF& rect, double em)
+{
+    const Block& block = *item.block;
+    const double pitch = rect.height() / std::max(item.rows(), 1);
+    const int every = static_cast<int>(std::ceil(12.5 / pitch));
+    for (int row = 0; item.labelEms > 0 && row < item.rows(); row += every)
+        picture.text(fmt::format("board/{}/row/{}", block.id, row), {rect.left() - item.labelEms * em - em, rect.top() + row * pitch, item.labelEms * em + 0.6 * em, pitch},
+                     displayText(block.rowLabels[row]), std::clamp(0.8 * pitch, std::min(11.0, em), 0.9 * em), colour::ink, Qt::AlignRight);
+    const double width = rect.width() / std::max(block.numbers.cols(), 1);
+    for (int col = 0; col < sizeOf(block.colLabels) && !item.strip; ++col)
+        picture.text(fmt::format("board/{}/col/{}", block.id, col), {rect.left() + col * width, rect.top() - 1.15 * em, width, 1.1 * em},
+                     displayText(block.colLabels[col]), std::max(0.75 * em, std::min(11.0, em)), colour::ink);
+}
+
+} // namespace
+
+void addBoard(Picture& picture, BlockMarks& blocks, const Moment& moment, const QRectF& area, double smallestEm)
+{
+    std::vector<BoardItem> items = boardItems(moment.sheet, *moment.board());
+    int rows = 1;
+    double headingEms = boardHeadingEms;
+    for (const BoardItem& item : items) {
+        rows = std::max(rows, item.rows());
+        headingEms = item.block != nullptr && !item.block->colLabels.empty() ? boardHeadingEms + 1.1 : headingEms;
+    }
+    const double least = 0.85 * smallestEm;
+    const bool tooTall = area.height() / (headingEms + 0.85 * boardRowEms * rows) < least;
+    while ((tooTall || area.width() / lineEms(items) < least) && narrowOne(items, std::max(moment.stage(), 0))) {
+    }
+    const double em = std::floor(std::min({area.width() / lineEms(items), area.height() / 15,
+                                           std::max(area.height() / (headingEms + 0.85 * boardRowEms * rows), tooTall ? 1.3 * smallestEm : 0)}));
+    const double pitch = std::min((area.height() - (headingEms + 0.3) * em) / rows, std::round(1.2 * boardRowEms * em));
+    const double middle = area.center().y() + (headingEms - 1) * em / 2 + (pitch * rows > 0.7 * area.height() ? 0.4 * em : 0);
+
+    std::map<std::string, QRectF> places;
+    double x = area.center().x() - (lineEms(items) - boardGapEms) * em / 2;
+    for (int i = 0; const BoardItem& item : items) {
+        const QRectF rect(std::round(x + item.labelEms * em), std::round(middle - pitch * item.rows() / 2), std::round(item.numbersEms * em), pitch * item.rows());
+        x += item.ems() * em;
+        if (item.block == nullptr) {
+            picture.math(fmt::format("board/sign/{}/{}", i++, item.tex), rect.adjusted(-2, -em, 2, em), "{" + item.tex + "}", 1.2 * em);
+            continue;
+        }
+        const Block& block = *item.block;
+        const bool known = moment.knows(block);
+        const double top = rect.top() - (boardHeadingEms + (block.colLabels.empty() || item.strip ? 0 : 1.1)) * em;
+        const QRectF caption(rect.left() - 2 * em, top, rect.width() + 4 * em, 1.2 * em);
+        picture.text("board/caption/" + block.id, caption, displayText(block.caption), std::max(0.75 * em, std::min(12.0, em)), known ? colour::muted : colour::ghost);
+        picture.math("board/symbol/" + block.id, {caption.bottomLeft(), QSizeF(caption.width(), 1.6 * em)}, block.tex(), 1.15 * em, known ? colour::ink : colour::ghost).plain = !known;
+        addBoardLabels(picture, item, rect, em);
+        RowLook look{rect, std::min(em, pitch / 1.25), item.strip || tooTall};
+        if (const auto origin = places.find(block.from); origin != places.end())
+            look.entry = rect.translated(origin->second.center() - rect.center());
+        blocks.addMatrix(block, look);
+        places[block.id] = rect;
+    }
+}
+
+} // namespace attnlab
