@@ -15,12 +15,13 @@ class Classifier;
 struct ClassifierRecipe {
     ClassifierDesign design;
     int vocabularySize = 8000;
-    Schedule schedule{.epochs = 4,
+    Schedule schedule{.epochs = 6,
                       .batchSize = 64,
                       .learningRate = 2e-3,
                       .warmUp = 0.1,
                       .labelSmoothing = 0,
                       .dropout = 0.5,
+                      .adversarialStep = 0.6,
                       .validationShare = 0.02};
     std::string task; ///< stored in the model, for people: "Clothing reviews"
 

@@ -57,6 +57,7 @@ void Schedule::validate() const
     requireBetween("the weight decay", weightDecay, 0, 10);
     requireBetween("the label smoothing", labelSmoothing, 0, 0.9);
     requireBetween("the dropout", dropout, 0, 0.9);
+    requireBetween("the adversarial step", adversarialStep, 0, 100);
     requireBetween("the validation share", validationShare, 0, 0.5);
     requireBetween("the number of threads", threads, 0, 256);
 }
@@ -137,6 +138,21 @@ Loss Trainer::batchLoss(std::span<const int> examples, const LossOptions& option
     return total;
 }
 
+void Trainer::takeAdversarialGradient(std::span<const int> examples, const LossOptions& options)
+{
+    Weights unmoved;
+    for (auto& [name, gradient] : m_tapes.front().gradients()) {
+        if (!name.ends_with("embedding"))
+            continue;
+        unmoved[name] = m_weights.at(name);
+        if (const double length = std::sqrt(innerProduct(gradient.values(), gradient.values())); length > 0)
+            addScaled(m_weights.at(name).values(), gradient.values(), m_schedule.adversarialStep / length);
+    }
+    batchLoss(examples, options);
+    for (auto& [name, matrix] : unmoved)
+        m_weights.at(name) = std::move(matrix);
+}
+
 double Trainer::learningRateAt(int step) const
 {
     const double progress = (step + 0.5) / totalSteps();
@@ -156,9 +172,13 @@ StepReport Trainer::step()
 {
     if (finished())
         throw std::logic_error("step() after training has finished");
-    const Loss total = batchLoss(nextBatch(), {.labelSmoothing = m_schedule.labelSmoothing,
-                                               .dropout = m_schedule.dropout,
-                                               .seed = (m_schedule.seed << 32U) + m_stepsDone});
+    const std::span<const int> batch = nextBatch();
+    const LossOptions options{.labelSmoothing = m_schedule.labelSmoothing,
+                              .dropout = m_schedule.dropout,
+                              .seed = (m_schedule.seed << 32U) + m_stepsDone};
+    const Loss total = batchLoss(batch, options);
+    if (m_schedule.adversarialStep > 0)
+        takeAdversarialGradient(batch, options);
     Weights& gradients = m_tapes.front().gradients();
     const StepReport report{m_stepsDone + 1, total.mean(), lengthOfAll(gradients) / total.predictions,
                             learningRateAt(m_stepsDone)};

@@ -20,6 +20,9 @@ struct Schedule {
     double weightDecay = 0.05;
     double labelSmoothing = 0.1;
     double dropout = 0;
+    /// Above 0, the gradient is taken after moving the embeddings this far in the direction that raises the batch's
+    /// loss most (after Miyato et al. 2017). That resists overfitting, and doubles the work.
+    double adversarialStep = 0;
     double validationShare = 0.005; ///< the share of the examples that is held out
     std::uint64_t seed = 1;
     int threads = 0; ///< 0 for as many as OpenMP offers; changes the result only by rounding
@@ -81,6 +84,8 @@ private:
     std::span<const int> nextBatch();
     /// Leaves the gradient, if it is asked for, on the first tape.
     Loss batchLoss(std::span<const int> examples, const LossOptions& options);
+    /// Replaces the gradient on the first tape by the one at the moved embeddings.
+    void takeAdversarialGradient(std::span<const int> examples, const LossOptions& options);
     double learningRateAt(int step) const;
     [[noreturn]] void diverge(std::string_view cause);
 
