@@ -10,4 +10,11 @@ if(NOT MSVC)
     target_compile_options(attnlab PRIVATE -O0)
 endif()
 
+# The program looks for its models in share/attnlab/models, beside itself or beside its bin folder.
+file(GLOB models CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/models/*.safetensors)
+foreach(model IN LISTS models)
+    configure_file(${model} ${PROJECT_BINARY_DIR}/share/attnlab/models/ COPYONLY)
+endforeach()
+
 install(TARGETS attnlab)
+install(FILES ${models} DESTINATION share/attnlab/models)

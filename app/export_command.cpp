@@ -71,7 +71,7 @@ void runExport(const ExportRequest& request)
     const auto trace = std::make_shared<const Trace>(request.input.evaluated());
     Viewpoint view{.decimals = request.decimals,
                    .finished = request.step == 0,
- .scores = request.scores,
+                   .scores = request.scores,
                    .colours = static_cast<ColourMap>(choiceIndex("colour map", request.colours, colourMapNames()))};
     within(request.input.name(), [&] {
         if (request.matrices && trace->walks.size() < 2)
@@ -83,7 +83,8 @@ void runExport(const ExportRequest& request)
         view.playhead = requestedPlayhead(request, trace->walks[view.walk], site);
     });
     withoutDisplay([&] {
-        const HeatmapOptions heatmap{displayText(request.title.value_or(trace->title)), !request.noNumbers, !request.noLegend};
+        const HeatmapOptions heatmap{displayText(request.title.value_or(trace->title)), !request.noNumbers,
+                                     !request.noLegend};
         exportFile(std::make_shared<const Moment>(trace, view), {request.view, size, heatmap, request.transparent},
                    path);
     });

@@ -2,8 +2,8 @@
 
 #include "core/base/names.h"
 #include "core/formats/scene_file.h"
-#include "core/scene/edits.h"
 #include "core/models/model_library.h"
+#include "core/scene/edits.h"
 #include "ui/document/examples.h"
 #include "ui/document/models.h"
 
@@ -30,8 +30,10 @@ SceneInput::SceneInput(CLI::App& command) : m_model(defaultTranslator)
     for (const ScoreFunction& function : scoreFunctions())
         kinds.push_back(function.kind);
     CLI::Option* file = command.add_option("INPUT", m_file, "A scene file");
-    CLI::Option* example = command.add_option("--example", m_example, "A bundled example; see `attnlab list examples`")->excludes(file);
-    m_textOption = command.add_option("--text", m_text, "A text for a trained model")->excludes(file)->excludes(example);
+    CLI::Option* example =
+        command.add_option("--example", m_example, "A bundled example; see `attnlab list examples`")->excludes(file);
+    m_textOption =
+        command.add_option("--text", m_text, "A text for a trained model")->excludes(file)->excludes(example);
     command.add_option("--model", m_model, "A model's name or file (en-fr-general)")->needs(m_textOption);
     command.add_option("--score", m_score, "Overrides the scene's score")->transform(oneOf("score", kinds));
     command.add_option("--max-steps", m_maxSteps, "Overrides a decoder's step limit")->check(CLI::PositiveNumber);
@@ -40,13 +42,15 @@ SceneInput::SceneInput(CLI::App& command) : m_model(defaultTranslator)
 std::string SceneInput::name() const
 {
     if (m_textOption->count() > 0)
- return m_model;
+        return m_model;
     return !m_file.empty() ? m_file : "example " + (m_example.empty() ? firstExample : m_example);
 }
 
 Scene SceneInput::load() const
 {
-    Scene scene = m_textOption->count() > 0 ? trainedScene(m_model, m_text) : !m_file.empty() ? readScene(m_file) : exampleScene(m_example.empty() ? firstExample : m_example);
+    Scene scene = m_textOption->count() > 0 ? trainedScene(m_model, m_text)
+                  : !m_file.empty()         ? readScene(m_file)
+                                            : exampleScene(m_example.empty() ? firstExample : m_example);
     within(name(), [&] {
         if (!m_score.empty())
             chooseScore(scene, m_score, programEnvironment());

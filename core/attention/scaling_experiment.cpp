@@ -11,12 +11,14 @@ constexpr int widestVector = 512;
 void addTrial(Saturation& sums, const char* score, MatrixSpan<const double> vectors)
 {
     const MatrixSpan<const double> keys = vectors.middleRows(1, scalingKeys);
-    const Attended<double> result = Attention<double>({{score}}, keys.cols, keys, keys).attend(vectors.middleRows(0, 1));
+    const Attended<double> result =
+        Attention<double>({{score}}, keys.cols, keys, keys).attend(vectors.middleRows(0, 1));
     sums.largestWeight += result.weights(0, argMax(result.weights.values())) / scalingTrials;
     for (int key = 0; key < scalingKeys; ++key) {
         const double weight = result.weights(0, key);
         sums.entropy -= weight > 0 ? weight * std::log2(weight) / scalingTrials : 0;
-        sums.scoreDeviation = std::hypot(sums.scoreDeviation, result.scores(0, key) / std::sqrt(scalingTrials * scalingKeys));
+        sums.scoreDeviation =
+            std::hypot(sums.scoreDeviation, result.scores(0, key) / std::sqrt(scalingTrials * scalingKeys));
     }
     if (sums.firstWeights.empty())
         sums.firstWeights = result.weights;

@@ -238,7 +238,8 @@ Scene readScene(const std::filesystem::path& path)
     Scene scene = within(path.string(), [&] { return parseScene(text); });
     // A model file beside the scene is found wherever the program was started.
     std::error_code ignored;
-    if (const auto beside = path.parent_path() / scene.setting<std::string>("weights"); std::filesystem::is_regular_file(beside, ignored))
+    if (const auto beside = path.parent_path() / scene.setting<std::string>("weights");
+        std::filesystem::is_regular_file(beside, ignored))
         scene.settings["weights"] = std::filesystem::absolute(beside).string();
     return scene;
 }

@@ -110,8 +110,8 @@ std::string traceJson(const Trace& trace, const std::vector<int>& sites)
     if (trace.output)
         json["output"] = *trace.output;
     if (!trace.text.empty())
- json["text"] = trace.text;
- json["sites"] = Json::array();
+        json["text"] = trace.text;
+    json["sites"] = Json::array();
     for (const int site : sites)
         json["sites"].push_back(siteJson(trace.sites[site]));
     if (trace.result)
@@ -133,8 +133,12 @@ void writeTraceTables(std::ostream& out, const Trace& trace, const std::vector<i
             writeSheet(out, sheet);
         }
     if (!trace.model.empty())
- out << '\n' << printable("Model: " + trace.model);
- if (trace.output) out << '\n' << printable(trace.text.empty() ? fmt::format("Output: {}", fmt::join(*trace.output, " ")) : "Output: " + trace.text) << '\n';
+        out << '\n' << printable("Model: " + trace.model);
+    if (trace.output)
+        out << '\n'
+            << printable(trace.text.empty() ? fmt::format("Output: {}", fmt::join(*trace.output, " "))
+                                            : "Output: " + trace.text)
+            << '\n';
     if (trace.result) {
         out << "\nResult:\n";
         for (int r = 0; r < trace.result->rows(); ++r)

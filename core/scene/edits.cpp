@@ -103,7 +103,7 @@ void setSetting(Scene& scene, const std::string& key, const Setting& value)
 {
     const Sizes before = checkScene(scene);
     if (scene.settings.contains(key) && scene.settings[key] == value)
- return;
+        return;
     scene.settings[key] = value;
     markHandSet(scene);
     sceneModel(scene.model).settingChanged(scene, key);

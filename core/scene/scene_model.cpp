@@ -101,7 +101,8 @@ void SceneModel::chooseScore(Scene& scene, const std::string& kind, const Enviro
 
 const std::vector<const SceneModel*>& sceneModels()
 {
-    static const std::vector<const SceneModel*> models{&vectorsModel(), &decoderModel(), &selfAttentionModel(), &poolingModel(), &trainedModel()};
+    static const std::vector<const SceneModel*> models{&vectorsModel(), &decoderModel(), &selfAttentionModel(),
+                                                       &poolingModel(), &trainedModel()};
     return models;
 }
 

@@ -57,7 +57,6 @@ struct SceneLayout {
     std::string sentence;  ///< the table that a typed sentence replaces
     std::string queryAxis; ///< empty if the number of queries is known only after decoding
     std::string keyAxis;
-    
 
     /// Refuses an unknown key.
     const InputSpec& input(const std::string& key) const;
@@ -93,9 +92,16 @@ public:
     virtual void settingChanged(Scene& /*scene*/, const std::string& /*key*/) const {}
 
     /// The values to choose from, for a text setting that has such.
-    virtual std::vector<SettingChoice> settingChoices(const std::string& /*key*/, const Environment& /*environment*/) const { return {}; }
+    virtual std::vector<SettingChoice> settingChoices(const std::string& /*key*/,
+                                                      const Environment& /*environment*/) const
+    {
+        return {};
+    }
     /// The settings that mean something for this scene as it is now.
-    virtual std::vector<SettingSpec> activeSettings(const Scene& scene, const Environment& /*environment*/) const { return layout(scene).settings; }
+    virtual std::vector<SettingSpec> activeSettings(const Scene& scene, const Environment& /*environment*/) const
+    {
+        return layout(scene).settings;
+    }
     virtual std::vector<SceneAction> actions(const Scene& /*scene*/) const { return {}; }
 
     /// False if the score and its parameters belong to the model rather than to the scene.

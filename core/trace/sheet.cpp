@@ -63,7 +63,12 @@ Block& Sheet::add(Block block)
 
 Block& Sheet::addFixed(const std::string& id, const std::string& symbol, const std::string& index, Matrix numbers)
 {
-    return add({.id = id, .caption = "trained parameter", .symbol = symbol, .index = index, .role = Role::Parameter, .numbers = std::move(numbers)});
+    return add({.id = id,
+                .caption = "trained parameter",
+                .symbol = symbol,
+                .index = index,
+                .role = Role::Parameter,
+                .numbers = std::move(numbers)});
 }
 
 Block& Sheet::addInput(const std::string& input, const std::string& symbol, const std::string& index, Matrix numbers,

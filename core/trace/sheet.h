@@ -87,7 +87,6 @@ struct Block {
     std::function<void(Scene&, int row, int col, double value)> force; ///< overrides a computed number
     std::function<void(Scene&, int col)> choose;                       ///< picks a column as the outcome
 
-    
     bool knownAt(int atStage, int row) const { return atStage >= (rowStages.empty() ? stage : rowStages[row]); }
     bool maskedAt(int atStage, int row, int col) const;
     std::string text(int row, int col) const;

@@ -24,8 +24,8 @@ Sheet Trace::sheet(SheetRequest request) const
 int Trace::siteIndex(const std::string& name) const
 {
     if (sites.empty())
- refuse("this model has no attention, so it has no site {}", inQuotes(name));
- std::vector<std::string> names;
+        refuse("this model has no attention, so it has no site {}", inQuotes(name));
+    std::vector<std::string> names;
     names.reserve(sites.size());
     for (const Site& site : sites)
         names.push_back(site.name);

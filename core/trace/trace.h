@@ -32,7 +32,7 @@ struct Step {
     int row = 0;       ///< the query that it attends with; Cell::all for every query at once, or noRow
     int firstSite = 0; ///< it happens in these sites side by side, as in several heads
     int siteCount = 1;
-    int labelStage = -1;  ///< the stage that reveals the label
+    int labelStage = -1;               ///< the stage that reveals the label
     int number = std::max(row + 1, 0); ///< as the user counts it; 0 for a step that only prepares or concludes
 
     /// −1 if there is no such stage.
@@ -78,7 +78,7 @@ struct Trace {
     std::string title;
     std::string origin;
     std::string source;
-    std::string model; ///< a trained model's name and design
+    std::string model;  ///< a trained model's name and design
     std::string notice; ///< something unusual, such as a decoder that did not stop
     std::vector<Site> sites;
     std::vector<Walk> walks; ///< at least one
@@ -88,7 +88,7 @@ struct Trace {
     std::vector<std::vector<BeamNode>> beam; ///< for each decoder step
     std::vector<PassageSentence> passage;
     bool normalizable = true; ///< the scene's normalizer applies
-    bool maskable = true; ///< and so do its masks and window
+    bool maskable = true;     ///< and so do its masks and window
 
     /// Empty if the walk has no steps. The trace must outlive it.
     Sheet sheet(SheetRequest request) const;

@@ -88,10 +88,10 @@ private:
         if (take("exp"))
             return std::exp(atom());
         if (take("sin"))
- return std::sin(atom());
- if (take("cos"))
- return std::cos(atom());
- if (take("tanh"))
+            return std::sin(atom());
+        if (take("cos"))
+            return std::cos(atom());
+        if (take("tanh"))
             return std::tanh(atom());
         if (take("sigmoid"))
             return 1 / (1 + std::exp(-atom()));
@@ -131,16 +131,18 @@ int checkArithmetic(const Sheet& sheet)
 void checkWalks(const Scene& scene)
 {
     const Trace trace = evaluate(scene);
- int checked = 0;
- for (int walk = 0; walk < sizeOf(trace.walks); ++walk) {
+    int checked = 0;
+    for (int walk = 0; walk < sizeOf(trace.walks); ++walk) {
         const std::vector<Step>& steps = trace.walks[walk].steps;
         for (const int step : std::set{0, std::min(1, sizeOf(steps) - 1), sizeOf(steps) - 1}) {
             const Sheet sheet = trace.sheet({.walk = walk, .step = step, .site = 1, .decimals = 4});
             ASSERT_EQ(sheet.stages.size(), steps[step].stages.size());
             for (int stage = 0; stage < sizeOf(sheet.stages); ++stage)
                 EXPECT_EQ(sheet.stages[stage].name, steps[step].stages[stage]);
-            checked += checkArithmetic(sheet); } }
- EXPECT_GT(checked, 0);
+            checked += checkArithmetic(sheet);
+        }
+    }
+    EXPECT_GT(checked, 0);
 }
 
 TEST(Arithmetic, CanBeCheckedByHandInEveryExample)

@@ -35,7 +35,8 @@ ModelLibrary& programModels()
     // Beside the program in a build, and beside its bin folder once installed.
     static ModelLibrary library([] {
         const std::filesystem::path folder = programFolder().absolutePath().toStdU16String();
-        return std::vector<std::filesystem::path>{folder / "share/attnlab/models", folder.parent_path() / "share/attnlab/models",
+        return std::vector<std::filesystem::path>{folder / "share/attnlab/models",
+                                                  folder.parent_path() / "share/attnlab/models",
                                                   userModels().absolutePath().toStdU16String()};
     }());
     return library;
@@ -50,10 +51,12 @@ std::string keepModel(const Translator& model, const std::string& name)
 {
     const std::vector<ModelInfo> known = programModels().list();
     std::string free = name;
-    for (int number = 2; std::any_of(known.begin(), known.end(), [&](const ModelInfo& info) { return info.name == free; }); ++number)
+    for (int number = 2;
+         std::any_of(known.begin(), known.end(), [&](const ModelInfo& info) { return info.name == free; }); ++number)
         free = fmt::format("{}-{}", name, number);
     userModels().mkpath(".");
-    writeFile(userModels().filePath(QString::fromStdString(free) + ".safetensors"), QByteArray::fromStdString(encodeSafetensors(model.parts().file(), Precision::Half)));
+    writeFile(userModels().filePath(QString::fromStdString(free) + ".safetensors"),
+              QByteArray::fromStdString(encodeSafetensors(model.parts().file(), Precision::Half)));
     return free;
 }
 

@@ -187,8 +187,9 @@ void Player::keepStage()
     if (steps.empty())
         return;
     const Step& step = steps[std::min(m_view.playhead.step, sizeOf(steps) - 1)];
-    if (const int same = step.stageIndex(m_stageName); same >= 0 && std::count(step.stages.begin(), step.stages.end(), m_stageName) == 1)
- m_view.playhead.stage = same;
+    if (const int same = step.stageIndex(m_stageName);
+        same >= 0 && std::count(step.stages.begin(), step.stages.end(), m_stageName) == 1)
+        m_view.playhead.stage = same;
 }
 
 void Player::followDocument(Document::Change change)
@@ -200,11 +201,13 @@ void Player::followDocument(Document::Change change)
             setPlaying(false);
     }
     // Another text is read from its start.
-    if (const auto& trace = m_document.trace(); trace && m_moment && m_moment->trace && !trace->model.empty() && trace->title != m_moment->trace->title) {
+    if (const auto& trace = m_document.trace();
+        trace && m_moment && m_moment->trace && !trace->model.empty() && trace->title != m_moment->trace->title) {
         m_view = {.decimals = m_view.decimals, .scores = m_view.scores, .colours = m_view.colours};
         m_stageName.clear();
     }
-    keepStage(); show(change == Document::Change::Edited ? Motion::Quick : Motion::None);
+    keepStage();
+    show(change == Document::Change::Edited ? Motion::Quick : Motion::None);
 }
 
 MomentPtr Player::momentFor(const Viewpoint& view) const

@@ -32,7 +32,7 @@ std::vector<std::string> resizableAxes(const Scene& scene, const SceneLayout& la
 
 void addField(QFormLayout& form, QWidget* control)
 {
- form.addRow(plainLabel(control->objectName(), "muted"), control);
+    form.addRow(plainLabel(control->objectName(), "muted"), control);
 }
 
 std::string structureOf(const Scene& scene, const SceneLayout& layout)
@@ -59,7 +59,6 @@ InputsPanel::InputsPanel(Player& player) : m_player(player), m_document(player.d
     m_column->setSpacing(4);
     setWidget(page);
     connect(&m_document, &Document::evaluated, this, &InputsPanel::refresh);
-    
 }
 
 void InputsPanel::showEvent(QShowEvent* /*event*/)
@@ -75,26 +74,29 @@ void InputsPanel::refresh()
     const SceneLayout layout = layoutOf(scene);
     if (std::exchange(m_structure, structureOf(scene, layout)) != m_structure)
         rebuild(layout);
-    
 }
 
 void InputsPanel::rebuild(const SceneLayout& layout)
 {
-    
+
     clearLayout(*m_column);
     auto* form = new QFormLayout;
     form->setVerticalSpacing(5);
     m_column->addLayout(form);
-    addField(*form, textControl(m_document, "title", &Scene::title, [](Scene& scene, const std::string& text) { scene.title = text; }));
+    addField(*form, textControl(m_document, "title", &Scene::title,
+                                [](Scene& scene, const std::string& text) { scene.title = text; }));
     if (!layout.sentence.empty()) {
         const auto words = [key = layout.sentence](const Scene& scene) {
             return scene.inputs.contains(key) ? fmt::format("{}", fmt::join(scene.inputs.at(key).labels, " ")) : "";
         };
-        addField(*form, textControl(m_document, "sentence", words, [this](Scene& scene, const std::string& text) { setSentence(scene, text, m_seed); }));
+        addField(*form, textControl(m_document, "sentence", words, [this](Scene& scene, const std::string& text) {
+            setSentence(scene, text, m_seed);
+        }));
         addRandomize(*form);
     }
     addSizes(*form, layout);
-    for (const SettingSpec& spec : sceneModel(m_document.scene().model).activeSettings(m_document.scene(), m_document.environment()))
+    for (const SettingSpec& spec :
+         sceneModel(m_document.scene().model).activeSettings(m_document.scene(), m_document.environment()))
         if (!spec.prominent)
             addField(*form, settingControl(m_document, spec));
     for (const InputSpec& spec : layout.inputs)
@@ -121,7 +123,8 @@ void InputsPanel::addSizes(QFormLayout& form, const SceneLayout& layout)
             const Sizes sizes = checkScene(scene);
             return sizes.has(name) ? sizes.of(name) : 0;
         };
-        addField(form, countControl(m_document, displayText(name), isCountAxis(name) ? 0 : 1, axisLimit(name), size, resize));
+        addField(form,
+                 countControl(m_document, displayText(name), isCountAxis(name) ? 0 : 1, axisLimit(name), size, resize));
         if (bothWidths && name == ordered[1])
             form.addRow(QString(), checkBox("change both", m_tiedWidths, [this](bool on) { m_tiedWidths = on; }));
     }

@@ -22,7 +22,7 @@ private:
     void refresh();
     void rebuild(const SceneLayout& layout);
     void addSizes(QFormLayout& form, const SceneLayout& layout);
-    
+
     void addRandomize(QFormLayout& form);
     void addInput(const InputSpec& spec);
 
@@ -30,7 +30,7 @@ private:
     Document& m_document;
     QVBoxLayout* m_column;
     std::string m_structure;
-    
+
     int m_seed = 1;
     bool m_tiedWidths = true;
 };

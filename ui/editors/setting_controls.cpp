@@ -10,7 +10,8 @@ namespace attnlab {
 namespace {
 
 /// A control that was taken out of its layout has lost its name, and its value may be gone from the scene.
-QWidget* following(Document& document, QWidget* control, const QString& name, const std::function<void(const Scene&)>& show)
+QWidget* following(Document& document, QWidget* control, const QString& name,
+                   const std::function<void(const Scene&)>& show)
 {
     control->setObjectName(name);
     const auto refresh = [&document, control, show] {
@@ -30,10 +31,14 @@ QWidget* choiceControl(Document& document, const SettingSpec& spec)
     button->setMenu(menu);
     QObject::connect(menu, &QMenu::aboutToShow, menu, [&document, menu, spec] {
         menu->clear();
-        for (const SettingChoice& choice : sceneModel(document.scene().model).settingChoices(spec.key, document.environment())) {
-            QAction* action = menu->addAction(literalLabel(choice.value) + '\t' + literalLabel(choice.description), &document, [&document, spec, choice] {
-                document.edit(displayText("choose a " + spec.title), [&](Scene& scene) { setSetting(scene, spec.key, choice.value); });
-            });
+        for (const SettingChoice& choice :
+             sceneModel(document.scene().model).settingChoices(spec.key, document.environment())) {
+            QAction* action =
+                menu->addAction(literalLabel(choice.value) + '\t' + literalLabel(choice.description), &document,
+                                [&document, spec, choice] {
+                                    document.edit(displayText("choose a " + spec.title),
+                                                  [&](Scene& scene) { setSetting(scene, spec.key, choice.value); });
+                                });
             action->setCheckable(true);
             action->setChecked(choice.value == document.scene().setting<std::string>(spec.key));
         }
@@ -61,8 +66,8 @@ QWidget* textControl(Document& document, const QString& name, const std::functio
     });
 }
 
-QWidget* countControl(Document& document, const QString& name, int least, int most, const std::function<int(const Scene&)>& get,
-                      const std::function<void(Scene&, int)>& set)
+QWidget* countControl(Document& document, const QString& name, int least, int most,
+                      const std::function<int(const Scene&)>& get, const std::function<void(Scene&, int)>& set)
 {
     QSpinBox* box = spinBox(least, least, most, [&document, name, set](int value) {
         document.edit("change the " + name, [&](Scene& scene) { set(scene, value); });
@@ -78,14 +83,20 @@ QWidget* settingControl(Document& document, const SettingSpec& spec)
     const QString name = displayText(spec.title);
     const auto set = [key = spec.key](Scene& scene, const auto& value) { setSetting(scene, key, value); };
     if (const int* fallback = std::get_if<int>(&spec.fallback))
-        return countControl(document, name, spec.least, spec.most, [key = spec.key, usual = *fallback](const Scene& scene) { return scene.setting(key, usual); }, set);
+        return countControl(
+            document, name, spec.least, spec.most,
+            [key = spec.key, usual = *fallback](const Scene& scene) { return scene.setting(key, usual); }, set);
     if (std::holds_alternative<bool>(spec.fallback)) {
-        QCheckBox* box = checkBox(name, false, [&document, name, set](bool on) { document.edit(name, [&](Scene& scene) { set(scene, on); }); });
-        return following(document, box, name, [box, key = spec.key](const Scene& scene) { box->setChecked(scene.setting<bool>(key)); });
+        QCheckBox* box = checkBox(name, false, [&document, name, set](bool on) {
+            document.edit(name, [&](Scene& scene) { set(scene, on); });
+        });
+        return following(document, box, name,
+                         [box, key = spec.key](const Scene& scene) { box->setChecked(scene.setting<bool>(key)); });
     }
     if (!sceneModel(document.scene().model).settingChoices(spec.key, document.environment()).empty())
         return choiceControl(document, spec);
-    return textControl(document, name, [key = spec.key](const Scene& scene) { return scene.setting<std::string>(key); }, set);
+    return textControl(
+        document, name, [key = spec.key](const Scene& scene) { return scene.setting<std::string>(key); }, set);
 }
 
 } // namespace attnlab

@@ -9,8 +9,8 @@ namespace attnlab {
 /// Controls that edit one value of the scene and follow it through undo. `name` is a noun for the undo menu.
 QWidget* textControl(Document& document, const QString& name, const std::function<std::string(const Scene&)>& get,
                      const std::function<void(Scene&, const std::string&)>& set);
-QWidget* countControl(Document& document, const QString& name, int least, int most, const std::function<int(const Scene&)>& get,
-                      const std::function<void(Scene&, int)>& set);
+QWidget* countControl(Document& document, const QString& name, int least, int most,
+                      const std::function<int(const Scene&)>& get, const std::function<void(Scene&, int)>& set);
 /// A field, a menu, a counter or a labelled switch, as the setting's type asks.
 QWidget* settingControl(Document& document, const SettingSpec& spec);
 

@@ -88,7 +88,7 @@ void StageView::showWordMenu(int key, QPoint globalPoint)
 void toggleBlockedCell(Player& player, SiteCell cell)
 {
     if (!player.moment()->trace->maskable)
- return;
+        return;
     const Matrix& weights = player.moment()->site().numbers.weights;
     player.document().edit("block a cell", [cell, rows = weights.rows(), cols = weights.cols()](Scene& scene) {
         toggleBlocked(scene, cell.query, cell.key, rows, cols);

@@ -88,7 +88,8 @@ void RacerView::showModel(const std::shared_ptr<const Translator>& model, const 
                 site.forcedRows.clear();
                 site.queries.meaning = probe.target.empty() ? site.queries.meaning : "right answer";
             }
-            m_moment = std::make_shared<const Moment>(std::make_shared<const Trace>(std::move(trace)), Viewpoint{.finished = true});
+            m_moment = std::make_shared<const Moment>(std::make_shared<const Trace>(std::move(trace)),
+                                                      Viewpoint{.finished = true});
             const QString writes = displayText("It writes: " + model->translate(probe.source).text);
             m_output->setText(m_output->fontMetrics().elidedText(writes, Qt::ElideRight, m_output->width()));
             m_canvas->setText("No attention, so no heatmap: the whole sentence must fit into one vector.");

@@ -11,12 +11,14 @@
 namespace attnlab {
 namespace {
 
-void addWeightBars(Picture& picture, const QRectF& area, const Saturation& result, const std::string& formula, const QColor& tone)
+void addWeightBars(Picture& picture, const QRectF& area, const Saturation& result, const std::string& formula,
+                   const QColor& tone)
 {
     const double em = std::min(area.width() / 27, area.height() / 11);
     picture.math({}, {area.topLeft(), QSizeF(area.width(), 2 * em)}, formula, 1.2 * em, tone);
-    const QString summary = displayText(fmt::format("on average: scores ± {}, largest weight {}, entropy {} bits", numberText(result.scoreDeviation, 1),
-                                                    numberText(result.largestWeight, 2), numberText(result.entropy, 2)));
+    const QString summary = displayText(
+        fmt::format("on average: scores ± {}, largest weight {}, entropy {} bits", numberText(result.scoreDeviation, 1),
+                    numberText(result.largestWeight, 2), numberText(result.entropy, 2)));
     picture.text({}, {area.left(), area.bottom() - 1.5 * em, area.width(), 1.5 * em}, summary, 0.9 * em, colour::muted);
     const QRectF bars = area.adjusted(em, 2.2 * em, -em, -3.1 * em);
     const double pitch = bars.width() / scalingKeys;
@@ -25,7 +27,8 @@ void addWeightBars(Picture& picture, const QRectF& area, const Saturation& resul
         const QRectF track(bars.left() + (key + 0.12) * pitch, bars.top(), 0.76 * pitch, bars.height());
         picture.box({}, track, colour::panel);
         picture.box({}, track.adjusted(0, (1 - weight) * track.height(), 0, 0), tone);
-        picture.text({}, {track.left() - em, track.bottom(), track.width() + 2 * em, 1.5 * em}, displayText(numberText(weight, 2)), em, colour::ink);
+        picture.text({}, {track.left() - em, track.bottom(), track.width() + 2 * em, 1.5 * em},
+                     displayText(numberText(weight, 2)), em, colour::ink);
     }
 }
 
@@ -44,7 +47,8 @@ protected:
         Picture picture;
         const QRectF half(0, 0, width() / 2.0, height());
         addWeightBars(picture, half, m_point.unscaled, "\\op{softmax}(q · k)", colourOf(Role::Key));
-        addWeightBars(picture, half.translated(half.width(), 0), m_point.scaled, fmt::format("\\op{{softmax}}(q · k\\,/\\sqrt{{{}}})", m_point.width), colourOf(Role::Weight));
+        addWeightBars(picture, half.translated(half.width(), 0), m_point.scaled,
+                      fmt::format("\\op{{softmax}}(q · k\\,/\\sqrt{{{}}})", m_point.width), colourOf(Role::Weight));
         QPainter painter(this);
         paintPicture(painter, picture);
     }
@@ -107,7 +111,12 @@ ScalingWindow::ScalingWindow(QWidget* parent) : QDialog(parent)
     plots->addWidget(entropy);
     auto* column = new QVBoxLayout(this);
     column->addLayout(controls);
-    column->addWidget(plainLabel(QStringLiteral("A random query and %1 random keys, each element standard normal. Bars: one trial. Curves: the mean of %2.").arg(scalingKeys).arg(scalingTrials), "muted"));
+    column->addWidget(plainLabel(
+        QStringLiteral(
+            "A random query and %1 random keys, each element standard normal. Bars: one trial. Curves: the mean of %2.")
+            .arg(scalingKeys)
+            .arg(scalingTrials),
+        "muted"));
     column->addWidget(trial, 4);
     column->addLayout(plots, 5);
     slider->setFocus();

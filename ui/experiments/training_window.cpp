@@ -108,9 +108,11 @@ void TrainingWindow::buildControls()
     m_description = plainLabel({}, "muted");
     m_description->setWordWrap(true);
     for (const Wiring wiring : {Wiring::Luong, Wiring::None})
-        m_racers.push_back(new RacerView(wiring, [this] { reset(); }, [this, index = sizeOf(m_racers)] { keepRacer(index); }));
+        m_racers.push_back(new RacerView(
+            wiring, [this] { reset(); }, [this, index = sizeOf(m_racers)] { keepRacer(index); }));
     m_loss = new CurvePlot({"training step", "loss"});
-    m_quality = new CurvePlot({"sentence length in words", "quality on unseen sentences", false, Qt::AlignBottom | Qt::AlignLeft});
+    m_quality = new CurvePlot(
+        {"sentence length in words", "quality on unseen sentences", false, Qt::AlignBottom | Qt::AlignLeft});
 
     m_run = toolButton("Train", [this] { setRunning(!m_running); });
     m_run->setProperty("look", "main");
@@ -132,15 +134,18 @@ void TrainingWindow::chooseTask()
 {
     if (const int index = m_tasks->currentIndex(); index < sizeOf(generatedTasks())) {
         const GeneratedTask& task = generatedTasks()[index];
-        useTask({task.name, displayText(task.description), {{task.recipe}, task.trainingPairs(), task.testPairs()}}, task.probe);
+        useTask({task.name, displayText(task.description), {{task.recipe}, task.trainingPairs(), task.testPairs()}},
+                task.probe);
         return;
     }
-    const QString path = askOpenPath(this, "Sentence pairs, with a tab between them", "Pairs (*.tsv *.txt);;All files (*)");
+    const QString path =
+        askOpenPath(this, "Sentence pairs, with a tab between them", "Pairs (*.tsv *.txt);;All files (*)");
     try {
         if (!path.isEmpty()) {
             const PairsFile file = readPairs(path.toStdU16String());
             const std::string name = QFileInfo(path).baseName().toStdString();
-            useTask({name, displayText(name + ": " + file.summary()), setupForPairs(file.pairs, name)}, file.pairs[file.pairs.size() / 2].source);
+            useTask({name, displayText(name + ": " + file.summary()), setupForPairs(file.pairs, name)},
+                    file.pairs[file.pairs.size() / 2].source);
         }
     } catch (const Error& error) {
         m_description->setText(error.what());
@@ -153,9 +158,11 @@ void TrainingWindow::useTask(Task task, const std::string& probe)
 {
     m_task = std::move(task);
     m_taskIndex = m_tasks->currentIndex();
-    const std::vector<SentencePair>& pairs = m_task.setup.testPairs.empty() ? m_task.setup.pairs : m_task.setup.testPairs;
+    const std::vector<SentencePair>& pairs =
+        m_task.setup.testPairs.empty() ? m_task.setup.pairs : m_task.setup.testPairs;
     const auto distance = [&](const SentencePair& pair) { return std::abs(sizeOf(pair.source) - sizeOf(probe)); };
-    m_probe = *std::min_element(pairs.begin(), pairs.end(), [&](const auto& a, const auto& b) { return distance(a) < distance(b); });
+    m_probe = *std::min_element(pairs.begin(), pairs.end(),
+                                [&](const auto& a, const auto& b) { return distance(a) < distance(b); });
     m_probeField->setText(QString::fromStdString(m_probe.source));
     reset();
 }
@@ -168,7 +175,8 @@ void TrainingWindow::reset()
         m_racers[i]->configure(setup.recipes[i].design);
     if (m_training)
         m_training->setRunning(false);
-    m_disposal.start([old = std::exchange(m_training, std::make_shared<LiveTraining>(std::move(setup)))]() mutable { old.reset(); });
+    m_disposal.start(
+        [old = std::exchange(m_training, std::make_shared<LiveTraining>(std::move(setup)))]() mutable { old.reset(); });
     m_progress = {};
     m_description->setText(m_task.description);
     m_history->setRange(0, 0);
@@ -221,8 +229,11 @@ void TrainingWindow::showSnapshot()
         m_racers[i]->showModel(i < sizeOf(snapshot.models) ? snapshot.models[i] : nullptr, m_probe);
     m_step->setEnabled(!m_progress.finished);
     const QString total = QString::number(m_progress.totalSteps);
-    m_status->setText(ready ? QStringLiteral("step %1 of %2").arg(snapshot.step, static_cast<int>(total.size()), 10, QChar(0x2007)).arg(total)
-                            : m_progress.finished ? "" : "preparing…");
+    m_status->setText(ready ? QStringLiteral("step %1 of %2")
+                                  .arg(snapshot.step, static_cast<int>(total.size()), 10, QChar(0x2007))
+                                  .arg(total)
+                      : m_progress.finished ? ""
+                                            : "preparing…");
     showCurves(snapshot);
 }
 
@@ -243,7 +254,8 @@ void TrainingWindow::showCurves(const LiveTraining::Snapshot& snapshot)
         }
     }
     const int done = m_progress.losses.empty() ? 0 : sizeOf(m_progress.losses[0]);
-    m_loss->setCurves(losses, 0, std::min(std::max(1.25 * done, 40.0), std::max(m_progress.totalSteps, 40) * 1.0), highest, snapshot.step);
+    m_loss->setCurves(losses, 0, std::min(std::max(1.25 * done, 40.0), std::max(m_progress.totalSteps, 40) * 1.0),
+                      highest, snapshot.step);
     const QList<double> lengths = qualities.empty() || qualities[0].x.isEmpty() ? QList<double>{1, 10} : qualities[0].x;
     m_quality->setCurves(qualities, lengths.front() - 0.5, lengths.back() + 0.5, 1);
 }
@@ -254,7 +266,8 @@ void TrainingWindow::keepRacer(int index)
     TranslatorDesign design;
     m_racers[index]->configure(design);
     try {
-        m_keep(*m_progress.snapshots[m_history->value()].models[index], m_task.name + "-" + (design.wiring == Wiring::None ? "none" : design.score), m_probe.source);
+        m_keep(*m_progress.snapshots[m_history->value()].models[index],
+               m_task.name + "-" + (design.wiring == Wiring::None ? "none" : design.score), m_probe.source);
         hide();
     } catch (const Error& error) {
         m_description->setText(error.what());

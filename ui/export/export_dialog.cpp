@@ -114,8 +114,7 @@ ExportOptions ExportDialog::options() const
 {
     return {m_view->currentData().toString().toStdString(),
             m_sizeTyped ? QSize(m_width->value(), m_height->value()) : QSize(),
-            {displayText(m_title->text().toStdString()), m_numbers->isChecked(),
-             m_legend->isChecked()},
+            {displayText(m_title->text().toStdString()), m_numbers->isChecked(), m_legend->isChecked()},
             m_transparent->isChecked()};
 }
 
@@ -144,7 +143,7 @@ void ExportDialog::refresh()
     m_form->setRowVisible(m_colours, heatmap && !moment->view.scores);
     m_form->setRowVisible(m_values, heatmap || numbersOnly);
     const std::string view = options().view;
- m_form->setRowVisible(m_rows, numbersOnly || figureKind(view).place == FigureKind::Place::Upper || view == "heads");
+    m_form->setRowVisible(m_rows, numbersOnly || figureKind(view).place == FigureKind::Place::Upper || view == "heads");
     m_view->setEnabled(!numbersOnly);
     if (!m_sizeTyped) {
         const QSignalBlocker quietWidth(m_width);
@@ -154,7 +153,7 @@ void ExportDialog::refresh()
     }
     ExportOptions shown = options();
     if (numbersOnly && moment->hasSite())
- shown = {.heatmap = {.legend = false}};
+        shown = {.heatmap = {.legend = false}};
     const qreal density = devicePixelRatioF();
     QPixmap preview = overCheckerboard(
         renderImage(moment, shown, (m_preview->size() - QSize(24, 24)).expandedTo({64, 64}) * density));

@@ -49,7 +49,8 @@ QSize checkedSize(const MomentPtr& moment, const ExportOptions& options)
         refuse("there is nothing to export: {}",
                moment->problem ? moment->problem->message.toStdString() : moment->trace->notice);
     if (!figureKind(options.view).applies(*moment))
-        refuse("there is no {} view of this scene{}", options.view, moment->hasSite() ? " at this step" : ", whose model has no attention");
+        refuse("there is no {} view of this scene{}", options.view,
+               moment->hasSite() ? " at this step" : ", whose model has no attention");
     const QSize size = options.size.isValid() ? options.size : suggestedSize(moment, options);
     if (size.isEmpty() || std::max(size.width(), size.height()) > limits::pixelsPerSide)
         refuse("the size is {} × {}, but each side must be from 1 to the limit of {} pixels", size.width(),
@@ -158,10 +159,9 @@ QByteArray renderFile(const MomentPtr& moment, const ExportOptions& options, Fil
     if (format == FileFormat::Pdf)
         return renderPdf(moment, options, size);
     if (format == FileFormat::Csv && !moment->hasSite())
- refuse("a model without attention has no weights to export");
- if (format == FileFormat::Csv)
-        return QByteArray::fromStdString(
-            siteCsv(moment->site(), moment->view.scores, moment->progress()));
+        refuse("a model without attention has no weights to export");
+    if (format == FileFormat::Csv)
+        return QByteArray::fromStdString(siteCsv(moment->site(), moment->view.scores, moment->progress()));
     QBuffer buffer;
     if (!renderImage(moment, options).save(&buffer, "PNG"))
         refuse("the picture could not be encoded as PNG");

@@ -21,7 +21,9 @@ WordColumn wordColumn(const SiteAxis& words, const QRectF& area, double em)
     for (const std::string& word : words.shown())
         width = std::max(width, textWidth(displayText(word), em, Face::Bold));
     const double height = std::min(area.height(), 2.6 * em * sizeOf(words.labels));
-    return {words, {area.left(), area.center().y() - height / 2, std::clamp(width, 0.16 * area.width(), 0.28 * area.width()), height}};
+    return {words,
+            {area.left(), area.center().y() - height / 2, std::clamp(width, 0.16 * area.width(), 0.28 * area.width()),
+             height}};
 }
 
 QPolygonF easedCurve(QPointF from, QPointF to)
@@ -51,7 +53,9 @@ Picture arcsFigure(const Moment& moment, const QSizeF& size)
     const QRectF heading(area.left(), 0.3 * em, area.width(), 1.3 * em);
     picture.text("queries", heading, displayText(site.queries.meaning), small, colour::muted, Qt::AlignLeft);
     picture.text("keys", heading, displayText(site.keys.meaning), small, colour::muted, Qt::AlignRight);
-    picture.text("key", heading.translated(0, size.height() - 1.7 * em), displayText((site.title.empty() ? "" : site.title + ": ") + "thickness is weight"), small, colour::muted);
+    picture.text("key", heading.translated(0, size.height() - 1.7 * em),
+                 displayText((site.title.empty() ? "" : site.title + ": ") + "thickness is weight"), small,
+                 colour::muted);
 
     const std::vector<RowProgress> progress = moment.progress();
     const int current = moment.view.finished ? Cell::all : moment.step().row;
@@ -59,8 +63,10 @@ Picture arcsFigure(const Moment& moment, const QSizeF& size)
     const auto addArcs = [&](int row, const QColor& tone) {
         for (int key = 0; key < site.numbers.weights.cols() && progress[row].weighted; ++key)
             if (const double weight = site.numbers.weights(row, key); weight >= faintestArc) {
-                const QPolygonF curve = easedCurve({left.rect.right() + 0.4 * em, left.yOf(row)}, {right.rect.left() - 0.4 * em, right.yOf(key)});
-                picture.path(fmt::format("{}/{}", row, key), curve, colour::none, tone, thickest * weight).opacity = 0.85;
+                const QPolygonF curve = easedCurve({left.rect.right() + 0.4 * em, left.yOf(row)},
+                                                   {right.rect.left() - 0.4 * em, right.yOf(key)});
+                picture.path(fmt::format("{}/{}", row, key), curve, colour::none, tone, thickest * weight).opacity =
+                    0.85;
             }
     };
     const int rows = sizeOf(progress);
@@ -74,9 +80,13 @@ Picture arcsFigure(const Moment& moment, const QSizeF& size)
         const double pixels = std::clamp(0.85 * column->pitch(), 11.0, em);
         for (int i = 0; i < sizeOf(column->words.labels); i += static_cast<int>(std::ceil(pixels / column->pitch()))) {
             const bool asks = column == &left;
-            const QString word = !asks || progress[i].labelled ? displayText(column->words.shown()[i]) : i == current ? "?" : "";
-            picture.text(fmt::format("word/{}/{}", asks, i), {column->rect.left(), column->yOf(i) - em, column->rect.width(), 2 * em}, word, pixels, colour::ink,
-                         asks ? Qt::AlignRight : Qt::AlignLeft, asks && i == current ? Face::Bold : Face::Sans);
+            const QString word = !asks || progress[i].labelled ? displayText(column->words.shown()[i])
+                                 : i == current                ? "?"
+                                                               : "";
+            picture.text(fmt::format("word/{}/{}", asks, i),
+                         {column->rect.left(), column->yOf(i) - em, column->rect.width(), 2 * em}, word, pixels,
+                         colour::ink, asks ? Qt::AlignRight : Qt::AlignLeft,
+                         asks && i == current ? Face::Bold : Face::Sans);
         }
     }
     return picture;

@@ -11,22 +11,29 @@ Picture beamFigure(const Moment& moment, const QSizeF& size)
     const auto& beam = moment.trace->beam;
     const double em = std::max(12.0, std::min(size.width() / 31, size.height() / 18));
     const QRectF area = QRectF({}, size).adjusted(0.6 * em, 1.7 * em, -0.6 * em, -1.6 * em);
-    picture.text("key", {0, area.bottom() + 0.2 * em, size.width(), 1.3 * em}, "log probability so far; dashed: dropped; bold: the winner",
-                 std::max(11.0, 0.8 * em), colour::muted);
+    picture.text("key", {0, area.bottom() + 0.2 * em, size.width(), 1.3 * em},
+                 "log probability so far; dashed: dropped; bold: the winner", std::max(11.0, 0.8 * em), colour::muted);
 
     // A step's candidates appear when it predicts.
     const Step& step = moment.step();
     const bool predicted = moment.stage() + 1 == sizeOf(step.stages);
-    const int reached = moment.view.finished ? sizeOf(*moment.trace->output) : step.row < 0 ? 0 : step.row + (predicted ? 1 : 0);
+    const int reached = moment.view.finished ? sizeOf(*moment.trace->output)
+                        : step.row < 0       ? 0
+                                             : step.row + (predicted ? 1 : 0);
     const int columns = std::max(2, static_cast<int>(area.width() / (8.6 * em)));
     const int first = std::max(0, reached - columns);
-    const int rows = std::min(static_cast<int>(area.height() / (1.55 * em)), sizeOf(*std::max_element(beam.begin(), beam.end(), [](const auto& a, const auto& b) { return a.size() < b.size(); })));
+    const int rows = std::min(static_cast<int>(area.height() / (1.55 * em)),
+                              sizeOf(*std::max_element(beam.begin(), beam.end(), [](const auto& a, const auto& b) {
+                                  return a.size() < b.size();
+                              })));
     const QSizeF pitch(area.width() / columns, std::min(area.height() / std::max(rows, 1), 2.3 * em));
     const auto boxOf = [&](int t, int i) {
-        return QRectF(area.left() + (t - first) * pitch.width() + 0.6 * em, area.top() + i * pitch.height(), pitch.width() - 1.2 * em, std::min(pitch.height() - 3, 1.6 * em));
+        return QRectF(area.left() + (t - first) * pitch.width() + 0.6 * em, area.top() + i * pitch.height(),
+                      pitch.width() - 1.2 * em, std::min(pitch.height() - 3, 1.6 * em));
     };
     for (int t = first; t < std::min(first + columns, sizeOf(beam)); ++t) {
-        picture.text(fmt::format("step/{}", t), boxOf(t, 0).translated(0, -1.6 * em), QStringLiteral("step %1").arg(t + 1), 0.9 * em, colour::muted);
+        picture.text(fmt::format("step/{}", t), boxOf(t, 0).translated(0, -1.6 * em),
+                     QStringLiteral("step %1").arg(t + 1), 0.9 * em, colour::muted);
         if (t >= reached)
             picture.text(fmt::format("ghost/{}", t), boxOf(t, 0), "?", em, colour::ghost);
         for (int i = 0; t < reached && i < std::min(rows, sizeOf(beam[t])); ++i) {
@@ -35,11 +42,14 @@ Picture beamFigure(const Moment& moment, const QSizeF& size)
             const QColor tone = node.best ? colourOf(Role::Weight) : node.kept ? colour::muted : colour::ghost;
             const std::string key = fmt::format("{}/{}", t, i);
             if (const QRectF parent = boxOf(t - 1, node.parent); t > first && node.parent >= 0 && node.parent < rows)
-                picture.line(key + "/link", {parent.right(), parent.center().y()}, {box.left(), box.center().y()}, tone, node.best ? 2.2 : 1);
-            picture.box(key, box, mixed(colour::paper, tone, node.best ? 0.12 : 0), tone, 0.25 * em).dashed = !node.kept;
-            picture.text(key + "/word", box.adjusted(0.3 * em, 0, -2.2 * em, 0), displayText(node.text), 0.95 * em, node.kept ? colour::ink : colour::muted,
-                         Qt::AlignLeft, node.best ? Face::Bold : Face::Sans);
-            picture.text(key + "/score", box.adjusted(0, 0, -0.3 * em, 0), displayText(numberText(node.logProbability, 1)), 0.85 * em, colour::muted, Qt::AlignRight);
+                picture.line(key + "/link", {parent.right(), parent.center().y()}, {box.left(), box.center().y()}, tone,
+                             node.best ? 2.2 : 1);
+            picture.box(key, box, mixed(colour::paper, tone, node.best ? 0.12 : 0), tone, 0.25 * em).dashed =
+                !node.kept;
+            picture.text(key + "/word", box.adjusted(0.3 * em, 0, -2.2 * em, 0), displayText(node.text), 0.95 * em,
+                         node.kept ? colour::ink : colour::muted, Qt::AlignLeft, node.best ? Face::Bold : Face::Sans);
+            picture.text(key + "/score", box.adjusted(0, 0, -0.3 * em, 0),
+                         displayText(numberText(node.logProbability, 1)), 0.85 * em, colour::muted, Qt::AlignRight);
         }
     }
     return picture;

@@ -36,7 +36,8 @@ CurvePlot::CurvePlot(const CurveAxes& axes) : m_plot(new QCustomPlot(this))
     m_plot->setFocusPolicy(Qt::NoFocus);
 }
 
-void CurvePlot::setCurves(const std::vector<Curve>& curves, double xLow, double xHigh, double yHigh, std::optional<double> marker)
+void CurvePlot::setCurves(const std::vector<Curve>& curves, double xLow, double xHigh, double yHigh,
+                          std::optional<double> marker)
 {
     m_plot->clearGraphs();
     m_plot->clearItems();
@@ -46,7 +47,8 @@ void CurvePlot::setCurves(const std::vector<Curve>& curves, double xLow, double 
         graph->setData(curve.x, curve.y, true);
         graph->setPen(QPen(curve.colour, 2.5, curve.dashed ? Qt::DashLine : Qt::SolidLine));
         if (curve.x.size() < 24)
-            graph->setScatterStyle({curve.dashed ? QCPScatterStyle::ssSquare : QCPScatterStyle::ssCircle, QPen(curve.colour), curve.colour, 6});
+            graph->setScatterStyle({curve.dashed ? QCPScatterStyle::ssSquare : QCPScatterStyle::ssCircle,
+                                    QPen(curve.colour), curve.colour, 6});
     }
     if (marker) {
         auto* line = new QCPItemStraightLine(m_plot);

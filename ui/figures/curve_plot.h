@@ -30,7 +30,8 @@ public:
     explicit CurvePlot(const CurveAxes& axes);
 
     /// `marker` is the x of a vertical line.
-    void setCurves(const std::vector<Curve>& curves, double xLow, double xHigh, double yHigh, std::optional<double> marker = {});
+    void setCurves(const std::vector<Curve>& curves, double xLow, double xHigh, double yHigh,
+                   std::optional<double> marker = {});
 
 protected:
     void resizeEvent(QResizeEvent* event) override;

@@ -23,7 +23,7 @@ Picture stepsFigure(const Moment& moment, const QSizeF& size)
 
 bool hasSite(const Moment& moment)
 {
- return moment.hasSite();
+    return moment.hasSite();
 }
 
 bool hasArrows(const Moment& moment)
@@ -37,13 +37,28 @@ const std::vector<FigureKind>& figureKinds()
 {
     using Place = FigureKind::Place;
     static const std::vector<FigureKind> kinds{
-        {"text", "text", Place::Upper, passageFigure, {760, 420}, [](const Moment& m) { return !m.trace->passage.empty(); }},
+        {"text",
+         "text",
+         Place::Upper,
+         passageFigure,
+         {760, 420},
+         [](const Moment& m) { return !m.trace->passage.empty(); }},
         {"heatmap", "heatmap", Place::Upper, nullptr, {}, hasSite},
         {"arcs", "arcs", Place::Upper, arcsFigure, {560, 480}, hasSite},
         {"steps", "stage", Place::Stage, stepsFigure, {1280, 900}, [](const Moment&) { return true; }},
         {"beam", "beam", Place::Lower, beamFigure, {760, 400}, [](const Moment& m) { return !m.trace->beam.empty(); }},
-        {"wiring", "wiring", Place::Lower, wiringFigure, {640, 340}, [](const Moment& m) { return m.sheet.diagram.has_value(); }},
-        {"heads", "heads", Place::Lower, headsFigure, {760, 440}, [](const Moment& m) { return m.step().siteCount > 1; }},
+        {"wiring",
+         "wiring",
+         Place::Lower,
+         wiringFigure,
+         {640, 340},
+         [](const Moment& m) { return m.sheet.diagram.has_value(); }},
+        {"heads",
+         "heads",
+         Place::Lower,
+         headsFigure,
+         {760, 440},
+         [](const Moment& m) { return m.step().siteCount > 1; }},
         {"geometry", "geometry", Place::Lower, geometryFigure, {600, 560}, hasArrows},
     };
     return kinds;

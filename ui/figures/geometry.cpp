@@ -50,9 +50,9 @@ public:
         const std::vector<int> keys = keysByImportance();
         std::for_each(keys.rbegin(), keys.rend(), [this](int key) { addKey(key); });
         if (m_plane.context && knows(slot::context))
- m_taken.emplace_back(at(*m_plane.context) - QPointF(m_em, m_em) * 0.4, QSizeF(m_em, m_em) * 0.8);
- addQuery();
- addContext();
+            m_taken.emplace_back(at(*m_plane.context) - QPointF(m_em, m_em) * 0.4, QSizeF(m_em, m_em) * 0.8);
+        addQuery();
+        addContext();
         for (const int key : keys) {
             const QString word = displayText(m_sheet.keyLabels[key]);
             const bool mark = word.size() == 1 && word[0].isPunct();

@@ -13,7 +13,9 @@ void addSmallHeatmap(Picture& picture, const Moment& moment, int site, const QRe
     const int down = std::min(rows, std::max(1, static_cast<int>(rect.height() / 2)));
     const int across = std::min(cols, std::max(1, static_cast<int>(rect.width() / 2)));
     for (int y = 0; y < down && across > 0; ++y) {
-        Mark& strip = picture.box(fmt::format("{}/{}", site, y), {rect.left(), rect.top() + rect.height() * y / down, rect.width(), rect.height() / down}, colour::none);
+        Mark& strip = picture.box(
+            fmt::format("{}/{}", site, y),
+            {rect.left(), rect.top() + rect.height() * y / down, rect.width(), rect.height() / down}, colour::none);
         strip.shape = Mark::Shape::Strip;
         const int row = y * rows / down;
         for (int x = 0; x < across; ++x) {
@@ -23,9 +25,14 @@ void addSmallHeatmap(Picture& picture, const Moment& moment, int site, const QRe
                 for (int c = col; c < (x + 1) * cols / across; ++c)
                     most = std::max(most, numbers.weights(r, c));
             const bool blocked = progress[row].masked && most == 0 && numbers.blocked(row, col) != 0;
-            strip.colours.push_back(blocked ? colour::paper : progress[row].weighted ? weightColour(moment.view.colours, most) : colour::panel);
+            strip.colours.push_back(blocked                  ? colour::paper
+                                    : progress[row].weighted ? weightColour(moment.view.colours, most)
+                                                             : colour::panel);
             if (const QSizeF cell(rect.width() / across, rect.height() / down); blocked && cell.width() >= 8)
-                picture.box(fmt::format("{}/{}/{}", site, y, x), {strip.rect.topLeft() + QPointF(x * cell.width(), 0), cell}, colour::none).hatched = true;
+                picture
+                    .box(fmt::format("{}/{}/{}", site, y, x),
+                         {strip.rect.topLeft() + QPointF(x * cell.width(), 0), cell}, colour::none)
+                    .hatched = true;
         }
     }
 }
@@ -38,8 +45,10 @@ void addWeightScale(Picture& picture, const Moment& moment, const QRectF& line, 
     for (int i = 0; i < 64; ++i)
         strip.colours.push_back(weightColour(moment.view.colours, i / 63.0));
     const double pixels = std::max(12.0, 0.8 * em);
-    picture.text("scale/0", {line.topLeft(), QPointF(bar.left() - 0.3 * em, line.bottom())}, "weight  0", pixels, colour::muted, Qt::AlignRight);
-    picture.text("scale/1", {QPointF(bar.right() + 0.3 * em, line.top()), line.bottomRight()}, "1", pixels, colour::muted, Qt::AlignLeft);
+    picture.text("scale/0", {line.topLeft(), QPointF(bar.left() - 0.3 * em, line.bottom())}, "weight  0", pixels,
+                 colour::muted, Qt::AlignRight);
+    picture.text("scale/1", {QPointF(bar.right() + 0.3 * em, line.top()), line.bottomRight()}, "1", pixels,
+                 colour::muted, Qt::AlignLeft);
 }
 
 } // namespace
@@ -66,15 +75,20 @@ Picture headsFigure(const Moment& moment, const QSizeF& size)
     for (int i = 0; i < step.siteCount; ++i) {
         const int site = step.firstSite + i;
         const int line = i / across;
-        const QRectF rect = QRectF(corner + QPointF(i % across * pitch.width() + 0.4 * em, line * pitch.height() + 1.4 * em), QSizeF(side, side)).toRect();
+        const QRectF rect =
+            QRectF(corner + QPointF(i % across * pitch.width() + 0.4 * em, line * pitch.height() + 1.4 * em),
+                   QSizeF(side, side))
+                .toRect();
         const bool shown = site == moment.view.site;
         const QString title = displayText(moment.trace->sites[site].title);
-        picture.text(fmt::format("title/{}", site), {rect.left() - 0.4 * em, rect.top() - 1.45 * em, pitch.width(), 1.3 * em},
+        picture.text(fmt::format("title/{}", site),
+                     {rect.left() - 0.4 * em, rect.top() - 1.45 * em, pitch.width(), 1.3 * em},
                      textWidth(title, 0.9 * em, Face::Bold) < pitch.width() ? title : QString::number(i + 1), 0.9 * em,
                      shown ? colour::ink : colour::muted, Qt::AlignHCenter, shown ? Face::Bold : Face::Sans);
         addSmallHeatmap(picture, moment, site, rect);
         const double pen = shown ? std::round(em / 6) : 1;
-        Mark& frame = picture.box(fmt::format("frame/{}", site), rect.adjusted(-pen, -pen, pen, pen), colour::none, shown ? colourOf(Role::Weight) : colour::rule);
+        Mark& frame = picture.box(fmt::format("frame/{}", site), rect.adjusted(-pen, -pen, pen, pen), colour::none,
+                                  shown ? colourOf(Role::Weight) : colour::rule);
         frame.pen = pen;
         frame.target = {Target::Kind::Site, {{}, site}};
     }

@@ -9,7 +9,7 @@ namespace attnlab {
 
 struct HeatmapOptions {
     QString title;
-    
+
     bool numbers = true;
     bool legend = true;
     double em = 0; ///< the type size; by default it follows the size of the figure
@@ -59,8 +59,8 @@ struct HeatmapLayout {
     double labelPixels = 0;
     double labelWidth = 0; ///< the most that a word may take
     double rowLabelWidth = 0;
-    bool slanted = false;  ///< the column labels
-    int numberPixels = 0;  ///< 0 if the numbers do not fit
+    bool slanted = false; ///< the column labels
+    int numberPixels = 0; ///< 0 if the numbers do not fit
 
     QRectF cellRect(int row, int col) const;
     std::optional<SiteCell> cellAt(QPointF point) const;

@@ -107,7 +107,7 @@ struct HeatmapPlot::Content {
             shownWidth = std::max(shownWidth, textWidth(label, layout.labelPixels));
         left.setLabelPadding(qRound(0.2 * em + std::max(0.0, layout.rowLabelWidth - shownWidth)));
         const Site& site = map.moment->site();
- top.setLabel(displayText((map.moment->trace->sites.size() > 1 ? site.title + ": " : "") + site.keys.meaning));
+        top.setLabel(displayText((map.moment->trace->sites.size() > 1 ? site.title + ": " : "") + site.keys.meaning));
         left.setLabel(displayText(site.queries.meaning));
     }
 
@@ -175,14 +175,14 @@ void HeatmapPlot::setHeatmaps(Heatmap earlier, Heatmap later, const QSize& size)
         rect->update(QCPLayoutElement::upPreparation);
     }
     m_plot->resize(size.expandedTo({1, 1}));
- m_plot->setViewport(m_plot->rect());
+    m_plot->setViewport(m_plot->rect());
     m_stale = true;
 }
 
 void HeatmapPlot::showAt(double fraction)
 {
     m_content->frame.fraction = fraction;
-    
+
     if (std::exchange(m_stale, false) || m_content->frame.cellsChange())
         m_plot->replot(QCustomPlot::rpQueuedRefresh);
     else

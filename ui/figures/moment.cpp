@@ -28,10 +28,12 @@ Moment::Moment(std::shared_ptr<const Trace> shownTrace, Viewpoint viewpoint)
     sheet = trace->sheet({view.walk, playhead.step, view.site, view.key, view.decimals});
 
     // While rows arrive one by one, the newest is the one in focus.
-    if (const Block* block = stageNote() != nullptr ? sheet.find(stageNote()->focus.block) : nullptr; block != nullptr && sheet.key < 0 && block->lane == Lane::Column)
+    if (const Block* block = stageNote() != nullptr ? sheet.find(stageNote()->focus.block) : nullptr;
+        block != nullptr && sheet.key < 0 && block->lane == Lane::Column)
         sheet.key = std::min(stageNote()->focus.row, sizeOf(sheet.keyLabels) - 1);
 
-    if (view.pinned) { const std::vector<Step>& steps = walk().steps;
+    if (view.pinned) {
+        const std::vector<Step>& steps = walk().steps;
         const auto owner = std::find_if(steps.begin(), steps.end(), [&](const Step& s) {
             return s.involves(view.site) && s.row == view.pinned->query && s.stageIndex("normalize") >= 0;
         });
@@ -62,7 +64,8 @@ const Board* Moment::board() const
 
 std::vector<RowProgress> Moment::progress(int ofSite) const
 {
-    return rowProgress(*trace, walk(), ofSite, view.finished ? playheadAt(walk(), lastPosition(walk())) : view.playhead);
+    return rowProgress(*trace, walk(), ofSite,
+                       view.finished ? playheadAt(walk(), lastPosition(walk())) : view.playhead);
 }
 
 MomentPtr withFinished(const MomentPtr& moment, bool finished)

@@ -29,7 +29,7 @@ struct Viewpoint {
     double extent = 0;              ///< of the geometry view; by default the vectors fit
     int decimals = 2;
     bool finished = false; ///< the side figures show the end, wherever the playhead is
-    bool scores = false; ///< the heatmap shows scores rather than weights
+    bool scores = false;   ///< the heatmap shows scores rather than weights
     ColourMap colours = ColourMap::Cividis;
 
     bool operator==(const Viewpoint&) const = default;

@@ -49,7 +49,8 @@ Picture passageFigure(const Moment& moment, const QSizeF& size)
     // A text too long even so starts at the current sentence.
     const int current = std::min(moment.view.playhead.step, sizeOf(places) - 1);
     const double excess = std::max(0.0, places.back().back().bottom() - area.height());
-    const QPointF offset = area.topLeft() - QPointF(0, std::min(excess, moment.view.finished ? 0 : places[current].front().top()));
+    const QPointF offset =
+        area.topLeft() - QPointF(0, std::min(excess, moment.view.finished ? 0 : places[current].front().top()));
 
     const bool pooled = moment.progress(0).front().weighted;
     double heaviest = 0;
@@ -68,27 +69,38 @@ Picture passageFigure(const Moment& moment, const QSizeF& size)
             if (rect.top() < area.top() - 1 || rect.bottom() > area.bottom() + 1)
                 continue;
             bottom = rect.bottom();
-            const double shade = pooled ? sentence.shades[w] / darkest : read ? site.numbers.weights(0, w) / strongest : 0;
+            const double shade = pooled ? sentence.shades[w] / darkest
+                                 : read ? site.numbers.weights(0, w) / strongest
+                                        : 0;
             const QColor fill = mixed(colour::paper, colourOf(Role::Query), 0.62 * shade);
-            Mark& word = picture.text(fmt::format("{}/{}", s, w), rect, displayText(site.keys.shown()[w]), em, read || s == current ? colour::ink : colour::ghost);
+            Mark& word = picture.text(fmt::format("{}/{}", s, w), rect, displayText(site.keys.shown()[w]), em,
+                                      read || s == current ? colour::ink : colour::ghost);
             word.fill = shade > 0.004 ? fill : colour::none;
-            word.target = {Target::Kind::Position, {{}, positionOf(moment.walk(), {s, moment.walk().steps[s].stageIndex("normalize")})}};
+            word.target = {Target::Kind::Position,
+                           {{}, positionOf(moment.walk(), {s, moment.walk().steps[s].stageIndex("normalize")})}};
             if (w > 0)
                 continue;
             const bool marked = s == moment.view.playhead.step && !moment.view.finished;
-            Mark& margin = picture.text(fmt::format("{}/weight", s), {area.left(), rect.top(), (sentenceMarginEms - 0.5) * em, rect.height()},
-                                        pooled ? displayText(numberText(sentence.weight, 2)) : QString::number(s + 1), em, colour::ink, Qt::AlignHCenter, marked ? Face::Bold : Face::Sans);
-            margin.fill = pooled ? mixed(colour::paper, colour::warning, 0.55 * sentence.weight / heaviest) : colour::panel;
+            Mark& margin = picture.text(fmt::format("{}/weight", s),
+                                        {area.left(), rect.top(), (sentenceMarginEms - 0.5) * em, rect.height()},
+                                        pooled ? displayText(numberText(sentence.weight, 2)) : QString::number(s + 1),
+                                        em, colour::ink, Qt::AlignHCenter, marked ? Face::Bold : Face::Sans);
+            margin.fill =
+                pooled ? mixed(colour::paper, colour::warning, 0.55 * sentence.weight / heaviest) : colour::panel;
             margin.stroke = marked ? colourOf(Role::Weight) : colour::none;
             margin.pen = 2;
         }
         ++s;
     }
     const QRectF note(area.left(), bottom + 0.4 * small, area.width(), 1.4 * small);
-    picture.math("key", note, pooled ? "\\text{left: }α_{\\op{sentence}}\\text{;  word shade: }\\sqrt{α_{\\op{sentence}}}\\,α_{\\op{word}}" : "\\text{word shade: }α_{\\op{word}}\\text{, within its sentence}",
-                 1.05 * small, colour::muted, Qt::AlignLeft);
+    picture.math(
+        "key", note,
+        pooled ? "\\text{left: }α_{\\op{sentence}}\\text{;  word shade: }\\sqrt{α_{\\op{sentence}}}\\,α_{\\op{word}}"
+               : "\\text{word shade: }α_{\\op{word}}\\text{, within its sentence}",
+        1.05 * small, colour::muted, Qt::AlignLeft);
     if (moment.view.finished || positionOf(moment.walk(), moment.view.playhead) == lastPosition(moment.walk()))
-        picture.text("verdict", note.translated(0, 1.5 * small), displayText("verdict: " + trace.text), 1.1 * small, colour::ink, Qt::AlignLeft, Face::Bold);
+        picture.text("verdict", note.translated(0, 1.5 * small), displayText("verdict: " + trace.text), 1.1 * small,
+                     colour::ink, Qt::AlignLeft, Face::Bold);
     return picture;
 }
 

@@ -49,8 +49,8 @@ void addFootnotes(Picture& picture, const Trace& trace, QRectF& area, double pix
     for (const std::string* note : {&credit, &trace.notice})
         if (!note->empty()) {
             area.setBottom(area.bottom() - 1.5 * pixels);
-            picture.text("footnote/" + *note, {area.bottomLeft(), QSizeF(area.width(), 1.7 * pixels)}, displayText(*note), pixels,
-                         note == &credit ? colour::muted : colour::warning, Qt::AlignLeft);
+            picture.text("footnote/" + *note, {area.bottomLeft(), QSizeF(area.width(), 1.7 * pixels)},
+                         displayText(*note), pixels, note == &credit ? colour::muted : colour::warning, Qt::AlignLeft);
         }
 }
 

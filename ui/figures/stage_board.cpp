@@ -10,9 +10,9 @@ constexpr double boardGapEms = 0.55;
 
 struct BoardItem {
     const Block* block = nullptr;
-    std::string tex;      ///< if it is no block
+    std::string tex; ///< if it is no block
     bool strip = false;
-    double labelEms = 0;  ///< left of the numbers
+    double labelEms = 0; ///< left of the numbers
     double cellEms = 0;
     double numbersEms = 0;
 
@@ -67,7 +67,8 @@ bool narrowOne(std::vector<BoardItem>& items, int stage)
             return 0.0;
         return (item.numbersEms - stripEms(item)) * (item.block->stage == stage ? 0.001 : 1);
     };
-    BoardItem& best = *std::max_element(items.begin(), items.end(), [&](const auto& a, const auto& b) { return gain(a) < gain(b); });
+    BoardItem& best =
+        *std::max_element(items.begin(), items.end(), [&](const auto& a, const auto& b) { return gain(a) < gain(b); });
     if (gain(best) <= 0)
         return false;
     best.strip = true;
@@ -81,11 +82,15 @@ void addBoardLabels(Picture& picture, const BoardItem& item, const QRectF& rect,
     const double pitch = rect.height() / std::max(item.rows(), 1);
     const int every = static_cast<int>(std::ceil(12.5 / pitch));
     for (int row = 0; item.labelEms > 0 && row < item.rows(); row += every)
-        picture.text(fmt::format("board/{}/row/{}", block.id, row), {rect.left() - item.labelEms * em - em, rect.top() + row * pitch, item.labelEms * em + 0.6 * em, pitch},
-                     displayText(block.rowLabels[row]), std::clamp(0.8 * pitch, std::min(11.0, em), 0.9 * em), colour::ink, Qt::AlignRight);
+        picture.text(
+            fmt::format("board/{}/row/{}", block.id, row),
+            {rect.left() - item.labelEms * em - em, rect.top() + row * pitch, item.labelEms * em + 0.6 * em, pitch},
+            displayText(block.rowLabels[row]), std::clamp(0.8 * pitch, std::min(11.0, em), 0.9 * em), colour::ink,
+            Qt::AlignRight);
     const double width = rect.width() / std::max(block.numbers.cols(), 1);
     for (int col = 0; col < sizeOf(block.colLabels) && !item.strip; ++col)
-        picture.text(fmt::format("board/{}/col/{}", block.id, col), {rect.left() + col * width, rect.top() - 1.15 * em, width, 1.1 * em},
+        picture.text(fmt::format("board/{}/col/{}", block.id, col),
+                     {rect.left() + col * width, rect.top() - 1.15 * em, width, 1.1 * em},
                      displayText(block.colLabels[col]), std::max(0.75 * em, std::min(11.0, em)), colour::ink);
 }
 
@@ -104,26 +109,34 @@ void addBoard(Picture& picture, BlockMarks& blocks, const Moment& moment, const 
     const bool tooTall = area.height() / (headingEms + 0.85 * boardRowEms * rows) < least;
     while ((tooTall || area.width() / lineEms(items) < least) && narrowOne(items, std::max(moment.stage(), 0))) {
     }
-    const double em = std::floor(std::min({area.width() / lineEms(items), area.height() / 15,
-                                           std::max(area.height() / (headingEms + 0.85 * boardRowEms * rows), tooTall ? 1.3 * smallestEm : 0)}));
+    const double em = std::floor(
+        std::min({area.width() / lineEms(items), area.height() / 15,
+                  std::max(area.height() / (headingEms + 0.85 * boardRowEms * rows), tooTall ? 1.3 * smallestEm : 0)}));
     const double pitch = std::min((area.height() - (headingEms + 0.3) * em) / rows, std::round(1.2 * boardRowEms * em));
-    const double middle = area.center().y() + (headingEms - 1) * em / 2 + (pitch * rows > 0.7 * area.height() ? 0.4 * em : 0);
+    const double middle =
+        area.center().y() + (headingEms - 1) * em / 2 + (pitch * rows > 0.7 * area.height() ? 0.4 * em : 0);
 
     std::map<std::string, QRectF> places;
     double x = area.center().x() - (lineEms(items) - boardGapEms) * em / 2;
     for (int i = 0; const BoardItem& item : items) {
-        const QRectF rect(std::round(x + item.labelEms * em), std::round(middle - pitch * item.rows() / 2), std::round(item.numbersEms * em), pitch * item.rows());
+        const QRectF rect(std::round(x + item.labelEms * em), std::round(middle - pitch * item.rows() / 2),
+                          std::round(item.numbersEms * em), pitch * item.rows());
         x += item.ems() * em;
         if (item.block == nullptr) {
-            picture.math(fmt::format("board/sign/{}/{}", i++, item.tex), rect.adjusted(-2, -em, 2, em), "{" + item.tex + "}", 1.2 * em);
+            picture.math(fmt::format("board/sign/{}/{}", i++, item.tex), rect.adjusted(-2, -em, 2, em),
+                         "{" + item.tex + "}", 1.2 * em);
             continue;
         }
         const Block& block = *item.block;
         const bool known = moment.knows(block);
         const double top = rect.top() - (boardHeadingEms + (block.colLabels.empty() || item.strip ? 0 : 1.1)) * em;
         const QRectF caption(rect.left() - 2 * em, top, rect.width() + 4 * em, 1.2 * em);
-        picture.text("board/caption/" + block.id, caption, displayText(block.caption), std::max(0.75 * em, std::min(12.0, em)), known ? colour::muted : colour::ghost);
-        picture.math("board/symbol/" + block.id, {caption.bottomLeft(), QSizeF(caption.width(), 1.6 * em)}, block.tex(), 1.15 * em, known ? colour::ink : colour::ghost).plain = !known;
+        picture.text("board/caption/" + block.id, caption, displayText(block.caption),
+                     std::max(0.75 * em, std::min(12.0, em)), known ? colour::muted : colour::ghost);
+        picture
+            .math("board/symbol/" + block.id, {caption.bottomLeft(), QSizeF(caption.width(), 1.6 * em)}, block.tex(),
+                  1.15 * em, known ? colour::ink : colour::ghost)
+            .plain = !known;
         addBoardLabels(picture, item, rect, em);
         RowLook look{rect, std::min(em, pitch / 1.25), item.strip || tooTall};
         if (const auto origin = places.find(block.from); origin != places.end())

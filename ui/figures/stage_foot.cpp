@@ -131,8 +131,8 @@ void addFoot(const StageCanvas& canvas)
     const StageLayout& layout = canvas.layout;
     std::vector<FootCard> cards;
     for (const Block* block : canvas.moment.sheet.lane(Lane::Foot)) {
- if (canvas.moment.scoreIsOpen())
- break; // the opened score would cut through the cards
+        if (canvas.moment.scoreIsOpen())
+            break; // the opened score would cut through the cards
 
         if (cards.empty() || cards.back().back()->stage != block->stage)
             cards.emplace_back();

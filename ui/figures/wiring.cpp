@@ -8,7 +8,8 @@ namespace {
 QPointF edgeTowards(const QRectF& box, QPointF other)
 {
     const QPointF way = other - box.center();
-    return box.center() + way / std::max(std::abs(way.x()) / (box.width() / 2 + 2), std::abs(way.y()) / (box.height() / 2 + 2));
+    return box.center() +
+           way / std::max(std::abs(way.x()) / (box.width() / 2 + 2), std::abs(way.y()) / (box.height() / 2 + 2));
 }
 
 } // namespace
@@ -25,11 +26,13 @@ Picture wiringFigure(const Moment& moment, const QSizeF& size)
         right = std::max(right, node.x);
     const double pitch = std::min((size.height() - 4.4 * em) / 2, 4.2 * em);
     const QRectF grid(2.7 * em, size.height() / 2 - pitch + 0.9 * em, size.width() - 4.6 * em, 2 * pitch);
-    picture.text("title", {0, grid.top() - 2.9 * em, size.width(), 1.4 * em}, displayText(diagram.title), std::max(12.0, 0.9 * em), colour::muted);
+    picture.text("title", {0, grid.top() - 2.9 * em, size.width(), 1.4 * em}, displayText(diagram.title),
+                 std::max(12.0, 0.9 * em), colour::muted);
 
     const auto active = [&](const Diagram::Node& node) {
         return std::any_of(node.stages.begin(), node.stages.end(), [&](const std::string& name) {
-            return moment.step().row == Step::noRow ? name == moment.step().label : moment.stageNote() != nullptr && name == moment.stageNote()->name;
+            return moment.step().row == Step::noRow ? name == moment.step().label
+                                                    : moment.stageNote() != nullptr && name == moment.stageNote()->name;
         });
     };
     std::vector<QRectF> boxes;
@@ -39,12 +42,14 @@ Picture wiringFigure(const Moment& moment, const QSizeF& size)
     }
     for (const auto& [from, to] : diagram.arrows) {
         const bool lit = active(diagram.nodes[to]);
-        picture.arrow(fmt::format("{}>{}", from, to), edgeTowards(boxes[from], boxes[to].center()), edgeTowards(boxes[to], boxes[from].center()),
-                      lit ? colour::ink : colour::ghost, std::max(1.2, em * (lit ? 0.09 : 0.06)));
+        picture.arrow(fmt::format("{}>{}", from, to), edgeTowards(boxes[from], boxes[to].center()),
+                      edgeTowards(boxes[to], boxes[from].center()), lit ? colour::ink : colour::ghost,
+                      std::max(1.2, em * (lit ? 0.09 : 0.06)));
     }
     for (int i = 0; const Diagram::Node& node : diagram.nodes) {
         const QColor tone = colourOf(node.role);
-        Mark& mark = picture.math(fmt::format("node/{}", i), boxes[i], node.tex, em, active(node) ? colour::paper : tone);
+        Mark& mark =
+            picture.math(fmt::format("node/{}", i), boxes[i], node.tex, em, active(node) ? colour::paper : tone);
         mark.fill = active(node) ? tone : mixed(colour::paper, tone, 0.06);
         mark.stroke = mixed(colour::paper, tone, 0.6);
         mark.radius = 0.3 * em;

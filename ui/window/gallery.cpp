@@ -25,7 +25,7 @@ QPixmap exampleCard(const Trace& trace, const QSize& size, double em, double den
     QRectF line(side + 0.8 * em, 0, size.width() - side - 0.8 * em, 1.4 * em);
     picture.text({}, line, displayText(trace.title), em, colour::ink, Qt::AlignLeft, Face::Bold);
     const std::string credit = trace.model.empty() ? trace.source : trace.model;
- const QStringList lines =
+    const QStringList lines =
         wrapped(displayText(trace.origin + (credit.empty() ? "" : ", " + credit)), line.width(), 0.9 * em);
     for (const QString& text : {lines.value(0), lines.mid(1).join(' ')}) {
         line.translate(0, 1.2 * em);

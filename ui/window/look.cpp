@@ -65,7 +65,8 @@ QString windowStyleSheet(int em)
     const auto pixels = [](double value) { return QString::number(qRound(value)) + "px"; };
     for (const auto& [name, value] :
          std::initializer_list<std::pair<const char*, QString>>{{"@small", pixels(std::max(13.0, 0.82 * em))},
-                                                                {"@large", pixels(1.5 * em)}, {"@em", pixels(em)},
+                                                                {"@large", pixels(1.5 * em)},
+                                                                {"@em", pixels(em)},
                                                                 {"@pad", pixels(0.3 * em)},
                                                                 {"@wide", pixels(0.6 * em)},
                                                                 {"@ink", colour::ink.name()},

@@ -1,8 +1,8 @@
 #include "core/formats/scene_file.h"
 #include "ui/document/examples.h"
+#include "ui/document/models.h"
 #include "ui/editors/clipboard.h"
 #include "ui/editors/controls.h"
-#include "ui/document/models.h"
 #include "ui/experiments/scaling_window.h"
 #include "ui/experiments/training_window.h"
 #include "ui/export/export_dialog.h"
@@ -184,7 +184,8 @@ void MainWindow::copyCurrentFigure()
     m_document.settle();
     try {
         // The figure as it is on screen; before the first stage that would be blank, so it is the finished one.
-        copyFigure(withFinished(m_player.moment(), m_player.position() == 0), m_export.value_or(ExportOptions{.view = m_side->upperFigure()}));
+        copyFigure(withFinished(m_player.moment(), m_player.position() == 0),
+                   m_export.value_or(ExportOptions{.view = m_side->upperFigure()}));
         announce("The figure is on the clipboard", false);
     } catch (const Error& error) {
         announce(error.what(), true);
@@ -218,7 +219,7 @@ void MainWindow::showKeys()
              {"Ctrl+Z, Ctrl+Shift+Z", "undo, redo"},
              {"Ctrl+I, Ctrl+G", "the inputs, the examples"},
              {"Ctrl+T, Ctrl+L, Ctrl+D", "translate a sentence, train live, why √d"},
-{"Ctrl+S, Ctrl+E, Ctrl+Shift+C", "save, export, copy the figure"},
+             {"Ctrl+S, Ctrl+E, Ctrl+Shift+C", "save, export, copy the figure"},
              {"F5, Esc, B", "present, leave, blank the screen"}})
         form->addRow(plainLabel(keys, "heading"), plainLabel(meaning));
     dialog.exec();

@@ -48,7 +48,9 @@ void SceneFiles::openPath(const QString& path)
 
 void SceneFiles::askAndOpen()
 {
-    if (const QString path = askOpenPath(m_window, "Open a scene or a model", "Scenes and models (*.json *.safetensors);;All files (*)"); !path.isEmpty())
+    if (const QString path =
+            askOpenPath(m_window, "Open a scene or a model", "Scenes and models (*.json *.safetensors);;All files (*)");
+        !path.isEmpty())
         openPath(path);
 }
 

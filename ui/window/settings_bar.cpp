@@ -47,7 +47,9 @@ void SettingsBar::refresh()
         stretches = stretches || field;
     }
     for (const SceneAction& action : actions)
-        line.addWidget(toolButton(displayText(action.name), [this, action] { m_document.edit(displayText(action.name).toLower(), action.edit); }));
+        line.addWidget(toolButton(displayText(action.name), [this, action] {
+            m_document.edit(displayText(action.name).toLower(), action.edit);
+        }));
     if (!stretches)
         line.addStretch();
     setVisible(!structure.empty());

@@ -78,7 +78,8 @@ void SideColumn::refresh()
 
     // A tall heatmap, or a text, takes room from the figure under it.
     const int rows = !moment.hasSite() ? 0 : moment.trace->passage.empty() ? moment.site().numbers.weights.rows() : 10;
-    static_cast<QVBoxLayout*>(layout())->setStretchFactor(m_upper.stack, std::clamp(rows + (moment.sheet.diagram ? 9 : 4), 8, 19));
+    static_cast<QVBoxLayout*>(layout())->setStretchFactor(m_upper.stack,
+                                                          std::clamp(rows + (moment.sheet.diagram ? 9 : 4), 8, 19));
 }
 
 void SideColumn::refresh(Place& place, int leastTabs)

@@ -15,13 +15,15 @@ namespace {
 
 Pooling poolingOf(const PooledSequence& sequence, const PoolingParameters& parameters)
 {
-    return {widened(sequence.states), widened(parameters.weights), widened(parameters.bias), widened(parameters.query), widened(sequence.keys)};
+    return {widened(sequence.states), widened(parameters.weights), widened(parameters.bias), widened(parameters.query),
+            widened(sequence.keys)};
 }
 
 void addVerdict(Sheet& sheet, const Classifier& model, const Classification& result)
 {
     const Matrix probabilities = widened(result.probabilities);
-    ShownChoices choices{"The document vector gives the verdict: " + inQuotes(model.labels()[result.label]) + ".", {{slot::context}, "Wout", "bout"},
+    ShownChoices choices{"The document vector gives the verdict: " + inQuotes(model.labels()[result.label]) + ".",
+                         {{slot::context}, "Wout", "bout"},
                          likeliestChoices(probabilities.values())};
     const int count = sizeOf(choices.columns);
     choices.logits = choices.probabilities = Matrix(1, count);
@@ -39,17 +41,26 @@ void addVerdict(Sheet& sheet, const Classifier& model, const Classification& res
 
 } // namespace
 
-Trace classifierTrace(const std::shared_ptr<const Scene>& scene, const std::shared_ptr<const Classifier>& model, const std::stop_token& stop)
+Trace classifierTrace(const std::shared_ptr<const Scene>& scene, const std::shared_ptr<const Classifier>& model,
+                      const std::stop_token& stop)
 {
     const AttentionOptions options{.normalizer = scene->attention.normalizer};
-    const auto result = std::make_shared<const Classification>(model->classify(scene->setting<std::string>("text"), options.normalizer, stop));
-    Trace trace{.output = std::vector{model->labels()[result->label]}, .text = model->labels()[result->label], .maskable = false};
-    trace.sites.push_back({"sentences", "sentences", {"query", {"u"}}, {"sentence looked at"}, widened(result->document.attended)});
+    const auto result = std::make_shared<const Classification>(
+        model->classify(scene->setting<std::string>("text"), options.normalizer, stop));
+    Trace trace{.output = std::vector{model->labels()[result->label]},
+                .text = model->labels()[result->label],
+                .maskable = false};
+    trace.sites.push_back(
+        {"sentences", "sentences", {"query", {"u"}}, {"sentence looked at"}, widened(result->document.attended)});
     Walk& walk = trace.walks.emplace_back();
     for (int i = 0; const ClassifiedSentence& sentence : result->sentences) {
         const double weight = result->document.attended.weights(0, i++);
         const std::string name = fmt::format("sentence {}", i);
-        trace.sites.push_back({fmt::format("words/sentence-{}", i), name, {"query", {"u"}}, {"word looked at", sentence.words}, widened(sentence.pooled.attended)});
+        trace.sites.push_back({fmt::format("words/sentence-{}", i),
+                               name,
+                               {"query", {"u"}},
+                               {"word looked at", sentence.words},
+                               widened(sentence.pooled.attended)});
         trace.sites[0].keys.labels.push_back(fmt::format("{}", fmt::join(sentence.words, " ")));
         trace.sites[0].keys.display.push_back(name);
         walk.steps.push_back({.stages = poolingStages(options), .firstSite = i, .number = i});
@@ -57,7 +68,8 @@ Trace classifierTrace(const std::shared_ptr<const Scene>& scene, const std::shar
         for (const float wordWeight : sentence.pooled.attended.weights.values())
             shaded.shades.push_back(std::sqrt(weight) * wordWeight);
     }
-    walk.steps.push_back({.label = "document", .stages = poolingStages(options, {"predict"}), .number = sizeOf(trace.sites)});
+    walk.steps.push_back(
+        {.label = "document", .stages = poolingStages(options, {"predict"}), .number = sizeOf(trace.sites)});
     walk.makeSheet = [model, result, options](const Trace& t, const SheetRequest& request) {
         const bool document = request.site == 0;
         const Pooling pooling = document ? poolingOf(result->document, model->sentencePooling())

@@ -15,12 +15,25 @@ public:
 
     SceneLayout layout(const Scene& /*scene*/) const override
     {
-        return {{{"inputs", "h, one row for each word", InputSpec::Kind::Table, {{"number of words"}, {"input width"}}, Role::Value, "h"},
+        return {{{"inputs",
+                  "h, one row for each word",
+                  InputSpec::Kind::Table,
+                  {{"number of words"}, {"input width"}},
+                  Role::Value,
+                  "h"},
                  {.key = "W", .description = "turns a word into a key", .shape = {{"input width"}, {poolingWidth}}},
-                 {.key = "b", .description = "a bias inside the tanh", .shape = {{}, {poolingWidth}},
+                 {.key = "b",
+                  .description = "a bias inside the tanh",
+                  .shape = {{}, {poolingWidth}},
                   .initial = [](const Scene&, const Sizes& sizes) { return Matrix(1, sizes.of(poolingWidth)); }},
-                 {.key = "u", .description = "the query, a learned parameter", .shape = {{}, {poolingWidth}}, .role = Role::Query}},
-                {}, "inputs", axis::queries, "number of words"};
+                 {.key = "u",
+                  .description = "the query, a learned parameter",
+                  .shape = {{}, {poolingWidth}},
+                  .role = Role::Query}},
+                {},
+                "inputs",
+                axis::queries,
+                "number of words"};
     }
 
     void finishSizes(const Scene& /*scene*/, Sizes& sizes) const override
@@ -32,7 +45,8 @@ public:
 
     Trace evaluate(const std::shared_ptr<const Scene>& scene, const Environment& environment) const override
     {
-        Pooling pooling{scene->numbers("inputs"), scene->numbers("W"), scene->numbers("b"), scene->numbers("u"), {}, true};
+        Pooling pooling{
+            scene->numbers("inputs"), scene->numbers("W"), scene->numbers("b"), scene->numbers("u"), {}, true};
         const Matrix inner = affine(pooling.states, pooling.weights, pooling.bias);
         checkFinite(inner, "h·W + b");
         pooling.keys = tanhOf(inner);
@@ -43,7 +57,9 @@ public:
                         .keys = {"word looked at", scene->labels("inputs", "h")},
                         .numbers = attention.attend(pooling.query, 0, {}, environment.stop)}};
         trace.result = trace.sites[0].numbers.context;
-        trace.walks = {{"", {{"pool", poolingStages(scene->attention)}}, [scene, pooling](const Trace& t, const SheetRequest& request) {
+        trace.walks = {{"",
+                        {{"pool", poolingStages(scene->attention)}},
+                        [scene, pooling](const Trace& t, const SheetRequest& request) {
                             return poolingSheet(pooling, scene->attention, t.sites[0], request, "word");
                         }}};
         return trace;
@@ -59,7 +75,8 @@ std::vector<std::string> poolingStages(const AttentionOptions& options, const st
     return stages;
 }
 
-Sheet poolingSheet(const Pooling& pooling, const AttentionOptions& options, const Site& site, const SheetRequest& request, const std::string& item)
+Sheet poolingSheet(const Pooling& pooling, const AttentionOptions& options, const Site& site,
+                   const SheetRequest& request, const std::string& item)
 {
     Sheet sheet = startSheet(site, 0, request);
     sheet.title = "Pool";
@@ -71,18 +88,33 @@ Sheet poolingSheet(const Pooling& pooling, const AttentionOptions& options, cons
             sheet.addInput(key, key, "", *numbers);
         else if (!numbers->empty())
             sheet.addFixed(key, key, "", *numbers);
-    sheet.add({.id = slot::query, .caption = "query", .symbol = "u", .role = Role::Query, .lane = Lane::Head, .numbers = pooling.query, .input = inputNamed("u")});
-    sheet.add({.id = slot::values, .caption = item, .symbol = "h", .role = Role::Value, .lane = Lane::Column, .numbers = pooling.states, .input = inputNamed("inputs")});
-    sheet.add({.id = slot::keys,
-               .caption = "key",
+    sheet.add({.id = slot::query,
+               .caption = "query",
                .symbol = "u",
-               .role = Role::Key,
+               .role = Role::Query,
+               .lane = Lane::Head,
+               .numbers = pooling.query,
+               .input = inputNamed("u")});
+    sheet.add({.id = slot::values,
+               .caption = item,
+               .symbol = "h",
+               .role = Role::Value,
                .lane = Lane::Column,
-               .numbers = pooling.keys,
-               .stage = sheet.addStage({"project", fmt::format("Pass each {} through one layer, to get its key.", item), {slot::keys, sheet.key}}),
-               .formula = fmt::format("\\key{{u_j}} = \\op{{tanh}}(\\value{{h_j}}W{})", pooling.bias.empty() ? "" : " + b"),
-               .from = slot::values,
-               .derive = layerDerivation(slot::keys, {{slot::values}, "W", "b", "tanh"})});
+               .numbers = pooling.states,
+               .input = inputNamed("inputs")});
+    sheet.add(
+        {.id = slot::keys,
+         .caption = "key",
+         .symbol = "u",
+         .role = Role::Key,
+         .lane = Lane::Column,
+         .numbers = pooling.keys,
+         .stage = sheet.addStage({"project",
+                                  fmt::format("Pass each {} through one layer, to get its key.", item),
+                                  {slot::keys, sheet.key}}),
+         .formula = fmt::format("\\key{{u_j}} = \\op{{tanh}}(\\value{{h_j}}W{})", pooling.bias.empty() ? "" : " + b"),
+         .from = slot::values,
+         .derive = layerDerivation(slot::keys, {{slot::values}, "W", "b", "tanh"})});
     addAttention(sheet, options, site, 0, item + " vectors");
     sheet.stages.back().sentence = fmt::format("Add them up: one vector now stands for all the {}s.", item);
     return sheet;

@@ -16,6 +16,7 @@ struct Pooling {
 
 std::vector<std::string> poolingStages(const AttentionOptions& options, const std::vector<std::string>& later = {});
 /// `item` is what a row is: "word" or "sentence".
-Sheet poolingSheet(const Pooling& pooling, const AttentionOptions& options, const Site& site, const SheetRequest& request, const std::string& item);
+Sheet poolingSheet(const Pooling& pooling, const AttentionOptions& options, const Site& site,
+                   const SheetRequest& request, const std::string& item);
 
 } // namespace attnlab

@@ -69,7 +69,9 @@ Walk walkThrough(const std::shared_ptr<const SelfAttention>& layer, const std::s
 
 InputSpec optionalBias(const std::string& key, const std::string& width)
 {
-    return {.key = key, .description = "added after W" + key.substr(1), .shape = {{}, {width}},
+    return {.key = key,
+            .description = "added after W" + key.substr(1),
+            .shape = {{}, {width}},
             .initial = [width](const Scene&, const Sizes& sizes) { return Matrix(1, sizes.of(width)); }};
 }
 
@@ -85,16 +87,30 @@ public:
         const Extent source = crosses ? Extent{"memory width"} : input;
         const char* outputWidth = scene.inputs.contains("Wo") ? "output width" : projectedValueWidth;
         return {{{"inputs", "X, one row for each word", InputSpec::Kind::Table, {{wordAxis}, input}, Role::Plain, "x"},
-                 {"memory", "a second sequence gives K and V: cross-attention", InputSpec::Kind::Table, {{memoryAxis}, {"memory width"}}, Role::Plain, "m",
-                  [](const Scene& s, const Sizes&) { return s.numbers("inputs"); }, false, "inputs"},
+                 {"memory",
+                  "a second sequence gives K and V: cross-attention",
+                  InputSpec::Kind::Table,
+                  {{memoryAxis}, {"memory width"}},
+                  Role::Plain,
+                  "m",
+                  [](const Scene& s, const Sizes&) { return s.numbers("inputs"); },
+                  false,
+                  "inputs"},
                  {.key = "Wq", .description = "the query layer", .shape = {input, {projectedWidth}}},
                  {.key = "Wk", .description = "the key layer", .shape = {source, {projectedWidth}}},
                  {.key = "Wv", .description = "the value layer", .shape = {source, {projectedValueWidth}}},
-                 {.key = "Wo", .description = "the output layer", .shape = {{projectedValueWidth}, {"output width"}},
+                 {.key = "Wo",
+                  .description = "the output layer",
+                  .shape = {{projectedValueWidth}, {"output width"}},
                   .initial = [](const Scene&, const Sizes& sizes) { return identity(sizes.of(projectedValueWidth)); }},
-                 optionalBias("bq", projectedWidth), optionalBias("bk", projectedWidth), optionalBias("bv", projectedValueWidth), optionalBias("bo", outputWidth)},
+                 optionalBias("bq", projectedWidth),
+                 optionalBias("bk", projectedWidth),
+                 optionalBias("bv", projectedValueWidth),
+                 optionalBias("bo", outputWidth)},
                 {{"heads", "heads", 1, 1, limits::heads, true}, {"positions", "add positions", false, 0, 0, true}},
-                "inputs", wordAxis, crosses ? memoryAxis : wordAxis};
+                "inputs",
+                wordAxis,
+                crosses ? memoryAxis : wordAxis};
     }
 
     void finishSizes(const Scene& scene, Sizes& sizes) const override
@@ -126,12 +142,14 @@ public:
             const Matrix q = layer->ofHead(layer->q, head);
             const Matrix k = layer->ofHead(layer->k, head);
             const Matrix v = layer->ofHead(layer->v, head);
-            trace.sites.push_back({fmt::format("head-{}", head + 1), fmt::format("head {}", head + 1), queries, keys,
-                                   Attention<double>(scene->attention, q.cols(), k, v).attend(q, 0, {}, environment.stop)});
+            trace.sites.push_back(
+                {fmt::format("head-{}", head + 1), fmt::format("head {}", head + 1), queries, keys,
+                 Attention<double>(scene->attention, q.cols(), k, v).attend(q, 0, {}, environment.stop)});
             layer->contexts = sideBySide(layer->contexts, trace.sites.back().numbers.context);
         }
         const Matrix* outputMap = scene->find("Wo");
-        trace.result = affine(layer->contexts, outputMap != nullptr ? *outputMap : identity(layer->contexts.cols()), scene->numbers("bo"));
+        trace.result = affine(layer->contexts, outputMap != nullptr ? *outputMap : identity(layer->contexts.cols()),
+                              scene->numbers("bo"));
         checkFinite(*trace.result, "the result");
 
         std::vector<Step> single;
@@ -139,7 +157,12 @@ public:
         for (int row = 0; row < layer->x.rows(); ++row)
             single.push_back({queries.labels[row], attentionStages(scene->attention), row, 0, layer->heads});
         trace.walks.push_back(walkThrough(layer, "By query", std::move(single)));
-        trace.walks.push_back(walkThrough(layer, "Matrices", {{.label = "attend", .stages = matrixStages(*layer), .row = Cell::all, .siteCount = layer->heads, .number = 1}}));
+        trace.walks.push_back(walkThrough(layer, "Matrices",
+                                          {{.label = "attend",
+                                            .stages = matrixStages(*layer),
+                                            .row = Cell::all,
+                                            .siteCount = layer->heads,
+                                            .number = 1}}));
         if (layer->x.rows() == 0)
             trace.notice = "The sentence is empty, so there is nothing to step through.";
         return trace;

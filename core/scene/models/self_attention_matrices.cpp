@@ -19,22 +19,34 @@ struct HeadMatrices {
 
     const Site& site() const { return trace.sites[request.site]; }
 
-    Block square(const std::string& id, const std::string& caption, const std::string& symbol, Role role, Matrix numbers) const
+    Block square(const std::string& id, const std::string& caption, const std::string& symbol, Role role,
+                 Matrix numbers) const
     {
-        return {.id = id, .caption = caption, .symbol = symbol, .role = role, .numbers = std::move(numbers), .stage = sizeOf(sheet.stages),
-                .rowLabels = site().queries.labels, .colLabels = site().keys.labels};
+        return {.id = id,
+                .caption = caption,
+                .symbol = symbol,
+                .role = role,
+                .numbers = std::move(numbers),
+                .stage = sizeOf(sheet.stages),
+                .rowLabels = site().queries.labels,
+                .colLabels = site().keys.labels};
     }
 
     void addProjection(const char* id, const char* caption, char letter, Role role, const Matrix& all) const
     {
         const bool transposed = letter == 'k';
         const Matrix numbers = layer.ofHead(all, request.site);
-        Block& block = sheet.add({.id = id, .caption = caption, .symbol = transposed ? "{K^{\\op{T}}}" : id, .role = role,
+        Block& block = sheet.add({.id = id,
+                                  .caption = caption,
+                                  .symbol = transposed ? "{K^{\\op{T}}}" : id,
+                                  .role = role,
                                   .numbers = transposed ? numbers.transposed() : numbers});
         (transposed ? block.colLabels : block.rowLabels) = letter == 'q' ? site().queries.labels : site().keys.labels;
-        block.derive = [id, letter, transposed, firstCol = request.site * numbers.cols()](Working& working, int row, int col) {
-            return Derivation{working.sheet().block(id).cellTex(row, col),
-                              projectionTerms(working, letter, transposed ? col : row, firstCol + (transposed ? row : col))};
+        block.derive = [id, letter, transposed, firstCol = request.site * numbers.cols()](Working& working, int row,
+                                                                                          int col) {
+            return Derivation{
+                working.sheet().block(id).cellTex(row, col),
+                projectionTerms(working, letter, transposed ? col : row, firstCol + (transposed ? row : col))};
         };
     }
 
@@ -48,9 +60,13 @@ struct HeadMatrices {
                                            product(sheet.block("Q").numbers, sheet.block("K").numbers)));
         products.from = "Q";
         products.derive = [id](Working& working, int row, int col) {
-            return Derivation{working.sheet().block(id).cellTex(row, col), working.affine({{"Q", row, Cell::all}}, "K", "", col)};
+            return Derivation{working.sheet().block(id).cellTex(row, col),
+                              working.affine({{"Q", row, Cell::all}}, "K", "", col)};
         };
-        sheet.addStage({"score", "One product scores every query against every key.", {id, 0, products.numbers.cols() - 1}, {"Q", "·", "K", "=", id}});
+        sheet.addStage({"score",
+                        "One product scores every query against every key.",
+                        {id, 0, products.numbers.cols() - 1},
+                        {"Q", "·", "K", "=", id}});
         if (!adjusted)
             return;
 
@@ -81,8 +97,11 @@ struct HeadMatrices {
                 terms += " + " + working.factor({"bias", row, col});
             return Derivation{s.block(slot::scores).cellTex(row, col), terms};
         };
-        sheet.addStage({"scale", layer.isScaled() ? "Scale the products, so that they do not grow with the width." : "Add the bias.",
-                        {slot::scores, 0, scores.numbers.cols() - 1}, line});
+        sheet.addStage(
+            {"scale",
+             layer.isScaled() ? "Scale the products, so that they do not grow with the width." : "Add the bias.",
+             {slot::scores, 0, scores.numbers.cols() - 1},
+             line});
     }
 
     /// Any other score is explained as it is for a single query.
@@ -92,12 +111,14 @@ struct HeadMatrices {
         scores.derive = [&whole = layer, &all = trace, asked = request](Working& working, int row, int col) {
             SheetRequest single = asked;
             single.key = col;
-            const Explanation explanation = querySheet(whole, all, single, row).explain({slot::scores, col}, working.maxTerms());
+            const Explanation explanation =
+                querySheet(whole, all, single, row).explain({slot::scores, col}, working.maxTerms());
             working.uses({"Q", row, Cell::all});
             working.uses({"K", Cell::all, col});
             return Derivation{explanation.formula + " " + explanation.worked, {}, true};
         };
-        sheet.addStage({"score", "Score every query against every key.", {slot::scores}, {"Q", ",", "K", "→", slot::scores}});
+        sheet.addStage(
+            {"score", "Score every query against every key.", {slot::scores}, {"Q", ",", "K", "→", slot::scores}});
     }
 
     void addMask() const
@@ -115,7 +136,10 @@ struct HeadMatrices {
                 return Derivation{block.cellTex(row, col)};
             return Derivation{block.cellTex(row, col) + " → −∞" + blockedBecause(mask, row, col), {}, true};
         };
-        sheet.addStage({"mask", "Block the keys that each query may not see.", {"masked", first / keyCount, first % keyCount}, {slot::scores, "→", "masked"}});
+        sheet.addStage({"mask",
+                        "Block the keys that each query may not see.",
+                        {"masked", first / keyCount, first % keyCount},
+                        {slot::scores, "→", "masked"}});
     }
 
     void addWeights() const
@@ -128,25 +152,45 @@ struct HeadMatrices {
         weights.derive = [&options, &numbers = site().numbers, scores](Working& working, int row, int col) {
             return WeightWorking(options, numbers, row).derive(working, {scores, row, Cell::all}, col);
         };
-        sheet.add({.id = "total", .caption = "row sum", .symbol = "Σ", .style = Style::Number,
-                   .numbers = product(weights.numbers, Matrix(weights.numbers.cols(), 1, 1)), .stage = weights.stage,
+        sheet.add({.id = "total",
+                   .caption = "row sum",
+                   .symbol = "Σ",
+                   .style = Style::Number,
+                   .numbers = product(weights.numbers, Matrix(weights.numbers.cols(), 1, 1)),
+                   .stage = weights.stage,
                    .derive = [](Working& working, int row, int) {
                        const Matrix& alpha = working.sheet().block(slot::weights).numbers;
-                       return Derivation{"Σ_j\\," + working.sheet().block(slot::weights).tex(fmt::format("{},j", row + 1)),
-                                         working.sum(alpha.cols(), [&](int j) { return alpha(row, j); }, [&](int j) { return working.number({slot::weights, row, j}); })};
+                       return Derivation{"Σ_j\\," +
+                                             working.sheet().block(slot::weights).tex(fmt::format("{},j", row + 1)),
+                                         working.sum(
+                                             alpha.cols(), [&](int j) { return alpha(row, j); },
+                                             [&](int j) {
+                                                 return working.number({slot::weights, row, j});
+                                             })};
                    }});
-        sheet.addStage({"normalize", fmt::format("Turn each row of scores into weights, by {}.", options.normalizer.name()),
-                        {slot::weights, weights.numbers.rows() - 1}, {scores, "→", slot::weights, "total"}});
+        sheet.addStage({"normalize",
+                        fmt::format("Turn each row of scores into weights, by {}.", options.normalizer.name()),
+                        {slot::weights, weights.numbers.rows() - 1},
+                        {scores, "→", slot::weights, "total"}});
     }
 
     void addContexts() const
     {
-        sheet.add({.id = "C", .caption = "context", .symbol = "C", .role = Role::Context, .numbers = site().numbers.context,
-                   .stage = sheet.addStage({"sum", "One more product weighs the values and adds them up.", {"C", site().numbers.context.rows() - 1}, {slot::weights, "·", "V", "=", "C"}}),
+        sheet.add({.id = "C",
+                   .caption = "context",
+                   .symbol = "C",
+                   .role = Role::Context,
+                   .numbers = site().numbers.context,
+                   .stage = sheet.addStage({"sum",
+                                            "One more product weighs the values and adds them up.",
+                                            {"C", site().numbers.context.rows() - 1},
+                                            {slot::weights, "·", "V", "=", "C"}}),
                    .from = "V",
-                   .derive = [](Working& working, int row, int col) {
-                       return Derivation{working.sheet().block("C").cellTex(row, col), working.affine({{slot::weights, row, Cell::all}}, "V", "", col)};
-                   },
+                   .derive =
+                       [](Working& working, int row, int col) {
+                           return Derivation{working.sheet().block("C").cellTex(row, col),
+                                             working.affine({{slot::weights, row, Cell::all}}, "V", "", col)};
+                       },
                    .rowLabels = site().queries.labels});
     }
 };

@@ -26,7 +26,9 @@ constexpr std::array<Projection, 3> projections{{
 
 LayerOperands operandsOf(const Sheet& sheet, char letter)
 {
-    const char* source = letter != 'q' && sheet.find("memory") != nullptr ? "memory" : sheet.find("x") != nullptr ? "x" : "inputs";
+    const char* source = letter != 'q' && sheet.find("memory") != nullptr ? "memory"
+                         : sheet.find("x") != nullptr                     ? "x"
+                                                                          : "inputs";
     return {{source}, std::string("W") + letter, std::string("b") + letter};
 }
 
@@ -48,7 +50,8 @@ void addPositions(Sheet& sheet, const SelfAttention& layer)
                .numbers = layer.positions,
                .derive = [width = layer.x.cols()](Working& working, int row, int col) {
                    const char* wave = col % 2 == 0 ? "sin" : "cos";
-                   return Derivation{fmt::format("{} = \\op{{{}}}(p/10000^{{2i/d}})", working.sheet().block("positions").cellTex(row, col), wave),
+                   return Derivation{fmt::format("{} = \\op{{{}}}(p/10000^{{2i/d}})",
+                                                 working.sheet().block("positions").cellTex(row, col), wave),
                                      fmt::format("\\op{{{}}}({}/10000^{{{}/{}}})", wave, row, col - col % 2, width)};
                }});
     sheet.add({.id = "x",
@@ -58,7 +61,8 @@ void addPositions(Sheet& sheet, const SelfAttention& layer)
                .derive =
                    [](Working& working, int row, int col) {
                        const std::string word = working.number({"inputs", row, col});
-                       return Derivation{working.sheet().block("x").cellTex(row, col), word + " + " + working.factor({"positions", row, col})};
+                       return Derivation{working.sheet().block("x").cellTex(row, col),
+                                         word + " + " + working.factor({"positions", row, col})};
                    },
                .rowLabels = sheet.block("inputs").rowLabels});
 }
@@ -75,7 +79,8 @@ Block partOf(const Block& whole, const std::string& id, Matrix numbers, int firs
             .derive =
                 [id, from = whole.id, firstCol](Working& working, int row, int col) {
                     working.uses({from, row, firstCol + col});
-                    return Derivation{working.sheet().block(id).cellTex(row, col) + " = " + working.sheet().block(from).cellTex(row, firstCol + col)};
+                    return Derivation{working.sheet().block(id).cellTex(row, col) + " = " +
+                                      working.sheet().block(from).cellTex(row, firstCol + col)};
                 },
             .rowLabels = whole.rowLabels};
 }
@@ -99,11 +104,16 @@ void addSplit(Sheet& sheet, const SelfAttention& layer, int chosen)
     std::vector<std::string> line{"Q", "→"};
     for (int head = first; head < end; ++head) {
         line.push_back(fmt::format("Q/{}", head));
-        Block& part = sheet.add(partOf(sheet.block("Q"), line.back(), layer.ofHead(layer.q, head), head * layer.q.cols() / layer.heads, sizeOf(sheet.stages)));
+        Block& part = sheet.add(partOf(sheet.block("Q"), line.back(), layer.ofHead(layer.q, head),
+                                       head * layer.q.cols() / layer.heads, sizeOf(sheet.stages)));
         part.caption = fmt::format("head {}", head + 1);
         part.symbol = "{Q" + headScript(head) + "}";
     }
-    sheet.addStage({"split", fmt::format("Split Q into {} blocks of columns, one for each head. K and V split the same way.", layer.heads), {line[2]}, line});
+    sheet.addStage(
+        {"split",
+         fmt::format("Split Q into {} blocks of columns, one for each head. K and V split the same way.", layer.heads),
+         {line[2]},
+         line});
 }
 
 } // namespace
@@ -130,8 +140,8 @@ void addLayerOperands(Sheet& sheet, const SelfAttention& layer, const Trace& tra
     for (const Projection& projection : projections)
         for (const std::string symbol : {"W", "b"})
             if (const Matrix* numbers = scene.find(symbol + projection.letter))
-                sheet.addInput(symbol + projection.letter, symbol, std::string(1, projection.letter), *numbers).caption =
-                    symbol == "W" ? fmt::format("{} layer", projection.name) : "bias";
+                sheet.addInput(symbol + projection.letter, symbol, std::string(1, projection.letter), *numbers)
+                    .caption = symbol == "W" ? fmt::format("{} layer", projection.name) : "bias";
 }
 
 std::string projectionTerms(Working& working, char letter, int row, int col)
@@ -163,7 +173,10 @@ Sheet projectionSheet(const SelfAttention& layer, const Trace& trace, const Shee
     Sheet sheet{.title = "Project", .opening = "Each word is one row of X.", .key = -1, .decimals = request.decimals};
     addLayerOperands(sheet, layer, trace);
     if (!layer.positions.empty())
-        sheet.block("x").stage = sheet.addStage({"position", "Add a wave pattern that tells each word its place.", {"x", layer.x.rows() - 1}, {"inputs", "+", "positions", "=", "x"}});
+        sheet.block("x").stage = sheet.addStage({"position",
+                                                 "Add a wave pattern that tells each word its place.",
+                                                 {"x", layer.x.rows() - 1},
+                                                 {"inputs", "+", "positions", "=", "x"}});
     for (const Projection& projection : projections) {
         const LayerOperands operands = operandsOf(sheet, projection.letter);
         sheet.add({.id = projection.symbol,
@@ -171,7 +184,10 @@ Sheet projectionSheet(const SelfAttention& layer, const Trace& trace, const Shee
                    .symbol = projection.symbol,
                    .role = projection.role,
                    .numbers = layer.*projection.numbers,
-                   .stage = sheet.addStage({projection.name, projection.sentence, {projection.symbol}, layerLine(sheet, operands, projection.symbol)}),
+                   .stage = sheet.addStage({projection.name,
+                                            projection.sentence,
+                                            {projection.symbol},
+                                            layerLine(sheet, operands, projection.symbol)}),
                    .from = operands.inputs[0],
                    .derive = layerDerivation(projection.symbol, operands),
                    .rowLabels = sheet.block(operands.inputs[0]).rowLabels});
@@ -200,8 +216,10 @@ Sheet querySheet(const SelfAttention& layer, const Trace& trace, const SheetRequ
                    .lane = isQuery ? Lane::Head : Lane::Column,
                    .numbers = isQuery ? numbers.middleRows(row, 1) : numbers,
                    .derive =
-                       [id, letter = projection.letter, firstRow = isQuery ? row : 0, firstCol = head * numbers.cols()](Working& working, int r, int c) {
-                           return Derivation{working.sheet().block(id).cellTex(r, c), projectionTerms(working, letter, firstRow + r, firstCol + c)};
+                       [id, letter = projection.letter, firstRow = isQuery ? row : 0,
+                        firstCol = head * numbers.cols()](Working& working, int r, int c) {
+                           return Derivation{working.sheet().block(id).cellTex(r, c),
+                                             projectionTerms(working, letter, firstRow + r, firstCol + c)};
                        },
                    .note = isQuery ? site.queries.labels[row] : ""});
     }
@@ -214,26 +232,40 @@ Sheet resultSheet(const SelfAttention& layer, const Trace& trace, const SheetReq
     const Scene& scene = *layer.scene;
     const std::vector<std::string>& words = trace.sites[0].queries.labels;
     Sheet sheet{.title = "Result", .key = -1, .decimals = request.decimals};
-    Block& all = sheet.add({.id = "C", .caption = "context", .symbol = "C", .role = Role::Context, .numbers = layer.contexts, .stage = 0, .rowLabels = words});
+    Block& all = sheet.add({.id = "C",
+                            .caption = "context",
+                            .symbol = "C",
+                            .role = Role::Context,
+                            .numbers = layer.contexts,
+                            .stage = 0,
+                            .rowLabels = words});
     std::vector<std::string> line;
     if (layer.heads > 1) {
         const int width = layer.contexts.cols() / layer.heads;
         for (auto [head, end] = shownHeads(layer, request.site); head < end; ++head) {
             line.push_back(fmt::format("C/{}", head));
-            sheet.add({.id = line.back(), .caption = fmt::format("head {}", head + 1), .symbol = "{C" + headScript(head) + "}", .role = Role::Context,
-                       .numbers = layer.ofHead(layer.contexts, head), .rowLabels = words});
+            sheet.add({.id = line.back(),
+                       .caption = fmt::format("head {}", head + 1),
+                       .symbol = "{C" + headScript(head) + "}",
+                       .role = Role::Context,
+                       .numbers = layer.ofHead(layer.contexts, head),
+                       .rowLabels = words});
         }
         all.from = line.front();
         all.derive = [width](Working& working, int row, int col) {
             if (const std::string part = fmt::format("C/{}", col / width); working.sheet().find(part) != nullptr)
                 working.uses({part, row, col % width});
-            return Derivation{fmt::format("{} = {{C{}}}_{{{},{}}}", working.sheet().block("C").cellTex(row, col), headScript(col / width), row + 1, col % width + 1)};
+            return Derivation{fmt::format("{} = {{C{}}}_{{{},{}}}", working.sheet().block("C").cellTex(row, col),
+                                          headScript(col / width), row + 1, col % width + 1)};
         };
         line.emplace_back("→");
     }
     line.emplace_back("C");
     const std::vector<std::string> stages = resultStages(layer);
-    sheet.addStage({stages[0], layer.heads > 1 ? "Set the heads’ contexts side by side." : "Each word’s context is one row of C.", {"C"}, line});
+    sheet.addStage({stages[0],
+                    layer.heads > 1 ? "Set the heads’ contexts side by side." : "Each word’s context is one row of C.",
+                    {"C"},
+                    line});
     if (stages.size() == 1)
         return sheet;
 
@@ -245,13 +277,16 @@ Sheet resultSheet(const SelfAttention& layer, const Trace& trace, const SheetReq
     const bool mapped = sheet.find("Wo") != nullptr;
     const auto onlyBias = [](Working& working, int row, int col) {
         const std::string context = working.number({"C", row, col});
-        return Derivation{working.sheet().block("Y").cellTex(row, col), context + " + " + working.factor({"bo", 0, col})};
+        return Derivation{working.sheet().block("Y").cellTex(row, col),
+                          context + " + " + working.factor({"bo", 0, col})};
     };
     sheet.add({.id = "Y",
                .caption = "result",
                .symbol = "Y",
                .numbers = trace.result.value_or(Matrix()),
-               .stage = sheet.addStage({"project", "The output layer mixes them into the result.", {"Y"},
+               .stage = sheet.addStage({"project",
+                                        "The output layer mixes them into the result.",
+                                        {"Y"},
                                         mapped ? layerLine(sheet, output, "Y") : Board{"C", "+", "bo", "=", "Y"}}),
                .from = "C",
                .derive = mapped ? layerDerivation("Y", output) : onlyBias,

@@ -17,7 +17,10 @@ struct SelfAttention {
     Matrix contexts;
 
     bool crosses() const { return scene->inputs.contains("memory"); }
-    Matrix ofHead(const Matrix& all, int head) const { return all.middleCols(head * all.cols() / heads, all.cols() / heads); }
+    Matrix ofHead(const Matrix& all, int head) const
+    {
+        return all.middleCols(head * all.cols() / heads, all.cols() / heads);
+    }
     /// Whether the scores are Q·Kᵀ, perhaps scaled.
     bool isProduct() const { return scene->attention.score.kind == "dot" || isScaled(); }
     bool isScaled() const { return scene->attention.score.kind == "scaled-dot"; }

@@ -26,7 +26,8 @@ std::optional<ModelInfo> currentModel(const Scene& scene, const Environment& env
 }
 
 /// Of the translators with this score, one for the same task if there is one.
-std::optional<ModelInfo> modelWithScore(const std::vector<ModelInfo>& models, const std::string& kind, const std::string& task)
+std::optional<ModelInfo> modelWithScore(const std::vector<ModelInfo>& models, const std::string& kind,
+                                        const std::string& task)
 {
     std::optional<ModelInfo> best;
     for (const ModelInfo& model : models)
@@ -37,7 +38,9 @@ std::optional<ModelInfo> modelWithScore(const std::vector<ModelInfo>& models, co
 
 std::string untrainedScore(const std::string& kind)
 {
-    return fmt::format("No model was trained with the {0} score. Train one with “Train live” in the scene menu, or with attnlab train --score {0}.", kind);
+    return fmt::format("No model was trained with the {0} score. Train one with “Train live” in the scene menu, or "
+                       "with attnlab train --score {0}.",
+                       kind);
 }
 
 void clearWhatIfs(Scene& scene)
@@ -83,10 +86,12 @@ public:
         const TrainedModel model = libraryOf(environment).load(name);
         const auto* translator = std::get_if<std::shared_ptr<const Translator>>(&model);
         Trace trace = translator != nullptr ? translatorTrace(scene, *translator, environment.stop)
-                                            : classifierTrace(scene, std::get<std::shared_ptr<const Classifier>>(model), environment.stop);
+                                            : classifierTrace(scene, std::get<std::shared_ptr<const Classifier>>(model),
+                                                              environment.stop);
         trace.title = shortened(trimmed(scene->setting<std::string>("text")), 80);
         trace.origin = "trained";
-        trace.model = std::filesystem::path(name).filename().string() + ": " + libraryOf(environment).describe(name).description();
+        trace.model = std::filesystem::path(name).filename().string() + ": " +
+                      libraryOf(environment).describe(name).description();
         return trace;
     }
 
@@ -125,7 +130,9 @@ public:
         std::vector<ScoreChoice> choices;
         for (const ScoreFunction& function : scoreFunctions()) {
             const bool chosen = function.kind == current->score;
-            choices.push_back({function.kind, chosen, chosen || modelWithScore(models, function.kind, current->task) ? "" : untrainedScore(function.kind)});
+            choices.push_back(
+                {function.kind, chosen,
+                 chosen || modelWithScore(models, function.kind, current->task) ? "" : untrainedScore(function.kind)});
         }
         return choices;
     }

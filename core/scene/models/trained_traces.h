@@ -8,8 +8,10 @@ namespace attnlab {
 class Translator;
 struct Translation;
 
-Trace translatorTrace(const std::shared_ptr<const Scene>& scene, const std::shared_ptr<const Translator>& model, const std::stop_token& stop);
-Trace classifierTrace(const std::shared_ptr<const Scene>& scene, const std::shared_ptr<const Classifier>& model, const std::stop_token& stop);
+Trace translatorTrace(const std::shared_ptr<const Scene>& scene, const std::shared_ptr<const Translator>& model,
+                      const std::stop_token& stop);
+Trace classifierTrace(const std::shared_ptr<const Scene>& scene, const std::shared_ptr<const Classifier>& model,
+                      const std::stop_token& stop);
 
 /// The encoder reading the sentence: one stage for each piece, then the backward pass and the keys.
 std::vector<std::string> encoderStages(const std::vector<std::string>& pieces);
@@ -24,7 +26,8 @@ inline Matrix widened(const FloatMatrix& numbers)
 
 inline Attended<double> widened(const Attended<float>& numbers)
 {
-    return {widened(numbers.scores), numbers.blocked, widened(numbers.weights), widened(numbers.context), numbers.centres};
+    return {widened(numbers.scores), numbers.blocked, widened(numbers.weights), widened(numbers.context),
+            numbers.centres};
 }
 
 } // namespace attnlab

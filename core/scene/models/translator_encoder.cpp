@@ -18,7 +18,8 @@ Block directionBlock(const std::string& id, const std::string& symbol, const Flo
             .lane = Lane::Column,
             .numbers = widened(states),
             .stage = 0,
-            .formula = fmt::format("\\key{{{0}_j}} = \\op{{GRU}}(\\key{{{0}_{{j{1}1}}}}, x_j)", symbol, direction > 0 ? "−" : "+"),
+            .formula = fmt::format("\\key{{{0}_j}} = \\op{{GRU}}(\\key{{{0}_{{j{1}1}}}}, x_j)", symbol,
+                                   direction > 0 ? "−" : "+"),
             .from = "embeddings",
             .derive = [id, direction](Working& working, int row, int col) {
                 const Block& own = working.sheet().block(id);
@@ -27,7 +28,8 @@ Block directionBlock(const std::string& id, const std::string& symbol, const Flo
                 if (!first)
                     working.uses({id, row - direction, Cell::all});
                 return Derivation{fmt::format("{} = \\op{{GRU}}({}, x_{{{}}})_{{{}}}", own.cellTex(row, col),
-                                              first ? "0" : own.tex(std::to_string(row - direction + 1)), row + 1, col + 1)};
+                                              first ? "0" : own.tex(std::to_string(row - direction + 1)), row + 1,
+                                              col + 1)};
             }};
 }
 
@@ -45,15 +47,23 @@ Sheet encoderSheet(const Translation& translation, const std::vector<std::string
 {
     const EncodedSource& source = translation.source;
     const int count = sizeOf(pieces);
-    Sheet sheet{.title = "Read", .opening = "Each piece of the sentence is looked up as a vector.", .keyLabels = pieces,
-                .key = std::min(request.key, count - 1), .decimals = request.decimals};
+    Sheet sheet{.title = "Read",
+                .opening = "Each piece of the sentence is looked up as a vector.",
+                .keyLabels = pieces,
+                .key = std::min(request.key, count - 1),
+                .decimals = request.decimals};
     const std::vector<std::string> names = encoderStages(pieces);
     for (int j = 0; j < count; ++j)
-        sheet.addStage({names[j], fmt::format("The encoder reads {} and updates its state.", names[j]), {"forward", j}});
+        sheet.addStage(
+            {names[j], fmt::format("The encoder reads {} and updates its state.", names[j]), {"forward", j}});
     sheet.addStage({names[count], "A second GRU reads the sentence from the end to the start.", {"backward"}});
     sheet.addStage({names[count + 1], "Each word’s two states, side by side, are its key.", {slot::keys}});
 
-    sheet.add({.id = "embeddings", .caption = "embedding", .symbol = "x", .lane = Lane::Column, .numbers = widened(source.embeddings)});
+    sheet.add({.id = "embeddings",
+               .caption = "embedding",
+               .symbol = "x",
+               .lane = Lane::Column,
+               .numbers = widened(source.embeddings)});
     Block& forward = sheet.add(directionBlock("forward", "f", source.forwardStates(), 1));
     forward.rowStages.resize(count);
     std::iota(forward.rowStages.begin(), forward.rowStages.end(), 0);
@@ -70,7 +80,8 @@ Sheet encoderSheet(const Translation& translation, const std::vector<std::string
                .derive = [half = source.keys.cols() / 2](Working& working, int row, int col) {
                    const Cell part{col < half ? "forward" : "backward", row, col % half};
                    working.uses(part);
-                   return Derivation{working.sheet().block(slot::keys).cellTex(row, col) + " = " + working.sheet().block(part.block).cellTex(row, part.col)};
+                   return Derivation{working.sheet().block(slot::keys).cellTex(row, col) + " = " +
+                                     working.sheet().block(part.block).cellTex(row, part.col)};
                }});
     return sheet;
 }

@@ -63,47 +63,73 @@ Block stateBlock(const std::string& id, const FloatMatrix& state, int number, co
                                                                 : "";
     const std::string word = fmt::format("y_{{{}}}", number - 1);
     const std::string rule = number == 0 ? "[\\key{f_S}; \\key{b_1}]"
-                                         : fmt::format("\\op{{GRU}}(\\query{{s_{{{}}}}}, {})", number - 1, extra.empty() ? word : "[" + word + "; " + extra + "]");
-    return {.id = id, .caption = "state", .symbol = "s", .index = std::to_string(number), .role = Role::Query, .lane = Lane::Head,
-            .numbers = widened(state), .derive = [id, rule](Working& working, int row, int col) {
-                return Derivation{fmt::format("{} = {}_{{{}}}", working.sheet().block(id).cellTex(row, col), rule, col + 1)};
+                                         : fmt::format("\\op{{GRU}}(\\query{{s_{{{}}}}}, {})", number - 1,
+                                                       extra.empty() ? word : "[" + word + "; " + extra + "]");
+    return {.id = id,
+            .caption = "state",
+            .symbol = "s",
+            .index = std::to_string(number),
+            .role = Role::Query,
+            .lane = Lane::Head,
+            .numbers = widened(state),
+            .derive = [id, rule](Working& working, int row, int col) {
+                return Derivation{
+                    fmt::format("{} = {}_{{{}}}", working.sheet().block(id).cellTex(row, col), rule, col + 1)};
             }};
 }
 
 void addBottleneck(Sheet& sheet, const DecoderStep& step)
 {
     const int last = sizeOf(sheet.keyLabels) - 1;
-    sheet.add({.id = slot::context,
-               .caption = "context",
-               .symbol = "c",
-               .role = Role::Context,
-               .lane = Lane::Head,
-               .numbers = widened(step.attended.context),
-               .stage = sheet.addStage({"context", "Without attention, every step gets the same context: the encoder’s final state.", {slot::context}}),
-               .derive = [last, half = step.attended.context.cols() / 2](Working& working, int, int col) {
-                   const Cell origin{slot::keys, col < half ? last : 0, col};
-                   working.uses(origin);
-                   return Derivation{working.sheet().block(slot::context).cellTex(0, col) + " = " + working.sheet().block(slot::keys).cellTex(origin.row, col)};
-               }});
+    sheet.add(
+        {.id = slot::context,
+         .caption = "context",
+         .symbol = "c",
+         .role = Role::Context,
+         .lane = Lane::Head,
+         .numbers = widened(step.attended.context),
+         .stage = sheet.addStage({"context",
+                                  "Without attention, every step gets the same context: the encoder’s final state.",
+                                  {slot::context}}),
+         .derive = [last, half = step.attended.context.cols() / 2](Working& working, int, int col) {
+             const Cell origin{slot::keys, col < half ? last : 0, col};
+             working.uses(origin);
+             return Derivation{working.sheet().block(slot::context).cellTex(0, col) + " = " +
+                               working.sheet().block(slot::keys).cellTex(origin.row, col)};
+         }});
 }
 
 void addCombine(Sheet& sheet, const Translator& model, const DecoderStep& step, int t)
 {
     const bool bahdanau = model.wiring() == Wiring::Bahdanau;
-    const int stage = sheet.addStage({"combine", bahdanau ? "The context goes into the GRU. Combine it with the new state and the last word."
-                                                          : "Combine the context with the decoder’s state.", {"combined"}});
+    const int stage =
+        sheet.addStage({"combine",
+                        bahdanau ? "The context goes into the GRU. Combine it with the new state and the last word."
+                                 : "Combine the context with the decoder’s state.",
+                        {"combined"}});
     LayerOperands combine{{slot::context, bahdanau ? "state" : slot::query}, "Wc", "bc", "tanh"};
     if (bahdanau) {
         Block& state = sheet.add(stateBlock("state", step.state, t + 1, model.design()));
         state.lane = Lane::Foot;
         state.stage = stage;
-        sheet.add({.id = "word", .caption = "embedding of the last word", .symbol = "y", .index = std::to_string(t), .numbers = widened(step.embedding)});
+        sheet.add({.id = "word",
+                   .caption = "embedding of the last word",
+                   .symbol = "y",
+                   .index = std::to_string(t),
+                   .numbers = widened(step.embedding)});
         combine.inputs.emplace_back("word");
     }
     sheet.addFixed("Wc", "W", "c", widened(model.combineWeights()));
     sheet.addFixed("bc", "b", "", widened(model.combineBias()));
-    sheet.add({.id = "combined", .caption = "context and state combined", .symbol = "\\tilde{h}", .lane = Lane::Foot, .numbers = widened(step.combined),
-               .stage = stage, .formula = "\\tilde{h} = " + layerFormula(sheet, combine), .from = slot::context, .derive = layerDerivation("combined", combine)});
+    sheet.add({.id = "combined",
+               .caption = "context and state combined",
+               .symbol = "\\tilde{h}",
+               .lane = Lane::Foot,
+               .numbers = widened(step.combined),
+               .stage = stage,
+               .formula = "\\tilde{h} = " + layerFormula(sheet, combine),
+               .from = slot::context,
+               .derive = layerDerivation("combined", combine)});
 }
 
 std::string predictionSentence(const Translation& translation, int t)
@@ -131,8 +157,14 @@ void addPieceChoices(Sheet& sheet, const TracedTranslation& traced, int t)
     const FloatMatrix& all = traced.model->outputWeights();
     Matrix weights(all.rows(), count);
     Matrix bias(1, count);
-    ShownChoices choices{predictionSentence(traced.translation, t), {{"combined"}, "Wout", "bout"}, {}, {}, bias, bias,
-                         static_cast<int>(std::find_if(shown.begin(), shown.end(), isChosen) - shown.begin()), all.cols() - count};
+    ShownChoices choices{predictionSentence(traced.translation, t),
+                         {{"combined"}, "Wout", "bout"},
+                         {},
+                         {},
+                         bias,
+                         bias,
+                         static_cast<int>(std::find_if(shown.begin(), shown.end(), isChosen) - shown.begin()),
+                         all.cols() - count};
     for (int i = 0; i < count; ++i) {
         for (int r = 0; r < all.rows(); ++r)
             weights(r, i) = all(r, shown[i].piece.id);
@@ -151,7 +183,8 @@ void addPieceChoices(Sheet& sheet, const TracedTranslation& traced, int t)
     };
     sheet.output.emplace();
     for (int i = 0; i <= t; ++i)
-        sheet.output->push_back({traced.output[i], i == t ? probabilities.stage : -1, traced.translation.steps[i].pieceForced});
+        sheet.output->push_back(
+            {traced.output[i], i == t ? probabilities.stage : -1, traced.translation.steps[i].pieceForced});
 }
 
 Sheet translatorSheet(const TracedTranslation& traced, const Trace& trace, const SheetRequest& request)
@@ -159,14 +192,22 @@ Sheet translatorSheet(const TracedTranslation& traced, const Trace& trace, const
     const Translator& model = *traced.model;
     const int t = request.step - 1;
     const DecoderStep& step = traced.translation.steps[t];
-    Sheet sheet{.title = fmt::format("Step {}", t + 1), .keyLabels = traced.source, .key = std::min(request.key, sizeOf(traced.source) - 1), .decimals = request.decimals};
+    Sheet sheet{.title = fmt::format("Step {}", t + 1),
+                .keyLabels = traced.source,
+                .key = std::min(request.key, sizeOf(traced.source) - 1),
+                .decimals = request.decimals};
     if (model.attends())
         sheet = startSheet(trace.sites[0], t, request);
     const bool asksEarly = model.wiring() == Wiring::Bahdanau;
-    Block& query = sheet.add(stateBlock(slot::query, asksEarly ? step.previousState : step.state, asksEarly ? t : t + 1, model.design()));
+    Block& query = sheet.add(
+        stateBlock(slot::query, asksEarly ? step.previousState : step.state, asksEarly ? t : t + 1, model.design()));
     query.caption = model.attends() ? "query" : "state";
     query.note = t == 0 ? "at the start" : "after " + inQuotes(traced.output[t - 1]);
-    sheet.add({.id = slot::keys, .caption = model.attends() ? "key" : "encoder state", .symbol = "h", .role = Role::Key, .lane = Lane::Column,
+    sheet.add({.id = slot::keys,
+               .caption = model.attends() ? "key" : "encoder state",
+               .symbol = "h",
+               .role = Role::Key,
+               .lane = Lane::Column,
                .numbers = widened(traced.translation.source.keys)});
     if (model.attends()) {
         addAttention(sheet, traced.options, trace.sites[0], t, "states");
@@ -186,7 +227,8 @@ Sheet translatorSheet(const TracedTranslation& traced, const Trace& trace, const
 DecodingOptions decodingOptions(const Scene& scene)
 {
     const AttentionOptions& options = scene.attention;
-    DecodingOptions decoding{options.normalizer, options.mask, options.window, options.bias, scene.forced.words, scene.forced.weights};
+    DecodingOptions decoding{options.normalizer, options.mask,       options.window,
+                             options.bias,       scene.forced.words, scene.forced.weights};
     if (const auto target = scene.setting<std::string>("target"); !trimmed(target).empty())
         decoding.forcedTarget = target;
     decoding.maxSteps = scene.setting("max_steps", 0);
@@ -196,10 +238,11 @@ DecodingOptions decodingOptions(const Scene& scene)
 
 } // namespace
 
-Trace translatorTrace(const std::shared_ptr<const Scene>& scene, const std::shared_ptr<const Translator>& model, const std::stop_token& stop)
+Trace translatorTrace(const std::shared_ptr<const Scene>& scene, const std::shared_ptr<const Translator>& model,
+                      const std::stop_token& stop)
 {
-    const auto traced = std::make_shared<TracedTranslation>(
-        TracedTranslation{model, model->translate(scene->setting<std::string>("text"), decodingOptions(*scene), stop), scene->attention});
+    const auto traced = std::make_shared<TracedTranslation>(TracedTranslation{
+        model, model->translate(scene->setting<std::string>("text"), decodingOptions(*scene), stop), scene->attention});
     traced->options.score = model->score();
     const Translation& translation = traced->translation;
     Site site{.name = "attention", .queries = {"word written"}, .keys = {"source word looked at"}};
@@ -209,9 +252,12 @@ Trace translatorTrace(const std::shared_ptr<const Scene>& scene, const std::shar
     }
 
     const int siteCount = model->attends() ? 1 : 0;
-    const std::vector<std::string> stages = model->attends() ? attentionStages(traced->options, {"combine", "predict"})
-                                                             : std::vector<std::string>{"context", "combine", "predict"};
-    Walk walk{.steps = {{.label = "read", .stages = encoderStages(traced->source), .row = Step::noRow, .siteCount = siteCount}}};
+    const std::vector<std::string> stages = model->attends()
+                                                ? attentionStages(traced->options, {"combine", "predict"})
+                                                : std::vector<std::string>{"context", "combine", "predict"};
+    Walk walk{
+        .steps = {
+            {.label = "read", .stages = encoderStages(traced->source), .row = Step::noRow, .siteCount = siteCount}}};
     for (int t = 0; const DecoderStep& step : translation.steps) {
         site.queries.labels.push_back(step.chosen.piece.text);
         traced->output.push_back(readablePiece(step.chosen.piece.text));
@@ -223,18 +269,26 @@ Trace translatorTrace(const std::shared_ptr<const Scene>& scene, const std::shar
     site.keys.display = traced->source;
     site.queries.display = traced->output;
     walk.makeSheet = [traced](const Trace& trace, const SheetRequest& request) {
-        Sheet sheet = request.step == 0 ? encoderSheet(traced->translation, traced->source, request) : translatorSheet(*traced, trace, request);
+        Sheet sheet = request.step == 0 ? encoderSheet(traced->translation, traced->source, request)
+                                        : translatorSheet(*traced, trace, request);
         sheet.diagram = wiringDiagram(traced->model->design());
         return sheet;
     };
 
-    Trace trace{.walks = {std::move(walk)}, .output = site.queries.labels, .text = translation.text, .normalizable = model->attends(), .maskable = model->attends()};
-    trace.notice = translation.stopped ? unknownCharactersNote(translation.source.pieces)
-                                       : fmt::format("The decoder reached its limit of {} steps. {}", translation.steps.size(), unknownCharactersNote(translation.source.pieces));
+    Trace trace{.walks = {std::move(walk)},
+                .output = site.queries.labels,
+                .text = translation.text,
+                .normalizable = model->attends(),
+                .maskable = model->attends()};
+    trace.notice = translation.stopped
+                       ? unknownCharactersNote(translation.source.pieces)
+                       : fmt::format("The decoder reached its limit of {} steps. {}", translation.steps.size(),
+                                     unknownCharactersNote(translation.source.pieces));
     for (const std::vector<BeamCandidate>& candidates : translation.beam) {
         std::vector<BeamNode>& nodes = trace.beam.emplace_back();
         for (const BeamCandidate& candidate : candidates)
-            nodes.push_back({readablePiece(candidate.piece.text), candidate.parent, candidate.logProbability, candidate.kept, candidate.best});
+            nodes.push_back({readablePiece(candidate.piece.text), candidate.parent, candidate.logProbability,
+                             candidate.kept, candidate.best});
     }
     if (model->attends())
         trace.sites.push_back(std::move(site));

@@ -1,0 +1,122 @@
+#include "core/models/model_library.h"
+#include "core/training/live_training.h"
+#include "core/training/tasks.h"
+#include "tests/support/scenes.h"
+
+namespace attnlab::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+Environment bundledModels()
+{
+    static ModelLibrary library({sourcePath("resources/models")});
+    return {&library};
+}
+
+Trace traceOf(const Scene& scene)
+{
+    return evaluate(scene, bundledModels());
+}
+
+std::string lookedAtBy(const Site& site, const std::string& word)
+{
+    const auto& words = site.queries.shown();
+    const auto row = static_cast<int>(std::find(words.begin(), words.end(), word) - words.begin());
+    return row == sizeOf(words) ? "(not written)" : site.keys.shown()[argMax(site.numbers.weights.row(row))];
+}
+
+TEST(TrainedScene, ChoosingAScoreSwitchesModelsAndEachAlignmentCrosses)
+{
+    Scene scene = example("translator");
+    for (const std::string kind : {"dot", "additive", "general"}) {
+        chooseScore(scene, kind, bundledModels());
+        const Trace trace = traceOf(scene);
+        EXPECT_THAT(trace.model, HasSubstr("en-fr-" + kind));
+        EXPECT_EQ(trace.text, "J'ai un chat noir.");
+        EXPECT_EQ(lookedAtBy(trace.sites.at(0), "chat"), "cat") << kind;
+        EXPECT_EQ(lookedAtBy(trace.sites.at(0), "noir"), "black") << kind;
+    }
+    EXPECT_THAT(refusal([&] { chooseScore(scene, "cosine", bundledModels()); }),
+                HasSubstr("No model was trained with the cosine score"));
+}
+
+TEST(TrainedScene, SheetsHaveTheStagesOfTheirStepsAndExplainEveryBlock)
+{
+    for (const char* name : {"translator", "translator-bahdanau", "translator-bottleneck", "review"}) {
+        const Trace trace = traceOf(example(name));
+        for (int step = 0; step < sizeOf(trace.walks[0].steps); ++step) {
+            const Sheet sheet = trace.sheet({.step = step});
+            std::vector<std::string> stages;
+            for (const StageNote& note : sheet.stages) {
+                stages.push_back(note.name);
+                EXPECT_FALSE(sheet.explain(note.focus).formula.empty()) << name << " " << note.name;
+            }
+            EXPECT_EQ(stages, trace.walks[0].steps[step].stages) << name;
+            for (const Block& block : sheet.blocks)
+                EXPECT_FALSE(block.input) << block.id;
+        }
+    }
+}
+
+TEST(TrainedScene, WhatIfsAreMarkedSavedAndCleared)
+{
+    Scene scene = example("translator");
+    const Trace plain = traceOf(scene);
+    const Sheet first = plain.sheet({.step = 1});
+    first.block(slot::weights).force(scene, 2, 0, 0.75);
+    first.block("probabilities").choose(scene, 1);
+    const Trace forced = traceOf(parseScene(sceneText(scene)));
+    const std::span<const double> row = forced.sites[0].numbers.weights.row(0);
+    EXPECT_NEAR(row[2], 0.75, 1e-6);
+    EXPECT_NEAR(std::accumulate(row.begin(), row.end(), 0.0), 1, 1e-6);
+    EXPECT_EQ(forced.sites[0].queries.shown()[0], first.block("probabilities").colLabels[1]);
+    EXPECT_THAT(forced.sites[0].forcedRows, ElementsAre(0));
+    sceneModel(scene.model).actions(scene).at(0).edit(scene);
+    EXPECT_EQ(scene, example("translator"));
+}
+
+TEST(TrainedScene, AtTheStepLimitEveryWordStillHasARow)
+{
+    Scene scene = example("translator");
+    setSetting(scene, "max_steps", 3);
+    const Trace trace = traceOf(scene);
+    EXPECT_EQ(trace.output.value_or(std::vector<std::string>()).size(), 3U);
+    EXPECT_EQ(trace.sites[0].numbers.weights.rows(), 3);
+    EXPECT_THAT(trace.notice, HasSubstr("limit of 3 steps"));
+}
+
+TEST(TrainedScene, AReviewHasASitePerSentenceAndThePapersShading)
+{
+    const Trace trace = traceOf(trainedScene("reviews-han", "I love it. Perfect fit and so soft"));
+    ASSERT_EQ(trace.sites.size(), 3U);
+    EXPECT_EQ(trace.sites[0].name, "sentences");
+    EXPECT_EQ(trace.sites[2].name, "words/sentence-2");
+    EXPECT_EQ(trace.output, std::vector<std::string>{"recommended"});
+    EXPECT_NEAR(trace.passage.at(1).shades.at(0),
+                std::sqrt(trace.sites[0].numbers.weights(0, 1)) * trace.sites[2].numbers.weights(0, 0), 1e-7);
+    EXPECT_EQ(traceOf(example("review")).text, "not recommended");
+    EXPECT_THAT(refusal([] { traceOf(trainedScene("reviews-han", " ")); }), HasSubstr("empty"));
+}
+
+TEST(LiveTraining, TakesExactlyTheStepsAskedForAndKeepsEarlierModels)
+{
+    const GeneratedTask& task = generatedTask("reverse");
+    const std::vector<SentencePair> pairs = task.testPairs(200);
+    LiveTraining training({{task.recipe, task.recipe}, pairs, {pairs.front()}});
+    for (int i = 0; i < 3; ++i)
+        training.stepOnce();
+    while (training.progress().busy)
+        std::this_thread::yield();
+    const LiveTraining::Progress progress = training.progress();
+    EXPECT_EQ(progress.failure, "");
+    ASSERT_EQ(progress.losses.size(), 2U);
+    EXPECT_EQ(progress.losses[0].size(), 3U);
+    EXPECT_EQ(progress.losses[0], progress.losses[1]);
+    EXPECT_EQ(progress.snapshots.front().step, 0);
+    EXPECT_EQ(progress.snapshots.back().step, 3);
+}
+
+} // namespace
+} // namespace attnlab::test

@@ -1,0 +1,91 @@
+#include "tests/support/scenes.h"
+
+#include <QImage>
+#include <QProcess>
+#include <QTemporaryDir>
+
+#include <nlohmann/json.hpp>
+
+namespace attnlab::test {
+namespace {
+
+using testing::HasSubstr;
+
+struct Finished {
+    int status = -1;
+    std::string out;
+    std::string err;
+};
+
+/// With no display, and no Qt platform chosen for it.
+Finished runAttnlab(const QStringList& arguments, const QByteArray& input = {})
+{
+    QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+    for (const char* variable : {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"})
+        environment.remove(variable);
+    QProcess process;
+    process.setProcessEnvironment(environment);
+    process.start(ATTNLAB_PROGRAM, arguments);
+    process.write(input);
+    process.closeWriteChannel();
+    process.waitForFinished(-1);
+    return {process.exitStatus() == QProcess::NormalExit ? process.exitCode() : -1,
+            process.readAllStandardOutput().toStdString(), process.readAllStandardError().toStdString()};
+}
+
+TEST(CommandLine, ListsAndRuns)
+{
+    EXPECT_THAT(runAttnlab({"list", "examples"}).out, testing::StartsWith("black-cat\n"));
+    EXPECT_EQ(runAttnlab({"list", "models"}).out,
+              "en-fr-additive\nen-fr-dot\nen-fr-general\nen-fr-none\nreviews-han\n");
+    EXPECT_THAT(runAttnlab({"run", "--example", "black-cat"}).out, HasSubstr("Output: le chat noir ."));
+    const auto json = nlohmann::json::parse(
+        runAttnlab({"run", "--example", "black-cat", "--json", "--score", "general", "--max-steps", "2"}).out);
+    EXPECT_EQ(json["output"], nlohmann::json({"le", "chat"}));
+    EXPECT_DOUBLE_EQ(json["sites"][0]["scores"][0][0].get<double>(), 1.2 * 1.5 * 2 + 0.2 * 0.5);
+}
+
+TEST(CommandLine, RunsATrainedModelWithRawPieces)
+{
+    const auto json =
+        nlohmann::json::parse(runAttnlab({"run", "--model", "en-fr-dot", "--text", "a black cat", "--json"}).out);
+    EXPECT_EQ(json["origin"], "trained");
+    EXPECT_EQ(json["sites"][0]["keys"][1], "▁black");
+    EXPECT_THAT(runAttnlab({"translate"}, "I have a black cat.\n\nI have a dog.\n").out,
+                testing::StartsWith("J'ai un chat noir.\n\nJ'ai un chien."));
+}
+
+TEST(CommandLine, ExportsWithoutADisplay)
+{
+    const QTemporaryDir folder;
+    const QString path = folder.filePath("stage.PNG");
+    const Finished result = runAttnlab({"export", "--example", "black-cat", "-o", path, "--view", "steps", "--step",
+                                        "2", "--stage", "sum", "--size", "640x400"});
+    EXPECT_EQ(result.status, 0);
+    EXPECT_EQ(result.err, "");
+    EXPECT_EQ(QImage(path).size(), QSize(640, 400));
+}
+
+TEST(CommandLine, RefusedInputIsStatusOneAndWrongUsageTwo)
+{
+    for (const auto& [arguments, status, message] : std::vector<std::tuple<QStringList, int, std::string>>{
+             {{"run", "missing.json"}, 1, "missing.json"},
+             {{"run", "--example", "allennlp-additive", "--score", "dot"},
+              1,
+              "allennlp-additive: dot needs equal sizes, 2 and 3"},
+             {{"run", "--text", ""}, 1, "empty"},
+             {{"export", "--example", "black-cat", "-o", "x.png", "--step", "5"}, 1, "1 to 4"},
+             {{"export", "--example", "black-cat", "-o", "missing/x.png"}, 1, "missing/x.png"},
+             {{"export", "--example", "black-cat", "-o", "x.png", "--size", "big"}, 2, "--size"},
+             {{"run"}, 2, "required"},
+             {{"run", "--example", "black-cat", "--score", "luong"}, 2, "scaled-dot"},
+             {{}, 1, "no display"}}) {
+        const Finished result = runAttnlab(arguments);
+        EXPECT_EQ(result.status, status) << message;
+        EXPECT_THAT(result.err, HasSubstr(message));
+        EXPECT_EQ(result.out, "");
+    }
+}
+
+} // namespace
+} // namespace attnlab::test

@@ -1,0 +1,114 @@
+#include "tests/support/scenes.h"
+#include "ui/document/examples.h"
+#include "ui/document/models.h"
+#include "ui/figures/figure_kinds.h"
+#include "ui/figures/formula.h"
+#include "ui/figures/heatmap.h"
+
+namespace attnlab::test {
+namespace {
+
+/// The stage as it is in a window of 1024 × 768 and of 3840 × 2160.
+constexpr std::array<QSizeF, 2> stageSizes{{{686, 535}, {2572, 1660}}};
+
+void expectInsideAndLegible(const Picture& picture, const QSizeF& size)
+{
+    for (const Mark& mark : picture.marks) {
+        if (mark.text.isEmpty() || mark.passing)
+            continue;
+        const double width = mark.face == Face::Math ? typeset(mark.text, mark.pixels)->width
+                                                     : textWidth(mark.text, mark.pixels, mark.face);
+        const double left = mark.align == Qt::AlignLeft    ? mark.rect.left()
+                            : mark.align == Qt::AlignRight ? mark.rect.right() - width
+                                                           : mark.rect.center().x() - width / 2;
+        const QRectF ink(left, mark.rect.center().y() - 0.4 * mark.pixels, width, 0.8 * mark.pixels);
+        EXPECT_TRUE(QRectF({}, size).contains(ink)) << mark.key;
+        EXPECT_GE(mark.pixels, 9) << mark.key;
+        EXPECT_FALSE(mark.text.contains("nan") || mark.text.contains("inf")) << mark.key;
+    }
+}
+
+void expectEveryStageFits(const Scene& scene)
+{
+    const auto trace = std::make_shared<const Trace>(evaluate(scene, programEnvironment()));
+    for (int walk = 0; walk < sizeOf(trace->walks); ++walk)
+        for (int position = 0, last = lastPosition(trace->walks[walk]); position <= last;
+             position += position < 14 || position > last - 12 ? 1 : 5) {
+            SCOPED_TRACE(fmt::format("walk {}, position {}", walk, position));
+            const Moment moment(trace, {.walk = walk, .playhead = playheadAt(trace->walks[walk], position)});
+            for (const QSizeF& size : stageSizes)
+                expectInsideAndLegible(stageFigure(moment, size), size);
+            expectInsideAndLegible(arithmeticFigure(moment, {1024, 74}), {1024, 74});
+            for (const FigureKind& kind : figureKinds())
+                if (kind.draw != nullptr && kind.place != FigureKind::Place::Stage && moment.hasSteps() &&
+                    kind.applies(moment))
+                    expectInsideAndLegible(kind.draw(moment, {337, 250}), {337, 250});
+            if (testing::Test::HasFailure())
+                return;
+        }
+}
+
+class ExampleFigures : public testing::TestWithParam<std::string> {};
+
+TEST_P(ExampleFigures, FitAtEveryStage)
+{
+    expectEveryStageFits(exampleScene(GetParam()));
+}
+
+INSTANTIATE_TEST_SUITE_P(Examples, ExampleFigures, testing::ValuesIn(namesIn("resources/examples")));
+
+TEST(Figures, FitFromNoWordToFortyAndFromOneDimensionToSixtyFour)
+{
+    for (const int words : {0, 1, 40})
+        for (const int width : {1, 8, 64}) {
+            SCOPED_TRACE(fmt::format("{} words, {} dimensions", words, width));
+            Scene scene = example("black-cat");
+            resizeAxis(scene, axis::keys, words);
+            resizeAxis(scene, axis::keyWidth, width);
+            resizeAxis(scene, axis::queryWidth, width);
+            randomize(scene, 1);
+            chooseScore(scene, width == 8 ? "additive" : "general");
+            expectEveryStageFits(scene);
+
+            scene = example("two-heads");
+            resizeAxis(scene, "number of words", words);
+            resizeAxis(scene, "input width", width);
+            expectEveryStageFits(scene);
+        }
+}
+
+TEST(Figures, ALongSentenceKeepsItsStrongestKeyInView)
+{
+    Scene scene = example("godoy-dot");
+    resizeAxis(scene, axis::keys, 40);
+    setNumber(scene, {"keys", 33, 0}, 50);
+    const Moment moment(std::make_shared<const Trace>(evaluate(scene)), {.playhead = {0, 1}});
+    const Picture picture = stageFigure(moment, stageSizes[0]);
+    EXPECT_NE(picture.find(Target::Kind::Number, {slot::weights, 33}), nullptr);
+    EXPECT_EQ(picture.find(Target::Kind::Number, {slot::weights, 0}), nullptr);
+}
+
+TEST(Figures, HeatmapPointsMapToCellsAndBack)
+{
+    const Heatmap heatmap(
+        std::make_shared<const Moment>(std::make_shared<const Trace>(evaluate(example("local-m"))), Viewpoint()), {});
+    const HeatmapLayout layout(heatmap, {640, 400});
+    const QRectF cells = layout.cells;
+    for (const auto& [point, cell] : std::vector<std::pair<QPointF, std::optional<SiteCell>>>{
+             {cells.topLeft(), SiteCell{0, 0}},
+             {cells.bottomRight() - QPointF(0.1, 0.1), SiteCell{4, 6}},
+             {layout.cellRect(1, 5).center(), SiteCell{1, 5}},
+             {cells.topRight(), std::nullopt},
+             {cells.topLeft() - QPointF(0.1, 0), std::nullopt}})
+        EXPECT_EQ(layout.cellAt(point), cell);
+}
+
+TEST(Formulas, AUsersWordIsNeverReadAsTex)
+{
+    const auto formula = typeset(R"(\text{a\}\\frac\{b\}_c})", 20);
+    ASSERT_EQ(formula->runs.size(), 1U);
+    EXPECT_EQ(formula->runs[0].text, R"(a}\frac{b}_c)");
+}
+
+} // namespace
+} // namespace attnlab::test

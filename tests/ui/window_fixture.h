@@ -1,0 +1,111 @@
+#pragma once
+
+#include "tests/support/scenes.h"
+#include "ui/document/models.h"
+#include "ui/editors/picture_view.h"
+#include "ui/window/main_window.h"
+
+#include <QTest>
+#include <QtWidgets>
+
+namespace attnlab::test {
+
+/// The real window on black-cat, driven by keys and clicks.
+class LectureWindow : public testing::Test {
+protected:
+    void SetUp() override
+    {
+        document.open(example("black-cat"));
+        window.resize(1280, 800);
+        window.show();
+        ASSERT_TRUE(QTest::qWaitForWindowActive(&window));
+    }
+
+    void settle()
+    {
+        document.settle();
+        QCoreApplication::processEvents();
+    }
+
+    void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {}, int times = 1)
+    {
+        for (int i = 0; i < times; ++i)
+            QTest::keyClick(window.windowHandle(), key, modifiers);
+        settle();
+    }
+
+    void type(const QString& text)
+    {
+        QTest::keyClicks(QApplication::focusWidget(), text);
+        settle();
+    }
+
+    template <class Widget = QWidget>
+    Widget& child(const QString& name)
+    {
+        for (QWidget* widget : window.findChildren<QWidget*>(name))
+            if (auto* found = dynamic_cast<Widget*>(widget))
+                return *found;
+        throw std::out_of_range("no widget " + name.toStdString());
+    }
+
+    QPoint placeOf(const QString& view, Target::Kind kind, const Cell& cell)
+    {
+        const Mark* mark = child<PictureView>(view).picture().find(kind, cell);
+        if (mark == nullptr)
+            throw std::out_of_range("nothing is drawn for " + cell.block);
+        return mark->rect.center().toPoint();
+    }
+
+    void click(const QString& name, QPoint at = {})
+    {
+        QTest::mouseClick(&child(name), Qt::LeftButton, {}, at);
+        settle();
+    }
+
+    void select(const Cell& cell, const QString& view = "stage")
+    {
+        child(view).setFocus();
+        click(view, placeOf(view, Target::Kind::Number, cell));
+    }
+
+    void drag(const QString& view, QPoint from, QPoint to)
+    {
+        QTest::mousePress(&child(view), Qt::LeftButton, {}, from);
+        for (const QPoint& at : {(from + to) / 2, to}) {
+            QTest::mouseMove(&child(view), at);
+            settle();
+        }
+        QTest::mouseRelease(&child(view), Qt::LeftButton, {}, to);
+        settle();
+    }
+
+    QImage restingPicture()
+    {
+        player.finishAnimation();
+        settle();
+        return window.grab().toImage();
+    }
+
+    /// Runs `answer` on the next modal dialog, once it is open.
+    static void whenAsked(const std::function<void(QWidget&)>& answer)
+    {
+        auto* watcher = new QTimer(qApp);
+        QObject::connect(watcher, &QTimer::timeout, [watcher, answer, before = QApplication::activeModalWidget()] {
+            if (QWidget* dialog = QApplication::activeModalWidget(); dialog != nullptr && dialog != before) {
+                watcher->stop();
+                answer(*dialog);
+            }
+        });
+        watcher->start(5);
+    }
+
+    std::string stageName() const { return player.moment()->stageNote()->name; }
+
+    MainWindow window{programEnvironment()};
+    Document& document = window.document();
+    Player& player = window.player();
+    QTemporaryDir folder;
+};
+
+} // namespace attnlab::test
