@@ -11,5 +11,7 @@ void addWindowCommand(CLI::App& app);
 void addListCommand(CLI::App& app);
 void addRunCommand(CLI::App& app);
 void addExportCommand(CLI::App& app);
+void addTranslateCommand(CLI::App& app);
+void addTrainCommand(CLI::App& app);
 
 } // namespace attnlab

@@ -18,6 +18,8 @@ int runProgram(int argc, char** argv)
     addListCommand(app);
     addRunCommand(app);
     addExportCommand(app);
+    addTranslateCommand(app);
+    addTrainCommand(app);
     try {
         app.parse(argc, argv);
     } catch (const CLI::ParseError& error) {

@@ -1,0 +1,204 @@
+#include "app/commands.h"
+#include "app/scene_input.h"
+#include "core/formats/replace_file.h"
+#include "core/formats/text_file.h"
+#include "core/text/profanity.h"
+#include "core/training/classifier_trainer.h"
+#include "core/training/training_run.h"
+#include "core/training/translator_trainer.h"
+
+#include <chrono>
+#include <csignal>
+#include <iostream>
+
+namespace attnlab {
+namespace {
+
+struct TrainRequest {
+    std::string pairs;
+    std::string documents;
+    std::string textColumn;
+    std::string labelColumn;
+    std::string output;
+    std::string wiring = "luong";
+    bool keepProfanity = false;
+    bool resume = false;
+    TranslatorRecipe translator;
+    ClassifierRecipe classifier;
+
+    const std::string& input() const { return pairs.empty() ? documents : pairs; }
+};
+
+volatile std::sig_atomic_t trainingSignal = 0;
+
+void noteTrainingSignal(int signal)
+{
+    trainingSignal = signal;
+}
+
+/// A flag that both kinds of model have, each with a default of its own.
+template <class T>
+void addRecipeOption(CLI::App& command, const std::string& name, T& forPairs, T& forDocuments, const std::string& help)
+{
+    const std::string defaults = forPairs == forDocuments ? fmt::format("{}", forPairs)
+                                                          : fmt::format("{}; {} for documents", forPairs, forDocuments);
+    command.add_option_function<T>(
+        name, [&](const T& value) { forPairs = forDocuments = value; }, fmt::format("{} (default {})", help, defaults));
+}
+
+void addDataOptions(CLI::App& command, TrainRequest& request)
+{
+    CLI::App* data = command.add_option_group("Data")->require_option(1);
+    CLI::Option* pairs =
+        data->add_option("--pairs", request.pairs, "A sentence, a tab and its translation on each line");
+    CLI::Option* documents = data->add_option("--documents", request.documents, "A CSV file of labelled texts");
+    documents->needs(
+        command.add_option("--text-column", request.textColumn, "The heading of the texts")->excludes(pairs));
+    documents->needs(
+        command.add_option("--label-column", request.labelColumn, "The heading of the labels")->excludes(pairs));
+
+    TranslatorDesign& design = request.translator.design;
+    const std::array onlyForPairs{
+        command.add_option("--score", design.score, "The score function")
+            ->transform(oneOf("score", {trainableScores.begin(), trainableScores.end()})),
+        command.add_option("--wiring", request.wiring, "How the decoder uses attention")
+            ->transform(oneOf("wiring", {wiringNames.begin(), wiringNames.end()})),
+        command.add_flag("--input-feeding", design.inputFeeding, "Feed each combined vector to the next step"),
+        command.add_flag("--keep-profanity", request.keepProfanity, "Do not leave out profane pairs")};
+    for (CLI::Option* option : onlyForPairs)
+        option->excludes(documents)->capture_default_str();
+}
+
+void addRecipeOptions(CLI::App& command, TranslatorRecipe& pairs, ClassifierRecipe& documents)
+{
+    const auto addToSchedule = [&](const std::string& name, auto field, const std::string& help) {
+        addRecipeOption(command, name, pairs.schedule.*field, documents.schedule.*field, help);
+    };
+    addToSchedule("--epochs", &Schedule::epochs, "Passes over the data");
+    addToSchedule("--seed", &Schedule::seed, "Of the first weights and the order of the data");
+    addToSchedule("--batch-size", &Schedule::batchSize, "Examples in each step");
+    addToSchedule("--learning-rate", &Schedule::learningRate, "The peak learning rate");
+    addToSchedule("--dropout", &Schedule::dropout, "The share of the inputs' numbers to zero");
+    addToSchedule("--threads", &Schedule::threads, "0 uses every core");
+    addRecipeOption(command, "--embedding-width", pairs.design.embeddingWidth, documents.design.embeddingWidth,
+                    "Numbers for each word");
+    addRecipeOption(command, "--state-width", pairs.design.stateWidth, documents.design.stateWidth,
+                    "Numbers in each state; even");
+    addRecipeOption(command, "--vocabulary", pairs.corpus.sourcePieces, documents.vocabularySize,
+                    "Pieces in each language, or words");
+}
+
+/// Fills in what follows from the flags. A recipe that cannot be trained is wrong usage.
+void completeRecipes(TrainRequest& request)
+{
+    TranslatorRecipe& translator = request.translator;
+    translator.design.wiring = wiringNamed(request.wiring);
+    translator.corpus.targetPieces = translator.corpus.sourcePieces;
+    if (translator.task.empty())
+        translator.task = std::filesystem::path(request.input()).filename().string();
+    request.classifier.task = translator.task;
+    try {
+        if (request.pairs.empty())
+            request.classifier.validate();
+        else
+            translator.validate();
+    } catch (const Error& error) {
+        throw CLI::ValidationError(error.what());
+    }
+}
+
+std::unique_ptr<Trainer> trainerOnPairs(const TrainRequest& request)
+{
+    PairsFile file = readPairs(request.pairs);
+    std::cerr << fmt::format("{}: {}\n", request.pairs, file.summary());
+    if (const int profane = request.keepProfanity ? 0 : removeProfane(file.pairs); profane > 0)
+        std::cerr << fmt::format("Left out {} with profanity; --keep-profanity keeps them.\n", profane);
+    std::cerr << "Learning the vocabularies.\n";
+    auto trainer =
+        within(request.pairs, [&] { return std::make_unique<TranslatorTrainer>(request.translator, file.pairs); });
+    if (const int overlong = trainer->corpus().overlongPairs; overlong > 0)
+        std::cerr << fmt::format("Left out {} with more than {} pieces on a side.\n", overlong,
+                                 request.translator.corpus.longestSentence);
+    return trainer;
+}
+
+std::unique_ptr<Trainer> trainerOnDocuments(const TrainRequest& request)
+{
+    const DocumentsFile file = readDocuments(request.documents, request.textColumn, request.labelColumn);
+    std::cerr << fmt::format("{}: {}\n", request.documents, file.summary());
+    return within(request.documents, [&] { return std::make_unique<ClassifierTrainer>(request.classifier, file); });
+}
+
+std::string progressLine(const TrainingProgress& progress)
+{
+    std::string line = fmt::format("epoch {}, step {} of {}: loss {:.3f}", progress.epoch, progress.step,
+                                   progress.totalSteps, progress.loss);
+    if (progress.validation)
+        line += fmt::format(", validation loss {:.3f}, accuracy {:.1f}%", progress.validation->mean(),
+                            100 * progress.validation->accuracy());
+    const long seconds = std::lround(progress.secondsLeft);
+    return line + fmt::format(", {} min {:02} s left\n", seconds / 60, seconds % 60);
+}
+
+bool trainWithProgress(Trainer& trainer, const std::string& output)
+{
+    using namespace std::chrono_literals;
+    auto nextLine = std::chrono::steady_clock::now() + 1s;
+    return trainToFile(trainer, output, [&](const TrainingProgress& progress) {
+        if (const auto now = std::chrono::steady_clock::now(); progress.endsEpoch || now >= nextLine) {
+            std::cerr << progressLine(progress);
+            nextLine = now + 5s;
+        }
+        return trainingSignal == 0;
+    });
+}
+
+void trainModel(TrainRequest& request)
+{
+    completeRecipes(request);
+    if (std::error_code ignored; std::filesystem::equivalent(request.input(), request.output, ignored))
+        refuse("{}: is the training data, and the model would replace it", request.output);
+    requireReplaceable(request.output);
+    const std::string checkpoint = checkpointPath(request.output).string();
+    const std::string saved = request.resume ? readBytes(checkpoint) : "";
+
+    const std::unique_ptr<Trainer> trainer =
+        request.pairs.empty() ? trainerOnDocuments(request) : trainerOnPairs(request);
+    if (request.resume) {
+        within(checkpoint, [&] { trainer->resume(saved); });
+        std::cerr << fmt::format("Resuming after step {}.\n", trainer->stepsDone());
+    }
+    std::signal(SIGINT, noteTrainingSignal);
+    std::signal(SIGTERM, noteTrainingSignal);
+    std::cerr << fmt::format("Training for {} steps. Ctrl+C stops and saves.\n", trainer->totalSteps());
+    try {
+        if (trainWithProgress(*trainer, request.output)) {
+            std::cerr << fmt::format("Saved {}.\n", request.output);
+            return;
+        }
+    } catch (const Diverged& error) {
+        refuse("{}: {}", request.output, error.what());
+    }
+    std::cerr << fmt::format(
+        "Stopped after step {}, and saved {} and {}. To go on, add --resume to the same command.\n",
+        trainer->stepsDone(), request.output, checkpoint);
+    // Ending by the signal tells a calling script that the run was interrupted.
+    std::signal(trainingSignal, SIG_DFL);
+    std::raise(trainingSignal);
+}
+
+} // namespace
+
+void addTrainCommand(CLI::App& app)
+{
+    CLI::App* command = app.add_subcommand("train", "Train a translator or a hierarchical classifier");
+    const auto request = std::make_shared<TrainRequest>();
+    command->add_option("-o,--output", request->output, "The model file to write")->required();
+    addDataOptions(*command, *request);
+    addRecipeOptions(*command, request->translator, request->classifier);
+    command->add_option("--task", request->translator.task, "What the model does, such as 'English to French'");
+    command->add_flag("--resume", request->resume, "Go on from the checkpoint beside the model file");
+    command->callback([request] { trainModel(*request); });
+}
+
+} // namespace attnlab

@@ -1,0 +1,66 @@
+#include "app/commands.h"
+#include "core/models/model_library.h"
+#include "core/models/translator.h"
+#include "core/text/unicode.h"
+#include "ui/document/models.h"
+
+#include <iostream>
+
+namespace attnlab {
+namespace {
+
+struct TranslateRequest {
+    std::string model = "en-fr-general";
+    DecodingOptions options;
+};
+
+void noteOnLine(int line, std::string_view note)
+{
+    if (!note.empty())
+        std::cerr << fmt::format("attnlab: standard input, line {}: {}\n", line, note);
+}
+
+std::string translatedLine(const Translator& model, const std::string& text, int line, const DecodingOptions& options)
+{
+    if (normalizedText(text).empty())
+        return "";
+    const Translation translation = model.translate(text, options);
+    noteOnLine(line, unknownCharactersNote(translation.source.pieces));
+    if (!translation.stopped)
+        noteOnLine(line, fmt::format("The translation was cut at the limit of {} steps.", translation.steps.size()));
+    return translation.text;
+}
+
+// A line that is empty or refused gives an empty line, so that output and input stay side by side.
+void translateStandardInput(const TranslateRequest& request)
+{
+    const std::shared_ptr<const Translator> model = programModels().translator(request.model);
+    int refused = 0;
+    std::string text;
+    for (int line = 1; std::cout && std::getline(std::cin, text); ++line) {
+        try {
+            std::cout << translatedLine(*model, text, line, request.options);
+        } catch (const Error& error) {
+            noteOnLine(line, error.what());
+            ++refused;
+        }
+        std::cout << '\n';
+    }
+    if (refused > 0)
+        refuse("standard input: {} line{} not translated", refused, refused == 1 ? " was" : "s were");
+}
+
+} // namespace
+
+void addTranslateCommand(CLI::App& app)
+{
+    CLI::App* command = app.add_subcommand("translate", "Translate standard input, one sentence per line");
+    const auto request = std::make_shared<TranslateRequest>();
+    command->add_option("--model", request->model, "A model's name or file")->capture_default_str();
+    command->add_option("--beam", request->options.beamWidth, "The width of the beam search; 1 is greedy")
+        ->check(CLI::Range(1, Translator::widestBeam))
+        ->capture_default_str();
+    command->callback([request] { translateStandardInput(*request); });
+}
+
+} // namespace attnlab
