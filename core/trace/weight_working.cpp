@@ -38,7 +38,7 @@ std::string softmaxTerms(Working& working, const Cell& own, const std::vector<Ce
     const Sheet& sheet = working.sheet();
     const double top = largestOf(sheet, all);
     // Subtracting the maximum changes no weight. It is shown only when the powers would be unreadable.
-    const bool shifted = top / temperature > 9 || top / temperature < -2;
+    const bool shifted = top / temperature > 11 || top / temperature < -2;
     const auto power = [&](const Cell& cell) {
         return std::exp((sheet.value(cell) - (shifted ? top : 0)) / temperature);
     };

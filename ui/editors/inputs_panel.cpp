@@ -80,38 +80,50 @@ void InputsPanel::rebuild(const SceneLayout& layout)
 {
 
     clearLayout(*m_column);
-    auto* form = new QFormLayout;
-    form->setVerticalSpacing(5);
-    m_column->addLayout(form);
-    addField(*form, textControl(m_document, "title", &Scene::title,
-                                [](Scene& scene, const std::string& text) { scene.title = text; }));
+    const auto addForm = [this] {
+        auto* form = new QFormLayout;
+        form->setVerticalSpacing(5);
+        m_column->addLayout(form);
+        return form;
+    };
+    // What a lecture changes most comes first: the words, the widths, and the parameters of the score.
+    QFormLayout* top = addForm();
     if (!layout.sentence.empty()) {
         const auto words = [key = layout.sentence](const Scene& scene) {
             return scene.inputs.contains(key) ? fmt::format("{}", fmt::join(scene.inputs.at(key).labels, " ")) : "";
         };
-        addField(*form, textControl(m_document, "sentence", words, [this](Scene& scene, const std::string& text) {
+        addField(*top, textControl(m_document, "sentence", words, [this](Scene& scene, const std::string& text) {
             setSentence(scene, text, m_seed);
         }));
-        addRandomize(*form);
+        addRandomize(*top);
     }
-    addSizes(*form, layout);
+    addSizes(*top, layout, true);
+    for (const bool ofScore : {true, false})
+        for (const InputSpec& spec : layout.inputs)
+            if (ofScore == (spec.name() != spec.key))
+                addInput(spec);
+    m_column->addSpacing(12);
+    QFormLayout* rest = addForm();
+    addSizes(*rest, layout, false);
     for (const SettingSpec& spec :
          sceneModel(m_document.scene().model).activeSettings(m_document.scene(), m_document.environment()))
         if (!spec.prominent)
-            addField(*form, settingControl(m_document, spec));
-    for (const InputSpec& spec : layout.inputs)
-        addInput(spec);
+            addField(*rest, settingControl(m_document, spec));
+    addField(*rest, textControl(m_document, "title", &Scene::title,
+                                [](Scene& scene, const std::string& text) { scene.title = text; }));
     m_column->addStretch();
 }
 
-void InputsPanel::addSizes(QFormLayout& form, const SceneLayout& layout)
+void InputsPanel::addSizes(QFormLayout& form, const SceneLayout& layout, bool leading)
 {
     const std::vector<std::string> axes = resizableAxes(m_document.scene(), layout);
     const bool bothWidths = std::count(axes.begin(), axes.end(), axis::queryWidth) > 0;
     const auto isTied = [](const std::string& name) { return name == axis::queryWidth || name == axis::keyWidth; };
-    std::vector<std::string> ordered = axes;
-    std::stable_partition(ordered.begin(), ordered.end(), isTied);
-    for (const std::string& name : ordered) {
+    std::vector<std::string> shown = axes;
+    std::erase_if(shown, [&](const std::string& name) {
+        return leading != (isTied(name) || Extent{name} == layout.inputs[0].shape.cols);
+    });
+    for (const std::string& name : shown) {
         const auto resize = [this, name, tied = bothWidths && isTied(name)](Scene& scene, int size) {
             const Sizes sizes = modelSizes(scene);
             const bool together = tied && m_tiedWidths && sizes.of(axis::queryWidth) == sizes.of(axis::keyWidth);
@@ -125,9 +137,9 @@ void InputsPanel::addSizes(QFormLayout& form, const SceneLayout& layout)
         };
         addField(form,
                  countControl(m_document, displayText(name), isCountAxis(name) ? 0 : 1, axisLimit(name), size, resize));
-        if (bothWidths && name == ordered[1])
-            form.addRow(QString(), checkBox("change both", m_tiedWidths, [this](bool on) { m_tiedWidths = on; }));
     }
+    if (bothWidths && leading)
+        form.addRow(QString(), checkBox("change both", m_tiedWidths, [this](bool on) { m_tiedWidths = on; }));
 }
 
 void InputsPanel::addRandomize(QFormLayout& form)

@@ -21,7 +21,8 @@ private:
     /// Builds the controls anew only when there are others, so that one in use is not pulled away.
     void refresh();
     void rebuild(const SceneLayout& layout);
-    void addSizes(QFormLayout& form, const SceneLayout& layout);
+    /// The leading sizes are the widths of the queries and keys, or of the inputs; the others stand at the end.
+    void addSizes(QFormLayout& form, const SceneLayout& layout, bool leading);
 
     void addRandomize(QFormLayout& form);
     void addInput(const InputSpec& spec);

@@ -112,7 +112,7 @@ void TrainingWindow::buildControls()
             wiring, [this] { reset(); }, [this, index = sizeOf(m_racers)] { keepRacer(index); }));
     m_loss = new CurvePlot({"training step", "loss"});
     m_quality = new CurvePlot(
-        {"sentence length in words", "quality on unseen sentences", false, Qt::AlignBottom | Qt::AlignLeft});
+        {"sentence length in words", "quality on unseen sentences", false, Qt::AlignVCenter | Qt::AlignRight});
 
     m_run = toolButton("Train", [this] { setRunning(!m_running); });
     m_run->setProperty("look", "main");

@@ -26,8 +26,9 @@ void showNumber(Mark& mark, const Block& block, int row, int col, double pixels)
 /// Positive numbers take the role's colour, and negative ones grey.
 QColor stripColour(Role role, double fraction)
 {
+    constexpr QColor ochre{0xb0, 0x82, 0x00}; // for the roles that have no colour
     const QColor positive =
-        colourOf(role == Role::Plain || role == Role::Parameter || role == Role::Score ? Role::Query : role);
+        role == Role::Plain || role == Role::Parameter || role == Role::Score ? ochre : colourOf(role);
     return mixed(colour::paper, fraction < 0 ? colour::muted : positive, std::min(1.0, std::abs(fraction)));
 }
 
@@ -145,6 +146,7 @@ void BlockMarks::addCells(const Block& block, int row, const RowLook& look)
             mark.value.reset();
             mark.ink = colour::muted;
             mark.hatched = block.style == Style::Cells;
+            mark.fill = mark.hatched ? colour::paper : colour::none;
         }
         if (look.entry)
             mark.entry = rect.translated(look.entry->center() - look.rect.center());

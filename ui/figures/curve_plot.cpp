@@ -26,6 +26,11 @@ CurvePlot::CurvePlot(const CurveAxes& axes) : m_plot(new QCustomPlot(this))
         ticker->setTickCount(8);
         m_plot->xAxis->setScaleType(QCPAxis::stLogarithmic);
         m_plot->xAxis->setTicker(ticker);
+    } else {
+        const auto wholeNumbers = QSharedPointer<QCPAxisTickerFixed>::create();
+        wholeNumbers->setScaleStrategy(QCPAxisTickerFixed::ssMultiples);
+        wholeNumbers->setTickStepStrategy(QCPAxisTicker::tssReadability);
+        m_plot->xAxis->setTicker(wholeNumbers);
     }
     m_plot->xAxis->setLabel(axes.xLabel);
     m_plot->yAxis->setLabel(axes.yLabel);

@@ -28,7 +28,8 @@ bool hasSite(const Moment& moment)
 
 bool hasArrows(const Moment& moment)
 {
-    return moment.sheet.find(slot::query) != nullptr && moment.sheet.find(slot::weights) != nullptr;
+    return moment.sheet.find(slot::query) != nullptr && moment.sheet.find(slot::weights) != nullptr &&
+           moment.trace->passage.empty();
 }
 
 } // namespace

@@ -185,9 +185,10 @@ private:
     {
         const MathStyle small{style.em * scriptScale, style.colour, true};
         const double right = base.width;
+        const bool raised = m_at < m_tex.size() && m_tex[m_at] == '^';
         for (;;) {
             if (skip('_'))
-                base.place(atom(small), {right, 0.2 * style.em});
+                base.place(atom(small), {right, (raised ? 0.32 : 0.2) * style.em});
             else if (skip('^'))
                 base.place(atom(small), {right, -0.4 * style.em});
             else

@@ -134,7 +134,7 @@ private:
                              blocked ? colour::ghost : colourOf(Role::Value), colour::none);
         value.radius = 0;
         value.target = {Target::Kind::Tip, {slot::values, key}};
-        if (sizeOf(m_plane.values) <= 8)
+        if (sizeOf(m_plane.values) <= 8 && m_plane.dimensions <= 2)
             addLabel(fmt::format("value/{}", key), at(m_plane.values[key]), {},
                      m_sheet.block(slot::values).tex(std::to_string(key + 1)), Role::Value);
     }

@@ -139,7 +139,7 @@ HeatmapLayout::HeatmapLayout(const Heatmap& heatmap, const QSizeF& size)
                  .toRect();
 
     const QString widest = QString::fromStdString(numberText(heatmap.low, heatmap.moment->view.decimals));
-    const double fitted = std::min({1.1 * em, 0.62 * cell.height(), cell.width() / (textWidth(widest, 1) + 0.35)});
+    const double fitted = std::min({1.1 * em, 0.62 * cell.height(), cell.width() / (textWidth(widest, 1) + 0.5)});
     numberPixels = heatmap.options.numbers && fitted >= 10 ? static_cast<int>(fitted) : 0;
 }
 

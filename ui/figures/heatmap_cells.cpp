@@ -75,6 +75,7 @@ Picture highlightOf(const Heatmap& map, const HeatmapLayout& layout)
         !moment.view.finished && row >= 0 && moment.step().stageIndex("normalize") >= 0) {
         const double pen = std::max(2.0, std::round(layout.em / 7));
         const QRectF line = layout.cellRect(row, 0).united(layout.cellRect(row, map.cols - 1));
+        picture.box("row/halo", line.adjusted(0, 1, -1, -2), colour::none, colour::paper).pen = 1;
         picture.box("row", line.adjusted(-pen, -pen + 1, pen - 1, pen - 2), colour::none, colourOf(Role::Weight)).pen =
             pen;
     }

@@ -130,6 +130,7 @@ HeatmapPlot::HeatmapPlot(QWidget* parent)
     : m_content(std::make_unique<Content>()), m_plot(std::make_unique<QCustomPlot>(parent))
 {
     m_plot->plotLayout()->clear();
+    m_plot->resize(1, 1); // or it would take its empty layout's size, at which it cannot paint
     m_plot->setPlottingHint(QCP::phCacheLabels, false);
     m_plot->setFocusPolicy(Qt::NoFocus);
     m_plot->setAttribute(Qt::WA_TransparentForMouseEvents);

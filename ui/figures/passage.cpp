@@ -39,8 +39,8 @@ Picture passageFigure(const Moment& moment, const QSizeF& size)
     if (!moment.hasSteps() || moment.trace->passage.empty())
         return picture;
     const Trace& trace = *moment.trace;
-    const double largestEm = std::max(14.0, std::min(size.width() / 26, size.height() / 13));
-    const double small = std::max(12.0, 0.68 * largestEm);
+    const double largestEm = std::max(14.0, std::min(size.width() / 18, size.height() / 15));
+    const double small = std::max(12.0, std::min(0.68 * largestEm, size.width() / 27));
     const QRectF area = QRectF({}, size).adjusted(small, 0.6 * small, -small, -3.4 * small);
     double em = std::floor(largestEm);
     WordPlaces places = flowWords(trace, area.width(), em);

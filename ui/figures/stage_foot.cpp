@@ -92,7 +92,8 @@ void addOutput(const StageCanvas& canvas, const std::vector<OutputWord>& words)
 {
     const auto& [picture, blocks, moment, layout] = canvas;
     const double em = layout.em;
-    const QRectF line(QPointF(layout.labelRight + 0.6 * em, layout.outputTop + 0.25 * em),
+    const double labelRight = std::min(layout.labelRight, layout.area.left() + 7 * em);
+    const QRectF line(QPointF(labelRight + 0.6 * em, layout.outputTop + 0.25 * em),
                       QPointF(layout.area.right(), layout.outputTop + 1.9 * em));
     const auto widthOf = [&, em](const OutputWord& word) {
         return std::clamp(textWidth(displayText(word.text), 1.05 * em) + 0.9 * em, 1.8 * em, 9 * em);
@@ -100,7 +101,7 @@ void addOutput(const StageCanvas& canvas, const std::vector<OutputWord>& words)
     int first = sizeOf(words);
     for (double used = 0; first > 0 && (used += widthOf(words[first - 1]) + 0.25 * em) < line.width();)
         --first;
-    picture.text("output", {QPointF(0, line.top()), QPointF(layout.labelRight, line.bottom())},
+    picture.text("output", {QPointF(0, line.top()), QPointF(labelRight, line.bottom())},
                  first > 0 ? QStringLiteral("output …") : QStringLiteral("output"), 0.8 * em, colour::muted,
                  Qt::AlignRight);
     double x = line.left();

@@ -27,7 +27,7 @@ double slotEms(const ColumnPlace& column)
 {
     const double heading = column.headingFits ? 0.95 * formulaEms(headingOf(*column.block)) : 0;
     const double caption = 0.75 * textWidth(displayText(column.block->caption), 1);
-    return std::max(columnEms(column), std::max(heading, caption) - gapEms + 0.5);
+    return std::max(columnEms(column), std::max(heading, caption) - gapEms + 0.9);
 }
 
 double labelEmsOf(const Sheet& sheet)

@@ -71,7 +71,7 @@ void addHeadings(const StageCanvas& canvas)
                      : known ? colour::muted
                              : colour::ghost);
         picture
-            .math("heading/" + block.id, heading.translated(0, -0.08 * em),
+            .math("heading/" + block.id, heading.adjusted(0, 0.06 * em, 0, -0.1 * em),
                   column.headingFits ? headingOf(block) : block.tex(block.style == Style::Bars ? "" : "j"), 0.95 * em,
                   known ? colour::ink : colour::ghost)
             .plain = !known;
@@ -120,7 +120,8 @@ void addLink(const StageCanvas& canvas, const ColumnPlace& from, const ColumnPla
                          colour::muted);
         return;
     }
-    if (!moment.knows(*to.block, row))
+    const bool follows = to.block->from == from.block->id || from.block->role == Role::Weight;
+    if (!follows || !moment.knows(*to.block, row))
         return;
     // After the weights, an arrow is as thick as its weight.
     const Block* weights = moment.sheet.find(slot::weights);
@@ -174,14 +175,19 @@ void addTotals(const StageCanvas& canvas)
             continue;
         }
         const double y = std::round(layout.totalTop + 0.15 * em);
-        picture.line("rule/" + block->id, {rect.left() - 0.2 * em, y}, {rect.right() + 0.2 * em, y},
-                     known ? colour::ink : colour::rule, std::max(1.0, std::round(em / 14)));
+        const bool isSum = block->from == slot::weighted;
+        if (!isSum)
+            picture.text("caption/" + block->id, {QPointF(0, rect.top()), QPointF(layout.labelRight, rect.bottom())},
+                         displayText(block->caption), 0.9 * em, colourOf(block->role), Qt::AlignRight);
+        else
+            picture.line("rule/" + block->id, {rect.left() - 0.2 * em, y}, {rect.right() + 0.2 * em, y},
+                         known ? colour::ink : colour::rule, std::max(1.0, std::round(em / 14)));
         picture
             .math("symbol/" + block->id, {rect.right() + 0.4 * em, rect.top(), 1.9 * em, rect.height()}, block->tex(),
                   1.05 * em, known ? colour::ink : colour::ghost, Qt::AlignLeft)
             .plain = !known;
         blocks.addRow(*block, 0, {rect, em, column.strip});
-        for (int row = layout.firstRow; moment.stage() == block->stage && layout.shows(row); ++row)
+        for (int row = layout.firstRow; isSum && moment.stage() == block->stage && layout.shows(row); ++row)
             blocks.addPassingRow(*column.block, row, {rect, em, column.strip, layout.rowRect(column, row)});
     }
 }

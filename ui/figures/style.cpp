@@ -7,6 +7,7 @@
 #include <QHash>
 
 #include <array>
+#include <cmath>
 
 namespace attnlab {
 namespace {
@@ -61,8 +62,11 @@ QColor mixed(const QColor& a, const QColor& b, double amount)
 
 QColor inkOn(const QColor& background)
 {
-    return 0.299 * background.red() + 0.587 * background.green() + 0.114 * background.blue() > 128 ? colour::ink
-                                                                                                   : colour::paper;
+    // Relative luminance. Black and white have equal contrast, 4.58 to 1, at 0.179.
+    const auto linear = [](double channel) { return std::pow((channel + 0.055) / 1.055, 2.4); };
+    const double luminance =
+        0.2126 * linear(background.redF()) + 0.7152 * linear(background.greenF()) + 0.0722 * linear(background.blueF());
+    return luminance > 0.179 ? QColor(Qt::black) : colour::paper;
 }
 
 QFont fontOf(Face face, int pixels)

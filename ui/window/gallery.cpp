@@ -22,6 +22,8 @@ QPixmap exampleCard(const Trace& trace, const QSize& size, double em, double den
         for (int c = 0; c < weights.cols(); ++c)
             picture.box({}, {corner + QPointF(c, r) * cell, QSizeF(cell - 0.6, cell - 0.6)},
                         weightColour(ColourMap::Cividis, weights(r, c)));
+    if (weights.empty())
+        picture.box({}, {0, 0, side, side}, colour::panel, colour::rule);
     QRectF line(side + 0.8 * em, 0, size.width() - side - 0.8 * em, 1.4 * em);
     picture.text({}, line, displayText(trace.title), em, colour::ink, Qt::AlignLeft, Face::Bold);
     const std::string credit = trace.model.empty() ? trace.source : trace.model;
@@ -60,8 +62,13 @@ std::optional<Scene> chooseExample(QWidget* parent, const Environment& environme
     std::vector<Scene> scenes;
     for (const std::string& name : exampleNames())
         scenes.push_back(exampleScene(name));
+    // Our own first and the published ones after them, each kind of scene together.
+    const auto rank = [](const Scene& scene) {
+        const auto& models = sceneModels();
+        return std::pair(!scene.source.empty(), std::find(models.begin(), models.end(), &sceneModel(scene.model)));
+    };
     std::stable_sort(scenes.begin() + 1, scenes.end(),
-                     [](const Scene& a, const Scene& b) { return a.source.empty() && !b.source.empty(); });
+                     [&](const Scene& a, const Scene& b) { return rank(a) < rank(b); });
     for (const Scene& scene : scenes) {
         auto* item = new QListWidgetItem(list);
         item->setData(Qt::AccessibleTextRole, displayText(scene.title));

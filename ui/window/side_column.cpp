@@ -76,8 +76,8 @@ void SideColumn::refresh()
     const Moment& moment = *m_player.moment();
     m_mask->setVisible(!moment.trace || moment.trace->maskable);
 
-    // A tall heatmap, or a text, takes room from the figure under it.
-    const int rows = !moment.hasSite() ? 0 : moment.trace->passage.empty() ? moment.site().numbers.weights.rows() : 10;
+    // A tall heatmap takes room from the figure under it.
+    const int rows = moment.hasSite() ? moment.site().numbers.weights.rows() : 0;
     static_cast<QVBoxLayout*>(layout())->setStretchFactor(m_upper.stack,
                                                           std::clamp(rows + (moment.sheet.diagram ? 9 : 4), 8, 19));
 }

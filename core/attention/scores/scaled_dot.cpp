@@ -22,7 +22,7 @@ ScoreWorking openScaledDot(const Score& score, Sheet& sheet)
                     return fmt::format("({}) × {}", terms, working.factor({"score.scale"}));
                 }};
     }
-    return {[](const Sheet& s, const std::string& j) { return "\\frac{" + dotFormula(s, j) + "}{\\sqrt{d}}"; },
+    return {[](const Sheet& s, const std::string& j) { return dotFormula(s, j) + "/\\sqrt{d}"; },
             [](Working& working, int key) {
                 return fmt::format("\\frac{{{}}}{{\\sqrt{{{}}}}}", dotTerms(working, slot::query, key),
                                    working.sheet().block(slot::keys).numbers.cols());

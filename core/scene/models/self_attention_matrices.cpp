@@ -38,7 +38,7 @@ struct HeadMatrices {
         const Matrix numbers = layer.ofHead(all, request.site);
         Block& block = sheet.add({.id = id,
                                   .caption = caption,
-                                  .symbol = transposed ? "{K^{\\op{T}}}" : id,
+                                  .symbol = transposed ? "K^{\\op{T}}" : id,
                                   .role = role,
                                   .numbers = transposed ? numbers.transposed() : numbers});
         (transposed ? block.colLabels : block.rowLabels) = letter == 'q' ? site().queries.labels : site().keys.labels;

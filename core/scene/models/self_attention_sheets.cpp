@@ -107,7 +107,7 @@ void addSplit(Sheet& sheet, const SelfAttention& layer, int chosen)
         Block& part = sheet.add(partOf(sheet.block("Q"), line.back(), layer.ofHead(layer.q, head),
                                        head * layer.q.cols() / layer.heads, sizeOf(sheet.stages)));
         part.caption = fmt::format("head {}", head + 1);
-        part.symbol = "{Q" + headScript(head) + "}";
+        part.symbol = "Q" + headScript(head);
     }
     sheet.addStage(
         {"split",
@@ -246,7 +246,7 @@ Sheet resultSheet(const SelfAttention& layer, const Trace& trace, const SheetReq
             line.push_back(fmt::format("C/{}", head));
             sheet.add({.id = line.back(),
                        .caption = fmt::format("head {}", head + 1),
-                       .symbol = "{C" + headScript(head) + "}",
+                       .symbol = "C" + headScript(head),
                        .role = Role::Context,
                        .numbers = layer.ofHead(layer.contexts, head),
                        .rowLabels = words});
@@ -255,7 +255,7 @@ Sheet resultSheet(const SelfAttention& layer, const Trace& trace, const SheetReq
         all.derive = [width](Working& working, int row, int col) {
             if (const std::string part = fmt::format("C/{}", col / width); working.sheet().find(part) != nullptr)
                 working.uses({part, row, col % width});
-            return Derivation{fmt::format("{} = {{C{}}}_{{{},{}}}", working.sheet().block("C").cellTex(row, col),
+            return Derivation{fmt::format("{} = C{}_{{{},{}}}", working.sheet().block("C").cellTex(row, col),
                                           headScript(col / width), row + 1, col % width + 1)};
         };
         line.emplace_back("→");

@@ -86,11 +86,12 @@ void addBottleneck(Sheet& sheet, const DecoderStep& step)
          .caption = "context",
          .symbol = "c",
          .role = Role::Context,
-         .lane = Lane::Head,
+         .lane = Lane::Total,
          .numbers = widened(step.attended.context),
          .stage = sheet.addStage({"context",
                                   "Without attention, every step gets the same context: the encoder’s final state.",
                                   {slot::context}}),
+         .from = slot::keys,
          .derive = [last, half = step.attended.context.cols() / 2](Working& working, int, int col) {
              const Cell origin{slot::keys, col < half ? last : 0, col};
              working.uses(origin);
