@@ -150,6 +150,7 @@ TEST_F(LectureWindow, TheExportDialogSavesWhatWasChosen)
     EXPECT_THAT(csv, testing::StartsWith(",the,black,cat,.\nle,0.851"));
     EXPECT_EQ(std::count(csv.begin(), csv.end(), '\n'), 3);
 
+    window.activateWindow();
     ASSERT_TRUE(QTest::qWaitForWindowActive(&window));
     press(Qt::Key_C, Qt::ControlModifier | Qt::ShiftModifier);
     EXPECT_GT(QGuiApplication::clipboard()->image().width(), 600);

@@ -172,7 +172,18 @@ void Player::adjust(const std::function<void(Viewpoint&)>& change, bool animate)
     const int walk = m_view.walk;
     change(m_view);
     if (m_view.walk != walk) {
+        // Another walk has other steps, so the playhead goes to the first with its stage, or else to the scores.
+        const std::vector<Step>& steps = m_moment->trace->walks[m_view.walk].steps;
+        const auto firstWith = [&](const std::string& stage) {
+            return std::find_if(steps.begin(), steps.end(),
+                                [&](const Step& step) { return step.stageIndex(stage) >= 0; }) -
+                   steps.begin();
+        };
+        if (!m_stageName.empty() && firstWith(m_stageName) == sizeOf(steps))
+            m_stageName = "score";
+        m_view.playhead.step = m_stageName.empty() ? 0 : static_cast<int>(firstWith(m_stageName));
         m_view.selection.reset();
+        m_view.pinned.reset();
         keepStage();
     }
     show(animate ? Motion::Quick : Motion::None);

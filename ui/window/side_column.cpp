@@ -76,7 +76,9 @@ void SideColumn::refresh()
     const Moment& moment = *m_player.moment();
     m_mask->setVisible(!moment.trace || moment.trace->maskable);
 
-    // A tall heatmap takes room from the figure under it.
+    // A tall heatmap takes room from the figure under it, but not while an arrow is dragged there.
+    if (moment.view.extent > 0)
+        return;
     const int rows = moment.hasSite() ? moment.site().numbers.weights.rows() : 0;
     static_cast<QVBoxLayout*>(layout())->setStretchFactor(m_upper.stack,
                                                           std::clamp(rows + (moment.sheet.diagram ? 9 : 4), 8, 19));
