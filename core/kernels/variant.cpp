@@ -35,6 +35,20 @@ auto mapRow(MatrixSpan<T> span, int row)
     return mapArray(span.data + row * span.stride, span.cols);
 }
 
+/// Calls work(part) along `size` numbers, where part(array) is the same short stretch of any array. Given a whole
+/// array, Eigen chooses by its address which numbers to vectorize, so the rounding would differ from run to run.
+/// For the same reason, work should eval() a result, into aligned storage, before assigning it.
+template <class Work>
+void inStretches(int size, Work work)
+{
+    constexpr int stretch = 16;
+    int first = 0;
+    for (; first + stretch <= size; first += stretch)
+        work([first](auto& array) { return array.template segment<stretch>(first); });
+    for (; first < size; ++first)
+        work([first](auto& array) { return array.template segment<1>(first); });
+}
+
 template <class T>
 void multiplyAdd(MatrixSpan<const T> left, MatrixSpan<const T> right, MatrixSpan<T> out, Transpose transpose, T factor)
 {
@@ -66,7 +80,9 @@ void multiply(MatrixSpan<const T> left, MatrixSpan<const T> right, MatrixSpan<T>
 template <class T>
 void addScaled(T* to, const T* from, int size, T factor)
 {
-    mapArray(to, size) += factor * mapArray(from, size);
+    auto sum = mapArray(to, size);
+    const auto term = mapArray(from, size);
+    inStretches(size, [&](auto part) { part(sum) = (part(sum) + factor * part(term)).eval(); });
 }
 
 template <class T>
@@ -97,25 +113,29 @@ void softmax(MatrixSpan<T> rows, T temperature)
             row.setZero();
             continue;
         }
-        row = ((row - largest) / temperature).exp();
+        inStretches(rows.cols, [&](auto part) { part(row) = ((part(row) - largest) / temperature).exp().eval(); });
         for (T& value : row)
             value = value < smallest ? T{0} : value;
-        row *= 1 / row.sum();
+        row *= 1 / row.abs().sum(); // unlike a bare array, an expression is summed in one order at any address
     }
 }
 
 template <class T>
 void tanh(MatrixSpan<T> values)
 {
-    for (int r = 0; r < values.rows; ++r)
-        mapRow(values, r) = mapRow(values, r).tanh();
+    for (int r = 0; r < values.rows; ++r) {
+        auto row = mapRow(values, r);
+        inStretches(values.cols, [&](auto part) { part(row) = part(row).tanh().eval(); });
+    }
 }
 
 template <class T>
 void sigmoid(MatrixSpan<T> values)
 {
-    for (int r = 0; r < values.rows; ++r)
-        mapRow(values, r) = mapRow(values, r).logistic();
+    for (int r = 0; r < values.rows; ++r) {
+        auto row = mapRow(values, r);
+        inStretches(values.cols, [&](auto part) { part(row) = part(row).logistic().eval(); });
+    }
 }
 
 template <class T>
@@ -126,12 +146,18 @@ void adam(const AdamStep& step, MatrixSpan<const T> weights, MatrixSpan<const T>
     // The moments of a rare word would otherwise decay into denormal numbers, which are slow.
     constexpr T floor = 1e-30;
     for (int r = 0; r < weights.rows; ++r) {
-        const auto g = mapRow(gradient, r) * T(step.gradientFactor);
+        const auto before = mapRow(weights, r);
+        const auto unclipped = mapRow(gradient, r);
         auto m = mapRow(mean, r);
         auto v = mapRow(square, r);
-        m = T(step.meanDecay) * m + T(1 - step.meanDecay) * g + floor;
-        v = T(step.squareDecay) * v + T(1 - step.squareDecay) * g.square() + floor;
-        mapRow(updated, r) = T(step.weightFactor) * mapRow(weights, r) - T(step.stepSize) * m / (v.sqrt() + epsilon);
+        auto after = mapRow(updated, r);
+        inStretches(weights.cols, [&](auto part) {
+            const auto g = (part(unclipped) * T(step.gradientFactor)).eval();
+            part(m) = (T(step.meanDecay) * part(m) + T(1 - step.meanDecay) * g + floor).eval();
+            part(v) = (T(step.squareDecay) * part(v) + T(1 - step.squareDecay) * g.square() + floor).eval();
+            part(after) =
+                (T(step.weightFactor) * part(before) - T(step.stepSize) * part(m) / (part(v).sqrt() + epsilon)).eval();
+        });
     }
 }
 

@@ -74,6 +74,30 @@ TEST(Kernels, EveryVariantTakesAdamsStep)
     }
 }
 
+TEST(Kernels, RoundTheSameWayAtEveryAddress)
+{
+    constexpr int size = 75;
+    for (const auto& variant : supportedKernels<float>()) {
+        const auto computedAt = [&](int offset) {
+            Random random(3);
+            const auto numbers = randomMatrix<float>(7, size, random);
+            FloatMatrix room(7, size + 16);
+            const MatrixSpan<float> rows = room.span().middleCols(offset, size);
+            const auto row = [&](int r) { return rows.middleRows(r, 1); };
+            for (int r = 0; r < rows.rows; ++r)
+                std::copy_n(numbers.row(r).begin(), size, rows.row(r).begin());
+            variant.softmax(row(0), 1);
+            variant.tanh(row(1));
+            variant.sigmoid(row(2));
+            variant.addScaled(row(3).data, row(1).data, size, variant.innerProduct(row(1).data, row(2).data, size));
+            variant.adam({0.3, 0.9, 0.99, 0.1, 0.99}, row(3), row(4), row(5), row(2), row(6));
+            return FloatMatrix(rows);
+        };
+        for (int offset = 1; offset < 16; ++offset)
+            EXPECT_TRUE(near(computedAt(offset), computedAt(0), 0)) << variant.instructionSet << " at " << offset;
+    }
+}
+
 template <class T>
 void expectExactZerosFromSoftmax()
 {
