@@ -63,6 +63,7 @@ Attended<T> Attention<T>::attend(ConstSpan<T> queries, int firstStep, std::span<
     if (!previousWeights.empty() && sizeOf(previousWeights) != keyCount)
         refuse("there are {} previous weights but {} keys", previousWeights.size(), keyCount);
     Attended<T> out{{count, keyCount}, {count, keyCount}, {count, keyCount}, {count, m_values.cols}, {}};
+    out.sparse = m_options.normalizer.kind != Normalizer::Kind::Softmax;
     if (m_options.window.kind != Window::Kind::None)
         out.centres.resize(count);
     if (keyCount == 0)

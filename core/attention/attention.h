@@ -28,10 +28,12 @@ struct Attended {
     BasicMatrix<T> weights;
     BasicMatrix<T> context;
     std::vector<double> centres; ///< of the window, if there is one
+    bool sparse = false;         ///< a visible key's weight can be exactly 0; otherwise a 0 there is an underflow
 
     /// Adds the rows of later steps.
     void append(const Attended& more)
     {
+        sparse = more.sparse;
         scores.appendRows(more.scores);
         blocked.appendRows(more.blocked);
         weights.appendRows(more.weights);

@@ -18,9 +18,9 @@ void setPresent(Scene& scene, const std::string& key, bool present);
 void chooseScore(Scene& scene, const std::string& kind, const Environment& environment = {});
 
 /// Writes a block over an input from a cell on, growing the input if the block sticks out.
-void pasteBlock(Scene& scene, const Cell& at, const Table& block);
+void pasteBlock(Scene& scene, const Cell& at, const Table& pasted);
 /// Replaces a whole input, which takes the block's size.
-void replaceInput(Scene& scene, const std::string& key, const Table& block);
+void replaceInput(Scene& scene, const std::string& key, const Table& pasted);
 
 /// Words and punctuation marks.
 std::vector<std::string> splitWords(const std::string& sentence);

@@ -153,7 +153,8 @@ void addWeights(Sheet& sheet, const AttentionOptions& options, const Site& site,
                                           },
                                       .note = anyVisible ? "" : "no visible key",
                                       .maskStage = stage,
-                                      .masked = blocked});
+                                      .masked = blocked,
+                                      .sparse = site.numbers.sparse});
     const std::span<const double> alpha = weights.numbers.values();
     sheet.add({.id = "total",
                .caption = "sum of the weights",

@@ -32,7 +32,9 @@ std::string Block::text(int row, int col) const
 {
     // A weight of exactly 0 must not look like one that merely rounds to 0.00.
     const double value = numbers(row, col);
-    return role == Role::Weight && value == 0 ? "0" : numberText(value, decimals);
+    return role == Role::Weight && value == 0 && (sparse || maskedAt(maskStage, row, col))
+               ? "0"
+               : numberText(value, decimals);
 }
 
 std::string Block::tex(const std::string& subscript) const

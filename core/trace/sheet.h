@@ -80,8 +80,9 @@ struct Block {
     std::vector<int> rowStages; ///< for rows that arrive one by one
     int maskStage = -1;         ///< from this stage on, `masked` cells are drawn as blocked
     FlagMatrix masked;
-    int decimals = 0; ///< chosen by Sheet::add if left at 0
-    int chosen = -1;  ///< the column that won
+    bool sparse = false; ///< as in Attended
+    int decimals = 0;    ///< chosen by Sheet::add if left at 0
+    int chosen = -1;     ///< the column that won
 
     std::optional<Cell> input; ///< the scene's input whose numbers these are, from that cell on
     std::function<void(Scene&, int row, int col, double value)> force; ///< overrides a computed number

@@ -101,7 +101,7 @@ struct Playhead {
     int step = 0;
     int stage = -1;
 
-    auto operator<=>(const Playhead&) const = default;
+    auto operator<=>(const Playhead&) const = default; // NOLINT(modernize-use-nullptr): it misreads "= default"
 };
 
 /// Positions number the playheads of a walk: 0 is the start, then one per stage.

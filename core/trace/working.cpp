@@ -87,7 +87,7 @@ void Working::uses(const Cell& line)
 }
 
 std::string Working::sum(int count, const std::function<double(int)>& size, const std::function<std::string(int)>& term,
-                         int hidden)
+                         int hidden) const
 {
     std::vector<int> kept(count);
     std::iota(kept.begin(), kept.end(), 0);

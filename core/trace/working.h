@@ -36,7 +36,7 @@ public:
     /// term(0) + term(1) + …, keeping the terms of largest `size` when there are too many.
     /// `hidden` counts smaller terms that are not at hand.
     std::string sum(int count, const std::function<double(int)>& size, const std::function<std::string(int)>& term,
-                    int hidden = 0);
+                    int hidden = 0) const;
     /// Σ left_i × right_i
     std::string products(const std::vector<Cell>& left, const std::vector<Cell>& right);
     /// Element `col` of [x₁; x₂; …]·W + b. The sheet need not have the bias.

@@ -28,13 +28,13 @@ public:
     int position() const;
     bool isAnimating() const { return m_animation.state() == QAbstractAnimation::Running; }
 
-    void goTo(int position);
+    void goTo(int target);
     void stepStage(int direction) { goTo(position() + direction); }
     /// To the same stage of the next or previous step.
     void stepWhole(int direction);
     void goToEnd();
     /// Between two positions; the playhead takes the nearer one. Rest on it with goTo.
-    void scrub(double position);
+    void scrub(double place);
     void finishAnimation();
 
     bool isPlaying() const { return m_playing; }
@@ -62,7 +62,7 @@ private:
 
     void followDocument(Document::Change change);
     void keepStage();
-    void moveTo(int position);
+    void moveTo(int target);
     Viewpoint viewAt(int position) const;
     MomentPtr momentFor(const Viewpoint& view) const;
     void show(Motion motion);

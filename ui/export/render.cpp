@@ -37,7 +37,9 @@ QSize designSize(const MomentPtr& moment, const ExportOptions& options)
     const Heatmap heatmap = exportedHeatmap(moment, options);
     if (heatmap.rows == 0)
         return {480, 160};
-    const QSizeF room(std::min(heatmap.cols * 76 + 380, 2000), std::min(heatmap.rows * 52 + 260, 1700));
+    const QSize cell = heatmap.cols > 8 ? QSize(48, 38) : QSize(76, 52);
+    const QSizeF room(std::min(heatmap.cols * cell.width() + 280, 1800),
+                      std::min(heatmap.rows * cell.height() + 200, 1600));
     const QSizeF used = HeatmapLayout(heatmap, room).used.size() + QSizeF(exportEm, exportEm) / 2;
     const double title = std::min(textWidth(options.heatmap.title, exportEm, Face::Bold) + 2 * exportEm, 1000.0);
     return used.expandedTo({std::max(title, 17 * exportEm), 11.5 * exportEm}).toSize();

@@ -50,8 +50,8 @@ Formula fraction(const Formula& above, const Formula& below, const MathStyle& st
     Formula result;
     result.place(above, {(width - above.width) / 2, -(mathAxis + 0.12) * em - above.descent});
     result.place(below, {(width - below.width) / 2, -(mathAxis - 0.14) * em + below.ascent});
-    result.strokes.push_back(
-        {{{{0.08 * em, -mathAxis * em}, {width - 0.08 * em, -mathAxis * em}}}, 0.045 * em, style.colour});
+    const QList<QPointF> bar{QPointF(0.08 * em, -mathAxis * em), QPointF(width - 0.08 * em, -mathAxis * em)};
+    result.strokes.push_back({bar, 0.045 * em, style.colour});
     result.width = width;
     return result;
 }

@@ -75,8 +75,9 @@ double Heatmap::value(int row, int col) const
 QString Heatmap::text(int row, int col) const
 {
     const double number = value(row, col);
-    return number == 0 && !moment->view.scores ? "0"
-                                               : QString::fromStdString(numberText(number, moment->view.decimals));
+    return number == 0 && moment->site().numbers.sparse && !moment->view.scores
+               ? "0"
+               : QString::fromStdString(numberText(number, moment->view.decimals));
 }
 
 QColor Heatmap::colourAt(double value) const
@@ -106,7 +107,7 @@ HeatmapLayout::HeatmapLayout(const Heatmap& heatmap, const QSizeF& size)
     const double legendWidth =
         heatmap.options.legend ? (1.9 + 0.8 * std::max(1.6, heatmap.low < 0 ? textWidth(lowest, 1) : 0)) * em : 0;
     const double titleHeight = heatmap.options.title.isEmpty() ? 0 : 2 * em;
-    const double below = (heatmap.anyBlocked && heatmap.options.legend ? 1.9 : 0.6) * em;
+    const double below = ((heatmap.anyBlocked && heatmap.options.legend) || rows == 1 ? 1.9 : 0.6) * em;
 
     QMarginsF margins;
     QSizeF cell;

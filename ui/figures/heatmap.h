@@ -18,7 +18,7 @@ struct HeatmapOptions {
 /// What a heatmap shows at a moment. The cells and the legend take their colours from the same function.
 struct Heatmap {
     Heatmap() = default;
-    Heatmap(MomentPtr moment, HeatmapOptions options);
+    Heatmap(MomentPtr shown, HeatmapOptions chosen);
 
     MomentPtr moment;
     HeatmapOptions options;

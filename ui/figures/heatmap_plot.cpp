@@ -39,8 +39,8 @@ QCPAxisRect* addBareRect(QCustomPlot& plot)
     for (QCPAxis* axis : rect->axes()) {
         axis->setVisible(false);
         axis->grid()->setVisible(false);
-        axis->setBasePen(Qt::NoPen);
-        axis->setTickPen(Qt::NoPen);
+        axis->setBasePen(QPen(colour::none));
+        axis->setTickPen(QPen(colour::none)); // in SVG, NoPen still leaves dots
         axis->setTickLength(0);
         axis->setSubTicks(false);
         axis->setNumberFormat("g"); // leaves a word such as "1e5" as it is

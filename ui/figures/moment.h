@@ -43,7 +43,7 @@ struct Problem {
 
 /// Everything that figures draw from. It never changes, so equal moments give equal pictures.
 struct Moment {
-    Moment(std::shared_ptr<const Trace> trace, Viewpoint viewpoint);
+    Moment(std::shared_ptr<const Trace> shownTrace, Viewpoint viewpoint);
     explicit Moment(Problem problem) : problem(std::move(problem)) {}
 
     std::shared_ptr<const Trace> trace; ///< null if there is a problem

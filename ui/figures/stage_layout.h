@@ -29,7 +29,7 @@ struct ColumnPlace {
 
 /// Where the lanes of a sheet go: the largest type that fits, then colour strips, then scrolling.
 struct StageLayout {
-    StageLayout(const Moment& moment, const QRectF& area, double smallestEm);
+    StageLayout(const Moment& moment, const QRectF& room, double smallestEm);
 
     double em = 0;
     QRectF area;

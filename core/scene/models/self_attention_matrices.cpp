@@ -148,6 +148,7 @@ struct HeadMatrices {
         const std::string scores = sheet.find("masked") != nullptr ? "masked" : slot::scores;
         Block& weights = sheet.add(square(slot::weights, "weight", "A", Role::Weight, site().numbers.weights));
         weights.from = scores;
+        weights.sparse = site().numbers.sparse;
         weights.masked = site().numbers.blocked;
         weights.derive = [&options, &numbers = site().numbers, scores](Working& working, int row, int col) {
             return WeightWorking(options, numbers, row).derive(working, {scores, row, Cell::all}, col);

@@ -26,8 +26,8 @@ inline Matrix widened(const FloatMatrix& numbers)
 
 inline Attended<double> widened(const Attended<float>& numbers)
 {
-    return {widened(numbers.scores), numbers.blocked, widened(numbers.weights), widened(numbers.context),
-            numbers.centres};
+    return {widened(numbers.scores),  numbers.blocked, widened(numbers.weights),
+            widened(numbers.context), numbers.centres, numbers.sparse};
 }
 
 } // namespace attnlab
