@@ -102,7 +102,7 @@ void addExportCommand(CLI::App& app)
     command->add_option("-o,--output", request->output, "The file; its suffix picks png, svg, pdf or csv")->required();
     command->add_option("--view", request->view, "The figure (heatmap)")->transform(oneOf("view", views));
     command->add_option("--site", request->site, "The site, such as head-2");
-    command->add_option("--step", request->step, "As at this step, counted from 1")->check(CLI::PositiveNumber);
+    command->add_option("--step", request->step, "As at this step, counted from 1")->check(CLI::Range(1, 999999999));
     command->add_option("--stage", request->stage, "As at this stage, such as normalize");
     command->add_option("--size", request->size, "WxH in pixels, or points for pdf");
     command->add_option("--title", request->title, "The heatmap's title (the scene's)");

@@ -36,7 +36,7 @@ SceneInput::SceneInput(CLI::App& command) : m_model(defaultTranslator)
         command.add_option("--text", m_text, "A text for a trained model")->excludes(file)->excludes(example);
     command.add_option("--model", m_model, "A model's name or file (en-fr-general)")->needs(m_textOption);
     command.add_option("--score", m_score, "Overrides the scene's score")->transform(oneOf("score", kinds));
-    command.add_option("--max-steps", m_maxSteps, "Overrides a decoder's step limit")->check(CLI::PositiveNumber);
+    command.add_option("--max-steps", m_maxSteps, "Overrides a decoder's step limit")->check(CLI::Range(1, 999999999));
 }
 
 std::string SceneInput::name() const

@@ -195,7 +195,7 @@ Matrix JsonNode::matrix() const
         if (!row.is_array())
             rows[r].expected("a row of numbers in [ ]");
         if (sizeOf(row) != result.cols())
-            refuse("{} has {} numbers, but the first row has {}", rows[r].m_place, row.size(), result.cols());
+            refuse("{} has the length {}, but the first row has {}", rows[r].m_place, row.size(), result.cols());
         for (int c = 0; c < result.cols(); ++c)
             result(r, c) = row[c].is_number() ? row[c].get<double>() : rows[r].items()[c].number();
     }

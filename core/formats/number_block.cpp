@@ -142,7 +142,7 @@ Table parseNumberBlock(std::string_view text)
     Table table{{}, Matrix(sizeOf(rows), sizeOf(rows[0]) - first)};
     for (int r = 0; r < sizeOf(rows); ++r) {
         if (rows[r].size() != rows[0].size())
-            refuse("row {} has {} numbers, but row 1 has {}", r + 1, sizeOf(rows[r]) - first, table.numbers.cols());
+            refuse("row {} has the length {}, but row 1 has {}", r + 1, sizeOf(rows[r]) - first, table.numbers.cols());
         if (first == 1)
             table.labels.push_back(rows[r][0]);
         for (int c = 0; c < table.numbers.cols(); ++c)

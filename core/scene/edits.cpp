@@ -188,12 +188,20 @@ void setSentence(Scene& scene, const std::string& sentence, std::uint64_t seed)
     const SceneLayout layout = layoutOf(scene);
     const Extent axis = layout.input(layout.sentence).shape.rows;
     const std::vector<std::string> words = splitWords(sentence);
+    const Scene before = scene;
+    const std::vector<std::string>& known = before.inputs.at(layout.sentence).labels;
     resizeAxis(scene, axis[0], sizeOf(words));
-    for (const InputSpec& spec : layout.inputs)
-        if (spec.kind == InputSpec::Kind::Table && spec.shape.rows == axis && scene.find(spec.key) != nullptr) {
-            scene.inputs[spec.key].labels = spec.key == layout.sentence ? words : std::vector<std::string>();
-            redrawTable(scene, spec, words, seed);
-        }
+    for (const InputSpec& spec : layout.inputs) {
+        if (spec.kind != InputSpec::Kind::Table || spec.shape.rows != axis || scene.find(spec.key) == nullptr)
+            continue;
+        scene.inputs[spec.key].labels = spec.key == layout.sentence ? words : std::vector<std::string>();
+        redrawTable(scene, spec, words, seed);
+        for (int row = 0; row < sizeOf(words); ++row)
+            if (const auto old = std::find(known.begin(), known.end(), words[row]); old != known.end()) {
+                const auto vector = before.numbers(spec.key).row(static_cast<int>(old - known.begin()));
+                std::copy(vector.begin(), vector.end(), inputNumbers(scene, spec.key).row(row).begin());
+            }
+    }
     if (axis[0] == layout.keyAxis)
         scene.attention.mask = {.causal = scene.attention.mask.causal};
     scene.origin = Origin::Random;

@@ -24,7 +24,7 @@ void replaceInput(Scene& scene, const std::string& key, const Table& pasted);
 
 /// Words and punctuation marks.
 std::vector<std::string> splitWords(const std::string& sentence);
-/// Replaces the source words. Each gets a vector that depends only on the word and the seed.
+/// Replaces the source words. One that was there keeps its vector; a new one gets a seeded vector.
 void setSentence(Scene& scene, const std::string& sentence, std::uint64_t seed);
 /// Redraws every table and parameter but the score bias and single numbers.
 void randomize(Scene& scene, std::uint64_t seed);

@@ -153,6 +153,7 @@ struct Sheet {
     std::optional<WindowNote> window;
     std::optional<Diagram> diagram;
     bool scoresAreAngles = false; ///< each score is a multiple of cos θ
+    bool scoresIgnoreLength = false;
 
     Block& add(Block block);
     /// Adds a number that the user cannot change, as an operand.

@@ -13,6 +13,12 @@ double largestOf(const Sheet& sheet, const std::vector<Cell>& cells)
     return top;
 }
 
+/// Subtracting the maximum changes no weight. It is shown only when the powers would be unreadable.
+bool showsShift(double top, double temperature)
+{
+    return top / temperature > 11 || top / temperature < -2;
+}
+
 std::string tempered(const std::string& tex, double temperature)
 {
     return temperature == 1 ? tex : tex + "/T";
@@ -37,8 +43,8 @@ std::string softmaxTerms(Working& working, const Cell& own, const std::vector<Ce
 {
     const Sheet& sheet = working.sheet();
     const double top = largestOf(sheet, all);
-    // Subtracting the maximum changes no weight. It is shown only when the powers would be unreadable.
-    const bool shifted = top / temperature > 11 || top / temperature < -2;
+
+    const bool shifted = showsShift(top, temperature);
     const auto power = [&](const Cell& cell) {
         return std::exp((sheet.value(cell) - (shifted ? top : 0)) / temperature);
     };
@@ -132,7 +138,7 @@ Derivation WeightWorking::derive(Working& working, const Cell& scores, int key) 
             result.substituted.erase(0, last + std::string("≈ ").size());
         else if (const std::size_t equal = result.substituted.rfind("= "); equal != std::string::npos)
             result.substituted.erase(0, equal + 2);
-        result.formula += "\\,\\op{exp}(−\\frac{(j − p)^2}{2σ^2})";
+        result.formula += "\\,\\op{exp}(−\\frac{(\\op{place} − p)^2}{2σ^2})";
         result.substituted += fmt::format("\\,\\op{{exp}}(−\\frac{{({} − {})^2}}{{2 × {}^2}})", key,
                                           working.constant(m_centre), working.constant(m_window.radius / 2.0));
     }
@@ -143,8 +149,13 @@ Derivation WeightWorking::derive(Working& working, const Cell& scores, int key) 
 Derivation WeightWorking::softmax(Working& working, const Cell& own, const std::vector<Cell>& visible, int key) const
 {
     const double temperature = m_normalizer.temperature;
+    const auto exponent =
+        [&, shifted = showsShift(largestOf(working.sheet(), visible), temperature)](const std::string& score) {
+            const std::string difference = score + " − e_{\\op{max}}";
+            return tempered(!shifted ? score : temperature == 1 ? difference : "(" + difference + ")", temperature);
+        };
     return {fmt::format("\\frac{{\\op{{exp}}({})}}{{Σ_k\\,\\op{{exp}}({})}}",
-                        tempered(fmt::format("e_{{{}}}", key + 1), temperature), tempered("e_k", temperature)),
+                        exponent(fmt::format("e_{{{}}}", key + 1)), exponent("e_k")),
             softmaxTerms(working, own, visible, temperature)};
 }
 

@@ -99,7 +99,8 @@ std::string Working::sum(int count, const std::function<double(int)>& size, cons
     std::vector<std::string> terms;
     std::transform(kept.begin(), kept.end(), std::back_inserter(terms), term);
     if (const int rest = count + hidden - sizeOf(kept); rest > 0)
-        terms.push_back(textTex(fmt::format("{} smaller term{}", rest, rest == 1 ? "" : "s")));
+        terms.push_back(
+            textTex(fmt::format("{} {} term{}", rest, hidden > 0 ? "other" : "smaller", rest == 1 ? "" : "s")));
     return terms.empty() ? "0" : fmt::format("{}", fmt::join(terms, " + "));
 }
 

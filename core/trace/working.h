@@ -34,7 +34,7 @@ public:
     void uses(const Cell& line);
 
     /// term(0) + term(1) + …, keeping the terms of largest `size` when there are too many.
-    /// `hidden` counts smaller terms that are not at hand.
+    /// `hidden` counts further terms that are not at hand.
     std::string sum(int count, const std::function<double(int)>& size, const std::function<std::string(int)>& term,
                     int hidden = 0) const;
     /// Σ left_i × right_i

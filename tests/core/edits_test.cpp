@@ -101,6 +101,7 @@ TEST(Edits, ATypedSentenceGetsSeededVectorsLabelledRandom)
     setSentence(scene, "the dog’s bone, the end.", 3);
     EXPECT_THAT(scene.inputs["keys"].labels, ElementsAre("the", "dog’s", "bone", ",", "the", "end", "."));
     EXPECT_EQ(scene.numbers("keys").middleRows(0, 1), scene.numbers("keys").middleRows(4, 1));
+    EXPECT_EQ(scene.numbers("keys").middleRows(6, 1), (Matrix{{0.5, -2}}));
     EXPECT_EQ(evaluate(scene).origin, "random");
 }
 

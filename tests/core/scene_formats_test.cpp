@@ -29,7 +29,7 @@ TEST(SceneFile, ABrokenOneNamesThePlaceAndTheCause)
              {"[]", "expected an object"},
              {R"({"attnlab": 2})", "version is 2"},
              {R"({"attnlab": 1, "model": "vectors"})", "needs “queries”"},
-             {vectorsFile(R"({"rows": [[1, 2], [3]]})"), "keys.rows[1] has 1 numbers, but the first row has 2"},
+             {vectorsFile(R"({"rows": [[1, 2], [3]]})"), "keys.rows[1] has the length 1, but the first row has 2"},
              {vectorsFile(R"({"rows": [[1, "x"]]})"), "keys.rows[0][1]: expected a number, found \"x\""},
              {vectorsFile(R"({"rows": [[1, 1e999]]})"), "overflow"},
              {vectorsFile(R"({"labels": ["a"], "rows": [[1, 2], [3, 4]]})"), "1 labels for 2 rows"},
@@ -83,7 +83,7 @@ TEST(NumberBlock, RefusesWithThePlaceAndTheCause)
     for (const auto& [text, cause] : std::vector<std::pair<std::string, std::string>>{
              {" \n", "no numbers"},
              {"1\t2\n3\tnan", "row 2, column 2: “nan” is not a finite number"},
-             {"1\t2\n3", "row 2 has 1 numbers"},
+             {"1\t2\n3", "row 2 has the length 1"},
              {"1\tx\n3\t4", "row 1, column 2"},
              {"1,000\t2", "could mean 1 or 1000"},
              {"[[1, 2, ..., 9]]", "leaves numbers out"},

@@ -77,8 +77,10 @@ TEST_F(LectureWindow, UnequalSizesOfferTheirRemedy)
 TEST_F(LectureWindow, TheInputsPanelEditsParametersAndTakesAPastedTable)
 {
     click("Inputs");
-    select({"Wout", 1, 3}, "grid Wout");
+    select({"Wout", 1, 2}, "grid Wout");
     press(Qt::Key_Return);
+    type("1");
+    press(Qt::Key_Tab);
     type("-2,5");
     press(Qt::Key_Return);
     EXPECT_EQ(document.scene().numbers("Wout")(1, 3), -2.5);

@@ -32,6 +32,7 @@ CellEditor::CellEditor(QWidget* view, const QRectF& cell, int pixels, const QStr
     setGeometry(place.toRect());
     m_cause->setParent(view->window());
     m_cause->setObjectName("cause");
+    m_cause->setMargin(6);
     connect(this, &QObject::destroyed, m_cause, &QObject::deleteLater);
     connect(this, &QLineEdit::textEdited, this, [this, pixels](const QString& typed) {
         m_cause->hide();
@@ -95,8 +96,13 @@ bool CellEditor::event(QEvent* event)
         m_hooks.revert();
     if (key == Qt::Key_Escape || confirm()) {
         finish();
-        if (tab)
+        if (tab && m_hooks.live) {
+            // Tab goes on typing in the next number, if that can be edited.
             QCoreApplication::sendEvent(parentWidget(), event);
+            QKeyEvent edit(QEvent::KeyPress, Qt::Key_F2, Qt::NoModifier);
+            if (parentWidget()->hasFocus())
+                QCoreApplication::sendEvent(parentWidget(), &edit);
+        }
     }
     return true;
 }

@@ -113,7 +113,8 @@ QStringList textList(const std::vector<std::string>& texts)
 
 void clearLayout(QLayout& layout)
 {
-    while (QLayoutItem* item = layout.takeAt(0)) {
+    while (layout.count() > 0) {
+        QLayoutItem* item = layout.takeAt(0);
         if (QWidget* widget = item->widget()) {
             widget->hide();
             widget->setObjectName({});

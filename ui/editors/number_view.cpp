@@ -81,19 +81,26 @@ void NumberView::editSelection()
                     true});
 }
 
+void NumberView::renameWord(const std::string& key, int row, const QRectF& place)
+{
+    const Scene& now = document().scene();
+    const std::vector<std::string> labels = now.labels(key, layoutOf(now).input(key).labelPrefix);
+    if (row >= sizeOf(labels))
+        return;
+    const auto apply = [this, key, row](const QString& text) {
+        return refusalOf(document(), [&] {
+            document().edit("rename a word", [&](Scene& scene) { setLabel(scene, key, row, text.toStdString()); });
+        });
+    };
+    new CellEditor(this, place, qRound(0.5 * place.height()), QString::fromStdString(labels[row]),
+                   {apply, [] {}, [](const QString&) {}});
+}
+
 void NumberView::addWordActions(QMenu& menu, const std::string& key, int row, const QRectF& place)
 {
     const InputSpec spec = layoutOf(document().scene()).input(key);
     const std::vector<std::string> labels = document().scene().labels(key, spec.labelPrefix);
-    menu.addAction("Rename", this, [this, key, row, place, label = labels[row]] {
-        const auto apply = [this, key, row](const QString& text) {
-            return refusalOf(document(), [&] {
-                document().edit("rename a word", [&](Scene& scene) { setLabel(scene, key, row, text.toStdString()); });
-            });
-        };
-        new CellEditor(this, place, qRound(0.5 * place.height()), QString::fromStdString(label),
-                       {apply, [] {}, [](const QString&) {}});
-    });
+    menu.addAction("Rename", this, [this, key, row, place] { renameWord(key, row, place); });
     if (spec.derivedRows)
         return;
     const auto add = [&](const QString& name, const Document::Edit& edit) {
@@ -105,7 +112,12 @@ void NumberView::addWordActions(QMenu& menu, const std::string& key, int row, co
         });
     };
     const std::string axis = spec.shape.rows[0];
-    add("Add a word below", [=](Scene& scene) { insertAlong(scene, axis, row + 1); });
+    connect(add("Add a word below", [=](Scene& scene) { insertAlong(scene, axis, row + 1); }), &QAction::triggered,
+            this, [this, key, row, place] {
+                document().settle();
+                const Mark* word = picture().find(Target::Kind::Word, {slot::keys, row + 1});
+                renameWord(key, row + 1, word != nullptr ? word->rect : place.translated(0, place.height()));
+            });
     add("Move up", [=](Scene& scene) { moveAlong(scene, axis, row, row - 1); })->setEnabled(row > 0);
     add("Move down", [=](Scene& scene) { moveAlong(scene, axis, row, row + 1); })->setEnabled(row + 1 < sizeOf(labels));
     add("Shuffle the words", [axis, seed = document().newGesture()](Scene& scene) { shuffleAxis(scene, axis, seed); });
@@ -127,7 +139,7 @@ void NumberView::keyPressEvent(QKeyEvent* event)
     const int key = event->key();
     const int down = key == Qt::Key_Down ? 1 : key == Qt::Key_Up ? -1 : 0;
     const int right = key == Qt::Key_Right ? 1 : key == Qt::Key_Left ? -1 : 0;
-    if (key == Qt::Key_Return || key == Qt::Key_Enter || key == Qt::Key_F2)
+    if (key == Qt::Key_Return || key == Qt::Key_Enter || (key == Qt::Key_F2 && selectedNumber()))
         editSelection();
     else if (event->modifiers().testFlag(Qt::ControlModifier) && down + right != 0)
         moveSelection(down, right, 0);

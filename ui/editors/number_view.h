@@ -46,6 +46,7 @@ private:
     std::optional<NumberHandle> selectedNumber() const;
     bool setNumber(const NumberHandle& number, double value, int gesture);
     void editSelection();
+    void renameWord(const std::string& key, int row, const QRectF& place);
 
     std::optional<Drag> m_drag;
     int m_wheelAngle = 0;

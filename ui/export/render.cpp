@@ -52,7 +52,9 @@ QSize checkedSize(const MomentPtr& moment, const ExportOptions& options)
                moment->problem ? moment->problem->message.toStdString() : moment->trace->notice);
     if (!figureKind(options.view).applies(*moment))
         refuse("there is no {} view of this scene{}", options.view,
-               moment->hasSite() ? " at this step" : ", whose model has no attention");
+               options.view == "beam" ? ", whose beam is not above 1"
+               : moment->hasSite()    ? " at this step"
+                                      : ", whose model has no attention");
     const QSize size = options.size.isValid() ? options.size : suggestedSize(moment, options);
     if (size.isEmpty() || std::max(size.width(), size.height()) > limits::pixelsPerSide)
         refuse("the size is {} × {}, but each side must be from 1 to the limit of {} pixels", size.width(),
@@ -85,8 +87,10 @@ void paintExport(QPaintDevice& device, const MomentPtr& moment, const ExportOpti
     if (!options.transparent)
         painter.fillRect(QRectF(0, 0, device.width(), device.height()), background);
     painter.scale(scale * zoom, scale * zoom);
+    Viewpoint view = moment->view;
+    view.exported = true;
     if (kind.draw != nullptr)
-        paintPicture(painter, kind.draw(*moment, logical));
+        paintPicture(painter, kind.draw(Moment(moment->trace, view), logical));
     else
         paintText(painter, QRectF({}, logical), "no words, so no weights", static_cast<int>(exportEm), colour::muted);
 }

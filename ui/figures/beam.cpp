@@ -9,10 +9,10 @@ Picture beamFigure(const Moment& moment, const QSizeF& size)
     if (!moment.hasSteps() || moment.trace->beam.empty())
         return picture;
     const auto& beam = moment.trace->beam;
-    const double em = std::max(12.0, std::min(size.width() / 31, size.height() / 18));
+    const double em = std::max(14.0, std::min(size.width() / 28, size.height() / 16));
     const QRectF area = QRectF({}, size).adjusted(0.6 * em, 1.7 * em, -0.6 * em, -1.6 * em);
     picture.text("key", {0, area.bottom() + 0.2 * em, size.width(), 1.3 * em},
-                 "log probability so far; dashed: dropped; bold: the winner", std::max(11.0, 0.8 * em), colour::muted);
+                 "log probability; dashed: dropped; bold: the winner", std::max(11.0, 0.8 * em), colour::muted);
 
     // A step's candidates appear when it predicts.
     const Step& step = moment.step();
@@ -20,7 +20,7 @@ Picture beamFigure(const Moment& moment, const QSizeF& size)
     const int reached = moment.view.finished ? sizeOf(*moment.trace->output)
                         : step.row < 0       ? 0
                                              : step.row + (predicted ? 1 : 0);
-    const int columns = std::max(2, static_cast<int>(area.width() / (8.6 * em)));
+    const int columns = std::max(2, static_cast<int>(area.width() / (7.6 * em)));
     const int first = std::max(0, reached - columns);
     const int rows = std::min(static_cast<int>(area.height() / (1.55 * em)),
                               sizeOf(*std::max_element(beam.begin(), beam.end(), [](const auto& a, const auto& b) {

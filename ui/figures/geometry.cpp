@@ -13,6 +13,7 @@ namespace attnlab {
 namespace {
 
 constexpr int mostArrows = 64;
+constexpr int mostLabels = 8;
 
 double extentOf(const Plane& plane)
 {
@@ -31,7 +32,7 @@ public:
         : m_moment(moment), m_sheet(moment.sheet), m_plane(planeOf(moment.sheet)), m_size(size),
           m_em(std::max(13.0, std::min(size.width() / 25, size.height() / 18)))
     {
-        const QRectF area = QRectF({}, size).adjusted(2.6 * m_em, 1.5 * m_em, -2.6 * m_em, -4.1 * m_em);
+        const QRectF area = QRectF({}, size).adjusted(2.6 * m_em, 1.9 * m_em, -2.6 * m_em, -4.1 * m_em);
         const double side = std::max(10.0, std::min(area.width(), area.height()));
         m_picture.frame = QRectF(area.center() - QPointF(side, side) / 2, QSizeF(side, side));
         m_picture.extent = moment.view.extent > 0 ? moment.view.extent : extentOf(m_plane);
@@ -53,7 +54,7 @@ public:
             m_taken.emplace_back(at(*m_plane.context) - QPointF(m_em, m_em) * 0.4, QSizeF(m_em, m_em) * 0.8);
         addQuery();
         addContext();
-        for (const int key : keys) {
+        for (const int key : std::span(keys).first(std::min<std::size_t>(keys.size(), mostLabels))) {
             const QString word = displayText(m_sheet.keyLabels[key]);
             const bool mark = word.size() == 1 && word[0].isPunct();
             addLabel(fmt::format("key/{}", key), at(m_plane.keys[key]),
@@ -115,7 +116,7 @@ private:
             m_picture.line(key + "/lit", at({}), at(point), mixed(colour::paper, colour::highlighter, 0.7),
                            pen + 0.4 * m_em);
         m_picture.arrow(key, at({}), at(point), tone, pen);
-        const bool handle = draggable(id);
+        const bool handle = draggable(id) && !m_moment.view.exported;
         addDot(key + "/tip", at(point), 0.5 * m_em, colour::none,
                handle ? mixed(colour::paper, tone, 0.4) : colour::none)
             .target = {Target::Kind::Tip, {id, row}};
@@ -205,8 +206,8 @@ private:
         const QRectF hint(0.5 * m_em, m_size.height() - 1.3 * m_em, m_size.width() - m_em, 1.2 * m_em);
         QString note = m_plane.dimensions > 2
                            ? QStringLiteral("a projection of %1 dimensions, read-only").arg(m_plane.dimensions)
-                       : draggable(slot::keys) ? QStringLiteral("drag the tip of an arrow")
-                                               : QString();
+                       : draggable(slot::keys) && !m_moment.view.exported ? QStringLiteral("drag the tip of an arrow")
+                                                                          : QString();
         if (!m_plane.query)
             note = QStringLiteral("the query has another width, so it is not drawn");
         m_picture.text("hint", hint, note, std::max(12.0, 0.72 * m_em), colour::muted, Qt::AlignRight);
@@ -217,13 +218,15 @@ private:
         const std::string angle = numberText(std::acos(cosine) * 180 / std::numbers::pi, 0) + "°";
         const double product = m_plane.queryLength * m_plane.keyLength * cosine;
         std::string tex = "θ ≈ " + angle;
-        if (m_sheet.scoresAreAngles && std::isfinite(product))
+        if (m_sheet.scoresIgnoreLength)
+            tex = fmt::format("\\op{{cos}}\\,θ ≈ \\op{{cos}}\\,{} ≈ {}", angle, number(cosine));
+        else if (m_sheet.scoresAreAngles && std::isfinite(product))
             tex = fmt::format("‖{}‖\\,‖{}‖\\,\\op{{cos}}\\,θ ≈ {} × {} × \\op{{cos}}\\,{} ≈ {}",
                               m_sheet.block(slot::query).tex(),
                               m_sheet.block(slot::keys).tex(std::to_string(m_sheet.key + 1)),
                               coloured(Role::Query, number(m_plane.queryLength)),
                               coloured(Role::Key, number(m_plane.keyLength)), angle, number(product));
-        m_picture.math("identity", hint.translated(0, -1.3 * m_em), tex, 0.95 * m_em);
+        m_picture.math("identity", hint.translated(0, -1.3 * m_em), tex, std::max(16.0, m_em));
     }
 
     const Moment& m_moment;

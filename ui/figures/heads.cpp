@@ -37,6 +37,22 @@ void addSmallHeatmap(Picture& picture, const Moment& moment, int site, const QRe
     }
 }
 
+void addTileWords(Picture& picture, const Site& site, const QRectF& rect, bool withQueries, double em)
+{
+    const double pixels = std::max(12.0, 0.65 * em);
+    const QSizeF cell(rect.width() / sizeOf(site.keys.labels), rect.height() / sizeOf(site.queries.labels));
+    for (int i = 0; const std::string& word : site.keys.shown()) {
+        picture.text(fmt::format("{}/key/{}", site.name, i),
+                     {rect.left() + i * cell.width(), rect.bottom() + 3, cell.width(), em}, displayText(word), pixels,
+                     colour::ink);
+        ++i;
+    }
+    for (int i = 0; withQueries && i < sizeOf(site.queries.labels); ++i)
+        picture.text(fmt::format("{}/query/{}", site.name, i),
+                     {rect.left() - 3.4 * em, rect.top() + i * cell.height(), 3.1 * em, cell.height()},
+                     displayText(site.queries.shown()[i]), pixels, colour::ink, Qt::AlignRight);
+}
+
 void addWeightScale(Picture& picture, const Moment& moment, const QRectF& line, double em)
 {
     const QRectF bar(line.center().x() - 3 * em, line.center().y() - 0.3 * em, 8 * em, 0.6 * em);
@@ -60,17 +76,22 @@ Picture headsFigure(const Moment& moment, const QSizeF& size)
         return picture;
     const Step& step = moment.step();
     const double em = std::max(13.0, std::min(size.width() / 26, size.height() / 18));
-    const QRectF area = QRectF({}, size).adjusted(0.6 * em, 0.3 * em, -0.6 * em, -1.8 * em);
+    // A few heads of a short sentence have room for the words.
+    const Site& shownSite = moment.site();
+    const bool worded = step.siteCount <= 4 && size.width() > 500 &&
+                        std::max(shownSite.numbers.weights.rows(), shownSite.numbers.weights.cols()) <= 8;
+    const double below = worded ? em : 0;
+    const QRectF area = QRectF({}, size).adjusted((worded ? 3.2 : 0.6) * em, 0.3 * em, -0.6 * em, -1.8 * em);
     const auto sideWith = [&](int across) {
         const int down = (step.siteCount + across - 1) / across;
-        return std::min(area.width() / across - 0.8 * em, area.height() / down - 1.7 * em);
+        return std::min(area.width() / across - 0.8 * em, area.height() / down - 1.7 * em - below);
     };
     int across = 1;
     for (int count = 2; count <= step.siteCount; ++count)
         across = sideWith(count) > sideWith(across) ? count : across;
     const int down = (step.siteCount + across - 1) / across;
     const double side = std::max(sideWith(across), 4.0);
-    const QSizeF pitch(side + 0.8 * em, side + 1.7 * em);
+    const QSizeF pitch(side + 0.8 * em, side + 1.7 * em + below);
     const QPointF corner = area.center() - QPointF(across * pitch.width(), down * pitch.height()) / 2;
     for (int i = 0; i < step.siteCount; ++i) {
         const int site = step.firstSite + i;
@@ -79,13 +100,15 @@ Picture headsFigure(const Moment& moment, const QSizeF& size)
             QRectF(corner + QPointF(i % across * pitch.width() + 0.4 * em, line * pitch.height() + 1.4 * em),
                    QSizeF(side, side))
                 .toRect();
-        const bool shown = site == moment.view.site;
+        const bool shown = site == moment.view.site && !moment.view.exported;
         const QString title = displayText(moment.trace->sites[site].title);
         picture.text(fmt::format("title/{}", site),
                      {rect.left() - 0.4 * em, rect.top() - 1.45 * em, pitch.width(), 1.3 * em},
                      textWidth(title, 0.9 * em, Face::Bold) < pitch.width() ? title : QString::number(i + 1), 0.9 * em,
                      shown ? colour::ink : colour::muted, Qt::AlignHCenter, shown ? Face::Bold : Face::Sans);
         addSmallHeatmap(picture, moment, site, rect);
+        if (worded)
+            addTileWords(picture, moment.trace->sites[site], rect, i % across == 0, em);
         const double pen = shown ? std::round(em / 6) : 1;
         Mark& frame = picture.box(fmt::format("frame/{}", site), rect.adjusted(-pen, -pen, pen, pen), colour::none,
                                   shown ? colourOf(Role::Weight) : colour::rule);

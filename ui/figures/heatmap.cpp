@@ -121,7 +121,7 @@ HeatmapLayout::HeatmapLayout(const Heatmap& heatmap, const QSizeF& size)
         margins = {left, titleHeight + 1.8 * em + (slanted ? colEms + 0.3 : 1.3) * labelPixels, right, below};
         const double height = std::max(size.height() - margins.top() - margins.bottom(), 10.0) / rows;
         cell = {std::min({width, std::max(1.6 * height, slanted ? 0 : colEms * labelPixels + 6), 5.5 * em}),
-                std::min({height, width, 4 * em})};
+                std::min({height, std::max(width, 1.7 * em), 4 * em})};
         if (round < 2)
             labelPixels = std::clamp(std::min({0.8 * cell.height(), 0.8 * cell.width(),
                                                slanted ? em : (cell.width() - 5) / std::max(colEms, 0.1)}),

@@ -29,6 +29,7 @@ struct Viewpoint {
     double extent = 0;              ///< of the geometry view; by default the vectors fit
     int decimals = 2;
     bool finished = false; ///< the side figures show the end, wherever the playhead is
+    bool exported = false; ///< drawn for a file, so without hints and handles
     bool scores = false;   ///< the heatmap shows scores rather than weights
     ColourMap colours = ColourMap::Cividis;
 

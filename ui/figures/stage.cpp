@@ -17,6 +17,8 @@ void addMessage(Picture& picture, const QRectF& area, double em, const QString& 
         return;
     Mark& button = picture.text("remedy", {line.center().x() - 4.5 * em, line.top() + em, 9 * em, 2.2 * em},
                                 displayText("Use " + remedy), em, colour::paper);
+    picture.text("remedy/other", line.translated(0, 3.8 * em),
+                 "or give the queries and the keys one width, under Inputs", 0.9 * em, colour::muted);
     button.fill = colour::ink;
     button.radius = 0.3 * em;
     button.target = {Target::Kind::Remedy};

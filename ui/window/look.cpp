@@ -30,7 +30,7 @@ QString windowStyleSheet(int em)
         [look="heading"] { font-weight: bold; }
         [look="title"] { font-weight: bold; font-size: @large; }
         [look="warning"] { color: @warning; }
-        [look="refusal"], [look="notice"] { color: white; background: @warning; border-radius: 4px; padding: @pad @wide; font-size: @em; }
+        [look="refusal"], [look="notice"] { color: white; background: @warning; border-radius: 4px; font-size: @message; }
         [look="notice"] { background: @ink; }
         QToolButton, QPushButton { background: white; color: @ink; border: 1px solid @rule; border-radius: 5px; padding: 2px @pad; }
         QPushButton { padding: @pad @em; }
@@ -68,7 +68,7 @@ QString windowStyleSheet(int em)
                                                                 {"@large", pixels(1.5 * em)},
                                                                 {"@em", pixels(em)},
                                                                 {"@pad", pixels(0.3 * em)},
-                                                                {"@wide", pixels(0.6 * em)},
+                                                                {"@message", pixels(1.2 * em)},
                                                                 {"@ink", colour::ink.name()},
                                                                 {"@muted", colour::muted.name()},
                                                                 {"@ghost", colour::ghost.name()},

@@ -130,13 +130,15 @@ void MainWindow::arrange()
 void MainWindow::announce(const QString& message, bool refusal)
 {
     m_message->setProperty("look", refusal ? "refusal" : "notice");
+    style()->unpolish(m_message);
     style()->polish(m_message);
+    m_message->setMargin(m_em / 2);
     m_message->setText(message);
     m_message->setWordWrap(false);
     const int width = std::min(m_message->sizeHint().width() + 4, this->width() - 40);
     m_message->setWordWrap(true);
     m_message->resize(width, m_message->heightForWidth(width));
-    m_message->move((this->width() - width) / 2, m_arithmetic->geometry().center().y() - m_message->height() / 2);
+    m_message->move((this->width() - width) / 2, m_arithmetic->y() - m_message->height() - 8);
     m_message->show();
     m_message->raise();
     m_messageTimer.start(refusal ? 6000 : 2000);

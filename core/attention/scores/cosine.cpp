@@ -26,7 +26,7 @@ Scorer<T> cosineScorer(const Score& /*score*/, MatrixSpan<const T> keys)
 
 std::string cosineFormula(const Sheet& sheet, const std::string& j)
 {
-    return fmt::format("\\frac{{{}}}{{‖{}‖\\,‖{}‖}}", dotFormula(sheet, j), sheet.block(slot::query).tex(),
+    return fmt::format("{}/(‖{}‖\\,‖{}‖)", dotFormula(sheet, j), sheet.block(slot::query).tex(),
                        sheet.block(slot::keys).tex(j));
 }
 
@@ -51,7 +51,8 @@ ScoreFunction cosineScore()
             .comparesDirectly = true,
             .floatScorer = cosineScorer<float>,
             .doubleScorer = cosineScorer<double>,
-            .open = [](const Score&, Sheet&) {
+            .open = [](const Score&, Sheet& sheet) {
+                sheet.scoresIgnoreLength = true;
                 return ScoreWorking{cosineFormula, cosineTerms};
             }};
 }

@@ -152,6 +152,7 @@ public:
         if (next->task != current.task)
             clearWhatIfs(scene);
         scene.settings["weights"] = next->name;
+        scene.title.clear(); // it may describe the other model
     }
 };
 

@@ -153,7 +153,7 @@ void addPieceChoices(Sheet& sheet, const TracedTranslation& traced, int t)
     std::vector<Prediction> shown = step.likeliest;
     const auto isChosen = [&](const Prediction& p) { return p.piece.id == step.chosen.piece.id; };
     if (std::none_of(shown.begin(), shown.end(), isChosen))
-        shown.back() = step.chosen;
+        shown.push_back(step.chosen);
     const int count = sizeOf(shown);
     const FloatMatrix& all = traced.model->outputWeights();
     Matrix weights(all.rows(), count);
