@@ -3,6 +3,8 @@ find_package(OpenMP REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(FastFloat REQUIRED)
+find_package(Boost 1.74 REQUIRED CONFIG)
+find_package(ICU REQUIRED COMPONENTS uc i18n)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 pkg_check_modules(sentencepiece REQUIRED IMPORTED_TARGET sentencepiece)
@@ -16,7 +18,7 @@ target_compile_definitions(attnlab_core PRIVATE EIGEN_DONT_PARALLELIZE)
 target_link_libraries(attnlab_core
     PUBLIC fmt::fmt
     PRIVATE Eigen3::Eigen OpenMP::OpenMP_CXX nlohmann_json::nlohmann_json FastFloat::fast_float
-            PkgConfig::utf8proc PkgConfig::sentencepiece ${CSV_LIBRARY})
+            Boost::headers ICU::uc ICU::i18n PkgConfig::utf8proc PkgConfig::sentencepiece ${CSV_LIBRARY})
 target_precompile_headers(attnlab_core PRIVATE
     <algorithm> <filesystem> <functional> <map> <memory> <optional> <random> <string> <vector> <fmt/format.h>)
 if(NOT MSVC)

@@ -3,11 +3,13 @@
 #include "core/base/error.h"
 
 #include <Eigen/Core>
+#include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
 #include <bit>
 #include <cstring>
 #include <fstream>
+#include <numeric>
 
 // The layout: the header's length in 8 bytes, the header in JSON, then the tensors' bytes.
 
@@ -99,6 +101,31 @@ void decodeTensor(const std::string& name, const nlohmann::json& entry, std::str
                                             : decodeTensorNumbers<float>(bytes, rows, cols);
 }
 
+StoredTensor locateTensor(const std::string& name, const nlohmann::json& entry, std::string_view data)
+{
+    static const std::map<std::string, int> itemBytes{{"F64", 8}, {"I64", 8},  {"F32", 4}, {"I32", 4},
+                                                      {"F16", 2}, {"BF16", 2}, {"U8", 1},  {"BOOL", 1}};
+    const auto [begin, end] = entry.at("data_offsets").get<std::pair<std::uint64_t, std::uint64_t>>();
+    if (begin > end || end > data.size())
+        refuse("is cut short: tensor '{}' ends at byte {} of {}", name, end, data.size());
+    StoredTensor tensor{name, entry.at("dtype").get<std::string>(), entry.at("shape").get<std::vector<std::uint64_t>>(),
+                        data.substr(begin, end - begin)};
+    // In double, which is exact for the size of any real file and does not wrap around.
+    const double items = std::accumulate(tensor.shape.begin(), tensor.shape.end(), 1.0, std::multiplies<>());
+    if (itemBytes.contains(tensor.type) && items * itemBytes.at(tensor.type) != static_cast<double>(end - begin))
+        refuse("is damaged: tensor '{}' has {} bytes, which does not fit {} of {}", name, end - begin,
+               fmt::join(tensor.shape, " × "), tensor.type);
+    return tensor;
+}
+
+template <class Stored>
+std::vector<float> floatsOfBytes(std::string_view bytes)
+{
+    std::vector<Stored> stored(bytes.size() / sizeof(Stored));
+    std::copy_n(bytes.data(), stored.size() * sizeof(Stored), reinterpret_cast<char*>(stored.data()));
+    return {stored.begin(), stored.end()};
+}
+
 } // namespace
 
 std::string encodeSafetensors(const TensorFile& file, Precision precision)
@@ -139,6 +166,35 @@ TensorFile decodeSafetensors(std::string_view bytes)
         }
     }
     return file;
+}
+
+std::vector<StoredTensor> locateTensors(std::string_view bytes)
+{
+    const std::size_t length = tensorHeaderLength(bytes, bytes.size());
+    const nlohmann::json header = parseTensorHeader(bytes.substr(tensorPrefixBytes, length));
+    std::vector<StoredTensor> tensors;
+    for (const auto& item : header.items()) {
+        try {
+            if (item.key() != tensorMetadataKey)
+                tensors.push_back(locateTensor(item.key(), item.value(), bytes.substr(tensorPrefixBytes + length)));
+        } catch (const nlohmann::json::exception&) {
+            refuse("is damaged: tensor '{}' lacks a proper dtype, shape or data_offsets", item.key());
+        }
+    }
+    std::sort(tensors.begin(), tensors.end(), [](const StoredTensor& a, const StoredTensor& b) {
+        return std::pair(a.bytes.data(), a.bytes.size()) < std::pair(b.bytes.data(), b.bytes.size());
+    });
+    for (std::size_t i = 1; i < tensors.size(); ++i)
+        if (tensors[i - 1].bytes.data() + tensors[i - 1].bytes.size() > tensors[i].bytes.data())
+            refuse("is damaged: tensors '{}' and '{}' overlap", tensors[i - 1].name, tensors[i].name);
+    return tensors;
+}
+
+std::vector<float> tensorFloats(const std::string& type, std::string_view bytes)
+{
+    return type == "F16"    ? floatsOfBytes<Eigen::half>(bytes)
+           : type == "BF16" ? floatsOfBytes<Eigen::bfloat16>(bytes)
+                            : floatsOfBytes<float>(bytes);
 }
 
 Metadata readSafetensorsMetadata(const std::filesystem::path& path)

@@ -8,7 +8,7 @@
 
 namespace attnlab {
 
-enum class ModelKind { Translator, Classifier };
+enum class ModelKind { Translator, Classifier, Pretrained };
 
 /// The entries that mark a file as a model of this kind.
 Metadata modelMetadata(ModelKind kind);

@@ -2,6 +2,8 @@
 
 #include "core/formats/text_file.h"
 #include "core/models/classifier.h"
+#include "core/models/pretrained/model_folder.h"
+#include "core/models/pretrained/transformer.h"
 #include "core/models/translator.h"
 
 #include <fmt/ranges.h>
@@ -24,9 +26,51 @@ ModelInfo infoFromMetadata(const std::string& name, const std::filesystem::path&
     return info;
 }
 
+ModelInfo infoFromFamily(const std::string& name, const std::filesystem::path& folder, const Family& family)
+{
+    return {.name = name, .path = folder, .kind = ModelKind::Pretrained, .task = family.title + " " + family.summary, .writes = family.writes};
+}
+
+/// A config.json, or the weights beside one.
+bool isPartOfPretrainedModel(const std::filesystem::path& file)
+{
+    std::error_code ignored;
+    if (file.filename() == "config.json")
+        return true;
+    return file.filename() == "model.safetensors" && std::filesystem::exists(file.parent_path() / "config.json", ignored);
+}
+
+/// The latest change and the total size of a file, or of a folder's files. Loading will give the cause of any failure.
+std::pair<std::filesystem::file_time_type, std::uintmax_t> timeAndSizeOf(const std::filesystem::path& path)
+{
+    std::error_code ignored;
+    std::pair stamp{std::filesystem::last_write_time(path, ignored), std::filesystem::file_size(path, ignored)};
+    for (const auto& entry : std::filesystem::directory_iterator(path, ignored))
+        stamp = {std::max(stamp.first, entry.last_write_time(ignored)), stamp.second + entry.file_size(ignored)};
+    return stamp;
+}
+
+TrainedModel readModelAt(const std::filesystem::path& path)
+{
+    if (std::error_code ignored; std::filesystem::is_directory(path, ignored))
+        return std::make_shared<const Transformer>(path);
+    const std::string bytes = readBytes(path);
+    return within(path.string(), [&] { return decodeModel(bytes); });
+}
+
+const char* kindNoun(const TrainedModel& model)
+{
+    return std::holds_alternative<std::shared_ptr<const Translator>>(model) ? "translator" : std::holds_alternative<std::shared_ptr<const Classifier>>(model) ? "classifier" : "pretrained transformer";
+}
+
 ModelInfo infoFromFile(const std::string& name, const std::filesystem::path& path)
 {
     try {
+        if (std::error_code ignored; std::filesystem::is_directory(path, ignored)) {
+            const Family& family = familyOf(ModelConfig(path / "config.json"));
+            weightFiles(path); // refuses a folder without them
+            return infoFromFamily(name, path, family);
+        }
         const Metadata metadata = readSafetensorsMetadata(path);
         return within(path.string(), [&] {
             return infoFromMetadata(name, path, metadata, metadata.contains("task") ? metadata.at("task") : "");
@@ -40,6 +84,9 @@ ModelInfo infoFromModel(const std::string& name, const TrainedModel& model)
 {
     return std::visit(
         [&](const auto& held) {
+            if constexpr (std::is_same_v<decltype(*held), const Transformer&>)
+                return infoFromFamily(name, {}, held->family());
+            else
             return infoFromMetadata(name, {}, held->parts().design.metadata(), held->parts().task);
         },
         model);
@@ -59,6 +106,8 @@ std::string ModelInfo::description() const
 {
     if (!problem.empty())
         return problem;
+    if (kind == ModelKind::Pretrained)
+        return task;
     const std::string start = task.empty() ? "" : task + ", ";
     if (kind == ModelKind::Classifier)
         return start + "hierarchical attention";
@@ -68,7 +117,7 @@ std::string ModelInfo::description() const
                        inputFeeding ? " with input feeding" : "");
 }
 
-ModelLibrary::ModelLibrary(std::vector<std::filesystem::path> folders) : m_folders(std::move(folders)) {}
+ModelLibrary::ModelLibrary(std::vector<std::filesystem::path> folders, std::filesystem::path hubCache) : m_folders(std::move(folders)), m_hubCache(std::move(hubCache)) {}
 
 std::vector<ModelInfo> ModelLibrary::list() const
 {
@@ -89,6 +138,10 @@ std::vector<ModelInfo> ModelLibrary::list() const
     models.reserve(found.size());
     for (auto& entry : found)
         models.push_back(std::move(entry.second));
+    for (const std::string& name : cachedModelNames(m_hubCache))
+        if (const auto folder = cachedModelFolder(m_hubCache, name); folder && !found.contains(name))
+            if (ModelInfo info = infoFromFile(name, *folder); info.problem.empty())
+                models.push_back(std::move(info));
     return models;
 }
 
@@ -99,10 +152,15 @@ std::filesystem::path ModelLibrary::locate(const std::string& name) const
         for (const std::filesystem::path& folder : m_folders)
             if (std::filesystem::is_regular_file(folder / (name + modelFileSuffix), ignored))
                 return folder / (name + modelFileSuffix);
-    if (std::filesystem::is_directory(name, ignored))
-        return std::filesystem::path(name) / "model.safetensors";
+    if (const std::filesystem::path path = name; std::filesystem::is_directory(path, ignored))
+        return std::filesystem::exists(path / "config.json", ignored) || !std::filesystem::exists(path / "model.safetensors", ignored) ? path : path / "model.safetensors";
     if (std::filesystem::exists(name, ignored))
-        return name;
+        return isPartOfPretrainedModel(name) ? std::filesystem::absolute(name).parent_path() : std::filesystem::path(name);
+    if (const auto folder = cachedModelFolder(m_hubCache, name))
+        return *folder;
+    for (const SuggestedModel& suggested : suggestedModels())
+        if (suggested.name == name)
+            throw Error(suggested.absenceNote());
     std::vector<std::string> names;
     for (const ModelInfo& info : list())
         names.push_back(info.name);
@@ -122,14 +180,11 @@ TrainedModel ModelLibrary::load(const std::string& name) const
     if (const std::scoped_lock lock(m_mutex); m_added.contains(name))
         return m_added.at(name);
     const std::filesystem::path path = locate(name);
-    std::error_code ignored; // readBytes will give the cause
-    const std::pair timeAndSize{std::filesystem::last_write_time(path, ignored),
-                                std::filesystem::file_size(path, ignored)};
+    const auto timeAndSize = timeAndSizeOf(path);
     if (const std::scoped_lock lock(m_mutex); m_loaded.contains(path) && m_loaded.at(path).timeAndSize == timeAndSize)
         return m_loaded.at(path).model;
 
-    const std::string bytes = readBytes(path);
-    TrainedModel model = within(path.string(), [&] { return decodeModel(bytes); });
+    TrainedModel model = readModelAt(path);
     const std::scoped_lock lock(m_mutex);
     m_loaded[path] = {timeAndSize, model};
     return model;
@@ -140,7 +195,7 @@ std::shared_ptr<const Translator> ModelLibrary::translator(const std::string& na
     const TrainedModel model = load(name);
     if (const auto* held = std::get_if<std::shared_ptr<const Translator>>(&model))
         return *held;
-    refuse("{}: is a classifier, not a translator", name);
+    refuse("{}: is a {}, not a translator", name, kindNoun(model));
 }
 
 std::shared_ptr<const Classifier> ModelLibrary::classifier(const std::string& name) const
@@ -148,7 +203,7 @@ std::shared_ptr<const Classifier> ModelLibrary::classifier(const std::string& na
     const TrainedModel model = load(name);
     if (const auto* held = std::get_if<std::shared_ptr<const Classifier>>(&model))
         return *held;
-    refuse("{}: is a translator, not a classifier", name);
+    refuse("{}: is a {}, not a classifier", name, kindNoun(model));
 }
 
 void ModelLibrary::add(const std::string& name, TrainedModel model)

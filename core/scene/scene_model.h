@@ -42,12 +42,8 @@ struct SettingSpec {
 struct SettingChoice {
     std::string value;
     std::string description;
-};
-
-/// An edit that a model offers at one click.
-struct SceneAction {
-    std::string name;
-    std::function<void(Scene&)> edit;
+    std::string obstacle; ///< why it cannot be chosen, if it cannot
+    std::string command;  ///< a shell command that removes the obstacle
 };
 
 /// What a scene holds. The file format, the checks, the edits and the Inputs panel all follow from it.

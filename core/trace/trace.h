@@ -10,6 +10,7 @@ struct SiteAxis {
     std::string meaning;              ///< such as "source word looked at"
     std::vector<std::string> labels;  ///< raw, as in files
     std::vector<std::string> display; ///< for figures, if they differ
+    std::vector<int> wordOfPiece; ///< where pieces are merged into words: the row or column of each; sheets keep pieces
 
     const std::vector<std::string>& shown() const { return display.empty() ? labels : display; }
 };
@@ -22,6 +23,10 @@ struct Site {
     SiteAxis keys;
     Attended<double> numbers;
     std::set<int> forcedRows; ///< the user chose this row's word or weights
+    std::string part; ///< in a transformer: "encoder", "decoder" or "cross"
+    int layer = 0; ///< from 0
+    int head = 0; ///< from 0
+    bool switchedOff = false; ///< the numbers are computed, but the next layer gets zeros in place of the context
 };
 
 struct Step {
@@ -41,6 +46,12 @@ struct Step {
 };
 
 struct Trace;
+
+/// An edit that a model offers at one click.
+struct SceneAction {
+    std::string name;
+    std::function<void(Scene&)> edit;
+};
 
 struct SheetRequest {
     int walk = 0;
@@ -89,6 +100,8 @@ struct Trace {
     std::vector<PassageSentence> passage;
     bool normalizable = true; ///< the scene's normalizer applies
     bool maskable = true;     ///< and so do its masks and window
+    /// The edits that concern one site; not set if there are none.
+    std::function<std::vector<SceneAction>(int site)> siteActions;
 
     /// Empty if the walk has no steps. The trace must outlive it.
     Sheet sheet(SheetRequest request) const;

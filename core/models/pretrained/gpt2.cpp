@@ -1,0 +1,54 @@
+#include "core/models/pretrained/family.h"
+
+// GPT-2 (Radford et al. 2019): a decoder alone. Its matrices are stored in × out, with q, k and v side by side.
+
+namespace attnlab {
+namespace {
+
+Network gpt2Network(const ModelConfig& config, MappedTensors& tensors)
+{
+    if (config.flag("scale_attn_by_inverse_layer_idx", false))
+        config.unsupported("scale_attn_by_inverse_layer_idx", "false");
+    const std::string root = tensors.contains("transformer.wte.weight") ? "transformer." : "";
+    const int width = config.integer("n_embd", 1, mostUnits);
+    const int hidden = config.integer("n_inner", 1, 4 * mostUnits, 4 * width);
+    const int vocabulary = config.integer("vocab_size", 1, mostUnits);
+    const int heads = headCountOf(config, "n_head", width);
+    const auto linear = [&](const std::string& name, int in, int out) {
+        return Linear{tensors.matrix(name + ".weight", in, out), tensors.vector(name + ".bias", out), false};
+    };
+    const auto norm = [&](const std::string& name) {
+        return LayerNorm{tensors.vector(name + ".weight", width), tensors.vector(name + ".bias", width),
+                         config.number("layer_norm_epsilon", 1e-5)};
+    };
+
+    Network network{.heads = heads,
+                    .headWidth = width / heads,
+                    .scalesScores = config.flag("scale_attn_weights", true),
+                    .maxTokens = config.integer("n_positions", 1, mostUnits),
+                    .stopToken = config.integer("eos_token_id", 0, mostUnits, vocabulary - 1)};
+    network.decoder = {.tokens = tensors.matrix(root + "wte.weight", vocabulary, width),
+                       .positions = tensors.matrix(root + "wpe.weight", network.maxTokens, width),
+                       .norm = norm(root + "ln_f")};
+    for (int i = 0; i < config.integer("n_layer", 1, mostLayers); ++i) {
+        const std::string at = fmt::format("{}h.{}.", root, i);
+        const Linear qkv = linear(at + "attn.c_attn", width, 3 * width);
+        network.decoder.layers.push_back(
+            {{norm(at + "ln_1"), qkv.slice(0, width), qkv.slice(width, width), qkv.slice(2 * width, width),
+              linear(at + "attn.c_proj", width, width)},
+             {norm(at + "ln_2"), linear(at + "mlp.c_fc", width, hidden), linear(at + "mlp.c_proj", hidden, width),
+              activationOf(config, "activation_function", "gelu_new")}});
+    }
+    network.output = {config.flag("tie_word_embeddings", true) ? network.decoder.tokens
+                                                               : tensors.matrix("lm_head.weight", vocabulary, width)};
+    return network;
+}
+
+} // namespace
+
+Family gpt2Family()
+{
+    return {"gpt2", "GPT-2", "decoder that continues the text", true, gpt2Network, bytePairTokenizer};
+}
+
+} // namespace attnlab

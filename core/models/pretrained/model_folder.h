@@ -1,0 +1,37 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+// Where Hugging Face models lie on this machine. Nothing here uses the network.
+
+namespace attnlab {
+
+/// HF_HUB_CACHE, or else HF_HOME/hub, or else huggingface/hub in XDG_CACHE_HOME or ~/.cache.
+std::filesystem::path huggingFaceCache();
+
+/// The names of the models in a cache, such as "google-t5/t5-small", in order.
+std::vector<std::string> cachedModelNames(const std::filesystem::path& cache);
+/// The snapshot of the main branch, or else the newest one.
+std::optional<std::filesystem::path> cachedModelFolder(const std::filesystem::path& cache, const std::string& name);
+
+/// model.safetensors, or else its shards. Refuses a folder without them, saying so if it has pickled weights.
+std::vector<std::filesystem::path> weightFiles(const std::filesystem::path& folder);
+
+struct SuggestedModel {
+    std::string name;
+    std::string description;
+    int megabytes = 0;
+
+    /// Fetches only the files that this program reads.
+    std::string downloadCommand() const;
+    /// Says that it is not on this machine, how large it is, and the command.
+    std::string absenceNote() const;
+};
+
+/// The models whose results are checked against transformers.
+const std::vector<SuggestedModel>& suggestedModels();
+
+} // namespace attnlab

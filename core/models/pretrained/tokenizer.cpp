@@ -1,0 +1,161 @@
+#include "core/models/pretrained/tokenizer.h"
+
+#include "core/base/error.h"
+#include "core/base/matrix.h"
+
+#include <unicode/uchar.h>
+#include <unicode/unistr.h>
+#include <utf8proc.h>
+
+#include <charconv>
+
+namespace attnlab {
+namespace {
+
+constexpr std::string_view spareIdPrefix = "<id ";
+
+/// With U+FFFD for bytes that are not UTF-8.
+std::string validUtf8(std::string_view bytes)
+{
+    std::string text;
+    return icu::UnicodeString::fromUTF8({bytes.data(), sizeOf(bytes)}).toUTF8String(text);
+}
+
+/// White space as signs, and bytes that are only part of a character in hexadecimal.
+std::string visibleBytes(std::string_view bytes)
+{
+    std::string text;
+    while (!bytes.empty()) {
+        utf8proc_int32_t code = 0;
+        const auto length =
+            utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(bytes.data()), std::ssize(bytes), &code);
+        if (code == ' ' || code == '\n' || code == '\t')
+            text += code == ' ' ? "␣" : code == '\n' ? "↵" : "⇥";
+        else if (length < 0 || code < ' ')
+            text += fmt::format("‹{:02X}›", static_cast<unsigned char>(bytes.front()));
+        else
+            text += bytes.substr(0, length);
+        bytes.remove_prefix(std::max<std::ptrdiff_t>(length, 1));
+    }
+    return text;
+}
+
+/// A letter, digit or accent, or some bytes of a character.
+bool belongsInWord(UChar32 code)
+{
+    return code == 0xFFFD || (U_GET_GC_MASK(code) & (U_GC_L_MASK | U_GC_N_MASK | U_GC_M_MASK)) != 0;
+}
+
+} // namespace
+
+Tokenizer::Tokenizer(const Vocabulary& vocabulary) : m_file(vocabulary.file), m_pieces(vocabulary.pieces)
+{
+    m_ids.reserve(m_pieces.size());
+    for (int id = 0; id < size(); ++id)
+        m_ids[m_pieces[id]] = id;
+    for (const std::string& mark : vocabulary.marks)
+        if (!mark.empty() && m_ids.contains(mark))
+            m_marks.insert(m_ids.at(mark));
+}
+
+int Tokenizer::requiredId(const std::string& piece) const
+{
+    const auto found = m_ids.find(piece);
+    if (found == m_ids.end())
+        refuse("{}: the token '{}' is missing", m_file, piece);
+    return found->second;
+}
+
+void Tokenizer::surroundWith(std::vector<int> before, std::vector<int> after)
+{
+    m_before = std::move(before);
+    m_after = std::move(after);
+}
+
+std::vector<int> Tokenizer::encode(std::string_view text) const
+{
+    const std::string valid = validUtf8(text);
+    std::string markStarts;
+    for (const int mark : m_marks)
+        if (markStarts.find(m_pieces[mark].front()) == std::string::npos)
+            markStarts += m_pieces[mark].front();
+
+    std::vector<int> ids = m_before;
+    std::size_t done = 0;
+    for (std::size_t at = 0; (at = valid.find_first_of(markStarts, at)) != std::string::npos;) {
+        int longest = -1;
+        for (const int mark : m_marks)
+            if (std::string_view(valid).substr(at).starts_with(m_pieces[mark]) &&
+                (longest < 0 || m_pieces[mark].size() > m_pieces[longest].size()))
+                longest = mark;
+        if (longest < 0) {
+            ++at;
+            continue;
+        }
+        split(std::string_view(valid).substr(done, at - done), ids);
+        ids.push_back(longest);
+        done = at += m_pieces[longest].size();
+    }
+    split(std::string_view(valid).substr(done), ids);
+    ids.insert(ids.end(), m_after.begin(), m_after.end());
+    return ids;
+}
+
+std::string Tokenizer::decode(std::span<const int> ids) const
+{
+    std::string bytes;
+    for (const int id : ids)
+        if (!isMark(id))
+            bytes += spelling(m_pieces[id]);
+    return validUtf8(bytes);
+}
+
+std::string Tokenizer::piece(int id) const
+{
+    return id < size() ? m_pieces[id] : fmt::format("{}{}>", spareIdPrefix, id);
+}
+
+std::optional<int> Tokenizer::idOf(const std::string& piece) const
+{
+    if (const auto found = m_ids.find(piece); found != m_ids.end())
+        return found->second;
+    int id = 0;
+    if (piece.starts_with(spareIdPrefix))
+        std::from_chars(piece.data() + spareIdPrefix.size(), piece.data() + piece.size(), id);
+    return id >= size() ? std::optional(id) : std::nullopt;
+}
+
+bool Tokenizer::continuesWord(int previous, int id) const
+{
+    if (isMark(previous) || isMark(id))
+        return false;
+    const auto before = icu::UnicodeString::fromUTF8(spelling(m_pieces[previous]));
+    return belongsInWord(icu::UnicodeString::fromUTF8(spelling(m_pieces[id])).char32At(0)) &&
+           (before == u" " || belongsInWord(before.char32At(before.length() - 1)));
+}
+
+std::string Tokenizer::readableWord(std::span<const int> ids) const
+{
+    std::string bytes;
+    for (const int id : ids)
+        bytes += isMark(id) ? piece(id) : spelling(m_pieces[id]);
+    return visibleBytes(std::string_view(bytes).substr(bytes.size() > 1 && bytes.front() == ' ' ? 1 : 0));
+}
+
+std::vector<std::string> Tokenizer::readable(std::span<const int> ids) const
+{
+    std::vector<std::string> labels(ids.size());
+    for (std::size_t i = 0; i < ids.size(); ++i)
+        labels[i] = (i > 0 && continuesWord(ids[i - 1], ids[i]) ? "‑" : "") + readableWord(ids.subspan(i, 1));
+    return labels;
+}
+
+std::vector<int> Tokenizer::wordNumbers(std::span<const int> ids) const
+{
+    std::vector<int> words(ids.size());
+    for (std::size_t i = 1; i < ids.size(); ++i)
+        words[i] = words[i - 1] + (continuesWord(ids[i - 1], ids[i]) ? 0 : 1);
+    return words;
+}
+
+} // namespace attnlab

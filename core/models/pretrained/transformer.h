@@ -1,0 +1,74 @@
+#pragma once
+
+#include "core/models/pretrained/family.h"
+
+namespace attnlab {
+
+struct TransformerOptions {
+    int maxSteps = 0;                       ///< tokens to write; 0 chooses by the kind of model and the text's length
+    std::map<int, std::string> forcedWords; ///< raw pieces, by step
+    std::set<HeadId> headsOff;
+};
+
+struct TokenChoice {
+    int id = 0;
+    double logit = 0;
+    double probability = 0;
+};
+
+struct WrittenToken {
+    FloatMatrix state; ///< what the output layer read
+    std::vector<TokenChoice> likeliest;
+    TokenChoice chosen;
+    bool forced = false;
+};
+
+struct TransformerRun {
+    std::vector<int> input;
+    std::vector<int> decoderInput; ///< a prompt and all that was written, or the start token and all but the last
+    std::vector<WrittenToken> written;
+    bool stopped = false; ///< it wrote the stop token
+    std::string text;     ///< what it wrote
+    NetworkState state;
+
+    std::vector<int> output() const;
+};
+
+/// A pretrained model in a Hugging Face folder. Safe to share among threads.
+class Transformer {
+public:
+    /// Maps the weights. Refusals name the file.
+    explicit Transformer(const std::filesystem::path& folder);
+
+    const Family& family() const { return m_family; }
+    const Network& network() const { return m_network; }
+    const Tokenizer& tokenizer() const { return *m_tokenizer; }
+    /// The most tokens that it reads, or writes.
+    int tokenLimit() const;
+    /// An encoder and a decoder, so that it can translate.
+    bool crosses() const { return m_network.layerCount(Part::Cross) > 0; }
+
+    /// Reads the text as given, then writes greedily if it has a decoder. Refuses a text past the limit.
+    /// Throws Cancelled if asked to stop.
+    TransformerRun run(std::string_view text, const TransformerOptions& options = {},
+                       const std::stop_token& stop = {}) const;
+    /// run() after T5's task prefix for English to French. Refuses a model that cannot translate.
+    TransformerRun translate(std::string_view english) const;
+
+private:
+    Transformer(const std::filesystem::path& folder, const ModelConfig& config);
+
+    std::vector<int> checkedTokens(std::string_view text) const;
+    WrittenToken choose(FloatMatrix state, const std::string* forced) const;
+    void write(TransformerRun& run, const TransformerOptions& options, const std::stop_token& stop) const;
+
+    const Family& m_family;
+    MappedTensors m_tensors;
+    Network m_network;
+    std::unique_ptr<Tokenizer> m_tokenizer;
+};
+
+/// What T5 was trained to see before a sentence to translate.
+constexpr std::string_view translationPrefix = "translate English to French: ";
+
+} // namespace attnlab

@@ -1,0 +1,150 @@
+#include "core/models/pretrained/vocabulary.h"
+
+#include "core/models/pretrained/family.h"
+#include "core/models/pretrained/model_json.h"
+
+#include <boost/archive/iterators/binary_from_base64.hpp>
+#include <boost/archive/iterators/transform_width.hpp>
+
+#include <sstream>
+
+namespace attnlab {
+namespace {
+
+void putPiece(Vocabulary& vocabulary, const std::string& piece, const nlohmann::json& number)
+{
+    const auto id = number.get<std::int64_t>();
+    if (id < 0 || id >= mostUnits)
+        refuse("is damaged: a token has the id {}", id);
+    vocabulary.pieces.resize(std::max<std::size_t>(vocabulary.pieces.size(), id + 1));
+    vocabulary.pieces[id] = piece;
+}
+
+void addMerge(Vocabulary& vocabulary, const std::string& line)
+{
+    if (const std::size_t gap = line.find(' '); gap != std::string::npos)
+        vocabulary.merges.emplace_back(line.substr(0, gap), line.substr(gap + 1));
+}
+
+std::vector<std::string> linesOfFile(const std::filesystem::path& path)
+{
+    std::istringstream stream(readText(path));
+    std::vector<std::string> lines;
+    for (std::string line; std::getline(stream, line);)
+        lines.push_back(line.ends_with('\r') ? line.substr(0, line.size() - 1) : line);
+    return lines;
+}
+
+std::string fromBase64(std::string text)
+{
+    namespace it = boost::archive::iterators;
+    using Decoder = it::transform_width<it::binary_from_base64<std::string::const_iterator>, 8, 6>;
+    std::erase(text, '=');
+    const std::size_t size = text.size() * 6 / 8;
+    text.resize((text.size() + 3) / 4 * 4, 'A');
+    try {
+        return std::string(Decoder(text.cbegin()), Decoder(text.cend())).substr(0, size);
+    } catch (const it::dataflow_exception&) {
+        refuse("is damaged: its character map is not in base64");
+    }
+}
+
+/// A protocol buffer's field of bytes: its number, its length seven bits at a time, and the bytes.
+std::string protoField(int number, const std::string& bytes)
+{
+    std::string field(1, static_cast<char>(number * 8 + 2));
+    std::size_t length = bytes.size();
+    for (; length >= 128; length /= 128)
+        field += static_cast<char>(length % 128 + 128);
+    return field + static_cast<char>(length) + bytes;
+}
+
+/// SentencePiece loads only its own format, so the pieces, scores and character map are written as a ModelProto.
+std::string sentencePieceProto(const nlohmann::json& json)
+{
+    const std::string scoreTag = "\x15";
+    const std::string unknownType = "\x18\x02";
+    std::string proto;
+    const int unknown = json.at("model").at("unk_id").get<int>();
+    for (int id = 0; const nlohmann::json& entry : json.at("model").at("vocab")) {
+        const auto score = entry.at(1).get<float>();
+        std::string piece = protoField(1, entry.at(0).get<std::string>());
+        piece.append(scoreTag).append(reinterpret_cast<const char*>(&score), sizeof score);
+        proto += protoField(1, id++ == unknown ? piece + unknownType : piece);
+    }
+    const auto addCharacterMap = [&](const nlohmann::json& normalizer) {
+        if (normalizer.contains("precompiled_charsmap"))
+            proto += protoField(3, protoField(2, fromBase64(normalizer.at("precompiled_charsmap").get<std::string>())));
+    };
+    const nlohmann::json& normalizer = json.at("normalizer");
+    addCharacterMap(normalizer);
+    if (normalizer.contains("normalizers"))
+        std::for_each(normalizer.at("normalizers").begin(), normalizer.at("normalizers").end(), addCharacterMap);
+    return proto;
+}
+
+Vocabulary vocabularyOfJson(const nlohmann::json& json, const std::string& kind)
+{
+    const nlohmann::json& model = json.at("model");
+    if (const std::string found = model.value("type", kind); found != kind)
+        refuse("holds a {} tokenizer, but this architecture is supported only with {}", found, kind);
+    Vocabulary vocabulary;
+    if (kind == "Unigram") {
+        for (const nlohmann::json& entry : model.at("vocab"))
+            vocabulary.pieces.push_back(entry.at(0).get<std::string>());
+        vocabulary.sentencePieceModel = sentencePieceProto(json);
+    } else {
+        for (const auto& item : model.at("vocab").items())
+            putPiece(vocabulary, item.key(), item.value());
+    }
+    if (kind == "BPE")
+        for (const nlohmann::json& merge : model.at("merges")) {
+            if (merge.is_string())
+                addMerge(vocabulary, merge.get<std::string>());
+            else
+                vocabulary.merges.emplace_back(merge.at(0).get<std::string>(), merge.at(1).get<std::string>());
+        }
+    for (const nlohmann::json& token : json.at("added_tokens"))
+        putPiece(vocabulary, vocabulary.marks.emplace_back(token.at("content").get<std::string>()), token.at("id"));
+    return vocabulary;
+}
+
+} // namespace
+
+std::filesystem::path tokenizerFile(const std::filesystem::path& folder, const std::string& name)
+{
+    if (std::error_code ignored; !std::filesystem::exists(folder / name, ignored))
+        refuse("{}: has no tokenizer: it needs tokenizer.json or {}", folder.string(), name);
+    return folder / name;
+}
+
+std::optional<Vocabulary> readTokenizerJson(const std::filesystem::path& folder, const std::string& kind)
+{
+    const std::filesystem::path path = folder / "tokenizer.json";
+    if (std::error_code ignored; !std::filesystem::exists(path, ignored))
+        return std::nullopt;
+    Vocabulary vocabulary = readModelJson(path, [&](const nlohmann::json& json) { return vocabularyOfJson(json, kind); });
+    vocabulary.file = path.string();
+    return vocabulary;
+}
+
+Vocabulary readBytePairFiles(const std::filesystem::path& folder)
+{
+    Vocabulary vocabulary{.file = tokenizerFile(folder, "vocab.json").string(), .marks = {"<|endoftext|>"}};
+    readModelJson(vocabulary.file, [&](const nlohmann::json& json) {
+        for (const auto& item : json.items())
+            putPiece(vocabulary, item.key(), item.value());
+    });
+    for (const std::string& line : linesOfFile(tokenizerFile(folder, "merges.txt")))
+        if (!line.starts_with("#version"))
+            addMerge(vocabulary, line);
+    return vocabulary;
+}
+
+Vocabulary readWordPieceFile(const std::filesystem::path& folder)
+{
+    const std::filesystem::path path = tokenizerFile(folder, "vocab.txt");
+    return {path.string(), linesOfFile(path), {"[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]"}};
+}
+
+} // namespace attnlab
