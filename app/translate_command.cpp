@@ -1,5 +1,6 @@
 #include "app/commands.h"
 #include "core/models/model_library.h"
+#include "core/models/pretrained/transformer.h"
 #include "core/models/translator.h"
 #include "core/text/unicode.h"
 #include "ui/document/models.h"
@@ -22,8 +23,6 @@ void noteOnLine(int line, std::string_view note)
 
 std::string translatedLine(const Translator& model, const std::string& text, int line, const DecodingOptions& options)
 {
-    if (normalizedText(text).empty())
-        return "";
     const Translation translation = model.translate(text, options);
     noteOnLine(line, unknownCharactersNote(translation.source.pieces));
     if (!translation.stopped)
@@ -31,15 +30,24 @@ std::string translatedLine(const Translator& model, const std::string& text, int
     return translation.text;
 }
 
-// A line that is empty or refused gives an empty line, so that output and input stay side by side.
-void translateStandardInput(const TranslateRequest& request)
+std::string translatedLine(const Transformer& model, const std::string& text, int line, const DecodingOptions& options)
 {
-    const std::shared_ptr<const Translator> model = programModels().translator(request.model);
+    const TransformerRun run = model.translate(text, options.beamWidth);
+    if (!run.stopped)
+        noteOnLine(line, fmt::format("The translation was cut at the limit of {} steps.", run.written.size()));
+    return run.text;
+}
+
+// A line that is empty or refused gives an empty line, so that output and input stay side by side.
+template <class Model>
+void translateLines(const Model& model, const DecodingOptions& options)
+{
     int refused = 0;
     std::string text;
     for (int line = 1; std::cout && std::getline(std::cin, text); ++line) {
         try {
-            std::cout << translatedLine(*model, text, line, request.options);
+            if (!normalizedText(text).empty())
+                std::cout << translatedLine(model, text, line, options);
         } catch (const Error& error) {
             noteOnLine(line, error.what());
             ++refused;
@@ -48,6 +56,16 @@ void translateStandardInput(const TranslateRequest& request)
     }
     if (refused > 0)
         refuse("standard input: {} line{} not translated", refused, refused == 1 ? " was" : "s were");
+}
+
+void translateStandardInput(const TranslateRequest& request)
+{
+    const TrainedModel model = programModels().load(request.model);
+    const auto* transformer = std::get_if<std::shared_ptr<const Transformer>>(&model);
+    if (transformer != nullptr && (*transformer)->crosses())
+        translateLines(**transformer, request.options);
+    else
+        translateLines(*programModels().translator(request.model), request.options);
 }
 
 } // namespace

@@ -28,7 +28,11 @@ ModelInfo infoFromMetadata(const std::string& name, const std::filesystem::path&
 
 ModelInfo infoFromFamily(const std::string& name, const std::filesystem::path& folder, const Family& family)
 {
-    return {.name = name, .path = folder, .kind = ModelKind::Pretrained, .task = family.title + " " + family.summary, .writes = family.writes};
+    return {.name = name,
+            .path = folder,
+            .kind = ModelKind::Pretrained,
+            .task = family.title + " " + family.summary,
+            .writes = family.writes};
 }
 
 /// A config.json, or the weights beside one.
@@ -37,7 +41,8 @@ bool isPartOfPretrainedModel(const std::filesystem::path& file)
     std::error_code ignored;
     if (file.filename() == "config.json")
         return true;
-    return file.filename() == "model.safetensors" && std::filesystem::exists(file.parent_path() / "config.json", ignored);
+    return file.filename() == "model.safetensors" &&
+           std::filesystem::exists(file.parent_path() / "config.json", ignored);
 }
 
 /// The latest change and the total size of a file, or of a folder's files. Loading will give the cause of any failure.
@@ -60,7 +65,9 @@ TrainedModel readModelAt(const std::filesystem::path& path)
 
 const char* kindNoun(const TrainedModel& model)
 {
-    return std::holds_alternative<std::shared_ptr<const Translator>>(model) ? "translator" : std::holds_alternative<std::shared_ptr<const Classifier>>(model) ? "classifier" : "pretrained transformer";
+    return std::holds_alternative<std::shared_ptr<const Translator>>(model)   ? "translator"
+           : std::holds_alternative<std::shared_ptr<const Classifier>>(model) ? "classifier"
+                                                                              : "pretrained transformer";
 }
 
 ModelInfo infoFromFile(const std::string& name, const std::filesystem::path& path)
@@ -87,7 +94,7 @@ ModelInfo infoFromModel(const std::string& name, const TrainedModel& model)
             if constexpr (std::is_same_v<decltype(*held), const Transformer&>)
                 return infoFromFamily(name, {}, held->family());
             else
-            return infoFromMetadata(name, {}, held->parts().design.metadata(), held->parts().task);
+                return infoFromMetadata(name, {}, held->parts().design.metadata(), held->parts().task);
         },
         model);
 }
@@ -117,7 +124,10 @@ std::string ModelInfo::description() const
                        inputFeeding ? " with input feeding" : "");
 }
 
-ModelLibrary::ModelLibrary(std::vector<std::filesystem::path> folders, std::filesystem::path hubCache) : m_folders(std::move(folders)), m_hubCache(std::move(hubCache)) {}
+ModelLibrary::ModelLibrary(std::vector<std::filesystem::path> folders, std::filesystem::path hubCache)
+    : m_folders(std::move(folders)), m_hubCache(std::move(hubCache))
+{
+}
 
 std::vector<ModelInfo> ModelLibrary::list() const
 {
@@ -153,9 +163,13 @@ std::filesystem::path ModelLibrary::locate(const std::string& name) const
             if (std::filesystem::is_regular_file(folder / (name + modelFileSuffix), ignored))
                 return folder / (name + modelFileSuffix);
     if (const std::filesystem::path path = name; std::filesystem::is_directory(path, ignored))
-        return std::filesystem::exists(path / "config.json", ignored) || !std::filesystem::exists(path / "model.safetensors", ignored) ? path : path / "model.safetensors";
+        return std::filesystem::exists(path / "config.json", ignored) ||
+                       !std::filesystem::exists(path / "model.safetensors", ignored)
+                   ? path
+                   : path / "model.safetensors";
     if (std::filesystem::exists(name, ignored))
-        return isPartOfPretrainedModel(name) ? std::filesystem::absolute(name).parent_path() : std::filesystem::path(name);
+        return isPartOfPretrainedModel(name) ? std::filesystem::absolute(name).parent_path()
+                                             : std::filesystem::path(name);
     if (const auto folder = cachedModelFolder(m_hubCache, name))
         return *folder;
     for (const SuggestedModel& suggested : suggestedModels())

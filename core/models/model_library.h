@@ -14,7 +14,8 @@ class Classifier;
 class Transformer;
 class Translator;
 
-using TrainedModel = std::variant<std::shared_ptr<const Translator>, std::shared_ptr<const Classifier>, std::shared_ptr<const Transformer>>;
+using TrainedModel = std::variant<std::shared_ptr<const Translator>, std::shared_ptr<const Classifier>,
+                                  std::shared_ptr<const Transformer>>;
 
 /// From the bytes of a model file or a checkpoint. Refuses a damaged one with the cause.
 TrainedModel decodeModel(std::string_view bytes);

@@ -11,7 +11,8 @@ HeadMeasures headMeasures(const Site& site)
     int rows = 0;
     int rowsWithPrevious = 0;
     for (int r = 0; r < weights.rows(); ++r) {
-        const auto blocked = r < site.numbers.blocked.rows() ? site.numbers.blocked.row(r) : std::span<const std::uint8_t>();
+        const auto blocked =
+            r < site.numbers.blocked.rows() ? site.numbers.blocked.row(r) : std::span<const std::uint8_t>();
         if (weights.cols() - std::count(blocked.begin(), blocked.end(), 1) < 2)
             continue;
         ++rows;

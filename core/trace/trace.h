@@ -23,9 +23,9 @@ struct Site {
     SiteAxis keys;
     Attended<double> numbers;
     std::set<int> forcedRows; ///< the user chose this row's word or weights
-    std::string part; ///< in a transformer: "encoder", "decoder" or "cross"
-    int layer = 0; ///< from 0
-    int head = 0; ///< from 0
+    std::string part;         ///< in a transformer: "encoder", "decoder" or "cross"
+    int layer = 0;            ///< from 0
+    int head = 0;             ///< from 0
     bool switchedOff = false; ///< the numbers are computed, but the next layer gets zeros in place of the context
 };
 

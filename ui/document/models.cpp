@@ -1,6 +1,7 @@
 #include "ui/document/models.h"
 
 #include "core/models/model_library.h"
+#include "core/models/pretrained/model_folder.h"
 #include "core/models/translator.h"
 #include "ui/export/write_file.h"
 
@@ -33,12 +34,14 @@ QDir programFolder()
 ModelLibrary& programModels()
 {
     // Beside the program in a build, and beside its bin folder once installed.
-    static ModelLibrary library([] {
-        const std::filesystem::path folder = programFolder().absolutePath().toStdU16String();
-        return std::vector<std::filesystem::path>{folder / "share/attnlab/models",
-                                                  folder.parent_path() / "share/attnlab/models",
-                                                  userModels().absolutePath().toStdU16String()};
-    }());
+    static ModelLibrary library(
+        [] {
+            const std::filesystem::path folder = programFolder().absolutePath().toStdU16String();
+            return std::vector<std::filesystem::path>{folder / "share/attnlab/models",
+                                                      folder.parent_path() / "share/attnlab/models",
+                                                      userModels().absolutePath().toStdU16String()};
+        }(),
+        huggingFaceCache());
     return library;
 }
 

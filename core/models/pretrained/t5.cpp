@@ -15,7 +15,8 @@ Stack t5Stack(const ModelConfig& config, MappedTensors& tensors, const Network& 
         return Linear{tensors.matrix(name + ".weight", out, in)};
     };
     const auto norm = [&](const std::string& name) {
-        return LayerNorm{tensors.vector(name + "layer_norm.weight", width), {}, config.number("layer_norm_epsilon", 1e-6)};
+        return LayerNorm{
+            tensors.vector(name + "layer_norm.weight", width), {}, config.number("layer_norm_epsilon", 1e-6)};
     };
     const auto attention = [&](const std::string& at, const std::string& kind) {
         return AttentionLayer{norm(at), linear(at + kind + ".q", width, inner), linear(at + kind + ".k", width, inner),
@@ -31,8 +32,8 @@ Stack t5Stack(const ModelConfig& config, MappedTensors& tensors, const Network& 
 
     const std::string name = partName(part);
     const int buckets = config.integer("relative_attention_num_buckets", 4, mostUnits, 32);
-    const FloatMatrix biases(tensors.matrix(name + ".block.0.layer.0.SelfAttention.relative_attention_bias.weight",
-                                            buckets, network.heads));
+    const FloatMatrix biases(
+        tensors.matrix(name + ".block.0.layer.0.SelfAttention.relative_attention_bias.weight", buckets, network.heads));
     const int farthest = config.integer("relative_attention_max_distance", buckets / 2 + 1, mostUnits, 128);
     Stack stack{.tokens = tensors.matrix("shared.weight", config.integer("vocab_size", 1, mostUnits), width),
                 .positionBias = PositionBias{biases, farthest, part == Part::Encoder},

@@ -32,7 +32,8 @@ Transformer::Transformer(const std::filesystem::path& folder, const ModelConfig&
 {
     const int rows = std::max(m_network.encoder.tokens.rows, m_network.decoder.tokens.rows);
     if (m_tokenizer->size() > rows)
-        refuse("{}: the tokenizer has {} tokens, but the model has only {}", folder.string(), m_tokenizer->size(), rows);
+        refuse("{}: the tokenizer has {} tokens, but the model has only {}", folder.string(), m_tokenizer->size(),
+               rows);
 }
 
 int Transformer::tokenLimit() const
@@ -50,7 +51,7 @@ std::vector<int> Transformer::checkedTokens(std::string_view text) const
     return tokens;
 }
 
-WrittenToken Transformer::choose(FloatMatrix state, const std::string* forced) const
+WrittenToken Transformer::choose(FloatMatrix state, int listed, const std::string* forced) const
 {
     const FloatMatrix logits = m_network.output(state);
     if (!allFinite(logits))
@@ -60,7 +61,7 @@ WrittenToken Transformer::choose(FloatMatrix state, const std::string* forced) c
 
     std::vector<int> ids(logits.cols());
     std::iota(ids.begin(), ids.end(), 0);
-    const auto shown = ids.begin() + std::min(likeliestTokens, logits.cols());
+    const auto shown = ids.begin() + std::min(listed, logits.cols());
     std::partial_sort(ids.begin(), shown, ids.end(),
                       [&](int a, int b) { return std::pair(-logits(0, a), a) < std::pair(-logits(0, b), b); });
     WrittenToken token{.state = std::move(state), .chosen = choice(ids.front()), .forced = forced != nullptr};
@@ -74,11 +75,52 @@ WrittenToken Transformer::choose(FloatMatrix state, const std::string* forced) c
     return token;
 }
 
+int Transformer::stepLimit(const std::vector<int>& input, int maxSteps) const
+{
+    const int usual = crosses() ? 2 * sizeOf(input) + usualContinuation : usualContinuation;
+    return std::min(maxSteps > 0 ? maxSteps : usual, tokenLimit() - (crosses() ? 0 : sizeOf(input)));
+}
+
+std::vector<int> Transformer::searchBeam(const std::vector<int>& input, int width) const
+{
+    struct Candidate {
+        std::vector<int> tokens; ///< after the start token
+        double logProbability = 0;
+        std::shared_ptr<const NetworkState> state; ///< before the last token was read
+
+        double perToken() const { return logProbability / sizeOf(tokens); }
+    };
+    const auto encoded = std::make_shared<NetworkState>();
+    m_network.encode(input, *encoded, {});
+    encoded->layers.clear(); // only its result is needed, and each candidate copies the state
+    std::vector<Candidate> open{{{}, 0, encoded}};
+    std::vector<Candidate> finished;
+    for (int step = 0; step < stepLimit(input, 0) && sizeOf(finished) < width; ++step) {
+        std::vector<Candidate> longer;
+        for (const Candidate& candidate : open) {
+            const auto state = std::make_shared<NetworkState>(*candidate.state);
+            const std::array last{step == 0 ? m_network.startToken : candidate.tokens.back()};
+            for (const TokenChoice& next : choose(m_network.decode(last, *state, {}), width, nullptr).likeliest) {
+                longer.push_back({candidate.tokens, candidate.logProbability + std::log(next.probability), state});
+                longer.back().tokens.push_back(next.id);
+            }
+        }
+        std::stable_sort(longer.begin(), longer.end(),
+                         [](const Candidate& a, const Candidate& b) { return a.logProbability > b.logProbability; });
+        longer.resize(std::min(sizeOf(longer), width - sizeOf(finished)));
+        open.clear();
+        for (Candidate& candidate : longer)
+            (candidate.tokens.back() == m_network.stopToken ? finished : open).push_back(std::move(candidate));
+    }
+    const std::vector<Candidate>& ends = finished.empty() ? open : finished;
+    return std::max_element(ends.begin(), ends.end(),
+                            [](const Candidate& a, const Candidate& b) { return a.perToken() < b.perToken(); })
+        ->tokens;
+}
+
 void Transformer::write(TransformerRun& run, const TransformerOptions& options, const std::stop_token& stop) const
 {
-    const int usual = crosses() ? 2 * sizeOf(run.input) + usualContinuation : usualContinuation;
-    const int steps =
-        std::min(options.maxSteps > 0 ? options.maxSteps : usual, tokenLimit() - (crosses() ? 0 : sizeOf(run.input)));
+    const int steps = stepLimit(run.input, options.maxSteps);
     const auto feed = [&](const std::vector<int>& tokens) {
         run.decoderInput.insert(run.decoderInput.end(), tokens.begin(), tokens.end());
         return m_network.decode(tokens, run.state, stop);
@@ -86,7 +128,8 @@ void Transformer::write(TransformerRun& run, const TransformerOptions& options, 
     FloatMatrix state = feed(crosses() ? std::vector{m_network.startToken} : run.input);
     for (int step = 0; step < steps && !run.stopped; ++step) {
         const auto forced = options.forcedWords.find(step);
-        run.written.push_back(choose(state, forced == options.forcedWords.end() ? nullptr : &forced->second));
+        run.written.push_back(
+            choose(state, likeliestTokens, forced == options.forcedWords.end() ? nullptr : &forced->second));
         const int id = run.written.back().chosen.id;
         run.stopped = id == m_network.stopToken;
         // A continued text has a row for every token, so its last token is read too.
@@ -110,11 +153,16 @@ TransformerRun Transformer::run(std::string_view text, const TransformerOptions&
     return run;
 }
 
-TransformerRun Transformer::translate(std::string_view english) const
+TransformerRun Transformer::translate(std::string_view english, int beamWidth) const
 {
     if (!crosses())
         refuse("a {} model cannot translate; that takes T5", m_family.title);
-    return run(std::string(translationPrefix).append(english));
+    const std::string text = std::string(translationPrefix).append(english);
+    TransformerOptions options;
+    if (beamWidth > 1)
+        for (int step = 0; const int id : searchBeam(checkedTokens(text), beamWidth))
+            options.forcedWords[step++] = m_tokenizer->piece(id);
+    return run(text, options);
 }
 
 } // namespace attnlab

@@ -53,13 +53,16 @@ public:
     TransformerRun run(std::string_view text, const TransformerOptions& options = {},
                        const std::stop_token& stop = {}) const;
     /// run() after T5's task prefix for English to French. Refuses a model that cannot translate.
-    TransformerRun translate(std::string_view english) const;
+    /// A beam wider than 1 finds the output with the best log-probability per token.
+    TransformerRun translate(std::string_view english, int beamWidth = 1) const;
 
 private:
     Transformer(const std::filesystem::path& folder, const ModelConfig& config);
 
     std::vector<int> checkedTokens(std::string_view text) const;
-    WrittenToken choose(FloatMatrix state, const std::string* forced) const;
+    WrittenToken choose(FloatMatrix state, int listed, const std::string* forced) const;
+    int stepLimit(const std::vector<int>& input, int maxSteps) const;
+    std::vector<int> searchBeam(const std::vector<int>& input, int width) const;
     void write(TransformerRun& run, const TransformerOptions& options, const std::stop_token& stop) const;
 
     const Family& m_family;

@@ -123,7 +123,8 @@ std::optional<Vocabulary> readTokenizerJson(const std::filesystem::path& folder,
     const std::filesystem::path path = folder / "tokenizer.json";
     if (std::error_code ignored; !std::filesystem::exists(path, ignored))
         return std::nullopt;
-    Vocabulary vocabulary = readModelJson(path, [&](const nlohmann::json& json) { return vocabularyOfJson(json, kind); });
+    Vocabulary vocabulary =
+        readModelJson(path, [&](const nlohmann::json& json) { return vocabularyOfJson(json, kind); });
     vocabulary.file = path.string();
     return vocabulary;
 }

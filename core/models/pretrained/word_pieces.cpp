@@ -67,7 +67,8 @@ icu::UnicodeString cleanedText(std::string_view text, const Cleaning& cleaning)
             spaced.append(code);
     });
     UErrorCode status = U_ZERO_ERROR;
-    if (const auto* decomposer = icu::Normalizer2::getNFDInstance(status); decomposer != nullptr && cleaning.stripAccents)
+    if (const auto* decomposer = icu::Normalizer2::getNFDInstance(status);
+        decomposer != nullptr && cleaning.stripAccents)
         spaced = decomposer->normalize(spaced, status);
     if (U_FAILURE(status) != 0)
         refuse("the text cannot be normalized: {}", u_errorName(status));

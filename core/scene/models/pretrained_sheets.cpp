@@ -13,19 +13,20 @@ namespace {
 std::function<Derivation(Working&, int, int)> headProjection(const Block& block, MatrixSpan<const float> inputs,
                                                              Linear layer)
 {
-    return [id = block.id, letter = block.symbol, inputs, layer = std::move(layer)](Working& working, int row, int col) {
-        std::string terms = working.sum(
-            inputs.cols, [&](int i) { return inputs(row, i) * layer.weight(i, col); },
-            [&](int i) {
-                const std::string input = working.constant(inputs(row, i));
-                return input + " × " + working.constant(layer.weight(i, col));
-            });
-        if (!layer.bias.empty())
-            terms += " + " + working.constant(layer.bias[col]);
-        return Derivation{fmt::format("{} = (x\\,W_{}{})_{{{}}}", working.sheet().block(id).cellTex(row, col), letter,
-                                      layer.bias.empty() ? "" : " + b_" + letter, col + 1),
-                          terms};
-    };
+    return
+        [id = block.id, letter = block.symbol, inputs, layer = std::move(layer)](Working& working, int row, int col) {
+            std::string terms = working.sum(
+                inputs.cols, [&](int i) { return inputs(row, i) * layer.weight(i, col); },
+                [&](int i) {
+                    const std::string input = working.constant(inputs(row, i));
+                    return input + " × " + working.constant(layer.weight(i, col));
+                });
+            if (!layer.bias.empty())
+                terms += " + " + working.constant(layer.bias[col]);
+            return Derivation{fmt::format("{} = (x\\,W_{}{})_{{{}}}", working.sheet().block(id).cellTex(row, col),
+                                          letter, layer.bias.empty() ? "" : " + b_" + letter, col + 1),
+                              terms};
+        };
 }
 
 void addHeadVectors(Sheet& sheet, const TracedTransformer& traced, HeadId id, const HeadVectors& head, int row)
@@ -39,7 +40,8 @@ void addHeadVectors(Sheet& sheet, const TracedTransformer& traced, HeadId id, co
         sheet.add(std::move(block));
     };
     const Tokenizer& tokenizer = traced.model->tokenizer();
-    const std::string word = tokenizer.readable(id.part == Part::Encoder ? traced.run.input : traced.run.decoderInput)[row];
+    const std::string word =
+        tokenizer.readable(id.part == Part::Encoder ? traced.run.input : traced.run.decoderInput)[row];
     const bool writes = traced.model->crosses() && id.part != Part::Encoder;
     add({.id = slot::query,
          .caption = "query",
@@ -52,7 +54,12 @@ void addHeadVectors(Sheet& sheet, const TracedTransformer& traced, HeadId id, co
                  : row == 0 ? "at the start"
                             : "after " + inQuotes(word)},
         inputs.span().middleRows(row, 1), layer.query);
-    add({.id = slot::keys, .caption = "key", .symbol = "k", .role = Role::Key, .lane = Lane::Column, .numbers = head.keys},
+    add({.id = slot::keys,
+         .caption = "key",
+         .symbol = "k",
+         .role = Role::Key,
+         .lane = Lane::Column,
+         .numbers = head.keys},
         sources, layer.key);
     add({.id = slot::values,
          .caption = "value",

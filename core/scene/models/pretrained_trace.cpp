@@ -27,7 +27,8 @@ SiteAxis wordAxis(const SiteAxis& pieces, const Tokenizer& tokenizer, std::span<
     const std::vector<int>& words = axis.wordOfPiece;
     for (std::ptrdiff_t first = 0, end = 0; first < std::ssize(tokens); first = end) {
         end = std::upper_bound(words.begin(), words.end(), words[first]) - words.begin();
-        axis.labels.push_back(fmt::to_string(fmt::join(pieces.labels.begin() + first, pieces.labels.begin() + end, "")));
+        axis.labels.push_back(
+            fmt::to_string(fmt::join(pieces.labels.begin() + first, pieces.labels.begin() + end, "")));
         axis.display.push_back(tokenizer.readableWord(tokens.subspan(first, end - first)));
     }
     return axis;
@@ -74,7 +75,8 @@ std::set<HeadId> headsNamed(const std::string& names, const std::vector<HeadId>&
     std::set<HeadId> named;
     std::istringstream stream(names);
     for (std::string name; stream >> name;) {
-        const auto found = std::find_if(heads.begin(), heads.end(), [&](HeadId id) { return sameName(id.name(), name); });
+        const auto found =
+            std::find_if(heads.begin(), heads.end(), [&](HeadId id) { return sameName(id.name(), name); });
         if (found == heads.end())
             refuse("heads_off: this model has no head {}; its heads run from {} to {}", inQuotes(name),
                    heads.front().name(), heads.back().name());
@@ -182,17 +184,17 @@ Site TracedTransformer::pieceSite(HeadId id, const std::stop_token& stop) const
     const HeadVectors head = vectors(id);
     const bool writes = model->crosses() && id.part != Part::Encoder;
     const char* keyMeaning = id.part == Part::Cross ? "source word looked at" : "word looked at";
-    Site site{
-        .name = id.name(),
-        .title = fmt::format("{}, layer {}, head {}", partName(id.part), id.layer + 1, id.head + 1),
-        .queries = pieceAxis(writes ? "word written" : "word that looks", model->tokenizer(), queryTokens(id.part)),
-        .keys = pieceAxis(keyMeaning, model->tokenizer(), keyTokens(id.part)),
-        .numbers =
-            Attention<double>(head.options, head.queries.cols(), head.keys, head.values).attend(head.queries, 0, {}, stop),
-        .part = partName(id.part),
-        .layer = id.layer,
-        .head = id.head,
-        .switchedOff = run.state.headsOff.contains(id)};
+    Site site{.name = id.name(),
+              .title = fmt::format("{}, layer {}, head {}", partName(id.part), id.layer + 1, id.head + 1),
+              .queries =
+                  pieceAxis(writes ? "word written" : "word that looks", model->tokenizer(), queryTokens(id.part)),
+              .keys = pieceAxis(keyMeaning, model->tokenizer(), keyTokens(id.part)),
+              .numbers = Attention<double>(head.options, head.queries.cols(), head.keys, head.values)
+                             .attend(head.queries, 0, {}, stop),
+              .part = partName(id.part),
+              .layer = id.layer,
+              .head = id.head,
+              .switchedOff = run.state.headsOff.contains(id)};
     for (int t = 0; t < sizeOf(run.written) && id.part != Part::Encoder; ++t)
         if (run.written[t].forced)
             site.forcedRows.insert(writes ? t : sizeOf(run.input) + t);
@@ -205,13 +207,14 @@ Trace pretrainedTrace(const Scene& scene, const std::shared_ptr<const Transforme
     const TransformerOptions options{scene.setting("max_steps", 0), scene.forced.words,
                                      headsNamed(scene.setting<std::string>("heads_off"), heads)};
     const auto name = scene.setting<std::string>("weights");
-    const auto traced = std::make_shared<TracedTransformer>(
-        TracedTransformer{.model = model,
-                          .run = within(name, [&] { return model->run(scene.setting<std::string>("text"), options, stop); }),
-                          .heads = heads,
-                          .mergesWords = scene.setting("merge_words", false)});
+    const auto traced = std::make_shared<TracedTransformer>(TracedTransformer{
+        .model = model,
+        .run = within(name, [&] { return model->run(scene.setting<std::string>("text"), options, stop); }),
+        .heads = heads,
+        .mergesWords = scene.setting("merge_words", false)});
 
-    Trace trace{.notice = transformerNotice(*traced), .text = traced->run.text, .normalizable = false, .maskable = false};
+    Trace trace{
+        .notice = transformerNotice(*traced), .text = traced->run.text, .normalizable = false, .maskable = false};
     for (const HeadId id : heads) {
         Site site = traced->pieceSite(id, stop);
         trace.sites.push_back(traced->mergesWords ? wordSite(*traced, id.part, std::move(site)) : std::move(site));
@@ -225,9 +228,9 @@ Trace pretrainedTrace(const Scene& scene, const std::shared_ptr<const Transforme
     trace.walks.push_back(walkByToken(traced, trace.sites));
     trace.siteActions = [traced, name](int site) {
         const HeadId id = traced->heads.at(site);
-        return std::vector<SceneAction>{
-            headSwitch(traced->run.state.headsOff, id),
-            {"Copy this head to a toy scene", [traced, id, name](Scene& edited) { edited = toyScene(*traced, id, name); }}};
+        return std::vector<SceneAction>{headSwitch(traced->run.state.headsOff, id),
+                                        {"Copy this head to a toy scene",
+                                         [traced, id, name](Scene& edited) { edited = toyScene(*traced, id, name); }}};
     };
     return trace;
 }

@@ -1,5 +1,6 @@
 #include "core/base/limits.h"
 #include "core/base/names.h"
+#include "core/models/pretrained/model_folder.h"
 #include "core/models/translator.h"
 #include "core/scene/models/trained_traces.h"
 #include "core/scene/models/units.h"
@@ -47,8 +48,28 @@ void clearWhatIfs(Scene& scene)
 {
     scene.forced = {};
     scene.settings.erase("target");
+    scene.settings.erase("heads_off");
     scene.attention.mask = {};
     scene.attention.bias = {};
+}
+
+bool settingApplies(const std::string& key, const std::optional<ModelInfo>& model)
+{
+    const ModelKind kind = model ? model->kind : ModelKind::Translator;
+    if (key == "heads_off" || key == "merge_words")
+        return kind == ModelKind::Pretrained;
+    if (key == "max_steps" && model && model->writes)
+        return true;
+    return key == "weights" || key == "text" || kind == ModelKind::Translator;
+}
+
+Trace traceThrough(const TrainedModel& model, const std::shared_ptr<const Scene>& scene, const std::stop_token& stop)
+{
+    if (const auto* translator = std::get_if<std::shared_ptr<const Translator>>(&model))
+        return translatorTrace(scene, *translator, stop);
+    if (const auto* transformer = std::get_if<std::shared_ptr<const Transformer>>(&model))
+        return pretrainedTrace(*scene, *transformer, stop);
+    return classifierTrace(scene, std::get<std::shared_ptr<const Classifier>>(model), stop);
 }
 
 class TrainedSceneModel : public SceneModel {
@@ -62,14 +83,16 @@ public:
                              {"text", "text", std::string(), 0, 0, true},
                              {"target", "forced output", std::string(), 0, 0, true},
                              {"beam", "beam", 1, 1, Translator::widestBeam, true},
-                             {"max_steps", "step limit (0: by length)", 0, 0, limits::words}}};
+                             {"max_steps", "step limit (0: by length)", 0, 0, limits::words},
+                             {"heads_off", "heads switched off", std::string()},
+                             {"merge_words", "merge pieces into words", false, 0, 0, true}}};
     }
 
     std::vector<SettingSpec> activeSettings(const Scene& scene, const Environment& environment) const override
     {
         std::vector<SettingSpec> settings = layout(scene).settings;
-        if (const auto model = currentModel(scene, environment); model && model->kind != ModelKind::Translator)
-            settings.resize(2);
+        const std::optional<ModelInfo> model = currentModel(scene, environment);
+        std::erase_if(settings, [&](const SettingSpec& spec) { return !settingApplies(spec.key, model); });
         return settings;
     }
 
@@ -83,11 +106,7 @@ public:
     Trace evaluate(const std::shared_ptr<const Scene>& scene, const Environment& environment) const override
     {
         const auto name = scene->setting<std::string>("weights");
-        const TrainedModel model = libraryOf(environment).load(name);
-        const auto* translator = std::get_if<std::shared_ptr<const Translator>>(&model);
-        Trace trace = translator != nullptr ? translatorTrace(scene, *translator, environment.stop)
-                                            : classifierTrace(scene, std::get<std::shared_ptr<const Classifier>>(model),
-                                                              environment.stop);
+        Trace trace = traceThrough(libraryOf(environment).load(name), scene, environment.stop);
         trace.title = shortened(trimmed(scene->setting<std::string>("text")), 80);
         trace.origin = "trained";
         trace.model = std::filesystem::path(name).filename().string() + ": " +
@@ -98,19 +117,31 @@ public:
     /// What-ifs name places in one text as one model splits it.
     void settingChanged(Scene& scene, const std::string& key) const override
     {
-        if (key == "text" || key == "weights")
+        if (key == "weights")
             clearWhatIfs(scene);
-        if (key == "text")
+        if (key == "text") {
+            auto headsOff = scene.settings.extract("heads_off"); // these belong to the model, whatever the text
+            clearWhatIfs(scene);
+            scene.settings.insert(std::move(headsOff));
             scene.title = scene.source = "";
+        }
         if (key == "target")
             scene.forced.words.clear();
     }
 
     std::vector<SettingChoice> settingChoices(const std::string& key, const Environment& environment) const override
     {
+        if (key != "weights")
+            return {};
         std::vector<SettingChoice> choices;
-        for (const ModelInfo& model : key == "weights" ? libraryOf(environment).list() : std::vector<ModelInfo>())
+        for (const ModelInfo& model : libraryOf(environment).list())
             choices.push_back({model.name, model.problem.empty() ? model.description() : "damaged"});
+        for (const SuggestedModel& model : suggestedModels())
+            if (std::none_of(choices.begin(), choices.end(),
+                             [&](const SettingChoice& c) { return c.value == model.name; }))
+                choices.push_back({model.name,
+                                   fmt::format("{} ({} MB to download)", model.description, model.megabytes),
+                                   model.absenceNote(), model.downloadCommand()});
         return choices;
     }
 
@@ -142,7 +173,7 @@ public:
         const ModelLibrary& library = libraryOf(environment);
         const ModelInfo current = library.describe(scene.setting<std::string>("weights"));
         if (current.kind != ModelKind::Translator)
-            refuse("a classifier has no other score");
+            refuse("only a recurrent translator has other scores");
         if (current.score == kind)
             return;
         const std::optional<ModelInfo> next = modelWithScore(library.list(), kind, current.task);

@@ -12,6 +12,7 @@ Trace translatorTrace(const std::shared_ptr<const Scene>& scene, const std::shar
                       const std::stop_token& stop);
 Trace classifierTrace(const std::shared_ptr<const Scene>& scene, const std::shared_ptr<const Classifier>& model,
                       const std::stop_token& stop);
+Trace pretrainedTrace(const Scene& scene, const std::shared_ptr<const Transformer>& model, const std::stop_token& stop);
 
 /// The encoder reading the sentence: one stage for each piece, then the backward pass and the keys.
 std::vector<std::string> encoderStages(const std::vector<std::string>& pieces);
