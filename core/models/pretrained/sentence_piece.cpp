@@ -1,8 +1,14 @@
 #include "core/base/error.h"
+#include "core/base/matrix.h"
 #include "core/formats/text_file.h"
 #include "core/models/pretrained/tokenizer.h"
+#include "core/text/unicode.h"
 
+#include <boost/algorithm/string/replace.hpp>
 #include <sentencepiece_processor.h>
+
+#include <algorithm>
+#include <cmath>
 
 // T5's tokenizer: a unigram model (Kudo 2018), with "▁" at the start of each word and "</s>" after the text.
 
@@ -10,6 +16,8 @@ namespace attnlab {
 namespace {
 
 using PieceProcessor = sentencepiece::SentencePieceProcessor;
+
+constexpr std::string_view t5WordStart = "▁";
 
 std::unique_ptr<PieceProcessor> loadedProcessor(const Vocabulary& vocabulary)
 {
@@ -39,22 +47,63 @@ public:
         : Tokenizer(vocabulary), m_processor(loadedProcessor(vocabulary))
     {
         surroundWith({}, {requiredId("</s>")});
+        constexpr double unknownPenalty = 10;
+        for (int id = 0; id < m_processor->GetPieceSize(); ++id) {
+            m_longestPiece = std::max(m_longestPiece, sizeOf(m_processor->IdToPiece(id)));
+            m_unknownScore = std::min(m_unknownScore, m_processor->GetScore(id) - unknownPenalty);
+        }
     }
 
 private:
     void split(std::string_view text, std::vector<int>& ids) const override
     {
-        const std::vector<int> more = m_processor->EncodeAsIds(text);
-        ids.insert(ids.end(), more.begin(), more.end());
+        // The character map leaves one kind of white space as it is: U+0085, "next line".
+        const std::string spaced = boost::replace_all_copy(std::string(text), "\xC2\x85", " ");
+        std::string word;
+        for (const std::string& piece : m_processor->EncodeAsPieces(spaced)) {
+            if (piece.starts_with(t5WordStart))
+                splitWord(std::exchange(word, {}), ids);
+            word += piece;
+        }
+        splitWord(word, ids);
+    }
+
+    /// The likeliest pieces of a normalized word. SentencePiece adds scores in float, so its own choice between
+    /// equally likely splits, as of "zzzzz", is not that of transformers, which adds in double and keeps the first.
+    void splitWord(const std::string& word, std::vector<int>& ids) const
+    {
+        struct Path {
+            double score = -HUGE_VAL;
+            int start = 0; ///< of its last piece
+            int id = 0;
+        };
+        const int unknown = m_processor->unk_id();
+        std::vector<Path> best(word.size() + 1); // by the byte where they end
+        best[0].score = 0;
+        for (const std::string_view character : charactersOf(word)) {
+            const auto start = static_cast<int>(character.data() - word.data());
+            for (int length = sizeOf(character); length <= std::min(m_longestPiece, sizeOf(word) - start); ++length) {
+                const int id = m_processor->PieceToId(std::string_view(word).substr(start, length));
+                const double score = best[start].score + (id == unknown ? m_unknownScore : m_processor->GetScore(id));
+                if ((id != unknown || length == sizeOf(character)) && score > best[start + length].score)
+                    best[start + length] = {score, start, id};
+            }
+        }
+        std::vector<int> backwards;
+        for (int end = sizeOf(word); end > 0; end = best[end].start)
+            if (best[end].id != unknown || backwards.empty() || backwards.back() != unknown)
+                backwards.push_back(best[end].id);
+        ids.insert(ids.end(), backwards.rbegin(), backwards.rend());
     }
 
     std::string spelling(const std::string& piece) const override
     {
-        constexpr std::string_view wordStart = "▁";
-        return piece.starts_with(wordStart) ? " " + piece.substr(wordStart.size()) : piece;
+        return piece.starts_with(t5WordStart) ? " " + piece.substr(t5WordStart.size()) : piece;
     }
 
     std::unique_ptr<PieceProcessor> m_processor;
+    int m_longestPiece = 4; ///< in bytes; at least any one character
+    double m_unknownScore = 0;
 };
 
 } // namespace
