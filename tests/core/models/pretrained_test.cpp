@@ -1,0 +1,238 @@
+#include "core/formats/replace_file.h"
+#include "core/formats/text_file.h"
+#include "core/models/model_library.h"
+#include "core/models/pretrained/model_folder.h"
+#include "core/models/pretrained/transformer.h"
+#include "core/scene/scene_model.h"
+#include "tests/support/model_checks.h"
+
+#include <fmt/ranges.h>
+#include <nlohmann/json.hpp>
+
+#include <iostream>
+
+// The expected values come from transformers, by tests/fixtures/record_transformers.py.
+
+namespace attnlab::test {
+namespace {
+
+using testing::AllOf;
+using testing::HasSubstr;
+
+std::filesystem::path transformerFixture(const std::string& name)
+{
+    return sourcePath("tests/fixtures/transformers/" + name);
+}
+
+TensorFile recordingOf(const std::string& model)
+{
+    return decodeSafetensors(
+        readBytes(transformerFixture(std::filesystem::path(model).filename().string() + ".expect.safetensors")));
+}
+
+void expectRecordedIds(const Tokenizer& tokenizer, const std::string& model)
+{
+    const std::vector<std::string> texts = nlohmann::json::parse(readBytes(transformerFixture("texts.json")));
+    const std::vector<std::vector<int>> ids = nlohmann::json::parse(recordingOf(model).metadata.at("ids"));
+    ASSERT_EQ(texts.size(), 200);
+    for (std::size_t i = 0; i < texts.size(); ++i)
+        EXPECT_EQ(tokenizer.encode(texts[i]), ids.at(i)) << nlohmann::json(texts[i]).dump(-1, ' ', true);
+}
+
+/// A tiny model, or a real one if ATTNLAB_TEST_MODELS names it.
+class MatchesTransformers : public testing::TestWithParam<std::string> {
+protected:
+    void SetUp() override
+    {
+        const char* wanted = std::getenv("ATTNLAB_TEST_MODELS");
+        const bool tiny = GetParam().starts_with("tiny-");
+        if (!tiny && (wanted == nullptr || std::string_view(wanted).find(GetParam()) == std::string_view::npos))
+            GTEST_SKIP() << "run by ./run test models";
+        name = tiny ? transformerFixture(GetParam()).string() : GetParam();
+    }
+
+    ModelLibrary library{{}, huggingFaceCache()};
+    std::string name;
+};
+
+TEST_P(MatchesTransformers, InTokenIds)
+{
+    expectRecordedIds(std::get<std::shared_ptr<const Transformer>>(library.load(name))->tokenizer(), name);
+}
+
+TEST_P(MatchesTransformers, InWeightsAndGreedyOutput)
+{
+    const TensorFile recording = recordingOf(name);
+    std::size_t compared = 0;
+    double worst = 0;
+    for (int number = 0; const nlohmann::json& run : nlohmann::json::parse(recording.metadata.at("runs"))) {
+        Scene scene = trainedScene(name, run.at("text"));
+        scene.settings["max_steps"] = run.at("steps").get<int>();
+        scene.settings["heads_off"] =
+            fmt::to_string(fmt::join(run.at("heads_off").get<std::vector<std::string>>(), " "));
+        for (const auto& forced : run.at("forced").items())
+            scene.forced.words[std::stoi(forced.key())] = forced.value();
+        const Trace trace = evaluate(scene, {&library});
+        EXPECT_EQ(trace.output.value_or(std::vector<std::string>()), run.at("output").get<std::vector<std::string>>());
+        for (const Site& site : trace.sites) {
+            const auto expected = recording.matrices.find(fmt::format("{}/{}", number, site.name));
+            if (expected == recording.matrices.end())
+                continue;
+            const Matrix& weights = site.numbers.weights;
+            const Matrix actual = run.at("whole") ? weights : weights.middleRows(weights.rows() - 1, 1);
+            ASSERT_TRUE(near(actual, expected->second, 1e-4)) << expected->first;
+            for (std::size_t i = 0; i < actual.values().size(); ++i)
+                worst = std::max(worst, std::abs(actual.values()[i] - expected->second.values()[i]));
+            ++compared;
+        }
+        ++number;
+    }
+    EXPECT_EQ(compared, recording.matrices.size());
+    std::cout << fmt::format("largest difference in a weight: {:.1e}\n", worst);
+}
+
+std::string modelTestName(const testing::TestParamInfo<std::string>& info)
+{
+    std::string name = std::filesystem::path(info.param).filename().string();
+    std::replace(name.begin(), name.end(), '-', '_');
+    return name;
+}
+
+std::vector<std::string> suggestedNames()
+{
+    std::vector<std::string> names;
+    for (const SuggestedModel& model : suggestedModels())
+        names.push_back(model.name);
+    return names;
+}
+
+INSTANTIATE_TEST_SUITE_P(TinyModels, MatchesTransformers,
+                         testing::Values("tiny-t5", "tiny-flan-t5", "tiny-gpt2", "tiny-bert"), modelTestName);
+INSTANTIATE_TEST_SUITE_P(RealModels, MatchesTransformers, testing::ValuesIn(suggestedNames()), modelTestName);
+
+/// A copy of a tiny model, to damage.
+struct CopiedModel : ModelFolder {
+    explicit CopiedModel(const std::string& name) { std::filesystem::copy(transformerFixture(name), path); }
+
+    void replace(const std::string& file, const std::string& from, const std::string& to) const
+    {
+        std::string bytes = readBytes(path / file);
+        replaceFile(path / file, bytes.replace(bytes.find(from), from.size(), to));
+    }
+
+    std::string refusalToLoad() const
+    {
+        return refusal([&] { ModelLibrary().load(path.string()); });
+    }
+};
+
+std::string refusalAfterReplacing(const std::string& file, const std::string& from, const std::string& to)
+{
+    const CopiedModel copy("tiny-gpt2");
+    copy.replace(file, from, to);
+    return copy.refusalToLoad();
+}
+
+TEST(PretrainedFiles, TheOlderTokenizerFilesGiveTheSameIds)
+{
+    for (const std::string name : {"tiny-t5", "tiny-gpt2", "tiny-bert"}) {
+        const CopiedModel copy(name);
+        ASSERT_TRUE(std::filesystem::remove(copy.path / "tokenizer.json"));
+        expectRecordedIds(Transformer(copy.path).tokenizer(), name);
+    }
+}
+
+TEST(PretrainedFiles, DamageIsRefusedWithTheFileAndTheCause)
+{
+    EXPECT_THAT(refusalAfterReplacing("config.json", R"("gpt2")", R"("llama")"),
+                AllOf(HasSubstr("config.json"), HasSubstr("'llama'"), HasSubstr("T5 (t5), GPT-2 (gpt2), BERT (bert)")));
+    EXPECT_THAT(refusalAfterReplacing("config.json", "{", "["), HasSubstr("config.json: is damaged"));
+    EXPECT_THAT(refusalAfterReplacing("config.json", R"("n_head": 3)", R"("n_head": 0)"), HasSubstr("'n_head' is 0"));
+    EXPECT_THAT(refusalAfterReplacing("config.json", R"("n_head": 3)", R"("n_head": 5)"), HasSubstr("divides"));
+    EXPECT_THAT(refusalAfterReplacing("config.json", R"("n_positions": 64)", R"("n_positions": 99)"),
+                HasSubstr("'transformer.wpe.weight' is 64 × 12, but config.json makes it 99 × 12"));
+    EXPECT_THAT(refusalAfterReplacing("model.safetensors", "ln_f.bias", "ln_f.bxas"),
+                HasSubstr("model.safetensors: the tensor 'transformer.ln_f.bias' is missing"));
+    EXPECT_THAT(refusalAfterReplacing("model.safetensors", "[64,12]", "[65,12]"), HasSubstr("does not fit 65 × 12"));
+    EXPECT_THAT(refusalAfterReplacing("model.safetensors", "[0,144]", "[4,148]"), HasSubstr("overlap"));
+    EXPECT_THAT(refusalAfterReplacing("model.safetensors", "F32", "I32"), HasSubstr("has the type I32"));
+    EXPECT_THAT(refusalAfterReplacing("tokenizer.json", R"("merges")", R"("margin")"),
+                HasSubstr("tokenizer.json: is damaged"));
+}
+
+TEST(PretrainedFiles, TruncatedPickledAndMissingWeightsAreRefused)
+{
+    const CopiedModel copy("tiny-bert");
+    const std::filesystem::path weights = copy.path / "model.safetensors";
+    for (const std::uintmax_t size : {std::filesystem::file_size(weights) - 1, std::uintmax_t{100}}) {
+        std::filesystem::resize_file(weights, size);
+        EXPECT_THAT(copy.refusalToLoad(), HasSubstr("model.safetensors: is cut short"));
+    }
+    std::filesystem::resize_file(weights, 0);
+    EXPECT_THAT(copy.refusalToLoad(), HasSubstr("is not a safetensors file"));
+    std::filesystem::rename(weights, copy.path / "pytorch_model.bin");
+    EXPECT_THAT(copy.refusalToLoad(), HasSubstr("has only pickle weights (pytorch_model.bin)"));
+    std::filesystem::remove(copy.path / "pytorch_model.bin");
+    EXPECT_THAT(copy.refusalToLoad(), HasSubstr("model.safetensors is missing"));
+}
+
+TEST(PretrainedFiles, TheCacheIsListedAfterTheFoldersAndFollowsItsMainBranch)
+{
+    const ModelFolder cache;
+    const std::filesystem::path model = cache.path / "models--a-school--tiny";
+    for (const char* folder : {"snapshots", "refs", "../models--other--empty/snapshots/1"})
+        std::filesystem::create_directories(model / folder);
+    std::filesystem::copy(transformerFixture("tiny-gpt2"), model / "snapshots/1");
+    std::filesystem::copy(transformerFixture("tiny-bert"), model / "snapshots/2");
+    replaceFile(model / "refs/main", "1");
+
+    const ModelLibrary library({sourcePath("resources/models")}, cache.path);
+    ASSERT_EQ(library.list().size(), 6);
+    EXPECT_EQ(library.list().back().name, "a-school/tiny");
+    EXPECT_THAT(library.describe("a-school/tiny").description(), HasSubstr("GPT-2"));
+    EXPECT_EQ(library.load("a-school/tiny"), library.load((model / "snapshots/1/config.json").string()));
+    EXPECT_THAT(refusal([&] { library.load("google-t5/t5-small"); }),
+                AllOf(HasSubstr("243 MB"), HasSubstr("hf download google-t5/t5-small")));
+}
+
+TEST(Transformer, KeepsToItsLimitAndStopsWhenAsked)
+{
+    const Transformer model(transformerFixture("tiny-gpt2"));
+    EXPECT_THAT(refusal([&] { model.run(std::string(65, '\x01')); }),
+                HasSubstr("65 tokens, past this model’s limit of 64"));
+    EXPECT_EQ(model.run(std::string(62, '\x01')).written.size(), 2);
+    EXPECT_TRUE(model.run("cat", {.forcedWords = {{0, "<|endoftext|>"}}}).stopped);
+    EXPECT_THAT(refusal([&] { model.run("cat", {.forcedWords = {{0, "no such"}}}); }), HasSubstr("no such"));
+    std::stop_source source;
+    source.request_stop();
+    EXPECT_THROW(model.run("cat", {}, source.get_token()), Cancelled);
+}
+
+TEST(Transformer, TranslatesAfterTheTaskPrefix)
+{
+    const Transformer model(transformerFixture("tiny-flan-t5"));
+    const auto logProbability = [&](int beamWidth) {
+        double sum = 0;
+        for (const WrittenToken& token : model.translate("cat", beamWidth).written)
+            sum += std::log(token.chosen.probability);
+        return sum;
+    };
+    EXPECT_EQ(model.translate("cat").input, model.tokenizer().encode("translate English to French: cat"));
+    EXPECT_GT(logProbability(4), logProbability(1));
+    EXPECT_THAT(refusal([] { Transformer(transformerFixture("tiny-bert")).translate("cat"); }),
+                HasSubstr("cannot translate"));
+}
+
+TEST(Tokenizer, ShowsPiecesReadably)
+{
+    const Transformer model(transformerFixture("tiny-gpt2"));
+    const Tokenizer& tokenizer = model.tokenizer();
+    const std::vector<int> ids = tokenizer.encode("qq\n\U0001FAE0");
+    EXPECT_THAT(tokenizer.readable(ids), testing::IsSupersetOf({"q", "‑q", "↵", "‑‹AB›"}));
+    EXPECT_EQ(tokenizer.wordNumbers(ids).back(), 2);
+    EXPECT_EQ(tokenizer.readableWord(std::span(ids).subspan(3)), "\U0001FAE0");
+    EXPECT_EQ(tokenizer.decode(ids), "qq\n\U0001FAE0");
+}
+
+} // namespace
+} // namespace attnlab::test
