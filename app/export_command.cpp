@@ -20,6 +20,7 @@ struct ExportRequest {
     std::string size;
     std::optional<std::string> title;
     std::string colours = "cividis";
+    std::string order = "layer";
     int decimals = 2;
     bool scores = false;
     bool matrices = false;
@@ -72,7 +73,8 @@ void runExport(const ExportRequest& request)
     Viewpoint view{.decimals = request.decimals,
                    .finished = request.step == 0,
                    .scores = request.scores,
-                   .colours = static_cast<ColourMap>(choiceIndex("colour map", request.colours, colourMapNames()))};
+                   .colours = static_cast<ColourMap>(choiceIndex("colour map", request.colours, colourMapNames())),
+                   .headOrder = static_cast<HeadOrder>(choiceIndex("order", request.order, headOrderNames()))};
     within(request.input.name(), [&] {
         if (request.matrices && trace->walks.size() < 2)
             refuse("this scene has no matrix view");
@@ -108,6 +110,8 @@ void addExportCommand(CLI::App& app)
     command->add_option("--title", request->title, "The heatmap's title (the scene's)");
     command->add_option("--colours", request->colours, "The colour map for weights")
         ->transform(oneOf("colour map", colourMapNames()));
+    command->add_option("--sort", request->order, "The order of the heads in the overview")
+        ->transform(oneOf("order", {"layer", "previous-word", "first-token", "sharpest"}));
     command->add_option("--decimals", request->decimals, "Decimals of computed numbers (2)")->check(CLI::Range(1, 6));
     command->add_flag("--scores", request->scores, "Scores in place of weights");
     command->add_flag("--matrices", request->matrices, "The matrix view, where a scene has one");

@@ -77,6 +77,17 @@ TEST(Figures, FitFromNoWordToFortyAndFromOneDimensionToSixtyFour)
         }
 }
 
+TEST(Figures, FitForEachFamilyOfTransformer)
+{
+    for (const std::string family : {"t5", "gpt2", "bert"}) {
+        SCOPED_TRACE(family);
+        Scene scene = trainedScene(sourcePath("tests/fixtures/transformers/tiny-" + family).string(), "the cat sat");
+        scene.settings["max_steps"] = 3;
+        scene.settings["merge_words"] = family == "bert";
+        expectEveryStageFits(scene);
+    }
+}
+
 TEST(Figures, ALongSentenceKeepsItsStrongestKeyInView)
 {
     Scene scene = example("godoy-dot");

@@ -118,6 +118,25 @@ TEST_F(LectureWindow, ATypedSentenceIsTranslatedAndAnotherWordCanBePicked)
     EXPECT_TRUE(player.moment()->site().forcedRows.empty());
 }
 
+TEST_F(LectureWindow, APretrainedModelOpensOnAllItsHeadsAndOneCanBeCopied)
+{
+    document.open(trainedScene(sourcePath("tests/fixtures/transformers/tiny-t5").string(), "the cat sat"));
+    settle();
+    const auto trace = document.trace();
+    const int site = trace->siteIndex("cross/layer-2/head-1");
+    click("stage", placeOf("stage", Target::Kind::Order, {{}, static_cast<int>(HeadOrder::Sharpest)}));
+    click("stage", placeOf("stage", Target::Kind::Site, {{}, site}));
+    EXPECT_EQ(player.moment()->site().name, "cross/layer-2/head-1");
+    EXPECT_EQ(stageName(), "normalize");
+
+    QMenu& menu = *child<QToolButton>("Head ▾").menu();
+    emit menu.aboutToShow();
+    menu.actions().back()->trigger();
+    settle();
+    EXPECT_EQ(document.scene().model, "vectors");
+    EXPECT_TRUE(near(weightsOf(document.scene()), trace->sites[site].numbers.weights, 1e-12));
+}
+
 TEST_F(LectureWindow, AModelTrainedLiveJoinsTheChoice)
 {
     press(Qt::Key_L, Qt::ControlModifier);

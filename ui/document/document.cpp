@@ -43,9 +43,17 @@ Document::Outcome Document::outcomeOf(const Scene& scene, const Environment& env
     }
 }
 
-void Document::open(Scene scene, const QString& path)
+void Document::open(Scene scene, const QString& path, const std::function<bool()>& keepWaiting)
 {
-    Outcome outcome = outcomeOf(scene, m_environment);
+    std::stop_source stop;
+    std::future<Outcome> work = std::async(std::launch::async, outcomeOf, std::cref(scene),
+                                           Environment{m_environment.models, stop.get_token()});
+    while (keepWaiting && work.wait_for(patience) != std::future_status::ready)
+        if (!keepWaiting()) {
+            stop.request_stop();
+            throw Cancelled();
+        }
+    Outcome outcome = work.get();
     if (!outcome.trace && outcome.problem.remedy.empty())
         throw Error((path.isEmpty() ? outcome.problem.message : path + ": " + outcome.problem.message).toStdString());
     dropJob();
@@ -113,6 +121,15 @@ void Document::redo()
 {
     if (!(m_job && m_job->isNew) && m_current + 1 < sizeOf(m_history))
         start({m_history[++m_current].scene}, false);
+}
+
+void Document::cancel()
+{
+    if (!m_job || !m_job->isNew)
+        return;
+    dropJob();
+    emit evaluated(Change::Edited); // controls go back to the scene that is shown
+    emit stateChanged();
 }
 
 void Document::settle()

@@ -32,7 +32,8 @@ public:
     bool isBusy() const { return m_job.has_value(); }
 
     /// Throws Error, and keeps the open scene, if the new one cannot be evaluated.
-    void open(Scene scene, const QString& path = {});
+    /// `keepWaiting` is called now and then meanwhile; if it returns false, this throws Cancelled.
+    void open(Scene scene, const QString& path = {}, const std::function<bool()>& keepWaiting = {});
     /// Throws Error, and keeps the old file, if it cannot be written.
     void save(const QString& path);
 
@@ -47,6 +48,8 @@ public:
     void undo();
     void redo();
 
+    /// Gives up an edit that is still being computed.
+    void cancel();
     /// Waits for the trace of the latest edit.
     void settle();
 

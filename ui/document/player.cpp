@@ -65,6 +65,7 @@ Viewpoint Player::viewAt(int position) const
     view.selection.reset();
     view.pinned.reset();
     view.key = view.firstRow = -1;
+    view.overview = false;
     return view;
 }
 
@@ -167,6 +168,21 @@ void Player::selectInHeatmap(SiteCell cell)
     show(Motion::None);
 }
 
+void Player::openSite(int site)
+{
+    const bool fromOverview = std::exchange(m_view.overview, false);
+    const std::vector<Step>& steps = m_moment->walk().steps;
+    m_view.site = site;
+    m_view.pinned.reset();
+    if (m_moment->step().involves(site) && !(fromOverview && position() == 0)) {
+        show(fromOverview ? Motion::None : Motion::Quick);
+        return;
+    }
+    const auto last = std::find_if(steps.rbegin(), steps.rend(), [&](const Step& step) { return step.involves(site); });
+    goTo(positionOf(m_moment->walk(), {static_cast<int>(steps.rend() - last) - 1, last->stageIndex("normalize")}));
+    finishAnimation();
+}
+
 void Player::adjust(const std::function<void(Viewpoint&)>& change, bool animate)
 {
     const int walk = m_view.walk;
@@ -217,6 +233,14 @@ void Player::followDocument(Document::Change change)
         m_view = {.decimals = m_view.decimals, .scores = m_view.scores, .colours = m_view.colours};
         m_stageName.clear();
     }
+    // A layered model starts with all its heads.
+    if (const auto& trace = m_document.trace();
+        trace && (change == Document::Change::Opened || !m_moment->trace || trace->model != m_moment->trace->model ||
+                  trace->title != m_moment->trace->title))
+        if (!trace->sites.empty() && !trace->sites[0].part.empty()) {
+            m_view = {.decimals = m_view.decimals, .colours = m_view.colours, .overview = true};
+            m_stageName.clear();
+        }
     keepStage();
     show(change == Document::Change::Edited ? Motion::Quick : Motion::None);
 }

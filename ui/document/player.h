@@ -47,6 +47,8 @@ public:
     /// One of the scene's numbers, on the stage if it is there.
     void selectInput(const Cell& input);
     void selectInHeatmap(SiteCell cell);
+    /// Shows a site, going to the weights of its last step if the current step does not involve it.
+    void openSite(int site);
     /// Changes how the trace is looked at.
     void adjust(const std::function<void(Viewpoint&)>& change, bool animate = true);
 

@@ -119,6 +119,23 @@ void setUpNormalizerMenu(QMenu& menu, Document& document)
     });
 }
 
+void setUpHeadMenu(QMenu& menu, Player& player)
+{
+    QObject::connect(&menu, &QMenu::aboutToShow, &menu, [&] {
+        menu.clear();
+        const Moment& moment = *player.moment();
+        QAction* overview = menu.addAction("Show all heads\tH", &player, [&player](bool on) {
+            player.adjust([on](Viewpoint& view) { view.overview = on; }, false);
+        });
+        overview->setCheckable(true);
+        overview->setChecked(moment.view.overview);
+        for (const SceneAction& action : moment.trace->siteActions(moment.view.site))
+            menu.addAction(displayText(action.name), &player, [&player, action] {
+                player.document().edit(displayText(action.name).toLower(), action.edit);
+            });
+    });
+}
+
 void setUpMaskMenu(QMenu& menu, Document& document, HeatmapView& heatmap)
 {
     QObject::connect(&menu, &QMenu::aboutToShow, &menu, [&] {

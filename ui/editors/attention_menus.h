@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/document/document.h"
+#include "ui/document/player.h"
 
 class QMenu;
 
@@ -14,5 +14,6 @@ QString normalizerSummary(const Normalizer& normalizer);
 /// Each fills its menu anew whenever it opens.
 void setUpNormalizerMenu(QMenu& menu, Document& document);
 void setUpMaskMenu(QMenu& menu, Document& document, HeatmapView& heatmap);
+void setUpHeadMenu(QMenu& menu, Player& player);
 
 } // namespace attnlab

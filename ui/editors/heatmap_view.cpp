@@ -24,7 +24,8 @@ void HeatmapView::follow(bool resized)
         return;
     const Transition& now = m_player.transition();
     if (resized || now.earlier != m_shown.earlier || now.later != m_shown.later) {
-        const Heatmap later(now.later, {});
+        // Beside the overview, the open head is shown whole too.
+        const Heatmap later(now.later->view.overview ? withFinished(now.later, true) : now.later, {});
         m_plot.setHeatmaps(now.earlier == now.later ? later : Heatmap(now.earlier, {}), later, size());
     }
     m_shown = now;

@@ -24,6 +24,19 @@ QWidget* following(Document& document, QWidget* control, const QString& name,
     return control;
 }
 
+void explainObstacle(const SettingChoice& choice, QWidget* parent)
+{
+    QMessageBox box(QMessageBox::NoIcon, displayText(choice.value), displayText(choice.obstacle), QMessageBox::Close,
+                    parent);
+    box.setTextFormat(Qt::PlainText);
+    box.setTextInteractionFlags(Qt::TextSelectableByMouse);
+    box.button(QMessageBox::Close)->setIcon({});
+    const QAbstractButton* copy = box.addButton("Copy the command", QMessageBox::AcceptRole);
+    box.exec();
+    if (box.clickedButton() == copy)
+        QGuiApplication::clipboard()->setText(QString::fromStdString(choice.command));
+}
+
 QWidget* choiceControl(Document& document, const SettingSpec& spec)
 {
     QToolButton* button = toolButton({});
@@ -35,7 +48,11 @@ QWidget* choiceControl(Document& document, const SettingSpec& spec)
              sceneModel(document.scene().model).settingChoices(spec.key, document.environment())) {
             QAction* action =
                 menu->addAction(literalLabel(choice.value) + '\t' + literalLabel(choice.description), &document,
-                                [&document, spec, choice] {
+                                [&document, menu, spec, choice] {
+                                    if (!choice.obstacle.empty()) {
+                                        explainObstacle(choice, menu->parentWidget());
+                                        return;
+                                    }
                                     document.edit(displayText("choose a " + spec.title),
                                                   [&](Scene& scene) { setSetting(scene, spec.key, choice.value); });
                                 });

@@ -16,7 +16,7 @@ void SideFigureView::mousePressEvent(QMouseEvent* event)
     if (target.kind == Target::Kind::Tip)
         grab(target.cell, mark->rect.center() - event->position());
     else if (target.kind == Target::Kind::Site)
-        player().adjust([&](Viewpoint& view) { view.site = target.cell.row; });
+        player().openSite(target.cell.row);
     else if (target.kind == Target::Kind::Position)
         player().goTo(target.cell.row);
 }

@@ -36,7 +36,9 @@ void StageView::activate(const Target& target, QPoint globalPoint)
         const auto choose = moment().sheet.block(cell.block).choose;
         document().edit("pick a word", [&](Scene& scene) { choose(scene, cell.col); });
     } else if (target.kind == Target::Kind::Site) {
-        player().adjust([&](Viewpoint& view) { view.site = cell.row; });
+        player().openSite(cell.row);
+    } else if (target.kind == Target::Kind::Order) {
+        player().adjust([&](Viewpoint& view) { view.headOrder = static_cast<HeadOrder>(cell.row); });
     } else if (target.kind == Target::Kind::Word) {
         showWordMenu(cell.row, globalPoint);
     }

@@ -8,7 +8,7 @@ namespace {
 /// The stage above its arithmetic line, as in the window.
 Picture stepsFigure(const Moment& moment, const QSizeF& size)
 {
-    if (moment.explain(2).formula.empty())
+    if (moment.explain(2).formula.empty() || moment.view.overview)
         return stageFigure(moment, size);
     const double lineHeight = std::min(size.height() / 8, size.width() / 13);
     const double top = size.height() - lineHeight;
@@ -24,6 +24,11 @@ Picture stepsFigure(const Moment& moment, const QSizeF& size)
 bool hasSite(const Moment& moment)
 {
     return moment.hasSite();
+}
+
+bool isLayered(const Moment& moment)
+{
+    return moment.isLayered();
 }
 
 bool hasArrows(const Moment& moment)
@@ -59,7 +64,9 @@ const std::vector<FigureKind>& figureKinds()
          Place::Lower,
          headsFigure,
          {760, 440},
-         [](const Moment& m) { return m.step().siteCount > 1; }},
+         [](const Moment& m) { return m.step().siteCount > 1 && !m.isLayered(); }},
+        {"layers", "heads", Place::Lower, layersFigure, {760, 520}, isLayered},
+        {"overview", "all heads", Place::Stage, overviewFigure, {1200, 960}, isLayered},
         {"geometry", "geometry", Place::Lower, geometryFigure, {600, 560}, hasArrows},
     };
     return kinds;

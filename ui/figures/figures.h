@@ -19,6 +19,10 @@ Picture geometryFigure(const Moment& moment, const QSizeF& size);
 Picture arcsFigure(const Moment& moment, const QSizeF& size);
 /// A small heatmap for each site of the step, on one scale.
 Picture headsFigure(const Moment& moment, const QSizeF& size);
+/// Every layer and head of a layered model, with each layer's mean, or sorted by what the heads do.
+Picture overviewFigure(const Moment& moment, const QSizeF& size);
+/// The same for the parts that the current step involves, to stand beside the stage.
+Picture layersFigure(const Moment& moment, const QSizeF& size);
 /// The sheet's diagram, with the current stage marked.
 Picture wiringFigure(const Moment& moment, const QSizeF& size);
 /// The candidates of a beam search in the latest steps.
@@ -27,5 +31,8 @@ Picture beamFigure(const Moment& moment, const QSizeF& size);
 Picture passageFigure(const Moment& moment, const QSizeF& size);
 /// The steps, with one of them opened into its stages.
 Picture timelineFigure(const Moment& moment, const QSizeF& size, int openStep);
+
+/// The colour scale of small heatmaps, in the middle of a line.
+void addWeightScale(Picture& picture, const Moment& moment, const QRectF& line, double em);
 
 } // namespace attnlab

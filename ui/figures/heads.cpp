@@ -53,6 +53,8 @@ void addTileWords(Picture& picture, const Site& site, const QRectF& rect, bool w
                      displayText(site.queries.shown()[i]), pixels, colour::ink, Qt::AlignRight);
 }
 
+} // namespace
+
 void addWeightScale(Picture& picture, const Moment& moment, const QRectF& line, double em)
 {
     const QRectF bar(line.center().x() - 3 * em, line.center().y() - 0.3 * em, 8 * em, 0.6 * em);
@@ -66,8 +68,6 @@ void addWeightScale(Picture& picture, const Moment& moment, const QRectF& line, 
     picture.text("scale/1", {QPointF(bar.right() + 0.3 * em, line.top()), line.bottomRight()}, "1", pixels,
                  colour::muted, Qt::AlignLeft);
 }
-
-} // namespace
 
 Picture headsFigure(const Moment& moment, const QSizeF& size)
 {

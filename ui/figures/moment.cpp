@@ -4,8 +4,11 @@ namespace attnlab {
 namespace {
 
 /// A sheet holds one query's scores and weights as a column, or every query's as a matrix.
-Cell sheetCell(const Step& step, bool scores, SiteCell cell)
+/// A column of merged pieces stands for the first of them.
+Cell sheetCell(const Step& step, const Site& site, bool scores, SiteCell cell)
 {
+    if (const std::vector<int>& words = site.keys.wordOfPiece; !words.empty())
+        cell.key = static_cast<int>(std::find(words.begin(), words.end(), cell.key) - words.begin());
     const char* block = scores ? slot::scores : slot::weights;
     return step.row == Cell::all ? Cell{block, cell.query, cell.key} : Cell{block, cell.key, 0};
 }
@@ -95,7 +98,9 @@ std::optional<SiteCell> Moment::siteCellOf(const Cell& cell) const
 {
     if (cell.block != (view.scores ? slot::scores : slot::weights))
         return std::nullopt;
-    return step().row == Cell::all ? SiteCell{cell.row, cell.col} : SiteCell{step().row, cell.row};
+    const std::vector<int>& words = site().keys.wordOfPiece;
+    return step().row == Cell::all ? SiteCell{cell.row, cell.col}
+                                   : SiteCell{step().row, words.empty() ? cell.row : words[cell.row]};
 }
 
 std::optional<SiteCell> Moment::selectedSiteCell() const
@@ -105,14 +110,14 @@ std::optional<SiteCell> Moment::selectedSiteCell() const
 
 Cell Moment::cellOf(SiteCell cell) const
 {
-    return sheetCell(step(), view.scores, cell);
+    return sheetCell(step(), site(), view.scores, cell);
 }
 
 Explanation Moment::explain(int maxTerms) const
 {
     if (!pinnedSheet || !view.pinned)
         return focus ? sheet.explain(*focus, maxTerms) : Explanation{};
-    Explanation explanation = pinnedSheet->explain(sheetCell({}, view.scores, *view.pinned), maxTerms);
+    Explanation explanation = pinnedSheet->explain(sheetCell({}, site(), view.scores, *view.pinned), maxTerms);
     explanation.caption = pinnedSheet->title + ": " + explanation.caption;
     return explanation;
 }

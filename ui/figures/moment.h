@@ -17,6 +17,10 @@ struct SiteCell {
     bool operator==(const SiteCell&) const = default;
 };
 
+enum class HeadOrder { Layer, PreviousWord, FirstToken, Sharpest };
+/// In the order of HeadOrder.
+const std::vector<std::string>& headOrderNames();
+
 /// Where the user is in a trace, and how they look at it.
 struct Viewpoint {
     int walk = 0;
@@ -32,6 +36,9 @@ struct Viewpoint {
     bool exported = false; ///< drawn for a file, so without hints and handles
     bool scores = false;   ///< the heatmap shows scores rather than weights
     ColourMap colours = ColourMap::Cividis;
+
+    bool overview = false; ///< every head of a layered model stands in place of the stage
+    HeadOrder headOrder = HeadOrder::Layer;
 
     bool operator==(const Viewpoint&) const = default;
 };
@@ -57,6 +64,7 @@ struct Moment {
 
     bool hasSteps() const { return trace && !walk().steps.empty(); }
     bool hasSite() const { return hasSteps() && step().siteCount > 0; }
+    bool isLayered() const { return hasSite() && !site().part.empty(); }
     const Walk& walk() const { return trace->walks[view.walk]; }
     const Step& step() const { return walk().steps[view.playhead.step]; }
     const Site& site() const { return trace->sites[view.site]; }

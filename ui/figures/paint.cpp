@@ -146,6 +146,25 @@ void paintStrip(QPainter& painter, const Mark& mark)
     painter.setRenderHint(QPainter::Antialiasing);
 }
 
+void paintGrid(QPainter& painter, const Mark& mark)
+{
+    const QImage& image = mark.image;
+    const QSizeF cell(mark.rect.width() / image.width(), mark.rect.height() / image.height());
+    painter.setRenderHint(QPainter::Antialiasing, false);
+    if (painter.paintEngine()->type() == QPaintEngine::Raster) {
+        painter.setRenderHint(QPainter::SmoothPixmapTransform,
+                              painter.transform().m11() * std::min(cell.width(), cell.height()) < 1);
+        painter.drawImage(mark.rect, image);
+    } else {
+        for (int y = 0; y < image.height(); ++y)
+            for (int x = 0; x < image.width(); ++x)
+                painter.fillRect(
+                    QRectF(mark.rect.topLeft() + QPointF(x * cell.width(), y * cell.height()), cell + QSizeF(0.1, 0.1)),
+                    image.pixelColor(x, y));
+    }
+    painter.setRenderHint(QPainter::Antialiasing);
+}
+
 } // namespace
 
 void paintPicture(QPainter& painter, const Picture& picture)
@@ -168,6 +187,9 @@ void paintPicture(QPainter& painter, const Picture& picture)
             break;
         case Mark::Shape::Strip:
             paintStrip(painter, mark);
+            break;
+        case Mark::Shape::Grid:
+            paintGrid(painter, mark);
             break;
         }
     }

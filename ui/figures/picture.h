@@ -2,6 +2,7 @@
 
 #include "ui/figures/style.h"
 
+#include <QImage>
 #include <QPolygonF>
 #include <QRectF>
 
@@ -24,6 +25,7 @@ struct Target {
         Choice,   ///< a column that can be picked
         Tip,      ///< the end of a row's arrow
         Site,     ///< the site `cell.row`
+        Order,    ///< the HeadOrder `cell.row`
         Position, ///< `cell.col` positions from `cell.row` on
         Remedy
     };
@@ -32,7 +34,7 @@ struct Target {
 };
 
 struct Mark {
-    enum class Shape { Box, Line, Path, Strip };
+    enum class Shape { Box, Line, Path, Strip, Grid };
 
     std::string key; ///< marks with one key are one thing in two pictures
     Shape shape = Shape::Box;
@@ -46,6 +48,7 @@ struct Mark {
     bool arrow = false;
     QPolygonF points;            ///< of a path
     std::vector<QColor> colours; ///< of a strip
+    QImage image;                ///< of a grid: one pixel for each cell
 
     QString text; ///< TeX if the face is Math
     Face face = Face::Sans;

@@ -56,6 +56,37 @@ void addFootnotes(Picture& picture, const Trace& trace, QRectF& area, double pix
         }
 }
 
+Picture overviewWithChoices(const Moment& moment, const QSizeF& size, double em)
+{
+    const double top = 2.2 * em;
+    const double pixels = std::max(13.0, 0.7 * em);
+    QRectF area = QRectF({}, size).adjusted(0.8 * em, top, -0.8 * em, -0.3 * em);
+    Picture picture;
+    addFootnotes(picture, *moment.trace, area, std::max(12.0, 0.6 * em));
+    for (Mark mark : overviewFigure(moment, {size.width(), area.height()}).marks) {
+        mark.rect.translate(0, top);
+        picture.marks.push_back(std::move(mark));
+    }
+    double x = area.right();
+    for (int i = sizeOf(headOrderNames()) - 1; i >= 0; --i) {
+        const QString name = displayText(headOrderNames()[i]);
+        const bool chosen = static_cast<HeadOrder>(i) == moment.view.headOrder;
+        const double width = textWidth(name, pixels) + pixels;
+        x -= width + 4;
+        Mark& chip =
+            picture.text(fmt::format("order/{}", i), QRectF(x, 1.3 * em - 0.9 * pixels, width, 1.8 * pixels).toRect(),
+                         name, pixels, chosen ? colour::paper : colour::ink);
+        chip.fill = chosen ? colour::ink : colour::paper;
+        chip.stroke = chosen ? colour::ink : colour::rule;
+        chip.radius = 5;
+        chip.target = {Target::Kind::Order, {{}, i}};
+    }
+    const QRectF line(QPointF(area.left(), 0.35 * em), QPointF(x - 0.4 * em, 2.25 * em));
+    picture.text("order", line, "sort by", pixels, colour::muted, Qt::AlignRight);
+    picture.text("overview", line, "Click a head to open it.", em, colour::ink, Qt::AlignLeft);
+    return picture;
+}
+
 } // namespace
 
 Picture stageFigure(const Moment& moment, const QSizeF& size)
@@ -71,6 +102,8 @@ Picture stageFigure(const Moment& moment, const QSizeF& size)
         return picture;
     }
 
+    if (moment.view.overview && moment.isLayered())
+        return overviewWithChoices(moment, size, em);
     addTitle(picture, moment, {area.topLeft(), QSizeF(area.width(), 1.9 * em)}, em);
     area.setTop(area.top() + 2.1 * em);
     addFootnotes(picture, *moment.trace, area, std::max(12.0, 0.6 * em));

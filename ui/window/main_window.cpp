@@ -3,6 +3,7 @@
 #include "ui/editors/controls.h"
 #include "ui/editors/inputs_panel.h"
 #include "ui/editors/stage_view.h"
+#include "ui/window/busy_bar.h"
 #include "ui/window/look.h"
 #include "ui/window/settings_bar.h"
 #include "ui/window/side_column.h"
@@ -94,6 +95,7 @@ void MainWindow::buildViews(QMenu* sceneMenu, const QList<QAction*>& barActions)
     column->setSpacing(0);
     column->addWidget(new TopBar(m_document, sceneMenu, barActions));
     column->addWidget(new SettingsBar(m_document));
+    column->addWidget(new BusyBar(m_document));
     column->addLayout(middle, 1);
     for (QWidget* widget : {thinRule(Qt::Horizontal), m_arithmetic, m_transport})
         column->addWidget(widget);

@@ -35,6 +35,11 @@ QMenu* MainWindow::buildSceneMenu()
     menu->addSeparator();
     menu->addAction(command("New", {{"Ctrl+N"}}, [this] { m_files.open(newScene); }));
     menu->addAction(command("Open…", {{"Ctrl+O"}}, [this] { m_files.askAndOpen(); }));
+    menu->addAction(command("Open a model folder…", {}, [this] {
+        if (const QString folder = QFileDialog::getExistingDirectory(this, "A Hugging Face model’s folder");
+            !folder.isEmpty())
+            m_files.openPath(folder);
+    }));
     QMenu* recent = menu->addMenu("Open recent");
     connect(recent, &QMenu::aboutToShow, this, [this, recent] { m_files.fillRecentMenu(*recent); });
     menu->addAction(command("Save", {{"Ctrl+S"}}, [this] {
@@ -134,6 +139,10 @@ void MainWindow::addLectureKeys()
     command("Finish", {{"End"}}, [this] { m_player.goToEnd(); });
     for (int i = 0; i < std::min(sizeOf(scoreFunctions()), 9); ++i)
         command("Score", {{QString::number(i + 1)}}, [this, i] { chooseScoreAt(m_document, i); });
+    command("All heads", {{"H"}}, [this] {
+        if (m_player.moment()->isLayered())
+            m_player.adjust([](Viewpoint& view) { view.overview = !view.overview; }, false);
+    });
     command("Blank", {{"B"}, {"."}}, [this] {
         m_blank->setVisible(!m_blank->isVisible());
         m_blank->raise();
@@ -141,6 +150,8 @@ void MainWindow::addLectureKeys()
     command("Leave", {{"Esc"}}, [this] {
         if (m_blank->isVisible())
             m_blank->hide();
+        else if (m_document.isBusy())
+            m_document.cancel();
         else if (m_present->isChecked())
             m_present->trigger();
         else
@@ -215,6 +226,7 @@ void MainWindow::showKeys()
              {"Enter, double-click", "type over it; or drag it, or turn the wheel on it"},
              {"Click a word", "block, rename, move or remove it"},
              {"Right-click the heatmap", "block that cell"},
+             {"H", "all the heads of a pretrained model"},
              {"Ctrl+V", "paste a block of numbers"},
              {"Ctrl+Z, Ctrl+Shift+Z", "undo, redo"},
              {"Ctrl+I, Ctrl+G", "the inputs, the examples"},

@@ -30,17 +30,31 @@ void SceneFiles::open(const std::function<Scene()>& load, const QString& path)
         Scene scene = load();
         if (!mayDiscard())
             return;
-        m_document.open(std::move(scene), path);
+        QProgressDialog progress("Computing…", "Cancel", 0, 0, m_window);
+        progress.setWindowModality(Qt::WindowModal);
+        progress.reset(); // or it would show itself on a timer
+        QElapsedTimer clock;
+        clock.start();
+        m_document.open(std::move(scene), path, [&] {
+            if (clock.elapsed() > 400 && !progress.wasCanceled()) {
+                progress.show();
+                QCoreApplication::processEvents();
+            }
+            return !progress.wasCanceled();
+        });
         if (!path.isEmpty())
             rememberRecentFile(path);
     } catch (const Error& error) {
         report("The scene was not opened.", error.what());
+    } catch (const Cancelled&) {
+        return;
     }
 }
 
 void SceneFiles::openPath(const QString& path)
 {
-    if (path.endsWith(".safetensors", Qt::CaseInsensitive))
+    if (const QFileInfo file(path);
+        file.isDir() || file.fileName() == "config.json" || path.endsWith(".safetensors", Qt::CaseInsensitive))
         open([&] { return sceneForModelFile(path, m_document.scene().setting<std::string>("text", firstSentence)); });
     else
         open([&] { return readScene(path.toStdU16String()); }, path);

@@ -10,7 +10,7 @@
 namespace attnlab {
 
 SideColumn::SideColumn(Player& player)
-    : m_player(player), m_heatmap(new HeatmapView(player)), m_mask(toolButton("Mask ▾"))
+    : m_player(player), m_heatmap(new HeatmapView(player)), m_mask(toolButton("Mask ▾")), m_head(toolButton("Head ▾"))
 {
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins(0, 6, 0, 2);
@@ -38,6 +38,9 @@ SideColumn::SideColumn(Player& player)
     m_mask->setMenu(new QMenu(m_mask));
     setUpMaskMenu(*m_mask->menu(), player.document(), *m_heatmap);
     m_upper.line->addWidget(m_mask);
+    m_head->setMenu(new QMenu(m_head));
+    setUpHeadMenu(*m_head->menu(), player);
+    m_upper.line->addWidget(m_head);
     connect(&player, &Player::moved, this, qOverload<>(&SideColumn::refresh));
     connect(&player.document(), &Document::evaluated, this, [this](Document::Change change) {
         if (change != Document::Change::Opened)
@@ -51,6 +54,8 @@ SideColumn::SideColumn(Player& player)
 
 const std::string& SideColumn::upperFigure() const
 {
+    if (m_player.moment()->view.overview && m_player.moment()->isLayered())
+        return figureKind("overview").name;
     return m_player.moment()->hasSite() ? m_upper.tabs[m_upper.shown].kind->name : figureKind("steps").name;
 }
 
@@ -75,6 +80,7 @@ void SideColumn::refresh()
     refresh(m_lower, 2);
     const Moment& moment = *m_player.moment();
     m_mask->setVisible(!moment.trace || moment.trace->maskable);
+    m_head->setVisible(moment.isLayered());
 
     // A tall heatmap takes room from the figure under it, but not while an arrow is dragged there.
     if (moment.view.extent > 0)

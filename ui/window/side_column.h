@@ -45,6 +45,7 @@ private:
     Place m_lower;
     HeatmapView* m_heatmap;
     QToolButton* m_mask;
+    QToolButton* m_head;
 };
 
 } // namespace attnlab

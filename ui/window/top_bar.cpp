@@ -73,9 +73,7 @@ void TopBar::refresh()
     }
     m_normalizer->setVisible(!trace || trace->normalizable);
     m_normalizer->setText(normalizerSummary(scene.attention.normalizer) + " ▾");
-    m_origin->setText(m_document.isBusy()
-                          ? "working…"
-                          : displayText(trace ? trace->origin : originNames()[static_cast<int>(scene.origin)]));
+    m_origin->setText(displayText(trace ? trace->origin : originNames()[static_cast<int>(scene.origin)]));
 
     // The title takes the room that the rest leaves.
     const std::string& title = trace ? trace->title : scene.title;

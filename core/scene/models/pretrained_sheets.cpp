@@ -102,7 +102,7 @@ void addTokenChoices(Sheet& sheet, const TracedTransformer& traced, int t)
     std::vector<TokenChoice> shown = token.likeliest;
     const auto isChosen = [&](const TokenChoice& choice) { return choice.id == token.chosen.id; };
     if (std::none_of(shown.begin(), shown.end(), isChosen))
-        shown.back() = token.chosen;
+        shown.push_back(token.chosen);
 
     const int count = sizeOf(shown);
     const int previous = traced.run.decoderInput[traced.model->crosses() ? t : sizeOf(traced.run.input) - 1 + t];

@@ -1,0 +1,231 @@
+#include "core/base/number_text.h"
+#include "core/trace/head_measures.h"
+#include "ui/figures/figures.h"
+
+#include <numeric>
+
+// Every head of a layered model. The weights are shown whole, wherever the playhead is, so that heads can be compared.
+
+namespace attnlab {
+namespace {
+
+constexpr int thumbnailSide = 40;
+
+struct HeadTile {
+    int site = -1; ///< −1 for a layer's mean
+    QImage image;
+    HeadMeasures measures;
+};
+
+/// A part's tiles, layer by layer, each layer followed by its mean.
+struct PartTiles {
+    std::string name;
+    int layers = 0;
+    int heads = 0;
+    std::vector<HeadTile> tiles;
+};
+
+/// Pooled by maximum, so that a single bright cell is not lost.
+QImage thumbnailOf(const Matrix& weights, const FlagMatrix& blocked, ColourMap colours)
+{
+    const int rows = weights.rows();
+    const int cols = weights.cols();
+    QImage image(std::min(cols, thumbnailSide), std::min(rows, thumbnailSide), QImage::Format_RGB32);
+    for (int y = 0; y < image.height(); ++y)
+        for (int x = 0; x < image.width(); ++x) {
+            double most = -1;
+            for (int r = y * rows / image.height(); r < (y + 1) * rows / image.height(); ++r)
+                for (int c = x * cols / image.width(); c < (x + 1) * cols / image.width(); ++c)
+                    most = blocked(r, c) != 0 ? most : std::max(most, weights(r, c));
+            image.setPixelColor(x, y, most < 0 ? colour::panel : weightColour(colours, most));
+        }
+    return image;
+}
+
+std::vector<PartTiles> makeTiles(const Trace& trace, ColourMap colours)
+{
+    std::vector<PartTiles> parts;
+    for (int index = 0; index < sizeOf(trace.sites); ++index) {
+        const Site& site = trace.sites[index];
+        if (parts.empty() || parts.back().name != site.part)
+            parts.push_back({site.part});
+        PartTiles& part = parts.back();
+        part.layers = site.layer + 1;
+        part.heads = site.head + 1;
+        part.tiles.push_back(
+            {index, thumbnailOf(site.numbers.weights, site.numbers.blocked, colours), headMeasures(site)});
+        if (index + 1 == sizeOf(trace.sites) || trace.sites[index + 1].head == 0)
+            part.tiles.push_back(
+                {-1, thumbnailOf(meanOverHeads(trace, site.part, site.layer), site.numbers.blocked, colours)});
+    }
+    return parts;
+}
+
+/// Made once for a trace: a large model has tens of millions of weights.
+const std::vector<PartTiles>& tilesOf(const Moment& moment)
+{
+    static std::weak_ptr<const Trace> trace;
+    static ColourMap colours{};
+    static std::vector<PartTiles> parts;
+    if (trace.lock() != moment.trace || colours != moment.view.colours) {
+        trace = moment.trace;
+        colours = moment.view.colours;
+        parts = makeTiles(*moment.trace, colours);
+    }
+    return parts;
+}
+
+double measureOf(const HeadTile& tile, HeadOrder order)
+{
+    return order == HeadOrder::PreviousWord ? tile.measures.previousWord
+           : order == HeadOrder::FirstToken ? tile.measures.firstToken
+                                            : tile.measures.sharpness;
+}
+
+struct OverviewPen {
+    Picture& picture;
+    const Moment& moment;
+    double em;
+    double pitch = 0;
+
+    bool sorted() const { return moment.view.headOrder != HeadOrder::Layer; }
+    double small() const { return std::max(11.0, 0.7 * em); }
+    QSizeF margins() const
+    {
+        return {sorted() ? 0.6 * em : 2.2 * small(), sorted() ? 1.4 * em : 1.3 * em + 1.3 * small()};
+    }
+
+    void tile(const HeadTile& head, const QRectF& cell, const std::string& key) const
+    {
+        const bool captioned = sorted() && pitch >= 50;
+        const double side = std::floor(pitch - (captioned ? 1.25 * small() : std::max(1.0, pitch / 12)));
+        const QRectF rect(std::round(cell.center().x() - side / 2), std::round(cell.top()), side, side);
+        Mark& mark = picture.box(key, rect, colour::none);
+        mark.shape = Mark::Shape::Grid;
+        mark.image = head.image;
+        if (head.site < 0)
+            return;
+        const Site& site = moment.trace->sites[head.site];
+        mark.target = {Target::Kind::Site, {{}, head.site}};
+        mark.opacity = site.switchedOff ? 0.3 : 1;
+        if (site.switchedOff)
+            picture.line(key + "/off", rect.bottomLeft(), rect.topRight(), colour::warning, 2);
+        if (captioned)
+            picture.text(key + "/name", {cell.left(), rect.bottom(), pitch, 1.15 * small()},
+                         displayText(fmt::format("{}·{} {}", site.layer + 1, site.head + 1,
+                                                 numberText(measureOf(head, moment.view.headOrder), 2)
+                                                     .substr(measureOf(head, moment.view.headOrder) < 0.995 ? 1 : 0))),
+                         std::min(small(), pitch / 4.6), colour::muted);
+    }
+
+    void part(const PartTiles& tiles, QPointF corner) const
+    {
+        const QPointF grid = corner + QPointF(margins().width(), margins().height());
+        std::vector<HeadTile> shown = tiles.tiles;
+        if (sorted()) {
+            std::erase_if(shown, [](const HeadTile& head) { return head.site < 0; });
+            std::stable_sort(shown.begin(), shown.end(), [&](const HeadTile& a, const HeadTile& b) {
+                return measureOf(a, moment.view.headOrder) > measureOf(b, moment.view.headOrder);
+            });
+        }
+        const int across = tiles.heads + 1;
+        picture.text(tiles.name, {grid.x(), corner.y(), across * pitch, 1.3 * em}, displayText(tiles.name), 0.9 * em,
+                     colour::ink, Qt::AlignLeft, Face::Bold);
+        for (int i = 0; !sorted() && i < across; ++i)
+            if (const bool mean = i == tiles.heads; mean || pitch > 1.3 * small() || i % 2 == 0)
+                picture.text(fmt::format("{}/head/{}", tiles.name, i),
+                             {grid.x() + (i - 1) * pitch, grid.y() - 1.3 * small(), 3 * pitch, 1.2 * small()},
+                             !mean                   ? QString::number(i + 1)
+                             : pitch > 2.2 * small() ? "mean"
+                                                     : "m",
+                             small(), colour::muted);
+        for (int layer = 0; !sorted() && layer < tiles.layers; layer += pitch < small() ? 2 : 1)
+            picture.text(fmt::format("{}/layer/{}", tiles.name, layer),
+                         {corner.x(), grid.y() + layer * pitch, margins().width() - 4, pitch},
+                         QString::number(layer + 1), small(), colour::muted, Qt::AlignRight);
+        for (int i = 0; i < sizeOf(shown); ++i) {
+            const int line = i / across;
+            tile(shown[i], {grid + QPointF(i % across, line) * pitch, QSizeF(pitch, pitch)},
+                 shown[i].site < 0 ? fmt::format("{}/mean/{}", tiles.name, i) : fmt::format("site/{}", shown[i].site));
+        }
+    }
+};
+
+/// The parts stand in the number of columns that gives the largest tiles.
+void addParts(Picture& picture, const Moment& moment, const std::vector<const PartTiles*>& parts, const QRectF& area,
+              double em)
+{
+    OverviewPen pen{picture, moment, em};
+    QSize tiles;
+    for (const PartTiles* part : parts)
+        tiles = tiles.expandedTo({part->heads + 1, part->layers});
+    const QSizeF extra = pen.margins() + QSizeF(0.3 * em, 0.2 * em);
+    const auto linesWith = [&](int across) { return (sizeOf(parts) + across - 1) / across; };
+    const auto pitchWith = [&](int across) {
+        return std::min((area.width() / across - extra.width()) / tiles.width(),
+                        (area.height() / linesWith(across) - extra.height()) / tiles.height());
+    };
+    int across = 1;
+    for (int count = 2; count <= sizeOf(parts); ++count)
+        across = pitchWith(count) > pitchWith(across) ? count : across;
+    pen.pitch = std::max(2.0, std::floor(pitchWith(across)));
+    const QSizeF block = QSizeF(tiles) * pen.pitch + extra;
+    for (int i = 0; i < sizeOf(parts); ++i) {
+        const int line = i / across;
+        const int inLine = std::min(across, sizeOf(parts) - line * across);
+        pen.part(*parts[i], area.center() + QPointF((i % across - inLine / 2.0) * block.width(),
+                                                    (line - linesWith(across) / 2.0) * block.height()));
+    }
+    if (const Mark* open = picture.find(Target::Kind::Site, {{}, moment.view.site});
+        open != nullptr && !moment.view.exported) {
+        const double width = std::clamp(std::round(pen.pitch / 12), 2.0, 4.0);
+        picture.box("open", open->rect.adjusted(-width, -width, width, width), colour::none, colourOf(Role::Key)).pen =
+            width;
+    }
+}
+
+std::vector<const PartTiles*> partsWhere(const Moment& moment, const std::function<bool(int site)>& wanted)
+{
+    std::vector<const PartTiles*> parts;
+    for (const PartTiles& part : tilesOf(moment))
+        if (wanted(part.tiles.front().site))
+            parts.push_back(&part);
+    return parts;
+}
+
+} // namespace
+
+const std::vector<std::string>& headOrderNames()
+{
+    static const std::vector<std::string> names{"layer", "previous word", "first token", "sharpest"};
+    return names;
+}
+
+Picture overviewFigure(const Moment& moment, const QSizeF& size)
+{
+    Picture picture;
+    const double em = std::max(14.0, std::min(size.width() / 50, size.height() / 33));
+    const QRectF area = QRectF({}, size).adjusted(0.5 * em, 0.2 * em, -0.5 * em, -1.7 * em);
+    addParts(picture, moment, partsWhere(moment, [](int) { return true; }), area, em);
+    const HeadOrder order = moment.view.headOrder;
+    const QRectF foot(area.bottomLeft(), QSizeF(area.width(), 1.6 * em));
+    picture.text("key", foot.adjusted(0.4 * em, 0, -12 * em, 0),
+                 order == HeadOrder::Layer ? "layers down, heads across; in each, queries down and keys across"
+                                           : displayText("sorted by " + headOrderNames()[static_cast<int>(order)] +
+                                                         "; under each: layer·head and its mean weight"),
+                 std::max(12.0, 0.8 * em), colour::muted, Qt::AlignLeft);
+    addWeightScale(picture, moment, foot.adjusted(foot.width() - 13 * em, 0, 0, 0), em);
+    return picture;
+}
+
+Picture layersFigure(const Moment& moment, const QSizeF& size)
+{
+    Picture picture;
+    if (moment.isLayered())
+        addParts(picture, moment, partsWhere(moment, [&](int site) { return moment.step().involves(site); }),
+                 QRectF({}, size).adjusted(2, 2, -4, -2),
+                 std::max(13.0, std::min(size.width() / 30, size.height() / 20)));
+    return picture;
+}
+
+} // namespace attnlab
