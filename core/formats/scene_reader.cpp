@@ -236,10 +236,11 @@ Scene readScene(const std::filesystem::path& path)
 {
     const std::string text = readText(path);
     Scene scene = within(path.string(), [&] { return parseScene(text); });
-    // A model file beside the scene is found wherever the program was started.
+    // A model file or folder beside the scene is found wherever the program was started.
     std::error_code ignored;
     if (const auto beside = path.parent_path() / scene.setting<std::string>("weights");
-        std::filesystem::is_regular_file(beside, ignored))
+        std::filesystem::is_regular_file(beside, ignored) ||
+        (beside.has_filename() && std::filesystem::exists(beside / "config.json", ignored)))
         scene.settings["weights"] = std::filesystem::absolute(beside).string();
     return scene;
 }
