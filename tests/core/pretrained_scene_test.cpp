@@ -12,7 +12,7 @@ using testing::HasSubstr;
 
 Scene tinyScene(const std::string& family)
 {
-    Scene scene = trainedScene(sourcePath("tests/fixtures/transformers/tiny-" + family).string(), "The tacks sleep.");
+    Scene scene = trainedScene(sourcePath("tests/fixtures/pretrained/tiny-" + family).string(), "The tacks sleep.");
     setSetting(scene, "max_steps", 3);
     return scene;
 }

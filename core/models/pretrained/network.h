@@ -23,7 +23,7 @@ struct HeadId {
 
     /// "encoder/layer-1/head-1"
     std::string name() const;
-    auto operator<=>(const HeadId&) const = default;
+    auto operator<=>(const HeadId&) const = default; // NOLINT(modernize-use-nullptr): it misreads the implied 0
 };
 
 struct TransformerLayer {

@@ -21,7 +21,7 @@ SiteAxis pieceAxis(const char* meaning, const Tokenizer& tokenizer, const std::v
     return axis;
 }
 
-SiteAxis wordAxis(const SiteAxis& pieces, const Tokenizer& tokenizer, std::span<const int> tokens)
+SiteAxis mergedAxis(const SiteAxis& pieces, const Tokenizer& tokenizer, std::span<const int> tokens)
 {
     SiteAxis axis{.meaning = pieces.meaning, .wordOfPiece = tokenizer.wordNumbers(tokens)};
     const std::vector<int>& words = axis.wordOfPiece;
@@ -62,8 +62,8 @@ Attended<double> mergedNumbers(const Attended<double>& pieces, const std::vector
 
 Site wordSite(const TracedTransformer& traced, Part part, Site site)
 {
-    site.queries = wordAxis(site.queries, traced.model->tokenizer(), traced.queryTokens(part));
-    site.keys = wordAxis(site.keys, traced.model->tokenizer(), traced.keyTokens(part));
+    site.queries = mergedAxis(site.queries, traced.model->tokenizer(), traced.queryTokens(part));
+    site.keys = mergedAxis(site.keys, traced.model->tokenizer(), traced.keyTokens(part));
     site.numbers = mergedNumbers(site.numbers, site.queries.wordOfPiece, site.keys.wordOfPiece);
     for (const int row : std::exchange(site.forcedRows, {}))
         site.forcedRows.insert(site.queries.wordOfPiece[row]);

@@ -21,7 +21,7 @@ using testing::HasSubstr;
 
 std::filesystem::path transformerFixture(const std::string& name)
 {
-    return sourcePath("tests/fixtures/transformers/" + name);
+    return sourcePath("tests/fixtures/pretrained/" + name);
 }
 
 TensorFile recordingOf(const std::string& model)
