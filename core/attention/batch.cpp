@@ -1,24 +1,29 @@
 #include "core/attention/batch.h"
 
+#include "core/kernels/tasks.h"
+
 #include <fmt/ranges.h>
 
-#include <exception>
+#include <mutex>
 
 namespace attnlab {
 namespace {
 
+/// Multiplications that repay handing a task to a thread.
+constexpr double leastTaskWork = 1.2e5;
+
 template <class T>
 void checkTensor(const char* name, const Tensor<T>& tensor, int leastRank, int batch)
 {
-    const std::string shape = fmt::format("({})", fmt::join(tensor.shape, ", "));
+    const auto shape = [&] { return fmt::join(tensor.shape, ", "); };
     if (sizeOf(tensor.shape) < leastRank || sizeOf(tensor.shape) > 3)
-        refuse("{} have the shape {}, but need {} axes", name, shape, leastRank == 2 ? "2 or 3" : "3");
+        refuse("{} have the shape ({}), but need {} axes", name, shape(), leastRank == 2 ? "2 or 3" : "3");
     double count = 1;
     for (const int size : tensor.shape)
         count *= size;
     if (*std::min_element(tensor.shape.begin(), tensor.shape.end()) < 0 || tensor.shape.back() == 0 ||
         count != static_cast<double>(tensor.values.size()))
-        refuse("{} have the shape {}, but hold {} numbers", name, shape, tensor.values.size());
+        refuse("{} have the shape ({}), but hold {} numbers", name, shape(), tensor.values.size());
     if (tensor.shape[0] != batch)
         refuse("{} have a batch of {}, but the queries one of {}", name, tensor.shape[0], batch);
 }
@@ -31,17 +36,38 @@ MatrixSpan<const T> itemOf(const Tensor<T>& tensor, int item)
     return {tensor.values.data() + static_cast<std::ptrdiff_t>(item) * rows * cols, rows, cols, cols};
 }
 
+/// A result that threads fill part by part. A vector must zero its numbers; a large one does so only as each part
+/// is asked for, which shares that work and leaves the part in the cache of the thread that fills it.
 template <class T>
-Tensor<T> zeroTensor(int batch, int rows, int cols)
-{
-    return {{batch, rows, cols}, std::vector<T>(static_cast<std::size_t>(batch) * rows * cols)};
-}
+class GrowingTensor {
+public:
+    GrowingTensor(int batch, int rows, int cols) : m_tensor{{batch, rows, cols}, {}}
+    {
+        const std::size_t size = static_cast<std::size_t>(batch) * rows * cols;
+        m_grows = size > 1U << 15U;
+        m_tensor.values.reserve(size);
+        m_tensor.values.resize(m_grows ? 0 : size);
+    }
 
-template <class T>
-void storeItem(const BasicMatrix<T>& matrix, int item, Tensor<T>& tensor)
-{
-    std::copy(matrix.values().begin(), matrix.values().end(), tensor.values.data() + item * matrix.values().size());
-}
+    MatrixSpan<T> rowsOf(int item, int first, int count)
+    {
+        const int cols = m_tensor.shape[2];
+        const std::size_t start = (static_cast<std::size_t>(item) * m_tensor.shape[1] + first) * cols;
+        std::unique_lock lock(m_mutex, std::defer_lock);
+        if (m_grows) {
+            lock.lock();
+            m_tensor.values.resize(std::max(m_tensor.values.size(), start + static_cast<std::size_t>(count) * cols));
+        }
+        return {m_tensor.values.data() + start, count, cols, cols};
+    }
+
+    Tensor<T> take() { return std::move(m_tensor); }
+
+private:
+    Tensor<T> m_tensor;
+    bool m_grows = false;
+    std::mutex m_mutex;
+};
 
 Mask bothMasks(const Mask& shared, const Mask& own, int queryCount, int keyCount)
 {
@@ -72,31 +98,36 @@ BatchResult<T> attendBatch(const Tensor<T>& queries, const Tensor<T>& keys, cons
     if (const int rows = options.mask.blocked.rows(); rows > queryCount)
         refuse("mask.blocked has {} rows for {} queries; give each item its own mask", rows, queryCount);
 
-    BatchResult<T> result{zeroTensor<T>(batch, queryCount, values.shape[2]),
-                          zeroTensor<T>(batch, queryCount, keyCount)};
-    std::vector<std::exception_ptr> failures(batch);
-    const auto attendItem = [&](int item) {
-        try {
-            AttentionOptions own = options;
-            if (!masks.empty())
-                own.mask = bothMasks(options.mask, masks[item], queryCount, keyCount);
-            const Attention<T> attention(std::move(own), queries.shape.back(), itemOf(keys, item),
-                                         itemOf(values, item));
-            const Attended<T> attended = attention.attend(itemOf(queries, item));
-            storeItem(attended.context, item, result.contexts);
-            storeItem(attended.weights, item, result.weights);
-        } catch (...) {
-            failures[item] = std::current_exception(); // nothing may be thrown out of an OpenMP loop
-        }
+    GrowingTensor<T> contexts(batch, queryCount, values.shape[2]);
+    GrowingTensor<T> weights(batch, queryCount, keyCount);
+    const auto attentionTo = [&](int item) {
+        AttentionOptions own = options;
+        if (!masks.empty())
+            own.mask = bothMasks(options.mask, masks[item], queryCount, keyCount);
+        return Attention<T>(std::move(own), queries.shape.back(), itemOf(keys, item), itemOf(values, item));
     };
-    const bool parallel = batch > 1 && keys.values.size() * queryCount > 20000;
-#pragma omp parallel for schedule(dynamic) if (parallel)
-    for (int item = 0; item < batch; ++item)
-        attendItem(item);
-    for (const std::exception_ptr& failure : failures)
-        if (failure)
-            std::rethrow_exception(failure);
-    return result;
+
+    // A task is some rows of one item, or several small items. Each monotonic row needs the one before it.
+    const double itemWork = 1.0 * queryCount * keyCount * (keys.shape[2] + values.shape[2] + 16) + 1000;
+    const bool whole = options.normalizer.kind == Normalizer::Kind::Monotonic || (batch >= 8 && queryCount <= 132);
+    const int rowsPerTask = whole ? std::max(queryCount, 1) : queriesPerTask(queryCount);
+    const int tasksPerItem = std::max(queryCount - 1, 0) / rowsPerTask + 1;
+    const int itemsPerTask = tasksPerItem > 1 ? 1 : static_cast<int>(leastTaskWork / itemWork) + 1;
+    forEachTask((batch + itemsPerTask - 1) / itemsPerTask * tasksPerItem, true, [&](int task) {
+        const int firstItem = task / tasksPerItem * itemsPerTask;
+        const int first = task % tasksPerItem * rowsPerTask;
+        const int count = std::min(rowsPerTask, queryCount - first);
+        Attention<T> attention = attentionTo(firstItem);
+        for (int item = firstItem; item < std::min(firstItem + itemsPerTask, batch); ++item) {
+            if (item > firstItem && masks.empty())
+                attention.moveTo(itemOf(keys, item), itemOf(values, item));
+            else if (item > firstItem)
+                attention = attentionTo(item);
+            attention.attendInto(itemOf(queries, item).middleRows(first, count), first,
+                                 weights.rowsOf(item, first, count), contexts.rowsOf(item, first, count));
+        }
+    });
+    return {contexts.take(), weights.take()};
 }
 
 template BatchResult<float> attendBatch(const Tensor<float>&, const Tensor<float>&, const Tensor<float>&,

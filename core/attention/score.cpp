@@ -15,12 +15,12 @@ const std::vector<ScoreFunction>& scoreFunctions()
 
 const ScoreFunction& scoreFunction(const std::string& kind)
 {
-    std::vector<std::string> kinds;
-    for (const ScoreFunction& function : scoreFunctions()) {
+    for (const ScoreFunction& function : scoreFunctions())
         if (function.kind == kind)
             return function;
+    std::vector<std::string> kinds;
+    for (const ScoreFunction& function : scoreFunctions())
         kinds.push_back(function.kind);
-    }
     return scoreFunctions()[choiceIndex("score", kind, kinds)];
 }
 

@@ -55,11 +55,13 @@ MatrixSpan<const float> paired(MatrixSpan<const float> from, bool alongRow, Eige
 void multiplyAddRough(MatrixSpan<const float> left, MatrixSpan<const float> right, MatrixSpan<float> out,
                       Transpose transpose, float factor)
 {
+    if (left.rows == 0 || left.cols == 0)
+        return;
     thread_local Eigen::ArrayXf leftPairs;
     thread_local Eigen::ArrayXf rightPairs;
-    TiledProduct<float, PairMultiplyAdd>::add(paired(left, transpose != Transpose::Left, leftPairs),
+    TiledProduct<float, PairMultiplyAdd>::run(paired(left, transpose != Transpose::Left, leftPairs),
                                               paired(right, transpose == Transpose::Right, rightPairs), out, transpose,
-                                              factor);
+                                              factor, true);
 }
 
 } // namespace attnlab::ATTNLAB_VARIANT

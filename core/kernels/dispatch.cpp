@@ -1,5 +1,8 @@
 #include "core/kernels/variants.h"
 
+#include <cstdlib>
+#include <string_view>
+
 namespace attnlab {
 
 template <class T>
@@ -15,9 +18,16 @@ const std::vector<Kernels<T>>& supportedKernels()
             found.push_back(avx512::makeKernels<T>());
         // Only AMD's processors multiply bfloat16 pairs as quickly as single floats.
         if constexpr (std::is_same_v<T, float>)
-            if (__builtin_cpu_is("amd") && __builtin_cpu_supports("avx512bf16"))
+            if (__builtin_cpu_is("amd") && __builtin_cpu_supports("avx512bf16")) {
+                found.push_back(avx512::makeKernels<T>());
+                found.back().instructionSet = "avx512-bf16";
                 found.back().multiplyAddRough = bfloat::multiplyAddRough;
+            }
 #endif
+        if (const char* limit = std::getenv("ATTNLAB_KERNELS"))
+            for (std::size_t i = 0; i < found.size(); ++i)
+                if (std::string_view(limit) == found[i].instructionSet)
+                    found.resize(i + 1);
         return found;
     }();
     return supported;

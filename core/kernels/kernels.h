@@ -34,6 +34,7 @@ struct Kernels {
     /// to += factor·from
     void (*addScaled)(T* to, const T* from, int size, T factor);
     T (*innerProduct)(const T* left, const T* right, int size);
+    bool (*allFinite)(In values);
     /// out(i, j) = v·tanh(left_i + right_j). left n × a, right m × a, v a, out n × m.
     void (*additiveScores)(In left, In right, const T* v, Out out);
     /// Each row becomes exp((x − max)/temperature) / Σ. −∞ gives exactly 0; a row of only −∞ gives zeros.
@@ -44,7 +45,7 @@ struct Kernels {
     void (*adam)(const AdamStep& step, In weights, In gradient, Out mean, Out square, Out updated);
 };
 
-/// Every variant that this processor can run, slowest first.
+/// Every variant that this processor can run, slowest first. ATTNLAB_KERNELS in the environment names the last one.
 template <class T>
 const std::vector<Kernels<T>>& supportedKernels();
 

@@ -1,10 +1,6 @@
 #pragma once
 
-// Compiled once per instruction set, under the same rule as variant.cpp: only Eigen and plain arithmetic.
-
-#include "core/kernels/kernels.h"
-
-#include <Eigen/Core>
+#include "core/kernels/packets.h"
 
 namespace attnlab::ATTNLAB_VARIANT {
 
@@ -12,115 +8,164 @@ struct PlainMultiplyAdd {
     template <class Packet>
     static Packet apply(Packet a, Packet b, Packet sum)
     {
-        return Eigen::internal::pmadd(a, b, sum);
+        return simd::pmadd(a, b, sum);
     }
 };
 
-/// A matrix product for the modest sizes of recurrent layers. Eigen's copies both operands into a layout of its own
-/// on every call; this copies one panel of the right operand at a time and reads the left where it lies.
+/// A matrix product for the modest sizes of attention and of recurrent layers. Eigen's copies both operands into a
+/// layout of its own on every call. This reads the left where it lies, and copies a block of the right at a time into
+/// narrow panels that stay in the second-level cache.
 template <class T, class MultiplyAdd = PlainMultiplyAdd>
 class TiledProduct {
 public:
-    static bool suits(MatrixSpan<T> out) { return lanes > 1 && out.rows > 1 && out.cols >= panelCols; }
-
-    /// out += factor·left·right
-    static void add(MatrixSpan<const T> left, MatrixSpan<const T> right, MatrixSpan<T> out, Transpose transpose,
-                    T factor)
+    /// out = factor·left·right, or out += that. The operands' shared size must not be 0.
+    static void run(MatrixSpan<const T> left, MatrixSpan<const T> right, MatrixSpan<T> out, Transpose transpose,
+                    T factor, bool adds)
     {
         const bool turned = transpose == Transpose::Left;
         const int depth = turned ? left.rows : left.cols;
-        const std::ptrdiff_t rowStep = turned ? 1 : left.stride;
-        const std::ptrdiff_t depthStep = turned ? left.stride : 1;
-        Panel panel;
-        for (int k = 0; k < depth; k += panelDepth) {
-            const int count = least(panelDepth, depth - k);
-            for (int c = 0; c < out.cols; c += panelCols) {
-                const int cols = least(panelCols, out.cols - c);
-                if (cols < panelCols)
-                    panel.topRows(count).setZero();
+        const int blockCols = blockSize / least(depth, blockDepth) / panelCols * panelCols;
+        // Copying is not repaid by few rows, nor needed for an operand that fits the first-level cache as it is.
+        const bool inPlace = transpose != Transpose::Right && out.cols % lanes<T> == 0 &&
+                             (out.rows <= tileRows || depth * right.stride * sizeof(T) <= 16384);
+        T* const panels = inPlace ? nullptr : blockMemory();
+        Tile tile{.rowStep = turned ? 1 : left.stride,
+                  .depthStep = turned ? left.stride : 1,
+                  .rightStep = inPlace ? right.stride : panelCols,
+                  .outStep = out.stride,
+                  .factor = factor};
+        for (int k = 0; k < depth; k += blockDepth)
+            for (int c = 0; c < out.cols; c += blockCols) {
+                tile.depth = least(blockDepth, depth - k);
+                tile.adds = adds || k > 0;
+                const int cols = least(blockCols, out.cols - c);
                 if (transpose == Transpose::Right)
-                    packTransposed({right.data + c * right.stride + k, cols, count, right.stride}, panel);
-                else
-                    pack({right.data + k * right.stride + c, count, cols, right.stride}, panel);
+                    packTransposed({right.data + c * right.stride + k, cols, tile.depth, right.stride}, panels);
+                else if (!inPlace)
+                    pack({right.data + k * right.stride + c, tile.depth, cols, right.stride}, panels);
                 for (int r = 0; r < out.rows; r += tileRows)
-                    addTile(left.data + r * rowStep + k * depthStep, rowStep, depthStep, count, panel, factor,
-                            {out.data + r * out.stride + c, least(tileRows, out.rows - r), cols, out.stride});
+                    tileRow<tileRows>(least(tileRows, out.rows - r), cols, tile,
+                                      left.data + r * tile.rowStep + k * tile.depthStep,
+                                      inPlace ? right.data + k * right.stride + c : panels,
+                                      inPlace ? panelCols : panelCols * tile.depth, out.data + r * out.stride + c);
             }
-        }
     }
 
 private:
-    using Packet = typename Eigen::internal::packet_traits<T>::type;
-    static constexpr int lanes = Eigen::internal::packet_traits<T>::size;
     // A tile's sums stay in registers: 24 of AVX-512's 32, or 12 of the 16 that the others have.
     static constexpr int tileRows = 6;
-    static constexpr int tilePackets = sizeof(Packet) == 64 ? 4 : 2;
-    static constexpr int panelCols = tilePackets * lanes;
-    static constexpr int panelDepth = 128;
-    using Panel = Eigen::Matrix<T, panelDepth, panelCols, Eigen::RowMajor>;
-    using Row = Eigen::Matrix<T, 1, Eigen::Dynamic>;
+    static constexpr int tilePackets = sizeof(Packet<T>) == 64 ? 4 : 2;
+    static constexpr int panelCols = tilePackets * lanes<T>;
+    static constexpr int blockDepth = 256;
+    static constexpr int blockSize = (1 << 17) / sizeof(T);
 
-    static int least(int a, int b) { return a < b ? a : b; }
-    static Packet load(const T* from) { return Eigen::internal::ploadu<Packet>(from); }
+    /// What the tiles of one block share. A step is the distance in memory to the next row or the next term.
+    struct Tile {
+        std::ptrdiff_t rowStep;
+        std::ptrdiff_t depthStep;
+        std::ptrdiff_t rightStep;
+        std::ptrdiff_t outStep;
+        T factor;
+        int depth = 0;
+        bool adds = false;
+    };
 
-    static void pack(MatrixSpan<const T> block, Panel& panel)
+    static T* blockMemory()
+    {
+        thread_local Eigen::Array<T, Eigen::Dynamic, 1> memory(blockSize);
+        return memory.data();
+    }
+
+    /// Where row k of column c goes in a block of this depth.
+    static std::ptrdiff_t place(int k, int c, int depth)
+    {
+        return (c / panelCols * depth + k) * panelCols + c % panelCols;
+    }
+
+    static void pack(MatrixSpan<const T> block, T* panels)
     {
         for (int k = 0; k < block.rows; ++k) {
             const T* from = block.data + k * block.stride;
-            if (block.cols == panelCols)
-                panel.row(k) = Eigen::Matrix<T, 1, panelCols>::Map(from);
-            else
-                panel.row(k).head(block.cols) = Row::Map(from, block.cols);
+            const T* ahead = k + 8 < block.rows ? from + 8 * block.stride : from;
+            T* to = panels + k * panelCols;
+            int c = 0;
+            for (; c + panelCols <= block.cols; c += panelCols, to += block.rows * panelCols) {
+                simd::prefetch(ahead + c);
+                unrolled<tilePackets>([&](int p) { simd::pstoreu(to + p * lanes<T>, load(from + c + p * lanes<T>)); });
+            }
+            for (; c < block.cols; c += lanes<T>, to += lanes<T>)
+                simd::pstoreu(to, loadSome(from + c, block.cols - c));
         }
     }
 
-    static void packTransposed(MatrixSpan<const T> block, Panel& panel)
+    static void packTransposed(MatrixSpan<const T> block, T* panels)
     {
-        const int wholeRows = block.rows / lanes * lanes;
-        const int wholeCols = block.cols / lanes * lanes;
-        for (int c = 0; c < wholeRows; c += lanes)
-            for (int k = 0; k < wholeCols; k += lanes) {
-                Eigen::internal::PacketBlock<Packet, lanes> square;
-                for (int i = 0; i < lanes; ++i)
-                    square.packet[i] = load(block.data + (c + i) * block.stride + k);
-                Eigen::internal::ptranspose(square);
-                for (int i = 0; i < lanes; ++i)
-                    Eigen::internal::pstoreu(&panel(k + i, c), square.packet[i]);
+        const int wholeCols = block.cols / lanes<T> * lanes<T>;
+        for (int c = 0; c < block.rows; c += lanes<T>) {
+            // A short square repeats its last row; those columns of a tile are never stored.
+            Eigen::Array<std::ptrdiff_t, lanes<T>, 1> starts;
+            unrolled<lanes<T>>([&](int i) { starts[i] = least(c + i, block.rows - 1) * block.stride; });
+            T* to = panels + place(0, c, block.cols);
+            for (int k = 0; k < wholeCols; k += lanes<T>) {
+                simd::PacketBlock<Packet<T>, lanes<T>> square;
+                unrolled<lanes<T>>([&](int i) { square.packet[i] = load(block.data + starts[i] + k); });
+                simd::ptranspose(square);
+                unrolled<lanes<T>>([&](int i) { simd::pstoreu(to + (k + i) * panelCols, square.packet[i]); });
             }
-        for (int c = 0; c < block.rows; ++c)
-            for (int k = c < wholeRows ? wholeCols : 0; k < block.cols; ++k)
-                panel(k, c) = block.data[c * block.stride + k];
+            for (int k = wholeCols; k < block.cols; ++k)
+                for (int i = 0; i < lanes<T>; ++i)
+                    to[k * panelCols + i] = block.data[starts[i] + k];
+        }
     }
 
-    static void addTile(const T* left, std::ptrdiff_t rowStep, std::ptrdiff_t depthStep, int depth, const Panel& panel,
-                        T factor, MatrixSpan<T> out)
+    /// The tiles of up to Rows rows, from left to right.
+    template <int Rows>
+    static void tileRow(int rows, int cols, const Tile& tile, const T* left, const T* right, int panelStep, T* out)
     {
-        using Eigen::internal::pset1;
-        // NOLINTBEGIN(modernize-avoid-c-arrays): std::array would drop the packets' alignment
-        const T* rows[tileRows];
-        Packet sums[tileRows][tilePackets];
-        // NOLINTEND(modernize-avoid-c-arrays)
-        for (int r = 0; r < tileRows; ++r) {
-            rows[r] = left + least(r, out.rows - 1) * rowStep; // a short tile repeats its last row
-            for (Packet& sum : sums[r])
-                sum = pset1<Packet>(0);
+        if constexpr (Rows > 1)
+            if (rows < Rows)
+                return tileRow<Rows - 1>(rows, cols, tile, left, right, panelStep, out);
+        for (int c = 0; c < cols; c += panelCols, right += panelStep)
+            oneTile<Rows, tilePackets>(least(panelCols, cols - c), tile, left, right, out + c);
+    }
+
+    template <int Rows, int Packets>
+    static void oneTile(int cols, const Tile& tile, const T* left, const T* right, T* out)
+    {
+        if constexpr (Packets > 1)
+            if (cols <= (Packets - 1) * lanes<T>)
+                return oneTile<Rows, Packets - 1>(cols, tile, left, right, out);
+        const Tile t = tile; // a copy, which no store can be thought to change
+        simd::PacketBlock<Packet<T>, Rows * Packets> sums;
+        unrolled<Rows * Packets>([&](int i) { sums.packet[i] = broadcast<T>(0); });
+        for (int k = 0; k < t.depth; ++k, left += t.depthStep, right += t.rightStep)
+            unrolled<Rows>([&](int r) {
+                const Packet<T> value = broadcast(left[r * t.rowStep]);
+                unrolled<Packets>([&](int p) {
+                    Packet<T>& sum = sums.packet[r * Packets + p];
+                    sum = MultiplyAdd::apply(value, load(right + p * lanes<T>), sum);
+                });
+            });
+
+        const Packet<T> factor = broadcast(t.factor);
+        if (cols == Packets * lanes<T>) {
+            unrolled<Rows * Packets>([&](int i) {
+                T* to = out + i / Packets * t.outStep + i % Packets * lanes<T>;
+                simd::pstoreu(to, simd::pmadd(factor, sums.packet[i], t.adds ? load(to) : broadcast<T>(0)));
+            });
+            return;
         }
-        for (int k = 0; k < depth; ++k)
-            for (int r = 0; r < tileRows; ++r) {
-                const Packet value = pset1<Packet>(rows[r][k * depthStep]);
-                for (int p = 0; p < tilePackets; ++p)
-                    sums[r][p] = MultiplyAdd::apply(value, load(panel.data() + k * panelCols + p * lanes), sums[r][p]);
-            }
-        Eigen::Matrix<T, tileRows, panelCols, Eigen::RowMajor> tile;
-        for (int r = 0; r < tileRows; ++r)
-            for (int p = 0; p < tilePackets; ++p)
-                Eigen::internal::pstoreu(&tile(r, p * lanes), sums[r][p]);
-        for (int r = 0; r < out.rows; ++r) {
-            T* to = out.data + r * out.stride;
-            if (out.cols == panelCols)
-                Eigen::Matrix<T, 1, panelCols>::Map(to) += factor * tile.row(r);
-            else
-                Row::Map(to, out.cols) += factor * tile.row(r).head(out.cols);
+        Eigen::Matrix<T, Rows * Packets * lanes<T>, 1> spilled;
+        unrolled<Rows * Packets>([&](int i) { simd::pstoreu(spilled.data() + i * lanes<T>, sums.packet[i]); });
+        for (int r = 0; r < Rows; ++r)
+            storeShortRow(spilled.data() + r * Packets * lanes<T>, cols, t, out + r * t.outStep);
+    }
+
+    EIGEN_DONT_INLINE static void storeShortRow(const T* sums, int cols, const Tile& tile, T* out)
+    {
+        for (int c = 0; c < cols; c += lanes<T>) {
+            const Packet<T> before = loadSome(out + c, tile.adds ? cols - c : 0);
+            storeSome(out + c, simd::pmadd(broadcast(tile.factor), load(sums + c), before), cols - c);
         }
     }
 };

@@ -1,12 +1,11 @@
 // Compiled once per instruction set. Use only Eigen and plain arithmetic here: an out-of-line copy of any
 // other template could be picked by the linker for code that runs on an older processor.
 
+#include "core/kernels/additive_scores.h"
+#include "core/kernels/row_product.h"
+#include "core/kernels/softmax.h"
 #include "core/kernels/tiled_product.h"
 #include "core/kernels/variants.h"
-
-#include <Eigen/Core>
-
-#include <limits>
 
 #define ATTNLAB_QUOTE(name) #name
 #define ATTNLAB_NAME(name) ATTNLAB_QUOTE(name)
@@ -49,32 +48,19 @@ void inStretches(int size, Work work)
         work([first](auto& array) { return array.template segment<1>(first); });
 }
 
-template <class T>
-void multiplyAdd(MatrixSpan<const T> left, MatrixSpan<const T> right, MatrixSpan<T> out, Transpose transpose, T factor)
+template <class T, bool Adds>
+void product(MatrixSpan<const T> left, MatrixSpan<const T> right, MatrixSpan<T> out, Transpose transpose, T factor)
 {
-    if (TiledProduct<T>::suits(out)) {
-        TiledProduct<T>::add(left, right, out, transpose, factor);
+    const bool empty = left.rows == 0 || left.cols == 0 || out.cols == 0;
+    const bool oneRow = out.rows == 1 && transpose != Transpose::Left;
+    if (!Adds && (empty || oneRow))
+        mapMatrix(out).setZero();
+    if (empty)
         return;
-    }
-    auto result = mapMatrix(out);
-    switch (transpose) {
-    case Transpose::None:
-        result.noalias() += factor * mapMatrix(left) * mapMatrix(right);
-        break;
-    case Transpose::Left:
-        result.noalias() += factor * mapMatrix(left).transpose() * mapMatrix(right);
-        break;
-    case Transpose::Right:
-        result.noalias() += factor * mapMatrix(left) * mapMatrix(right).transpose();
-        break;
-    }
-}
-
-template <class T>
-void multiply(MatrixSpan<const T> left, MatrixSpan<const T> right, MatrixSpan<T> out, Transpose transpose, T factor)
-{
-    mapMatrix(out).setZero();
-    multiplyAdd(left, right, out, transpose, factor);
+    if (oneRow)
+        addRowProduct(left.data, right, out.data, transpose == Transpose::Right, factor);
+    else
+        TiledProduct<T>::run(left, right, out, transpose, factor, Adds);
 }
 
 template <class T>
@@ -91,33 +77,41 @@ T innerProduct(const T* left, const T* right, int size)
     return (mapArray(left, size) * mapArray(right, size)).sum();
 }
 
+/// x·0 is 0 for a finite x and NaN for any other, which a sum keeps.
+template <class T>
+bool allFinite(MatrixSpan<const T> values)
+{
+    constexpr int chains = 4;
+    const bool gapless = values.stride == values.cols;
+    const std::ptrdiff_t size = gapless ? values.rows * values.stride : values.cols;
+    simd::PacketBlock<Packet<T>, chains> sums;
+    unrolled<chains>([&](int i) { sums.packet[i] = broadcast<T>(0); });
+    T rest = 0;
+    for (int r = 0; r < (gapless ? 1 : values.rows); ++r) {
+        const T* row = values.data + r * values.stride;
+        std::ptrdiff_t c = 0;
+        for (; c + chains * lanes<T> <= size; c += chains * lanes<T>)
+            unrolled<chains>([&](int i) {
+                sums.packet[i] = simd::pmadd(load(row + c + i * lanes<T>), broadcast<T>(0), sums.packet[i]);
+            });
+        for (; c < size; ++c)
+            rest += row[c] * 0;
+    }
+    unrolled<chains>([&](int i) { rest += simd::predux(sums.packet[i]); });
+    return rest == 0;
+}
+
 template <class T>
 void additiveScores(MatrixSpan<const T> left, MatrixSpan<const T> right, const T* v, MatrixSpan<T> out)
 {
+    if (FactoredTanh<T>::suits(left, right, v)) {
+        FactoredTanh<T>::run(left, right, v, out);
+        return;
+    }
     const auto direction = mapArray(v, left.cols);
     for (int i = 0; i < left.rows; ++i)
         for (int j = 0; j < right.rows; ++j)
             out.data[i * out.stride + j] = ((mapRow(left, i) + mapRow(right, j)).tanh() * direction).sum();
-}
-
-template <class T>
-void softmax(MatrixSpan<T> rows, T temperature)
-{
-    constexpr T minusInfinity = -std::numeric_limits<T>::infinity();
-    // Vectorized exp never reaches 0, so results that would be denormal are set to it.
-    constexpr T smallest = 4 * std::numeric_limits<T>::min();
-    for (int r = 0; r < rows.rows && rows.cols > 0; ++r) {
-        auto row = mapRow(rows, r);
-        const T largest = row.maxCoeff();
-        if (largest == minusInfinity) {
-            row.setZero();
-            continue;
-        }
-        inStretches(rows.cols, [&](auto part) { part(row) = ((part(row) - largest) / temperature).exp().eval(); });
-        for (T& value : row)
-            value = value < smallest ? T{0} : value;
-        row *= 1 / row.abs().sum(); // unlike a bare array, an expression is summed in one order at any address
-    }
 }
 
 template <class T>
@@ -167,11 +161,12 @@ template <class T>
 Kernels<T> makeKernels()
 {
     return {.instructionSet = ATTNLAB_NAME(ATTNLAB_VARIANT),
-            .multiply = multiply<T>,
-            .multiplyAdd = multiplyAdd<T>,
-            .multiplyAddRough = multiplyAdd<T>,
+            .multiply = product<T, false>,
+            .multiplyAdd = product<T, true>,
+            .multiplyAddRough = product<T, true>,
             .addScaled = addScaled<T>,
             .innerProduct = innerProduct<T>,
+            .allFinite = allFinite<T>,
             .additiveScores = additiveScores<T>,
             .softmax = softmax<T>,
             .tanh = tanh<T>,

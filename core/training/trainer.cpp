@@ -95,16 +95,27 @@ int Trainer::stepsPerEpoch() const
 }
 
 // The order depends on the seed and the epoch alone, so a resumed run sees the same batches as an unbroken one.
+std::vector<int> Trainer::orderOfEpoch(int epoch) const
+{
+    std::vector<int> order = m_training;
+    Random(m_schedule.seed, fmt::format("epoch {}", epoch)).shuffle(order);
+    return order;
+}
+
+std::span<const int> Trainer::batchOf(std::span<const int> order, int step) const
+{
+    const std::size_t batch = step % stepsPerEpoch();
+    const std::size_t first = batch * order.size() / stepsPerEpoch();
+    return order.subspan(first, (batch + 1) * order.size() / stepsPerEpoch() - first);
+}
+
 std::span<const int> Trainer::nextBatch()
 {
     if (const int epoch = m_stepsDone / stepsPerEpoch(); epoch != m_orderEpoch) {
-        m_order = m_training;
-        Random(m_schedule.seed, fmt::format("epoch {}", epoch)).shuffle(m_order);
+        m_order = orderOfEpoch(epoch);
         m_orderEpoch = epoch;
     }
-    const std::size_t batch = m_stepsDone % stepsPerEpoch();
-    const std::size_t first = batch * m_order.size() / stepsPerEpoch();
-    return std::span(m_order).subspan(first, (batch + 1) * m_order.size() / stepsPerEpoch() - first);
+    return batchOf(m_order, m_stepsDone);
 }
 
 Loss Trainer::batchLoss(std::span<const int> examples, const LossOptions& options)

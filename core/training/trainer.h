@@ -58,6 +58,10 @@ public:
     int totalSteps() const { return stepsPerEpoch() * m_schedule.epochs; }
     bool finished() const { return m_diverged || m_stepsDone >= totalSteps(); }
 
+    /// The training examples as an epoch takes them, and the stretch of such an order that a step takes.
+    std::vector<int> orderOfEpoch(int epoch) const;
+    std::span<const int> batchOf(std::span<const int> order, int step) const;
+
     /// Over the held-out examples; nothing when the data is too small to spare any.
     std::optional<Loss> validationLoss();
 

@@ -1,0 +1,77 @@
+#include "core/formats/text_file.h"
+#include "core/models/model_library.h"
+#include "core/models/pretrained/model_folder.h"
+#include "core/models/translator.h"
+#include "core/scene/scene_model.h"
+#include "tests/bench/core/work.h"
+
+#include <nlohmann/json.hpp>
+
+#include <sstream>
+
+namespace attnlab::bench {
+namespace {
+
+/// The source's pieces, the pieces written, and the weights of each step.
+nlohmann::json recordOf(const Translation& translation)
+{
+    nlohmann::json record;
+    for (const Piece& piece : translation.source.pieces)
+        record["source"].push_back(piece.id);
+    for (const DecoderStep& step : translation.steps) {
+        record["target"].push_back(step.chosen.piece.id);
+        record["weights"].push_back(step.attended.weights.row(0));
+    }
+    return record;
+}
+
+double siteBytes(const Trace& trace)
+{
+    std::size_t bytes = 0;
+    for (const Site& site : trace.sites)
+        bytes += site.numbers.scores.values().size_bytes() + site.numbers.weights.values().size_bytes() +
+                 site.numbers.context.values().size_bytes() + site.numbers.blocked.values().size_bytes();
+    return static_cast<double>(bytes);
+}
+
+} // namespace
+
+Outcome translationWork(const Arguments& arguments)
+{
+    const auto model = ModelLibrary().translator(arguments.at(0));
+    std::vector<std::string> sentences;
+    std::istringstream lines(readText(arguments.at(1)));
+    for (std::string line; std::getline(lines, line);)
+        sentences.push_back(line);
+
+    const double seconds = medianSeconds(
+        [&] {
+            for (const std::string& sentence : sentences)
+                model->translate(sentence);
+        },
+        3);
+    nlohmann::json records;
+    for (const std::string& sentence : sentences)
+        records.push_back(recordOf(model->translate(sentence)));
+    return {{{"seconds", seconds / sizeOf(sentences)}}, {.blobs = {{"translations", records.dump()}}}};
+}
+
+Outcome transformerWork(const Arguments& arguments)
+{
+    ModelLibrary library({}, huggingFaceCache());
+    Scene scene = trainedScene(arguments.at(0), arguments.at(1));
+    scene.settings["max_steps"] = std::stoi(arguments.at(2));
+    const Clock::time_point start = Clock::now();
+    const Trace trace = evaluate(scene, {&library});
+
+    Outcome outcome{{{"first_seconds", secondsSince(start)}, {"trace_bytes", siteBytes(trace)}}};
+    outcome.figures["sheet_seconds"] = secondsOf([&] { trace.sheet({.step = sizeOf(trace.walks[0].steps) - 1}); });
+    outcome.figures["first_peak_bytes"] = memoryBytes("VmHWM");
+    if (const int repeats = std::stoi(arguments.at(3)); repeats > 0)
+        outcome.figures["seconds"] = medianSeconds([&] { evaluate(scene, {&library}); }, repeats);
+    outcome.results = {.matrices = {{"last_head", FloatMatrix(trace.sites.back().numbers.weights.span())}},
+                       .blobs = {{"output", nlohmann::json(trace.output.value_or(std::vector<std::string>())).dump()}}};
+    return outcome;
+}
+
+} // namespace attnlab::bench

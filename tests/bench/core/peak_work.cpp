@@ -1,0 +1,73 @@
+#include "tests/bench/core/work.h"
+
+#include <omp.h>
+
+#if defined(__x86_64__) && defined(__GNUC__)
+#include <immintrin.h>
+
+namespace attnlab::bench {
+namespace {
+
+constexpr int peakRounds = 200'000;
+/// Enough independent sums to keep two multiply-add units busy, and few enough for 16 registers.
+constexpr int peakChains = 12;
+
+// NOLINTBEGIN(modernize-avoid-c-arrays): std::array would drop the registers' alignment
+[[gnu::target("avx512f")]] float multiplyAddsOf16(float factor)
+{
+    __m512 sums[peakChains];
+    for (int i = 0; i < peakChains; ++i)
+        sums[i] = _mm512_set1_ps(static_cast<float>(i));
+    for (int round = 0; round < peakRounds; ++round)
+#pragma GCC unroll 12
+        for (__m512& sum : sums)
+            sum = _mm512_fmadd_ps(sum, _mm512_set1_ps(factor), _mm512_set1_ps(factor));
+    float total = 0;
+    for (const __m512 sum : sums)
+        total += sum[0];
+    return total;
+}
+
+[[gnu::target("avx2,fma")]] float multiplyAddsOf8(float factor)
+{
+    __m256 sums[peakChains];
+    for (int i = 0; i < peakChains; ++i)
+        sums[i] = _mm256_set1_ps(static_cast<float>(i));
+    for (int round = 0; round < peakRounds; ++round)
+#pragma GCC unroll 12
+        for (__m256& sum : sums)
+            sum = _mm256_fmadd_ps(sum, _mm256_set1_ps(factor), _mm256_set1_ps(factor));
+    float total = 0;
+    for (const __m256 sum : sums)
+        total += sum[0];
+    return total;
+}
+// NOLINTEND(modernize-avoid-c-arrays)
+
+} // namespace
+
+Outcome peakWork(const Arguments& /*arguments*/)
+{
+    const bool wide = __builtin_cpu_supports("avx512f");
+    if (!wide && !(__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")))
+        return {};
+    const double seconds = medianSeconds([&] {
+#pragma omp parallel
+        {
+            volatile float opaque = 0.5F; // keeps the compiler from computing or dropping the sums
+            opaque = wide ? multiplyAddsOf16(opaque) : multiplyAddsOf8(opaque);
+        }
+    });
+    return {{{"flops", 2.0 * (wide ? 16 : 8) * peakChains * peakRounds * omp_get_max_threads() / seconds}}};
+}
+
+} // namespace attnlab::bench
+
+#else
+
+attnlab::bench::Outcome attnlab::bench::peakWork(const Arguments& /*arguments*/)
+{
+    return {};
+}
+
+#endif

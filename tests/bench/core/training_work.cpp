@@ -1,0 +1,106 @@
+#include "core/models/translator.h"
+#include "core/text/profanity.h"
+#include "core/training/live_training.h"
+#include "core/training/tasks.h"
+#include "tests/bench/core/work.h"
+
+#include <nlohmann/json.hpp>
+
+namespace attnlab::bench {
+namespace {
+
+/// All that the peer needs to take the same steps: a list of batches, each a list of [source, target].
+nlohmann::json batchesOf(const TranslatorTrainer& trainer, int count)
+{
+    const std::vector<int> order = trainer.orderOfEpoch(0);
+    nlohmann::json batches;
+    for (int step = 0; step < count; ++step)
+        for (const int example : trainer.batchOf(order, step)) {
+            const EncodedPair& pair = trainer.corpus().pairs[example];
+            batches[step].push_back({pair.source, pair.target});
+        }
+    return batches;
+}
+
+/// The share of a reversal's letters that give more than half their weight to the letter that they copy.
+double mirroredShare(const Translator& model, std::span<const SentencePair> pairs)
+{
+    int letters = 0;
+    int mirrored = 0;
+    for (const SentencePair& pair : pairs) {
+        DecodingOptions forced;
+        forced.forcedTarget = pair.target;
+        const Translation translation = model.translate(pair.source, forced);
+        const int length = sizeOf(translation.source.pieces) - 1;
+        for (int t = 0; t < length; ++t, ++letters)
+            mirrored += translation.steps.at(t).attended.weights(0, length - 1 - t) > 0.5 ? 1 : 0;
+    }
+    return 1.0 * mirrored / letters;
+}
+
+} // namespace
+
+Outcome trainingWork(const Arguments& arguments)
+{
+    PairsFile file = readPairs(arguments.at(0));
+    removeProfane(file.pairs);
+    const TranslatorRecipe recipe;
+    TranslatorTrainer trainer(recipe, file.pairs);
+    const int asked = std::stoi(arguments.at(1));
+    const int steps = asked > 0 ? std::min(asked, trainer.stepsPerEpoch()) : trainer.stepsPerEpoch();
+
+    Outcome outcome{.results = {.matrices = trainer.snapshot()->parts().weights}};
+    nlohmann::json run{{"batches", batchesOf(trainer, steps)},
+                       {"clip_norm", recipe.schedule.clipNorm},
+                       {"weight_decay", recipe.schedule.weightDecay},
+                       {"label_smoothing", recipe.schedule.labelSmoothing}};
+    const double seconds = secondsOf([&] {
+        for (int step = 0; step < steps; ++step) {
+            const StepReport report = trainer.step();
+            run["rates"].push_back(report.learningRate);
+            run["losses"].push_back(report.loss);
+        }
+    });
+    outcome.results.blobs["run"] = run.dump();
+    outcome.figures = {{"seconds", seconds}, {"steps", steps}, {"steps_per_epoch", trainer.stepsPerEpoch()}};
+    return outcome;
+}
+
+Outcome liveTrainingWork(const Arguments& arguments)
+{
+    const GeneratedTask& task = generatedTask(arguments.at(0));
+    const Clock::time_point start = Clock::now();
+    const std::vector<SentencePair> testPairs = task.testPairs();
+    LiveTraining training({{task.recipe}, task.trainingPairs(), testPairs});
+    training.setRunning(true);
+    Outcome outcome;
+    for (LiveTraining::Progress progress; !progress.finished;) {
+        std::this_thread::sleep_for(std::chrono::milliseconds(100));
+        progress = training.progress();
+        if (!progress.failure.empty())
+            refuse("{}", progress.failure);
+        if (task.name == "reverse" && !progress.snapshots.empty() && !outcome.figures.contains("aligned_seconds") &&
+            mirroredShare(*progress.snapshots.back().models[0], std::span(testPairs).first(50)) >= 0.9)
+            outcome.figures["aligned_seconds"] = secondsSince(start);
+    }
+    outcome.figures["seconds"] = secondsSince(start);
+    return outcome;
+}
+
+Outcome trainingMemoryWork(const Arguments& arguments)
+{
+    const int steps = std::stoi(arguments.at(0));
+    const GeneratedTask& task = generatedTask("grammar");
+    TranslatorRecipe recipe = task.recipe;
+    recipe.schedule.epochs = steps;
+    TranslatorTrainer trainer(recipe, task.trainingPairs());
+    const auto residentAfter = [&](int count) {
+        for (int step = 0; step < count; ++step)
+            trainer.step();
+        return memoryBytes("VmRSS");
+    };
+    const double settled = residentAfter(trainer.stepsPerEpoch());
+    return {{{"growth_bytes", residentAfter(steps) - settled}}};
+}
+
+} // namespace attnlab::bench
