@@ -92,7 +92,9 @@ Attended<T> Attention<T>::attend(ConstSpan<T> queries, int firstStep, std::span<
     const int stride = queriesPerTask(count);
     std::atomic<bool> finite = true;
     const auto attendFrom = [&](int first) {
-        const auto part = [&](auto& matrix) { return matrix.span().middleRows(first, std::min(stride, count - first)); };
+        const auto part = [&](auto& matrix) {
+            return matrix.span().middleRows(first, std::min(stride, count - first));
+        };
         const Rows rows{part(out.scores), part(out.weights), part(out.context), part(out.blocked),
                         std::span(out.centres).subspan(out.centres.empty() ? 0 : first)};
         const std::span<const T> previous = first > 0 && inOrder ? out.weights.row(first - 1) : previousWeights;
@@ -141,11 +143,14 @@ bool Attention<T>::attendRows(MatrixSpan<const T> queries, int firstStep, std::s
         std::copy_n(out.scores.row(r).begin(), m_keys.rows, out.weights.row(r).begin());
     for (int r = 0; r < queries.rows && masks(); ++r)
         maskRow(queries, r, firstStep + r, out);
-    normalize(m_options.normalizer, out.weights, previous);
-    if (m_options.window.kind == Window::Kind::Predicted)
-        for (int r = 0; r < queries.rows; ++r)
-            for (int key = 0; key < m_keys.rows; ++key)
-                out.weights(r, key) *= static_cast<T>(m_options.window.gaussian(key, out.centres[r]));
+    const bool bends = m_options.window.kind == Window::Kind::Predicted;
+    if (!bends)
+        normalize(m_options.normalizer, out.weights, previous);
+    for (int r = 0; r < queries.rows && bends; ++r) { // monotonic continues from weights that have the Gaussian
+        normalize<T>(m_options.normalizer, out.weights.middleRows(r, 1), r == 0 ? previous : out.weights.row(r - 1));
+        for (int key = 0; key < m_keys.rows; ++key)
+            out.weights(r, key) *= static_cast<T>(m_options.window.gaussian(key, out.centres[r]));
+    }
 
     // A weight that is not finite shows in the context, if there is one.
     kernel.multiply(out.weights, m_values, out.context, Transpose::None, 1);

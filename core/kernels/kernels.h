@@ -17,6 +17,15 @@ struct AdamStep {
     double weightFactor;   ///< 1 − learning rate × weight decay
 };
 
+/// A matrix of float16 numbers: its first `width` columns row by row, then the next, and the last padded with zeros.
+struct HalfPanels {
+    static constexpr int width = 64;
+
+    const std::uint16_t* bits;
+    int rows;
+    int cols;
+};
+
 /// The inner loops, for float or double. Each runs on the calling thread; callers divide the work among threads.
 template <class T>
 struct Kernels {
@@ -31,6 +40,8 @@ struct Kernels {
     void (*multiplyAdd)(In left, In right, Out out, Transpose transpose, T factor);
     /// multiplyAdd for training: where that is faster, it first rounds both operands to bfloat16's 8 bits.
     void (*multiplyAddRough)(In left, In right, Out out, Transpose transpose, T factor);
+    /// out += x·right, for one row. Null where the processor cannot widen float16.
+    void (*addHalfProduct)(const float* x, const HalfPanels& right, float* out);
     /// to += factor·from
     void (*addScaled)(T* to, const T* from, int size, T factor);
     T (*innerProduct)(const T* left, const T* right, int size);

@@ -21,7 +21,8 @@ void addWeightedRows(const T* x, MatrixSpan<const T> right, int first, T* out, T
         unrolled<2>([&](int half) {
             const int col = c + half * lanes<T>;
             Packet<T> sum = load(out + col);
-            unrolled<Rows>([&](int r) { sum = simd::pmadd(weights.packet[r], load(rows + r * right.stride + col), sum); });
+            unrolled<Rows>(
+                [&](int r) { sum = simd::pmadd(weights.packet[r], load(rows + r * right.stride + col), sum); });
             simd::pstoreu(out + col, sum);
         });
     }

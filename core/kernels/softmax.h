@@ -37,7 +37,8 @@ private:
         const Packet<T> rounder = broadcast(0x1.8p23F + 127);
         const Packet<T> rounded = simd::padd(t, rounder);
         const Packet<T> f = simd::psub(t, simd::psub(rounded, rounder));
-        const auto whole = simd::preinterpret<Packet<T>>(simd::plogical_shift_left<23>(simd::preinterpret<Bits>(rounded)));
+        const auto whole =
+            simd::preinterpret<Packet<T>>(simd::plogical_shift_left<23>(simd::preinterpret<Bits>(rounded)));
         // The polynomial with p(0) = 1 and the least relative error, 9.2e-8.
         Packet<T> p = simd::pmadd(f, broadcast(0.00132647269F), broadcast(0.00967151266F));
         p = simd::pmadd(f, p, broadcast(0.0555073374F));

@@ -2,6 +2,7 @@
 // other template could be picked by the linker for code that runs on an older processor.
 
 #include "core/kernels/additive_scores.h"
+#include "core/kernels/half_product.h"
 #include "core/kernels/row_product.h"
 #include "core/kernels/softmax.h"
 #include "core/kernels/tiled_product.h"
@@ -164,6 +165,7 @@ Kernels<T> makeKernels()
             .multiply = product<T, false>,
             .multiplyAdd = product<T, true>,
             .multiplyAddRough = product<T, true>,
+            .addHalfProduct = addHalfProduct,
             .addScaled = addScaled<T>,
             .innerProduct = innerProduct<T>,
             .allFinite = allFinite<T>,

@@ -3,22 +3,28 @@
 #include "core/base/algebra.h"
 #include "core/base/limits.h"
 #include "core/base/names.h"
+#include "core/models/largest.h"
 #include "core/models/model_file.h"
 
 namespace attnlab {
 
 Decoding::Decoding(const Translator& model, const EncodedSource& source, const DecodingOptions& options,
                    std::stop_token stop)
-    : m_model(model), m_source(source), m_options(options), m_stop(std::move(stop)),
-      m_gru(model.parts().weights, "decoder")
+    : m_model(model), m_source(source), m_options(options), m_stop(std::move(stop))
 {
     requireBetween("the step limit", options.maxSteps, 0, limits::words);
     collectForcedPieces();
     if (model.attends()) {
         checkForcedWeights();
-        m_attention.emplace(
-            AttentionOptions{model.score(), options.normalizer, options.mask, options.window, options.bias},
-            model.design().stateWidth, source.keys, source.keys);
+        const bool general = model.design().score == "general";
+        if (general) { // q·W·kᵀ = q·(k·Wᵀ)ᵀ, so no step has to read W
+            m_mappedKeys = FloatMatrix(source.keys.rows(), source.keys.cols());
+            kernels<float>().multiply(source.keys, model.parts().weights.at("score.W"), m_mappedKeys.span(),
+                                      Transpose::Right, 1);
+        }
+        m_attention.emplace(AttentionOptions{general ? Score{"dot"} : model.score(), options.normalizer, options.mask,
+                                             options.window, options.bias},
+                            model.design().stateWidth, general ? m_mappedKeys : source.keys, source.keys);
     }
     const int forcedSteps = m_forcedPieces.empty() ? 0 : m_forcedPieces.rbegin()->first + 1;
     const int roomy = std::max(2 * source.keys.rows(), forcedSteps) + 10;
@@ -80,22 +86,22 @@ DecoderStep Decoding::step(int t, const DecoderStep* before) const
     if (parts.design.wiring == Wiring::Bahdanau) {
         attend(t, step.previousState, before, step);
         step.gruInput = sideBySide(step.embedding, step.attended.context);
-        step.state = m_gru.step(step.gruInput, step.previousState);
+        step.state = m_model.m_decoder.step(step.gruInput, step.previousState);
         step.combineInput = sideBySide(sideBySide(step.attended.context, step.state), step.embedding);
     } else {
         step.gruInput = step.embedding;
         if (parts.design.inputFeeding)
             step.gruInput =
                 sideBySide(step.embedding, before ? before->combined : FloatMatrix(1, step.embedding.cols()));
-        step.state = m_gru.step(step.gruInput, step.previousState);
+        step.state = m_model.m_decoder.step(step.gruInput, step.previousState);
         attend(t, step.state, before, step);
         step.combineInput = sideBySide(step.attended.context, step.state);
     }
 
-    step.combined = tanhOf(affine(step.combineInput, m_model.combineWeights(), m_model.combineBias()));
-    step.logits = affine(step.combined, m_model.outputWeights(), m_model.outputBias());
+    step.combined = tanhOf(m_model.m_combine(step.combineInput));
+    step.logits = m_model.m_output(step.combined);
     step.probabilities = softmaxOf(step.logits);
-    if (!allFinite(step.probabilities))
+    if (!kernels<float>().allFinite(step.probabilities))
         refuse("the model's numbers are too large: a probability at step {} is not finite", t + 1);
     step.likeliest = likeliest(step, 5);
     const auto forced = m_forcedPieces.find(t);
@@ -107,13 +113,8 @@ DecoderStep Decoding::step(int t, const DecoderStep* before) const
 std::vector<Prediction> Decoding::likeliest(const DecoderStep& step, int count) const
 {
     const std::span<const float> logits = step.logits.row(0);
-    std::vector<int> ids(logits.size());
-    std::iota(ids.begin(), ids.end(), 0);
-    const auto end = ids.begin() + std::min(count, sizeOf(ids));
-    std::partial_sort(ids.begin(), end, ids.end(),
-                      [&](int a, int b) { return logits[a] > logits[b] || (logits[a] == logits[b] && a < b); });
     std::vector<Prediction> predictions;
-    for (const int id : std::span(ids.begin(), end))
+    for (const int id : indicesOfLargest(logits, count))
         predictions.push_back({{id, m_model.parts().target.piece(id)}, logits[id], step.probabilities(0, id)});
     return predictions;
 }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "core/models/gru.h"
 #include "core/models/translator.h"
 
 namespace attnlab {
@@ -30,7 +29,7 @@ private:
     const EncodedSource& m_source;
     const DecodingOptions& m_options;
     std::stop_token m_stop;
-    Gru m_gru;
+    FloatMatrix m_mappedKeys; ///< k·Wᵀ, for the general score
     std::optional<Attention<float>> m_attention;
     std::map<int, Piece> m_forcedPieces;
     int m_stepLimit = 0;

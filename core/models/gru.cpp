@@ -1,41 +1,46 @@
 #include "core/models/gru.h"
 
-#include "core/base/algebra.h"
+#include "core/kernels/kernels.h"
 
 namespace attnlab {
 
 Gru::Gru(const Weights& weights, const std::string& name)
-    : m_inputWeights(weights.at(name + ".W")), m_inputBias(weights.at(name + ".b")),
-      m_stateWeights(weights.at(name + ".U")), m_stateBias(weights.at(name + ".c"))
+    : m_input(weights.at(name + ".W"), weights.at(name + ".b")),
+      m_state(weights.at(name + ".U"), weights.at(name + ".c"))
 {
 }
 
 FloatMatrix Gru::step(const FloatMatrix& x, const FloatMatrix& state) const
 {
-    return advance(affine(x, m_inputWeights, m_inputBias).row(0), state);
+    return advance(m_input(x).row(0), state);
 }
 
 FloatMatrix Gru::advance(std::span<const float> projected, const FloatMatrix& state) const
 {
     const int d = state.cols();
-    FloatMatrix gates = affine(state, m_stateWeights, m_stateBias); // becomes [r z n]
-    for (int j = 0; j < 2 * d; ++j)
-        gates(0, j) += projected[j];
+    FloatMatrix gates = m_state(state); // becomes [r z n]
+    float* const r = gates.values().data();
+    const float* const z = r + d;
+    float* const n = r + 2 * d;
+    kernels<float>().addScaled(r, projected.data(), 2 * d, 1);
     kernels<float>().sigmoid(gates.span().middleCols(0, 2 * d));
+#pragma omp simd
     for (int j = 0; j < d; ++j)
-        gates(0, 2 * d + j) = projected[2 * d + j] + gates(0, j) * gates(0, 2 * d + j);
+        n[j] = projected[2 * d + j] + r[j] * n[j];
     kernels<float>().tanh(gates.span().middleCols(2 * d, d));
 
-    FloatMatrix next(1, d);
+    FloatMatrix next = state;
+    float* const s = next.values().data();
+#pragma omp simd
     for (int j = 0; j < d; ++j)
-        next(0, j) = (1 - gates(0, d + j)) * gates(0, 2 * d + j) + gates(0, d + j) * state(0, j);
+        s[j] = (1 - z[j]) * n[j] + z[j] * s[j];
     return next;
 }
 
 FloatMatrix Gru::run(const FloatMatrix& inputs, bool backward) const
 {
-    const FloatMatrix projected = affine(inputs, m_inputWeights, m_inputBias);
-    FloatMatrix state(1, m_stateWeights.rows());
+    const FloatMatrix projected = m_input(inputs);
+    FloatMatrix state(1, m_state.inputs());
     FloatMatrix states(inputs.rows(), state.cols());
     for (int i = 0; i < inputs.rows(); ++i) {
         const int row = backward ? inputs.rows() - 1 - i : i;
@@ -45,10 +50,14 @@ FloatMatrix Gru::run(const FloatMatrix& inputs, bool backward) const
     return states;
 }
 
-FloatMatrix bidirectionalStates(const Weights& weights, const std::string& name, const FloatMatrix& inputs)
+BidirectionalGru::BidirectionalGru(const Weights& weights, const std::string& name)
+    : m_forward(weights, name + ".forward"), m_backward(weights, name + ".backward")
 {
-    return sideBySide(Gru(weights, name + ".forward").run(inputs, false),
-                      Gru(weights, name + ".backward").run(inputs, true));
+}
+
+FloatMatrix BidirectionalGru::states(const FloatMatrix& inputs) const
+{
+    return sideBySide(m_forward.run(inputs, false), m_backward.run(inputs, true));
 }
 
 } // namespace attnlab

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/models/dense.h"
 #include "core/models/weights.h"
 
 namespace attnlab {
@@ -18,13 +19,21 @@ public:
 private:
     FloatMatrix advance(std::span<const float> projected, const FloatMatrix& state) const;
 
-    const FloatMatrix& m_inputWeights;
-    const FloatMatrix& m_inputBias;
-    const FloatMatrix& m_stateWeights;
-    const FloatMatrix& m_stateBias;
+    Dense m_input;
+    Dense m_state;
 };
 
-/// [forward state; backward state] for each row, from the GRUs `name`.forward and `name`.backward.
-FloatMatrix bidirectionalStates(const Weights& weights, const std::string& name, const FloatMatrix& inputs);
+/// The GRUs `name`.forward and `name`.backward.
+class BidirectionalGru {
+public:
+    BidirectionalGru(const Weights& weights, const std::string& name);
+
+    /// [forward state; backward state] for each row.
+    FloatMatrix states(const FloatMatrix& inputs) const;
+
+private:
+    Gru m_forward;
+    Gru m_backward;
+};
 
 } // namespace attnlab

@@ -4,7 +4,6 @@
 #include "core/base/names.h"
 #include "core/models/beam_search.h"
 #include "core/models/decoding.h"
-#include "core/models/gru.h"
 #include "core/models/model_file.h"
 #include "core/text/unicode.h"
 
@@ -19,14 +18,21 @@ std::vector<Piece> endedWithStop(std::vector<Piece> pieces, const Subwords& voca
     return pieces;
 }
 
+TranslatorParts checkedParts(TranslatorParts parts)
+{
+    parts.design.validate();
+    const WeightShapes shapes = parts.design.shapes(parts.source.size(), parts.target.size());
+    parts.weights = checkedWeights(std::move(parts.weights), shapes);
+    return parts;
+}
+
 } // namespace
 
-Translator::Translator(TranslatorParts parts) : m_parts(std::move(parts))
+Translator::Translator(TranslatorParts parts)
+    : m_parts(checkedParts(std::move(parts))), m_outputWeights(m_parts.weights.at("target.embedding").transposed()),
+      m_encoder(m_parts.weights, "encoder"), m_decoder(m_parts.weights, "decoder"),
+      m_combine(combineWeights(), combineBias()), m_output(m_outputWeights, outputBias())
 {
-    m_parts.design.validate();
-    const WeightShapes shapes = m_parts.design.shapes(m_parts.source.size(), m_parts.target.size());
-    m_parts.weights = checkedWeights(std::move(m_parts.weights), shapes);
-    m_outputWeights = m_parts.weights.at("target.embedding").transposed();
     m_score.kind = m_parts.design.score;
     constexpr std::string_view prefix = "score.";
     for (const auto& [name, matrix] : m_parts.weights)
@@ -61,7 +67,7 @@ EncodedSource Translator::encode(std::string_view sentence) const
     const FloatMatrix& table = m_parts.weights.at("source.embedding");
     for (const Piece& piece : source.pieces)
         source.embeddings.appendRows(table.span().middleRows(piece.id, 1));
-    source.keys = bidirectionalStates(m_parts.weights, "encoder", source.embeddings);
+    source.keys = m_encoder.states(source.embeddings);
     source.summary = sideBySide(source.forwardStates().middleRows(source.keys.rows() - 1, 1),
                                 source.backwardStates().middleRows(0, 1));
     return source;

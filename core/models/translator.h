@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/models/gru.h"
 #include "core/models/translation.h"
 #include "core/models/translator_design.h"
 
@@ -14,6 +15,7 @@ public:
 
     /// Refuses weights that do not fit the design and the vocabularies.
     explicit Translator(TranslatorParts parts);
+    Translator(Translator&&) = default; // no copy: the layers point into the weights
 
     /// Refuses an empty or overlong sentence and options that do not fit it. Throws Cancelled if asked to stop.
     Translation translate(std::string_view sentence, const DecodingOptions& options = {},
@@ -37,11 +39,17 @@ public:
     const FloatMatrix& outputBias() const { return m_parts.weights.at("output.b"); }
 
 private:
+    friend class Decoding;
+
     EncodedSource encode(std::string_view sentence) const;
 
     TranslatorParts m_parts;
     Score m_score;
     FloatMatrix m_outputWeights;
+    BidirectionalGru m_encoder;
+    Gru m_decoder;
+    Dense m_combine;
+    Dense m_output;
 };
 
 /// A sentence for the user about the characters that the model never saw in training; "" if there are none.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/models/weights.h"
+#include "core/training/slices.h"
 
 namespace attnlab {
 
@@ -12,9 +12,10 @@ struct Adam {
 
     explicit Adam(WeightShapes weightShapes);
 
-    /// Writes the weights after update number `step`, counted from 1, into `updated`, which has their shapes.
-    void update(const Weights& weights, const Weights& gradients, double gradientFactor, double learningRate,
-                double weightDecay, int step, Weights& updated);
+    /// Writes a slice of the weights after update number `step`, counted from 1, into `updated`, which has their
+    /// shapes.
+    void update(const Slice& slice, const Weights& weights, const Weights& gradients, double gradientFactor,
+                double learningRate, double weightDecay, int step, Weights& updated);
 };
 
 } // namespace attnlab

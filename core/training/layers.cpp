@@ -70,11 +70,9 @@ Variable<T> Layers<T>::gather(Var table, std::vector<int> rows) const
 {
     const Var y = tape.zeros(sizeOf(rows), table.cols());
     for (int r = 0; r < y.rows(); ++r)
-
         addScaled(y.value.row(r), table.value.row(rows[r]));
     tape.record([=, rows = std::move(rows)] {
         for (int r = 0; r < y.rows(); ++r)
-
             addScaled(table.gradient.row(rows[r]), y.gradient.row(r));
     });
     return y;

@@ -15,26 +15,20 @@ constexpr int fewestExamplesPerThread = 8;
 constexpr const char* adamMeanPrefix = "adam.mean.";
 constexpr const char* adamSquarePrefix = "adam.square.";
 
-double lengthOfAll(Weights& matrices)
+/// The numbers of whole rows of a matrix, which have no gaps between them.
+std::span<float> numbersOf(MatrixSpan<float> rows)
 {
-    double squares = 0;
-    for (auto& [name, matrix] : matrices)
-        for (int r = 0; r < matrix.rows(); ++r)
-            squares += innerProduct(matrix.row(r), matrix.row(r));
-    return std::sqrt(squares);
+    return {rows.data, static_cast<std::size_t>(rows.rows) * rows.cols};
 }
 
-bool fitsHalfPrecision(const Weights& weights)
+int countPastHalfPrecision(std::span<const float> values)
 {
+    const int size = sizeOf(values);
     int outside = 0;
-    for (const auto& entry : weights) {
-        const float* values = entry.second.values().data();
-        const int size = sizeOf(entry.second.values());
 #pragma omp simd reduction(+ : outside)
-        for (int i = 0; i < size; ++i)
-            outside += std::abs(values[i]) <= largestHalf ? 0 : 1;
-    }
-    return outside == 0;
+    for (int i = 0; i < size; ++i)
+        outside += std::abs(values[i]) <= largestHalf ? 0 : 1;
+    return outside;
 }
 
 } // namespace
@@ -142,10 +136,17 @@ Loss Trainer::batchLoss(std::span<const int> examples, const LossOptions& option
         if (failures[part])
             std::rethrow_exception(failures[part]);
         total += losses[part];
-        if (part > 0 && options.gradient)
-            for (auto& [name, gradient] : m_tapes.front().gradients())
-                addScaled(gradient.values(), m_tapes[part].gradients().at(name).values());
     }
+    if (options.gradient)
+        m_gradientLength = std::sqrt(sumOverSlices(m_adam.shapes, parts, [&](const Slice& slice) {
+            const MatrixSpan<float> sum = slice.of(m_tapes.front().gradients());
+            for (int part = 1; part < parts; ++part)
+                addScaled(numbersOf(sum), numbersOf(slice.of(m_tapes[part].gradients())));
+            double squares = 0;
+            for (int r = 0; r < sum.rows; ++r)
+                squares += innerProduct(sum.row(r), sum.row(r));
+            return squares;
+        }));
     return total;
 }
 
@@ -190,8 +191,7 @@ StepReport Trainer::step()
     const Loss total = batchLoss(batch, options);
     if (m_schedule.adversarialStep > 0)
         takeAdversarialGradient(batch, options);
-    Weights& gradients = m_tapes.front().gradients();
-    const StepReport report{m_stepsDone + 1, total.mean(), lengthOfAll(gradients) / total.predictions,
+    const StepReport report{m_stepsDone + 1, total.mean(), m_gradientLength / total.predictions,
                             learningRateAt(m_stepsDone)};
     if (!std::isfinite(total.objective) || !std::isfinite(report.gradientNorm)) {
         std::swap(m_weights, m_previousWeights);
@@ -199,9 +199,12 @@ StepReport Trainer::step()
     }
 
     const double clipping = m_schedule.clipNorm / std::max(report.gradientNorm, m_schedule.clipNorm);
-    m_adam.update(m_weights, gradients, clipping / total.predictions, report.learningRate, m_schedule.weightDecay,
-                  report.step, m_previousWeights);
-    if (!fitsHalfPrecision(m_previousWeights))
+    const double tooLarge = sumOverSlices(m_adam.shapes, sizeOf(m_tapes), [&](const Slice& slice) {
+        m_adam.update(slice, m_weights, m_tapes.front().gradients(), clipping / total.predictions, report.learningRate,
+                      m_schedule.weightDecay, report.step, m_previousWeights);
+        return countPastHalfPrecision(numbersOf(slice.of(m_previousWeights)));
+    });
+    if (tooLarge > 0)
         diverge("the weights are no longer finite in float16");
     std::swap(m_weights, m_previousWeights);
     ++m_stepsDone;

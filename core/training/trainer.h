@@ -86,7 +86,7 @@ protected:
 
 private:
     std::span<const int> nextBatch();
-    /// Leaves the gradient, if it is asked for, on the first tape.
+    /// Leaves the gradient, if it is asked for, on the first tape, and its length in m_gradientLength.
     Loss batchLoss(std::span<const int> examples, const LossOptions& options);
     /// Replaces the gradient on the first tape by the one at the moved embeddings.
     void takeAdversarialGradient(std::span<const int> examples, const LossOptions& options);
@@ -98,6 +98,7 @@ private:
     Weights m_previousWeights; ///< from before the last update
     Adam m_adam{{}};
     std::vector<Tape<float>> m_tapes; ///< one for each thread
+    double m_gradientLength = 0;
     std::vector<int> m_training;
     std::vector<int> m_heldOut;
     std::vector<int> m_order; ///< m_training, shuffled for m_orderEpoch

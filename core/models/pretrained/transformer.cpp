@@ -3,6 +3,7 @@
 #include "core/base/algebra.h"
 #include "core/base/limits.h"
 #include "core/base/names.h"
+#include "core/models/largest.h"
 #include "core/models/pretrained/model_folder.h"
 
 namespace attnlab {
@@ -54,18 +55,14 @@ std::vector<int> Transformer::checkedTokens(std::string_view text) const
 WrittenToken Transformer::choose(FloatMatrix state, int listed, const std::string* forced) const
 {
     const FloatMatrix logits = m_network.output(state);
-    if (!allFinite(logits))
+    if (!kernels<float>().allFinite(logits))
         refuse("the model’s weights are damaged: an output score is not finite");
     const FloatMatrix probabilities = softmaxOf(logits);
     const auto choice = [&](int id) { return TokenChoice{id, logits(0, id), probabilities(0, id)}; };
 
-    std::vector<int> ids(logits.cols());
-    std::iota(ids.begin(), ids.end(), 0);
-    const auto shown = ids.begin() + std::min(listed, logits.cols());
-    std::partial_sort(ids.begin(), shown, ids.end(),
-                      [&](int a, int b) { return std::pair(-logits(0, a), a) < std::pair(-logits(0, b), b); });
+    const std::vector<int> ids = indicesOfLargest(logits.values(), listed);
     WrittenToken token{.state = std::move(state), .chosen = choice(ids.front()), .forced = forced != nullptr};
-    std::transform(ids.begin(), shown, std::back_inserter(token.likeliest), choice);
+    std::transform(ids.begin(), ids.end(), std::back_inserter(token.likeliest), choice);
     if (forced != nullptr) {
         const std::optional<int> id = m_tokenizer->idOf(*forced);
         if (!id || *id >= logits.cols())
