@@ -21,13 +21,18 @@ inline void addHalfProduct(const float* x, const HalfPanels& right, float* out)
 {
     constexpr int packets = HalfPanels::width / lanes<float>;
     const std::uint16_t* from = right.bits;
+    constexpr int ahead = 1024;
+    const std::uint16_t* const end = from + std::ptrdiff_t{right.rows} * right.cols;
     for (int first = 0; first < right.cols; first += HalfPanels::width) {
         simd::PacketBlock<Packet<float>, packets> sums;
         unrolled<packets>([&](int p) { sums.packet[p] = broadcast(0.0F); });
-        for (int k = 0; k < right.rows; ++k, from += HalfPanels::width)
+        for (int k = 0; k < right.rows; ++k, from += HalfPanels::width) {
+            if (end - from > ahead + HalfPanels::width)
+                unrolled<2>([&](int line) { simd::prefetch(from + ahead + 32 * line); });
             unrolled<packets>([&](int p) {
                 sums.packet[p] = simd::pmadd(broadcast(x[k]), loadHalves(from + p * lanes<float>), sums.packet[p]);
             });
+        }
         unrolled<packets>([&](int p) {
             const int col = first + p * lanes<float>;
             if (const int left = right.cols - col; left >= lanes<float>)

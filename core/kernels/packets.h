@@ -33,10 +33,39 @@ Packet<T> load(const T* from)
     return simd::ploadu<Packet<T>>(from);
 }
 
-/// Fewer numbers than a packet holds, followed by `padding`.
+#ifdef __AVX512F__
+
+inline __mmask16 firstLanes(int count)
+{
+    return (1U << least(count, 16)) - 1;
+}
+
+/// Up to a packet of numbers, followed by `padding`.
 template <class T>
 Packet<T> loadSome(const T* from, int count, T padding = 0)
 {
+    if constexpr (std::is_same_v<T, float>)
+        return _mm512_mask_loadu_ps(broadcast(padding), firstLanes(count), from);
+    else
+        return _mm512_mask_loadu_pd(broadcast(padding), firstLanes(count), from);
+}
+
+template <class T>
+void storeSome(T* to, Packet<T> packet, int count)
+{
+    if constexpr (std::is_same_v<T, float>)
+        _mm512_mask_storeu_ps(to, firstLanes(count), packet);
+    else
+        _mm512_mask_storeu_pd(to, firstLanes(count), packet);
+}
+
+#else
+
+template <class T>
+Packet<T> loadSome(const T* from, int count, T padding = 0)
+{
+    if (count >= lanes<T>)
+        return load(from);
     Eigen::Array<T, lanes<T>, 1> numbers;
     for (int i = 0; i < lanes<T>; ++i)
         numbers[i] = i < count ? from[i] : padding;
@@ -52,6 +81,8 @@ void storeSome(T* to, Packet<T> packet, int count)
         if (i < count)
             to[i] = numbers[i];
 }
+
+#endif
 
 /// Calls work(i) for each i below Count, with no loop left to keep the packets that it indexes out of registers.
 template <int Count, class Work>

@@ -25,9 +25,10 @@ public:
         const bool turned = transpose == Transpose::Left;
         const int depth = turned ? left.rows : left.cols;
         const int blockCols = blockSize / least(depth, blockDepth) / panelCols * panelCols;
-        // Copying is not repaid by few rows, nor needed for an operand that fits the first-level cache as it is.
-        const bool inPlace = transpose != Transpose::Right && out.cols % lanes<T> == 0 &&
-                             (out.rows <= tileRows || depth * right.stride * sizeof(T) <= 16384);
+        // Copying is not repaid by few rows, nor needed for an operand that is one panel or fits the first cache.
+        const bool inPlace =
+            transpose != Transpose::Right && out.cols % lanes<T> == 0 &&
+            (out.rows <= tileRows || right.stride == panelCols || depth * right.stride * sizeof(T) <= 16384);
         T* const panels = inPlace ? nullptr : blockMemory();
         Tile tile{.rowStep = turned ? 1 : left.stride,
                   .depthStep = turned ? left.stride : 1,

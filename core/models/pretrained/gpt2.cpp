@@ -35,7 +35,7 @@ Network gpt2Network(const ModelConfig& config, MappedTensors& tensors)
         const Linear qkv = linear(at + "attn.c_attn", width, 3 * width);
         network.decoder.layers.push_back(
             {{norm(at + "ln_1"), qkv.slice(0, width), qkv.slice(width, width), qkv.slice(2 * width, width),
-              linear(at + "attn.c_proj", width, width)},
+              linear(at + "attn.c_proj", width, width), qkv},
              {norm(at + "ln_2"), linear(at + "mlp.c_fc", width, hidden), linear(at + "mlp.c_proj", hidden, width),
               activationOf(config, "activation_function", "gelu_new")}});
     }

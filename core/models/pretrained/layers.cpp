@@ -1,6 +1,7 @@
 #include "core/models/pretrained/layers.h"
 
 #include "core/kernels/kernels.h"
+#include "core/kernels/tasks.h"
 
 #include <omp.h>
 
@@ -15,6 +16,22 @@ namespace {
 constexpr double sharedProductFrom = 1e5;
 /// A multiple of every kernel's panel width.
 constexpr int outputsPerPanel = 64;
+
+/// y += x·W for one row. A thread takes whole rows of W, which it can read in one sweep. The number of parts is fixed,
+/// so that the rounding does not depend on the threads.
+void addRowInParts(MatrixSpan<const float> x, MatrixSpan<const float> weights, std::span<float> y, bool shared)
+{
+    constexpr int parts = 4;
+    FloatMatrix sums(parts, weights.cols);
+    forEachTask(parts, shared, [&](int part) {
+        const int first = part * x.cols / parts;
+        const int count = (part + 1) * x.cols / parts - first;
+        kernels<float>().multiplyAdd(x.middleCols(first, count), weights.middleRows(first, count),
+                                     sums.span().middleRows(part, 1), Transpose::None, 1);
+    });
+    for (int part = 0; part < parts; ++part)
+        kernels<float>().addScaled(y.data(), sums.row(part).data(), sizeOf(y), 1);
+}
 
 void activateRow(Activation activation, std::span<float> row)
 {
@@ -52,15 +69,20 @@ FloatMatrix Linear::operator()(ConstSpan<float> x) const
     FloatMatrix y(x.rows, outputs());
     for (int r = 0; r < x.rows; ++r)
         std::copy(bias.begin(), bias.end(), y.row(r).begin());
-    const int threads = 1.0 * x.rows * x.cols * outputs() < sharedProductFrom ? 1 : omp_get_max_threads();
+    const bool shared = 1.0 * x.rows * x.cols * outputs() >= sharedProductFrom;
+    if (x.rows == 1 && !outByIn) {
+        addRowInParts(x, weights, y.values(), shared);
+        return y;
+    }
+    const int threads = shared ? omp_get_max_threads() : 1;
     const int share = ((outputs() - 1) / (threads * outputsPerPanel) + 1) * outputsPerPanel;
-#pragma omp parallel for if (threads > 1)
-    for (int first = 0; first < y.cols(); first += share) {
+    forEachTask((outputs() - 1) / share + 1, shared, [&](int task) {
+        const int first = task * share;
         const int count = std::min(share, y.cols() - first);
         kernels<float>().multiplyAdd(x, outByIn ? weights.middleRows(first, count) : weights.middleCols(first, count),
                                      y.span().middleCols(first, count), outByIn ? Transpose::Right : Transpose::None,
                                      1);
-    }
+    });
     return y;
 }
 

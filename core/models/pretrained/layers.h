@@ -50,6 +50,7 @@ struct AttentionLayer {
     Linear key;
     Linear value;
     Linear output;
+    std::optional<Linear> together; ///< [query key value], if they are stored as one matrix, which is quicker to read
 };
 
 /// T5's score bias: a learned number for each head and each bucket of distances (Raffel et al. 2020).

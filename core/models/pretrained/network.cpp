@@ -1,9 +1,12 @@
 #include "core/models/pretrained/network.h"
 
 #include "core/base/algebra.h"
+#include "core/kernels/tasks.h"
 
 namespace attnlab {
 namespace {
+
+constexpr int rowsThatRepayThreads = 16;
 
 FloatMatrix embedded(const Stack& stack, std::span<const int> tokens, int firstPosition)
 {
@@ -28,25 +31,30 @@ FloatMatrix attendInLayer(const Network& network, Part part, int layer, const Fl
     LayerMemory& memory = state.layers[part][layer];
     const int past = memory.queries.rows();
     memory.inputs.appendRows(x);
-    memory.queries.appendRows(weights.query(x));
-    if (part != Part::Cross || past == 0) {
-        const FloatMatrix& source = part == Part::Cross ? state.encoded : x;
-        memory.keys.appendRows(weights.key(source));
-        memory.values.appendRows(weights.value(source));
+    if (weights.together) {
+        const FloatMatrix all = (*weights.together)(x);
+        for (int i = 0; FloatMatrix * third : {&memory.queries, &memory.keys, &memory.values})
+            third->appendRows(all.span().middleCols(i++ * all.cols() / 3, all.cols() / 3));
+    } else {
+        memory.queries.appendRows(weights.query(x));
+        if (part != Part::Cross || past == 0) {
+            const FloatMatrix& source = part == Part::Cross ? state.encoded : x;
+            memory.keys.appendRows(weights.key(source));
+            memory.values.appendRows(weights.value(source));
+        }
     }
 
     const int width = network.headWidth;
     FloatMatrix contexts(x.rows(), network.heads * width);
-    for (int head = 0; head < network.heads; ++head) {
+    forEachTask(network.heads, x.rows() >= rowsThatRepayThreads, [&](int head) {
         if (state.headsOff.contains({part, layer, head}))
-            continue;
-        const auto ofHead = [&](const FloatMatrix& all) { return all.span().middleCols(head * width, width); };
-        const Attention<float> attention(network.headOptions({part, layer, head}, past, x.rows(), memory.keys.rows()),
-                                         width, ofHead(memory.keys), ofHead(memory.values));
-        const FloatMatrix context = attention.attend(ofHead(memory.queries).middleRows(past, x.rows())).context;
-        for (int r = 0; r < x.rows(); ++r)
-            std::copy_n(context.row(r).begin(), width, &contexts(r, head * width));
-    }
+            return;
+        const auto ofHead = [&](FloatMatrix& all) { return all.span().middleCols(head * width, width); };
+        FloatMatrix attended(x.rows(), memory.keys.rows());
+        Attention<float>(network.headOptions({part, layer, head}, past, x.rows(), memory.keys.rows()), width,
+                         ofHead(memory.keys), ofHead(memory.values))
+            .attendInto(ofHead(memory.queries).middleRows(past, x.rows()), 0, attended.span(), ofHead(contexts));
+    });
     return weights.output(contexts);
 }
 

@@ -51,12 +51,12 @@ Outcome peakWork(const Arguments& /*arguments*/)
     const bool wide = __builtin_cpu_supports("avx512f");
     if (!wide && !(__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")))
         return {};
+    // Each sum tends to 1, which gives the next call its ½, so the compiler can neither compute the sums nor drop them.
+    std::vector<float> factors(omp_get_max_threads(), 0.5F);
     const double seconds = medianSeconds([&] {
-#pragma omp parallel
-        {
-            volatile float opaque = 0.5F; // keeps the compiler from computing or dropping the sums
-            opaque = wide ? multiplyAddsOf16(opaque) : multiplyAddsOf8(opaque);
-        }
+#pragma omp parallel for
+        for (float& factor : factors)
+            factor = (wide ? multiplyAddsOf16(factor) : multiplyAddsOf8(factor)) / (2 * peakChains);
     });
     return {{{"flops", 2.0 * (wide ? 16 : 8) * peakChains * peakRounds * omp_get_max_threads() / seconds}}};
 }
