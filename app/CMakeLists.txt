@@ -12,6 +12,7 @@ endif()
 
 # The program looks for its models in share/attnlab/models, beside itself or beside its bin folder.
 file(GLOB models CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/models/*.safetensors)
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/attnlab/models)
 foreach(model IN LISTS models)
     configure_file(${model} ${PROJECT_BINARY_DIR}/share/attnlab/models/ COPYONLY)
 endforeach()
