@@ -18,7 +18,7 @@ struct Linear {
     float weight(int input, int output) const { return outByIn ? weights(output, input) : weights(input, output); }
     /// The same map with only some of its outputs.
     Linear slice(int first, int count) const;
-    /// Divides the outputs among OpenMP threads.
+    /// Divides the work among OpenMP threads.
     FloatMatrix operator()(ConstSpan<float> x) const;
 };
 
