@@ -44,12 +44,12 @@ Picture arcsFigure(const Moment& moment, const QSizeF& size)
     if (!moment.hasSite())
         return picture;
     const Site& site = moment.site();
-    const double em = std::max(13.0, std::min(size.width() / 26, size.height() / 17));
+    const double em = std::max(legible(13), std::min(size.width() / 26, size.height() / 17));
     const QRectF area = QRectF({}, size).adjusted(0.8 * em, 1.9 * em, -0.8 * em, -1.5 * em);
     const WordColumn left = wordColumn(site.queries, area, em);
     WordColumn right = wordColumn(site.keys, area, em);
     right.rect.moveRight(area.right());
-    const double small = std::max(12.0, 0.78 * em);
+    const double small = std::max(legible(12), 0.78 * em);
     const QRectF heading(area.left(), 0.3 * em, area.width(), 1.3 * em);
     picture.text("queries", heading, displayText(site.queries.meaning), small, colour::muted, Qt::AlignLeft);
     picture.text("keys", heading, displayText(site.keys.meaning), small, colour::muted, Qt::AlignRight);
@@ -77,7 +77,7 @@ Picture arcsFigure(const Moment& moment, const QSizeF& size)
         addArcs(current, colourOf(Role::Weight));
 
     for (const WordColumn* column : {&left, &std::as_const(right)}) {
-        const double pixels = std::clamp(0.85 * column->pitch(), 11.0, em);
+        const double pixels = std::clamp(0.85 * column->pitch(), legible(11), em);
         for (int i = 0; i < sizeOf(column->words.labels); i += static_cast<int>(std::ceil(pixels / column->pitch()))) {
             const bool asks = column == &left;
             const QString word = !asks || progress[i].labelled ? displayText(column->words.shown()[i])

@@ -1,15 +1,23 @@
 #include "ui/figures/figures.h"
 #include "ui/figures/formula.h"
+#include "core/base/names.h"
 
 namespace attnlab {
 
 Picture arithmeticFigure(const Moment& moment, const QSizeF& size)
 {
     Picture picture;
-    const double em = size.height() / 3.5;
+    const double em = legible(size.height() / 3.5);
     const QRectF area = QRectF({}, size).adjusted(0.6 * em, 0.1 * em, -0.6 * em, -0.1 * em);
     if (!moment.hasSteps())
         return picture;
+
+    if (moment.view.asking && !moment.view.selection) {
+        const std::string& stage = moment.sheet.stages[moment.view.playhead.stage].name;
+        picture.text("question", area, displayText("What will the next stage, " + inQuotes(stage) + ", give?"), 1.1 * em,
+                     colourOf(Role::Query), Qt::AlignHCenter, Face::Bold);
+        return picture;
+    }
 
     // Whole sums matter more than large type, down to two thirds of its size.
     Explanation explanation;
@@ -17,9 +25,13 @@ Picture arithmeticFigure(const Moment& moment, const QSizeF& size)
     for (const int maxTerms : {12, 8, 6, 5, 4, 3, 2}) {
         explanation = moment.explain(maxTerms);
         tex = explanation.formula + " " + explanation.worked;
-        if (formulaEms(tex) * 0.7 * em <= area.width())
+        if (formulaEms(tex) * legible(0.7 * em) <= area.width())
             break;
     }
+    if (explanation.formula.empty() && (moment.view.exported || (legible() > 0 && !moment.view.selection)))
+        return picture;
+    if (formulaEms(tex) * legible() > area.width())
+        tex = formulaEms(explanation.formula) * legible() > area.width() ? explanation.worked : explanation.formula;
     if (explanation.formula.empty()) {
         picture.text(
             "hint", area,
@@ -31,7 +43,7 @@ Picture arithmeticFigure(const Moment& moment, const QSizeF& size)
     }
 
     const QString caption = displayText(explanation.caption);
-    const double captionPixels = std::max(12.0, 0.55 * em);
+    const double captionPixels = std::max(legible(12), 0.55 * em);
     picture.text("caption", {area.topLeft(), QSizeF(area.width(), 1.3 * captionPixels)}, caption, captionPixels,
                  colour::muted, Qt::AlignLeft);
     picture.math("formula", area.adjusted(0, 0.9 * captionPixels, 0, 0), tex, em);

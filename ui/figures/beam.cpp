@@ -9,10 +9,10 @@ Picture beamFigure(const Moment& moment, const QSizeF& size)
     if (!moment.hasSteps() || moment.trace->beam.empty())
         return picture;
     const auto& beam = moment.trace->beam;
-    const double em = std::max(14.0, std::min(size.width() / 28, size.height() / 16));
+    const double em = std::max(legible(14), std::min(size.width() / 28, size.height() / 16));
     const QRectF area = QRectF({}, size).adjusted(0.6 * em, 1.7 * em, -0.6 * em, -1.6 * em);
     picture.text("key", {0, area.bottom() + 0.2 * em, size.width(), 1.3 * em},
-                 "log probability; dashed: dropped; bold: the winner", std::max(11.0, 0.8 * em), colour::muted);
+                 "log probability; dashed: dropped; bold: the winner", std::max(legible(11), 0.8 * em), colour::muted);
 
     // A step's candidates appear when it predicts.
     const Step& step = moment.step();

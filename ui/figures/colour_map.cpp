@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <span>
+#include "ui/figures/theme.h"
 
 namespace attnlab {
 namespace {
@@ -43,14 +44,16 @@ const std::vector<std::string>& colourMapNames()
 
 QColor weightColour(ColourMap map, double weight)
 {
-    if (map == ColourMap::Grey)
+    if (map == ColourMap::Grey || currentTheme() == Theme::Grey)
         return sampled(greyStops, weight);
     return sampled(map == ColourMap::Cividis ? cividisStops : viridisStops, weight);
 }
 
 QColor scoreColour(double fraction)
 {
-    return sampled(divergingStops, (fraction + 1) / 2);
+    if (currentTheme() == Theme::Grey)
+return sampled(greyStops, (fraction + 1) / 2);
+return sampled(divergingStops, (fraction + 1) / 2);
 }
 
 } // namespace attnlab

@@ -10,14 +10,11 @@ CurvePlot::CurvePlot(const CurveAxes& axes) : m_plot(new QCustomPlot(this))
 {
     setMinimumSize(200, 140);
     for (QCPAxis* axis : {m_plot->xAxis, m_plot->yAxis}) {
-        axis->setBasePen(QPen(colour::ghost));
         axis->setTickPen(Qt::NoPen);
-        axis->setSubTicks(false);
-        axis->setLabelColor(colour::muted);
-        axis->setTickLabelColor(colour::muted);
-        axis->setNumberFormat("g");
+axis->setSubTicks(false);
+axis->setNumberFormat("g");
         axis->ticker()->setTickCount(4);
-        axis->grid()->setPen(QPen(colour::panel));
+        
         axis->grid()->setZeroLinePen(Qt::NoPen);
     }
     if (axes.octaves) {
@@ -35,8 +32,6 @@ CurvePlot::CurvePlot(const CurveAxes& axes) : m_plot(new QCustomPlot(this))
     m_plot->xAxis->setLabel(axes.xLabel);
     m_plot->yAxis->setLabel(axes.yLabel);
     m_plot->legend->setBorderPen(Qt::NoPen);
-    m_plot->legend->setBrush(QColor(255, 255, 255, 200));
-    m_plot->legend->setTextColor(colour::ink);
     m_plot->axisRect()->insetLayout()->setInsetAlignment(0, axes.legend);
     m_plot->setFocusPolicy(Qt::NoFocus);
 }
@@ -44,7 +39,16 @@ CurvePlot::CurvePlot(const CurveAxes& axes) : m_plot(new QCustomPlot(this))
 void CurvePlot::setCurves(const std::vector<Curve>& curves, double xLow, double xHigh, double yHigh,
                           std::optional<double> marker)
 {
-    m_plot->clearGraphs();
+    m_plot->setBackground(colour::paper);
+    m_plot->legend->setBrush(mixed(colour::none, colour::paper, 0.8));
+    m_plot->legend->setTextColor(colour::ink);
+    for (QCPAxis* axis : {m_plot->xAxis, m_plot->yAxis}) {
+        axis->setBasePen(QPen(colour::ghost));
+        axis->setLabelColor(colour::muted);
+        axis->setTickLabelColor(colour::muted);
+        axis->grid()->setPen(QPen(colour::panel));
+    }
+m_plot->clearGraphs();
     m_plot->clearItems();
     for (const Curve& curve : curves) {
         QCPGraph* graph = m_plot->addGraph();
@@ -69,7 +73,7 @@ void CurvePlot::setCurves(const std::vector<Curve>& curves, double xLow, double 
 
 void CurvePlot::resizeEvent(QResizeEvent* /*event*/)
 {
-    const QFont font = fontOf(Face::Sans, std::max(13, std::min(width() / 32, height() / 17)));
+    const QFont font = fontOf(Face::Sans, std::max({13, textFloorOf(*this), std::min(width() / 32, height() / 17)}));
     for (QCPAxis* axis : {m_plot->xAxis, m_plot->yAxis}) {
         axis->setLabelFont(font);
         axis->setTickLabelFont(font);

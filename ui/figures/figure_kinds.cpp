@@ -8,17 +8,14 @@ namespace {
 /// The stage above its arithmetic line, as in the window.
 Picture stepsFigure(const Moment& moment, const QSizeF& size)
 {
-    if (moment.explain(2).formula.empty() || moment.view.overview)
+    if (moment.view.overview)
         return stageFigure(moment, size);
     const double lineHeight = std::min(size.height() / 8, size.width() / 13);
     const double top = size.height() - lineHeight;
     Picture picture = stageFigure(moment, {size.width(), top});
     picture.line("divider", {0.02 * size.width(), top}, {0.98 * size.width(), top}, colour::rule, 1);
-    for (Mark mark : arithmeticFigure(moment, {size.width() * 0.99, lineHeight}).marks) {
-        mark.rect.translate(0.005 * size.width(), top);
-        picture.marks.push_back(std::move(mark));
-    }
-    return picture;
+    picture.place(arithmeticFigure(moment, {size.width() * 0.99, lineHeight}), {0.005 * size.width(), top}, "line/");
+return picture;
 }
 
 bool hasSite(const Moment& moment)
@@ -43,15 +40,16 @@ const std::vector<FigureKind>& figureKinds()
 {
     using Place = FigureKind::Place;
     static const std::vector<FigureKind> kinds{
-        {"text",
-         "text",
+        {"compare", "compare", Place::Upper, compareFigure, {1280, 640},
+         [](const Moment& m) { return m.view.comparison != nullptr; }},
+        {"text", "text",
          Place::Upper,
          passageFigure,
          {760, 420},
          [](const Moment& m) { return !m.trace->passage.empty(); }},
         {"heatmap", "heatmap", Place::Upper, nullptr, {}, hasSite},
         {"arcs", "arcs", Place::Upper, arcsFigure, {560, 480}, hasSite},
-        {"steps", "stage", Place::Stage, stepsFigure, {1280, 900}, [](const Moment&) { return true; }},
+        {"steps", "steps", Place::Stage, stepsFigure, {1280, 900}, [](const Moment&) { return true; }},
         {"beam", "beam", Place::Lower, beamFigure, {760, 400}, [](const Moment& m) { return !m.trace->beam.empty(); }},
         {"wiring",
          "wiring",

@@ -29,6 +29,8 @@ Picture wiringFigure(const Moment& moment, const QSizeF& size);
 Picture beamFigure(const Moment& moment, const QSizeF& size);
 /// A text with its words and sentences shaded by weight.
 Picture passageFigure(const Moment& moment, const QSizeF& size);
+/// The heatmaps of a comparison on one scale, with their outputs, and B − A if the axes agree.
+Picture compareFigure(const Moment& moment, const QSizeF& size);
 /// The steps, with one of them opened into its stages.
 Picture timelineFigure(const Moment& moment, const QSizeF& size, int openStep);
 

@@ -30,7 +30,7 @@ class GeometryDrawing {
 public:
     GeometryDrawing(const Moment& moment, const QSizeF& size)
         : m_moment(moment), m_sheet(moment.sheet), m_plane(planeOf(moment.sheet)), m_size(size),
-          m_em(std::max(13.0, std::min(size.width() / 25, size.height() / 18)))
+          m_em(std::max(legible(13), std::min(size.width() / 25, size.height() / 18)))
     {
         const QRectF area = QRectF({}, size).adjusted(2.6 * m_em, 1.9 * m_em, -2.6 * m_em, -4.1 * m_em);
         const double side = std::max(10.0, std::min(area.width(), area.height()));
@@ -210,7 +210,7 @@ private:
                                                                           : QString();
         if (!m_plane.query)
             note = QStringLiteral("the query has another width, so it is not drawn");
-        m_picture.text("hint", hint, note, std::max(12.0, 0.72 * m_em), colour::muted, Qt::AlignRight);
+        m_picture.text("hint", hint, note, std::max(legible(12), 0.72 * m_em), colour::muted, Qt::AlignRight);
         if (!m_plane.cosine || !knows(slot::scores))
             return;
         const auto number = [&](double value) { return numberTex(numberText(value, m_sheet.decimals)); };

@@ -39,7 +39,7 @@ void addSmallHeatmap(Picture& picture, const Moment& moment, int site, const QRe
 
 void addTileWords(Picture& picture, const Site& site, const QRectF& rect, bool withQueries, double em)
 {
-    const double pixels = std::max(12.0, 0.65 * em);
+    const double pixels = std::max(legible(12), 0.65 * em);
     const QSizeF cell(rect.width() / sizeOf(site.keys.labels), rect.height() / sizeOf(site.queries.labels));
     for (int i = 0; const std::string& word : site.keys.shown()) {
         picture.text(fmt::format("{}/key/{}", site.name, i),
@@ -62,7 +62,7 @@ void addWeightScale(Picture& picture, const Moment& moment, const QRectF& line, 
     strip.shape = Mark::Shape::Strip;
     for (int i = 0; i < 64; ++i)
         strip.colours.push_back(weightColour(moment.view.colours, i / 63.0));
-    const double pixels = std::max(12.0, 0.8 * em);
+    const double pixels = std::max(legible(12), 0.8 * em);
     picture.text("scale/0", {line.topLeft(), QPointF(bar.left() - 0.3 * em, line.bottom())}, "weight  0", pixels,
                  colour::muted, Qt::AlignRight);
     picture.text("scale/1", {QPointF(bar.right() + 0.3 * em, line.top()), line.bottomRight()}, "1", pixels,
@@ -75,7 +75,7 @@ Picture headsFigure(const Moment& moment, const QSizeF& size)
     if (!moment.hasSite())
         return picture;
     const Step& step = moment.step();
-    const double em = std::max(13.0, std::min(size.width() / 26, size.height() / 18));
+    const double em = std::max(legible(13), std::min(size.width() / 26, size.height() / 18));
     // A few heads of a short sentence have room for the words.
     const Site& shownSite = moment.site();
     const bool worded = step.siteCount <= 4 && size.width() > 500 &&

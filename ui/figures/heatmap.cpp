@@ -92,7 +92,7 @@ QColor Heatmap::cellColour(int row, int col) const
 
 HeatmapLayout::HeatmapLayout(const Heatmap& heatmap, const QSizeF& size)
     : rows(heatmap.rows), cols(heatmap.cols),
-      em(heatmap.options.em > 0 ? heatmap.options.em : std::max(13.0, std::min(size.width() / 26, size.height() / 17)))
+      em(heatmap.options.em > 0 ? legible(heatmap.options.em) : std::max(legible(13), std::min(size.width() / 26, size.height() / 17)))
 {
     if (rows == 0)
         return;
@@ -105,7 +105,7 @@ HeatmapLayout::HeatmapLayout(const Heatmap& heatmap, const QSizeF& size)
     const double colEms = std::min(widestEms(heatmap.colLabels), longestLabel);
     const QString lowest = QString::fromStdString(numberText(heatmap.low, 2));
     const double legendWidth =
-        heatmap.options.legend ? (1.9 + 0.8 * std::max(1.6, heatmap.low < 0 ? textWidth(lowest, 1) : 0)) * em : 0;
+        heatmap.options.legend ? (1.9 + std::max(0.8, legible() / em) * std::max(1.6, heatmap.low < 0 ? textWidth(lowest, 1) : 0)) * em : 0;
     const double titleHeight = heatmap.options.title.isEmpty() ? 0 : 2 * em;
     const double below = ((heatmap.anyBlocked && heatmap.options.legend) || rows == 1 ? 1.9 : 0.6) * em;
 
@@ -113,7 +113,7 @@ HeatmapLayout::HeatmapLayout(const Heatmap& heatmap, const QSizeF& size)
     QSizeF cell;
     labelPixels = em;
     for (int round = 0; round < 3; ++round) {
-        const double sums = heatmap.rowSums.isEmpty() ? 0 : 2.9 * labelPixels;
+        const double sums = heatmap.rowSums.isEmpty() ? 0 : std::max(2.9 * labelPixels, 3.5 * legible());
         const double left = 2.1 * em + rowEms * labelPixels;
         const double right = 0.4 * em + sums + legendWidth;
         const double width = std::max(size.width() - left - right, 10.0) / cols;
@@ -125,7 +125,7 @@ HeatmapLayout::HeatmapLayout(const Heatmap& heatmap, const QSizeF& size)
         if (round < 2)
             labelPixels = std::clamp(std::min({0.8 * cell.height(), 0.8 * cell.width(),
                                                slanted ? em : (cell.width() - 5) / std::max(colEms, 0.1)}),
-                                     std::max(11.0, 0.55 * em), em);
+                                     std::max(legible(11), 0.55 * em), em);
     }
     labelWidth = longestLabel * labelPixels;
     rowLabelWidth = rowEms * labelPixels;
@@ -140,8 +140,8 @@ HeatmapLayout::HeatmapLayout(const Heatmap& heatmap, const QSizeF& size)
                  .toRect();
 
     const QString widest = QString::fromStdString(numberText(heatmap.low, heatmap.moment->view.decimals));
-    const double fitted = std::min({1.1 * em, 0.62 * cell.height(), cell.width() / (textWidth(widest, 1) + 0.5)});
-    numberPixels = heatmap.options.numbers && fitted >= 10 ? static_cast<int>(fitted) : 0;
+    const double fitted = std::min({1.1 * em, std::max(0.62 * cell.height(), std::min(legible(), 0.9 * cell.height())), cell.width() / (textWidth(widest, 1) + 0.3)});
+    numberPixels = heatmap.options.numbers && fitted >= legible(10) ? static_cast<int>(fitted) : 0;
 }
 
 QRectF HeatmapLayout::cellRect(int row, int col) const

@@ -4,6 +4,7 @@
 
 #include <QRectF>
 #include <QStringList>
+#include "ui/figures/style.h"
 
 namespace attnlab {
 
@@ -13,6 +14,7 @@ struct HeatmapOptions {
     bool numbers = true;
     bool legend = true;
     double em = 0; ///< the type size; by default it follows the size of the figure
+    double floor = legible(); ///< kept, because a plot may redraw itself at any time
 };
 
 /// What a heatmap shows at a moment. The cells and the legend take their colours from the same function.

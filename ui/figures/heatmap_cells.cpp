@@ -57,7 +57,7 @@ void paintNoVisibleKey(QPainter& painter, const HeatmapLayout& layout, int row)
     const QRectF line = layout.cellRect(row, 0).united(layout.cellRect(row, layout.cols - 1));
     const int pixels =
         static_cast<int>(std::min({layout.em * 0.9, 0.7 * line.height(), line.width() / (textWidth(note, 1) + 0.6)}));
-    if (pixels < 9)
+    if (pixels < legible(9))
         return;
     QRectF plate(0, 0, textWidth(note, pixels) + 0.5 * pixels, 1.3 * pixels);
     plate.moveCenter(line.center());
@@ -144,7 +144,7 @@ void paintHeatmapLegend(QPainter& painter, const HeatmapFrame& frame)
             painter.fillRect(QRectF(bar.left(), bar.top() + bar.height() * i / bands, bar.width(),
                                     bar.height() / bands + (i + 1 < bands ? 0.5 : 0)),
                              map.colourAt(std::lerp(map.high, map.low, i / (bands - 1.0))));
-        const double pixels = std::max(12.0, 0.75 * em);
+        const double pixels = std::max(legible(12), 0.75 * em);
         picture.text("meaning", {bar.left() - 0.2 * em, bar.top() - 1.9 * pixels, 4 * pixels, 1.2 * pixels},
                      map.moment->view.scores ? "score" : "weight", pixels, colour::muted, Qt::AlignLeft);
         if (map.anyBlocked) {

@@ -23,7 +23,7 @@ public:
 
 protected:
     void applyDefaultAntialiasingHint(QCPPainter* /*painter*/) const override {}
-    void draw(QCPPainter* painter) override { m_paint(*painter, m_frame); }
+    void draw(QCPPainter* painter) override { const TextFloor floor(m_frame.later.options.floor); m_paint(*painter, m_frame); }
 
 private:
     const HeatmapFrame& m_frame;
@@ -44,7 +44,7 @@ QCPAxisRect* addBareRect(QCustomPlot& plot)
         axis->setTickLength(0);
         axis->setSubTicks(false);
         axis->setNumberFormat("g"); // leaves a word such as "1e5" as it is
-        axis->setLabelColor(colour::muted);
+        
         axis->setTicker(QSharedPointer<QCPAxisTickerText>::create());
     }
     return rect;
@@ -57,6 +57,7 @@ void labelAxis(QCPAxis& axis, const QMap<double, QString>& ticks, double pixels,
     axis.setTickLabels(true);
     axis.setTickLabelFont(fontOf(Face::Sans, static_cast<int>(pixels)));
     axis.setTickLabelColor(ink);
+axis.setLabelColor(colour::muted);
     axis.setTickLabelPadding(qRound(padding));
 }
 
@@ -92,13 +93,13 @@ struct HeatmapPlot::Content {
         labelAxis(left, wordTicks(map.rowLabels, layout.cells.height(), layout), layout.labelPixels, colour::ink,
                   0.45 * em);
         labelAxis(right, wordTicks(map.rowSums, layout.cells.height(), layout),
-                  std::max(11.0, 0.8 * layout.labelPixels), colour::muted, 0.4 * em);
+                  std::max(legible(11), 0.8 * layout.labelPixels), colour::muted, 0.4 * em);
         for (QCPAxis* axis : {&left, &right}) {
             axis->setRange(0, map.rows);
             axis->setRangeReversed(true);
         }
         for (QCPAxis* axis : {&top, &left}) {
-            axis->setLabelFont(fontOf(Face::Sans, static_cast<int>(std::max(12.0, 0.8 * em))));
+            axis->setLabelFont(fontOf(Face::Sans, static_cast<int>(std::max(legible(12), 0.8 * em))));
             axis->setLabelPadding(qRound(0.25 * em));
         }
         // The axis title stays where it is while the words beside it appear.
@@ -122,7 +123,7 @@ struct HeatmapPlot::Content {
         }
         QCPAxis& axis = *legend->axis(QCPAxis::atRight);
         axis.setRange(0, 1);
-        labelAxis(axis, ticks, std::max(12.0, 0.8 * frame.layout.em), colour::muted, 0.3 * frame.layout.em);
+        labelAxis(axis, ticks, std::max(legible(12), 0.8 * frame.layout.em), colour::muted, 0.3 * frame.layout.em);
     }
 };
 
@@ -175,7 +176,8 @@ void HeatmapPlot::setHeatmaps(Heatmap earlier, Heatmap later, const QSize& size)
         rect->setOuterRect(place);
         rect->update(QCPLayoutElement::upPreparation);
     }
-    m_plot->resize(size.expandedTo({1, 1}));
+    m_plot->setBackground(colour::paper);
+m_plot->resize(size.expandedTo({1, 1}));
     m_plot->setViewport(m_plot->rect());
     m_stale = true;
 }
@@ -190,14 +192,17 @@ void HeatmapPlot::showAt(double fraction)
         m_plot->layer(highlightLayer)->replot();
 }
 
-void HeatmapPlot::paint(QPaintDevice& device, double scale, const QColor& background)
+void HeatmapPlot::paint(const Canvas& canvas, double fraction)
 {
+    m_content->frame.fraction = fraction;
     m_plot->setBackground(Qt::NoBrush);
+    m_plot->toPainter(&canvas.forPlots, m_plot->width(), m_plot->height());
+}
+
+void paintOn(QPaintDevice& device, const std::function<void(const Canvas&)>& work)
+{
     QCPPainter painter(&device);
-    if (background.alpha() > 0)
-        painter.fillRect(QRectF(0, 0, device.width(), device.height()), background);
-    painter.scale(scale, scale);
-    m_plot->toPainter(&painter, m_plot->width(), m_plot->height());
+    work({painter, painter});
 }
 
 } // namespace attnlab

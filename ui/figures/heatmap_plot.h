@@ -2,11 +2,20 @@
 
 #include "ui/figures/heatmap.h"
 
+class QCPPainter;
 class QCustomPlot;
+class QPainter;
 class QPaintDevice;
 class QWidget;
 
 namespace attnlab {
+
+/// One painter, as pictures and as plots take it, so that they can share a page.
+struct Canvas {
+    QPainter& painter;
+    QCPPainter& forPlots;
+};
+void paintOn(QPaintDevice& device, const std::function<void(const Canvas&)>& work);
 
 /// Draws a heatmap with QCustomPlot, in a widget or into a file. Its cells are real rectangles.
 class HeatmapPlot {
@@ -24,8 +33,8 @@ public:
     void setHeatmaps(Heatmap earlier, Heatmap later, const QSize& size);
     /// Shows the widget a fraction of the way. Only the highlight is redrawn if the cells stay as they are.
     void showAt(double fraction);
-    /// Draws the later heatmap, enlarged by `scale`, over the background.
-    void paint(QPaintDevice& device, double scale, const QColor& background);
+    /// Draws the same into a file, with no background.
+    void paint(const Canvas& canvas, double fraction);
 
 private:
     struct Content;

@@ -1,4 +1,5 @@
 #include "ui/figures/moment.h"
+#include "core/scene/comparison.h"
 
 namespace attnlab {
 namespace {
@@ -27,7 +28,8 @@ Moment::Moment(std::shared_ptr<const Trace> shownTrace, Viewpoint viewpoint)
     Playhead& playhead = view.playhead;
     playhead.step = std::clamp(playhead.step, 0, sizeOf(walk().steps) - 1);
     playhead.stage = std::clamp(playhead.stage, playhead.step == 0 ? -1 : 0, sizeOf(step().stages) - 1);
-    view.site = std::clamp(view.site, step().firstSite, step().firstSite + std::max(step().siteCount - 1, 0));
+    view.asking = view.asking && playhead.stage >= 0;
+view.site = std::clamp(view.site, step().firstSite, step().firstSite + std::max(step().siteCount - 1, 0));
     sheet = trace->sheet({view.walk, playhead.step, view.site, view.key, view.decimals});
 
     // While rows arrive one by one, the newest is the one in focus.
@@ -61,14 +63,14 @@ Moment::Moment(std::shared_ptr<const Trace> shownTrace, Viewpoint viewpoint)
 
 const Board* Moment::board() const
 {
-    const Board& shown = sheet.stages[std::max(stage(), 0)].board;
+    const Board& shown = sheet.stages[std::max(view.playhead.stage, 0)].board;
     return shown.empty() ? nullptr : &shown;
 }
 
 std::vector<RowProgress> Moment::progress(int ofSite) const
 {
     return rowProgress(*trace, walk(), ofSite,
-                       view.finished ? playheadAt(walk(), lastPosition(walk())) : view.playhead);
+                       view.finished ? playheadAt(walk(), lastPosition(walk())) : reached());
 }
 
 MomentPtr withFinished(const MomentPtr& moment, bool finished)
@@ -76,6 +78,18 @@ MomentPtr withFinished(const MomentPtr& moment, bool finished)
     Viewpoint view = moment->view;
     view.finished = finished;
     return moment->trace ? std::make_shared<const Moment>(moment->trace, view) : moment;
+}
+
+Moment twinOf(const Moment& moment, const std::shared_ptr<const Trace>& other)
+{
+    Viewpoint view = moment.view;
+    view.selection.reset();
+    view.pinned.reset();
+    view.key = -1;
+    view.comparison.reset();
+    view.walk = std::min(view.walk, sizeOf(other->walks) - 1);
+    view.playhead = matchingPlayhead(moment.walk(), view.playhead, other->walks[view.walk]);
+    return {other, view};
 }
 
 bool Moment::isOperand(const Cell& cell) const
@@ -86,7 +100,7 @@ bool Moment::isOperand(const Cell& cell) const
 bool Moment::scoreIsOpen() const
 {
     const std::vector<const Block*> lines = sheet.lane(Lane::Opened);
-    if (lines.empty() || sheet.key < 0 || !knows(*lines.back()))
+    if (lines.empty() || view.asking || sheet.key < 0 || !knows(*lines.back()))
         return false;
     if (const Block* selected = view.selection ? sheet.find(view.selection->block) : nullptr)
         if (selected->lane == Lane::Opened || selected->id == slot::scores)

@@ -17,6 +17,8 @@ struct SiteCell {
     bool operator==(const SiteCell&) const = default;
 };
 
+struct Comparison;
+
 enum class HeadOrder { Layer, PreviousWord, FirstToken, Sharpest };
 /// In the order of HeadOrder.
 const std::vector<std::string>& headOrderNames();
@@ -39,6 +41,9 @@ struct Viewpoint {
 
     bool overview = false; ///< every head of a layered model stands in place of the stage
     HeadOrder headOrder = HeadOrder::Layer;
+
+    bool asking = false; ///< the playhead's stage is put as a question, and its result is hidden
+    std::shared_ptr<const Comparison> comparison;
 
     bool operator==(const Viewpoint&) const = default;
 };
@@ -68,9 +73,11 @@ struct Moment {
     const Walk& walk() const { return trace->walks[view.walk]; }
     const Step& step() const { return walk().steps[view.playhead.step]; }
     const Site& site() const { return trace->sites[view.site]; }
-    int stage() const { return view.playhead.stage; }
-    /// Null at the start.
-    const StageNote* stageNote() const { return stage() < 0 ? nullptr : &sheet.stages[stage()]; }
+    /// The last stage whose results are shown.
+    int stage() const { return view.playhead.stage - (view.asking ? 1 : 0); }
+    Playhead reached() const { return {view.playhead.step, stage()}; }
+    /// Null at the start, and while the stage is a question.
+    const StageNote* stageNote() const { return stage() < 0 || view.asking ? nullptr : &sheet.stages[stage()]; }
 
     /// The whole matrices that stand in for the lanes at this stage, or null.
     const Board* board() const;
@@ -95,5 +102,7 @@ using MomentPtr = std::shared_ptr<const Moment>;
 
 /// The same moment with the side figures at their end, or at the playhead.
 MomentPtr withFinished(const MomentPtr& moment, bool finished);
+/// Another trace at the query and stage of this moment.
+Moment twinOf(const Moment& moment, const std::shared_ptr<const Trace>& other);
 
 } // namespace attnlab

@@ -89,7 +89,7 @@ struct OverviewPen {
     double pitch = 0;
 
     bool sorted() const { return moment.view.headOrder != HeadOrder::Layer; }
-    double small() const { return std::max(11.0, 0.7 * em); }
+    double small() const { return std::max(legible(11), 0.7 * em); }
     QSizeF margins() const
     {
         return {sorted() ? 0.6 * em : 2.2 * small(), sorted() ? 1.4 * em : 1.3 * em + 1.3 * small()};
@@ -204,7 +204,7 @@ const std::vector<std::string>& headOrderNames()
 Picture overviewFigure(const Moment& moment, const QSizeF& size)
 {
     Picture picture;
-    const double em = std::max(14.0, std::min(size.width() / 50, size.height() / 33));
+    const double em = std::max(legible(14), std::min(size.width() / 50, size.height() / 33));
     const QRectF area = QRectF({}, size).adjusted(0.5 * em, 0.2 * em, -0.5 * em, -1.7 * em);
     addParts(picture, moment, partsWhere(moment, [](int) { return true; }), area, em);
     const HeadOrder order = moment.view.headOrder;
@@ -213,7 +213,7 @@ Picture overviewFigure(const Moment& moment, const QSizeF& size)
                  order == HeadOrder::Layer ? "layers down, heads across; in each, queries down and keys across"
                                            : displayText("sorted by " + headOrderNames()[static_cast<int>(order)] +
                                                          "; under each: layer·head and its mean weight"),
-                 std::max(12.0, 0.8 * em), colour::muted, Qt::AlignLeft);
+                 std::max(legible(12), 0.8 * em), colour::muted, Qt::AlignLeft);
     addWeightScale(picture, moment, foot.adjusted(foot.width() - 13 * em, 0, 0, 0), em);
     return picture;
 }
@@ -224,7 +224,7 @@ Picture layersFigure(const Moment& moment, const QSizeF& size)
     if (moment.isLayered())
         addParts(picture, moment, partsWhere(moment, [&](int site) { return moment.step().involves(site); }),
                  QRectF({}, size).adjusted(2, 2, -4, -2),
-                 std::max(13.0, std::min(size.width() / 30, size.height() / 20)));
+                 std::max(legible(13), std::min(size.width() / 30, size.height() / 20)));
     return picture;
 }
 

@@ -99,10 +99,17 @@ void paintBox(QPainter& painter, const Mark& mark)
         paintHatching(painter, rect, colour::ghost);
     if (mark.text.isEmpty())
         return;
-    if (mark.face == Face::Math)
+    if (mark.face == Face::Math) {
         paintFormula(painter, mark);
-    else
+    } else if (mark.upright) {
+        painter.save();
+        painter.translate(rect.bottomLeft());
+        painter.rotate(-90);
+        paintText(painter, {0, 0, rect.height(), rect.width()}, mark.text, mark.pixels, mark.ink, mark.align, mark.face);
+        painter.restore();
+    } else {
         paintText(painter, rect, mark.text, mark.pixels, mark.ink, mark.align, mark.face);
+    }
 }
 
 void paintLine(QPainter& painter, const Mark& mark)

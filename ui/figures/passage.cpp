@@ -39,12 +39,12 @@ Picture passageFigure(const Moment& moment, const QSizeF& size)
     if (!moment.hasSteps() || moment.trace->passage.empty())
         return picture;
     const Trace& trace = *moment.trace;
-    const double largestEm = std::max(14.0, std::min(size.width() / 18, size.height() / 15));
-    const double small = std::max(12.0, std::min(0.68 * largestEm, size.width() / 27));
+    const double largestEm = std::max(legible(14), std::min(size.width() / 18, size.height() / 15));
+    const double small = std::max(legible(12), std::min(0.68 * largestEm, size.width() / 27));
     const QRectF area = QRectF({}, size).adjusted(small, 0.6 * small, -small, -3.4 * small);
     double em = std::floor(largestEm);
     WordPlaces places = flowWords(trace, area.width(), em);
-    while (places.back().back().bottom() > area.height() && em > 11)
+    while (places.back().back().bottom() > area.height() && em >= legible(11) + 1)
         places = flowWords(trace, area.width(), --em);
     // A text too long even so starts at the current sentence.
     const int current = std::min(moment.view.playhead.step, sizeOf(places) - 1);

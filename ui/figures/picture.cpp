@@ -56,7 +56,7 @@ Mark& Picture::text(std::string key, const QRectF& rect, const QString& text, do
                     Qt::Alignment align, Face face)
 {
     Mark& mark = box(std::move(key), rect, colour::none);
-    mark.pixels = static_cast<int>(pixels);
+    mark.pixels = static_cast<int>(legible(pixels));
     mark.text = elided(text, rect.width(), mark.pixels, face);
     mark.face = face;
     mark.ink = ink;
@@ -73,7 +73,7 @@ Mark& Picture::math(std::string key, const QRectF& rect, const std::string& tex,
         c = c.category() == QChar::Other_Control ? ' ' : c;
     const auto formula = typeset(mark.text, mark.pixels);
     const double excess = std::max({1.0, formula->width / rect.width(), formula->height() / (1.15 * rect.height())});
-    mark.pixels = std::max(1, static_cast<int>(mark.pixels / excess));
+    mark.pixels = std::max(1, static_cast<int>(legible(mark.pixels / excess)));
     return mark;
 }
 
@@ -100,6 +100,18 @@ Mark& Picture::path(std::string key, QPolygonF points, const QColor& fill, const
     mark.points = std::move(points);
     mark.pen = pen;
     return mark;
+}
+
+void Picture::place(const Picture& other, QPointF offset, const std::string& prefix)
+{
+    for (const Mark& original : other.marks) {
+        Mark& mark = marks.emplace_back(original);
+        mark.key.insert(0, prefix);
+        mark.rect.translate(offset);
+        mark.points.translate(offset);
+        if (mark.entry)
+            mark.entry->translate(offset);
+    }
 }
 
 const Mark* Picture::markAt(QPointF point) const

@@ -28,17 +28,17 @@ void addTitle(Picture& picture, const Moment& moment, const QRectF& line, double
 {
     const QString title = displayText(moment.sheet.title);
     const QString sentence =
-        displayText(moment.stageNote() != nullptr ? moment.stageNote()->sentence : moment.sheet.opening);
+        displayText(moment.stageNote() != nullptr ? moment.stageNote()->sentence : moment.view.asking ? "Over to you." : moment.sheet.opening);
     picture.text("title", line, title, 1.12 * em, colour::ink, Qt::AlignLeft, Face::Bold);
     const QRectF rest = line.adjusted(textWidth(title, 1.12 * em, Face::Bold) + 0.7 * em, 0, 0, 0);
     const double fitted = std::min(em, rest.width() / textWidth(sentence, 1));
-    if (fitted >= 0.8 * em) {
+    if (fitted >= legible(0.8 * em)) {
         picture.text("sentence", rest, sentence, fitted, colour::ink, Qt::AlignLeft);
         return;
     }
-    const QStringList lines = wrapped(sentence, rest.width(), 0.8 * em);
+    const QStringList lines = wrapped(sentence, rest.width(), legible(0.8 * em));
     const QRectF upper(rest.topLeft(), QSizeF(rest.width(), rest.height() / 2));
-    picture.text("sentence", upper, lines[0], 0.8 * em, colour::ink, Qt::AlignLeft);
+    picture.text("sentence", lines.size() > 1 ? upper : rest, lines.value(0), 0.8 * em, colour::ink, Qt::AlignLeft);
     picture.text("sentence/2", upper.translated(0, upper.height()), lines.mid(1).join(' '), 0.8 * em, colour::ink,
                  Qt::AlignLeft);
 }
@@ -48,8 +48,9 @@ void addFootnotes(Picture& picture, const Trace& trace, QRectF& area, double pix
 {
     const char* lead = trace.origin == "published" ? "Numbers from " : "After ";
     const std::string credit = !trace.model.empty() ? trace.model : trace.source.empty() ? "" : lead + trace.source;
+    // A slide says where the numbers are from in its heading.
     for (const std::string* note : {&credit, &trace.notice})
-        if (!note->empty()) {
+        if (!note->empty() && (note != &credit || legible() == 0)) {
             area.setBottom(area.bottom() - 1.5 * pixels);
             picture.text("footnote/" + *note, {area.bottomLeft(), QSizeF(area.width(), 1.7 * pixels)},
                          displayText(*note), pixels, note == &credit ? colour::muted : colour::warning, Qt::AlignLeft);
@@ -59,15 +60,12 @@ void addFootnotes(Picture& picture, const Trace& trace, QRectF& area, double pix
 Picture overviewWithChoices(const Moment& moment, const QSizeF& size, double em)
 {
     const double top = 2.2 * em;
-    const double pixels = std::max(13.0, 0.7 * em);
+    const double pixels = std::max(legible(13), 0.7 * em);
     QRectF area = QRectF({}, size).adjusted(0.8 * em, top, -0.8 * em, -0.3 * em);
     Picture picture;
-    addFootnotes(picture, *moment.trace, area, std::max(12.0, 0.6 * em));
-    for (Mark mark : overviewFigure(moment, {size.width(), area.height()}).marks) {
-        mark.rect.translate(0, top);
-        picture.marks.push_back(std::move(mark));
-    }
-    double x = area.right();
+    addFootnotes(picture, *moment.trace, area, std::max(legible(12), 0.6 * em));
+    picture.place(overviewFigure(moment, {size.width(), area.height()}), {0, top});
+double x = area.right();
     for (int i = sizeOf(headOrderNames()) - 1; i >= 0; --i) {
         const QString name = displayText(headOrderNames()[i]);
         const bool chosen = static_cast<HeadOrder>(i) == moment.view.headOrder;
@@ -92,7 +90,7 @@ Picture overviewWithChoices(const Moment& moment, const QSizeF& size, double em)
 Picture stageFigure(const Moment& moment, const QSizeF& size)
 {
     Picture picture;
-    const double em = std::min(size.width() / 40, size.height() / 27);
+    const double em = std::max(1.1 * legible(), std::min(size.width() / 40, size.height() / 27));
     QRectF area = QRectF({}, size).adjusted(0.8 * em, 0.35 * em, -0.8 * em, -0.3 * em);
     if (!moment.hasSteps()) {
         if (moment.problem)
@@ -106,9 +104,9 @@ Picture stageFigure(const Moment& moment, const QSizeF& size)
         return overviewWithChoices(moment, size, em);
     addTitle(picture, moment, {area.topLeft(), QSizeF(area.width(), 1.9 * em)}, em);
     area.setTop(area.top() + 2.1 * em);
-    addFootnotes(picture, *moment.trace, area, std::max(12.0, 0.6 * em));
+    addFootnotes(picture, *moment.trace, area, std::max(legible(12), 0.6 * em));
 
-    const double smallestEm = std::max(13.0, 0.6 * em);
+    const double smallestEm = std::max(legible(13), 0.6 * em);
     BlockMarks blocks(picture, moment);
     if (moment.board() != nullptr) {
         addBoard(picture, blocks, moment, area, smallestEm);

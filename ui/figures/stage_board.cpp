@@ -80,7 +80,7 @@ void addBoardLabels(Picture& picture, const BoardItem& item, const QRectF& rect,
 {
     const Block& block = *item.block;
     const double pitch = rect.height() / std::max(item.rows(), 1);
-    const int every = static_cast<int>(std::ceil(12.5 / pitch));
+    const int every = static_cast<int>(std::ceil(legible(12.5) / pitch));
     for (int row = 0; item.labelEms > 0 && row < item.rows(); row += every)
         picture.text(
             fmt::format("board/{}/row/{}", block.id, row),
@@ -105,9 +105,9 @@ void addBoard(Picture& picture, BlockMarks& blocks, const Moment& moment, const 
         rows = std::max(rows, item.rows());
         headingEms = item.block != nullptr && !item.block->colLabels.empty() ? boardHeadingEms + 1.1 : headingEms;
     }
-    const double least = 0.85 * smallestEm;
+    const double least = legible(0.85 * smallestEm);
     const bool tooTall = area.height() / (headingEms + 0.85 * boardRowEms * rows) < least;
-    while ((tooTall || area.width() / lineEms(items) < least) && narrowOne(items, std::max(moment.stage(), 0))) {
+    while ((tooTall || area.width() / lineEms(items) < least) && narrowOne(items, std::max(moment.view.playhead.stage, 0))) {
     }
     const double em = std::floor(
         std::min({area.width() / lineEms(items), area.height() / 15,

@@ -53,7 +53,7 @@ void addFootCard(const StageCanvas& canvas, const FootCard& card, const QRectF& 
     const QRectF title(rect.left() + 0.6 * em, rect.top() + 0.1 * em, rect.width() - 1.2 * em, 1.5 * em);
     picture.text("caption/" + last.id, title, name, 0.8 * em, known ? colour::muted : colour::ghost, Qt::AlignLeft);
     picture
-        .math("heading/" + last.id, title.adjusted(textWidth(name, 0.8 * em) + 0.5 * em, 0, 0, 0), headingOf(last),
+        .math("heading/" + last.id, title.adjusted(textWidth(name, legible(0.8 * em)) + 0.5 * em, 0, 0, 0), headingOf(last),
               0.85 * em, known ? colour::ink : colour::ghost, Qt::AlignRight)
         .plain = !known;
     const QRectF body(QPointF(title.left(), title.bottom()), QPointF(title.right(), rect.bottom() - 0.3 * em));

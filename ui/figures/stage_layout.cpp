@@ -26,7 +26,7 @@ double columnEms(const ColumnPlace& column)
 double slotEms(const ColumnPlace& column)
 {
     const double heading = column.headingFits ? 0.95 * formulaEms(headingOf(*column.block)) : 0;
-    const double caption = 0.75 * textWidth(displayText(column.block->caption), 1);
+    const double caption = (legible() > 0 ? 0.9 : 0.75) * textWidth(displayText(column.block->caption), 1);
     return std::max(columnEms(column), std::max(heading, caption) - gapEms + 0.9);
 }
 

@@ -50,7 +50,7 @@ void addOpenedScore(const StageCanvas& canvas)
     const double left = std::min(scores.right() + 1.3 * layout.em, layout.area.right() - 0.4 * layout.area.width());
     const QRectF card(QPointF(left, layout.area.top()), QPointF(layout.area.right() + 0.3 * layout.em, bottom));
 
-    const double smallest = std::min(layout.em, std::max(12.0, 0.6 * layout.em));
+    const double smallest = legible(std::min(layout.em, std::max(12.0, 0.6 * layout.em)));
     OpenedPlan plan = planOpened(lines, false, 16);
     if (plan.emIn(card.size()) < smallest)
         plan = planOpened(lines, false, 2);

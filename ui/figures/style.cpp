@@ -8,11 +8,14 @@
 
 #include <array>
 #include <cmath>
+#include <QVariant>
 
 namespace attnlab {
 namespace {
 
 constexpr int measuringSize = 100;
+
+double leastPixels = 0;
 
 std::array<QFont, 3> loadFonts()
 {
@@ -31,26 +34,24 @@ std::array<QFont, 3> loadFonts()
 
 } // namespace
 
-QColor colourOf(Role role)
+TextFloor::TextFloor(double pixels) : m_outer(std::exchange(leastPixels, pixels)) {}
+
+TextFloor::~TextFloor()
 {
-    switch (role) {
-    case Role::Query:
-        return {0x16, 0x69, 0xc1};
-    case Role::Key:
-        return {0xc2, 0x4e, 0x14};
-    case Role::Value:
-        return {0x5b, 0x7d, 0x0e};
-    case Role::Weight:
-        return {0x6b, 0x45, 0xb8};
-    case Role::Context:
-        return {0x0e, 0x80, 0x64};
-    case Role::Parameter:
-        return {0x4c, 0x56, 0x6a};
-    case Role::Plain:
-    case Role::Score:
-        break;
-    }
-    return colour::ink;
+    leastPixels = m_outer;
+}
+
+double legible(double pixels)
+{
+    return std::max(pixels, leastPixels);
+}
+
+int textFloorOf(const QObject& widget)
+{
+    for (const QObject* object = &widget; object != nullptr; object = object->parent())
+        if (const QVariant floor = object->property(textFloorProperty); floor.isValid())
+            return floor.toInt();
+    return 0;
 }
 
 QColor mixed(const QColor& a, const QColor& b, double amount)
@@ -63,10 +64,10 @@ QColor mixed(const QColor& a, const QColor& b, double amount)
 QColor inkOn(const QColor& background)
 {
     // Relative luminance. Black and white have equal contrast, 4.58 to 1, at 0.179.
-    const auto linear = [](double channel) { return std::pow((channel + 0.055) / 1.055, 2.4); };
+    const auto linear = [](double channel) { return channel <= 0.04045 ? channel / 12.92 : std::pow((channel + 0.055) / 1.055, 2.4); };
     const double luminance =
         0.2126 * linear(background.redF()) + 0.7152 * linear(background.greenF()) + 0.0722 * linear(background.blueF());
-    return luminance > 0.179 ? QColor(Qt::black) : colour::paper;
+    return luminance > 0.179 ? Qt::black : Qt::white;
 }
 
 QFont fontOf(Face face, int pixels)
@@ -96,9 +97,9 @@ QString elided(const QString& text, double width, int pixels, Face face)
     return QFontMetricsF(fontOf(face, pixels)).elidedText(text, Qt::ElideRight, width);
 }
 
-QString displayText(const std::string& text)
+QString displayText(const std::string& text, int mostCharacters)
 {
-    QString result = QString::fromStdString(shortened(text, 400));
+    QString result = QString::fromStdString(shortened(text, mostCharacters));
     for (QChar& c : result)
         if (c.category() == QChar::Other_Control || c.isSpace() || c.isNonCharacter())
             c = ' ';

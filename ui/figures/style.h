@@ -4,28 +4,40 @@
 
 #include <QColor>
 #include <QFont>
+#include <QObject>
 
 // The colours and fonts of every figure. Fonts are bundled and sized in pixels, so exports match the screen.
 
 namespace attnlab {
 
+/// These follow the theme. Figures are drawn on one thread only.
 namespace colour {
-constexpr QColor ink{0x1b, 0x21, 0x30};
-constexpr QColor muted{0x5d, 0x66, 0x78};
-constexpr QColor ghost{0xa4, 0xab, 0xb9};
-constexpr QColor rule{0xd5, 0xd9, 0xe2};
-constexpr QColor panel{0xf2, 0xf3, 0xf7};
-constexpr QColor paper{0xff, 0xff, 0xff};
-constexpr QColor warning{0xb4, 0x23, 0x18};
-constexpr QColor highlighter{0xff, 0xc9, 0x33};
-constexpr QColor none{0xff, 0xff, 0xff, 0};
+extern QColor ink, muted, ghost, rule, panel, paper, warning, highlighter;
+extern QColor none; ///< transparent paper
 } // namespace colour
 
 QColor colourOf(Role role);
 /// From `a` at 0 to `b` at 1.
 QColor mixed(const QColor& a, const QColor& b, double amount);
-/// Ink or paper, whichever reads better on the background.
+/// Black or white, whichever reads better on the background: at least 4.5 to 1.
 QColor inkOn(const QColor& background);
+
+/// While one of these lives, no text is set smaller than `pixels`.
+class TextFloor {
+public:
+    explicit TextFloor(double pixels);
+    ~TextFloor();
+    TextFloor(const TextFloor&) = delete;
+    TextFloor& operator=(const TextFloor&) = delete;
+
+private:
+    double m_outer;
+};
+/// A type size raised to the floor, which is 0 outside slides.
+double legible(double pixels = 0);
+/// The floor of a widget is this property of its nearest ancestor that has it.
+constexpr const char* textFloorProperty = "textFloor";
+int textFloorOf(const QObject& widget);
 
 enum class Face { Sans, Bold, Math };
 QFont fontOf(Face face, int pixels);
@@ -33,6 +45,6 @@ double textWidth(const QString& text, double pixels, Face face = Face::Sans);
 QString elided(const QString& text, double width, int pixels, Face face = Face::Sans);
 
 /// A user's text on one line, without the control characters that would break an SVG file.
-QString displayText(const std::string& text);
+QString displayText(const std::string& text, int mostCharacters = 400);
 
 } // namespace attnlab

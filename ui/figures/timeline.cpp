@@ -3,7 +3,7 @@
 namespace attnlab {
 namespace {
 
-constexpr QColor pastColour{0xc3, 0xc9, 0xd6};
+
 
 struct TimelinePen {
     Picture& picture;
@@ -16,6 +16,7 @@ struct TimelinePen {
     {
         const bool current = position >= first && position < first + count;
         const bool past = position >= first + count;
+const QColor pastColour = mixed(colour::paper, colour::muted, 0.35);
         Mark& mark = picture.box(fmt::format("{}+{}", first, count), rect,
                                  current ? colour::ink
                                  : past  ? pastColour
@@ -31,7 +32,7 @@ struct TimelinePen {
     void label(int index, const QRectF& rect) const
     {
         const Step& step = moment.walk().steps[index];
-        const bool known = step.labelStage < 0 || Playhead{index, step.labelStage} <= moment.view.playhead;
+        const bool known = step.labelStage < 0 || Playhead{index, step.labelStage} <= moment.reached();
         const QString number = step.number > 0 ? QString::number(step.number) : QString();
         const QString word = known ? displayText(step.label) : QString();
         for (const QString& text : {(number + "  " + word).trimmed(), word, number})

@@ -1,5 +1,6 @@
 #include "ui/figures/figures.h"
 #include "ui/figures/formula.h"
+#include "core/scene/comparison.h"
 
 namespace attnlab {
 namespace {
@@ -12,9 +13,7 @@ QPointF edgeTowards(const QRectF& box, QPointF other)
            way / std::max(std::abs(way.x()) / (box.width() / 2 + 2), std::abs(way.y()) / (box.height() / 2 + 2));
 }
 
-} // namespace
-
-Picture wiringFigure(const Moment& moment, const QSizeF& size)
+Picture oneWiring(const Moment& moment, const QSizeF& size, const std::string& lead)
 {
     Picture picture;
     if (!moment.sheet.diagram)
@@ -26,8 +25,8 @@ Picture wiringFigure(const Moment& moment, const QSizeF& size)
         right = std::max(right, node.x);
     const double pitch = std::min((size.height() - 4.4 * em) / 2, 4.2 * em);
     const QRectF grid(2.7 * em, size.height() / 2 - pitch + 0.9 * em, size.width() - 4.6 * em, 2 * pitch);
-    picture.text("title", {0, grid.top() - 2.9 * em, size.width(), 1.4 * em}, displayText(diagram.title),
-                 std::max(12.0, 0.9 * em), colour::muted);
+    picture.text("title", {0, grid.top() - 2.9 * em, size.width(), 1.4 * em}, displayText(lead + diagram.title),
+                 std::max(legible(12), 0.9 * em), colour::muted);
 
     const auto active = [&](const Diagram::Node& node) {
         return std::any_of(node.stages.begin(), node.stages.end(), [&](const std::string& name) {
@@ -55,6 +54,23 @@ Picture wiringFigure(const Moment& moment, const QSizeF& size)
         mark.radius = 0.3 * em;
         ++i;
     }
+    return picture;
+}
+
+} // namespace
+
+Picture wiringFigure(const Moment& moment, const QSizeF& size)
+{
+    const Comparison* comparison = moment.view.comparison.get();
+    if (comparison == nullptr || !comparison->isPair || !comparison->variants[0].trace || !moment.sheet.diagram)
+        return oneWiring(moment, size, "");
+    const Moment pinned = twinOf(moment, comparison->variants[0].trace);
+    if (!pinned.sheet.diagram || pinned.sheet.diagram->title == moment.sheet.diagram->title)
+        return oneWiring(moment, size, "");
+    const bool beside = size.width() > 2 * size.height();
+    const QSizeF half(size.width() / (beside ? 2 : 1), size.height() / (beside ? 1 : 2));
+    Picture picture = oneWiring(pinned, half, "A. ");
+    picture.place(oneWiring(moment, half, "B. "), beside ? QPointF(half.width(), 0) : QPointF(0, half.height()), "B/");
     return picture;
 }
 

@@ -1,0 +1,84 @@
+#include "core/formats/matrix_text.h"
+
+#include <fmt/ranges.h>
+
+#include <cmath>
+#include <map>
+
+namespace attnlab {
+namespace {
+
+std::string notatedLabel(const std::string& label, Notation notation)
+{
+    static const std::map<char, std::string> latexNames{{'\\', "backslash"}, {'^', "asciicircum"}, {'~', "asciitilde"},
+                                                        {'<', "less"},       {'>', "greater"},     {'|', "bar"}};
+    const bool latex = notation == Notation::Latex;
+    const std::string_view special = latex ? "#$%&_{}" : "\\`*_[]<>|$&~#";
+    std::string text;
+    for (const char c : label) {
+        if (latex && latexNames.contains(c))
+            text += "\\text" + latexNames.at(c) + "{}";
+        else if (special.find(c) != std::string_view::npos)
+            text += {'\\', c};
+        else
+            text += static_cast<unsigned char>(c) < ' ' ? ' ' : c;
+    }
+    return latex ? "\\mbox{" + text + "}" : text;
+}
+
+std::string notatedNumber(double value, Notation notation, int decimals)
+{
+    const auto pick = [&](const char* latex, const char* markdown, const char* numPy) -> std::string {
+        return notation == Notation::Latex ? latex : notation == Notation::Markdown ? markdown : numPy;
+    };
+    if (std::isnan(value))
+        return pick("\\mbox{NaN}", "NaN", "np.nan");
+    if (std::isinf(value))
+        return (value < 0 ? "-" : "") + pick("\\infty", "∞", "np.inf");
+    if (notation == Notation::NumPy)
+        return fmt::format("{}", value + 0.0);
+    const std::string text = fmt::format("{:.{}f}", value, decimals);
+    return text.find_first_not_of("-0.") == std::string::npos ? fmt::format("{:.{}f}", 0.0, decimals) : text;
+}
+
+} // namespace
+
+const std::vector<std::string>& notationNames()
+{
+    static const std::vector<std::string> names{"LaTeX", "Markdown", "NumPy"};
+    return names;
+}
+
+std::string matrixText(const LabelledMatrix& matrix, Notation notation, int decimals)
+{
+    const int cols = matrix.numbers.cols();
+    const bool rowLabels = !matrix.rows.empty() && notation != Notation::NumPy;
+    const bool header = notation == Notation::Markdown || (notation == Notation::Latex && !matrix.cols.empty());
+    const char* separator = notation == Notation::Latex ? " & " : notation == Notation::Markdown ? " | " : ", ";
+    std::vector<std::string> lines;
+    for (int row = header ? -1 : 0; row < matrix.numbers.rows(); ++row) {
+        std::vector<std::string> cells;
+        if (rowLabels)
+            cells.push_back(row < 0 ? "" : notatedLabel(matrix.rows[row], notation));
+        for (int col = 0; col < cols; ++col)
+            cells.push_back(row >= 0              ? notatedNumber(matrix.numbers(row, col), notation, decimals)
+                            : matrix.cols.empty() ? std::to_string(col + 1)
+                                                  : notatedLabel(matrix.cols[col], notation));
+        lines.push_back(fmt::format("{}", fmt::join(cells, separator)));
+    }
+    if (notation == Notation::NumPy)
+        return fmt::format("np.array([[{}]])\n", fmt::join(lines, "],\n          ["));
+    if (notation == Notation::Markdown) {
+        lines.insert(lines.begin() + 1,
+                     fmt::format("{}{}", rowLabels ? "--- | " : "", fmt::join(std::vector(cols, "---:"), " | ")));
+        return fmt::format("| {} |\n", fmt::join(lines, " |\n| "));
+    }
+    if (!rowLabels && !header)
+        return fmt::format("\\begin{{bmatrix}}\n{}\n\\end{{bmatrix}}\n", fmt::join(lines, " \\\\\n"));
+    if (header && lines.size() > 1)
+        lines[1].insert(0, "\\hline\n");
+    return fmt::format("\\begin{{array}}{{{}{}}}\n{}\n\\end{{array}}\n", rowLabels ? "l|" : "", std::string(cols, 'r'),
+                       fmt::join(lines, " \\\\\n"));
+}
+
+} // namespace attnlab

@@ -1,0 +1,185 @@
+#include "core/lesson/caption.h"
+
+#include "core/attention/scaling_experiment.h"
+#include "core/base/algebra.h"
+#include "core/base/names.h"
+#include "core/base/number_text.h"
+
+#include <fmt/ranges.h>
+
+#include <numeric>
+#include <sstream>
+#include <iterator>
+
+namespace attnlab {
+namespace {
+
+/// Words, or one number, or a vector.
+struct FieldValue {
+    std::string words;
+    std::vector<double> numbers;
+    bool told = true;
+
+    std::string text(int decimals) const
+    {
+        std::vector<std::string> parts;
+        for (const double number : numbers) {
+            if (!std::isfinite(number))
+                refuse("not a finite number");
+            parts.push_back(number == 0 ? "0" : numberText(number, decimals));
+        }
+        return parts.empty() ? words : parts.size() == 1 ? parts[0] : fmt::format("({})", fmt::join(parts, ", "));
+    }
+};
+
+/// A word as the heatmap shows it, or "#2" for the second.
+int placeOnAxis(const SiteAxis& axis, const std::string& word)
+{
+    for (int i = 0; i < sizeOf(axis.labels); ++i)
+        if (word == axis.labels[i] || word == trimmed(axis.shown()[i]) || word == fmt::format("#{}", i + 1))
+            return i;
+    refuse("there is no {}", inQuotes(word));
+}
+
+FieldValue rowValue(const Matrix& matrix, int row)
+{
+    if (row >= matrix.rows() || matrix.cols() == 0)
+        refuse("there is no such row");
+    return {{}, {matrix.row(row).begin(), matrix.row(row).end()}};
+}
+
+FieldValue siteField(const std::vector<std::string>& words, const Trace& trace, const Site& site, int row)
+{
+    const std::string& name = words[0];
+    if (name == "context" || name == "result")
+        return rowValue(name == "context" ? site.numbers.context : trace.result.value_or(Matrix()), row);
+    const std::vector<double> line = rowValue(name == "score" ? site.numbers.scores : site.numbers.weights, row).numbers;
+    if (words.size() == 3)
+        return {{}, {line[placeOnAxis(site.keys, words[2])]}};
+    if (name == "sum")
+        return {{}, {std::accumulate(line.begin(), line.end(), 0.0)}};
+    const int best = argMax(std::span<const double>(line));
+    return name == "largest" ? FieldValue{{}, {line[best]}} : FieldValue{std::string(trimmed(site.keys.shown()[best]))};
+}
+
+/// The mean largest weight in the √d experiment, as its window first shows it.
+FieldValue scalingField(const std::vector<std::string>& words)
+{
+    static const std::vector<ScalingPoint> points = scalingExperiment(1);
+    for (const ScalingPoint& point : points)
+        if (std::to_string(point.width) == words[1])
+            return {{}, {(words[0] == "scaled" ? point.scaled : point.unscaled).largestWeight}};
+    refuse("the experiment has no such dimension");
+}
+
+/// Nothing if the text is no field. Refuses a field that cannot be filled.
+std::optional<FieldValue> fieldValue(std::string_view text, const CaptionSource& source)
+{
+    static const std::map<std::string, std::size_t> lengths{{"weight", 3},  {"score", 3},  {"strongest", 2},
+                                                            {"largest", 2}, {"sum", 2},    {"context", 2},
+                                                            {"result", 2},  {"output", 1}, {"scaled", 2},
+                                                            {"unscaled", 2}};
+    std::istringstream stream{std::string(text)};
+    std::vector<std::string> words{std::istream_iterator<std::string>(stream), {}};
+    const auto length = words.empty() ? lengths.end() : lengths.find(words[0]);
+    if (length == lengths.end())
+        return std::nullopt;
+    std::string place;
+    if (words.size() == length->second + 2 && words[length->second] == "in") {
+        place = words.back();
+        words.resize(length->second);
+    }
+    if (words.size() != length->second)
+        return std::nullopt;
+    if (words[0].ends_with("scaled"))
+        return scalingField(words);
+
+    const Trace* trace = place == "A" ? source.pinned : source.trace;
+    if (trace == nullptr || (words[0] == "output" ? !trace->output : trace->sites.empty()))
+        refuse("there is nothing to read it from");
+    if (words[0] == "output")
+        return FieldValue{trace->text.empty() && trace->output ? fmt::format("{}", fmt::join(*trace->output, " "))
+                                                               : trace->text,
+                          {},
+                          !source.progress};
+    const std::string& siteName = place.empty() || place == "A" ? source.site : place;
+    const Site& site = trace->sites[siteName.empty() ? 0 : trace->siteIndex(siteName)];
+    const int row = placeOnAxis(site.queries, words[1]);
+    FieldValue value = siteField(words, *trace, site, row);
+    if (const auto& progress = source.progress)
+        value.told = place.empty() && row < sizeOf(*progress) && words[0] != "context" && words[0] != "result" &&
+                     (words[0] == "score" ? (*progress)[row].scored : (*progress)[row].weighted);
+    return value;
+}
+
+FieldValue claimSide(std::string_view text, const CaptionSource& source)
+{
+    text = trimmed(text);
+    if (text.size() > 2 && text.front() == '{' && text.back() == '}') {
+        if (const auto value = fieldValue(text.substr(1, text.size() - 2), source))
+            return *value;
+        refuse("not a field");
+    }
+    try {
+        return {std::string(text), {parseNumber(text)}};
+    } catch (const Error&) {
+        return {std::string(text)};
+    }
+}
+
+bool related(const FieldValue& a, std::string_view relation, const FieldValue& b)
+{
+    if (relation == "has" || relation == "lacks")
+        return (a.words.find(b.words) != std::string::npos) == (relation == "has");
+    if (relation == "<" || relation == ">")
+        return a.numbers.size() == 1 && b.numbers.size() == 1 &&
+               (relation == "<" ? a.numbers[0] < b.numbers[0] : a.numbers[0] > b.numbers[0]);
+    const double tolerance = relation == "~" ? 0.005 : 1e-12;
+    const auto near = [&](double x, double y) { return std::abs(x - y) <= (y == 0 && relation != "~" ? 0 : tolerance); };
+    const bool equal = a.numbers.empty() || b.numbers.empty()
+                           ? a.words == b.words
+                           : std::equal(a.numbers.begin(), a.numbers.end(), b.numbers.begin(), b.numbers.end(), near);
+    return equal != (relation == "!=");
+}
+
+} // namespace
+
+CaptionSource captionSource(const Page& page, const Trace* trace, const Comparison* comparison)
+{
+    return {trace, comparison != nullptr && comparison->isPair ? comparison->variants[0].trace.get() : nullptr,
+            page.site};
+}
+
+std::string filledCaption(std::string_view caption, const CaptionSource& source)
+{
+    std::string result;
+    for (std::size_t close = caption.find('}'); close != std::string_view::npos; close = caption.find('}')) {
+        const std::string_view part = caption.substr(0, close + 1);
+        caption.remove_prefix(part.size());
+        const std::size_t open = std::min(part.rfind('{'), close);
+        result += part.substr(0, open);
+        try {
+            const auto value = open < close ? fieldValue(part.substr(open + 1, close - open - 1), source) : std::nullopt;
+            result += !value ? std::string(part.substr(open)) : value->told ? value->text(source.decimals) : "?";
+        } catch (const Error&) {
+            result += "–";
+        }
+    }
+    return result.append(caption);
+}
+
+bool claimHolds(std::string_view claim, const CaptionSource& source)
+{
+    for (const std::string relation : {"<", ">", "=", "!=", "~", "has", "lacks"})
+        if (const std::size_t at = claim.find(" " + relation + " "); at != std::string_view::npos) {
+            try {
+                return related(claimSide(claim.substr(0, at), source), relation,
+                               claimSide(claim.substr(at + relation.size() + 2), source));
+            } catch (const Error&) {
+                return false;
+            }
+        }
+    return false;
+}
+
+} // namespace attnlab

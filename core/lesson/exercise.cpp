@@ -1,0 +1,130 @@
+#include "core/lesson/exercise.h"
+
+#include "core/base/algebra.h"
+#include "core/base/random.h"
+#include "core/scene/edits.h"
+
+namespace attnlab {
+namespace {
+
+constexpr int mostDraws = 400;
+
+/// No row is all zeros.
+Matrix smallIntegers(Random& random, int rows, int cols, int least, int most)
+{
+    Matrix numbers(rows, cols);
+    for (int row = 0; row < rows && cols > 0; ++row)
+        while (largestMagnitude(std::as_const(numbers).row(row)) == 0)
+            for (int col = 0; col < cols; ++col)
+                numbers(row, col) = least + random.below(most - least + 1);
+    return numbers;
+}
+
+/// Vectors in the plane whose lengths are whole numbers.
+Matrix wholeLengths(Random& random, int rows)
+{
+    const Matrix choices{{3, 4}, {4, 3}, {3, 4}, {4, 3}, {2, 0}, {0, 1}, {0, 3}, {1, 0}};
+    Matrix numbers(rows, 2);
+    for (int row = 0; row < rows; ++row)
+        for (int col = 0, pick = random.below(choices.rows()); col < 2; ++col)
+            numbers(row, col) = choices(pick, col) * (random.below(3) == 0 ? -1 : 1) + 0.0;
+    return numbers;
+}
+
+/// In the first row: no two visible scores are close, none is large, and no visible weight rounds to nothing.
+bool isPleasant(const Scene& scene)
+{
+    const Trace trace = evaluate(scene);
+    if (trace.sites.empty() || trace.sites[0].numbers.scores.empty())
+        return true;
+    const Attended<double>& numbers = trace.sites[0].numbers;
+    for (int key = 0; key < numbers.scores.cols(); ++key) {
+        if (numbers.blocked(0, key) != 0)
+            continue;
+        if (std::abs(numbers.scores(0, key)) > 5 || (!numbers.sparse && numbers.weights(0, key) < 0.02))
+            return false;
+        for (int other = 0; other < key; ++other)
+            if (std::abs(numbers.scores(0, key) - numbers.scores(0, other)) < 0.1)
+                return false;
+    }
+    return true;
+}
+
+/// A scene with many keys may have no pleasant draw; then one that is merely new will do.
+std::vector<Scene> drawExercises(std::uint64_t seed, int count, const std::function<Scene(Random&)>& draw)
+{
+    if (count < 1 || count > mostExercises)
+        refuse("there can be from 1 to the limit of {} variants, not {}", mostExercises, count);
+    Random random(seed, "exercise");
+    std::vector<Scene> scenes;
+    for (int draws = 0; sizeOf(scenes) < count; ++draws) {
+        if (draws > 2 * mostDraws)
+            refuse("this scene has too few numbers for {} different variants", count);
+        Scene scene = draw(random);
+        if ((draws >= mostDraws || isPleasant(scene)) && std::find(scenes.begin(), scenes.end(), scene) == scenes.end()) {
+            scenes.push_back(std::move(scene));
+            draws = 0;
+        }
+    }
+    return scenes;
+}
+
+} // namespace
+
+std::vector<Scene> seededExercises(const std::string& score, std::uint64_t seed, int count)
+{
+    const ScoreFunction& function = scoreFunction(score);
+    const int width = function.kind == "scaled-dot" ? 4 : 2; // √4 is whole
+    Scene blank{.title = "Attention by hand: the " + function.label + " score",
+                .origin = Origin::Random,
+                .inputs = {{"queries", {{}, Matrix(1, width)}},
+                           {"keys", {{"red", "green", "blue"}, Matrix(3, width)}},
+                           {"values", {{}, Matrix(3, 2)}}}};
+    chooseScore(blank, function.kind);
+    return drawExercises(seed, count, [&](Random& random) {
+        Scene scene = blank;
+        for (const InputSpec& spec : layoutOf(blank).inputs)
+            if (Matrix* numbers = scene.find(spec.key); numbers != nullptr && !numbers->empty()) {
+                const int rows = numbers->rows();
+                const int cols = numbers->cols();
+                *numbers = spec.kind == InputSpec::Kind::Parameter ? smallIntegers(random, rows, cols, -1, 1)
+                           : spec.key == "values"                  ? smallIntegers(random, rows, cols, -2, 5)
+                           : function.kind == "cosine"             ? wholeLengths(random, rows)
+                                                                   : smallIntegers(random, rows, cols, -1, 2);
+            }
+        return scene;
+    });
+}
+
+std::vector<Scene> variedExercises(const Scene& scene, std::uint64_t seed, int count)
+{
+    return drawExercises(seed, count, [&](Random& random) {
+        Scene varied = scene;
+        varied.origin = Origin::Random;
+        for (const InputSpec& spec : layoutOf(scene).inputs)
+            if (Matrix* numbers = varied.find(spec.key); numbers != nullptr && spec.kind == InputSpec::Kind::Table)
+                *numbers = smallIntegers(random, numbers->rows(), numbers->cols(), -1, 2);
+        return varied;
+    });
+}
+
+int exerciseStep(const Trace& trace, int number)
+{
+    const std::vector<Step>& steps = trace.walks[0].steps;
+    const auto found = std::find_if(steps.begin(), steps.end(), [&](const Step& step) {
+        return step.stageIndex("score") >= 0 && (number == 0 || step.number == number);
+    });
+    if (found == steps.end())
+        refuse("there is no step {}with scores to work out", number == 0 ? "" : fmt::format("{} ", number));
+    const int index = static_cast<int>(found - steps.begin());
+    const Sheet sheet = trace.sheet({.step = index});
+    int widest = 0;
+    for (const Block& block : sheet.blocks)
+        widest = std::max(widest, block.numbers.cols());
+    if (sheet.keyLabels.empty() || sizeOf(sheet.keyLabels) > mostExerciseKeys || widest > mostExerciseWidth)
+        refuse("it has {} keys and vectors of {} numbers, but a worksheet takes from 1 to {} keys and at most {} numbers",
+               sheet.keyLabels.size(), widest, mostExerciseKeys, mostExerciseWidth);
+    return index;
+}
+
+} // namespace attnlab

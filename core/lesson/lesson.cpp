@@ -1,0 +1,47 @@
+#include "core/lesson/lesson.h"
+
+namespace attnlab {
+
+Bookmark bookmarkAt(const Walk& walk, int position)
+{
+    if (position <= 0)
+        return {};
+    if (position >= lastPosition(walk))
+        return {Bookmark::end};
+    const Playhead playhead = playheadAt(walk, position);
+    const std::vector<std::string>& stages = walk.steps[playhead.step].stages;
+    const std::string& name = stages[playhead.stage];
+    return {playhead.step, name, static_cast<int>(std::count(stages.begin(), stages.begin() + playhead.stage, name))};
+}
+
+int bookmarkedPosition(const Walk& walk, const Bookmark& bookmark)
+{
+    if (bookmark.step < 0 || walk.steps.empty())
+        return 0;
+    if (bookmark.step >= sizeOf(walk.steps))
+        return lastPosition(walk);
+    const std::vector<std::string>& stages = walk.steps[bookmark.step].stages;
+    int skip = bookmark.skip;
+    const auto found = std::find_if(stages.begin(), stages.end() - 1,
+                                    [&](const std::string& name) { return name == bookmark.stage && skip-- == 0; });
+    return positionOf(walk, Playhead{bookmark.step, static_cast<int>(found - stages.begin())});
+}
+
+const std::vector<std::string>& experimentNames()
+{
+    static const std::vector<std::string> names{"none", "train", "race", "scaling"};
+    return names;
+}
+
+std::pair<int, int> Page::range(const Walk& walk) const
+{
+    const int first = bookmarkedPosition(walk, from);
+    return {first, std::max(first, bookmarkedPosition(walk, to.value_or(Bookmark{std::max(from.step, 0)})))};
+}
+
+CompareWith Page::compareWith() const
+{
+    return {pinned ? std::make_shared<const Scene>(*pinned) : nullptr, nullptr, allScores};
+}
+
+} // namespace attnlab

@@ -1,0 +1,157 @@
+#include "core/scene/comparison.h"
+
+#include "core/base/names.h"
+#include "core/scene/edits.h"
+
+#include <fmt/ranges.h>
+#include <filesystem>
+
+namespace attnlab {
+namespace {
+
+std::string normalizerPhrase(const Normalizer& normalizer)
+{
+    return normalizer.usesTemperature() && normalizer.temperature != 1
+               ? fmt::format("{} at T = {:.3g}", normalizer.name(), normalizer.temperature)
+               : normalizer.name();
+}
+
+std::string maskPhrase(const Mask& mask)
+{
+    if (!mask.any())
+        return "no mask";
+    if (!mask.blocked.empty())
+        return "blocked cells";
+    if (mask.padding.empty())
+        return "look-ahead mask";
+    return fmt::format("{}{} word{} blocked", mask.causal ? "look-ahead, " : "", mask.padding.size(),
+                       mask.padding.size() == 1 ? "" : "s");
+}
+
+std::string windowPhrase(const Window& window)
+{
+    return window.kind == Window::Kind::None
+               ? "no window"
+               : fmt::format("{}, D = {}", windowNames()[static_cast<int>(window.kind)], window.radius);
+}
+
+std::string settingPhrase(const Scene& scene, const SettingSpec& spec)
+{
+    const auto found = scene.settings.find(spec.key);
+    const Setting& value = found == scene.settings.end() ? spec.fallback : found->second;
+    if (const bool* on = std::get_if<bool>(&value))
+        return (*on ? "" : "no ") + spec.key;
+    if (const int* number = std::get_if<int>(&value))
+        return fmt::format("{} {}", spec.title, *number);
+    const auto& text = std::get<std::string>(value);
+    return text.empty() ? "no " + spec.key : shortened(text, 40);
+}
+
+/// What `scene` has where `other` has something else. Numbers are said to have changed only in B.
+std::string whatDiffers(const Scene& scene, const Scene& other, bool isLater)
+{
+    if (scene.model != other.model)
+        return scene.title.empty() ? scene.model : scene.title;
+    std::vector<std::string> parts;
+    const auto add = [&](const std::string& own, const std::string& others) {
+        if (own != others)
+            parts.push_back(own);
+    };
+    const AttentionOptions& a = scene.attention;
+    const AttentionOptions& b = other.attention;
+    for (const SettingSpec& spec : layoutOf(scene).settings)
+        add(settingPhrase(scene, spec), settingPhrase(other, spec));
+    add(scoreFunction(a.score.kind).label, scoreFunction(b.score.kind).label);
+    add(normalizerPhrase(a.normalizer), normalizerPhrase(b.normalizer));
+    add(windowPhrase(a.window), windowPhrase(b.window));
+    if (a.mask != b.mask)
+        parts.push_back(maskPhrase(a.mask));
+    if (scene.forced != other.forced)
+        parts.emplace_back(scene.forced == Forced() ? "not forced" : "forced");
+    for (const InputSpec& spec : layoutOf(scene).inputs)
+        if (isLater && (a.score.kind == b.score.kind || !spec.key.starts_with("score.")) &&
+            scene.numbers(spec.key) != other.numbers(spec.key))
+            parts.push_back(other.find(spec.key) == nullptr ? "with " + spec.name() : spec.name() + " changed");
+    if (parts.empty())
+        return !isLater ? "as pinned" : scene == other ? "no change yet" : "changed";
+    return fmt::format("{}", fmt::join(parts, ", "));
+}
+
+Variant computedVariant(std::string name, const std::function<Scene()>& scene, const Environment& environment)
+{
+    try {
+        return {name, std::make_shared<const Trace>(evaluate(scene(), environment))};
+    } catch (const Error& error) {
+        return {std::move(name), nullptr, error.what()};
+    }
+}
+
+} // namespace
+
+Comparison compare(const CompareWith& with, const Scene& scene, const std::shared_ptr<const Trace>& trace,
+                   const Environment& environment)
+{
+    Comparison result{.isPair = !with.allScores};
+    if (result.isPair) {
+        const std::string name = "A: " + whatDiffers(*with.pinned, scene, false);
+        result.variants = {with.pinnedTrace ? Variant{name, with.pinnedTrace}
+                                            : computedVariant(name, [&] { return *with.pinned; }, environment),
+                           {"B: " + whatDiffers(scene, *with.pinned, true), trace, {}, true}};
+        return result;
+    }
+    for (const ScoreChoice& choice : sceneModel(scene.model).scoreChoices(scene, environment)) {
+        const auto rescored = [&] {
+            Scene other = scene;
+            chooseScore(other, choice.kind, environment);
+            return other;
+        };
+        const std::string& name = scoreFunction(choice.kind).label;
+        result.variants.push_back(choice.chosen              ? Variant{name, trace, {}, true}
+                                  : !choice.obstacle.empty() ? Variant{name, nullptr, choice.obstacle}
+                                                             : computedVariant(name, rescored, environment));
+    }
+    return result;
+}
+
+Playhead matchingPlayhead(const Walk& walk, Playhead playhead, const Walk& other)
+{
+    if (playhead.stage < 0 || other.steps.empty())
+        return {};
+    const Step& step = walk.steps[playhead.step];
+    const auto sameRow = [&](const Step& candidate) { return candidate.row == step.row; };
+    auto earlier = std::count_if(walk.steps.begin(), walk.steps.begin() + playhead.step, sameRow);
+    const auto twin = std::find_if(other.steps.begin(), other.steps.end(),
+                                   [&](const Step& candidate) { return sameRow(candidate) && earlier-- == 0; });
+    if (twin == other.steps.end() && playhead.step == 0)
+        return {};
+    if (twin == other.steps.end() || positionOf(walk, playhead) == lastPosition(walk))
+        return playheadAt(other, lastPosition(other));
+    const int index = static_cast<int>(twin - other.steps.begin());
+    if (playhead.stage + 1 == sizeOf(step.stages))
+        return {index, sizeOf(twin->stages) - 1};
+    // A stage that the other lacks, such as a mask, holds it at the stage before.
+    for (int stage = playhead.stage; stage >= 0; --stage)
+        if (const int same = twin->stageIndex(step.stages[stage]); same >= 0)
+            return {index, same};
+    return {index, 0};
+}
+
+bool axesAgree(const Site& a, const Site& b)
+{
+    return a.queries.labels == b.queries.labels && a.keys.labels == b.keys.labels;
+}
+
+std::string attentionSummary(const Scene& scene)
+{
+    const AttentionOptions& options = scene.attention;
+    std::vector<std::string> parts;
+    if (sceneModel(scene.model).scoreIsInScene())
+        parts.push_back(scoreFunction(options.score.kind).label);
+    else if (const auto weights = scene.setting<std::string>("weights"); !weights.empty())
+        parts.push_back(std::filesystem::path(weights).filename().string());
+    if (options.normalizer != Normalizer())
+        parts.push_back(normalizerPhrase(options.normalizer));
+    return fmt::format("{}", fmt::join(parts, ", "));
+}
+
+} // namespace attnlab

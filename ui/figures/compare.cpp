@@ -1,0 +1,280 @@
+#include "core/base/number_text.h"
+#include "core/scene/comparison.h"
+#include "ui/figures/figures.h"
+#include "ui/figures/heatmap.h"
+
+#include <fmt/ranges.h>
+
+namespace attnlab {
+namespace {
+
+constexpr int mostTileCells = 48; ///< a side; beyond that, cells are pooled into an image
+
+struct CompareTile {
+    QString title;
+    bool isOpen = false;
+    Heatmap map;                      ///< with no rows if there is only a message
+    std::optional<Heatmap> subtracted; ///< makes this a difference
+    QString message;
+    QString output;
+
+    bool known(int row) const { return map.known(row) && (!subtracted || subtracted->known(row)); }
+    bool blocked(int row, int col) const
+    {
+        if (!subtracted)
+            return map.blocked(row, col);
+        const int count = (map.blocked(row, col) ? 1 : 0) + (subtracted->blocked(row, col) ? 1 : 0);
+        return count >= (map.moment->view.scores ? 1 : 2);
+    }
+    double value(int row, int col) const { return map.value(row, col) - (subtracted ? subtracted->value(row, col) : 0); }
+    QColor colourAt(int row, int col) const
+    {
+        if (blocked(row, col) || !known(row) || !std::isfinite(value(row, col)))
+            return known(row) || blocked(row, col) ? colour::paper : colour::panel;
+        return subtracted ? scoreColour(value(row, col) / map.high) : map.colourAt(value(row, col));
+    }
+    QString text(int row, int col) const
+    {
+        if (!subtracted)
+            return map.text(row, col);
+        const double change = value(row, col);
+        return !std::isfinite(change) ? "" : change == 0 ? "0" : displayText(numberText(change, map.moment->view.decimals));
+    }
+};
+
+/// The words written so far.
+QString outputSoFar(const Moment& moment)
+{
+    const Trace& trace = *moment.trace;
+    if (!moment.hasSteps() || !trace.output)
+        return {};
+    if (moment.view.finished || positionOf(moment.walk(), moment.reached()) == lastPosition(moment.walk()))
+        return displayText(trace.text.empty() ? fmt::format("{}", fmt::join(*trace.output, " ")) : trace.text);
+    QString words;
+    for (const OutputWord& word : moment.sheet.output.value_or(std::vector<OutputWord>()))
+        words += moment.stage() >= word.stage ? displayText(word.text) + " " : "";
+    return words + "…";
+}
+
+std::vector<CompareTile> compareTiles(const Moment& moment)
+{
+    const Comparison& comparison = *moment.view.comparison;
+    std::vector<CompareTile> tiles;
+    double high = 0;
+    for (const Variant& variant : comparison.variants) {
+        CompareTile& tile = tiles.emplace_back(CompareTile{displayText(variant.name), variant.isOpen});
+        tile.message = displayText(variant.trace ? "no attention" : variant.problem);
+        if (!variant.trace)
+            continue;
+        const auto twin = std::make_shared<const Moment>(twinOf(moment, variant.trace));
+        tile.map = Heatmap(twin, {});
+        tile.output = outputSoFar(*twin);
+        high = std::max(high, tile.map.high);
+    }
+    for (CompareTile& tile : tiles)
+        if (moment.view.scores) {
+            tile.map.high = high;
+            tile.map.low = -high;
+        }
+    if (comparison.isPair && tiles[0].map.rows > 0 && tiles[1].map.rows > 0 &&
+        axesAgree(tiles[0].map.moment->site(), tiles[1].map.moment->site()))
+        tiles.push_back({QStringLiteral("B − A"), false, tiles[1].map, tiles[0].map});
+    return tiles;
+}
+
+/// The room that every tile keeps around its cells, in ems.
+struct TileMargins {
+    double left = 0;
+    double longestKey = 0;
+    double foot = 0.3;
+    int rows = 1;
+    int cols = 1;
+
+    explicit TileMargins(const std::vector<CompareTile>& tiles)
+    {
+        for (const CompareTile& tile : tiles) {
+            foot = tile.output.isEmpty() ? foot : tile.map.moment->trace->text.empty() ? 1.5 : 2.7;
+            if (tile.map.rows == 0)
+                continue;
+            for (const std::string& label : tile.map.moment->site().queries.shown())
+                left = std::max(left, std::min(textWidth(displayText(label) + "*", 1), 6.0) + 0.3);
+            for (const QString& label : tile.map.colLabels)
+                longestKey = std::max(longestKey, std::min(textWidth(label, 1), 5.0));
+            rows = std::max(rows, tile.map.rows);
+            cols = std::max(cols, tile.map.cols);
+        }
+    }
+    double cellWidth(const QSizeF& room, double em) const
+    {
+        return std::clamp((room.width() - (left + 0.5) * em) / cols, 0.1, 4.5 * em);
+    }
+    bool upright(const QSizeF& room, double em) const { return cellWidth(room, em) < (longestKey + 0.15) * em; }
+    double top(const QSizeF& room, double em) const { return (1.6 + (upright(room, em) ? longestKey + 0.3 : 1.3)) * em; }
+    QSizeF cell(const QSizeF& room, double em) const
+    {
+        const double width = cellWidth(room, em);
+        return {width, std::clamp((room.height() - top(room, em) - foot * em) / rows, 0.1, std::max(width, 1.5 * em))};
+    }
+};
+
+void addPooledCells(Picture& picture, const CompareTile& tile, const QRectF& grid)
+{
+    const int rows = tile.map.rows;
+    const int cols = tile.map.cols;
+    Mark& mark = picture.box("cells", grid, colour::none);
+    mark.shape = Mark::Shape::Grid;
+    mark.image = QImage(std::clamp(qRound(grid.width()), 1, cols), std::clamp(qRound(grid.height()), 1, rows),
+                        QImage::Format_RGB32);
+    Matrix largest(mark.image.height(), mark.image.width());
+    for (int row = 0; row < rows; ++row)
+        for (int col = 0; col < cols; ++col) {
+            const QPoint pixel(col * largest.cols() / cols, row * largest.rows() / rows);
+            const double size = 1 + std::abs(tile.value(row, col));
+            if (double& most = largest(pixel.y(), pixel.x()); most == 0 || size > most) {
+                most = size;
+                mark.image.setPixelColor(pixel, tile.colourAt(row, col));
+            }
+        }
+}
+
+void addTileCells(Picture& picture, const CompareTile& tile, const QRectF& grid, double em)
+{
+    if (std::max(tile.map.rows, tile.map.cols) > mostTileCells) {
+        addPooledCells(picture, tile, grid);
+        return;
+    }
+    const QSizeF cell(grid.width() / tile.map.cols, grid.height() / tile.map.rows);
+    const int decimals = tile.map.moment->view.decimals;
+    const double ems = textWidth(displayText(numberText(tile.subtracted ? -tile.map.high : tile.map.low, decimals)), 1);
+    const double pixels = std::min({1.15 * em, 0.9 * cell.height(), cell.width() / (ems + 0.2)});
+    for (int row = 0; row < tile.map.rows; ++row)
+        for (int col = 0; col < tile.map.cols; ++col) {
+            const QPointF corner = grid.topLeft() + QPointF(col * cell.width(), row * cell.height());
+            const QRect rect(corner.toPoint(),
+                             (corner + QPointF(cell.width(), cell.height())).toPoint() - QPoint(2, 2));
+            Mark& mark = picture.box(fmt::format("{}/{}", row, col), rect, tile.colourAt(row, col));
+            mark.hatched = tile.blocked(row, col);
+            if (pixels >= legible(10) && tile.known(row) && !mark.hatched) {
+                mark.text = tile.text(row, col);
+                mark.pixels = static_cast<int>(pixels);
+                mark.ink = inkOn(mark.fill);
+            }
+        }
+}
+
+void addTileLabels(Picture& picture, const Heatmap& map, const QRectF& grid, const QMarginsF& room, bool upright,
+                   double em)
+{
+    const QSizeF cell(grid.width() / map.cols, grid.height() / map.rows);
+    for (int row = 0; row < map.rows; row += static_cast<int>(std::ceil(0.92 * em / cell.height())))
+        picture.text(fmt::format("row/{}", row),
+                     {grid.left() - room.left(), grid.top() + row * cell.height(), room.left() - 0.3 * em, cell.height()},
+                     map.rowLabels[row], em, colour::ink, Qt::AlignRight);
+    for (int col = 0; col < map.cols; col += static_cast<int>(std::ceil(0.92 * em / cell.width()))) {
+        const QRectF place(grid.left() + col * cell.width(), grid.top() - room.top(), cell.width(), room.top() - 0.2 * em);
+        Mark& mark = picture.text(fmt::format("col/{}", col), upright ? place.transposed() : place, map.colLabels[col], em,
+                                  colour::ink, upright ? Qt::AlignLeft : Qt::AlignHCenter);
+        mark.rect = place;
+        mark.upright = upright;
+    }
+}
+
+Picture tilePicture(const CompareTile& tile, const TileMargins& margins, const QSizeF& room, double em)
+{
+    Picture picture;
+    const QSizeF cell = margins.cell(room, em);
+    const double top = margins.top(room, em);
+    const double height = top + margins.rows * cell.height() + margins.foot * em;
+    const QRectF whole(0.3 * em, std::max(0.0, (room.height() - height) / 2), room.width() - 0.6 * em, height);
+    picture.text("title", {whole.topLeft(), QSizeF(whole.width(), 1.5 * em)}, tile.title, 1.1 * em,
+                 tile.isOpen ? colourOf(Role::Weight) : colour::ink, Qt::AlignHCenter, Face::Bold);
+    const auto addLines = [&](const std::string& key, const QString& text, double y, int most, const QColor& ink) {
+        const QStringList lines = wrapped(text, whole.width(), em);
+        for (int i = 0; i < std::min(sizeOf(lines), most); ++i)
+            picture.text(key + std::to_string(i), {whole.left(), y + 1.2 * i * em, whole.width(), 1.2 * em},
+                         i + 1 < most ? lines[i] : lines.mid(i).join(' '), em, ink);
+    };
+    const double bottom = whole.bottom() - margins.foot * em;
+    addLines("output", tile.output, bottom + 0.25 * em, static_cast<int>(margins.foot / 1.2), colourOf(Role::Context));
+    if (tile.map.rows == 0) {
+        const QRectF empty(QPointF(whole.left(), whole.top() + 1.7 * em), QPointF(whole.right(), bottom));
+        const int lines = std::clamp(static_cast<int>(empty.height() / (1.2 * em)), 1,
+                                     std::max(1, sizeOf(wrapped(tile.message, whole.width(), em))));
+        picture.box("empty", empty, colour::panel, colour::none, 0.3 * em);
+        addLines("message", tile.message, empty.center().y() - 0.6 * lines * em, lines, colour::muted);
+        return picture;
+    }
+    const QSizeF size(cell.width() * tile.map.cols, cell.height() * tile.map.rows);
+    const QRectF grid(QPointF((room.width() - size.width() + margins.left * em) / 2, whole.top() + top), size);
+    addTileCells(picture, tile, grid, em);
+    addTileLabels(picture, tile.map, grid, {margins.left * em, top - 1.6 * em, 0, 0}, margins.upright(room, em), em);
+    return picture;
+}
+
+void addCompareScale(Picture& picture, const CompareTile& tile, const QRectF& line, double em)
+{
+    const Heatmap& map = tile.map;
+    const double low = tile.subtracted ? -map.high : map.low;
+    const auto number = [](double value) { return displayText(numberText(value, shownExactly(value, 0) ? 0 : 1)); };
+    const std::string name = tile.subtracted ? "B − A" : map.moment->view.scores ? "score" : "weight";
+    const QRectF bar(line.center().x() - em, line.center().y() - 0.3 * em, std::min(8 * em, 0.3 * line.width()), 0.6 * em);
+    Mark& strip = picture.box(name, bar, colour::none);
+    strip.shape = Mark::Shape::Strip;
+    for (int i = 0; i < 64; ++i)
+        strip.colours.push_back(tile.subtracted ? scoreColour(i / 31.5 - 1) : map.colourAt(std::lerp(low, map.high, i / 63.0)));
+    picture.text(name + "/low", {line.topLeft(), QPointF(bar.left() - 0.3 * em, line.bottom())},
+                 displayText(name) + "   " + number(low), em, colour::muted, Qt::AlignRight);
+    picture.text(name + "/high", {QPointF(bar.right() + 0.3 * em, line.top()), line.bottomRight()}, number(map.high), em,
+                 colour::muted, Qt::AlignLeft);
+}
+
+} // namespace
+
+Picture compareFigure(const Moment& moment, const QSizeF& size)
+{
+    Picture picture;
+    if (!moment.view.comparison || !moment.hasSteps() || moment.view.comparison->variants.empty())
+        return picture;
+    const std::vector<CompareTile> tiles = compareTiles(moment);
+    const TileMargins margins(tiles);
+    const double largestEm = std::max(legible(12), std::min(size.width() / 30, size.height() / 22));
+    const QSizeF area(size.width(), size.height() - 1.8 * largestEm);
+
+    // The largest type at which some arrangement has room for numbers; failing that, the largest cells.
+    const auto roomWith = [&](int across) {
+        return QSizeF(area.width() / across, area.height() / std::ceil(1.0 * sizeOf(tiles) / across));
+    };
+    const auto fit = [&](int across, double em) {
+        const QSizeF cell = margins.cell(roomWith(across), em);
+        return std::min(cell.width() / 2.8, cell.height() / 1.3);
+    };
+    double em = largestEm + 1;
+    int across = 1;
+    do {
+        em = std::max(em - 1, legible(12));
+        for (int count = 1; count <= sizeOf(tiles); ++count)
+            across = fit(count, em) > fit(across, em) ? count : across;
+    } while (em > std::max(legible(12), 0.7 * largestEm) && fit(across, em) < em);
+
+    const QSizeF room = roomWith(across);
+    for (int i = 0; i < sizeOf(tiles); ++i) {
+        const int line = i / across;
+        const int inLine = std::min(across, sizeOf(tiles) - line * across);
+        picture.place(tilePicture(tiles[i], margins, room, std::floor(em)),
+                      {(i % across + (across - inLine) / 2.0) * room.width(), line * room.height()},
+                      fmt::format("tile/{}/", i));
+    }
+    double bottom = 0;
+    for (const Mark& mark : picture.marks)
+        bottom = std::max(bottom, mark.rect.bottom());
+    const bool difference = tiles.back().subtracted.has_value();
+    const QRectF line(0, std::min(bottom + 0.6 * em, area.height()), size.width() / (difference ? 2 : 1), 1.8 * em);
+    if (const auto first = std::find_if(tiles.begin(), tiles.end(), [](const auto& tile) { return tile.map.rows > 0; });
+        first != tiles.end())
+        addCompareScale(picture, *first, line, em);
+    if (difference)
+        addCompareScale(picture, tiles.back(), line.translated(line.width(), 0), em);
+    return picture;
+}
+
+} // namespace attnlab

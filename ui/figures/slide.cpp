@@ -1,0 +1,178 @@
+#include "ui/figures/slide.h"
+
+#include "core/base/names.h"
+#include "core/lesson/caption.h"
+
+namespace attnlab {
+namespace {
+
+constexpr int mostCaptionLines = 6;
+constexpr double captionLeading = 1.28;
+constexpr double stageFloors = 37; ///< the stage's least width, in units of the floor
+
+QString slideStatus(const Scene& scene, const Moment& moment)
+{
+    const std::string summary = attentionSummary(scene);
+    const std::string origin = moment.trace ? moment.trace->origin : originNames()[static_cast<int>(scene.origin)];
+    return displayText(summary.empty() || moment.view.comparison ? origin : origin + " · " + summary);
+}
+
+std::vector<const FigureKind*> shownFigures(const Slide& slide, const Moment& moment)
+{
+    std::vector<const FigureKind*> kinds = figuresOfView(slide.view);
+    std::erase_if(kinds, [&](const FigureKind* kind) { return !moment.hasSteps() || !kind->applies(moment); });
+    if (kinds.empty())
+        kinds = {&figureKind("steps")};
+    return kinds;
+}
+
+} // namespace
+
+std::vector<const FigureKind*> figuresOfView(const std::string& view)
+{
+    std::vector<const FigureKind*> kinds;
+    for (const QString& name : QString::fromStdString(view).split('+'))
+        if (const FigureKind* kind = &figureKind(name.trimmed().toStdString());
+            std::find(kinds.begin(), kinds.end(), kind) == kinds.end())
+            kinds.push_back(kind);
+    if (sizeOf(kinds) > mostSlideFigures)
+        refuse("a view has at most {} figures, not {}", mostSlideFigures, kinds.size());
+    return kinds;
+}
+
+std::vector<std::string> suitableViews(const Moment& moment)
+{
+    std::vector<std::string> views;
+    for (const char* view : {"compare", "steps+heatmap", "steps", "heatmap", "geometry+heatmap", "steps+geometry",
+                             "wiring+heatmap", "heads", "overview+heatmap", "arcs", "text", "beam"}) {
+        const std::vector<const FigureKind*> kinds = figuresOfView(view);
+        if (moment.hasSteps() &&
+            std::all_of(kinds.begin(), kinds.end(), [&](const FigureKind* kind) { return kind->applies(moment); }))
+            views.emplace_back(view);
+    }
+    return views;
+}
+
+Slide sceneSlide(const Scene& scene, const Moment& moment, const std::string& view)
+{
+    return {view, displayText(moment.trace ? moment.trace->title : scene.title), slideStatus(scene, moment)};
+}
+
+Slide pageSlide(const Page& page, const Scene& scene, const Moment& moment, const QString& place)
+{
+    constexpr int mostCharacters = 2000;
+    Slide slide = sceneSlide(scene, moment, page.view);
+    if (!page.title.empty())
+        slide.title = displayText(page.title);
+    CaptionSource source = captionSource(page, moment.trace.get(), moment.view.comparison.get());
+    source.decimals = moment.view.decimals;
+    slide.caption = slide.fullCaption = displayText(filledCaption(page.caption, source), mostCharacters);
+    if (scene != page.scene) {
+        slide.warns = !std::all_of(page.claims.begin(), page.claims.end(),
+                                   [&](const std::string& claim) { return claimHolds(claim, source); });
+        slide.status += slide.warns ? " · edited: the caption no longer holds" : " · edited";
+    }
+    slide.status += " · " + place;
+    if (moment.hasSteps() && positionOf(moment.walk(), moment.reached()) < page.range(moment.walk()).second) {
+        source.progress = moment.hasSite() ? moment.progress() : std::vector<RowProgress>();
+        slide.caption = displayText(filledCaption(page.caption, source), mostCharacters);
+    }
+    return slide;
+}
+
+void lookAsPage(Viewpoint& view, const Page& page, const Trace* trace)
+{
+    view.scores = page.scores;
+    view.headOrder = static_cast<HeadOrder>(page.sort.empty() ? 0 : choiceIndex("sort", page.sort, headOrderNames()));
+    view.overview = false;
+    if (trace == nullptr)
+        return;
+    view.walk = page.matrices && trace->walks.size() > 1 ? 1 : 0;
+    const auto site = std::find_if(trace->sites.begin(), trace->sites.end(),
+                                   [&](const Site& candidate) { return candidate.name == page.site; });
+    view.site = site == trace->sites.end() ? 0 : static_cast<int>(site - trace->sites.begin());
+}
+
+int slideTextFloor(const QSize& size)
+{
+    return (std::min(size.height(), size.width() * 4 / 5) + 39) / 40;
+}
+
+SlideLayout::SlideLayout(const Slide& slide, const Moment& moment, const QSize& size, int floor)
+    : floor(floor), body({}, size)
+{
+    const int margin = floor * 4 / 5;
+    if (!slide.title.isEmpty() || !slide.status.isEmpty()) {
+        heading = {margin, 0, size.width() - 2 * margin, qRound(2.2 * floor)};
+        body.setTop(heading.bottom() + 1);
+    }
+    if (!slide.fullCaption.isEmpty()) {
+        const int width = size.width() - 2 * margin;
+        captionPixels = std::floor((wrapped(slide.fullCaption, width, 1.2 * floor).size() > 2 ? 1.1 : 1.2) * floor);
+        const int lines = std::min(sizeOf(wrapped(slide.fullCaption, width, captionPixels)), mostCaptionLines);
+        const int height = qRound((lines * captionLeading + 0.7) * captionPixels);
+        caption = {margin, size.height() - height, width, height};
+        body.setBottom(caption.top() - 1);
+    }
+
+    const std::vector<const FigureKind*> kinds = shownFigures(slide, moment);
+    const auto isSteps = [](const FigureKind* kind) { return kind->name == "steps"; };
+    QRect rest = body;
+    if (std::any_of(kinds.begin(), kinds.end(), isSteps) && moment.hasSteps()) {
+        arithmetic = body;
+        arithmetic.setTop(body.bottom() + 1 - qRound(3.9 * floor));
+        rest.setBottom(arithmetic.top() - 1);
+    }
+    // The first figure stands on the left, and the others above each other on the right.
+    const int stageWidth = std::clamp(qRound(stageFloors * floor), size.width() * 66 / 100, size.width() * 3 / 4);
+    const bool wide = kinds[0]->place == FigureKind::Place::Stage || kinds[0]->name == "compare";
+    const int first = kinds.size() == 1   ? size.width()
+                      : isSteps(kinds[0]) ? stageWidth
+                      : isSteps(kinds[1]) ? size.width() - stageWidth
+                                          : size.width() * (wide ? 60 : 50) / 100;
+    parts.push_back({kinds[0], {rest.topLeft(), QSize(first, rest.height())}});
+    for (int i = 1; i < sizeOf(kinds); ++i) {
+        const int height = rest.height() / (sizeOf(kinds) - 1);
+        parts.push_back({kinds[i], {first, rest.top() + (i - 1) * height, size.width() - first, height}});
+    }
+}
+
+Picture slideFrame(const Slide& slide, const SlideLayout& layout)
+{
+    Picture picture;
+    const double floor = layout.floor;
+    if (const QRectF line = layout.heading; !line.isEmpty()) {
+        const double status = std::min(textWidth(slide.status, floor) + floor, 0.7 * line.width());
+        const double room = line.width() - status;
+        picture.text("title", line.adjusted(0, 0, -status, 0), slide.title,
+                     std::clamp(room / std::max(textWidth(slide.title, 1, Face::Bold), 1.0), floor, 1.35 * floor),
+                     colour::ink, Qt::AlignLeft, Face::Bold);
+        picture.text("status", line.adjusted(room, 0, 0, 0), slide.status, floor,
+                     slide.warns ? colour::warning : colour::muted, Qt::AlignRight);
+        picture.box("rule", {line.left(), line.bottom() - 1, line.width(), 1}, colour::rule);
+    }
+    if (const QRectF area = layout.caption; !area.isEmpty()) {
+        const double pixels = layout.captionPixels;
+        picture.box("band", area.adjusted(-area.left(), 0, area.left(), 0), colour::panel);
+        const QStringList lines = wrapped(slide.caption, area.width(), pixels);
+        for (int i = 0; i < std::min(sizeOf(lines), mostCaptionLines); ++i)
+            picture.text(fmt::format("caption/{}", i),
+                         {area.left(), area.top() + (0.35 + i * captionLeading) * pixels, area.width(),
+                          captionLeading * pixels},
+                         i + 1 < mostCaptionLines ? lines[i] : lines.mid(i).join(' '), pixels, colour::ink,
+                         Qt::AlignLeft);
+    }
+    return picture;
+}
+
+Figure partFigure(const FigureKind& kind)
+{
+    return kind.name == "steps" ? stageFigure : kind.draw;
+}
+
+HeatmapOptions heatmapOptionsFor(const QSize& size)
+{
+    return {.legend = size.width() >= 21 * legible()};
+}
+
+} // namespace attnlab
