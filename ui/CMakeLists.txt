@@ -1,18 +1,21 @@
 find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Svg PrintSupport GLOBAL)
 find_package(QCustomPlotQt6 REQUIRED GLOBAL)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(Gif REQUIRED IMPORTED_TARGET GLOBAL cgif imagequant)
 
 add_library(attnlab_ui STATIC)
 attnlab_add_folders(attnlab_ui document editors experiments export figures window)
 target_link_libraries(attnlab_ui
     PUBLIC AttnLab::core Qt6::Widgets
-    PRIVATE Qt6::Svg Qt6::PrintSupport QCustomPlotQt6::QCustomPlotQt6)
+    PRIVATE Qt6::Svg Qt6::PrintSupport QCustomPlotQt6::QCustomPlotQt6 PkgConfig::Gif)
 target_precompile_headers(attnlab_ui PRIVATE <QtWidgets> <deque> <set> <stop_token> <variant> <fmt/format.h>)
 
 # Only a few classes have signals, so they are listed rather than searched for.
-qt_wrap_cpp(signal_sources document/document.h document/player.h TARGET attnlab_ui)
+qt_wrap_cpp(signal_sources document/document.h document/lecture.h document/player.h TARGET attnlab_ui)
 target_sources(attnlab_ui PRIVATE ${signal_sources})
 
 set(resources ${PROJECT_SOURCE_DIR}/resources)
 file(GLOB bundled CONFIGURE_DEPENDS
-    ${resources}/examples/*.json ${resources}/fonts/*.otf ${resources}/fonts/*.ttf ${resources}/icon.svg)
+    ${resources}/examples/*.json ${resources}/lessons/*.json
+    ${resources}/fonts/*.otf ${resources}/fonts/*.ttf ${resources}/icon.svg)
 qt_add_resources(attnlab_ui bundled PREFIX / BASE ${resources} FILES ${bundled} OPTIONS --no-compress)

@@ -32,10 +32,13 @@ Document::~Document()
     m_workers.waitForDone();
 }
 
-Document::Outcome Document::outcomeOf(const Scene& scene, const Environment& environment)
+Document::Outcome Document::outcomeOf(const Scene& scene, const CompareWith& with, const Environment& environment)
 {
     try {
-        return {std::make_shared<const Trace>(evaluate(scene, environment))};
+        Outcome outcome{std::make_shared<const Trace>(evaluate(scene, environment))};
+        if (with.any())
+            outcome.comparison = std::make_shared<const Comparison>(compare(with, scene, outcome.trace, environment));
+        return outcome;
     } catch (const WidthMismatch& mismatch) {
         return {nullptr, {mismatch.what(), WidthMismatch::remedy}};
     } catch (const std::exception& error) {
@@ -46,7 +49,7 @@ Document::Outcome Document::outcomeOf(const Scene& scene, const Environment& env
 void Document::open(Scene scene, const QString& path, const std::function<bool()>& keepWaiting)
 {
     std::stop_source stop;
-    std::future<Outcome> work = std::async(std::launch::async, outcomeOf, std::cref(scene),
+    std::future<Outcome> work = std::async(std::launch::async, outcomeOf, std::cref(scene), CompareWith(),
                                            Environment{m_environment.models, stop.get_token()});
     while (keepWaiting && work.wait_for(patience) != std::future_status::ready)
         if (!keepWaiting()) {
@@ -56,7 +59,21 @@ void Document::open(Scene scene, const QString& path, const std::function<bool()
     Outcome outcome = work.get();
     if (!outcome.trace && outcome.problem.remedy.empty())
         throw Error((path.isEmpty() ? outcome.problem.message : path + ": " + outcome.problem.message).toStdString());
+    adopt(std::move(scene), path, {}, std::move(outcome));
+}
+
+void Document::openAnyway(Scene scene, CompareWith with, const QString& path)
+{
+    Outcome outcome = outcomeOf(scene, with, m_environment);
+    if (outcome.comparison && outcome.comparison->isPair)
+        with.pinnedTrace = outcome.comparison->variants[0].trace;
+    adopt(std::move(scene), path, std::move(with), std::move(outcome));
+}
+
+void Document::adopt(Scene scene, const QString& path, CompareWith with, Outcome outcome)
+{
     dropJob();
+    m_compareWith = std::move(with);
     m_saved = std::make_shared<const Scene>(std::move(scene));
     m_history = {{m_saved}};
     m_current = 0;
@@ -64,6 +81,35 @@ void Document::open(Scene scene, const QString& path, const std::function<bool()
     m_outcome = std::move(outcome);
     emit evaluated(Change::Opened);
     emit stateChanged();
+}
+
+void Document::markUnsaved()
+{
+    m_saved.reset();
+    emit stateChanged();
+}
+
+void Document::setPinned(bool pinned)
+{
+    settle();
+    if (pinned && !trace())
+        emit refused("There is nothing to pin until the scene can be computed.");
+    setCompareWith(pinned && trace() ? CompareWith{m_history[m_current].scene, trace()} : CompareWith());
+}
+
+void Document::setAllScores(bool all)
+{
+    const bool possible = !sceneModel(scene().model).scoreChoices(scene(), m_environment).empty();
+    if (all && !possible)
+        emit refused("This scene has no choice of score.");
+    setCompareWith({m_compareWith.pinned, m_compareWith.pinnedTrace, all && possible});
+}
+
+void Document::setCompareWith(CompareWith with)
+{
+    settle();
+    m_compareWith = std::move(with);
+    start({m_history[m_current].scene}, false);
 }
 
 void Document::save(const QString& path)
@@ -145,8 +191,8 @@ bool Document::start(Entry entry, bool isNew)
     Job& job = m_job.emplace(Job{std::move(entry), isNew, {}, promise->get_future()});
     Environment environment = m_environment;
     environment.stop = job.stop.get_token();
-    m_workers.start([this, promise, environment, scene = job.entry.scene] {
-        promise->set_value(outcomeOf(*scene, environment));
+    m_workers.start([this, promise, environment, scene = job.entry.scene, with = m_compareWith] {
+        promise->set_value(outcomeOf(*scene, with, environment));
         QMetaObject::invokeMethod(this, [this, stop = environment.stop] {
             if (m_job && m_job->stop.get_token() == stop)
                 finish();

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/scene/scene_model.h"
+#include "core/scene/comparison.h"
 #include "ui/figures/moment.h"
 
 #include <QObject>
@@ -28,12 +28,19 @@ public:
     const std::shared_ptr<const Trace>& trace() const { return m_outcome.trace; }
     const Problem& problem() const { return m_outcome.problem; }
     const QString& path() const { return m_path; }
-    bool isModified() const { return scene() != *m_saved; }
+    bool isModified() const { return !m_saved || (&scene() != m_saved.get() && scene() != *m_saved); }
     bool isBusy() const { return m_job.has_value(); }
+    const CompareWith& compareWith() const { return m_compareWith; }
+    /// Null unless the scene is compared with something.
+    const std::shared_ptr<const Comparison>& comparison() const { return m_outcome.comparison; }
 
     /// Throws Error, and keeps the open scene, if the new one cannot be evaluated.
     /// `keepWaiting` is called now and then meanwhile; if it returns false, this throws Cancelled.
     void open(Scene scene, const QString& path = {}, const std::function<bool()>& keepWaiting = {});
+    /// Never refuses: a scene that cannot be evaluated is open with a problem.
+    void openAnyway(Scene scene, CompareWith with, const QString& path = {});
+    /// The open scene differs from its file, as after a restore.
+    void markUnsaved();
     /// Throws Error, and keeps the old file, if it cannot be written.
     void save(const QString& path);
 
@@ -41,6 +48,11 @@ public:
     bool edit(const QString& name, const Edit& change, int gesture = 0);
     int newGesture() { return ++m_lastGesture; }
     void cancelGesture(int gesture);
+
+    /// The scene as it is now becomes A, and later edits make B. Or the comparison ends.
+    void setPinned(bool pinned);
+    void setAllScores(bool all);
+    void setCompareWith(CompareWith with);
 
     /// Empty if there is nothing to undo or redo.
     QString undoName() const;
@@ -68,6 +80,7 @@ private:
     struct Outcome {
         std::shared_ptr<const Trace> trace;
         Problem problem;
+        std::shared_ptr<const Comparison> comparison;
     };
     struct Job {
         Entry entry;
@@ -76,7 +89,8 @@ private:
         std::future<Outcome> outcome;
     };
 
-    static Outcome outcomeOf(const Scene& scene, const Environment& environment);
+    static Outcome outcomeOf(const Scene& scene, const CompareWith& with, const Environment& environment);
+    void adopt(Scene scene, const QString& path, CompareWith with, Outcome outcome);
     bool start(Entry entry, bool isNew);
     bool finish();
     void dropJob();
@@ -87,6 +101,7 @@ private:
     int m_current = 0;
     std::shared_ptr<const Scene> m_saved;
     QString m_path;
+    CompareWith m_compareWith;
     Outcome m_outcome;
     std::optional<Job> m_job;
     int m_lastGesture = 0;

@@ -2,26 +2,68 @@
 
 #include "core/base/names.h"
 #include "core/formats/scene_file.h"
+#include "core/lesson/lesson_file.h"
+#include "ui/figures/slide.h"
 
 #include <QDir>
 
 namespace attnlab {
+namespace {
+
+std::vector<std::string> stemsIn(const QString& folder)
+{
+    std::vector<std::string> names;
+    for (const QFileInfo& file : QDir(folder).entryInfoList())
+        names.push_back(file.baseName().toStdString());
+    return names;
+}
+
+std::string bundledText(const std::string& kind, const std::string& name, const std::vector<std::string>& names)
+{
+    QFile file(QString::fromStdString(fmt::format(":/{}s/{}.json", kind, names[choiceIndex(kind, name, names)])));
+    file.open(QIODevice::ReadOnly);
+    return file.readAll().toStdString();
+}
+
+std::string exampleText(const std::string& name)
+{
+    return bundledText("example", name, exampleNames());
+}
+
+} // namespace
 
 std::vector<std::string> exampleNames()
 {
-    std::vector<std::string> names;
-    for (const QFileInfo& file : QDir(":/examples").entryInfoList())
-        names.push_back(file.baseName().toStdString());
+    std::vector<std::string> names = stemsIn(":/examples");
     std::stable_partition(names.begin(), names.end(), [](const std::string& name) { return name == firstExample; });
     return names;
 }
 
 Scene exampleScene(const std::string& name)
 {
-    const std::vector<std::string> names = exampleNames();
-    QFile file(QString::fromStdString(":/examples/" + names[choiceIndex("example", name, names)] + ".json"));
-    file.open(QIODevice::ReadOnly);
-    return parseScene(file.readAll().toStdString());
+    return parseScene(exampleText(name));
+}
+
+std::vector<std::string> lessonNames()
+{
+    return stemsIn(":/lessons");
+}
+
+Lesson bundledLesson(const std::string& name)
+{
+    return lessonFromText(bundledText("lesson", name, lessonNames()));
+}
+
+Lesson lessonFromText(std::string_view json)
+{
+    Lesson lesson = parseLesson(json, exampleText);
+    for (int i = 0; i < sizeOf(lesson.pages); ++i)
+        within(fmt::format("pages[{}]", i), [&page = lesson.pages[i]] {
+            Viewpoint view;
+            figuresOfView(page.view);
+            lookAsPage(view, page, nullptr);
+        });
+    return lesson;
 }
 
 Scene newScene()

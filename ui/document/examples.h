@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/scene/scene.h"
+#include "core/lesson/lesson.h"
 
 namespace attnlab {
 
@@ -12,5 +12,12 @@ std::vector<std::string> exampleNames();
 Scene exampleScene(const std::string& name);
 /// What New starts from: one query and three keys in the plane.
 Scene newScene();
+
+/// The stems of the bundled lesson files, in the order in which they are taught.
+std::vector<std::string> lessonNames();
+/// Refuses an unknown name, listing the lessons.
+Lesson bundledLesson(const std::string& name);
+/// A lesson that may refer to the examples, with its views checked too.
+Lesson lessonFromText(std::string_view json);
 
 } // namespace attnlab

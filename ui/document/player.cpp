@@ -38,6 +38,25 @@ void Player::goTo(int target)
     moveTo(target);
 }
 
+void Player::stepStage(int direction)
+{
+    if (direction > 0 && m_moment->view.asking) {
+        m_view.asking = false;
+        show(Motion::Forward);
+    } else if (direction > 0 && m_asksAlways) {
+        ask();
+    } else {
+        goTo(position() + direction);
+    }
+}
+
+void Player::ask()
+{
+    setPlaying(false);
+    if (m_moment->hasSteps() && !m_moment->view.asking && position() < lastPosition(m_moment->walk()))
+        moveTo(position() + 1, true);
+}
+
 void Player::stepWhole(int direction)
 {
     if (!m_moment->hasSteps())
@@ -65,17 +84,18 @@ Viewpoint Player::viewAt(int position) const
     view.selection.reset();
     view.pinned.reset();
     view.key = view.firstRow = -1;
-    view.overview = false;
+    view.overview = view.asking = false;
     return view;
 }
 
-void Player::moveTo(int target)
+void Player::moveTo(int target, bool asking)
 {
     if (!m_moment->hasSteps())
         return;
     const int from = position();
     target = std::clamp(target, 0, lastPosition(m_moment->walk()));
     m_view = viewAt(target);
+    m_view.asking = asking;
     const Playhead playhead = m_view.playhead;
     m_stageName = playhead.stage < 0 ? "" : m_moment->walk().steps[playhead.step].stages[playhead.stage];
     show(target == from ? Motion::None : target > from ? Motion::Forward : Motion::Backward);
@@ -92,7 +112,8 @@ void Player::scrub(double place)
     m_animation.stop();
     const int below = std::min(static_cast<int>(place), last - 1);
     const auto momentAt = [&](int at) {
-        const Viewpoint view = viewAt(at);
+        Viewpoint view = viewAt(at);
+        view.comparison = m_document.comparison();
         for (const MomentPtr& known : {m_moment, m_transition.earlier, m_transition.later})
             if (known->trace == m_moment->trace && known->view == view)
                 return known;
@@ -245,17 +266,20 @@ void Player::followDocument(Document::Change change)
     show(change == Document::Change::Edited ? Motion::Quick : Motion::None);
 }
 
-MomentPtr Player::momentFor(const Viewpoint& view) const
+MomentPtr Player::momentFor(Viewpoint view) const
 {
     if (!m_document.trace())
         return std::make_shared<const Moment>(m_document.problem());
-    return std::make_shared<const Moment>(m_document.trace(), view);
+    view.comparison = m_document.comparison();
+    return std::make_shared<const Moment>(m_document.trace(), std::move(view));
 }
 
 /// Going back plays the forward animation in reverse.
 void Player::show(Motion motion)
 {
     m_animation.stop();
+    if (m_reducedMotion)
+        motion = Motion::None;
     const MomentPtr before = std::exchange(m_moment, momentFor(m_view));
     const bool backward = motion == Motion::Backward;
     m_transition = motion == Motion::None ? Transition{m_moment, m_moment, 1}

@@ -29,7 +29,11 @@ public:
     bool isAnimating() const { return m_animation.state() == QAbstractAnimation::Running; }
 
     void goTo(int target);
-    void stepStage(int direction) { goTo(position() + direction); }
+    /// A stage that is put as a question is answered first.
+    void stepStage(int direction);
+    /// Puts the next stage as a question.
+    void ask();
+    void setAsksAlways(bool always) { m_asksAlways = always; }
     /// To the same stage of the next or previous step.
     void stepWhole(int direction);
     void goToEnd();
@@ -41,6 +45,8 @@ public:
     void setPlaying(bool playing);
     double speed() const { return m_speed; }
     void setSpeed(double speed);
+    /// Every change is then a cut.
+    void setReducedMotion(bool reduced) { m_reducedMotion = reduced; }
 
     /// A cell of the sheet; no cell clears the selection.
     void select(const std::optional<Cell>& cell);
@@ -64,9 +70,9 @@ private:
 
     void followDocument(Document::Change change);
     void keepStage();
-    void moveTo(int target);
+    void moveTo(int target, bool asking = false);
     Viewpoint viewAt(int position) const;
-    MomentPtr momentFor(const Viewpoint& view) const;
+    MomentPtr momentFor(Viewpoint view) const;
     void show(Motion motion);
 
     Document& m_document;
@@ -77,6 +83,8 @@ private:
     QVariantAnimation m_animation;
     QTimer m_beat;
     bool m_playing = false;
+    bool m_asksAlways = false;
+    bool m_reducedMotion = false;
     double m_speed = 1;
 };
 

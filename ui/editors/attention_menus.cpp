@@ -36,6 +36,7 @@ QLayout* temperatureControls(Document& document)
 {
     auto* slider = new QSlider(Qt::Horizontal);
     slider->setObjectName("temperature");
+    slider->setAccessibleName("Temperature");
     slider->setRange(-2 * ticksPerDecade, 2 * ticksPerDecade);
     const auto set = [&document, gesture = document.newGesture()](const std::function<double()>& value) {
         document.edit(
@@ -100,6 +101,19 @@ QString normalizerSummary(const Normalizer& normalizer)
            (normalizer.usesTemperature() ? ", T = " + QString::number(normalizer.temperature, 'g', 3) : "");
 }
 
+void stepTemperature(Document& document, int direction)
+{
+    constexpr std::array stops{0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1.0, 2.0, 5.0, 10.0, 20.0, 50.0, 100.0};
+    document.edit("change the temperature", [&](Scene& scene) {
+        Normalizer& normalizer = scene.attention.normalizer;
+        if (!normalizer.usesTemperature() || (document.trace() && !document.trace()->normalizable))
+            refuse("there is no temperature to change here");
+        const auto* next = direction > 0 ? std::upper_bound(stops.begin(), stops.end() - 1, normalizer.temperature)
+                                         : std::lower_bound(stops.begin() + 1, stops.end(), normalizer.temperature) - 1;
+        normalizer.temperature = *next;
+    });
+}
+
 void setUpNormalizerMenu(QMenu& menu, Document& document)
 {
     QObject::connect(&menu, &QMenu::aboutToShow, &menu, [&] {
@@ -136,9 +150,9 @@ void setUpHeadMenu(QMenu& menu, Player& player)
     });
 }
 
-void setUpMaskMenu(QMenu& menu, Document& document, HeatmapView& heatmap)
+void setUpMaskMenu(QMenu& menu, Document& document, HeatmapView* heatmap)
 {
-    QObject::connect(&menu, &QMenu::aboutToShow, &menu, [&] {
+    QObject::connect(&menu, &QMenu::aboutToShow, &menu, [&, heatmap] {
         menu.clear();
         document.settle();
         const Mask& mask = document.scene().attention.mask;
@@ -152,10 +166,12 @@ void setUpMaskMenu(QMenu& menu, Document& document, HeatmapView& heatmap)
                           [key](Scene& scene) { togglePadding(scene, key); });
                 ++key;
             }
-        QAction* clicks = menu.addAction("Block cells by clicking the heatmap", &heatmap,
-                                         [&heatmap](bool on) { heatmap.setClicksBlock(on); });
-        clicks->setCheckable(true);
-        clicks->setChecked(heatmap.clicksBlock());
+        if (heatmap != nullptr) {
+            QAction* clicks = menu.addAction("Block cells by clicking the heatmap", heatmap,
+                                             [heatmap](bool on) { heatmap->setClicksBlock(on); });
+            clicks->setCheckable(true);
+            clicks->setChecked(heatmap->clicksBlock());
+        }
         menu.addAction(
                 "Unblock everything", &document,
                 [&document] { document.edit("unblock everything", [](Scene& scene) { scene.attention.mask = {}; }); })

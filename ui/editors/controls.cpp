@@ -50,7 +50,7 @@ QToolButton* toolButton(const QString& text, const std::function<void()>& clicke
     auto* button = new QToolButton;
     button->setText(text);
     button->setObjectName(text);
-    button->setFocusPolicy(Qt::NoFocus);
+    button->setFocusPolicy(Qt::TabFocus);
     button->setPopupMode(QToolButton::InstantPopup);
     if (clicked)
         QObject::connect(button, &QToolButton::clicked, button, clicked);

@@ -12,7 +12,7 @@ class QSpinBox;
 class QToolButton;
 class QWidget;
 
-// Standard controls, set up so that they leave the keyboard to the lecture: buttons take no focus, fields hand
+// Standard controls, set up so that they leave the keyboard to the lecture: a click gives no focus, fields hand
 // it back when they are done, and the wheel changes none of them by accident.
 
 namespace attnlab {

@@ -1,6 +1,8 @@
 #include "ui/editors/heatmap_view.h"
 
 #include "ui/editors/stage_view.h"
+#include "ui/figures/description.h"
+#include "ui/figures/slide.h"
 
 #include <QMouseEvent>
 
@@ -9,6 +11,8 @@ namespace attnlab {
 HeatmapView::HeatmapView(Player& player) : m_player(player), m_plot(this)
 {
     setObjectName("heatmap");
+    setAccessibleName("Heatmap");
+    connect(&player, &Player::moved, this, [this] { setAccessibleDescription(describeWeights(*m_player.moment())); });
     connect(&player, &Player::frameChanged, this, [this] { follow(false); });
 }
 
@@ -22,11 +26,13 @@ void HeatmapView::follow(bool resized)
 {
     if (!isVisible() || size().isEmpty())
         return;
+    const TextFloor floor(textFloorOf(*this));
+    const HeatmapOptions options = legible() > 0 ? heatmapOptionsFor(size()) : HeatmapOptions();
     const Transition& now = m_player.transition();
     if (resized || now.earlier != m_shown.earlier || now.later != m_shown.later) {
         // Beside the overview, the open head is shown whole too.
-        const Heatmap later(now.later->view.overview ? withFinished(now.later, true) : now.later, {});
-        m_plot.setHeatmaps(now.earlier == now.later ? later : Heatmap(now.earlier, {}), later, size());
+        const Heatmap later(now.later->view.overview ? withFinished(now.later, true) : now.later, options);
+        m_plot.setHeatmaps(now.earlier == now.later ? later : Heatmap(now.earlier, options), later, size());
     }
     m_shown = now;
     m_plot.showAt(now.fraction);

@@ -20,8 +20,10 @@ PictureView::PictureView(Player& player, Figure figure, QWidget* parent)
 const Picture& PictureView::pictureOf(const MomentPtr& moment)
 {
     auto found = m_pictures.find(moment);
-    if (found == m_pictures.end())
+    if (found == m_pictures.end()) {
+        const TextFloor floor(textFloorOf(*this));
         found = m_pictures.emplace(moment, draw(*moment)).first;
+    }
     return found->second;
 }
 
@@ -39,6 +41,7 @@ void PictureView::redraw()
 
 void PictureView::paintEvent(QPaintEvent* /*event*/)
 {
+    const TextFloor floor(textFloorOf(*this));
     QPainter painter(this);
     const Transition& now = m_player.transition();
     if (now.earlier == now.later)

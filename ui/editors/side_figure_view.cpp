@@ -4,8 +4,11 @@
 
 namespace attnlab {
 
-SideFigureView::SideFigureView(Player& player, Figure figure) : PictureView(player, figure)
+SideFigureView::SideFigureView(Player& player, const FigureKind& kind) : PictureView(player, kind.draw)
 {
+    setObjectName(displayText(kind.name + " view"));
+    setAccessibleName(kind.title);
+    setAccessibleDescription(kind.description);
     setMouseTracking(true);
 }
 
@@ -17,6 +20,8 @@ void SideFigureView::mousePressEvent(QMouseEvent* event)
         grab(target.cell, mark->rect.center() - event->position());
     else if (target.kind == Target::Kind::Site)
         player().openSite(target.cell.row);
+    else if (target.kind == Target::Kind::Order)
+        player().adjust([&](Viewpoint& view) { view.headOrder = static_cast<HeadOrder>(target.cell.row); });
     else if (target.kind == Target::Kind::Position)
         player().goTo(target.cell.row);
 }

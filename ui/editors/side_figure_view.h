@@ -2,13 +2,14 @@
 
 #include "ui/document/selection.h"
 #include "ui/editors/picture_view.h"
+#include "ui/figures/figure_kinds.h"
 
 namespace attnlab {
 
 /// A figure beside the stage. Its arrows can be dragged, and its small heatmaps and numbers chosen.
 class SideFigureView : public PictureView {
 public:
-    SideFigureView(Player& player, Figure figure);
+    SideFigureView(Player& player, const FigureKind& kind);
 
 protected:
     void mousePressEvent(QMouseEvent* event) override;

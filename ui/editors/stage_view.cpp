@@ -3,7 +3,9 @@
 #include "core/base/names.h"
 #include "core/scene/edits.h"
 #include "ui/editors/controls.h"
+#include "ui/figures/description.h"
 
+#include <QKeyEvent>
 #include <QMenu>
 
 namespace attnlab {
@@ -11,6 +13,8 @@ namespace attnlab {
 StageView::StageView(Player& player) : NumberView(player, stageFigure)
 {
     setObjectName("stage");
+    setAccessibleName("Stage");
+    connect(&player, &Player::moved, this, [this] { setAccessibleDescription(describeStage(moment())); });
 }
 
 void StageView::select(const std::optional<Cell>& cell)
@@ -42,6 +46,23 @@ void StageView::activate(const Target& target, QPoint globalPoint)
     } else if (target.kind == Target::Kind::Word) {
         showWordMenu(cell.row, globalPoint);
     }
+}
+
+/// What a click on a word or a choice does, from the keyboard.
+void StageView::keyPressEvent(QKeyEvent* event)
+{
+    const std::optional<Cell> cell = selected();
+    const Block* block = cell ? moment().sheet.find(cell->block) : nullptr;
+    const bool enter = event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter;
+    const Mark* word = picture().find(Target::Kind::Word, {slot::keys, moment().sheet.key});
+    if ((event->key() == Qt::Key_W || event->key() == Qt::Key_Menu) && word != nullptr)
+        showWordMenu(moment().sheet.key, mapToGlobal(word->rect.bottomRight().toPoint()));
+    else if (enter && cell && block != nullptr && block->choose)
+        activate({Target::Kind::Choice, *cell}, {});
+    else if (enter && moment().problem && !moment().problem->remedy.empty())
+        activate({Target::Kind::Remedy}, {});
+    else
+        NumberView::keyPressEvent(event);
 }
 
 bool StageView::scrollRows(int rows)

@@ -14,6 +14,7 @@ protected:
     void moveSelection(int down, int right, int onward) override;
     void activate(const Target& target, QPoint globalPoint) override;
     bool scrollRows(int rows) override;
+    void keyPressEvent(QKeyEvent* event) override;
 
 private:
     void showWordMenu(int key, QPoint globalPoint);

@@ -41,6 +41,8 @@ RacerView::RacerView(Wiring wiring, const std::function<void()>& changed, const 
             changed();
         });
     }
+    m_score->setAccessibleName("Score");
+    m_wiring->setAccessibleName("Wiring");
     m_keep->setToolTip("Save the model as it is at this moment, and open it in the main window");
     m_canvas->setAlignment(Qt::AlignCenter);
     m_canvas->setWordWrap(true);
@@ -106,6 +108,7 @@ void RacerView::drawHeatmap()
     m_plot.widget()->setVisible(shown);
     if (!shown)
         return;
+    const TextFloor floor(textFloorOf(*this));
     const Heatmap heatmap(m_moment, {});
     m_plot.setHeatmaps(heatmap, heatmap, m_canvas->size());
     m_plot.showAt(1);

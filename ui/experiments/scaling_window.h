@@ -1,13 +1,20 @@
 #pragma once
 
-#include <QDialog>
+#include "ui/experiments/experiment_window.h"
+
+class QSlider;
 
 namespace attnlab {
 
 /// Why √d: a slider for the dimension, and what softmax makes of random vectors with and without the scaling.
-class ScalingWindow : public QDialog {
+class ScalingWindow : public ExperimentWindow {
 public:
     explicit ScalingWindow(QWidget* parent);
+
+    bool advance(int direction) override;
+
+private:
+    QSlider* m_slider;
 };
 
 } // namespace attnlab

@@ -40,18 +40,25 @@ void addLossPoints(Curve& curve, const std::vector<double>& losses)
 
 } // namespace
 
-TrainingWindow::TrainingWindow(Keep keep, QWidget* parent) : QDialog(parent), m_keep(std::move(keep))
+TrainingWindow::TrainingWindow(Keep keep, QWidget* parent, bool race)
+    : ExperimentWindow(parent), m_keep(std::move(keep))
 {
     setWindowTitle("Train live");
     setObjectName("training");
     resize(parent->size() * 0.94);
     buildControls();
+    m_race->setChecked(race);
 
     auto* top = new QHBoxLayout;
     top->setSpacing(10);
     top->addWidget(m_tasks);
     top->addWidget(m_race);
-    top->addWidget(plainLabel("probe", "muted"));
+    QLabel* probeCaption = plainLabel("probe", "muted");
+    top->addWidget(probeCaption);
+    m_notOnSlides = {m_tasks, m_race, probeCaption, m_probeField, m_description};
+    m_tasks->setAccessibleName("Task");
+    m_probeField->setAccessibleName("Probe sentence");
+    m_history->setAccessibleName("Training history");
     top->addWidget(m_probeField, 1);
     auto* grid = new QGridLayout;
     grid->setSpacing(12);
@@ -194,6 +201,14 @@ void TrainingWindow::setRunning(bool running)
     if (running)
         m_history->setValue(m_history->maximum());
     m_poll.start();
+}
+
+bool TrainingWindow::advance(int direction)
+{
+    const bool starts = direction > 0 && !m_running && m_history->maximum() == 0;
+    if (starts)
+        setRunning(true);
+    return starts;
 }
 
 void TrainingWindow::hideEvent(QHideEvent* /*event*/)

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/training/live_training.h"
+#include "ui/experiments/experiment_window.h"
 
-#include <QDialog>
 #include <QThreadPool>
 #include <QTimer>
 
@@ -19,12 +19,17 @@ class CurvePlot;
 class RacerView;
 
 /// Trains one translator, or races two, while the loss and a probe sentence's heatmap follow.
-class TrainingWindow : public QDialog {
+class TrainingWindow : public ExperimentWindow {
 public:
     /// Gets a model to keep, a name for it, and the probe sentence.
     using Keep = std::function<void(const Translator&, const std::string& name, const std::string& text)>;
 
-    TrainingWindow(Keep keep, QWidget* parent);
+    /// With `race`, it starts on the task where a model without attention falls behind.
+    TrainingWindow(Keep keep, QWidget* parent, bool race = false);
+
+    /// The first press starts the training.
+    bool advance(int direction) override;
+    void togglePlaying() override { setRunning(!m_running); }
 
 protected:
     void hideEvent(QHideEvent* event) override;

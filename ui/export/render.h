@@ -1,34 +1,36 @@
 #pragma once
 
-#include "ui/figures/heatmap.h"
+#include "ui/export/frame.h"
 
 #include <QImage>
 
+// One figure as the bytes of a file.
+
 namespace attnlab {
 
-enum class FileFormat { Png, Svg, Pdf, Csv };
+/// Those from Csv on hold numbers rather than a picture.
+enum class FileFormat { Png, Svg, Pdf, Gif, Csv };
 /// The suffixes, in the order of FileFormat.
 const std::vector<std::string>& formatNames();
 /// Refuses a suffix that is no format.
 FileFormat formatOf(const QString& path);
 
-struct ExportOptions {
-    std::string view = "heatmap";
-    QSize size; ///< in pixels, or points for PDF; if invalid, one that suits the figure
-    HeatmapOptions heatmap;
-    bool transparent = false;
-};
-
-/// The size that suits the figure, at twice the screen's density.
-QSize suggestedSize(const MomentPtr& moment, const ExportOptions& options);
+/// The preset's size, or else the one that suits the figure, at twice the screen's density.
+QSize suggestedSize(const Frame& frame, const ExportOptions& options, FileFormat format = FileFormat::Png);
+/// The size that the file gets. Refuses one past the limit, and a figure that the moment lacks.
+QSize checkedSize(const Frame& frame, const ExportOptions& options, FileFormat format);
 
 /// With `within`, the same picture scaled to fit that size.
-QImage renderImage(const MomentPtr& moment, const ExportOptions& options, const QSize& within = {});
-QByteArray renderFile(const MomentPtr& moment, const ExportOptions& options, FileFormat format);
+QImage renderImage(const Frame& frame, const ExportOptions& options, const QSize& within = {});
+/// Any format but GIF.
+QByteArray renderFile(const Frame& frame, const ExportOptions& options, FileFormat format);
+/// A PDF of `pages` pages of `size` points.
+QByteArray renderPdf(const QSize& size, const QString& title, int pages,
+                     const std::function<void(const Canvas&, int page)>& paint);
 
 /// The suffix picks the format. Throws Error, leaving any old file whole.
-void exportFile(const MomentPtr& moment, const ExportOptions& options, const QString& path);
+void exportFile(const Frame& frame, const ExportOptions& options, const QString& path);
 /// As an image and as SVG.
-void copyFigure(const MomentPtr& moment, const ExportOptions& options);
+void copyFigure(const Frame& frame, const ExportOptions& options);
 
 } // namespace attnlab

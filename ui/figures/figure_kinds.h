@@ -10,6 +10,7 @@ struct FigureKind {
 
     std::string name; ///< for --view
     QString title;
+    QString description;
     Place place = Place::Stage;
     Figure draw = nullptr; ///< null for the heatmap, which is a plot
     QSize size;            ///< at which it looks as designed

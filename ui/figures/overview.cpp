@@ -1,6 +1,7 @@
 #include "core/base/number_text.h"
 #include "core/trace/head_measures.h"
 #include "ui/figures/figures.h"
+#include "ui/figures/theme.h"
 
 #include <numeric>
 
@@ -66,8 +67,10 @@ const std::vector<PartTiles>& tilesOf(const Moment& moment)
 {
     static std::weak_ptr<const Trace> trace;
     static ColourMap colours{};
+    static Theme theme{};
     static std::vector<PartTiles> parts;
-    if (trace.lock() != moment.trace || colours != moment.view.colours) {
+    if (trace.lock() != moment.trace || colours != moment.view.colours || theme != currentTheme()) {
+        theme = currentTheme();
         trace = moment.trace;
         colours = moment.view.colours;
         parts = makeTiles(*moment.trace, colours);

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "ui/document/lecture.h"
+
+#include <QDateTime>
+#include <QDir>
+#include <QLockFile>
+
+namespace attnlab {
+
+/// The folder of one window's unsaved work. It is locked for as long as that window lives.
+class WorkFolder {
+public:
+    explicit WorkFolder(const QString& path);
+
+    /// False if a living window has it.
+    bool take();
+    QString file(const char* name) const { return m_folder.filePath(name); }
+    /// Invalid if it holds no work.
+    QDateTime savedAt() const;
+    QString title() const;
+    /// Throws Error, with nothing changed, if the files cannot be read.
+    void restore(Lecture& lecture) const;
+    void remove();
+
+private:
+    QDir m_folder;
+    QLockFile m_lock;
+};
+
+/// Keeps unsaved work on disk, about a second behind, until it is saved or given up.
+class Autosave : public QObject {
+public:
+    /// Each window has a folder of its own under `root`. `failed` is told once when the work cannot be kept.
+    Autosave(Lecture& lecture, const QString& root, std::function<void(const QString&)> failed);
+    /// A window that closes in good order has asked about its changes, so its folder goes.
+    ~Autosave() override;
+
+    /// Returns once the present state is on disk.
+    void flush();
+    /// What windows that are gone left behind, the newest last.
+    std::vector<std::unique_ptr<WorkFolder>> abandoned() const;
+
+private:
+    void write();
+
+    Lecture& m_lecture;
+    QString m_root;
+    WorkFolder m_own;
+    std::function<void(const QString&)> m_failed;
+    std::atomic<bool> m_failing = false;
+    QTimer m_delay;
+    QThreadPool m_writer;
+};
+
+} // namespace attnlab

@@ -1,0 +1,102 @@
+#pragma once
+
+#include "ui/document/player.h"
+#include "ui/figures/slide.h"
+
+namespace attnlab {
+
+/// The open lesson and the page that is shown. Edits of a page's scene are live: they stay with the page while the
+/// lesson is open, and join the lesson only through updatePage().
+class Lecture : public QObject {
+    Q_OBJECT
+
+public:
+    static constexpr int noPage = -1;
+
+    explicit Lecture(Player& player);
+
+    /// Asked before a page takes the place of a scene that is not one.
+    std::function<bool()> mayLeaveScene = [] { return true; };
+    /// The figures of the slide until a page or the user chooses them.
+    std::function<std::string()> defaultView = [] { return Page().view; };
+
+    Player& player() const { return m_player; }
+    bool hasLesson() const { return !m_lesson.pages.empty(); }
+    const Lesson& lesson() const { return m_lesson; }
+    const QString& path() const { return m_path; }
+    bool isModified() const { return m_modified; }
+    /// noPage while another scene is open, from which a page can be added.
+    int pageIndex() const { return m_index; }
+    const Page* page() const { return m_index == noPage ? nullptr : &m_lesson.pages[m_index]; }
+    bool hasLiveEdits() const { return page() != nullptr && m_document.scene() != page()->scene; }
+
+    void open(Lesson lesson, const QString& path = {}, int index = 0);
+    void markUnsaved();
+    /// The scene that is shown stays open.
+    void close();
+    /// Throws Error, and keeps the old file, if it cannot be written.
+    void save(const QString& path);
+
+    void turnTo(int index, bool atEnd = false);
+    void turn(int direction);
+    /// One stage on or back, and past the page's range to the next or previous page.
+    void advance(int direction);
+    /// Back to the page's own scene, playhead and view. Undo brings the edits back.
+    void resetPage();
+
+    std::string view() const { return m_view.empty() ? defaultView() : m_view; }
+    void setView(const std::string& view);
+    Slide slide() const;
+
+    /// What is on screen, as a page without words.
+    Page currentView() const;
+    /// Opens the scene of a page that is in no lesson, and looks at it as the page does.
+    void openView(const Page& view, const QString& path = {});
+    /// Takes a view's scene as a live edit of the page, and looks at it as the view does.
+    void resumeView(const Page& view);
+
+    /// After the current page; it starts a lesson if there is none.
+    void addPage();
+    /// The page takes the scene, comparison and figures that are on screen.
+    void updatePage();
+    void movePage(int direction);
+    /// The last page stays.
+    void removePage();
+    /// For its words and its range.
+    void editPage(const std::function<void(Page&)>& change);
+    void setTitle(const std::string& title);
+    /// Of adding, updating, moving or removing a page.
+    bool canUndo() const { return !m_earlier.empty(); }
+    void undo();
+
+signals:
+    /// The lesson, the page or the view is new.
+    void changed();
+
+private:
+    struct Snapshot {
+        Lesson lesson;
+        int index = 0;
+    };
+
+    void followDocument(Document::Change change);
+    void showPage(int index, bool atEnd = false);
+    void lookAs(const Page& page, bool atEnd);
+    /// Changes the pages, and shows the one whose index `change` returns.
+    void restructure(const std::function<int(std::vector<Page>&)>& change);
+
+    Player& m_player;
+    Document& m_document;
+    Lesson m_lesson;
+    QString m_path;
+    bool m_modified = false;
+    int m_index = noPage;
+    int m_lastIndex = noPage; ///< the page that was shown last
+    std::string m_view;
+    bool m_comparing = false;
+    bool m_turning = false;
+    std::map<int, Scene> m_liveScenes; ///< of pages that were left with edits
+    std::vector<Snapshot> m_earlier;
+};
+
+} // namespace attnlab

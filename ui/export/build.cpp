@@ -1,0 +1,162 @@
+#include "ui/export/build.h"
+
+#include "ui/export/gif.h"
+#include "ui/export/write_file.h"
+
+#include <QEasingCurve>
+#include <QFileInfo>
+
+namespace attnlab {
+namespace {
+
+// An animation runs at the window's pace, in hundredths of a second.
+constexpr int gifTweens = 11;
+constexpr int tweenDelay = 5;
+constexpr int restDelay = 120;
+constexpr int endDelay = 300;
+constexpr int paletteSamples = 12;
+
+MomentPtr momentAt(const std::shared_ptr<const Trace>& trace, Viewpoint view, int position)
+{
+    view.playhead = playheadAt(trace->walks[view.walk], position);
+    view.selection.reset();
+    view.pinned.reset();
+    view.key = view.firstRow = -1;
+    view.finished = view.overview = view.asking = false;
+    return std::make_shared<const Moment>(trace, view);
+}
+
+void addPage(Build& build, const Page& page, const QString& place, const Environment& environment, Viewpoint view,
+             bool endsOnly)
+{
+    const auto framed = [shared = std::make_shared<const Page>(page), place](const MomentPtr& moment) {
+        Slide slide = pageSlide(*shared, shared->scene, *moment, place);
+        if (shared->experiment != Experiment::None)
+            slide.status = "live in Attention Lab · " + place;
+        return Frame{.moment = moment, .slide = slide, .experiment = shared->experiment};
+    };
+    std::shared_ptr<const Trace> trace;
+    try {
+        trace = std::make_shared<const Trace>(evaluate(page.scene, environment));
+    } catch (const Error& error) {
+        build.entries.push_back(
+            {[framed, problem = Problem{error.what()}] { return framed(std::make_shared<const Moment>(problem)); }});
+        return;
+    }
+    view.comparison =
+        page.compareWith().any()
+            ? std::make_shared<const Comparison>(compare(page.compareWith(), page.scene, trace, environment))
+            : nullptr;
+    lookAsPage(view, page, trace.get());
+    const auto [first, last] = page.range(trace->walks[view.walk]);
+    const int start = endsOnly || page.experiment != Experiment::None ? last : first;
+    for (int position = start; position <= last; ++position)
+        build.entries.push_back({[=] { return framed(momentAt(trace, view, position)); }, position > start});
+}
+
+QByteArray renderGif(const Build& build, const ExportOptions& options, const std::function<void(int)>& reached)
+{
+    const int count = sizeOf(build.entries);
+    std::vector<QImage> samples;
+    for (int i = count - 1; i >= 0; i -= 1 + count / paletteSamples) {
+        reached(0);
+        samples.push_back(renderImage(build.entries[i].frame(), options, {800, 800}));
+    }
+    GifWriter gif(options.size, samples);
+    MomentPtr before;
+    for (int i = 0; i < count; ++i) {
+        const Frame rest = build.entries[i].frame();
+        for (int tween = 1; build.entries[i].continues && tween <= gifTweens; ++tween) {
+            reached(i);
+            Frame moving = rest;
+            moving.earlier = before;
+            moving.fraction = QEasingCurve(QEasingCurve::InOutQuad).valueForProgress(tween / (gifTweens + 1.0));
+            gif.add(renderImage(moving, options), tweenDelay);
+        }
+        reached(i);
+        gif.add(renderImage(rest, options), i + 1 < count && build.entries[i + 1].continues ? restDelay : endDelay);
+        before = rest.moment;
+    }
+    return gif.finish();
+}
+
+QString numberedPath(const QString& path, int number, int count)
+{
+    const QString suffix = "." + QFileInfo(path).suffix();
+    const int digits = std::max(2, sizeOf(QString::number(count)));
+    return path.chopped(suffix.size()) + "-" + QString::number(number).rightJustified(digits, '0') + suffix;
+}
+
+} // namespace
+
+Build stageBuild(const MomentPtr& moment, const std::string& view, std::optional<int> step)
+{
+    checkedSize({moment}, {view, {1, 1}}, FileFormat::Png);
+    const Walk& walk = moment->walk();
+    const std::vector<const FigureKind*> kinds = figuresOfView(view);
+    const bool hasStage = std::find(kinds.begin(), kinds.end(), &figureKind("steps")) != kinds.end();
+    Build build{.title = displayText(moment->trace->title)};
+    for (int i = step.value_or(0); i < (step ? *step + 1 : sizeOf(walk.steps)); ++i) {
+        const int first = positionOf(walk, {i, 0});
+        if (!hasStage && !(walk.steps[i].involves(moment->view.site) &&
+                           kinds[0]->applies(*momentAt(moment->trace, moment->view, first))))
+            continue;
+        for (int position = first; position < first + sizeOf(walk.steps[i].stages); ++position)
+            build.entries.push_back(
+                {[=] { return Frame{momentAt(moment->trace, moment->view, position)}; }, !build.entries.empty()});
+    }
+    return build;
+}
+
+Build lessonBuild(const Lesson& lesson, const Environment& environment, const Viewpoint& look, bool endsOnly,
+                  const Progress& progress)
+{
+    Build build{.title = displayText(lesson.title)};
+    const int count = sizeOf(lesson.pages);
+    for (int i = 0; i < count; ++i) {
+        if (progress)
+            progress(i, count);
+        addPage(build, lesson.pages[i], QStringLiteral("%1 / %2").arg(i + 1).arg(count), environment,
+                {.decimals = look.decimals, .colours = look.colours}, endsOnly);
+    }
+    return build;
+}
+
+QStringList exportBuild(const Build& build, const ExportOptions& options, const QString& path, const Progress& progress)
+{
+    const FileFormat format = formatOf(path);
+    const int count = sizeOf(build.entries);
+    const auto reached = [&](int done) {
+        if (progress)
+            progress(done, count);
+    };
+    std::vector<NamedBytes> files;
+    within(path.toStdString(), [&] {
+        if (format >= FileFormat::Csv || count == 0)
+            refuse("a picture for each stage needs png, svg, pdf or gif, and a scene with stages");
+        ExportOptions sized = options;
+        sized.size = checkedSize(build.entries.back().frame(), options, format);
+        sized.transparent = options.transparent && format != FileFormat::Gif;
+        const auto paintPage = [&](const Canvas& canvas, int page) {
+            reached(page);
+            paintFrame(canvas, build.entries[page].frame(), sized, sized.size);
+        };
+        if (format == FileFormat::Gif)
+            files = {{path, renderGif(build, sized, reached)}};
+        else if (format == FileFormat::Pdf)
+            files = {{path, renderPdf(sized.size, build.title, count, paintPage)}};
+        else
+            for (int i = 0; i < count; ++i) {
+                reached(i);
+                files.push_back(
+                    {numberedPath(path, i + 1, count), renderFile(build.entries[i].frame(), sized, format)});
+            }
+    });
+    writeFiles(files);
+    QStringList paths;
+    for (const NamedBytes& file : files)
+        paths << file.path;
+    return paths;
+}
+
+} // namespace attnlab

@@ -1,0 +1,72 @@
+#include "ui/export/carried_scene.h"
+
+#include "core/formats/text_file.h"
+#include "core/lesson/lesson_file.h"
+#include "ui/document/examples.h"
+
+#include <QBuffer>
+#include <QImageReader>
+#include <QXmlStreamReader>
+
+namespace attnlab {
+namespace {
+
+constexpr const char* carriedKey = "attnlab-scene";
+/// libpng reads at most 8 MB of text.
+constexpr std::size_t mostCarriedMegabytes = 4;
+
+QString carriedBySvg(const QByteArray& bytes)
+{
+    for (QXmlStreamReader xml(bytes); !xml.atEnd(); xml.readNext())
+        if (xml.isStartElement() && xml.attributes().value("id") == QLatin1String(carriedKey))
+            return xml.readElementText();
+    return {};
+}
+
+QString carriedByPng(QByteArray bytes)
+{
+    QBuffer buffer(&bytes);
+    return QImageReader(&buffer, "png").text(carriedKey);
+}
+
+} // namespace
+
+std::string carriedText(const Page& view)
+{
+    const std::string text = lessonText({{}, {view}});
+    if (text.size() > mostCarriedMegabytes << 20U)
+        refuse("the scene takes {:.1f} MB, but a picture carries at most {} MB",
+               static_cast<double>(text.size()) / (1U << 20U), mostCarriedMegabytes);
+    return QByteArray::fromStdString(text).toBase64().toStdString();
+}
+
+void carryInPng(QImage& image, const std::string& text)
+{
+    if (!text.empty())
+        image.setText(carriedKey, QString::fromStdString(text));
+}
+
+void carryInSvg(QByteArray& svg, const std::string& text)
+{
+    if (!text.empty())
+        svg.insert(svg.lastIndexOf("</svg>"),
+                   QByteArray::fromStdString(fmt::format("<metadata id=\"{}\">{}</metadata>\n", carriedKey, text)));
+}
+
+bool isPicturePath(const QString& path)
+{
+    return path.endsWith(".png", Qt::CaseInsensitive) || path.endsWith(".svg", Qt::CaseInsensitive);
+}
+
+Page carriedView(const QString& path)
+{
+    const QByteArray bytes = QByteArray::fromStdString(readBytes(path.toStdU16String()));
+    return within(path.toStdString(), [&] {
+        const QString text = path.endsWith(".svg", Qt::CaseInsensitive) ? carriedBySvg(bytes) : carriedByPng(bytes);
+        if (text.isEmpty())
+            refuse("this picture carries no scene; export it with “Carry the scene” or --carry-scene");
+        return lessonFromText(QByteArray::fromBase64(text.toLatin1()).toStdString()).pages[0];
+    });
+}
+
+} // namespace attnlab
