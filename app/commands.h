@@ -13,5 +13,6 @@ void addRunCommand(CLI::App& app);
 void addExportCommand(CLI::App& app);
 void addTranslateCommand(CLI::App& app);
 void addTrainCommand(CLI::App& app);
+void addWorksheetCommand(CLI::App& app);
 
 } // namespace attnlab

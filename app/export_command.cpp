@@ -1,11 +1,16 @@
 #include "app/commands.h"
+#include "app/progress_line.h"
 #include "app/scene_input.h"
 #include "core/base/names.h"
-#include "ui/export/render.h"
+#include "core/formats/scene_file.h"
+#include "ui/document/models.h"
+#include "ui/export/carried_scene.h"
 #include "ui/figures/figure_kinds.h"
 #include "ui/window/launch.h"
 
 #include <QRegularExpression>
+
+#include <fmt/ranges.h>
 
 namespace attnlab {
 namespace {
@@ -13,7 +18,7 @@ namespace {
 struct ExportRequest {
     SceneInput input;
     std::string output;
-    std::string view = "heatmap";
+    std::string view;
     std::string site;
     int step = 0;
     std::string stage;
@@ -21,12 +26,19 @@ struct ExportRequest {
     std::optional<std::string> title;
     std::string colours = "cividis";
     std::string order = "layer";
+    std::string preset = "none";
+    std::string theme = "light";
+    std::string pinned;
     int decimals = 2;
     bool scores = false;
     bool matrices = false;
     bool noNumbers = false;
     bool noLegend = false;
     bool transparent = false;
+    bool allScores = false;
+    bool build = false;
+    bool pagesOnly = false;
+    bool carry = false;
 
     explicit ExportRequest(CLI::App& command) : input(command) {}
 };
@@ -65,10 +77,35 @@ Playhead requestedPlayhead(const ExportRequest& request, const Walk& walk, std::
     return {chosen, request.stage.empty() ? sizeOf(stages) - 1 : choiceIndex("stage", request.stage, stages)};
 }
 
-void runExport(const ExportRequest& request)
+ExportOptions requestedOptions(const ExportRequest& request, const std::string& title)
 {
-    const QString path = QString::fromStdString(request.output);
-    const QSize size = requestedSize(request.size);
+    const bool compares = request.allScores || !request.pinned.empty();
+    return {!request.view.empty() ? request.view
+            : compares            ? "compare"
+                                  : "heatmap",
+            requestedSize(request.size),
+            {displayText(request.title.value_or(title)), !request.noNumbers, !request.noLegend},
+            request.transparent,
+            choiceIndex("preset", request.preset, presetNames()),
+            static_cast<Theme>(choiceIndex("theme", request.theme, themeNames()))};
+}
+
+/// The steps are a build unless the request names one picture: a stage, or a step for a format without pages.
+bool wantsBuild(const ExportRequest& request, const std::string& view, FileFormat format)
+{
+    const bool steps = figuresOfView(view)[0]->name == "steps" && format < FileFormat::Csv;
+    return request.build || format == FileFormat::Gif ||
+           (steps && request.stage.empty() && (request.step == 0 || format == FileFormat::Pdf));
+}
+
+void writeBuild(const Build& build, const ExportOptions& options, const QString& path)
+{
+    if (const QStringList paths = exportBuild(build, options, path, progressLines()); paths != QStringList(path))
+        fmt::print("{}\n", paths.join('\n').toStdString());
+}
+
+MomentPtr requestedMoment(const ExportRequest& request, const Page& shown)
+{
     const auto trace = std::make_shared<const Trace>(request.input.evaluated());
     Viewpoint view{.decimals = request.decimals,
                    .finished = request.step == 0,
@@ -84,12 +121,64 @@ void runExport(const ExportRequest& request)
         view.site = site.value_or(0);
         view.playhead = requestedPlayhead(request, trace->walks[view.walk], site);
     });
+    if (const CompareWith with = shown.compareWith(); with.any())
+        view.comparison = std::make_shared<const Comparison>(compare(with, shown.scene, trace, programEnvironment()));
+    return std::make_shared<const Moment>(trace, view);
+}
+
+void exportScene(const ExportRequest& request, const QString& path)
+{
+    Page shown{
+        .allScores = request.allScores, .matrices = request.matrices, .site = request.site, .scores = request.scores};
+    if (!request.pinned.empty())
+        shown.pinned = readScene(request.pinned);
+    if (request.carry || shown.compareWith().any())
+        shown.scene = request.input.load();
+    const MomentPtr moment = requestedMoment(request, shown);
+    ExportOptions options = requestedOptions(request, moment->trace->title);
+    if (request.carry && moment->hasSteps())
+        within(request.output, [&] {
+            if (formatOf(path) > FileFormat::Svg)
+                refuse("only a PNG or an SVG file can carry its scene");
+            shown.from = bookmarkAt(moment->walk(), positionOf(moment->walk(), moment->view.playhead));
+            options.carried = carriedText(shown);
+        });
+    if (!wantsBuild(request, options.view, formatOf(path))) {
+        exportFile({moment}, options, path);
+        return;
+    }
+    const auto step = request.step > 0 ? std::optional(moment->view.playhead.step) : std::nullopt;
+    writeBuild(within(request.output, [&] { return stageBuild(moment, options.view, step); }), options, path);
+}
+
+void runExport(const ExportRequest& request)
+{
+    const QString path = QString::fromStdString(request.output);
+    const ExportOptions options = requestedOptions(request, {});
     withoutDisplay([&] {
-        const HeatmapOptions heatmap{displayText(request.title.value_or(trace->title)), !request.noNumbers,
-                                     !request.noLegend};
-        exportFile(std::make_shared<const Moment>(trace, view), {request.view, size, heatmap, request.transparent},
-                   path);
+        const std::optional<Lesson> lesson = request.input.lesson();
+        if (!lesson) {
+            exportScene(request, path);
+            return;
+        }
+        const Viewpoint look{.decimals = request.decimals,
+                             .colours =
+                                 static_cast<ColourMap>(choiceIndex("colour map", request.colours, colourMapNames()))};
+        writeBuild(lessonBuild(*lesson, programEnvironment(), look, request.pagesOnly), options, path);
     });
+}
+
+std::string viewProblem(std::string& view)
+{
+    try {
+        std::vector<std::string> names;
+        for (const FigureKind* kind : figuresOfView(view))
+            names.push_back(kind->name);
+        view = fmt::format("{}", fmt::join(names, "+"));
+        return {};
+    } catch (const Error& error) {
+        return error.what();
+    }
 }
 
 } // namespace
@@ -99,10 +188,12 @@ void addExportCommand(CLI::App& app)
     std::vector<std::string> views;
     for (const FigureKind& kind : figureKinds())
         views.push_back(kind.name);
-    CLI::App* command = app.add_subcommand("export", "Write a figure, or its numbers, to a file");
+    CLI::App* command = app.add_subcommand("export", "Write a figure, slides, an animation or numbers to a file");
     const auto request = std::make_shared<ExportRequest>(*command);
-    command->add_option("-o,--output", request->output, "The file; its suffix picks png, svg, pdf or csv")->required();
-    command->add_option("--view", request->view, "The figure (heatmap)")->transform(oneOf("view", views));
+    command->add_option("-o,--output", request->output, "The file; its suffix picks png, svg, pdf, gif or csv")
+        ->required();
+    command->add_option("--view", request->view, "The figure (heatmap), or up to three joined by +")
+        ->transform(CLI::Validator(viewProblem, fmt::format("{}", fmt::join(views, "|"))));
     command->add_option("--site", request->site, "The site, such as head-2");
     command->add_option("--step", request->step, "As at this step, counted from 1")->check(CLI::Range(1, 999999999));
     command->add_option("--stage", request->stage, "As at this stage, such as normalize");
@@ -118,6 +209,15 @@ void addExportCommand(CLI::App& app)
     command->add_flag("--no-numbers", request->noNumbers, "No numbers in the heatmap's cells");
     command->add_flag("--no-legend", request->noLegend, "No colour bar");
     command->add_flag("--transparent", request->transparent, "No background");
+    command->add_option("--preset", request->preset, "A size and type for a slide, a paper or print")
+        ->transform(oneOf("preset", presetNames()));
+    command->add_option("--theme", request->theme, "The colours of paper and ink (light)")
+        ->transform(oneOf("theme", themeNames()));
+    command->add_option("--pin", request->pinned, "A scene file to compare with, as A");
+    command->add_flag("--all-scores", request->allScores, "Compare the six scores");
+    command->add_flag("--build", request->build, "A picture for each stage, as --view steps gives");
+    command->add_flag("--pages", request->pagesOnly, "Of a lesson, only the end of each page");
+    command->add_flag("--carry-scene", request->carry, "Put the scene into the PNG or SVG file");
     command->callback([request] { runExport(*request); });
 }
 

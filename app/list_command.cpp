@@ -19,6 +19,9 @@ void addListCommand(CLI::App& app)
         if (*what == "examples")
             for (const std::string& name : exampleNames())
                 std::cout << name << '\n';
+        if (*what == "lessons")
+            for (const std::string& name : lessonNames())
+                std::cout << name << '\n';
         if (*what == "models")
             for (const ModelInfo& model : programModels().list())
                 std::cout << model.name << '\n';

@@ -20,6 +20,7 @@ int runProgram(int argc, char** argv)
     addExportCommand(app);
     addTranslateCommand(app);
     addTrainCommand(app);
+    addWorksheetCommand(app);
     try {
         app.parse(argc, argv);
     } catch (const CLI::ParseError& error) {

@@ -6,6 +6,7 @@
 #include "core/scene/edits.h"
 #include "ui/document/examples.h"
 #include "ui/document/models.h"
+#include "ui/export/carried_scene.h"
 
 #include <fmt/ranges.h>
 
@@ -29,11 +30,15 @@ SceneInput::SceneInput(CLI::App& command) : m_model(defaultTranslator)
     std::vector<std::string> kinds;
     for (const ScoreFunction& function : scoreFunctions())
         kinds.push_back(function.kind);
-    CLI::Option* file = command.add_option("INPUT", m_file, "A scene file");
+    CLI::Option* file = command.add_option("INPUT", m_file, "A scene, a lesson, or a picture that carries a scene");
     CLI::Option* example =
         command.add_option("--example", m_example, "A bundled example; see `attnlab list examples`")->excludes(file);
     m_textOption =
         command.add_option("--text", m_text, "A text for a trained model")->excludes(file)->excludes(example);
+    command.add_option("--lesson", m_lesson, "A bundled lesson; see `attnlab list lessons`")
+        ->excludes(file)
+        ->excludes(example)
+        ->excludes(m_textOption);
     command.add_option("--model", m_model, "A model's name or file (en-fr-general)")->needs(m_textOption);
     command.add_option("--score", m_score, "Overrides the scene's score")->transform(oneOf("score", kinds));
     command.add_option("--max-steps", m_maxSteps, "Overrides a decoder's step limit")->check(CLI::Range(1, 999999999));
@@ -43,12 +48,36 @@ std::string SceneInput::name() const
 {
     if (m_textOption->count() > 0)
         return m_model;
+    if (!m_lesson.empty())
+        return "lesson " + m_lesson;
     return !m_file.empty() ? m_file : "example " + (m_example.empty() ? firstExample : m_example);
+}
+
+std::optional<Lesson> SceneInput::lesson() const
+{
+    if (!m_lesson.empty())
+        return bundledLesson(m_lesson);
+    const QString path = QString::fromStdString(m_file);
+    return isLessonFile(path) ? std::optional(readLesson(path)) : std::nullopt;
+}
+
+std::optional<Page> SceneInput::pictureView() const
+{
+    const QString path = QString::fromStdString(m_file);
+    if (!isPicturePath(path))
+        return std::nullopt;
+    Page view = carriedView(path);
+    view.scene = load();
+    return view;
 }
 
 Scene SceneInput::load() const
 {
+    const QString path = QString::fromStdString(m_file);
+    if (!m_lesson.empty() || isLessonFile(path))
+        refuse("{}: this is a lesson, which only the window and `attnlab export` take", name());
     Scene scene = m_textOption->count() > 0 ? trainedScene(m_model, m_text)
+                  : isPicturePath(path)     ? carriedView(path).scene
                   : !m_file.empty()         ? readScene(m_file)
                                             : exampleScene(m_example.empty() ? firstExample : m_example);
     within(name(), [&] {

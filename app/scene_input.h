@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/scene/scene_model.h"
+#include "core/lesson/lesson.h"
 
 #include <CLI/CLI.hpp>
 
@@ -11,7 +11,15 @@ class SceneInput {
 public:
     explicit SceneInput(CLI::App& command);
 
-    bool isGiven() const { return !m_file.empty() || !m_example.empty() || m_textOption->count() > 0; }
+    bool isGiven() const
+    {
+        return !m_file.empty() || !m_example.empty() || !m_lesson.empty() || m_textOption->count() > 0;
+    }
+    /// Set if the input is a lesson.
+    std::optional<Lesson> lesson() const;
+    /// Set if the input is a picture, with the scene as load() gives it.
+    std::optional<Page> pictureView() const;
+    const std::string& score() const { return m_score; }
     /// The file that holds exactly this scene, if there is one.
     std::string ownFile() const { return m_score.empty() && m_maxSteps == 0 ? m_file : ""; }
     /// For messages.
@@ -25,6 +33,7 @@ public:
 private:
     std::string m_file;
     std::string m_example;
+    std::string m_lesson;
     std::string m_model;
     std::string m_text;
     CLI::Option* m_textOption = nullptr;

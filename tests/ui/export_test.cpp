@@ -51,11 +51,11 @@ TEST(Export, EveryPictureFormatHoldsThePublishedWeightsCellByCell)
     const Matrix published{{1, 0, 0}, {0.4403, 0.5597, 0}, {0.3140, 0.2869, 0.3991}};
     const MomentPtr moment = finishedMoment(example("keras-causal"), {.colours = ColourMap::Grey});
     ExportOptions options{.heatmap = {.numbers = false, .em = 20}};
-    options.size = suggestedSize(moment, options);
+    options.size = suggestedSize({moment}, options);
     const HeatmapLayout layout(Heatmap(moment, options.heatmap), options.size / 2);
     for (const FileFormat format : {FileFormat::Png, FileFormat::Svg, FileFormat::Pdf}) {
         SCOPED_TRACE(formatNames()[static_cast<int>(format)]);
-        const QImage image = readBack(renderFile(moment, options, format), format, options.size);
+        const QImage image = readBack(renderFile({moment}, options, format), format, options.size);
         ASSERT_EQ(image.size(), options.size);
         for (int r = 0; r < 3; ++r)
             for (int c = 0; c < 3; ++c) {
@@ -78,7 +78,7 @@ TEST(Export, VectorFilesHaveNoBitmapAndKeepUsersTextAsText)
     setLabel(scene, "keys", 1, "<b>&\x01");
     for (const char* view : {"heatmap", "steps"}) {
         const MomentPtr moment = finishedMoment(scene, {.playhead = {1, 3}});
-        const QByteArray svg = renderFile(moment, {view}, FileFormat::Svg);
+        const QByteArray svg = renderFile({moment}, {view}, FileFormat::Svg);
         QStringList texts;
         QXmlStreamReader reader(svg);
         while (!reader.atEnd())
@@ -88,7 +88,7 @@ TEST(Export, VectorFilesHaveNoBitmapAndKeepUsersTextAsText)
         EXPECT_TRUE(texts.contains("<b>&") && texts.contains("0.69")) << view;
         EXPECT_FALSE(svg.contains("<image"));
 
-        const QByteArray pdf = renderFile(moment, {view}, FileFormat::Pdf);
+        const QByteArray pdf = renderFile({moment}, {view}, FileFormat::Pdf);
         EXPECT_FALSE(pdf.contains("/Subtype /Image"));
         EXPECT_THAT(runPoppler("pdftotext", {"-", "-"}, pdf).toStdString(),
                     testing::AllOf(HasSubstr("<b>&"), HasSubstr("0.69")));

@@ -2,6 +2,7 @@
 
 #include "core/base/names.h"
 #include "core/formats/scene_file.h"
+#include "core/formats/text_file.h"
 #include "core/lesson/lesson_file.h"
 #include "ui/figures/slide.h"
 
@@ -64,6 +65,20 @@ Lesson lessonFromText(std::string_view json)
             lookAsPage(view, page, nullptr);
         });
     return lesson;
+}
+
+bool isLessonFile(const QString& path)
+{
+    if (!path.endsWith(".json", Qt::CaseInsensitive))
+        return false;
+    const std::string text = readText(path.toStdU16String());
+    return within(path.toStdString(), [&] { return isLessonText(text); });
+}
+
+Lesson readLesson(const QString& path)
+{
+    const std::string text = readText(path.toStdU16String());
+    return within(path.toStdString(), [&] { return lessonFromText(text); });
 }
 
 Scene newScene()

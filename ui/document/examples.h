@@ -2,6 +2,8 @@
 
 #include "core/lesson/lesson.h"
 
+#include <QString>
+
 namespace attnlab {
 
 constexpr const char* firstExample = "black-cat";
@@ -19,5 +21,8 @@ std::vector<std::string> lessonNames();
 Lesson bundledLesson(const std::string& name);
 /// A lesson that may refer to the examples, with its views checked too.
 Lesson lessonFromText(std::string_view json);
+/// Whether a file holds a lesson rather than a scene. Both name the file when they refuse it.
+bool isLessonFile(const QString& path);
+Lesson readLesson(const QString& path);
 
 } // namespace attnlab

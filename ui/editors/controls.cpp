@@ -20,10 +20,15 @@ protected:
     }
 };
 
-/// A main window's focus proxy is where the lecture's keys go.
+/// A window's focus proxy, or else its stage or slide, is where the lecture's keys go.
 void handBackFocus(QWidget* field)
 {
-    if (QWidget* home = field->window()->focusProxy(); home != nullptr && field->hasFocus())
+    QWidget* home = field->window()->focusProxy();
+    for (const char* name : {"stage", "slide stage", "slide"})
+        if (auto* view = field->window()->findChild<QWidget*>(name);
+            home == nullptr && view != nullptr && view->isVisible())
+            home = view;
+    if (home != nullptr && field->hasFocus())
         home->setFocus();
 }
 
@@ -54,6 +59,15 @@ QToolButton* toolButton(const QString& text, const std::function<void()>& clicke
     button->setPopupMode(QToolButton::InstantPopup);
     if (clicked)
         QObject::connect(button, &QToolButton::clicked, button, clicked);
+    return button;
+}
+
+QToolButton* actionButton(QAction* action)
+{
+    QToolButton* button = toolButton(action->iconText());
+    if (!action->shortcut().isEmpty())
+        action->setToolTip(action->text() + " (" + action->shortcut().toString(QKeySequence::NativeText) + ")");
+    button->setDefaultAction(action);
     return button;
 }
 

@@ -4,6 +4,7 @@
 
 #include <functional>
 
+class QAction;
 class QCheckBox;
 class QLabel;
 class QLayout;
@@ -20,6 +21,8 @@ namespace attnlab {
 /// Never read as markup. `look` is a name in the style sheet: "muted", "heading" or "warning".
 QLabel* plainLabel(const QString& text, const char* look = "");
 QToolButton* toolButton(const QString& text, const std::function<void()>& clicked = {});
+/// It shows the action's short text, and its tooltip gives the key.
+QToolButton* actionButton(QAction* action);
 QCheckBox* checkBox(const QString& text, bool checked, const std::function<void(bool)>& clicked);
 QSpinBox* spinBox(int value, int least, int most, const std::function<void(int)>& changed);
 /// `entered` is called when a changed text is confirmed or left.

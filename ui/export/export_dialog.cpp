@@ -2,7 +2,8 @@
 
 #include "core/base/limits.h"
 #include "ui/editors/controls.h"
-#include "ui/figures/figure_kinds.h"
+#include "ui/export/carried_scene.h"
+#include "ui/export/progress_dialog.h"
 
 #include <QtWidgets>
 
@@ -25,9 +26,9 @@ QPixmap overCheckerboard(const QImage& image)
 
 } // namespace
 
-ExportDialog::ExportDialog(MomentPtr moment, const ExportOptions& options, QWidget* parent)
-    : QDialog(parent), m_moment(std::move(moment)), m_sizeTyped(options.size.isValid()), m_form(new QFormLayout),
-      m_preview(new QLabel), m_message(plainLabel({}, "warning"))
+ExportDialog::ExportDialog(MomentPtr moment, Page shown, const ExportOptions& options, QWidget* parent)
+    : QDialog(parent), m_moment(std::move(moment)), m_shown(std::move(shown)), m_sizeTyped(options.size.isValid()),
+      m_form(new QFormLayout), m_preview(new QLabel), m_message(plainLabel({}, "warning"))
 {
     setWindowTitle("Export");
     m_preview->setObjectName("preview");
@@ -38,8 +39,12 @@ ExportDialog::ExportDialog(MomentPtr moment, const ExportOptions& options, QWidg
 
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
     buttons->button(QDialogButtonBox::Cancel)->setIcon({});
-    connect(buttons->addButton("Copy", QDialogButtonBox::ActionRole), &QPushButton::clicked, this,
-            [this] { attempt([this] { copyFigure(chosenMoment(), this->options()); }); });
+    connect(buttons->addButton("Copy", QDialogButtonBox::ActionRole), &QPushButton::clicked, this, [this] {
+        attempt([this] {
+            copyFigure({chosenMoment()}, this->options());
+            return true;
+        });
+    });
     buttons->addButton("Save…", QDialogButtonBox::AcceptRole)->setDefault(true);
     connect(buttons, &QDialogButtonBox::accepted, this, &ExportDialog::chooseFile);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
@@ -53,7 +58,7 @@ ExportDialog::ExportDialog(MomentPtr moment, const ExportOptions& options, QWidg
     layout->setSpacing(16);
     layout->addWidget(m_preview, 1);
     layout->addLayout(side);
-    resize(parent->width() * 4 / 5, parent->height() * 2 / 3);
+    resize(parent->width() * 4 / 5, parent->height() * 3 / 4);
 }
 
 void ExportDialog::buildForm(const ExportOptions& initial)
@@ -73,13 +78,22 @@ void ExportDialog::buildForm(const ExportOptions& initial)
         m_form->addRow(QString(), box);
         return box;
     };
-    m_form->setVerticalSpacing(10);
+    m_form->setVerticalSpacing(8);
     m_view = addChoice("Figure", {}, 0);
     for (const FigureKind& kind : figureKinds())
         if (kind.applies(*m_moment))
             m_view->addItem(kind.title, displayText(kind.name));
+    for (const std::string& view : suitableViews(*m_moment))
+        if (figuresOfView(view).size() > 1)
+            m_view->addItem(displayText(view).replace("+", " and "), displayText(view));
     m_view->setCurrentIndex(std::max(0, m_view->findData(displayText(initial.view))));
-    m_format = addChoice("Format", {"PNG", "SVG", "PDF", "CSV (the numbers)"}, 0);
+    m_format = addChoice("Format", {"PNG", "SVG", "PDF", "GIF (animated)", "CSV (the numbers)"}, 0);
+    m_stages = addChoice("Stages", {"this one", "each of this step", "each of every step"}, 0);
+    m_preset = addChoice("For", {}, 0);
+    for (const Preset& preset : presets())
+        m_preset->addItem(preset.title);
+    m_preset->setCurrentIndex(initial.preset);
+    connect(m_preset, &QComboBox::currentIndexChanged, this, [this] { m_sizeTyped = false; });
 
     auto* size = new QHBoxLayout;
     for (const auto& [box, value] :
@@ -91,6 +105,8 @@ void ExportDialog::buildForm(const ExportOptions& initial)
         size->addWidget(*box, 1);
     }
     m_width->setObjectName("width");
+    m_width->setAccessibleName("Width");
+    m_height->setAccessibleName("Height");
     size->insertWidget(1, new QLabel("×"));
     size->addWidget(toolButton("Fit", [this] {
         m_sizeTyped = false;
@@ -105,9 +121,13 @@ void ExportDialog::buildForm(const ExportOptions& initial)
     m_values = addChoice("Cells", {"weights", "scores"}, m_moment->view.scores ? 1 : 0);
     m_rows = addChoice("Rows", {"all", "as at the playhead"}, m_moment->view.finished ? 0 : 1);
     m_colours = addChoice("Colours", textList(colourMapNames()), static_cast<int>(m_moment->view.colours));
+    m_theme = addChoice("Theme", textList(themeNames()).mid(0, static_cast<int>(Theme::Grey)),
+                        static_cast<int>(initial.theme));
     m_numbers = addSwitch("Numbers in the cells", initial.heatmap.numbers);
     m_legend = addSwitch("Legend", initial.heatmap.legend);
     m_transparent = addSwitch("Transparent background", initial.transparent);
+    m_carry = addSwitch("Carry the scene", false);
+    m_carry->setToolTip("Opening the picture then brings the scene back");
 }
 
 ExportOptions ExportDialog::options() const
@@ -115,13 +135,33 @@ ExportOptions ExportDialog::options() const
     return {m_view->currentData().toString().toStdString(),
             m_sizeTyped ? QSize(m_width->value(), m_height->value()) : QSize(),
             {displayText(m_title->text().toStdString()), m_numbers->isChecked(), m_legend->isChecked()},
-            m_transparent->isChecked()};
+            m_transparent->isChecked(),
+            m_preset->currentIndex(),
+            static_cast<Theme>(m_theme->currentIndex())};
+}
+
+FileFormat ExportDialog::format() const
+{
+    return static_cast<FileFormat>(m_format->currentIndex());
+}
+
+bool ExportDialog::isBuild() const
+{
+    return format() < FileFormat::Csv && m_stages->currentIndex() > 0;
+}
+
+ExportOptions ExportDialog::fileOptions() const
+{
+    ExportOptions chosen = options();
+    if (m_carry->isChecked() && format() <= FileFormat::Svg)
+        chosen.carried = carriedText(m_shown);
+    return chosen;
 }
 
 MomentPtr ExportDialog::chosenMoment() const
 {
     Viewpoint view = m_moment->view;
-    view.finished = m_rows->currentIndex() == 0;
+    view.finished = m_rows->currentIndex() == 0 && !isBuild();
     view.scores = m_values->currentIndex() == 1;
     view.colours = static_cast<ColourMap>(m_colours->currentIndex());
     return std::make_shared<const Moment>(m_moment->trace, view);
@@ -135,28 +175,42 @@ void ExportDialog::resizeEvent(QResizeEvent* event)
 
 void ExportDialog::refresh()
 {
+    if (format() == FileFormat::Gif && m_stages->currentIndex() == 0)
+        m_stages->setCurrentIndex(2);
     const MomentPtr moment = chosenMoment();
-    const bool numbersOnly = m_format->currentIndex() == static_cast<int>(FileFormat::Csv);
-    const bool heatmap = options().view == "heatmap" && !numbersOnly;
-    for (QWidget* widget : std::initializer_list<QWidget*>{m_title, m_numbers, m_legend})
-        m_form->setRowVisible(widget, heatmap);
-    m_form->setRowVisible(m_colours, heatmap && !moment->view.scores);
-    m_form->setRowVisible(m_values, heatmap || numbersOnly);
+    const bool numbersOnly = format() >= FileFormat::Csv;
     const std::string view = options().view;
-    m_form->setRowVisible(m_rows, numbersOnly || figureKind(view).place == FigureKind::Place::Upper || view == "heads");
+    const bool heatmap = view == "heatmap" && !numbersOnly;
+    const bool hasCells = view.ends_with("heatmap") || view == "compare";
+    const bool coloured = !numbersOnly && !presets()[m_preset->currentIndex()].grey;
+    const bool hasRows = figuresOfView(view)[0]->place == FigureKind::Place::Upper || view == "heads";
+    for (const auto& [widget, visible] : std::initializer_list<std::pair<QWidget*, bool>>{
+             {m_stages, !numbersOnly},
+             {m_preset, !numbersOnly},
+             {m_title, heatmap || (!numbersOnly && figuresOfView(view).size() > 1)},
+             {m_values, hasCells || numbersOnly},
+             {m_rows, numbersOnly || (hasRows && !isBuild())},
+             {m_colours, hasCells && coloured && !moment->view.scores},
+             {m_theme, coloured},
+             {m_numbers, heatmap},
+             {m_legend, heatmap},
+             {m_transparent, format() < FileFormat::Gif},
+             {m_carry, format() <= FileFormat::Svg}})
+        m_form->setRowVisible(widget, visible);
     m_view->setEnabled(!numbersOnly);
     if (!m_sizeTyped) {
         const QSignalBlocker quietWidth(m_width);
         const QSignalBlocker quietHeight(m_height);
-        m_width->setValue(suggestedSize(moment, options()).width());
-        m_height->setValue(suggestedSize(moment, options()).height());
+        const QSize size = suggestedSize({moment}, options(), format());
+        m_width->setValue(size.width());
+        m_height->setValue(size.height());
     }
     ExportOptions shown = options();
     if (numbersOnly && moment->hasSite())
         shown = {.heatmap = {.legend = false}};
     const qreal density = devicePixelRatioF();
     QPixmap preview = overCheckerboard(
-        renderImage(moment, shown, (m_preview->size() - QSize(24, 24)).expandedTo({64, 64}) * density));
+        renderImage({moment}, shown, (m_preview->size() - QSize(24, 24)).expandedTo({64, 64}) * density));
     preview.setDevicePixelRatio(density);
     m_preview->setPixmap(preview);
 }
@@ -167,14 +221,27 @@ void ExportDialog::chooseFile()
     const QString path =
         askSavePath(this, "Export", m_view->currentText() + "." + suffix, suffix.toUpper() + " (*." + suffix + ")");
     if (!path.isEmpty())
-        attempt([&] { exportFile(chosenMoment(), options(), path); });
+        attempt([&] { return save(path); });
 }
 
-void ExportDialog::attempt(const std::function<void()>& work)
+bool ExportDialog::save(const QString& path)
+{
+    const MomentPtr moment = chosenMoment();
+    if (!isBuild() && formatOf(path) != FileFormat::Gif) {
+        exportFile({moment}, fileOptions(), path);
+        return true;
+    }
+    const auto step = m_stages->currentIndex() == 1 ? std::optional(moment->view.playhead.step) : std::nullopt;
+    return withProgress(this, [&](const Progress& progress) {
+        exportBuild(stageBuild(moment, options().view, step), fileOptions(), path, progress);
+    });
+}
+
+void ExportDialog::attempt(const std::function<bool()>& work)
 {
     try {
-        work();
-        accept();
+        if (work())
+            accept();
     } catch (const Error& error) {
         m_message->setText(error.what());
     }

@@ -16,7 +16,8 @@ namespace attnlab {
 /// Sets up a figure beside a live preview, then saves or copies it.
 class ExportDialog : public QDialog {
 public:
-    ExportDialog(MomentPtr moment, const ExportOptions& options, QWidget* parent);
+    /// `shown` is what is on screen, for a picture to carry.
+    ExportDialog(MomentPtr moment, Page shown, const ExportOptions& options, QWidget* parent);
 
     ExportOptions options() const;
 
@@ -26,18 +27,28 @@ protected:
 private:
     void buildForm(const ExportOptions& initial);
     MomentPtr chosenMoment() const;
+    FileFormat format() const;
+    bool isBuild() const;
+    /// With the scene, if the picture is to carry it.
+    ExportOptions fileOptions() const;
+    /// False if cancelled.
+    bool save(const QString& path);
     void refresh();
     void chooseFile();
     /// Closes on success; otherwise says why not.
-    void attempt(const std::function<void()>& work);
+    void attempt(const std::function<bool()>& work);
 
     MomentPtr m_moment;
+    Page m_shown;
     bool m_sizeTyped = false;
     QFormLayout* m_form = nullptr;
     QLabel* m_preview = nullptr;
     QLabel* m_message = nullptr;
     QComboBox* m_view = nullptr;
     QComboBox* m_format = nullptr;
+    QComboBox* m_stages = nullptr;
+    QComboBox* m_preset = nullptr;
+    QComboBox* m_theme = nullptr;
     QComboBox* m_values = nullptr;
     QComboBox* m_rows = nullptr;
     QComboBox* m_colours = nullptr;
@@ -47,6 +58,7 @@ private:
     QCheckBox* m_numbers = nullptr;
     QCheckBox* m_legend = nullptr;
     QCheckBox* m_transparent = nullptr;
+    QCheckBox* m_carry = nullptr;
 };
 
 } // namespace attnlab

@@ -6,6 +6,7 @@
 
 #include <QApplication>
 #include <QScreen>
+#include <QStandardPaths>
 
 #include <array>
 
@@ -24,7 +25,7 @@ std::unique_ptr<QApplication> startQt()
 
 } // namespace
 
-void runWindow(Scene scene, const std::string& path)
+void runWindow(FirstContent content, const std::string& path)
 {
 #ifdef Q_OS_LINUX
     // Qt would abort.
@@ -35,9 +36,16 @@ void runWindow(Scene scene, const std::string& path)
     const auto application = startQt();
     applyApplicationLook();
     MainWindow window(programEnvironment());
-    window.document().open(std::move(scene), QString::fromStdString(path));
-    if (!path.empty())
-        rememberRecentFile(window.document().path());
+    const QString file = QString::fromStdString(path);
+    if (auto* scene = std::get_if<Scene>(&content))
+        window.document().open(std::move(*scene), file);
+    else if (auto* lesson = std::get_if<Lesson>(&content))
+        window.lecture().open(std::move(*lesson), file);
+    else
+        window.lecture().openView(std::get<Page>(content));
+    if (!file.isEmpty())
+        rememberRecentFile(file);
+    window.startAutosave(QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) + "/attnlab/unsaved");
     window.resize(QGuiApplication::primaryScreen()->availableSize());
     window.showMaximized();
     QApplication::exec();

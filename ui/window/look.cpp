@@ -23,28 +23,29 @@ QString windowStyleSheet(int em)
         #bar QMenu, #bar QMenu QWidget { font-size: @small; }
         #bar, #settings { background: @panel; }
         #settings QLineEdit { font-size: @em; }
-        #paper, #page, QDialog { background: white; }
+        #paper, #page, QDialog { background: @paper; }
         #rule { background: @rule; }
         #preview { background: @panel; border-radius: 6px; }
         [look="muted"] { color: @muted; }
         [look="heading"] { font-weight: bold; }
         [look="title"] { font-weight: bold; font-size: @large; }
         [look="warning"] { color: @warning; }
-        [look="refusal"], [look="notice"] { color: white; background: @warning; border-radius: 4px; font-size: @message; }
+        [look="refusal"], [look="notice"] { color: @paper; background: @warning; border-radius: 4px; font-size: @message; }
         [look="notice"] { background: @ink; }
-        QToolButton, QPushButton { background: white; color: @ink; border: 1px solid @rule; border-radius: 5px; padding: 2px @pad; }
+        QToolButton, QPushButton { background: @paper; color: @ink; border: 1px solid @rule; border-radius: 5px; padding: 2px @pad; }
         QPushButton { padding: @pad @em; }
         #bar QToolButton { padding: @pad 3px; }
         QToolButton:hover, QPushButton:hover, QPushButton:focus { border-color: @muted; }
-        QToolButton:checked, QToolButton[look="main"], QPushButton:default { background: @ink; color: white; border-color: @ink; }
+        QToolButton:checked, QToolButton[look="main"], QPushButton:default { background: @ink; color: @paper; border-color: @ink; }
         QToolButton:disabled, QToolButton[look="unavailable"] { color: @ghost; background: transparent; }
         #bar QToolButton[look="main"], QToolButton[look="main"] { min-width: 3em; }
         QToolButton[look="tab"] { border-color: transparent; color: @muted; }
         QToolButton[look="tab"]:checked { background: @panel; color: @ink; border-color: @rule; }
+        QToolButton:focus, QToolButton[look="tab"]:focus { border: 2px solid @focus; }
         QToolButton::menu-indicator { image: none; width: 0; }
-        QLineEdit { border: 1px solid @rule; border-radius: 4px; padding: 3px; background: white; }
-        QLineEdit:focus { border-color: @muted; }
-        QMenu { background: white; border: 1px solid @rule; padding: 4px; }
+        QLineEdit, QPlainTextEdit { border: 1px solid @rule; border-radius: 4px; padding: 3px; background: @paper; }
+        QLineEdit:focus, QPlainTextEdit:focus { border-color: @muted; }
+        QMenu { background: @paper; border: 1px solid @rule; padding: 4px; }
         QMenu::item { padding: @pad @em; border-radius: 4px; }
         QMenu::item:selected { background: @panel; color: @ink; }
         QMenu::item:disabled { color: @ghost; }
@@ -59,8 +60,9 @@ QString windowStyleSheet(int em)
         QSlider::groove:horizontal { height: 6px; background: @rule; border-radius: 3px; }
         QSlider::handle:horizontal { background: @ink; width: 18px; margin: -6px 0; border-radius: 9px; }
         QListWidget { border: none; outline: none; }
+        #page QListWidget::item { padding: 2px; }
         #gallery QListWidget::item { padding: @pad; border-radius: 6px; }
-        #gallery QListWidget::item:selected { background: @panel; color: @ink; }
+        QListWidget::item:selected { background: @panel; color: @ink; }
     )";
     const auto pixels = [](double value) { return QString::number(qRound(value)) + "px"; };
     for (const auto& [name, value] :
@@ -74,21 +76,33 @@ QString windowStyleSheet(int em)
                                                                 {"@ghost", colour::ghost.name()},
                                                                 {"@rule", colour::rule.name()},
                                                                 {"@panel", colour::panel.name()},
+                                                                {"@paper", colour::paper.name()},
+                                                                {"@focus", colourOf(Role::Query).name()},
                                                                 {"@warning", colour::warning.name()}})
         sheet.replace(name, value);
     return sheet;
+}
+
+void applyTheme(Theme theme)
+{
+    useTheme(theme);
+    QPalette palette(colour::paper, colour::paper);
+    for (const auto role : {QPalette::WindowText, QPalette::Text, QPalette::ButtonText, QPalette::ToolTipText}) {
+        palette.setColor(role, colour::ink);
+        palette.setColor(QPalette::Disabled, role, colour::ghost);
+    }
+    palette.setColor(QPalette::Base, colour::paper);
+    palette.setColor(QPalette::PlaceholderText, colour::muted);
+    palette.setColor(QPalette::Highlight, colourOf(Role::Query));
+    palette.setColor(QPalette::HighlightedText, colour::paper);
+    QApplication::setPalette(palette);
 }
 
 void applyApplicationLook()
 {
     QApplication::setStyle("Fusion");
     QApplication::setFont(fontOf(Face::Sans, 14));
-    QPalette palette(colour::paper, colour::paper);
-    for (const auto role : {QPalette::WindowText, QPalette::Text, QPalette::ButtonText})
-        palette.setColor(role, colour::ink);
-    palette.setColor(QPalette::Highlight, colourOf(Role::Query));
-    palette.setColor(QPalette::HighlightedText, colour::paper);
-    QApplication::setPalette(palette);
+    applyTheme(Theme::Light);
 
     QPixmap icon(128, 128);
     icon.fill(Qt::transparent);

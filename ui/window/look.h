@@ -1,5 +1,7 @@
 #pragma once
 
+#include "ui/figures/theme.h"
+
 #include <QSize>
 #include <QString>
 
@@ -8,6 +10,9 @@ namespace attnlab {
 /// The type size of the window's bars, which grows with the window as its figures do.
 int windowEm(const QSize& windowSize);
 QString windowStyleSheet(int em);
+
+/// For the figures and the palette. A style sheet must be set again.
+void applyTheme(Theme theme);
 
 /// The style, palette, font and icon, the same on every desktop.
 void applyApplicationLook();

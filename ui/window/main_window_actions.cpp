@@ -1,15 +1,14 @@
 #include "core/formats/scene_file.h"
 #include "ui/document/examples.h"
 #include "ui/document/models.h"
+#include "ui/editors/attention_menus.h"
 #include "ui/editors/clipboard.h"
 #include "ui/editors/controls.h"
 #include "ui/experiments/scaling_window.h"
 #include "ui/experiments/training_window.h"
-#include "ui/export/export_dialog.h"
 #include "ui/window/gallery.h"
+#include "ui/window/keys_dialog.h"
 #include "ui/window/main_window.h"
-#include "ui/window/side_column.h"
-#include "ui/window/top_bar.h"
 
 #include <QtWidgets>
 
@@ -24,35 +23,41 @@ QAction* MainWindow::command(const QString& text, const QList<QKeySequence>& key
     return action;
 }
 
+QAction* MainWindow::toggle(const QString& text, const QList<QKeySequence>& keys, const std::function<void(bool)>& run)
+{
+    QAction* action = command(text, keys, [] {});
+    action->setCheckable(true);
+    connect(action, &QAction::triggered, this, run);
+    return action;
+}
+
 QMenu* MainWindow::buildSceneMenu()
 {
     auto* menu = new QMenu(this);
+    QMenu* lessons = menu->addMenu("Lessons\tCtrl+K");
+    connect(lessons, &QMenu::aboutToShow, this, [this, lessons] {
+        for (const std::string& name : lessons->isEmpty() ? lessonNames() : std::vector<std::string>())
+            lessons->addAction(literalLabel(bundledLesson(name).title), this,
+                               [this, name] { m_files.openLesson([&] { return bundledLesson(name); }); });
+    });
+    command("Choose a lesson", {{"Ctrl+K"}}, [this, lessons] { popUp(*lessons); });
+    command("Menu", {{"F10"}}, [this, menu] { popUp(*menu); });
     menu->addAction(command("Examples…", {{"Ctrl+G"}}, [this] {
         if (const std::optional<Scene> scene = chooseExample(this, m_document.environment()))
             m_files.open([&] { return *scene; });
     }));
     addExperiments(*menu);
     menu->addSeparator();
-    menu->addAction(command("New", {{"Ctrl+N"}}, [this] { m_files.open(newScene); }));
-    menu->addAction(command("Open…", {{"Ctrl+O"}}, [this] { m_files.askAndOpen(); }));
-    menu->addAction(command("Open a model folder…", {}, [this] {
-        if (const QString folder = QFileDialog::getExistingDirectory(this, "A Hugging Face model’s folder");
-            !folder.isEmpty())
-            m_files.openPath(folder);
-    }));
-    QMenu* recent = menu->addMenu("Open recent");
-    connect(recent, &QMenu::aboutToShow, this, [this, recent] { m_files.fillRecentMenu(*recent); });
-    menu->addAction(command("Save", {{"Ctrl+S"}}, [this] {
-        m_stage->setFocus();
-        if (m_files.save())
-            announce("Saved", false);
-    }));
-    menu->addAction(command("Save as…", {{"Ctrl+Shift+S"}}, [this] { m_files.saveAs(); }));
+    addFileCommands(*menu);
+    addExportCommands(*menu->addMenu("Export and copy"));
     menu->addSeparator();
-    addEditCommands(*menu);
+    addEditCommands(*menu->addMenu("Edit"));
+    addCompareCommands(*menu->addMenu("Compare"));
+    addLessonCommands(*menu->addMenu("Lesson"));
+    addViewCommands(*menu->addMenu("View"));
+    addPresentCommands(*menu->addMenu("Present"));
     menu->addSeparator();
-    addViewCommands(*menu);
-    menu->addAction(command("Keys", {{"F1"}}, [this] { showKeys(); }));
+    menu->addAction(command("Keys", {{"?"}, {"F1"}}, [this] { showKeys(this); }));
     menu->addAction(command("Quit", {{"Ctrl+Q"}}, [this] { close(); }));
     return menu;
 }
@@ -68,16 +73,44 @@ void MainWindow::addExperiments(QMenu& menu)
     }));
     menu.addAction(command("Train live…", {{"Ctrl+L"}}, [this] {
         if (m_training == nullptr)
-            m_training = new TrainingWindow(
-                [this](const Translator& model, const std::string& name, const std::string& text) {
-                    const std::string kept = keepModel(model, name);
-                    m_files.open([&] { return trainedScene(kept, text); });
-                },
-                this);
+            m_training = makeExperiment(Experiment::Train, this);
         m_training->show();
         m_training->activateWindow();
     }));
     menu.addAction(command("Why √d…", {{"Ctrl+D"}}, [this] { ScalingWindow(this).exec(); }));
+}
+
+ExperimentWindow* MainWindow::makeExperiment(Experiment kind, QWidget* parent)
+{
+    if (kind == Experiment::Scaling)
+        return new ScalingWindow(parent);
+    const auto keep = [this](const Translator& model, const std::string& name, const std::string& text) {
+        const std::string kept = keepModel(model, name);
+        m_files.open([&] { return trainedScene(kept, text); });
+    };
+    return new TrainingWindow(keep, parent, kind == Experiment::Race);
+}
+
+void MainWindow::addFileCommands(QMenu& menu)
+{
+    menu.addAction(command("New", {{"Ctrl+N"}}, [this] { m_files.open(newScene); }));
+    menu.addAction(command("Open…", {{"Ctrl+O"}}, [this] { m_files.askAndOpen(); }));
+    menu.addAction(command("Open a model folder…", {}, [this] {
+        if (const QString folder = QFileDialog::getExistingDirectory(this, "A Hugging Face model’s folder");
+            !folder.isEmpty())
+            m_files.openPath(folder);
+    }));
+    QMenu* recent = menu.addMenu("Open recent");
+    connect(recent, &QMenu::aboutToShow, this, [this, recent] { m_files.fillRecentMenu(*recent); });
+    const auto save = [this](bool askForPath) {
+        focusLecture();
+        if (m_files.save(askForPath))
+            announce(m_lecture.hasLiveEdits() ? "Saved without the live edits; “Keep this view” puts them on the page"
+                                              : "Saved",
+                     m_lecture.hasLiveEdits());
+    };
+    menu.addAction(command("Save", {{"Ctrl+S"}}, [save] { save(false); }));
+    menu.addAction(command("Save as…", {{"Ctrl+Shift+S"}}, [save] { save(true); }));
 }
 
 void MainWindow::addEditCommands(QMenu& menu)
@@ -92,71 +125,76 @@ void MainWindow::addEditCommands(QMenu& menu)
         }
     });
     menu.addActions({undo, redo, command("Copy the selected block", {{"Ctrl+C"}}, [this] { copyNumbers(m_player); }),
-                     command("Paste numbers", {{"Ctrl+V"}}, [this] { paste(); }),
-                     command("Copy the figure", {{"Ctrl+Shift+C"}}, [this] { copyCurrentFigure(); })});
-}
-
-void MainWindow::addViewCommands(QMenu& menu)
-{
-    const auto addChoices = [&](const QString& title, const QStringList& names,
-                                const std::function<void(Viewpoint&, int)>& choose) {
-        QMenu* submenu = menu.addMenu(title);
-        auto* group = new QActionGroup(submenu);
-        for (int i = 0; i < names.size(); ++i) {
-            QAction* action = submenu->addAction(names[i], this, [this, choose, i] {
-                m_player.adjust([&](Viewpoint& view) { choose(view, i); }, false);
-            });
-            action->setCheckable(true);
-            action->setChecked(i == 0);
-            group->addAction(action);
-        }
-    };
-    addChoices("Colour map", textList(colourMapNames()),
-               [](Viewpoint& view, int i) { view.colours = static_cast<ColourMap>(i); });
-    addChoices("Decimals", {"2", "3", "4"}, [](Viewpoint& view, int i) { view.decimals = i + 2; });
-}
-
-QList<QAction*> MainWindow::buildBarActions()
-{
-    m_showInputs = command("Inputs", {{"Ctrl+I"}}, [this] {
-        m_stage->setFocus();
+                     command("Paste numbers", {{"Ctrl+V"}}, [this] { paste(); })});
+    m_showInputs = toggle("Inputs", {{"Ctrl+I"}}, [this](bool on) {
+        m_editLesson->setChecked(m_editLesson->isChecked() && !on);
+        focusLecture();
         arrange();
     });
-    m_present = command("Present", {{"F5"}}, [this] { setPresenting(m_present->isChecked()); });
-    m_showInputs->setCheckable(true);
-    m_present->setCheckable(true);
-    return {m_showInputs, command("Export", {{"Ctrl+E"}}, [this] { showExportDialog(); }), m_present};
+    m_topActions.prepend(m_showInputs);
+    menu.addAction(m_showInputs);
+    QMenu* mask = menu.addMenu("Mask\tM");
+    setUpMaskMenu(*mask, m_document);
+    QAction* popUpMask = command("Mask", {{"M"}}, [this, mask] { popUp(*mask); });
+    connect(&m_document, &Document::stateChanged, this, [this, mask, popUpMask] {
+        for (QAction* action : {mask->menuAction(), popUpMask})
+            action->setEnabled(!m_document.trace() || m_document.trace()->maskable);
+    });
+    setUpNormalizerMenu(*menu.addMenu("Normalizer"), m_document);
+    menu.addActions({command("Lower the temperature", {{"["}}, [this] { stepTemperature(m_document, -1); }),
+                     command("Raise the temperature", {{"]"}}, [this] { stepTemperature(m_document, 1); })});
 }
 
-void MainWindow::addLectureKeys()
+void MainWindow::addCompareCommands(QMenu& menu)
 {
-    command("Next stage", {{"Right"}}, [this] { m_player.stepStage(1); });
-    command("Previous stage", {{"Left"}}, [this] { m_player.stepStage(-1); });
-    command("Next step", {{"Shift+Right"}}, [this] { m_player.stepWhole(1); });
-    command("Previous step", {{"Shift+Left"}}, [this] { m_player.stepWhole(-1); });
-    command("Play", {{"Space"}}, [this] { m_player.setPlaying(!m_player.isPlaying()); });
-    command("Start", {{"Home"}}, [this] { m_player.goTo(0); });
-    command("Finish", {{"End"}}, [this] { m_player.goToEnd(); });
-    for (int i = 0; i < std::min(sizeOf(scoreFunctions()), 9); ++i)
-        command("Score", {{QString::number(i + 1)}}, [this, i] { chooseScoreAt(m_document, i); });
-    command("All heads", {{"H"}}, [this] {
-        if (m_player.moment()->isLayered())
-            m_player.adjust([](Viewpoint& view) { view.overview = !view.overview; }, false);
+    QAction* pin =
+        toggle("Pin as A, to compare with what you change", {{"P"}}, [this](bool on) { m_document.setPinned(on); });
+    pin->setIconText("Pin");
+    m_allScores = toggle("All six scores", {{"0"}}, [this](bool on) { m_document.setAllScores(on); });
+    m_allScores->setIconText("all");
+    connect(&m_document, &Document::stateChanged, this, [this, pin] {
+        pin->setChecked(m_document.compareWith().pinned != nullptr);
+        m_allScores->setChecked(m_document.compareWith().allScores);
     });
-    command("Blank", {{"B"}, {"."}}, [this] {
-        m_blank->setVisible(!m_blank->isVisible());
-        m_blank->raise();
+    menu.addActions({pin, m_allScores});
+    m_topActions.prepend(pin);
+}
+
+void MainWindow::addLessonCommands(QMenu& menu)
+{
+    m_editLesson = toggle("Edit the lesson", {}, [this](bool on) {
+        m_showInputs->setChecked(m_showInputs->isChecked() && !on);
+        focusLecture();
+        arrange();
     });
-    command("Leave", {{"Esc"}}, [this] {
-        if (m_blank->isVisible())
-            m_blank->hide();
-        else if (m_document.isBusy())
-            m_document.cancel();
-        else if (m_present->isChecked())
-            m_present->trigger();
-        else
-            m_player.select(std::nullopt);
-        m_stage->setFocus();
+    m_showNotes = toggle("Speaker’s notes", {}, [this](bool) { arrange(); });
+    QAction* add = command("Add this view as a page", {{"Ctrl+M"}}, [this] {
+        focusLecture();
+        m_lecture.addPage();
+        if (m_present->isChecked())
+            announce("The page is added", false);
+        else if (!m_editLesson->isChecked())
+            m_editLesson->trigger();
+    });
+    QAction* reset = command("Put the page back as it was", {{"R"}}, [this] { m_lecture.resetPage(); });
+    QAction* saveScene = command("Save this scene as…", {}, [this] { m_files.saveScene(true); });
+    QAction* close = command("Close the lesson", {}, [this] {
+        if (m_files.mayDiscardLesson())
+            m_lecture.close();
+    });
+    reset->setIconText("Reset page");
+    m_showNotes->setIconText("Notes");
+    m_editLesson->setIconText("Edit lesson");
+    close->setIconText("Close");
+    m_lessonActions = {reset, m_showNotes, m_editLesson, close};
+    const QList<QAction*> turns{command("Next page", {{"Ctrl+PgDown"}}, [this] { m_lecture.turn(1); }),
+                                command("Previous page", {{"Ctrl+PgUp"}}, [this] { m_lecture.turn(-1); })};
+    menu.addActions(QList{add} + turns + QList{saveScene} + m_lessonActions);
+    connect(&m_lecture, &Lecture::changed, this, [=, this] {
+        for (QAction* action : turns + QList{m_editLesson, close})
+            action->setEnabled(m_lecture.hasLesson());
+        for (QAction* action : {reset, m_showNotes, saveScene})
+            action->setEnabled(m_lecture.page() != nullptr);
     });
 }
 
@@ -165,76 +203,7 @@ void MainWindow::paste()
     if (const QString text = QGuiApplication::clipboard()->text(); text.trimmed().startsWith('{'))
         m_files.open([&] { return within("the clipboard", [&] { return parseScene(text.toStdString()); }); });
     else
-        pasteNumbers(m_player, m_stage);
-}
-
-ExportOptions MainWindow::exportOptions() const
-{
-    const QString title = displayText(m_document.trace()->title);
-    return m_export.value_or(ExportOptions{.view = m_side->upperFigure(), .heatmap = {.title = title}});
-}
-
-void MainWindow::showExportDialog()
-{
-    m_stage->setFocus();
-    m_document.settle();
-    m_player.setPlaying(false);
-    if (!m_player.moment()->hasSteps()) {
-        announce("There is nothing to export yet.", true);
-        return;
-    }
-    ExportDialog dialog(withFinished(m_player.moment(), true), exportOptions(), this);
-    if (dialog.exec() == QDialog::Accepted) {
-        m_export = dialog.options();
-        announce("Exported", false);
-    }
-}
-
-void MainWindow::copyCurrentFigure()
-{
-    m_document.settle();
-    try {
-        // The figure as it is on screen; before the first stage that would be blank, so it is the finished one.
-        copyFigure(withFinished(m_player.moment(), m_player.position() == 0),
-                   m_export.value_or(ExportOptions{.view = m_side->upperFigure()}));
-        announce("The figure is on the clipboard", false);
-    } catch (const Error& error) {
-        announce(error.what(), true);
-    }
-}
-
-void MainWindow::setPresenting(bool presenting)
-{
-    if (presenting && m_showInputs->isChecked())
-        m_showInputs->trigger();
-    setWindowState(windowState().setFlag(Qt::WindowFullScreen, presenting));
-}
-
-void MainWindow::showKeys()
-{
-    QDialog dialog(this);
-    dialog.setWindowTitle("Keys");
-    auto* form = new QFormLayout(&dialog);
-    form->setHorizontalSpacing(24);
-    form->setContentsMargins(24, 20, 24, 20);
-    for (const auto& [keys, meaning] : std::initializer_list<std::pair<const char*, const char*>>{
-             {"→ or PageDown, ← or PageUp", "next stage, previous stage"},
-             {"Shift+→, Shift+←", "next step, previous step"},
-             {"Space, Home, End", "play or pause, start, finish"},
-             {"1 to 6", "choose the score"},
-             {"Tab, Ctrl+arrows", "select a number"},
-             {"Enter, double-click", "type over it; or drag it, or turn the wheel on it"},
-             {"Click a word", "block, rename, move or remove it"},
-             {"Right-click the heatmap", "block that cell"},
-             {"H", "all the heads of a pretrained model"},
-             {"Ctrl+V", "paste a block of numbers"},
-             {"Ctrl+Z, Ctrl+Shift+Z", "undo, redo"},
-             {"Ctrl+I, Ctrl+G", "the inputs, the examples"},
-             {"Ctrl+T, Ctrl+L, Ctrl+D", "translate a sentence, train live, why √d"},
-             {"Ctrl+S, Ctrl+E, Ctrl+Shift+C", "save, export, copy the figure"},
-             {"F5, Esc, B", "present, leave, blank the screen"}})
-        form->addRow(plainLabel(keys, "heading"), plainLabel(meaning));
-    dialog.exec();
+        pasteNumbers(m_player, this);
 }
 
 } // namespace attnlab

@@ -1,8 +1,10 @@
 #include "ui/window/scene_files.h"
 
 #include "core/formats/scene_file.h"
+#include "ui/document/examples.h"
 #include "ui/document/models.h"
 #include "ui/editors/controls.h"
+#include "ui/export/carried_scene.h"
 
 #include <QtWidgets>
 
@@ -10,7 +12,7 @@ namespace attnlab {
 namespace {
 
 constexpr const char* recentSetting = "recent";
-constexpr const char* sceneFilter = "Scenes (*.json);;All files (*)";
+
 constexpr int mostRecentFiles = 10;
 
 } // namespace
@@ -51,10 +53,32 @@ void SceneFiles::open(const std::function<Scene()>& load, const QString& path)
     }
 }
 
+void SceneFiles::openLesson(const std::function<Lesson()>& load, const QString& path)
+{
+    attempt("The lesson was not opened.", [&] {
+        Lesson lesson = load();
+        if (!mayDiscard() || !mayDiscardLesson())
+            return;
+        m_lecture.open(std::move(lesson), path);
+        if (!path.isEmpty())
+            rememberRecentFile(path);
+    });
+}
+
 void SceneFiles::openPath(const QString& path)
 {
-    if (const QFileInfo file(path);
-        file.isDir() || file.fileName() == "config.json" || path.endsWith(".safetensors", Qt::CaseInsensitive))
+    bool lesson = false;
+    if (!attempt("The file was not opened.", [&] { lesson = isLessonFile(path); }))
+        return;
+    if (lesson)
+        openLesson([&] { return readLesson(path); }, path);
+    else if (isPicturePath(path))
+        attempt("The picture was not opened.", [&] {
+            if (const Page view = carriedView(path); mayDiscard())
+                m_lecture.openView(view);
+        });
+    else if (const QFileInfo file(path);
+             file.isDir() || file.fileName() == "config.json" || path.endsWith(".safetensors", Qt::CaseInsensitive))
         open([&] { return sceneForModelFile(path, m_document.scene().setting<std::string>("text", firstSentence)); });
     else
         open([&] { return readScene(path.toStdU16String()); }, path);
@@ -62,41 +86,64 @@ void SceneFiles::openPath(const QString& path)
 
 void SceneFiles::askAndOpen()
 {
-    if (const QString path =
-            askOpenPath(m_window, "Open a scene or a model", "Scenes and models (*.json *.safetensors);;All files (*)");
+    if (const QString path = askOpenPath(
+            m_window, "Open", "Scenes, lessons, models and pictures (*.json *.safetensors *.png *.svg);;All files (*)");
         !path.isEmpty())
         openPath(path);
 }
 
-bool SceneFiles::save()
+bool SceneFiles::save(bool askForPath)
 {
-    return m_document.path().isEmpty() ? saveAs() : saveTo(m_document.path());
+    return m_lecture.page() != nullptr ? saveLesson(askForPath) : saveScene(askForPath);
 }
 
-bool SceneFiles::saveAs()
+bool SceneFiles::saveScene(bool askForPath)
 {
-    const QString path = askSavePath(m_window, "Save the scene",
-                                     m_document.path().isEmpty() ? "scene.json" : m_document.path(), sceneFilter);
-    return !path.isEmpty() && saveTo(path);
+    return saveWith("scene", m_document.path(), askForPath, [this](const QString& path) { m_document.save(path); });
 }
 
-bool SceneFiles::saveTo(const QString& path)
+bool SceneFiles::saveLesson(bool askForPath)
+{
+    return saveWith("lesson", m_lecture.path(), askForPath, [this](const QString& path) { m_lecture.save(path); });
+}
+
+bool SceneFiles::saveWith(const QString& noun, QString path, bool askForPath,
+                          const std::function<void(const QString&)>& write)
+{
+    if (askForPath || path.isEmpty())
+        path = askSavePath(m_window, "Save the " + noun, path.isEmpty() ? noun + ".json" : path,
+                           "JSON (*.json);;All files (*)");
+    return !path.isEmpty() && attempt("The " + noun + " was not saved.", [&] {
+        write(path);
+        rememberRecentFile(path);
+    });
+}
+
+bool SceneFiles::attempt(const QString& failure, const std::function<void()>& work) const
 {
     try {
-        m_document.save(path);
-        rememberRecentFile(path);
+        work();
         return true;
     } catch (const Error& error) {
-        report("The scene was not saved.", error.what());
+        report(failure, error.what());
         return false;
     }
 }
 
 bool SceneFiles::mayDiscard()
 {
-    if (!m_document.isModified())
-        return true;
-    QMessageBox box(QMessageBox::NoIcon, "Attention Lab", "Save the changes to this scene?",
+    return m_lecture.page() != nullptr || !m_document.isModified() ||
+           askToSave("scene", [this] { return saveScene(); });
+}
+
+bool SceneFiles::mayDiscardLesson()
+{
+    return !m_lecture.isModified() || askToSave("lesson", [this] { return saveLesson(); });
+}
+
+bool SceneFiles::askToSave(const QString& noun, const std::function<bool()>& save) const
+{
+    QMessageBox box(QMessageBox::NoIcon, "Attention Lab", "Save the changes to this " + noun + "?",
                     QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, m_window);
     box.button(QMessageBox::Discard)->setText("Discard");
     box.setDefaultButton(QMessageBox::Save);

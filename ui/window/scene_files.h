@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/document/document.h"
+#include "ui/document/lecture.h"
 
 class QMenu;
 class QWidget;
@@ -10,24 +10,34 @@ namespace attnlab {
 /// Opening and saving as the user meets them: dialogs, recent files, and a prompt before changes are lost.
 class SceneFiles {
 public:
-    SceneFiles(Document& document, QWidget* window) : m_document(document), m_window(window) {}
+    SceneFiles(Lecture& lecture, QWidget* window)
+        : m_lecture(lecture), m_document(lecture.player().document()), m_window(window)
+    {
+    }
 
     /// Opens what `load` returns. If it throws Error, says why and leaves the open scene untouched.
     void open(const std::function<Scene()>& load, const QString& path = {});
+    void openLesson(const std::function<Lesson()>& load, const QString& path = {});
     void openPath(const QString& path);
     void askAndOpen();
-    /// False if cancelled or failed.
-    bool save();
-    bool saveAs();
-    /// True once the changes are saved, or the user has given them up.
+    /// The lesson while one of its pages is shown, or else the scene. False if cancelled or failed.
+    bool save(bool askForPath = false);
+    bool saveScene(bool askForPath = false);
+    bool saveLesson(bool askForPath = false);
+    /// True once the changes are saved, or the user has given them up. A page's live edits are not asked about.
     bool mayDiscard();
+    bool mayDiscardLesson();
+    /// Says why if `work` throws Error, and returns whether it did not.
+    bool attempt(const QString& failure, const std::function<void()>& work) const;
 
     void fillRecentMenu(QMenu& menu);
 
 private:
-    bool saveTo(const QString& path);
+    bool saveWith(const QString& noun, QString path, bool askForPath, const std::function<void(const QString&)>& write);
+    bool askToSave(const QString& noun, const std::function<bool()>& save) const;
     void report(const QString& what, const QString& cause) const;
 
+    Lecture& m_lecture;
     Document& m_document;
     QWidget* m_window;
 };

@@ -39,6 +39,7 @@ void SettingsBar::refresh()
     bool stretches = false;
     for (const SettingSpec& spec : settings) {
         QWidget* control = settingControl(m_document, spec);
+        control->setAccessibleName(displayText(spec.title));
         const bool field = qobject_cast<QLineEdit*>(control) != nullptr;
         if (qobject_cast<QCheckBox*>(control) == nullptr)
             line.addWidget(plainLabel(displayText(spec.title), "muted"));

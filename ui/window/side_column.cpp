@@ -28,21 +28,26 @@ SideColumn::SideColumn(Player& player)
             addTab(m_upper, kind, "weights", m_heatmap);
             addTab(m_upper, kind, "scores", m_heatmap, true);
         } else if (kind.place != FigureKind::Place::Stage) {
-            auto* view = new SideFigureView(player, kind.draw);
-            view->setObjectName(displayText(kind.name + " view"));
+            auto* view = new SideFigureView(player, kind);
             addTab(kind.place == FigureKind::Place::Upper ? m_upper : m_lower, kind, kind.title, view);
         }
     }
     m_upper.line->addStretch();
     m_lower.line->addStretch();
     m_mask->setMenu(new QMenu(m_mask));
-    setUpMaskMenu(*m_mask->menu(), player.document(), *m_heatmap);
+    setUpMaskMenu(*m_mask->menu(), player.document(), m_heatmap);
     m_upper.line->addWidget(m_mask);
     m_head->setMenu(new QMenu(m_head));
     setUpHeadMenu(*m_head->menu(), player);
     m_upper.line->addWidget(m_head);
     connect(&player, &Player::moved, this, qOverload<>(&SideColumn::refresh));
     connect(&player.document(), &Document::evaluated, this, [this](Document::Change change) {
+        // A comparison's tab is the first, so it comes to the front when there is one.
+        if (const bool comparing = m_player.document().compareWith().any();
+            std::exchange(m_comparing, comparing) != comparing) {
+            m_upper.wanted = 0;
+            refresh();
+        }
         if (change != Document::Change::Opened)
             return;
         m_upper.wanted = m_lower.wanted = 0;
@@ -57,6 +62,16 @@ const std::string& SideColumn::upperFigure() const
     if (m_player.moment()->view.overview && m_player.moment()->isLayered())
         return figureKind("overview").name;
     return m_player.moment()->hasSite() ? m_upper.tabs[m_upper.shown].kind->name : figureKind("steps").name;
+}
+
+std::string SideColumn::slideView(bool wide) const
+{
+    const Moment& moment = *m_player.moment();
+    if (!moment.hasSite() || upperFigure() == "compare")
+        return upperFigure();
+    const std::string view = "steps+" + m_upper.tabs[m_upper.shown].kind->name;
+    const bool lower = !m_lower.stack->isHidden() && !moment.view.overview && (wide || m_lower.wanted > 0);
+    return lower ? view + "+" + m_lower.tabs[m_lower.shown].kind->name : view;
 }
 
 void SideColumn::addTab(Place& place, const FigureKind& kind, const QString& title, QWidget* view, bool scores)
@@ -95,7 +110,7 @@ void SideColumn::refresh(Place& place, int leastTabs)
     const Moment& moment = *m_player.moment();
     std::vector<int> offered;
     for (int i = 0; i < sizeOf(place.tabs); ++i)
-        if (moment.hasSteps() && place.tabs[i].kind->applies(moment))
+        if (moment.hasSteps() && place.tabs[i].kind->applies(moment) && !(&place == &m_lower && showsComparison()))
             offered.push_back(i);
     const auto isOffered = [&](int tab) { return std::find(offered.begin(), offered.end(), tab) != offered.end(); };
     place.shown = isOffered(place.wanted) || offered.empty() ? place.wanted : offered.front();

@@ -20,6 +20,10 @@ public:
 
     /// The name of the figure in the upper place.
     const std::string& upperFigure() const;
+    /// It then takes the whole column.
+    bool showsComparison() const { return m_upper.tabs[m_upper.shown].kind->name == "compare" && m_comparing; }
+    /// The stage and these figures, as a slide's view. A narrow slide gets the lower one only if the user picked it.
+    std::string slideView(bool wide) const;
 
 private:
     struct Tab {
@@ -46,6 +50,7 @@ private:
     HeatmapView* m_heatmap;
     QToolButton* m_mask;
     QToolButton* m_head;
+    bool m_comparing = false;
 };
 
 } // namespace attnlab

@@ -9,9 +9,10 @@
 
 namespace attnlab {
 
-TopBar::TopBar(Document& document, QMenu* sceneMenu, const QList<QAction*>& actions)
+TopBar::TopBar(Document& document, QMenu* sceneMenu, QAction* allScores, const QList<QAction*>& actions)
     : m_document(document), m_title(toolButton("scene")), m_origin(plainLabel({}, "muted")),
-      m_scoreCaption(plainLabel("Score", "muted")), m_normalizer(toolButton("normalizer"))
+      m_scoreCaption(plainLabel("Score", "muted")), m_normalizer(toolButton("normalizer")),
+      m_allScores(actionButton(allScores))
 {
     setObjectName("bar");
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
@@ -34,15 +35,15 @@ TopBar::TopBar(Document& document, QMenu* sceneMenu, const QList<QAction*>& acti
         button->setCheckable(true);
         line->addWidget(m_scores.emplace_back(button));
     }
+    line->addWidget(m_allScores);
     line->addStretch();
+    m_title->setAccessibleName("Menu");
+    m_normalizer->setAccessibleName("Normalizer");
     m_normalizer->setMenu(new QMenu(m_normalizer));
     setUpNormalizerMenu(*m_normalizer->menu(), document);
     line->addWidget(m_normalizer);
-    for (QAction* action : actions) {
-        QToolButton* button = toolButton(action->text());
-        button->setDefaultAction(action);
-        line->addWidget(button);
-    }
+    for (QAction* action : actions)
+        line->addWidget(actionButton(action));
     connect(&document, &Document::stateChanged, this, &TopBar::refresh);
 }
 
@@ -57,6 +58,7 @@ void TopBar::refresh()
     const auto& trace = m_document.trace();
     const std::vector<ScoreChoice> choices = sceneModel(scene.model).scoreChoices(scene, m_document.environment());
     m_scoreCaption->setVisible(!choices.empty() && width() > 1200);
+    m_allScores->setVisible(!choices.empty());
     for (int i = 0; i < sizeOf(m_scores); ++i) {
         QToolButton* button = m_scores[i];
         button->setVisible(!choices.empty());
@@ -72,7 +74,10 @@ void TopBar::refresh()
         }
     }
     m_normalizer->setVisible(!trace || trace->normalizable);
-    m_normalizer->setText(normalizerSummary(scene.attention.normalizer) + " ▾");
+    const bool terse = width() < 1200 && scene.attention.normalizer.temperature == 1;
+    m_normalizer->setText(
+        (terse ? displayText(scene.attention.normalizer.name()) : normalizerSummary(scene.attention.normalizer)) +
+        " ▾");
     m_origin->setText(displayText(trace ? trace->origin : originNames()[static_cast<int>(scene.origin)]));
 
     // The title takes the room that the rest leaves.
@@ -81,8 +86,8 @@ void TopBar::refresh()
     int room = width() - 48 - m_title->fontMetrics().horizontalAdvance("MM ▾");
     for (const QWidget* child : findChildren<QWidget*>(Qt::FindDirectChildrenOnly))
         room -= child != m_title && !child->isHidden() ? child->sizeHint().width() + 4 : 0;
-    m_title->setText(m_title->fontMetrics().elidedText(whole, Qt::ElideRight, std::max(room, 40)).replace("&", "&&") +
-                     " ▾");
+    const QString fitted = m_title->fontMetrics().elidedText(whole, Qt::ElideRight, room);
+    m_title->setText((room < 6 * m_title->fontMetrics().height() ? "Menu" : QString(fitted).replace("&", "&&")) + " ▾");
     m_title->setToolTip(literalTip(whole));
 }
 

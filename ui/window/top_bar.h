@@ -14,7 +14,7 @@ namespace attnlab {
 /// The scene's title and menu, where its numbers came from, the scores and the normalizer.
 class TopBar : public QFrame {
 public:
-    TopBar(Document& document, QMenu* sceneMenu, const QList<QAction*>& actions);
+    TopBar(Document& document, QMenu* sceneMenu, QAction* allScores, const QList<QAction*>& actions);
 
 protected:
     void resizeEvent(QResizeEvent* event) override;
@@ -28,6 +28,7 @@ private:
     QLabel* m_scoreCaption;
     std::vector<QToolButton*> m_scores;
     QToolButton* m_normalizer;
+    QToolButton* m_allScores;
 };
 
 /// Switches to the score at this place in scoreFunctions(), or says why not.

@@ -17,7 +17,7 @@ public:
         setObjectName(name);
         setToolTip(name);
         setAccessibleName(name);
-        setFocusPolicy(Qt::NoFocus);
+        setFocusPolicy(Qt::TabFocus);
     }
 
 protected:
@@ -47,7 +47,7 @@ QString speedText(double speed)
 
 } // namespace
 
-TransportBar::TransportBar(Player& player)
+TransportBar::TransportBar(Player& player, const std::function<void(int)>& advance)
 {
     setObjectName("bar");
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
@@ -62,12 +62,15 @@ TransportBar::TransportBar(Player& player)
     QToolButton* play = toolButton("Pause", [&player] { player.setPlaying(!player.isPlaying()); });
     play->setProperty("look", "main");
     addStep("Start (Home)", -1, true, [&player] { player.goTo(0); });
-    addStep("Previous stage (←)", -1, false, [&player] { player.stepStage(-1); });
+    addStep("Previous stage (←)", -1, false, [advance] { advance(-1); });
     line->addWidget(play);
-    addStep("Next stage (→)", 1, false, [&player] { player.stepStage(1); });
+    addStep("Next stage (→)", 1, false, [advance] { advance(1); });
     addStep("Finish (End)", 1, true, [&player] { player.goToEnd(); });
     line->addSpacing(12);
-    line->addWidget(new TimelineView(player), 1);
+    auto* timeline = new TimelineView(player);
+    timeline->setAccessibleName("Timeline");
+    timeline->setAccessibleDescription("The steps and their stages. The arrow keys move along it.");
+    line->addWidget(timeline, 1);
 
     QToolButton* walk = toolButton("walk", [&player] {
         const Moment& moment = *player.moment();
@@ -77,6 +80,7 @@ TransportBar::TransportBar(Player& player)
     line->addWidget(walk);
     QToolButton* speed = toolButton("speed");
     speed->setMenu(new QMenu(speed));
+    speed->setAccessibleName("Speed");
     for (const double factor : {0.25, 0.5, 1.0, 2.0, 4.0})
         speed->menu()->addAction(speedText(factor), &player, [&player, factor] { player.setSpeed(factor); });
     line->addWidget(speed);

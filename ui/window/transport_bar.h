@@ -9,7 +9,7 @@ namespace attnlab {
 /// Play, step and speed controls around the timeline.
 class TransportBar : public QFrame {
 public:
-    explicit TransportBar(Player& player);
+    TransportBar(Player& player, const std::function<void(int direction)>& advance);
 };
 
 } // namespace attnlab

@@ -1,0 +1,132 @@
+#include "core/lesson/worksheet.h"
+
+#include "core/base/names.h"
+#include "core/lesson/exercise.h"
+
+namespace attnlab {
+namespace {
+
+constexpr int everyTerm = 64;
+
+WorksheetTable tableOf(const Sheet& sheet, const Block& block)
+{
+    WorksheetTable table{block.caption, block.symbol.empty() ? "" : block.tex(),
+                         block.lane == Lane::Column ? sheet.keyLabels : block.rowLabels, block.colLabels};
+    for (int row = 0; row < block.numbers.rows(); ++row) {
+        table.cells.emplace_back();
+        for (int col = 0; col < block.numbers.cols(); ++col)
+            table.cells.back().push_back(block.id == "mask" ? block.numbers(row, col) != 0 ? "no" : "yes"
+                                                            : block.text(row, col));
+    }
+    if (block.id == "mask")
+        std::tie(table.caption, table.symbol) = std::pair("visible", "");
+    return table;
+}
+
+/// Works through the stages, noting which given numbers they use.
+class WorksheetMaker {
+public:
+    WorksheetMaker(const Trace& trace, int step)
+    {
+        m_sheets.push_back(trace.sheet({.step = step, .key = 0}));
+        for (int key = 1; key < sizeOf(first().keyLabels); ++key)
+            m_sheets.push_back(trace.sheet({.step = step, .key = key}));
+    }
+
+    const Sheet& first() const { return m_sheets.front(); }
+
+    WorksheetTask task(int stage)
+    {
+        WorksheetTask task{first().stages[stage].sentence};
+        for (const Block& block : first().blocks) {
+            if (block.stage != stage || !block.derive || block.input || block.id == "total" ||
+                (block.lane == Lane::None && block.id != "mask"))
+                continue;
+            if (block.lane == Lane::Opened) {
+                addOpened(task, block);
+                continue;
+            }
+            task.tables.push_back(tableOf(first(), block));
+            if (block.id != "mask")
+                task.formulas.push_back(block.formula.empty() ? first().explain({block.id}).formula : block.formula);
+            // A score's operands are in the sheet that has its key open.
+            for (int row = 0; row < block.numbers.rows(); ++row)
+                addWorking(task, block.lane == Lane::Column ? m_sheets[row] : first(), block.id, row);
+        }
+        return task;
+    }
+
+    std::vector<WorksheetTable> given(int firstStage) const
+    {
+        std::vector<WorksheetTable> tables;
+        for (const Block& block : first().blocks)
+            if (m_used.contains(block.id) && (block.stage < firstStage || !block.derive || block.input))
+                tables.push_back(tableOf(first(), block));
+        return tables;
+    }
+
+private:
+    void addWorking(WorksheetTask& task, const Sheet& sheet, const std::string& id, int row)
+    {
+        for (int col = 0; col < sheet.block(id).numbers.cols(); ++col) {
+            const Explanation explanation = sheet.explain({id, row, col}, everyTerm);
+            task.working.push_back(explanation.formula + " " + explanation.worked);
+            for (const Cell& operand : explanation.operands)
+                m_used.insert(operand.block);
+        }
+    }
+
+    /// A line of the opened score gets a row for each key, unless it does not depend on the key.
+    void addOpened(WorksheetTask& task, const Block& block)
+    {
+        WorksheetTable table = tableOf(first(), block);
+        addWorking(task, first(), block.id, 0);
+        if (std::any_of(m_sheets.begin(), m_sheets.end(), [&](const Sheet& sheet) {
+                return sheet.block(block.id).numbers != block.numbers || sheet.block(block.id).symbol != block.symbol;
+            })) {
+            table.rowLabels = first().keyLabels;
+            table.symbol = m_sheets.back().block(block.id).symbol == block.symbol ? table.symbol : "";
+            table.caption = table.symbol.empty() ? table.caption : "";
+            for (int key = 1; key < sizeOf(m_sheets); ++key) {
+                table.cells.push_back(tableOf(m_sheets[key], m_sheets[key].block(block.id)).cells[0]);
+                addWorking(task, m_sheets[key], block.id, 0);
+            }
+        }
+        task.tables.push_back(std::move(table));
+    }
+
+    std::deque<Sheet> m_sheets; ///< one with each key open
+    std::set<std::string> m_used;
+};
+
+} // namespace
+
+std::vector<std::string> workableStages(const Step& step)
+{
+    std::vector<std::string> stages(step.stages.begin() + std::max(step.stageIndex("score"), 0), step.stages.end());
+    std::erase(stages, "mask"); // what is blocked is given
+    return stages;
+}
+
+Worksheet makeWorksheet(const Trace& trace, int step, const std::vector<std::string>& blanks)
+{
+    const int index = exerciseStep(trace, step);
+    const Step& chosen = trace.walks[0].steps[index];
+    const std::vector<std::string> workable = workableStages(chosen);
+    std::set<int> blankStages;
+    for (const std::string& name : blanks)
+        blankStages.insert(chosen.stageIndex(workable[choiceIndex("stage", name, workable)]));
+    const int firstStage = chosen.stageIndex("score");
+    const int lastStage = std::max(chosen.stageIndex("sum"), blanks.empty() ? firstStage : *blankStages.rbegin());
+
+    WorksheetMaker maker(trace, index);
+    Worksheet worksheet{trace.title};
+    for (int stage = firstStage; stage <= lastStage; ++stage) {
+        worksheet.tasks.push_back(maker.task(stage));
+        worksheet.tasks.back().blank = blanks.empty() ? chosen.stages[stage] != "mask" : blankStages.contains(stage);
+    }
+    worksheet.given = maker.given(firstStage);
+    return worksheet;
+}
+
+} // namespace attnlab

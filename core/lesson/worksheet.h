@@ -1,0 +1,37 @@
+#pragma once
+
+#include "core/scene/scene_model.h"
+
+namespace attnlab {
+
+struct WorksheetTable {
+    std::string caption;
+    std::string symbol; ///< TeX; may be empty
+    std::vector<std::string> rowLabels;
+    std::vector<std::string> colLabels;
+    std::vector<std::vector<std::string>> cells;
+};
+
+/// One stage of the step.
+struct WorksheetTask {
+    std::string sentence;
+    std::vector<std::string> formulas; ///< TeX
+    std::vector<WorksheetTable> tables;
+    bool blank = false;               ///< the student fills the tables in
+    std::vector<std::string> working; ///< TeX: each number with its operands, for the answer key
+};
+
+struct Worksheet {
+    std::string title;
+    std::vector<WorksheetTable> given;
+    std::vector<WorksheetTask> tasks;
+};
+
+/// The stages of a step that can be left blank.
+std::vector<std::string> workableStages(const Step& step);
+
+/// One step, from its scores to its sum or its last blank. `step` is as for exerciseStep. With no `blanks`, every stage
+/// up to the sum is blank; an unknown stage is refused.
+Worksheet makeWorksheet(const Trace& trace, int step, const std::vector<std::string>& blanks);
+
+} // namespace attnlab

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "ui/export/build.h"
+
+class QWidget;
+
+namespace attnlab {
+
+/// Runs an export. If it is slow, a dialog shows how far it is. False if the user cancels it there.
+bool withProgress(QWidget* parent, const std::function<void(const Progress&)>& work);
+
+} // namespace attnlab

@@ -1,0 +1,35 @@
+#include "ui/export/worksheet_file.h"
+
+#include "core/lesson/exercise.h"
+#include "ui/figures/paint.h"
+#include "ui/figures/worksheet_pages.h"
+
+namespace attnlab {
+
+QByteArray renderWorksheets(const WorksheetRequest& request, const Environment& environment, const Progress& progress)
+{
+    if (request.scene) // a scene that is too large is refused before any variant is drawn
+        exerciseStep(evaluate(*request.scene, environment), request.step);
+    const std::vector<Scene> scenes = !request.scene ? seededExercises(request.score, request.seed, request.variants)
+                                      : request.variants == 1
+                                          ? std::vector{*request.scene}
+                                          : variedExercises(*request.scene, request.seed, request.variants);
+    std::vector<Picture> pages;
+    std::vector<Picture> answers;
+    for (int i = 0; i < sizeOf(scenes); ++i) {
+        const Worksheet worksheet = makeWorksheet(evaluate(scenes[i], environment), request.step, request.blanks);
+        const QString label = scenes.size() > 1 ? QStringLiteral("Variant %1").arg(i + 1) : QString();
+        const ThemeScope theme(Theme::Grey);
+        std::ranges::move(exercisePages(worksheet, label), std::back_inserter(pages));
+        std::ranges::move(answerPages(worksheet, label), std::back_inserter(answers));
+    }
+    std::ranges::move(answers, std::back_inserter(pages));
+    return renderPdf(worksheetPaper, "Attention worksheet", sizeOf(pages), [&](const Canvas& canvas, int page) {
+        if (progress)
+            progress(page, sizeOf(pages));
+        const ThemeScope theme(Theme::Grey);
+        paintPicture(canvas.painter, pages[page]);
+    });
+}
+
+} // namespace attnlab

@@ -1,0 +1,186 @@
+#include "ui/figures/worksheet_pages.h"
+
+#include "ui/figures/formula.h"
+
+namespace attnlab {
+namespace {
+
+constexpr double paperMargin = 46;
+constexpr double printWidth = worksheetPaper.width() - 2 * paperMargin;
+constexpr double printEm = 11;
+constexpr double tableGap = 22;
+constexpr double tableHeading = 18;
+
+struct TableShape {
+    QSizeF cell;
+    double labels = 0; ///< the width of the row labels
+    double top = 0;    ///< the height of the heading and the column labels
+    QSizeF size;
+
+    TableShape(const WorksheetTable& table, bool blank)
+        : cell(blank ? 44 : 26, blank ? 23 : 17), top(tableHeading + (table.colLabels.empty() ? 0 : 14))
+    {
+        for (const std::string& label : table.rowLabels)
+            labels = std::clamp(textWidth(displayText(label), printEm) + 8, labels, 80.0);
+        for (const std::vector<std::string>& row : table.cells)
+            for (const std::string& text : row)
+                if (!blank)
+                    cell.rwidth() = std::max(cell.width(), textWidth(displayText(text), printEm) + 10);
+        const double heading =
+            textWidth(displayText(table.caption), 0.9 * printEm) + formulaEms(table.symbol) * (printEm + 1) + 8;
+        size = {labels + std::max(sizeOf(table.cells[0]) * cell.width(), heading),
+                top + sizeOf(table.cells) * cell.height()};
+    }
+};
+
+/// Sets things one under another, and starts a new page when one is full.
+class Typesetter {
+public:
+    Typesetter(const QString& title, const QString& label)
+    {
+        const QRectF line = take(24);
+        const double labelWidth = textWidth(label, printEm + 1) + 12;
+        page().text({}, line.adjusted(0, 0, -labelWidth, 0), title, 15, colour::ink, Qt::AlignLeft, Face::Bold);
+        page().text({}, line, label, printEm + 1, colour::ink, Qt::AlignRight);
+        page().line({}, line.bottomLeft(), line.bottomRight(), colour::ink, 0.8);
+        skip(8);
+    }
+
+    std::vector<Picture> pages{1};
+
+    void skip(double height) { m_y += height; }
+
+    /// `following` is the height of what must stay on the same page.
+    void words(const QString& text, Face face = Face::Sans, double following = 0)
+    {
+        for (const QString& part : wrapped(text, printWidth * 0.92, printEm)) {
+            const QRectF line = take(17, following);
+            page().text({}, line, part, printEm, colour::ink, Qt::AlignLeft, face);
+        }
+    }
+
+    /// In as many columns as fit.
+    void formulas(const std::vector<std::string>& lines, int pixels)
+    {
+        double widest = 1;
+        for (const std::string& tex : lines)
+            widest = std::max(widest, formulaEms(tex) * pixels + tableGap);
+        const int columns = std::max(1, static_cast<int>(printWidth / widest));
+        for (int first = 0; first < sizeOf(lines); first += columns) {
+            const int end = std::min(first + columns, sizeOf(lines));
+            double height = 1.5 * pixels;
+            for (int i = first; i < end; ++i)
+                height = std::max(height, typeset(QString::fromStdString(lines[i]), pixels)->height() + 0.6 * pixels);
+            const QRectF line = take(height);
+            for (int i = first; i < end; ++i)
+                page().math({}, line.adjusted((i - first) * printWidth / columns, 0, 0, 0), lines[i], pixels,
+                            colour::ink, Qt::AlignLeft);
+        }
+    }
+
+    void tables(const std::vector<WorksheetTable>& all, bool blank)
+    {
+        for (auto first = all.begin(); first != all.end();) {
+            auto end = first;
+            double height = 0;
+            for (double width = 0; end != all.end(); ++end) {
+                const QSizeF size = TableShape(*end, blank).size;
+                if (end != first && width + size.width() > printWidth)
+                    break;
+                width += size.width() + tableGap;
+                height = std::max(height, size.height());
+            }
+            for (QPointF corner = take(height + 6).topLeft(); first != end; ++first)
+                corner.rx() += table(*first, blank, corner) + tableGap;
+        }
+    }
+
+private:
+    Picture& page() { return pages.back(); }
+
+    QRectF take(double height, double following = 0)
+    {
+        if (m_y + height + following > worksheetPaper.height() - paperMargin) {
+            pages.emplace_back();
+            m_y = paperMargin;
+        }
+        m_y += height;
+        return {paperMargin, m_y - height, printWidth, height};
+    }
+
+    /// Returns its width.
+    double table(const WorksheetTable& table, bool blank, QPointF corner)
+    {
+        const TableShape shape(table, blank);
+        const QString caption = displayText(table.caption);
+        const QRectF heading(corner + QPointF(shape.labels, 0),
+                             QSizeF(shape.size.width() - shape.labels, tableHeading));
+        page().text({}, heading, caption, 0.9 * printEm, colour::muted, Qt::AlignLeft);
+        page().math({}, heading.adjusted(textWidth(caption, 0.9 * printEm) + 2, 0, 0, 0), table.symbol, printEm + 1,
+                    colour::ink, Qt::AlignLeft);
+        for (int row = 0; row < sizeOf(table.cells); ++row) {
+            QRectF cell(corner + QPointF(shape.labels, shape.top + row * shape.cell.height()), shape.cell);
+            if (row < sizeOf(table.rowLabels))
+                page().text({}, {corner.x(), cell.top(), shape.labels - 5, cell.height()},
+                            displayText(table.rowLabels[row]), printEm, colour::ink, Qt::AlignRight);
+            for (int col = 0; col < sizeOf(table.cells[row]); ++col, cell.translate(cell.width(), 0)) {
+                if (row == 0 && col < sizeOf(table.colLabels))
+                    page().text({}, {cell.left(), cell.top() - 14, cell.width(), 14}, displayText(table.colLabels[col]),
+                                0.9 * printEm, colour::ink);
+                page().box({}, cell, blank ? colour::none : colour::panel, blank ? colour::ink : colour::ghost).pen =
+                    0.6;
+                if (!blank)
+                    page().text({}, cell, displayText(table.cells[row][col]), printEm, colour::ink);
+            }
+        }
+        return shape.size.width();
+    }
+
+    double m_y = paperMargin;
+};
+
+QString worksheetTitle(const Worksheet& worksheet)
+{
+    return worksheet.title.empty() ? "Attention by hand" : displayText(worksheet.title);
+}
+
+QString numberedSentence(const Worksheet& worksheet, int task)
+{
+    return QString::number(task + 1) + ".  " + displayText(worksheet.tasks[task].sentence);
+}
+
+} // namespace
+
+std::vector<Picture> exercisePages(const Worksheet& worksheet, const QString& label)
+{
+    Typesetter paper(worksheetTitle(worksheet), label);
+    paper.skip(6);
+    paper.words("Name: ______________________________        Fill in the empty boxes, to two decimals.");
+    paper.skip(8);
+    paper.words("Given", Face::Bold);
+    paper.tables(worksheet.given, false);
+    for (int i = 0; i < sizeOf(worksheet.tasks); ++i) {
+        const WorksheetTask& task = worksheet.tasks[i];
+        paper.skip(8);
+        paper.words(numberedSentence(worksheet, i), Face::Bold,
+                    task.tables.empty() ? 0 : 30 + TableShape(task.tables[0], task.blank).size.height());
+        paper.formulas(task.formulas, 12);
+        paper.tables(task.tables, task.blank);
+    }
+    return std::move(paper.pages);
+}
+
+std::vector<Picture> answerPages(const Worksheet& worksheet, const QString& label)
+{
+    Typesetter paper("Answers: " + worksheetTitle(worksheet), label);
+    paper.words("Operands are shown rounded and computed in full, so a hand result may differ in the last decimal.");
+    for (int i = 0; i < sizeOf(worksheet.tasks); ++i) {
+        paper.skip(8);
+        paper.words(numberedSentence(worksheet, i), Face::Bold, 40);
+        paper.formulas(worksheet.tasks[i].working, 11);
+        paper.tables(worksheet.tasks[i].tables, false);
+    }
+    return std::move(paper.pages);
+}
+
+} // namespace attnlab

@@ -1,0 +1,9 @@
+#pragma once
+
+class QWidget;
+
+namespace attnlab {
+
+void showKeys(QWidget* parent);
+
+} // namespace attnlab
