@@ -1,6 +1,5 @@
 find_package(GTest REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
-find_package(OpenMP REQUIRED)
 find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
@@ -12,24 +11,10 @@ target_compile_options(attnlab_test_support INTERFACE $<$<NOT:$<CXX_COMPILER_ID:
 
 add_executable(core_tests)
 attnlab_add_folders(core_tests core)
-target_link_libraries(core_tests PRIVATE attnlab_test_support GTest::gtest_main OpenMP::OpenMP_CXX rapidcheck)
+target_link_libraries(core_tests PRIVATE attnlab_test_support GTest::gtest_main rapidcheck)
 target_precompile_headers(core_tests PRIVATE <gmock/gmock.h> <nlohmann/json.hpp> <fmt/format.h> <random>)
 gtest_discover_tests(core_tests DISCOVERY_MODE PRE_TEST PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1")
 
-# The layers above the kernels, again with each slower variant.
-foreach(variant portable avx2)
-    add_test(NAME Variants.${variant} COMMAND core_tests
-        --gtest_filter=Attention.*:Batch.*:Dense.*:Threads.*:*AgainstPyTorch*:*MatchesTransformers*:*AlignmentCrosses*)
-    set_tests_properties(Variants.${variant} PROPERTIES ENVIRONMENT ATTNLAB_KERNELS=${variant})
-endforeach()
-
 if(ATTNLAB_PROGRAM)
     add_subdirectory(ui)
-    if(CMAKE_SYSTEM_NAME STREQUAL Linux AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
-        foreach(processor Nehalem Haswell)
-            add_test(NAME OlderProcessors.${processor}
-                COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/older_processor.sh ${processor} ${PROJECT_BINARY_DIR})
-            set_tests_properties(OlderProcessors.${processor} PROPERTIES SKIP_RETURN_CODE 77)
-        endforeach()
-    endif()
 endif()

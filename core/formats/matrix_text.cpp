@@ -69,8 +69,8 @@ std::string matrixText(const LabelledMatrix& matrix, Notation notation, int deci
     if (notation == Notation::NumPy)
         return fmt::format("np.array([[{}]])\n", fmt::join(lines, "],\n          ["));
     if (notation == Notation::Markdown) {
-        lines.insert(lines.begin() + 1,
-                     fmt::format("{}{}", rowLabels ? "--- | " : "", fmt::join(std::vector(cols, "---:"), " | ")));
+        lines.insert(lines.begin() + 1, fmt::format("{}{}", rowLabels ? "--- | " : "",
+                                                    fmt::join(std::vector<std::string>(cols, "---:"), " | ")));
         return fmt::format("| {} |\n", fmt::join(lines, " |\n| "));
     }
     if (!rowLabels && !header)

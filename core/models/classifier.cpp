@@ -2,6 +2,7 @@
 
 #include "core/base/algebra.h"
 #include "core/base/limits.h"
+#include "core/models/gru.h"
 
 namespace attnlab {
 namespace {
@@ -11,35 +12,29 @@ PoolingParameters poolingParametersOf(const Weights& weights, const std::string&
     return {weights.at(level + ".pool.W"), weights.at(level + ".pool.b"), weights.at(level + ".pool.u")};
 }
 
-ClassifierParts checkedParts(ClassifierParts parts)
+} // namespace
+
+Classifier::Classifier(ClassifierParts parts) : m_parts(std::move(parts))
 {
-    parts.design.validate();
-    if (parts.labels.size() < 2)
+    m_parts.design.validate();
+    if (m_parts.labels.size() < 2)
         refuse("is damaged: a classifier needs at least two labels");
-    const WeightShapes shapes = parts.design.shapes(parts.vocabulary.size(), sizeOf(parts.labels));
-    parts.weights = checkedWeights(std::move(parts.weights), shapes);
-    return parts;
+    const WeightShapes shapes = m_parts.design.shapes(m_parts.vocabulary.size(), sizeOf(m_parts.labels));
+    m_parts.weights = checkedWeights(std::move(m_parts.weights), shapes);
+    m_wordPooling = poolingParametersOf(m_parts.weights, "words");
+    m_sentencePooling = poolingParametersOf(m_parts.weights, "sentences");
+    m_outputWeights = m_parts.weights.at("output.classes").transposed();
 }
 
-PooledSequence pooledSequence(const BidirectionalGru& gru, const PoolingParameters& pooling, FloatMatrix inputs,
-                              const Normalizer& normalizer)
+PooledSequence Classifier::pool(const std::string& level, const PoolingParameters& pooling, FloatMatrix inputs,
+                                const Normalizer& normalizer) const
 {
     PooledSequence pooled{.inputs = std::move(inputs)};
-    pooled.states = gru.states(pooled.inputs);
+    pooled.states = bidirectionalStates(m_parts.weights, level, pooled.inputs);
     pooled.keys = tanhOf(affine(pooled.states, pooling.weights, pooling.bias));
     const Attention<float> attention({.normalizer = normalizer}, pooling.query.cols(), pooled.keys, pooled.states);
     pooled.attended = attention.attend(pooling.query);
     return pooled;
-}
-
-} // namespace
-
-Classifier::Classifier(ClassifierParts parts)
-    : m_parts(checkedParts(std::move(parts))), m_wordGru(m_parts.weights, "words"),
-      m_sentenceGru(m_parts.weights, "sentences"), m_wordPooling(poolingParametersOf(m_parts.weights, "words")),
-      m_sentencePooling(poolingParametersOf(m_parts.weights, "sentences")),
-      m_outputWeights(m_parts.weights.at("output.classes").transposed())
-{
 }
 
 Classification Classifier::classify(std::string_view text, const Normalizer& normalizer,
@@ -66,11 +61,11 @@ Classification Classifier::classify(std::string_view text, const Normalizer& nor
             read.known.push_back(id != WordList::unknown);
             embeddings.appendRows(m_parts.weights.at("embedding").span().middleRows(id, 1));
         }
-        read.pooled = pooledSequence(m_wordGru, m_wordPooling, std::move(embeddings), normalizer);
+        read.pooled = pool("words", m_wordPooling, std::move(embeddings), normalizer);
         sentenceVectors.appendRows(read.pooled.attended.context);
         result.sentences.push_back(std::move(read));
     }
-    result.document = pooledSequence(m_sentenceGru, m_sentencePooling, std::move(sentenceVectors), normalizer);
+    result.document = pool("sentences", m_sentencePooling, std::move(sentenceVectors), normalizer);
     result.logits = affine(result.document.attended.context, outputWeights(), outputBias());
     result.probabilities = softmaxOf(result.logits);
     if (!allFinite(result.probabilities))

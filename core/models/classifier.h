@@ -2,7 +2,6 @@
 
 #include "core/attention/attention.h"
 #include "core/models/classifier_design.h"
-#include "core/models/gru.h"
 
 #include <stop_token>
 
@@ -44,7 +43,6 @@ class Classifier {
 public:
     /// Refuses weights that do not fit the design, the vocabulary and the labels.
     explicit Classifier(ClassifierParts parts);
-    Classifier(Classifier&&) = default; // no copy: the layers point into the weights
 
     /// Refuses an empty or overlong text. Throws Cancelled if asked to stop.
     Classification classify(std::string_view text, const Normalizer& normalizer = {},
@@ -59,9 +57,10 @@ public:
     const FloatMatrix& outputBias() const { return m_parts.weights.at("output.b"); }
 
 private:
+    PooledSequence pool(const std::string& level, const PoolingParameters& pooling, FloatMatrix inputs,
+                        const Normalizer& normalizer) const;
+
     ClassifierParts m_parts;
-    BidirectionalGru m_wordGru;
-    BidirectionalGru m_sentenceGru;
     PoolingParameters m_wordPooling;
     PoolingParameters m_sentencePooling;
     FloatMatrix m_outputWeights;

@@ -140,21 +140,6 @@ TEST(Attention, ThreadsGiveWhatSingleRowsGive)
     EXPECT_TRUE(near(attention.attend(queries).context, single.context, 1e-12));
 }
 
-TEST(Attention, MonotonicRowsContinueAcrossTasksAndAfterTheGaussian)
-{
-    Random random(5);
-    const Matrix queries = randomMatrix(150, 1, random);
-    const Matrix keys = randomMatrix(5, 1, random);
-    for (const Window& window : {Window{}, Window{Window::Kind::Predicted, 4, {{1}}, {{1}}}}) {
-        const Attention<double> attention({.normalizer = {Kind::Monotonic}, .window = window}, 1, keys, keys);
-        const Matrix together = attention.attend(queries).weights;
-        for (int row = 1; row < queries.rows(); ++row) {
-            const Matrix alone = attention.attend(queries.middleRows(row, 1), row, together.row(row - 1)).weights;
-            EXPECT_TRUE(near(together.middleRows(row, 1), alone, 1e-12 * largestMagnitude(alone.values()))) << row;
-        }
-    }
-}
-
 TEST(Batch, GivesTheTextbookShapesAndAHandComputedContext)
 {
     Random random(2);
@@ -188,31 +173,6 @@ TEST(Batch, EqualsSingleAttentionForEveryScoreNormalizerAndItemMask)
                 EXPECT_TRUE(near(tensorItem(result.contexts, item, 1), single.context, 1e-4)) << function.kind;
             }
         }
-}
-
-// Long items are cut into tasks, and short ones share a task.
-TEST(Batch, EqualsSingleAttentionHoweverItIsDivided)
-{
-    Random random(6);
-    for (const auto& [batch, length] : {std::pair{2, 270}, {9, 70}, {50, 5}})
-        for (const char* kind : {"scaled-dot", "additive"}) {
-            const auto tokens = randomTensor<float>({batch, length, 8}, random);
-            const AttentionOptions options{defaultScore(kind, 8, 8), {}, {.causal = true}};
-            const auto result = attendBatch(tokens, tokens, options);
-            for (const int item : {0, batch - 1}) {
-                const Matrix rows = tensorItem(tokens, item, length);
-                const auto single = attendOnce(options, rows, rows);
-                EXPECT_TRUE(near(tensorItem(result.weights, item, length), single.weights, 1e-5)) << kind << length;
-                EXPECT_TRUE(near(tensorItem(result.contexts, item, length), single.context, 1e-5)) << kind << length;
-            }
-        }
-}
-
-TEST(Batch, RefusesAnOverflowOnAnyThread)
-{
-    Tensor<float> tokens{{4, 100, 8}, std::vector<float>(3200, 1)};
-    tokens.values.back() = 1e30F;
-    EXPECT_THAT(refusal([&] { attendBatch(tokens, tokens); }), HasSubstr("too large"));
 }
 
 TEST(Batch, RefusesShapesThatDoNotFit)

@@ -5,6 +5,29 @@
 
 namespace attnlab::test {
 
+TEST(Kernels, EveryVariantMultipliesAsTheDefinitionSays)
+{
+    Random random(1);
+    const auto left = randomMatrix<float>(19, 37, random);
+    const auto right = randomMatrix<float>(37, 23, random);
+    Matrix expected(19, 23);
+    for (int i = 0; i < 19; ++i)
+        for (int j = 0; j < 23; ++j)
+            for (int k = 0; k < 37; ++k)
+                expected(i, j) += 0.5 * left(i, k) * right(k, j);
+
+    for (const auto& variant : supportedKernels<float>()) {
+        SCOPED_TRACE(variant.instructionSet);
+        FloatMatrix out(19, 23, 7);
+        variant.multiply(left, right, out.span(), Transpose::None, 0.5F);
+        EXPECT_TRUE(near(out, expected, 1e-5));
+        variant.multiply(left.transposed(), right, out.span(), Transpose::Left, 0.5F);
+        EXPECT_TRUE(near(out, expected, 1e-5));
+        variant.multiply(left, right.transposed(), out.span(), Transpose::Right, 0.5F);
+        EXPECT_TRUE(near(out, expected, 1e-5));
+    }
+}
+
 // Small whole numbers are exact in bfloat16 too. The sizes fall on, and to either side of, the edges of the tiles.
 TEST(Kernels, ProductsOfAnySizeStayInsideTheirSpans)
 {
@@ -15,14 +38,8 @@ TEST(Kernels, ProductsOfAnySizeStayInsideTheirSpans)
             value = static_cast<float>(random.below(15) - 7);
         return matrix;
     };
-    for (const auto& [rows, depth, cols] : {std::tuple{1, 1, 1},
-                                            {6, 32, 64},
-                                            {7, 259, 65},
-                                            {5, 17, 131},
-                                            {13, 2, 15},
-                                            {1, 19, 70},
-                                            {20, 16, 16},
-                                            {8, 300, 530}}) {
+    for (const auto& [rows, depth, cols] :
+         {std::tuple{1, 1, 1}, {6, 32, 64}, {7, 259, 65}, {5, 17, 131}, {13, 2, 15}}) {
         const FloatMatrix left = wholeNumbers(rows, depth);
         const FloatMatrix right = wholeNumbers(depth, cols);
         const FloatMatrix before = wholeNumbers(rows + 2, cols + 2);

@@ -1,7 +1,7 @@
 #include "tests/support/scenes.h"
+#include "tests/ui/programs.h"
 
 #include <QImage>
-#include <QProcess>
 #include <QTemporaryDir>
 
 #include <nlohmann/json.hpp>
@@ -10,28 +10,6 @@ namespace attnlab::test {
 namespace {
 
 using testing::HasSubstr;
-
-struct Finished {
-    int status = -1;
-    std::string out;
-    std::string err;
-};
-
-/// With no display, and no Qt platform chosen for it.
-Finished runAttnlab(const QStringList& arguments, const QByteArray& input = {})
-{
-    QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
-    for (const char* variable : {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"})
-        environment.remove(variable);
-    QProcess process;
-    process.setProcessEnvironment(environment);
-    process.start(ATTNLAB_PROGRAM, arguments);
-    process.write(input);
-    process.closeWriteChannel();
-    process.waitForFinished(-1);
-    return {process.exitStatus() == QProcess::NormalExit ? process.exitCode() : -1,
-            process.readAllStandardOutput().toStdString(), process.readAllStandardError().toStdString()};
-}
 
 TEST(CommandLine, ListsAndRuns)
 {

@@ -1,9 +1,9 @@
 #include "core/formats/csv.h"
 #include "tests/support/scenes.h"
+#include "tests/ui/programs.h"
 #include "ui/export/render.h"
 #include "ui/export/write_file.h"
 
-#include <QProcess>
 #include <QSvgRenderer>
 #include <QtWidgets>
 
@@ -16,16 +16,6 @@ MomentPtr finishedMoment(const Scene& scene, Viewpoint view = {})
 {
     view.finished = true;
     return std::make_shared<const Moment>(std::make_shared<const Trace>(evaluate(scene)), view);
-}
-
-QByteArray runPoppler(const QString& tool, const QStringList& arguments, const QByteArray& pdf)
-{
-    QProcess process;
-    process.start(tool, arguments);
-    process.write(pdf);
-    process.closeWriteChannel();
-    EXPECT_TRUE(process.waitForFinished(-1)) << tool.toStdString() << " is needed";
-    return process.readAllStandardOutput();
 }
 
 QImage readBack(const QByteArray& bytes, FileFormat format, const QSize& size)
@@ -100,7 +90,7 @@ TEST(Export, CsvHasFullPrecisionEmptyBlockedScoresAndNoFormula)
     Scene scene = example("keras-causal");
     setLabel(scene, "keys", 0, "=1+1");
     const auto rows =
-        parseCsv(renderFile(finishedMoment(scene, {.scores = true}), {}, FileFormat::Csv).toStdString(), ',');
+        parseCsv(renderFile({finishedMoment(scene, {.scores = true})}, {}, FileFormat::Csv).toStdString(), ',');
     ASSERT_EQ(rows.size(), 4U);
     EXPECT_EQ(rows[0].fields.at(1), "'=1+1");
     const std::vector<double> numbers{0.5, 0.8, -0.3};
@@ -113,18 +103,18 @@ TEST(Export, ShowsTheSelectionAndCanBeTransparent)
 {
     const Scene scene = example("black-cat");
     const ExportOptions options{.size = {801, 603}, .transparent = true};
-    const QImage plain = renderImage(finishedMoment(scene, {.playhead = {0, 1}}), options);
+    const QImage plain = renderImage({finishedMoment(scene, {.playhead = {0, 1}})}, options);
     EXPECT_EQ(plain.size(), options.size);
     EXPECT_EQ(plain.pixelColor(0, 0).alpha(), 0);
-    EXPECT_TRUE(plain !=
-                renderImage(finishedMoment(scene, {.playhead = {0, 1}, .selection = Cell{slot::weights, 2}}), options));
+    EXPECT_TRUE(plain != renderImage({finishedMoment(scene, {.playhead = {0, 1}, .selection = Cell{slot::weights, 2}})},
+                                     options));
 }
 
 TEST(Export, ASingleBrightCellSurvivesInAHugeHeatmap)
 {
     Scene scene{.inputs = {{"queries", {{}, Matrix(1500, 1)}}, {"keys", {{}, Matrix(1500, 1)}}}};
     scene.inputs["queries"].numbers(701, 0) = scene.inputs["keys"].numbers(333, 0) = 9;
-    const QImage image = renderImage(finishedMoment(scene), {.size = {500, 500}, .heatmap = {.legend = false}});
+    const QImage image = renderImage({finishedMoment(scene)}, {.size = {500, 500}, .heatmap = {.legend = false}});
     const auto* pixels = reinterpret_cast<const QRgb*>(image.constBits());
     EXPECT_GT(std::count(pixels, pixels + 500 * 500, qRgb(0xfe, 0xe8, 0x38)), 0);
 }
@@ -135,7 +125,7 @@ TEST(Export, AFailureLeavesTheOldFileWhole)
     const QString path = folder.filePath("old.png");
     writeFile(path, "old");
     EXPECT_THAT(refusal([&] {
-                    exportFile(finishedMoment(example("black-cat")), {.size = {16385, 10}}, path);
+                    exportFile({finishedMoment(example("black-cat"))}, {.size = {16385, 10}}, path);
                 }),
                 HasSubstr("limit of 16384"));
     EXPECT_EQ(QFileInfo(path).size(), 3);

@@ -81,7 +81,7 @@ TEST(Figures, FitForEachFamilyOfTransformer)
 {
     for (const std::string family : {"t5", "gpt2", "bert"}) {
         SCOPED_TRACE(family);
-        Scene scene = trainedScene(sourcePath("tests/fixtures/transformers/tiny-" + family).string(), "the cat sat");
+        Scene scene = trainedScene(sourcePath("tests/fixtures/pretrained/tiny-" + family).string(), "the cat sat");
         scene.settings["max_steps"] = 3;
         scene.settings["merge_words"] = family == "bert";
         expectEveryStageFits(scene);

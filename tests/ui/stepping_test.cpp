@@ -120,7 +120,7 @@ TEST_F(LectureWindow, ATypedSentenceIsTranslatedAndAnotherWordCanBePicked)
 
 TEST_F(LectureWindow, APretrainedModelOpensOnAllItsHeadsAndOneCanBeCopied)
 {
-    document.open(trainedScene(sourcePath("tests/fixtures/transformers/tiny-t5").string(), "the cat sat"));
+    document.open(trainedScene(sourcePath("tests/fixtures/pretrained/tiny-t5").string(), "the cat sat"));
     settle();
     const auto trace = document.trace();
     const int site = trace->siteIndex("cross/layer-2/head-1");

@@ -60,7 +60,7 @@ ScalingWindow::ScalingWindow(QWidget* parent) : ExperimentWindow(parent), m_slid
     m_slider->setPageStep(1);
     m_slider->setInvertedControls(true); // a clicker's PageDown goes on to a larger d
 
-    const auto show = [=] {
+    const auto show = [=, this] {
         const ScalingPoint& point = (*points)[m_slider->value()];
         dimension->setText(QStringLiteral("d = %1").arg(point.width).leftJustified(7, QChar(0x2007)));
         trial->setPoint(point);

@@ -10,10 +10,9 @@ namespace {
 
 QList<QRgb> paletteFor(const std::vector<QImage>& samples)
 {
-    const std::unique_ptr<liq_attr, decltype(&liq_attr_destroy)> settings(liq_attr_create(), liq_attr_destroy);
+    const std::shared_ptr<liq_attr> settings(liq_attr_create(), liq_attr_destroy);
     liq_set_max_colors(settings.get(), 255); // one more marks the pixels that stay as they were
-    const std::unique_ptr<liq_histogram, decltype(&liq_histogram_destroy)> histogram(
-        liq_histogram_create(settings.get()), liq_histogram_destroy);
+    const std::shared_ptr<liq_histogram> histogram(liq_histogram_create(settings.get()), liq_histogram_destroy);
     for (const QImage& sample : samples) {
         QImage rgba = sample.convertToFormat(QImage::Format_RGBA8888);
         liq_image* image = liq_image_create_rgba(settings.get(), rgba.bits(), rgba.width(), rgba.height(), 0);

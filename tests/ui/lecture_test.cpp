@@ -1,0 +1,199 @@
+#include "tests/ui/window_fixture.h"
+#include "ui/document/examples.h"
+
+namespace attnlab::test {
+namespace {
+
+using testing::HasSubstr;
+
+Lesson twoPages()
+{
+    Page first{.caption = "{weight le the}", .claims = {"{strongest le} = the"}, .scene = example("black-cat")};
+    first.to = Bookmark{0, "normalize"};
+    return {"Two", {first, {.title = "second", .scene = example("pooling")}}};
+}
+
+TEST_F(LectureWindow, AClickerRunsThroughAPageAndOnToTheNext)
+{
+    Lecture& lecture = window.lecture();
+    lecture.open(twoPages());
+    press(Qt::Key_F5);
+    EXPECT_TRUE(child("slide").isVisible());
+    EXPECT_FALSE(child("Export").isVisible());
+    EXPECT_EQ(lecture.slide().caption, "?");
+    press(Qt::Key_PageDown, {}, 2);
+    EXPECT_EQ(lecture.slide().caption, "0.85"); // e^2.5 / (e^2.5 + e^−0.2 + e^−2.5 + e^0.2)
+    press(Qt::Key_B);
+    press(Qt::Key_PageDown); // it only ends the blank
+    EXPECT_EQ(lecture.pageIndex(), 0);
+    press(Qt::Key_PageDown);
+    EXPECT_EQ(lecture.slide().title, "second");
+    press(Qt::Key_PageUp);
+    EXPECT_EQ(lecture.pageIndex(), 0);
+    EXPECT_EQ(stageName(), "normalize");
+}
+
+TEST_F(LectureWindow, NumbersAreEditedWhilePresentingAndOneKeyPutsThePageBack)
+{
+    Lecture& lecture = window.lecture();
+    lecture.open(twoPages());
+    press(Qt::Key_F5);
+    select({slot::keys, 0, 0}, "slide stage");
+    press(Qt::Key_Return);
+    type("-9");
+    press(Qt::Key_PageDown);
+    EXPECT_EQ(document.scene().numbers("keys")(0, 0), -9);
+    EXPECT_TRUE(lecture.slide().warns);
+    lecture.turn(1);
+    lecture.turn(-1);
+    EXPECT_EQ(document.scene().numbers("keys")(0, 0), -9);
+    press(Qt::Key_R);
+    EXPECT_TRUE(document.scene() == example("black-cat"));
+    EXPECT_FALSE(lecture.isModified());
+    press(Qt::Key_Z, Qt::ControlModifier);
+    EXPECT_EQ(document.scene().numbers("keys")(0, 0), -9);
+}
+
+TEST_F(LectureWindow, AskingHidesTheNextResultUntilTheFollowingPress)
+{
+    press(Qt::Key_A);
+    EXPECT_FALSE(player.moment()->knows(player.moment()->sheet.block(slot::scores)));
+    EXPECT_FALSE(player.moment()->progress()[0].scored);
+    press(Qt::Key_PageDown);
+    EXPECT_EQ(stageName(), "score");
+    press(Qt::Key_PageDown);
+    EXPECT_EQ(stageName(), "normalize");
+}
+
+TEST_F(LectureWindow, APageWithoutItsModelSaysSoAndTheRestWorks)
+{
+    Lesson lesson = twoPages();
+    lesson.pages[0].scene = trainedScene("no-such-model", "a cat");
+    window.lecture().open(lesson);
+    EXPECT_THAT(document.problem().message.toStdString(), HasSubstr("no-such-model"));
+    press(Qt::Key_PageDown);
+    EXPECT_EQ(document.trace()->title, example("pooling").title);
+}
+
+TEST_F(LectureWindow, ALessonIsMadeReorderedAndSavedWithoutJson)
+{
+    Lecture& lecture = window.lecture();
+    press(Qt::Key_PageDown, {}, 2);
+    press(Qt::Key_M, Qt::ControlModifier);
+    child("Caption").setFocus();
+    type("a 1 & b");
+    child("slide stage").setFocus();
+    press(Qt::Key_3);
+    press(Qt::Key_M, Qt::ControlModifier);
+    click("Move up");
+    click("Remove");
+    click("Undo");
+    lecture.save(folder.filePath("mine.json"));
+
+    const Lesson saved = readLesson(folder.filePath("mine.json"));
+    ASSERT_EQ(saved.pages.size(), 2);
+    EXPECT_EQ(saved.pages[0].scene.attention.score.kind, "cosine");
+    EXPECT_EQ(saved.pages[1].caption, "a 1 & b");
+    EXPECT_EQ(saved.pages[1].from, (Bookmark{0, "normalize"}));
+    EXPECT_TRUE(saved.pages[1].scene == example("black-cat"));
+}
+
+TEST_F(LectureWindow, APinnedSceneStaysWhileTheOpenOneChanges)
+{
+    click("Pin");
+    press(Qt::Key_3);
+    const std::vector<Variant> pair = player.moment()->view.comparison->variants;
+    EXPECT_EQ(pair[0].name, "A: dot");
+    EXPECT_EQ(pair[1].name, "B: cosine");
+    EXPECT_TRUE(child("compare view").isVisible());
+    click("all");
+    EXPECT_EQ(player.moment()->view.comparison->variants.size(), scoreFunctions().size());
+}
+
+TEST_F(LectureWindow, EveryControlAndFigureHasAName)
+{
+    const auto expectNames = [&] {
+        settle();
+        for (QWidget* widget : window.findChildren<QWidget*>()) {
+            const bool control = (widget->focusPolicy() & Qt::TabFocus) != 0 && widget->focusProxy() == nullptr;
+            if (widget->isVisible() && (control || dynamic_cast<PictureView*>(widget) != nullptr)) {
+                EXPECT_FALSE(QAccessible::queryAccessibleInterface(widget)->text(QAccessible::Name).isEmpty())
+                    << widget->metaObject()->className() << " " << widget->objectName().toStdString();
+            }
+        }
+    };
+    press(Qt::Key_PageDown);
+    EXPECT_THAT(child("stage").accessibleDescription().toStdString(), HasSubstr("2.50"));
+    press(Qt::Key_I, Qt::ControlModifier);
+    expectNames();
+    document.open(example("translator"));
+    expectNames();
+    press(Qt::Key_M, Qt::ControlModifier);
+    expectNames();
+}
+
+TEST_F(LectureWindow, TheBarsWorkFromTheKeyboard)
+{
+    press(Qt::Key_F6);
+    press(Qt::Key_Tab, {}, 3);
+    press(Qt::Key_Space);
+    EXPECT_EQ(document.scene().attention.score.kind, "cosine");
+    EXPECT_FALSE(player.isPlaying());
+    press(Qt::Key_Escape);
+    EXPECT_TRUE(child("stage").hasFocus());
+}
+
+/// What a kill leaves: the files, with no living owner.
+void copyAsIfKilled(const QString& from, const QString& to)
+{
+    for (QDirIterator files(from, {"work.json"}, QDir::Files, QDirIterator::Subdirectories); files.hasNext();) {
+        QDir().mkpath(to + "/killed");
+        QFile::copy(files.next(), to + "/killed/work.json");
+    }
+}
+
+TEST_F(LectureWindow, UnsavedEditsAndThePlayheadAreOfferedAfterAKill)
+{
+    Autosave& autosave = window.startAutosave(folder.filePath("first"));
+    press(Qt::Key_3);
+    press(Qt::Key_PageDown, {}, 8);
+    autosave.flush();
+    copyAsIfKilled(folder.filePath("first"), folder.filePath("next"));
+
+    MainWindow beside;
+    EXPECT_TRUE(beside.startAutosave(folder.filePath("first")).abandoned().empty()); // its owner lives
+    MainWindow next;
+    next.startAutosave(folder.filePath("next"));
+    next.findChild<QToolButton*>("Restore")->click();
+    EXPECT_TRUE(next.document().scene() == document.scene());
+    EXPECT_TRUE(next.document().isModified());
+    EXPECT_EQ(next.player().position(), 8);
+    EXPECT_FALSE(QDir(folder.filePath("next/killed")).exists());
+
+    document.save(folder.filePath("scene.json"));
+    autosave.flush();
+    EXPECT_FALSE(
+        QDirIterator(folder.filePath("first"), {"work.json"}, QDir::Files, QDirIterator::Subdirectories).hasNext());
+}
+
+TEST_F(LectureWindow, AnUnsavedLessonComesBackOnItsPageWithItsLiveEdits)
+{
+    Autosave& autosave = window.startAutosave(folder.filePath("first"));
+    window.lecture().open(twoPages());
+    window.lecture().editPage([](Page& page) { page.notes = "typed just now"; });
+    press(Qt::Key_3);
+    press(Qt::Key_PageDown);
+    autosave.flush();
+    copyAsIfKilled(folder.filePath("first"), folder.filePath("next"));
+
+    MainWindow next;
+    next.startAutosave(folder.filePath("next"));
+    next.findChild<QToolButton*>("Restore")->click();
+    EXPECT_TRUE(next.lecture().lesson() == window.lecture().lesson());
+    EXPECT_TRUE(next.lecture().isModified());
+    EXPECT_EQ(next.document().scene().attention.score.kind, "cosine");
+    EXPECT_EQ(next.player().position(), 1);
+}
+
+} // namespace
+} // namespace attnlab::test
