@@ -1,8 +1,10 @@
+#include "tests/bench/window_bench.h"
+
 #include "core/scene/edits.h"
 #include "ui/document/examples.h"
 #include "ui/document/models.h"
-#include "ui/window/launch.h"
-#include "ui/window/look.h"
+#include "ui/editors/picture_view.h"
+#include "ui/experiments/training_window.h"
 #include "ui/window/main_window.h"
 
 #include <QTest>
@@ -10,135 +12,227 @@
 
 #include <benchmark/benchmark.h>
 
-// The real window at 1920 × 1080. The memory and processor figures are read from /proc, so they need Linux.
+// A frame is the time that the window's thread spends on one change, with the painting that follows it.
 
 namespace attnlab {
 namespace {
 
-constexpr const char* launchFlag = "--report-first-picture";
+constexpr const char* fifteenWords = "My brother and I bought a small black cat at the old market last week.";
 
-/// Ends the process once the stage has been painted and shown.
-class FirstPictureWatcher : public QObject {
+Scene twelveWords(int dimensions)
+{
+    Scene scene = exampleScene(firstExample);
+    resizeAxis(scene, axis::keyWidth, dimensions);
+    resizeAxis(scene, axis::queryWidth, dimensions);
+    setSentence(scene, "the small black cat that sat on the red mat sleeps .", 1);
+    randomize(scene, 1);
+    return scene;
+}
+
+Scene largeHeatmap()
+{
+    Scene scene{.inputs = {{"queries", {{}, Matrix(512, 8)}}, {"keys", {{}, Matrix(512, 8)}}}};
+    randomize(scene, 1);
+    return scene;
+}
+
+/// 12 layers of 12 heads.
+Scene manyHeads()
+{
+    return trainedScene("openai-community/gpt2", fifteenWords);
+}
+
+void showAndWait(QWidget& widget)
+{
+    widget.show();
+    if (!QTest::qWaitForWindowExposed(&widget))
+        refuse("the window did not appear");
+    QTest::qWait(50);
+}
+
+/// Null, with the benchmark skipped, if the scene's model is missing.
+std::unique_ptr<MainWindow> windowOn(benchmark::State& state, const Scene& scene)
+try {
+    auto window = std::make_unique<MainWindow>(programEnvironment());
+    window->document().open(scene);
+    window->resize(1920, 1080);
+    showAndWait(*window);
+    return window;
+} catch (const Error& error) {
+    state.SkipWithError(error.what());
+    return nullptr;
+}
+
+QWidget& childOf(QWidget& window, const char* name)
+{
+    auto* child = window.findChild<QWidget*>(name);
+    if (child == nullptr || !child->isVisible())
+        refuse("the window shows no {}", name);
+    return *child;
+}
+
+class PaintWatcher : public QObject {
+public:
+    bool painted = false;
+
 protected:
-    bool eventFilter(QObject* watched, QEvent* event) override
+    bool eventFilter(QObject* /*watched*/, QEvent* event) override
     {
-        if (event->type() == QEvent::Paint && watched->objectName() == "stage")
-            QTimer::singleShot(0, [] { std::_Exit(0); });
+        painted = painted || event->type() == QEvent::Paint;
         return false;
     }
 };
 
-std::unique_ptr<MainWindow> lectureWindow()
+void paintPending()
 {
-    Scene scene = exampleScene(firstExample);
-    resizeAxis(scene, axis::keyWidth, 8);
-    resizeAxis(scene, axis::queryWidth, 8);
-    setSentence(scene, "the small black cat that sat on the red mat sleeps .", 1);
-    randomize(scene, 1);
-    auto window = std::make_unique<MainWindow>();
-    window->document().open(scene);
-    window->resize(1920, 1080);
-    window->show();
-    if (!QTest::qWaitForWindowExposed(window.get()))
-        refuse("the window did not appear");
-    return window;
+    QCoreApplication::processEvents();
+    QCoreApplication::sendPostedEvents();
 }
 
-/// Times each call with the painting that follows it, and reports the 99th percentile beside the mean.
-void measureFrames(benchmark::State& state, const std::function<void(int)>& change)
+/// Times each call with the painting that follows it. With no call, it times what the window's own timers paint.
+void measureFrames(benchmark::State& state, const std::function<void(int)>& change = {})
 {
+    PaintWatcher watcher;
+    QCoreApplication::instance()->installEventFilter(&watcher);
     std::vector<double> milliseconds;
     while (state.KeepRunning()) {
+        if (!change)
+            QThread::msleep(1);
         QElapsedTimer timer;
         timer.start();
-        change(sizeOf(milliseconds));
-        QCoreApplication::processEvents();
-        QCoreApplication::sendPostedEvents();
-        milliseconds.push_back(static_cast<double>(timer.nsecsElapsed()) / 1e6);
+        if (change)
+            change(sizeOf(milliseconds));
+        paintPending();
+        if (std::exchange(watcher.painted, false) || change)
+            milliseconds.push_back(static_cast<double>(timer.nsecsElapsed()) / 1e6);
     }
+    if (milliseconds.empty())
+        refuse("nothing was painted");
     std::sort(milliseconds.begin(), milliseconds.end());
-    state.counters["p99_ms"] = milliseconds[milliseconds.size() * 99 / 100];
+    state.counters["frames"] = sizeOf(milliseconds);
+    state.counters["median_ms"] = milliseconds[milliseconds.size() / 2];
+    state.counters["p99_ms"] = milliseconds[(milliseconds.size() * 99 - 1) / 100];
 }
 
-void editToRepaint(benchmark::State& state)
+/// A different place for each i, in the middle half of the widget.
+QPoint wanderingOver(const QWidget& widget, int i)
 {
-    const auto window = lectureWindow();
+    return {widget.width() / 4 + i * 7 % (widget.width() / 2), widget.height() / 4 + i * 11 % (widget.height() / 2)};
+}
+
+/// At four times the usual speed, so that many stages pass.
+void playing(benchmark::State& state, const std::function<Scene()>& scene)
+{
+    if (const auto window = windowOn(state, scene())) {
+        window->player().setSpeed(4);
+        window->player().setPlaying(true);
+        measureFrames(state);
+    }
+}
+
+void editing(benchmark::State& state)
+{
+    const auto window = windowOn(state, twelveWords(8));
     Document& document = window->document();
     window->player().goTo(12);
     measureFrames(state, [&](int i) {
-        document.edit(
-            "drag",
-            [&](Scene& scene) {
-                setNumber(scene, {"keys", 3, 2}, 0.1 * (i % 30));
-            },
-            1);
+        const auto change = [&](Scene& scene) { setNumber(scene, {"keys", 3, 2}, 0.1 * (i % 30)); };
+        document.edit("drag", change, 1);
         document.settle();
     });
 }
 
-void animationFrame(benchmark::State& state)
+void draggingAnArrow(benchmark::State& state)
 {
-    const auto window = lectureWindow();
-    measureFrames(state, [&](int i) { window->player().scrub(i % 432 / 36.0); });
+    const auto window = windowOn(state, twelveWords(2));
+    window->player().goTo(4);
+    window->player().finishAnimation();
+    auto& view = dynamic_cast<PictureView&>(childOf(*window, "geometry view"));
+    const Mark* tip = view.picture().find(Target::Kind::Tip, {slot::keys, 2});
+    if (tip == nullptr)
+        refuse("there is no arrow to drag");
+    QTest::mousePress(&view, Qt::LeftButton, {}, tip->rect.center().toPoint());
+    measureFrames(state, [&](int i) {
+        QTest::mouseMove(&view, wanderingOver(view, i));
+        window->document().settle();
+    });
+    QTest::mouseRelease(&view, Qt::LeftButton);
+    if (!window->document().isModified())
+        refuse("the arrow did not move");
 }
 
-void firstPicture(benchmark::State& state)
+/// Passing over a cell paints nothing, so each move ends in a click that selects the cell.
+void pickingInALargeHeatmap(benchmark::State& state)
 {
-    while (state.KeepRunning())
-        if (QProcess::execute(QCoreApplication::applicationFilePath(), {launchFlag}) != 0)
-            state.SkipWithError("the window did not open");
+    const auto window = windowOn(state, largeHeatmap());
+    window->player().goToEnd();
+    window->player().finishAnimation();
+    paintPending();
+    QWidget& view = childOf(*window, "heatmap");
+    measureFrames(state, [&](int i) { QTest::mouseClick(&view, Qt::LeftButton, {}, wanderingOver(view, i)); });
 }
 
-void pausedProgram(benchmark::State& state)
+/// Each move puts another head's heatmap beside the overview.
+void pickingAmongHeads(benchmark::State& state)
 {
-    QProcess program;
-    program.start(ATTNLAB_PROGRAM, QStringList());
-    const auto field = [&](const char* name, int index) {
-        QFile file(QStringLiteral("/proc/%1/%2").arg(program.processId()).arg(name));
-        return file.open(QIODevice::ReadOnly) ? file.readAll().split(' ').value(index).toDouble() : 0;
+    if (const auto window = windowOn(state, manyHeads())) {
+        QWidget& stage = childOf(*window, "stage");
+        measureFrames(state, [&](int i) {
+            QTest::mouseMove(&stage, wanderingOver(stage, i));
+            window->player().adjust([&](Viewpoint& view) { view.site = i % 144; }, false);
+        });
+    }
+}
+
+/// Two models race, and their curves and heatmaps follow.
+void training(benchmark::State& state)
+{
+    const auto window = windowOn(state, twelveWords(8));
+    TrainingWindow race({}, window.get(), true);
+    showAndWait(race);
+    race.togglePlaying();
+    measureFrames(state);
+}
+
+void tenThousandSteps(benchmark::State& state)
+{
+    const auto window = windowOn(state, trainedScene(defaultTranslator, fifteenWords));
+    Player& player = window->player();
+    const int positions = lastPosition(player.moment()->walk()) + 1;
+    const auto residentAfter = [&](int steps) {
+        for (int i = 0; i < steps; ++i) {
+            player.goTo((player.position() + 1) % positions);
+            paintPending();
+        }
+        return residentMegabytes(QCoreApplication::applicationPid());
     };
-    QThread::sleep(3);
-    const double before = field("schedstat", 0);
+    const double settled = residentAfter(3 * positions);
     while (state.KeepRunning())
-        QThread::sleep(3);
-    state.counters["busy_ms"] = (field("schedstat", 0) - before) / 1e6;
-    state.counters["resident_MB"] = field("statm", 1) * 4096 / 1e6;
-    program.kill();
-    program.waitForFinished();
+        state.counters["growth_MB"] = residentAfter(10'000) - settled;
 }
 
 void traceFifteenWords(benchmark::State& state)
 {
-    const Scene scene =
-        trainedScene(defaultTranslator, "My brother and I bought a small black cat at the old market last week.");
+    const Scene scene = trainedScene(defaultTranslator, fifteenWords);
     evaluate(scene, programEnvironment());
+    QElapsedTimer timer;
+    timer.start();
     while (state.KeepRunning())
         benchmark::DoNotOptimize(evaluate(scene, programEnvironment()).sheet({.step = 1}));
+    state.counters["trace_ms"] = static_cast<double>(timer.nsecsElapsed()) / 1e6 / state.iterations();
 }
 
-BENCHMARK(firstPicture)->Iterations(10)->UseRealTime()->Unit(benchmark::kMillisecond);
-BENCHMARK(pausedProgram)->Iterations(1)->UseRealTime()->Unit(benchmark::kMillisecond);
-BENCHMARK(editToRepaint)->Iterations(300)->UseRealTime()->Unit(benchmark::kMillisecond);
-BENCHMARK(animationFrame)->Iterations(864)->UseRealTime()->Unit(benchmark::kMillisecond);
-BENCHMARK(traceFifteenWords)->UseRealTime()->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(playing, twelveWords, [] { return twelveWords(8); })->Iterations(4000);
+BENCHMARK_CAPTURE(playing, translator, [] { return trainedScene(defaultTranslator, fifteenWords); })->Iterations(4000);
+BENCHMARK_CAPTURE(playing, largeHeatmap, largeHeatmap)->Iterations(4000);
+BENCHMARK_CAPTURE(playing, manyHeads, manyHeads)->Iterations(4000);
+BENCHMARK(editing)->Iterations(300);
+BENCHMARK(draggingAnArrow)->Iterations(300);
+BENCHMARK(pickingInALargeHeatmap)->Iterations(300);
+BENCHMARK(pickingAmongHeads)->Iterations(300);
+BENCHMARK(training)->Iterations(10'000);
+BENCHMARK(traceFifteenWords)->Iterations(200);
+BENCHMARK(tenThousandSteps)->Iterations(1);
 
 } // namespace
 } // namespace attnlab
-
-int main(int argc, char** argv)
-{
-    using namespace attnlab;
-    if (argc == 2 && std::string_view(argv[1]) == launchFlag) {
-        qAddPreRoutine([] {
-            static FirstPictureWatcher watcher;
-            QCoreApplication::instance()->installEventFilter(&watcher);
-        });
-        runWindow(exampleScene(firstExample), {});
-        return 1;
-    }
-    benchmark::Initialize(&argc, argv);
-    const QApplication application(argc, argv);
-    applyApplicationLook();
-    benchmark::RunSpecifiedBenchmarks();
-    return 0;
-}

@@ -8,16 +8,13 @@ namespace {
 /// The stage above its arithmetic line, as in the window.
 Picture stepsFigure(const Moment& moment, const QSizeF& size)
 {
-    if (moment.explain(2).formula.empty() || moment.view.overview)
+    if (moment.view.overview)
         return stageFigure(moment, size);
     const double lineHeight = std::min(size.height() / 8, size.width() / 13);
     const double top = size.height() - lineHeight;
     Picture picture = stageFigure(moment, {size.width(), top});
     picture.line("divider", {0.02 * size.width(), top}, {0.98 * size.width(), top}, colour::rule, 1);
-    for (Mark mark : arithmeticFigure(moment, {size.width() * 0.99, lineHeight}).marks) {
-        mark.rect.translate(0.005 * size.width(), top);
-        picture.marks.push_back(std::move(mark));
-    }
+    picture.place(arithmeticFigure(moment, {size.width() * 0.99, lineHeight}), {0.005 * size.width(), top}, "line/");
     return picture;
 }
 
@@ -43,31 +40,71 @@ const std::vector<FigureKind>& figureKinds()
 {
     using Place = FigureKind::Place;
     static const std::vector<FigureKind> kinds{
+        {"compare",
+         "compare",
+         "Heatmaps side by side on one colour scale",
+         Place::Upper,
+         compareFigure,
+         {1280, 640},
+         [](const Moment& m) { return m.view.comparison != nullptr; }},
         {"text",
          "text",
+         "The text, shaded by weight",
          Place::Upper,
          passageFigure,
          {760, 420},
          [](const Moment& m) { return !m.trace->passage.empty(); }},
-        {"heatmap", "heatmap", Place::Upper, nullptr, {}, hasSite},
-        {"arcs", "arcs", Place::Upper, arcsFigure, {560, 480}, hasSite},
-        {"steps", "stage", Place::Stage, stepsFigure, {1280, 900}, [](const Moment&) { return true; }},
-        {"beam", "beam", Place::Lower, beamFigure, {760, 400}, [](const Moment& m) { return !m.trace->beam.empty(); }},
+        {"heatmap", "heatmap", "The weight that each query gives each key", Place::Upper, nullptr, {}, hasSite},
+        {"arcs",
+         "arcs",
+         "Lines between words, as thick as their weights",
+         Place::Upper,
+         arcsFigure,
+         {560, 480},
+         hasSite},
+        {"steps",
+         "steps",
+         "One step, worked out from left to right",
+         Place::Stage,
+         stepsFigure,
+         {1280, 900},
+         [](const Moment&) { return true; }},
+        {"beam",
+         "beam",
+         "The candidates of the beam search",
+         Place::Lower,
+         beamFigure,
+         {760, 400},
+         [](const Moment& m) { return !m.trace->beam.empty(); }},
         {"wiring",
          "wiring",
+         "Which state asks, and where the context goes",
          Place::Lower,
          wiringFigure,
          {640, 340},
          [](const Moment& m) { return m.sheet.diagram.has_value(); }},
         {"heads",
          "heads",
+         "A heatmap for each head",
          Place::Lower,
          headsFigure,
          {760, 440},
          [](const Moment& m) { return m.step().siteCount > 1 && !m.isLayered(); }},
-        {"layers", "heads", Place::Lower, layersFigure, {760, 520}, isLayered},
-        {"overview", "all heads", Place::Stage, overviewFigure, {1200, 960}, isLayered},
-        {"geometry", "geometry", Place::Lower, geometryFigure, {600, 560}, hasArrows},
+        {"layers", "heads", "The heads that this step involves", Place::Lower, layersFigure, {760, 520}, isLayered},
+        {"overview",
+         "all heads",
+         "A heatmap for every layer and head",
+         Place::Stage,
+         overviewFigure,
+         {1200, 960},
+         isLayered},
+        {"geometry",
+         "geometry",
+         "The query and the keys as arrows",
+         Place::Lower,
+         geometryFigure,
+         {600, 560},
+         hasArrows},
     };
     return kinds;
 }

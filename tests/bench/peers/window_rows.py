@@ -11,7 +11,6 @@ from harness import Bench, Figure, output_of
 COUNTERS = {
     "p99_ms": ("99% of frames", "ms", 16),
     "first_picture_ms": ("first picture", "ms", 300),
-    "first_model_picture_ms": ("first picture", "ms", 2000),
     "trace_ms": ("trace and sheet", "ms", 20),
     "resident_MB": ("resident memory", "MB", 100),
     "busy_ms": ("processor time in 3 s", "ms", 1),
