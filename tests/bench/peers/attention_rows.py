@@ -27,7 +27,9 @@ def head_inputs(bench: Bench, tokens: int, heads: int) -> list[Tensor]:
 
 
 def our_seconds(bench: Bench, work: str, *arguments: object, threads: int = 2, kernels: str = "") -> float:
-    return bench.core(work, bench.scratch / "input.safetensors", *arguments, threads=threads, kernels=kernels)["seconds"]
+    return bench.core(work, bench.scratch / "input.safetensors", *arguments, threads=threads, kernels=kernels)[
+        "seconds"
+    ]
 
 
 def scaled_dot_forms(q: Tensor, k: Tensor, v: Tensor) -> list[Form]:
@@ -62,7 +64,9 @@ def scaled_dot(bench: Bench) -> Iterator[Figure]:
         forms = scaled_dot_forms(q, k, v)
         fused = partial(torch.nn.functional.scaled_dot_product_attention, q[None], k[None], v[None])
         ours, fused_seconds, *peers = bench.in_turn(
-            partial(our_seconds, bench, "scaled-dot", heads), *(partial(median_seconds, f) for f in [fused, *forms])
+            partial(our_seconds, bench, "scaled-dot", heads),
+            partial(median_seconds, fused),
+            *(partial(median_seconds, form) for form in forms),
         )
         require_close("contexts", load_file(bench.results)["contexts"], fused().flatten(0, -2), 1e-5)
         work = f"scaled dot, {tokens} tokens × {heads}"

@@ -79,7 +79,9 @@ class Bench:
 
 def output_of(command: Sequence[object], settings: dict[str, str] | None = None) -> str:
     environment = os.environ | (settings or {})
-    return subprocess.run(list(map(str, command)), env=environment, check=True, stdout=subprocess.PIPE, text=True).stdout
+    return subprocess.run(
+        list(map(str, command)), env=environment, check=True, stdout=subprocess.PIPE, text=True
+    ).stdout
 
 
 def seconds_of(work: Callable[[], object]) -> float:

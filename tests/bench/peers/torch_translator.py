@@ -116,7 +116,8 @@ class Translator(nn.Module):
         mapped, state = functional.linear(keys, self.score), final.view(1, -1)
         cell, table, bias = self.decoder.all_weights[0], self.target_table, self.output_bias
         combine, combine_bias = self.combine, self.combine_bias
-        pieces, weights = [START], []
+        pieces = [START]
+        weights: list[Tensor] = []
         while pieces[-1] != STOP and len(weights) < 2 * len(source) + 10:
             state = torch.gru_cell(table[pieces[-1], None], state, *cell)
             weights.append(functional.linear(state, mapped).softmax(1))

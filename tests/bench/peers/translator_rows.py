@@ -70,7 +70,8 @@ def training(bench: Bench) -> Iterator[Figure]:
 
 def training_scaling(bench: Bench) -> Iterator[Figure]:
     one, two = (bench.core("training", bench.corpus("train.tsv"), bench.batches, threads=n) for n in (1, 2))
-    yield Figure("training step", "ms", *(run["seconds"] / run["steps"] * 1e3 for run in (two, one)), "one thread")
+    per_step = 1e3 / one["steps"]
+    yield Figure("training step", "ms", two["seconds"] * per_step, one["seconds"] * per_step, "one thread")
 
 
 def translation(bench: Bench) -> Iterator[Figure]:
