@@ -78,6 +78,8 @@ void runExport(const ExportRequest& request)
     within(request.input.name(), [&] {
         if (request.matrices && trace->walks.size() < 2)
             refuse("this scene has no matrix view");
+        if (request.scores && !trace->sites.empty() && !trace->sites[0].hasScores())
+            refuse("imported weights have no scores");
         view.walk = request.matrices ? 1 : 0;
         const std::optional<int> site =
             request.site.empty() ? std::nullopt : std::optional(trace->siteIndex(request.site));
@@ -101,7 +103,8 @@ void addExportCommand(CLI::App& app)
         views.push_back(kind.name);
     CLI::App* command = app.add_subcommand("export", "Write a figure, or its numbers, to a file");
     const auto request = std::make_shared<ExportRequest>(*command);
-    command->add_option("-o,--output", request->output, "The file; its suffix picks png, svg, pdf or csv")->required();
+    command->add_option("-o,--output", request->output, "The file; its suffix picks png, svg, pdf, csv or npy")
+        ->required();
     command->add_option("--view", request->view, "The figure (heatmap)")->transform(oneOf("view", views));
     command->add_option("--site", request->site, "The site, such as head-2");
     command->add_option("--step", request->step, "As at this step, counted from 1")->check(CLI::Range(1, 999999999));

@@ -1,5 +1,7 @@
 #include "app/commands.h"
 #include "core/base/error.h"
+#include "core/base/names.h"
+#include "core/formats/text_file.h"
 
 #include <iostream>
 
@@ -36,8 +38,13 @@ int main(int argc, char** argv)
 {
     try {
         return runProgram(argc, argv);
+    } catch (const std::bad_alloc&) {
+        std::cerr << "attnlab: there is not enough memory\n";
+        return refusedStatus;
     } catch (const std::exception& error) {
-        std::cerr << "attnlab: " << error.what() << '\n';
+        std::cerr << "attnlab: ";
+        for (std::string_view message = error.what(); !message.empty();)
+            std::cerr << attnlab::printable(attnlab::takeLine(message)) << '\n';
         return refusedStatus;
     }
 }

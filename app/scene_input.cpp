@@ -24,12 +24,12 @@ CLI::Validator oneOf(const std::string& what, const std::vector<std::string>& na
     return {choose, fmt::format("{}", fmt::join(names, "|"))};
 }
 
-SceneInput::SceneInput(CLI::App& command) : m_model(defaultTranslator)
+SceneInput::SceneInput(CLI::App& command) : m_model(defaultTranslator), m_import(command)
 {
     std::vector<std::string> kinds;
     for (const ScoreFunction& function : scoreFunctions())
         kinds.push_back(function.kind);
-    CLI::Option* file = command.add_option("INPUT", m_file, "A scene file");
+    CLI::Option* file = command.add_option("INPUT", m_file, "A scene file, or a file of attention weights");
     CLI::Option* example =
         command.add_option("--example", m_example, "A bundled example; see `attnlab list examples`")->excludes(file);
     m_textOption =
@@ -37,6 +37,24 @@ SceneInput::SceneInput(CLI::App& command) : m_model(defaultTranslator)
     command.add_option("--model", m_model, "A model's name or file (en-fr-general)")->needs(m_textOption);
     command.add_option("--score", m_score, "Overrides the scene's score")->transform(oneOf("score", kinds));
     command.add_option("--max-steps", m_maxSteps, "Overrides a decoder's step limit")->check(CLI::Range(1, 999999999));
+    command.add_option("--load", m_loads, "Replaces a matrix of the scene with a table or an array")
+        ->type_name("MATRIX=FILE")
+        ->allow_extra_args(false);
+}
+
+std::string SceneInput::ownFile() const
+{
+    return m_score.empty() && m_maxSteps == 0 && m_loads.empty() && !isWeights() ? m_file : "";
+}
+
+void SceneInput::loadMatrix(Scene& scene, const std::string& assignment) const
+{
+    const std::size_t equals = assignment.find('=');
+    if (equals == std::string::npos)
+        throw CLI::ValidationError("--load", "expected MATRIX=FILE, such as keys=keys.csv");
+    const std::string path = assignment.substr(equals + 1);
+    const Scene numbers = m_import.read(path);
+    within(path, [&] { loadInput(scene, assignment.substr(0, equals), numbers.imported); });
 }
 
 std::string SceneInput::name() const
@@ -48,9 +66,13 @@ std::string SceneInput::name() const
 
 Scene SceneInput::load() const
 {
+    const bool weights = isWeights();
     Scene scene = m_textOption->count() > 0 ? trainedScene(m_model, m_text)
+                  : weights                 ? m_import.read(m_file)
                   : !m_file.empty()         ? readScene(m_file)
                                             : exampleScene(m_example.empty() ? firstExample : m_example);
+    if (const std::string flag = m_import.anyGiven(); !flag.empty() && !weights && m_loads.empty())
+        throw CLI::ValidationError(flag, "it applies to a file of weights or to --load, not to a scene");
     within(name(), [&] {
         if (!m_score.empty())
             chooseScore(scene, m_score, programEnvironment());
@@ -60,19 +82,21 @@ Scene SceneInput::load() const
         if (m_maxSteps > 0 && decodes)
             setSetting(scene, "max_steps", m_maxSteps);
     });
+    for (const std::string& assignment : m_loads)
+        loadMatrix(scene, assignment);
     return scene;
 }
 
 Trace SceneInput::evaluated() const
 {
     if (!isGiven())
-        throw CLI::RequiredError("A scene file, --example NAME or --model NAME --text TEXT");
+        throw CLI::RequiredError("A file, --example NAME or --model NAME --text TEXT");
     const Scene scene = load();
     if (m_textOption->count() > 0)
         programModels().load(m_model); // its refusals name the file already
     Trace trace = within(name(), [&] { return evaluate(scene, programEnvironment()); });
     if (!trace.notice.empty())
-        fmt::print(stderr, "attnlab: {}: {}\n", name(), trace.notice);
+        noteAbout(name(), trace.notice);
     return trace;
 }
 

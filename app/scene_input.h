@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/import_flags.h"
 #include "core/scene/scene_model.h"
 
 #include <CLI/CLI.hpp>
@@ -13,7 +14,7 @@ public:
 
     bool isGiven() const { return !m_file.empty() || !m_example.empty() || m_textOption->count() > 0; }
     /// The file that holds exactly this scene, if there is one.
-    std::string ownFile() const { return m_score.empty() && m_maxSteps == 0 ? m_file : ""; }
+    std::string ownFile() const;
     /// For messages.
     std::string name() const;
 
@@ -23,6 +24,10 @@ public:
     Trace evaluated() const;
 
 private:
+    bool isWeights() const { return !m_file.empty() && isWeightFile(m_file); }
+    /// One MATRIX=FILE.
+    void loadMatrix(Scene& scene, const std::string& assignment) const;
+
     std::string m_file;
     std::string m_example;
     std::string m_model;
@@ -30,6 +35,8 @@ private:
     CLI::Option* m_textOption = nullptr;
     std::string m_score;
     int m_maxSteps = 0;
+    std::vector<std::string> m_loads;
+    ImportFlags m_import;
 };
 
 /// Accepts one of these names, whatever its letter case.

@@ -8,6 +8,7 @@ find_package(ICU REQUIRED COMPONENTS uc i18n)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 pkg_check_modules(sentencepiece REQUIRED IMPORTED_TARGET sentencepiece)
+pkg_check_modules(libzip REQUIRED IMPORTED_TARGET libzip)
 find_library(CSV_LIBRARY csv REQUIRED)
 
 add_library(attnlab_core STATIC)
@@ -18,7 +19,8 @@ target_compile_definitions(attnlab_core PRIVATE EIGEN_DONT_PARALLELIZE)
 target_link_libraries(attnlab_core
     PUBLIC fmt::fmt
     PRIVATE Eigen3::Eigen OpenMP::OpenMP_CXX nlohmann_json::nlohmann_json FastFloat::fast_float
-            Boost::headers ICU::uc ICU::i18n PkgConfig::utf8proc PkgConfig::sentencepiece ${CSV_LIBRARY})
+            Boost::headers ICU::uc ICU::i18n PkgConfig::utf8proc PkgConfig::sentencepiece PkgConfig::libzip
+            ${CSV_LIBRARY})
 target_precompile_headers(attnlab_core PRIVATE
     <algorithm> <filesystem> <functional> <map> <memory> <optional> <random> <string> <vector> <fmt/format.h>)
 if(NOT MSVC)

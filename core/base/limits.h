@@ -10,5 +10,12 @@ constexpr int heads = 64;
 constexpr int jsonDepth = 64;
 constexpr int pixelsPerSide = 16384;
 constexpr std::uintmax_t fileBytes = std::uintmax_t{512} << 20U;
+constexpr std::uintmax_t traceBytes = std::uintmax_t{4} << 30U; ///< what a scene's sizes may multiply to
+
+constexpr int importedSide = 4096;
+constexpr int importedAxes = 5;
+constexpr int importedMatrices = 10000;
+constexpr int importedNumbers = 1 << 27; ///< as many 32-bit numbers as the largest file holds
+constexpr int jsonValues = 40'000'000;
 
 } // namespace attnlab::limits

@@ -1,8 +1,10 @@
 #include "core/base/names.h"
 
 #include "core/base/error.h"
+#include "core/base/matrix.h"
 
 #include <fmt/ranges.h>
+#include <utf8proc.h>
 
 #include <cctype>
 
@@ -18,6 +20,21 @@ std::string folded(std::string_view name)
     return result;
 }
 
+/// The fewest insertions, deletions, replacements and swaps of neighbours that turn one word into the other.
+int typingDistance(const std::string& a, const std::string& b)
+{
+    BasicMatrix<int> cost(sizeOf(a) + 1, sizeOf(b) + 1);
+    for (int i = 0; i <= sizeOf(a); ++i)
+        for (int j = 0; j <= sizeOf(b); ++j) {
+            cost(i, j) = i == 0 || j == 0 ? i + j
+                                          : std::min({cost(i - 1, j) + 1, cost(i, j - 1) + 1,
+                                                      cost(i - 1, j - 1) + (a[i - 1] == b[j - 1] ? 0 : 1)});
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+                cost(i, j) = std::min(cost(i, j), cost(i - 2, j - 2) + 1);
+        }
+    return cost(sizeOf(a), sizeOf(b));
+}
+
 } // namespace
 
 bool sameName(std::string_view a, std::string_view b)
@@ -31,6 +48,39 @@ int choiceIndex(std::string_view what, std::string_view name, const std::vector<
         if (sameName(name, choices[i]))
             return static_cast<int>(i);
     refuse("unknown {} {}; use one of: {}", what, inQuotes(name), fmt::join(choices, ", "));
+}
+
+std::string closestName(std::string_view name, const std::vector<std::string>& choices)
+{
+    const std::string typed = folded(name.substr(0, 64));
+    std::string closest;
+    int least = std::max(1, (sizeOf(typed) + 1) / 3) + 1;
+    for (const std::string& choice : choices)
+        if (const int distance = typingDistance(typed, folded(choice)); distance < least) {
+            least = distance;
+            closest = choice;
+        }
+    return closest;
+}
+
+std::string counted(int count, std::string_view noun)
+{
+    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string printable(std::string_view text)
+{
+    std::string result;
+    while (!text.empty()) {
+        utf8proc_int32_t code = 0;
+        const auto length = std::max<utf8proc_ssize_t>(
+            utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text), &code), 1);
+        const bool control = code < ' ' || (code >= 0x7F && code < 0xA0);
+        const bool redirects = (code >= 0x2028 && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
+        result += control || redirects ? " " : text.substr(0, length);
+        text.remove_prefix(length);
+    }
+    return result;
 }
 
 std::string_view trimmed(std::string_view text)

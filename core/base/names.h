@@ -12,6 +12,15 @@ bool sameName(std::string_view a, std::string_view b);
 /// The index of `name` among `choices`. Refuses any other, listing them; `what` is a noun such as "score".
 int choiceIndex(std::string_view what, std::string_view name, const std::vector<std::string>& choices);
 
+/// The choice that `name` is a likely misspelling of; empty if there is none.
+std::string closestName(std::string_view name, const std::vector<std::string>& choices);
+
+/// "1 row", "2 rows"
+std::string counted(int count, std::string_view noun);
+
+/// For a terminal: spaces in place of control characters, overrides of direction and bytes that are not UTF-8.
+std::string printable(std::string_view text);
+
 /// The text without white space at either end.
 std::string_view trimmed(std::string_view text);
 

@@ -22,6 +22,8 @@ int decimalsAt(double value, int decimals)
 
 std::string numberText(double value, int decimals)
 {
+    if (!std::isfinite(value))
+        return std::isnan(value) ? "NaN" : value < 0 ? "−∞" : "∞";
     const double size = std::abs(value);
     std::string digits = fmt::format("{:.{}f}", std::min(size, exponentFrom), decimalsAt(value, decimals));
     if (size >= exponentFrom) {

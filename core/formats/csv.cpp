@@ -1,61 +1,123 @@
 #include "core/formats/csv.h"
 
+#include "core/base/error.h"
+#include "core/base/limits.h"
+
 #include <csv.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace attnlab {
 namespace {
 
-struct CsvCollector {
-    std::vector<CsvRow> rows;
-    CsvRow current{.line = 1};
-    int line = 1; ///< the line being fed to the parser
+/// A spreadsheet saves up to 16,384 columns, though most may be empty.
+constexpr std::size_t mostCsvFields = 16384;
 
+/// libcsv's parser, with the rows that it has finished. Nothing is thrown through the library.
+class CsvParser {
+public:
+    explicit CsvParser(CsvDialect dialect) : m_skipsEmpty(dialect.separator == ' ')
+    {
+        csv_init(&m_parser, CSV_REPALL_NL | CSV_EMPTY_IS_NULL);
+        csv_set_delim(&m_parser, dialect.separator);
+        csv_set_quote(&m_parser, dialect.quoted ? '"' : 0xFF); // UTF-8 never has that byte
+        csv_set_space_func(&m_parser, [](unsigned char byte) { return byte == ' ' ? 1 : 0; });
+        csv_set_blk_size(&m_parser, std::size_t{1} << 16U);
+    }
+    ~CsvParser() { csv_free(&m_parser); }
+    CsvParser(const CsvParser&) = delete;
+    CsvParser& operator=(const CsvParser&) = delete;
+
+    /// Takes a piece of at most one line from the front of `text`.
+    void feed(std::string_view& text)
+    {
+        const std::string_view piece = text.substr(0, std::size_t{1} << 16U);
+        auto length = static_cast<std::size_t>(
+            std::find_if(piece.begin(), piece.end(), [](char c) { return c == '\n' || c == '\r'; }) - piece.begin());
+        const bool endsLine = length < piece.size();
+        length += text.substr(length).starts_with("\r\n") ? 2 : endsLine ? 1 : 0;
+        csv_parse(&m_parser, text.data(), length, addField, endRow, this);
+        text.remove_prefix(length);
+        if (text.empty())
+            csv_fini(&m_parser, addField, endRow, this);
+        if (m_current.fields.size() > mostCsvFields)
+            refuse("line {} has more columns than the limit of {}", m_current.line, limits::importedSide);
+        m_line += endsLine ? 1 : 0;
+    }
+
+    std::vector<CsvRow> takeRows() { return std::exchange(m_finished, {}); }
+
+private:
     static void addField(void* text, std::size_t size, void* self)
     {
-        static_cast<CsvCollector*>(self)->current.fields.emplace_back(size > 0 ? static_cast<char*>(text) : "", size);
+        auto& parser = *static_cast<CsvParser*>(self);
+        if (text != nullptr || !parser.m_skipsEmpty)
+            parser.m_current.fields.emplace_back(size > 0 ? static_cast<char*>(text) : "", size);
     }
 
     static void endRow(int /*terminator*/, void* self)
     {
-        auto& collector = *static_cast<CsvCollector*>(self);
-        const auto& fields = collector.current.fields;
+        auto& parser = *static_cast<CsvParser*>(self);
+        const auto& fields = parser.m_current.fields;
         if (std::any_of(fields.begin(), fields.end(), [](const std::string& field) { return !field.empty(); }))
-            collector.rows.push_back(std::move(collector.current));
-        collector.current = {.line = collector.line + 1};
+            parser.m_finished.push_back(std::move(parser.m_current));
+        parser.m_current = {.line = parser.m_line + 1};
     }
+
+    csv_parser m_parser{};
+    bool m_skipsEmpty;
+    std::vector<CsvRow> m_finished;
+    CsvRow m_current{.line = 1};
+    int m_line = 1; ///< the one being fed
 };
+
+/// Apostrophes are passed over, so that a text which already has one reads back with it.
+bool looksLikeFormula(std::string_view text)
+{
+    const std::size_t first = text.find_first_not_of('\'');
+    return first != std::string_view::npos && std::string_view("=+-@\t\r").find(text[first]) != std::string_view::npos;
+}
 
 } // namespace
 
+void visitCsv(std::string_view text, CsvDialect dialect, const std::function<bool(CsvRow&)>& visit)
+{
+    CsvParser parser(dialect);
+    while (!text.empty()) {
+        parser.feed(text);
+        for (CsvRow& row : parser.takeRows())
+            if (!visit(row))
+                return;
+    }
+}
+
 std::vector<CsvRow> parseCsv(std::string_view text, char separator)
 {
-    csv_parser parser{};
-    csv_init(&parser, CSV_REPALL_NL);
-    csv_set_delim(&parser, separator);
-    csv_set_space_func(&parser, [](unsigned char byte) { return byte == ' ' ? 1 : 0; });
-    CsvCollector collector;
-    for (; !text.empty(); ++collector.line) {
-        const std::size_t length = std::min(text.find('\n'), text.size() - 1) + 1;
-        csv_parse(&parser, text.data(), length, CsvCollector::addField, CsvCollector::endRow, &collector);
-        text.remove_prefix(length);
-    }
-    csv_fini(&parser, CsvCollector::addField, CsvCollector::endRow, &collector);
-    csv_free(&parser);
-    return std::move(collector.rows);
+    std::vector<CsvRow> rows;
+    visitCsv(text, {separator}, [&](CsvRow& row) {
+        rows.push_back(std::move(row));
+        return true;
+    });
+    return rows;
 }
 
 std::string csvTextField(std::string_view text)
 {
     // Spreadsheets take a leading apostrophe to mean "this is text".
-    const bool looksLikeFormula = text.find_first_of("=+-@\t\r") == 0;
-    std::string field = (looksLikeFormula ? "'" : "") + std::string(text);
+    std::string field = (looksLikeFormula(text) ? "'" : "") + std::string(text);
     if (field.find_first_of(",;\" \t\r\n") == std::string::npos)
         return field;
     std::string quoted(csv_write(nullptr, 0, field.data(), field.size()), '\0');
     csv_write(quoted.data(), quoted.size(), field.data(), field.size());
     return quoted;
+}
+
+std::string csvFieldText(std::string field)
+{
+    if (field.starts_with('\'') && looksLikeFormula(field))
+        field.erase(0, 1);
+    return field;
 }
 
 } // namespace attnlab

@@ -12,6 +12,8 @@ namespace {
 /// Watches the parser, so that a file past a limit is refused before all of it is read.
 class ParseGuard {
 public:
+    explicit ParseGuard(bool longLists) : m_longLists(longLists) {}
+
     bool operator()(int depth, Json::parse_event_t event, const Json& parsed)
     {
         using Event = Json::parse_event_t;
@@ -21,15 +23,26 @@ public:
         }
         if (event == Event::key) {
             const auto& key = parsed.get_ref<const std::string&>();
-            if (depth == 1)
+            if (depth == 1) {
                 m_section = key;
+                m_inParts = sameName(key, "parts");
+            }
             if (!m_open.back().keys.insert(key).second)
                 refuse("the key {} appears twice", inQuotes(key));
+            if (sizeOf(m_open.back().keys) > limits::words)
+                refuse("an object has more keys than the limit of {}", limits::words);
             return true;
         }
-        if (!m_open.empty() && ++m_open.back().items > limits::words)
+        if (++m_values > limits::jsonValues)
+            refuse("the JSON has more values than the limit of {}", limits::jsonValues);
+        const int items = m_open.empty() ? 0 : ++m_open.back().items;
+        if (items > limits::words && !m_longLists && !m_inParts)
             refuse("{} has a list of more than {} items, past the limit of {} words and {} dimensions",
                    inQuotes(m_section), limits::words, limits::words, limits::dimensions);
+        if (items > limits::importedSide && event == Event::value)
+            refuse("a list has more than {0} items, past the limit of {0} × {0} for a matrix", limits::importedSide);
+        if (items > limits::importedMatrices)
+            refuse("a list has more items than the limit of {}", limits::importedMatrices);
         if (event != Event::value)
             m_open.emplace_back();
         if (sizeOf(m_open) > limits::jsonDepth)
@@ -44,6 +57,9 @@ private:
     };
     std::vector<Container> m_open;
     std::string m_section;
+    bool m_longLists;
+    bool m_inParts = false;
+    int m_values = 0;
 };
 
 void appendReadable(std::string& out, const Json& value, const std::string& indent)
@@ -51,6 +67,12 @@ void appendReadable(std::string& out, const Json& value, const std::string& inde
     const auto plain = [](const Json& item) { return item.dump(-1, ' ', false, Json::error_handler_t::replace); };
     if (!value.is_structured() || value.empty()) {
         out += plain(value);
+        return;
+    }
+    if (value.is_array() &&
+        std::all_of(value.begin(), value.end(), [](const Json& item) { return item.is_number(); })) {
+        for (const char c : plain(value)) // a row at a time is several times faster than a number at a time
+            c == ',' ? out.append(", ") : out += c;
         return;
     }
     const bool flat = std::none_of(value.begin(), value.end(), [](const Json& item) { return item.is_structured(); });
@@ -70,14 +92,21 @@ void appendReadable(std::string& out, const Json& value, const std::string& inde
     out += value.is_array() ? ']' : '}';
 }
 
+std::string unknownKeyWarning(const std::string& key, const std::string& place, const std::vector<std::string>& keys)
+{
+    const std::string meant = closestName(key, keys);
+    return fmt::format("The unknown key {}{} is ignored{}", inQuotes(key), place.empty() ? "" : " in " + place,
+                       meant.empty() ? "." : ": did you mean " + inQuotes(meant) + "?");
+}
+
 } // namespace
 
-Json parseJson(std::string_view text)
+Json parseJson(std::string_view text, bool longLists)
 {
     if (trimmed(text).empty())
         refuse("the file is empty");
     try {
-        return Json::parse(text, ParseGuard());
+        return Json::parse(text, ParseGuard(longLists));
     } catch (const Json::exception& error) {
         const std::string_view message = error.what();
         refuse("not valid JSON: {}", shortened(message.substr(message.find("] ") + 2), 240));
@@ -113,16 +142,20 @@ std::optional<JsonNode> JsonNode::find(const std::string& key) const
         expected("an object in { }");
     for (const auto& [name, value] : m_value->items())
         if (sameName(name, key) && !value.is_null())
-            return JsonNode(value, m_place.empty() ? key : m_place + "." + key);
+            return JsonNode(value, m_place.empty() ? key : m_place + "." + key, m_warnings);
     return std::nullopt;
 }
 
 JsonNode JsonNode::member(const std::string& key) const
 {
     const std::optional<JsonNode> found = find(key);
-    if (!found)
-        refuse("{}{} is missing", m_place.empty() ? "" : m_place + ": ", inQuotes(key));
-    return *found;
+    if (found)
+        return *found;
+    std::string hint;
+    for (const auto& item : m_value->items())
+        if (!item.value().is_null() && !closestName(item.key(), {key}).empty())
+            hint = fmt::format(" (is {} a misspelling of it?)", inQuotes(item.key()));
+    refuse("{}{} is missing{}", m_place.empty() ? "" : m_place + ": ", inQuotes(key), hint);
 }
 
 void JsonNode::allowOnly(const std::vector<std::string>& keys) const
@@ -131,9 +164,13 @@ void JsonNode::allowOnly(const std::vector<std::string>& keys) const
         expected("an object in { }");
     checking([&] {
         std::set<int> seen;
-        for (const auto& item : m_value->items())
-            if (!seen.insert(choiceIndex("key", item.key(), keys)).second)
+        for (const auto& item : m_value->items()) {
+            const auto matches = [&](const std::string& key) { return sameName(key, item.key()); };
+            if (m_warnings != nullptr && std::none_of(keys.begin(), keys.end(), matches))
+                m_warnings->push_back(unknownKeyWarning(item.key(), m_place, keys));
+            else if (!seen.insert(choiceIndex("key", item.key(), keys)).second)
                 refuse("the key {} appears twice", inQuotes(item.key()));
+        }
     });
 }
 
@@ -143,7 +180,7 @@ std::vector<JsonNode> JsonNode::items() const
         expected("a list in [ ]");
     std::vector<JsonNode> result;
     for (const Json& item : *m_value)
-        result.emplace_back(item, fmt::format("{}[{}]", m_place, result.size()));
+        result.emplace_back(item, fmt::format("{}[{}]", m_place, result.size()), m_warnings);
     return result;
 }
 

@@ -8,12 +8,12 @@ namespace attnlab {
 
 constexpr int sceneFormatVersion = 1;
 
-/// A whole, checked scene, or an Error that names the place and the cause.
+/// A whole, checked scene, or an Error that names the place and the cause. Unknown keys become its warnings.
 Scene parseScene(std::string_view json);
 /// The same from a file, which the Error names.
 Scene readScene(const std::filesystem::path& path);
 
-/// The text of a scene file. parseScene gives the same scene back.
+/// The text of a scene file. parseScene gives the same scene back, or else this refuses it as too large.
 std::string sceneText(const Scene& scene);
 
 } // namespace attnlab

@@ -1,8 +1,11 @@
 #include "core/base/names.h"
 #include "core/formats/json_node.h"
+#include "core/formats/json_weights.h"
 #include "core/formats/scene_file.h"
 #include "core/formats/text_file.h"
 #include "core/scene/scene_model.h"
+
+#include <fmt/ranges.h>
 
 namespace attnlab {
 namespace {
@@ -117,8 +120,10 @@ Window readWindow(const JsonNode& node)
     return window;
 }
 
-void readAttention(const JsonNode& root, Scene& scene)
+void readScores(const JsonNode& root, Scene& scene)
 {
+    if (!sceneModel(scene.model).scoreIsInScene())
+        return;
     AttentionOptions& options = scene.attention;
     const auto score = root.find("score");
     options.score = score ? readScore(*score) : Score{sceneModel(scene.model).defaultScore()};
@@ -131,6 +136,10 @@ void readAttention(const JsonNode& root, Scene& scene)
             if (!sameKind(options.score))
                 scene.otherScores.push_back(std::move(other));
         }
+}
+
+void readAttention(const JsonNode& root, AttentionOptions& options)
+{
     if (const auto node = root.find("bias"))
         options.bias = node->matrix();
     if (const auto node = root.find("normalizer"))
@@ -183,16 +192,14 @@ void widenEmptyTables(Scene& scene)
             *numbers = Matrix(0, sizes.has(spec.shape.cols[0]) ? sizes.of(spec.shape.cols[0]) : usual);
 }
 
-} // namespace
-
-Scene parseScene(std::string_view json)
+Scene sceneOfJson(const JsonNode& root)
 {
-    const Json document = parseJson(json);
-    const JsonNode root(document, "");
     if (!root.find("attnlab"))
         refuse("not a scene: it has no \"attnlab\" format version");
     if (const int version = root.member("attnlab").integer(); version != sceneFormatVersion)
-        refuse("attnlab: the format version is {}, but this program reads version {}", version, sceneFormatVersion);
+        refuse("{}: its format version is {}, but this program reads version {}",
+               version > sceneFormatVersion ? "saved by a newer Attention Lab" : "not a scene", version,
+               sceneFormatVersion);
 
     Scene scene;
     scene.model = sceneModel(root.member("model").text()).name();
@@ -209,14 +216,23 @@ Scene parseScene(std::string_view json)
         if (const auto node = root.find(spec.key))
             scene.settings[spec.key] = readSetting(*node, spec);
     }
-    if (!sceneModel(scene.model).scoreIsInScene()) {
+    if (layout.importsWeights) {
+        keys = {"attnlab", "title", "source", "origin", "model", "parts"};
+        for (const SettingSpec& spec : layout.settings)
+            keys.push_back(spec.key);
+        scene.origin = Origin::Imported;
+    } else if (!sceneModel(scene.model).scoreIsInScene()) {
         std::erase_if(keys, [](const std::string& key) { return key == "score" || key == "other_scores"; });
         keys.emplace_back("forced");
         scene.origin = Origin::Trained;
     }
     root.allowOnly(keys);
-    if (const auto node = root.find("forced"))
+    // What is reported as ignored must be ignored.
+    const auto known = [&](const std::string& key) { return std::count(keys.begin(), keys.end(), key) > 0; };
+    if (const auto node = root.find("forced"); node && known("forced"))
         scene.forced = readForced(*node);
+    if (const auto node = root.find("parts"); node && known("parts"))
+        scene.imported = readSceneParts(*node);
 
     if (const auto node = root.find("title"))
         scene.title = node->label();
@@ -224,12 +240,35 @@ Scene parseScene(std::string_view json)
         scene.source = node->label();
     if (const auto node = root.find("origin"))
         scene.origin = static_cast<Origin>(readChoice(*node, "origin", originNames()));
-    readAttention(root, scene);
+    readScores(root, scene);
+    if (!layout.importsWeights)
+        readAttention(root, scene.attention);
     if (std::any_of(scene.inputs.begin(), scene.inputs.end(),
                     [](const auto& in) { return in.second.numbers == Matrix(); }))
         widenEmptyTables(scene);
     checkScene(scene);
     return scene;
+}
+
+} // namespace
+
+Scene parseScene(std::string_view json)
+{
+    constexpr std::size_t mostWarnings = 8;
+    const Json document = parseJson(json);
+    std::vector<std::string> warnings;
+    try {
+        Scene scene = sceneOfJson(JsonNode(document, "", &warnings));
+        warnings.resize(std::min(warnings.size(), mostWarnings));
+        scene.warnings = std::move(warnings);
+        return scene;
+    } catch (const Error& error) {
+        if (warnings.empty())
+            throw;
+        // The misspelt key is often the one that is missing.
+        warnings.resize(std::min(warnings.size(), mostWarnings));
+        refuse("{}. {}", error.what(), fmt::join(warnings, " "));
+    }
 }
 
 Scene readScene(const std::filesystem::path& path)

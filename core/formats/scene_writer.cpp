@@ -1,4 +1,6 @@
+#include "core/base/limits.h"
 #include "core/formats/json_node.h"
+#include "core/formats/json_weights.h"
 #include "core/formats/scene_file.h"
 #include "core/scene/scene_model.h"
 
@@ -80,6 +82,9 @@ std::string sceneText(const Scene& scene)
         if (scene.settings.contains(spec.key))
             std::visit([&](const auto& value) { json[spec.key] = value; }, scene.settings.at(spec.key));
 
+    if (layout.importsWeights)
+        json["parts"] = scenePartsJson(scene.imported);
+
     const AttentionOptions& options = scene.attention;
     if (model.scoreIsInScene())
         json["score"] = scoreJson(options.score);
@@ -97,7 +102,11 @@ std::string sceneText(const Scene& scene)
         json["forced"].push_back({{"step", step}, {"word", word}});
     for (const auto& [step, weights] : scene.forced.weights)
         json["forced"].push_back({{"step", step}, {"weights", weights}});
-    return readableJson(json);
+    std::string text = readableJson(json);
+    if (text.size() > limits::fileBytes)
+        refuse("the scene would take {} MB, past the limit of {} MB for a file", text.size() >> 20U,
+               limits::fileBytes >> 20U);
+    return text;
 }
 
 } // namespace attnlab

@@ -24,16 +24,42 @@ std::string readBytes(const std::filesystem::path& path)
     return bytes;
 }
 
+std::string_view utf8Text(std::string_view bytes)
+{
+    if (utf8proc_decompose(reinterpret_cast<const utf8proc_uint8_t*>(bytes.data()), std::ssize(bytes), nullptr, 0,
+                           utf8proc_option_t{}) < 0)
+        refuse("is not UTF-8 text; save it as UTF-8");
+    constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
+    return bytes.substr(bytes.starts_with(byteOrderMark) ? byteOrderMark.size() : 0);
+}
+
 std::string readText(const std::filesystem::path& path)
 {
     std::string text = readBytes(path);
-    if (utf8proc_decompose(reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text), nullptr, 0,
-                           utf8proc_option_t{}) < 0)
-        refuse("{}: is not UTF-8 text; save it as UTF-8", path.string());
-    constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
-    if (text.starts_with(byteOrderMark))
-        text.erase(0, byteOrderMark.size());
+    text.erase(0, text.size() - within(path.string(), [&] { return utf8Text(text); }).size());
     return text;
+}
+
+std::string_view takeLine(std::string_view& text)
+{
+    const std::string_view line(text.begin(),
+                                std::find_if(text.begin(), text.end(), [](char c) { return c == '\n' || c == '\r'; }));
+    text.remove_prefix(line.size());
+    text.remove_prefix(text.starts_with("\r\n") ? 2 : text.empty() ? 0 : 1);
+    return line;
+}
+
+std::vector<std::string> splitAtSpaces(std::string_view line, int most)
+{
+    std::vector<std::string> pieces;
+    for (std::size_t start = line.find_first_not_of(" \t"); start != std::string_view::npos;) {
+        if (std::ssize(pieces) == most)
+            refuse("the line has more words or numbers than the limit of {}", most);
+        const std::size_t end = line.find_first_of(" \t", start);
+        pieces.emplace_back(line.substr(start, end - start));
+        start = line.find_first_not_of(" \t", end);
+    }
+    return pieces;
 }
 
 } // namespace attnlab

@@ -3,6 +3,7 @@
 #include "core/base/names.h"
 #include "core/formats/csv.h"
 #include "core/formats/json_node.h"
+#include "core/formats/npy.h"
 
 #include <fmt/ranges.h>
 
@@ -15,6 +16,11 @@ constexpr int widestPrintedVector = 8;
 
 Json siteJson(const Site& site)
 {
+    if (!site.hasScores())
+        return {{"name", site.name},
+                {"queries", site.queries.labels},
+                {"keys", site.keys.labels},
+                {"weights", rowsToJson(site.numbers.weights)}};
     Json scores = rowsToJson(site.numbers.scores);
     for (int r = 0; r < site.numbers.blocked.rows(); ++r)
         for (int c = 0; c < site.numbers.blocked.cols(); ++c)
@@ -28,12 +34,11 @@ Json siteJson(const Site& site)
             {"context", rowsToJson(site.numbers.context)}};
 }
 
-/// Control characters in a user's text must not reach the terminal.
-std::string printable(std::string text)
+const Matrix& exportedNumbers(const Site& site, bool scores)
 {
-    std::replace_if(
-        text.begin(), text.end(), [](unsigned char c) { return c < ' ' || c == 0x7F; }, ' ');
-    return text;
+    if (scores && !site.hasScores())
+        refuse("imported weights have no scores");
+    return scores ? site.numbers.scores : site.numbers.weights;
 }
 
 std::string vectorText(const Block& block, int row, int width)
@@ -125,7 +130,7 @@ void writeTraceTables(std::ostream& out, const Trace& trace, const std::vector<i
     const std::vector<Step>& steps = trace.walks[0].steps;
     for (int i = 0; i < sizeOf(steps); ++i)
         for (const int site : sites) {
-            if (!steps[i].involves(site) || steps[i].stageIndex("normalize") < 0)
+            if (!steps[i].involves(site) || steps[i].weightStage() < 0)
                 continue;
             const Sheet sheet = trace.sheet({.step = i, .site = site, .decimals = 4});
             const std::string place = trace.sites.size() > 1 ? " [" + trace.sites[site].name + "]" : "";
@@ -152,7 +157,7 @@ std::string siteCsv(const Site& site, bool scores, const std::vector<RowProgress
     for (const std::string& key : site.keys.labels)
         csv += ',' + csvTextField(key);
     csv += '\n';
-    const Matrix& numbers = scores ? site.numbers.scores : site.numbers.weights;
+    const Matrix& numbers = exportedNumbers(site, scores);
     for (int r = 0; r < sizeOf(progress); ++r) {
         if (!(scores ? progress[r].scored : progress[r].weighted))
             continue;
@@ -162,6 +167,21 @@ std::string siteCsv(const Site& site, bool scores, const std::vector<RowProgress
         csv += '\n';
     }
     return csv;
+}
+
+std::string siteNpy(const Site& site, bool scores, const std::vector<RowProgress>& progress)
+{
+    const Matrix& numbers = exportedNumbers(site, scores);
+    Matrix reached(0, numbers.cols());
+    for (int r = 0; r < sizeOf(progress); ++r) {
+        if (!(scores ? progress[r].scored : progress[r].weighted))
+            continue;
+        reached.appendRows(numbers.span().middleRows(r, 1));
+        for (int c = 0; scores && c < numbers.cols(); ++c)
+            if (site.numbers.blocked(r, c) != 0)
+                reached(reached.rows() - 1, c) = -std::numeric_limits<double>::infinity();
+    }
+    return npyBytes(reached);
 }
 
 } // namespace attnlab

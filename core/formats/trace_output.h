@@ -9,7 +9,7 @@ namespace attnlab {
 /// The sites whose names match a pattern with * and ?. Refuses one that matches none.
 std::vector<int> matchingSites(const Trace& trace, const std::string& glob);
 
-/// Everything at full precision; a blocked score is null.
+/// Everything at full precision; a blocked score, or a weight that is not finite, is null.
 std::string traceJson(const Trace& trace, const std::vector<int>& sites);
 
 /// Each step as aligned tables, for a terminal.
@@ -18,5 +18,7 @@ void writeTraceTables(std::ostream& out, const Trace& trace, const std::vector<i
 /// A site's weights or scores with their labels, at full precision. Blocked scores are empty.
 /// Rows that `progress` has not reached are left out.
 std::string siteCsv(const Site& site, bool scores, const std::vector<RowProgress>& progress);
+/// The same numbers as a float64 `.npy` array, without labels. A blocked score is −∞.
+std::string siteNpy(const Site& site, bool scores, const std::vector<RowProgress>& progress);
 
 } // namespace attnlab

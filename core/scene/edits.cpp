@@ -32,7 +32,7 @@ void resizeForBlock(Scene& scene, const InputSpec& spec, bool rows, int size)
     const bool derived = spec.kind == InputSpec::Kind::Parameter && spec.key.find('.') != std::string::npos &&
                          (extent == Extent{axis::queryWidth} || extent == Extent{axis::keyWidth});
     if (extent.size() != 1 || !first || derived || (rows && spec.derivedRows))
-        refuse("{} has {} {}, but the pasted block needs {}", spec.key, now, rows ? "rows" : "columns", size);
+        refuse("{} has {} {}, but the new block has {}", spec.key, now, rows ? "rows" : "columns", size);
     resizeAxis(scene, extent[0], size);
 }
 

@@ -19,7 +19,7 @@ auto* optionMatrix(Options& options, const std::string& key)
 
 const std::vector<std::string>& originNames()
 {
-    static const std::vector<std::string> names{"hand-set", "published", "random", "trained"};
+    static const std::vector<std::string> names{"hand-set", "published", "random", "trained", "imported"};
     return names;
 }
 

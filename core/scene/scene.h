@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/attention/attention.h"
+#include "core/scene/imported_weights.h"
 
 #include <optional>
 #include <variant>
@@ -18,7 +19,7 @@ struct Table {
 using Setting = std::variant<bool, int, std::string>;
 
 /// Where a scene's numbers came from. It is always shown, so that nobody mistakes noise for learning.
-enum class Origin { HandSet, Published, Random, Trained };
+enum class Origin { HandSet, Published, Random, Trained, Imported };
 /// In the order of Origin.
 const std::vector<std::string>& originNames();
 
@@ -41,6 +42,8 @@ struct Scene {
     AttentionOptions attention;
     std::vector<Score> otherScores; ///< the parameters that each other score gets when it is chosen
     Forced forced;
+    ImportedWeights imported;
+    std::vector<std::string> warnings; ///< about the file that it was read from; they are shown, but not saved
 
     /// The numbers of an input: "keys", "Wc", "bias", "score.W", "window.Wp". Null if there are none.
     const Matrix* find(const std::string& key) const;

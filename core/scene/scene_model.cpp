@@ -33,6 +33,19 @@ void fitInput(const Scene& scene, const InputSpec& spec, Sizes& sizes)
             refuse("{} has {} labels for {} rows", spec.key, labels, numbers->rows());
 }
 
+/// Each cell of a site has a score, a weight and a flag.
+void checkTraceSize(const Scene& scene, const SceneLayout& layout, const Sizes& sizes)
+{
+    if (layout.queryAxis.empty())
+        return;
+    const int sites = sceneModel(scene.model).siteCount(scene);
+    const int queries = sizes.of(layout.queryAxis);
+    const int keys = sizes.of(layout.keyAxis);
+    if (const std::uintmax_t bytes = (2 * sizeof(double) + 1) * sites * queries * keys; bytes > limits::traceBytes)
+        refuse("{} heads of {} × {} need {} MB, past the limit of {} GB for a scene", sites, queries, keys,
+               bytes >> 20U, limits::traceBytes >> 30U);
+}
+
 void addOptionInputs(const Scene& scene, SceneLayout& layout)
 {
     for (const ParameterSpec& parameter : scoreFunction(scene.attention.score.kind).parameters) {
@@ -102,7 +115,7 @@ void SceneModel::chooseScore(Scene& scene, const std::string& kind, const Enviro
 const std::vector<const SceneModel*>& sceneModels()
 {
     static const std::vector<const SceneModel*> models{&vectorsModel(), &decoderModel(), &selfAttentionModel(),
-                                                       &poolingModel(), &trainedModel()};
+                                                       &poolingModel(), &trainedModel(), &importedModel()};
     return models;
 }
 
@@ -135,6 +148,7 @@ Sizes modelSizes(const Scene& scene)
     for (const InputSpec& spec : layout.inputs)
         fitInput(scene, spec, sizes);
     model.finishSizes(scene, sizes);
+    checkTraceSize(scene, layout, sizes);
     return sizes;
 }
 
@@ -170,6 +184,8 @@ Trace evaluate(const Scene& scene, const Environment& environment)
         trace.title = scene.title;
     if (!scene.source.empty())
         trace.source = scene.source;
+    for (const std::string& warning : scene.warnings)
+        trace.notice += (trace.notice.empty() ? "" : " ") + warning;
     if (trace.origin.empty())
         trace.origin =
             originNames()[static_cast<std::size_t>(scene.attention.score.random ? Origin::Random : scene.origin)];

@@ -53,6 +53,7 @@ struct SceneLayout {
     std::string sentence;  ///< the table that a typed sentence replaces
     std::string queryAxis; ///< empty if the number of queries is known only after decoding
     std::string keyAxis;
+    bool importsWeights = false; ///< it holds Scene::imported
 
     /// Refuses an unknown key.
     const InputSpec& input(const std::string& key) const;
@@ -75,6 +76,8 @@ public:
     virtual SceneLayout layout(const Scene& scene) const = 0;
     /// Checks what shapes cannot say, and sets the query and key widths if no input has them.
     virtual void finishSizes(const Scene& /*scene*/, Sizes& /*sizes*/) const {}
+    /// How many sites of queries × keys the trace will have.
+    virtual int siteCount(const Scene& /*scene*/) const { return 1; }
     /// The scene has passed checkScene. The trace may keep it.
     virtual Trace evaluate(const std::shared_ptr<const Scene>& scene, const Environment& environment) const = 0;
 

@@ -16,11 +16,15 @@ HeadMeasures headMeasures(const Site& site)
         if (weights.cols() - std::count(blocked.begin(), blocked.end(), 1) < 2)
             continue;
         ++rows;
-        sums.firstToken += weights(r, 0);
-        sums.sharpness += weights(r, argMax(weights.row(r)));
+        const auto weight = [&](int c) { return std::isfinite(weights(r, c)) ? weights(r, c) : 0; };
+        double largest = weight(0);
+        for (int c = 1; c < weights.cols(); ++c)
+            largest = std::max(largest, weight(c));
+        sums.firstToken += weight(0);
+        sums.sharpness += largest;
         if (r > 0 && r <= weights.cols()) {
             ++rowsWithPrevious;
-            sums.previousWord += weights(r, r - 1);
+            sums.previousWord += weight(r - 1);
         }
     }
     return {sums.previousWord / std::max(rowsWithPrevious, 1), sums.firstToken / std::max(rows, 1),

@@ -5,6 +5,7 @@
 namespace attnlab {
 
 /// What a head does, each from 0 to 1. Rows that see only one key say nothing about a head, and are left out.
+/// A weight that is not finite counts as 0.
 struct HeadMeasures {
     double previousWord = 0; ///< the mean weight of query i on key i − 1
     double firstToken = 0;   ///< the mean weight on key 0

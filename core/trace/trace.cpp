@@ -10,6 +10,11 @@ int Step::stageIndex(const std::string& name) const
     return found == stages.end() ? -1 : static_cast<int>(found - stages.begin());
 }
 
+int Step::weightStage() const
+{
+    return std::max(stageIndex("normalize"), stageIndex(givenWeightsStage));
+}
+
 Sheet Trace::sheet(SheetRequest request) const
 {
     const std::vector<Step>& steps = walks.at(request.walk).steps;
@@ -65,12 +70,11 @@ std::vector<RowProgress> rowProgress(const Trace& trace, const Walk& walk, int s
     std::vector<RowProgress> rows(trace.sites[site].numbers.weights.rows());
     for (int i = 0; i < sizeOf(walk.steps); ++i) {
         const Step& step = walk.steps[i];
-        if (!step.involves(site) || step.stageIndex("normalize") < 0)
+        if (!step.involves(site) || step.weightStage() < 0)
             continue;
         const auto reached = [&](int stage) { return Playhead{i, stage} <= playhead; };
-        const RowProgress progress{reached(step.stageIndex("score")), reached(step.stageIndex("normalize") - 1),
-                                   reached(step.stageIndex("normalize")),
-                                   step.labelStage < 0 || reached(step.labelStage)};
+        const RowProgress progress{reached(step.stageIndex("score")), reached(step.weightStage() - 1),
+                                   reached(step.weightStage()), step.labelStage < 0 || reached(step.labelStage)};
         if (step.row == Cell::all)
             std::fill(rows.begin(), rows.end(), progress);
         else

@@ -27,7 +27,23 @@ struct Site {
     int layer = 0;            ///< from 0
     int head = 0;             ///< from 0
     bool switchedOff = false; ///< the numbers are computed, but the next layer gets zeros in place of the context
+
+    /// False for imported weights, which have no context either.
+    bool hasScores() const { return numbers.scores.rows() == numbers.weights.rows(); }
 };
+
+/// The numbers at the two ends of the colour map for weights.
+struct WeightScale {
+    double low = 0;
+    double high = 1;
+
+    /// From 0 at `low` to 1 at `high`. Halving first keeps the difference finite.
+    double share(double weight) const { return (weight / 2 - low / 2) / (high / 2 - low / 2); }
+    bool operator==(const WeightScale&) const = default;
+};
+
+/// The only stage of a step whose weights were not computed here.
+constexpr const char* givenWeightsStage = "weights";
 
 struct Step {
     static constexpr int noRow = -2;
@@ -42,6 +58,8 @@ struct Step {
 
     /// −1 if there is no such stage.
     int stageIndex(const std::string& name) const;
+    /// The stage that reveals the weights, whether it normalizes or is given them; −1 if there is none.
+    int weightStage() const;
     bool involves(int site) const { return site >= firstSite && site < firstSite + siteCount; }
 };
 
@@ -98,6 +116,7 @@ struct Trace {
     std::optional<Matrix> result;
     std::vector<std::vector<BeamNode>> beam; ///< for each decoder step
     std::vector<PassageSentence> passage;
+    WeightScale weightScale;
     bool normalizable = true; ///< the scene's normalizer applies
     bool maskable = true;     ///< and so do its masks and window
     /// The edits that concern one site; not set if there are none.

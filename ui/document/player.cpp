@@ -179,7 +179,7 @@ void Player::openSite(int site)
         return;
     }
     const auto last = std::find_if(steps.rbegin(), steps.rend(), [&](const Step& step) { return step.involves(site); });
-    goTo(positionOf(m_moment->walk(), {static_cast<int>(steps.rend() - last) - 1, last->stageIndex("normalize")}));
+    goTo(positionOf(m_moment->walk(), {static_cast<int>(steps.rend() - last) - 1, last->weightStage()}));
     finishAnimation();
 }
 

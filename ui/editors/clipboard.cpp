@@ -1,6 +1,7 @@
 #include "ui/editors/clipboard.h"
 
 #include "core/formats/number_block.h"
+#include "core/formats/weight_file.h"
 #include "core/scene/edits.h"
 #include "ui/document/selection.h"
 #include "ui/figures/style.h"
@@ -17,15 +18,35 @@ Table clipboardBlock()
     return within("the clipboard", [] { return parseNumberBlock(QGuiApplication::clipboard()->text().toStdString()); });
 }
 
+template <class Parse>
+bool clipboardSuits(Parse parse)
+{
+    try {
+        parse(QGuiApplication::clipboard()->text().toStdString());
+        return true;
+    } catch (const Error&) {
+        return false;
+    }
+}
+
 } // namespace
 
-void pasteNumbers(Player& player, QWidget* parent)
+void pasteNumbers(Player& player, QWidget* parent, const std::function<void()>& openText)
 {
     Document& document = player.document();
+    if (QGuiApplication::clipboard()->text().trimmed().startsWith('{')) {
+        openText();
+        return;
+    }
     const Moment& moment = *player.moment();
     if (const auto at =
             moment.view.selection ? inputBehind(moment, document.scene(), *moment.view.selection) : std::nullopt) {
         document.edit("paste", [&](Scene& scene) { pasteBlock(scene, *at, clipboardBlock()); });
+        return;
+    }
+    if (layoutOf(document.scene()).inputs.empty() ||
+        (!clipboardSuits(parseNumberBlock) && clipboardSuits([](const std::string& text) { parseWeightFile(text); }))) {
+        openText();
         return;
     }
     Table block;
@@ -39,6 +60,8 @@ void pasteNumbers(Player& player, QWidget* parent)
         if (spec.kind != InputSpec::Kind::Words)
             menu->addAction(displayText(spec.name()), &document,
                             [&document, key = spec.key] { pasteOver(document, key); });
+    menu->addSeparator();
+    menu->addAction("attention weights…", &document, openText);
     menu->popup(parent->mapToGlobal(parent->rect().center() / 2));
 }
 

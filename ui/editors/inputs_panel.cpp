@@ -3,6 +3,7 @@
 #include "core/scene/edits.h"
 #include "ui/editors/clipboard.h"
 #include "ui/editors/controls.h"
+#include "ui/editors/importing.h"
 #include "ui/editors/input_grid.h"
 #include "ui/editors/setting_controls.h"
 
@@ -78,7 +79,6 @@ void InputsPanel::refresh()
 
 void InputsPanel::rebuild(const SceneLayout& layout)
 {
-
     clearLayout(*m_column);
     const auto addForm = [this] {
         auto* form = new QFormLayout;
@@ -184,6 +184,10 @@ void InputsPanel::addInput(const InputSpec& spec)
         paste->setObjectName("paste " + name);
         paste->setToolTip("Replace it with a block copied from a spreadsheet or a NumPy print-out");
         line->addWidget(paste);
+        QToolButton* load = toolButton("Load…", [this, key = spec.key] { loadMatrixFromFile(this, m_document, key); });
+        load->setObjectName("load " + name);
+        load->setToolTip("Replace it with a table or an array from a file");
+        line->addWidget(load);
     }
     m_column->addSpacing(8);
     m_column->addLayout(line);

@@ -79,7 +79,7 @@ void ExportDialog::buildForm(const ExportOptions& initial)
         if (kind.applies(*m_moment))
             m_view->addItem(kind.title, displayText(kind.name));
     m_view->setCurrentIndex(std::max(0, m_view->findData(displayText(initial.view))));
-    m_format = addChoice("Format", {"PNG", "SVG", "PDF", "CSV (the numbers)"}, 0);
+    m_format = addChoice("Format", {"PNG", "SVG", "PDF", "CSV (the numbers)", "NumPy (the numbers)"}, 0);
 
     auto* size = new QHBoxLayout;
     for (const auto& [box, value] :
@@ -136,12 +136,12 @@ void ExportDialog::resizeEvent(QResizeEvent* event)
 void ExportDialog::refresh()
 {
     const MomentPtr moment = chosenMoment();
-    const bool numbersOnly = m_format->currentIndex() == static_cast<int>(FileFormat::Csv);
+    const bool numbersOnly = m_format->currentIndex() >= static_cast<int>(FileFormat::Csv);
     const bool heatmap = options().view == "heatmap" && !numbersOnly;
     for (QWidget* widget : std::initializer_list<QWidget*>{m_title, m_numbers, m_legend})
         m_form->setRowVisible(widget, heatmap);
     m_form->setRowVisible(m_colours, heatmap && !moment->view.scores);
-    m_form->setRowVisible(m_values, heatmap || numbersOnly);
+    m_form->setRowVisible(m_values, (heatmap || numbersOnly) && moment->hasSite() && moment->site().hasScores());
     const std::string view = options().view;
     m_form->setRowVisible(m_rows, numbersOnly || figureKind(view).place == FigureKind::Place::Upper || view == "heads");
     m_view->setEnabled(!numbersOnly);

@@ -129,7 +129,7 @@ QByteArray renderPdf(const MomentPtr& moment, const ExportOptions& options, cons
 
 const std::vector<std::string>& formatNames()
 {
-    static const std::vector<std::string> names{"png", "svg", "pdf", "csv"};
+    static const std::vector<std::string> names{"png", "svg", "pdf", "csv", "npy"};
     return names;
 }
 
@@ -164,10 +164,11 @@ QByteArray renderFile(const MomentPtr& moment, const ExportOptions& options, Fil
         return renderSvg(moment, options, size);
     if (format == FileFormat::Pdf)
         return renderPdf(moment, options, size);
-    if (format == FileFormat::Csv && !moment->hasSite())
+    if (format >= FileFormat::Csv && !moment->hasSite())
         refuse("a model without attention has no weights to export");
-    if (format == FileFormat::Csv)
-        return QByteArray::fromStdString(siteCsv(moment->site(), moment->view.scores, moment->progress()));
+    if (format >= FileFormat::Csv)
+        return QByteArray::fromStdString(
+            (format == FileFormat::Csv ? siteCsv : siteNpy)(moment->site(), moment->view.scores, moment->progress()));
     QBuffer buffer;
     if (!renderImage(moment, options).save(&buffer, "PNG"))
         refuse("the picture could not be encoded as PNG");

@@ -6,7 +6,7 @@
 
 namespace attnlab {
 
-enum class FileFormat { Png, Svg, Pdf, Csv };
+enum class FileFormat { Png, Svg, Pdf, Csv, Npy };
 /// The suffixes, in the order of FileFormat.
 const std::vector<std::string>& formatNames();
 /// Refuses a suffix that is no format.

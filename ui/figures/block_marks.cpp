@@ -37,8 +37,12 @@ QColor stripColour(Role role, double fraction)
 double cellEms(const Block& block)
 {
     const std::span<const double> values = block.numbers.values();
-    const double largest = std::max(largestMagnitude(values), 1.0);
-    const double sign = block.role == Role::Weight ? 1 : -1;
+    double largest = 1;
+    double sign = block.role == Role::Weight ? 1 : -1;
+    for (const double value : values) {
+        largest = std::isfinite(value) ? std::max(largest, std::abs(value)) : largest;
+        sign = value >= 0 ? sign : -1;
+    }
     return textWidth(QString::fromStdString(numberText(sign * largest, block.decimals)), 1) + 0.6;
 }
 
@@ -47,7 +51,8 @@ Mark& addNumberCell(Picture& picture, std::string key, const QRectF& rect, const
 {
     const bool grey = block.role == Role::Plain || block.role == Role::Score || block.role == Role::Parameter;
     const QColor tone = grey ? mixed(colour::muted, colour::paper, 0.3) : colourOf(block.role);
-    const double size = largest > 0 ? std::abs(block.numbers(row, col)) / largest : 0;
+    const double share = std::abs(block.numbers(row, col)) / largest;
+    const double size = std::isfinite(share) ? share : 0;
     Mark& mark = picture.box(std::move(key), rect, mixed(colour::paper, tone, 0.05 + 0.27 * size),
                              mixed(colour::paper, tone, 0.55));
     showNumber(mark, block, row, col, pixels);

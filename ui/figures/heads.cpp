@@ -1,3 +1,4 @@
+#include "core/base/number_text.h"
 #include "ui/figures/figures.h"
 
 namespace attnlab {
@@ -63,10 +64,11 @@ void addWeightScale(Picture& picture, const Moment& moment, const QRectF& line, 
     for (int i = 0; i < 64; ++i)
         strip.colours.push_back(weightColour(moment.view.colours, i / 63.0));
     const double pixels = std::max(12.0, 0.8 * em);
-    picture.text("scale/0", {line.topLeft(), QPointF(bar.left() - 0.3 * em, line.bottom())}, "weight  0", pixels,
-                 colour::muted, Qt::AlignRight);
-    picture.text("scale/1", {QPointF(bar.right() + 0.3 * em, line.top()), line.bottomRight()}, "1", pixels,
-                 colour::muted, Qt::AlignLeft);
+    const auto end = [](double value) { return displayText(numberText(value, shownExactly(value, 0) ? 0 : 1)); };
+    picture.text("scale/0", {line.topLeft(), QPointF(bar.left() - 0.3 * em, line.bottom())},
+                 "weight  " + end(moment.trace->weightScale.low), pixels, colour::muted, Qt::AlignRight);
+    picture.text("scale/1", {QPointF(bar.right() + 0.3 * em, line.top()), line.bottomRight()},
+                 end(moment.trace->weightScale.high), pixels, colour::muted, Qt::AlignLeft);
 }
 
 Picture headsFigure(const Moment& moment, const QSizeF& size)

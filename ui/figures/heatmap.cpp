@@ -2,6 +2,7 @@
 
 #include "core/base/number_text.h"
 #include "ui/figures/style.h"
+#include "ui/figures/weight_colour.h"
 
 #include <numeric>
 
@@ -39,6 +40,8 @@ Heatmap::Heatmap(MomentPtr shown, HeatmapOptions chosen) : moment(std::move(show
     rows = site.numbers.weights.rows();
     cols = site.numbers.weights.cols();
     progress = moment->progress();
+    low = moment->trace->weightScale.low;
+    high = moment->trace->weightScale.high;
     if (moment->view.scores) {
         high = scoreRange(site.numbers);
         low = -high;
@@ -53,7 +56,8 @@ Heatmap::Heatmap(MomentPtr shown, HeatmapOptions chosen) : moment(std::move(show
         rowLabels << (progress[row].labelled ? label : row == moment->step().row ? "?" : "");
         const std::span<const double> weights = site.numbers.weights.row(row);
         const double sum = std::accumulate(weights.begin(), weights.end(), 0.0);
-        anyPartial = anyPartial || std::abs(sum - 1) > 1e-4;
+        anyPartial = anyPartial || std::abs(sum - 1) > (site.hasScores() ? 1e-4 : 5e-3);
+        anyNotFinite = anyNotFinite || !std::isfinite(sum);
         rowSums << (progress[row].weighted ? "Σ " + QString::fromStdString(numberText(sum, 2)) : "");
     }
     if (moment->view.scores || !options.numbers || !(anyBlocked || anyPartial))
@@ -82,7 +86,7 @@ QString Heatmap::text(int row, int col) const
 
 QColor Heatmap::colourAt(double value) const
 {
-    return moment->view.scores ? scoreColour(value / high) : weightColour(moment->view.colours, value);
+    return moment->view.scores ? scoreColour(value / high) : weightColour(*moment, value);
 }
 
 QColor Heatmap::cellColour(int row, int col) const
@@ -103,11 +107,14 @@ HeatmapLayout::HeatmapLayout(const Heatmap& heatmap, const QSizeF& size)
     constexpr double longestLabel = 7;
     const double rowEms = std::min(widestEms(words), longestLabel);
     const double colEms = std::min(widestEms(heatmap.colLabels), longestLabel);
-    const QString lowest = QString::fromStdString(numberText(heatmap.low, 2));
+    const QStringList ends{displayText(numberText(heatmap.low, 2)), displayText(numberText(heatmap.high, 2))};
     const double legendWidth =
-        heatmap.options.legend ? (1.9 + 0.8 * std::max(1.6, heatmap.low < 0 ? textWidth(lowest, 1) : 0)) * em : 0;
+        heatmap.options.legend
+            ? (1.9 + 0.8 * std::max(1.6, heatmap.high != 1 || heatmap.low < 0 ? widestEms(ends) : 0)) * em
+            : 0;
     const double titleHeight = heatmap.options.title.isEmpty() ? 0 : 2 * em;
-    const double below = ((heatmap.anyBlocked && heatmap.options.legend) || rows == 1 ? 1.9 : 0.6) * em;
+    const double below =
+        (((heatmap.anyBlocked || heatmap.anyNotFinite) && heatmap.options.legend) || rows == 1 ? 1.9 : 0.6) * em;
 
     QMarginsF margins;
     QSizeF cell;

@@ -31,6 +31,7 @@ struct Heatmap {
     QStringList colLabels;
     QStringList rowSums; ///< only when a row may not sum to 1
     bool anyBlocked = false;
+    bool anyNotFinite = false;
 
     bool known(int row) const { return moment->view.scores ? progress[row].scored : progress[row].weighted; }
     bool blocked(int row, int col) const

@@ -60,14 +60,23 @@ void labelAxis(QCPAxis& axis, const QMap<double, QString>& ticks, double pixels,
     axis.setTickLabelPadding(qRound(padding));
 }
 
-/// Every label that there is room for, at the middle of its cell.
-QMap<double, QString> wordTicks(const QStringList& labels, double length, const HeatmapLayout& layout)
+/// Every label from `first` on that there is room for, at the middle of its cell.
+QMap<double, QString> wordTicks(const QStringList& labels, int first, int count, double length,
+                                const HeatmapLayout& layout)
 {
     QMap<double, QString> ticks;
-    const double crowding = 0.98 * layout.labelPixels * static_cast<double>(labels.size()) / length;
-    for (int i = 0; i < labels.size(); i += std::max(1, static_cast<int>(std::ceil(crowding))))
+    const double crowding = 0.98 * layout.labelPixels * count / length;
+    const int stride = std::max(1, static_cast<int>(std::ceil(crowding > 2 ? 1.4 * crowding : crowding)));
+    // Multiples of the stride, so that labels move with their cells in a pan.
+    for (int i = (first + stride - 1) / stride * stride; i < std::min(first + count, sizeOf(labels)); i += stride)
         ticks[i + 0.5] = elided(labels[i], layout.labelWidth, static_cast<int>(layout.labelPixels));
     return ticks;
+}
+
+/// "key looked at", followed by the part in view.
+QString axisTitle(const std::string& meaning, int first, int count, int total)
+{
+    return displayText(count < total ? fmt::format("{}, {}–{}", meaning, first + 1, first + count) : meaning);
 }
 
 } // namespace
@@ -85,16 +94,19 @@ struct HeatmapPlot::Content {
         QCPAxis& top = *cells->axis(QCPAxis::atTop);
         QCPAxis& left = *cells->axis(QCPAxis::atLeft);
         QCPAxis& right = *cells->axis(QCPAxis::atRight);
-        top.setRange(0, map.cols);
+        const QRect& part = frame.part;
+        top.setRange(part.left(), part.right() + 1);
         top.setTickLabelRotation(layout.slanted ? -90 : 0);
-        labelAxis(top, wordTicks(map.colLabels, layout.cells.width(), layout), layout.labelPixels, colour::ink,
-                  0.25 * em);
-        labelAxis(left, wordTicks(map.rowLabels, layout.cells.height(), layout), layout.labelPixels, colour::ink,
-                  0.45 * em);
-        labelAxis(right, wordTicks(map.rowSums, layout.cells.height(), layout),
-                  std::max(11.0, 0.8 * layout.labelPixels), colour::muted, 0.4 * em);
+        const auto rowTicks = [&](const QStringList& labels) {
+            return wordTicks(labels, part.top(), part.height(), layout.cells.height(), layout);
+        };
+        const QMap<double, QString> rowWords = rowTicks(map.rowLabels);
+        labelAxis(top, wordTicks(map.colLabels, part.left(), part.width(), layout.cells.width(), layout),
+                  layout.labelPixels, colour::ink, 0.25 * em);
+        labelAxis(left, rowWords, layout.labelPixels, colour::ink, 0.45 * em);
+        labelAxis(right, rowTicks(map.rowSums), std::max(11.0, 0.8 * layout.labelPixels), colour::muted, 0.4 * em);
         for (QCPAxis* axis : {&left, &right}) {
-            axis->setRange(0, map.rows);
+            axis->setRange(part.top(), part.bottom() + 1);
             axis->setRangeReversed(true);
         }
         for (QCPAxis* axis : {&top, &left}) {
@@ -103,12 +115,17 @@ struct HeatmapPlot::Content {
         }
         // The axis title stays where it is while the words beside it appear.
         double shownWidth = 0;
-        for (const QString& label : map.rowLabels)
+        for (const QString& label : rowWords)
             shownWidth = std::max(shownWidth, textWidth(label, layout.labelPixels));
         left.setLabelPadding(qRound(0.2 * em + std::max(0.0, layout.rowLabelWidth - shownWidth)));
         const Site& site = map.moment->site();
-        top.setLabel(displayText((map.moment->trace->sites.size() > 1 ? site.title + ": " : "") + site.keys.meaning));
-        left.setLabel(displayText(site.queries.meaning));
+        const std::string place = map.moment->trace->sites.size() > 1 ? site.title + ": " : "";
+        // A long title is cut to the room that the figure has on both sides of its centre.
+        const double centre = layout.cells.center().x();
+        const double room = 2 * std::min(centre, cells->parentPlot()->width() - centre);
+        top.setLabel(elided(axisTitle(place + site.keys.meaning, part.left(), part.width(), map.cols), room,
+                            top.labelFont().pixelSize()));
+        left.setLabel(axisTitle(site.queries.meaning, part.top(), part.height(), map.rows));
     }
 
     void labelLegend() const
@@ -158,11 +175,50 @@ const HeatmapLayout& HeatmapPlot::layout() const
     return m_content->frame.layout;
 }
 
+const Heatmap& HeatmapPlot::heatmap() const
+{
+    return m_content->frame.later;
+}
+
+std::optional<SiteCell> HeatmapPlot::cellAt(QPointF point) const
+{
+    return m_content->frame.cellAt(point);
+}
+
+QRect HeatmapPlot::part() const
+{
+    return m_content->frame.part;
+}
+
+void HeatmapPlot::showPart(QRect part)
+{
+    HeatmapFrame& frame = m_content->frame;
+    const QSize whole(frame.later.cols, frame.later.rows);
+    if (whole.isEmpty())
+        return;
+    part.setSize(part.size().boundedTo(whole).expandedTo({1, 1}));
+    part.moveTo(std::clamp(part.left(), 0, whole.width() - part.width()),
+                std::clamp(part.top(), 0, whole.height() - part.height()));
+    if (std::exchange(frame.part, part) == part)
+        return;
+    m_content->labelCells();
+    m_content->cells->update(QCPLayoutElement::upPreparation);
+    m_stale = true;
+    showAt(frame.fraction);
+}
+
 void HeatmapPlot::setHeatmaps(Heatmap earlier, Heatmap later, const QSize& size)
 {
     HeatmapFrame& frame = m_content->frame;
     const HeatmapLayout layout(later, size);
-    frame = {std::move(earlier), std::move(later), layout};
+    if (later.rows != frame.later.rows || later.cols != frame.later.cols)
+        frame.part = {0, 0, later.cols, later.rows};
+    frame.earlier = std::move(earlier);
+    frame.later = std::move(later);
+    frame.layout = layout;
+    frame.fraction = 1;
+    m_plot->resize(size.expandedTo({1, 1}));
+    m_plot->setViewport(m_plot->rect());
     const bool shown = frame.later.rows > 0;
     m_content->cells->setVisible(shown);
     m_content->legend->setVisible(shown && frame.later.options.legend);
@@ -175,8 +231,6 @@ void HeatmapPlot::setHeatmaps(Heatmap earlier, Heatmap later, const QSize& size)
         rect->setOuterRect(place);
         rect->update(QCPLayoutElement::upPreparation);
     }
-    m_plot->resize(size.expandedTo({1, 1}));
-    m_plot->setViewport(m_plot->rect());
     m_stale = true;
 }
 

@@ -19,6 +19,13 @@ public:
 
     QWidget* widget() const;
     const HeatmapLayout& layout() const;
+    const Heatmap& heatmap() const;
+    std::optional<SiteCell> cellAt(QPointF point) const;
+
+    /// The columns and rows in view. A heatmap of the same size keeps them.
+    QRect part() const;
+    /// Shows another part, which is moved to lie within the heatmap.
+    void showPart(QRect part);
 
     /// Sets up a change from `earlier` to `later`, which may be the same.
     void setHeatmaps(Heatmap earlier, Heatmap later, const QSize& size);

@@ -28,6 +28,7 @@ Moment::Moment(std::shared_ptr<const Trace> shownTrace, Viewpoint viewpoint)
     playhead.step = std::clamp(playhead.step, 0, sizeOf(walk().steps) - 1);
     playhead.stage = std::clamp(playhead.stage, playhead.step == 0 ? -1 : 0, sizeOf(step().stages) - 1);
     view.site = std::clamp(view.site, step().firstSite, step().firstSite + std::max(step().siteCount - 1, 0));
+    view.scores = view.scores && (!hasSite() || site().hasScores());
     sheet = trace->sheet({view.walk, playhead.step, view.site, view.key, view.decimals});
 
     // While rows arrive one by one, the newest is the one in focus.
@@ -38,7 +39,7 @@ Moment::Moment(std::shared_ptr<const Trace> shownTrace, Viewpoint viewpoint)
     if (view.pinned) {
         const std::vector<Step>& steps = walk().steps;
         const auto owner = std::find_if(steps.begin(), steps.end(), [&](const Step& s) {
-            return s.involves(view.site) && s.row == view.pinned->query && s.stageIndex("normalize") >= 0;
+            return s.involves(view.site) && s.row == view.pinned->query && s.weightStage() >= 0;
         });
         if (owner != steps.end() && view.pinned->key < site().numbers.weights.cols()) {
             pinnedSheet = trace->sheet(

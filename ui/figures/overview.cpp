@@ -1,6 +1,7 @@
 #include "core/base/number_text.h"
 #include "core/trace/head_measures.h"
 #include "ui/figures/figures.h"
+#include "ui/figures/weight_colour.h"
 
 #include <numeric>
 
@@ -17,33 +18,41 @@ struct HeadTile {
     HeadMeasures measures;
 };
 
-/// A part's tiles, layer by layer, each layer followed by its mean.
+/// A part's tiles, layer by layer, each layer of several heads followed by its mean.
 struct PartTiles {
     std::string name;
     int layers = 0;
     int heads = 0;
     std::vector<HeadTile> tiles;
+
+    /// A single layer of many heads is wrapped into a square.
+    bool wraps() const { return layers == 1 && heads > 4; }
+    int across() const { return wraps() ? static_cast<int>(std::ceil(std::sqrt(heads + 1))) : sizeOf(tiles) / layers; }
+    int down() const { return (sizeOf(tiles) + across() - 1) / across(); }
 };
 
 /// Pooled by maximum, so that a single bright cell is not lost.
-QImage thumbnailOf(const Matrix& weights, const FlagMatrix& blocked, ColourMap colours)
+QImage thumbnailOf(const Matrix& weights, const FlagMatrix& blocked, const Moment& moment)
 {
     const int rows = weights.rows();
     const int cols = weights.cols();
     QImage image(std::min(cols, thumbnailSide), std::min(rows, thumbnailSide), QImage::Format_RGB32);
     for (int y = 0; y < image.height(); ++y)
         for (int x = 0; x < image.width(); ++x) {
-            double most = -1;
+            const double* most = nullptr;
             for (int r = y * rows / image.height(); r < (y + 1) * rows / image.height(); ++r)
                 for (int c = x * cols / image.width(); c < (x + 1) * cols / image.width(); ++c)
-                    most = blocked(r, c) != 0 ? most : std::max(most, weights(r, c));
-            image.setPixelColor(x, y, most < 0 ? colour::panel : weightColour(colours, most));
+                    if (blocked(r, c) == 0 &&
+                        (most == nullptr || weightSalience(weights(r, c)) > weightSalience(*most)))
+                        most = &weights(r, c);
+            image.setPixelColor(x, y, most == nullptr ? colour::panel : weightColour(moment, *most));
         }
     return image;
 }
 
-std::vector<PartTiles> makeTiles(const Trace& trace, ColourMap colours)
+std::vector<PartTiles> makeTiles(const Moment& moment)
 {
+    const Trace& trace = *moment.trace;
     std::vector<PartTiles> parts;
     for (int index = 0; index < sizeOf(trace.sites); ++index) {
         const Site& site = trace.sites[index];
@@ -53,10 +62,10 @@ std::vector<PartTiles> makeTiles(const Trace& trace, ColourMap colours)
         part.layers = site.layer + 1;
         part.heads = site.head + 1;
         part.tiles.push_back(
-            {index, thumbnailOf(site.numbers.weights, site.numbers.blocked, colours), headMeasures(site)});
-        if (index + 1 == sizeOf(trace.sites) || trace.sites[index + 1].head == 0)
+            {index, thumbnailOf(site.numbers.weights, site.numbers.blocked, moment), headMeasures(site)});
+        if (part.heads > 1 && (index + 1 == sizeOf(trace.sites) || trace.sites[index + 1].head == 0))
             part.tiles.push_back(
-                {-1, thumbnailOf(meanOverHeads(trace, site.part, site.layer), site.numbers.blocked, colours)});
+                {-1, thumbnailOf(meanOverHeads(trace, site.part, site.layer), site.numbers.blocked, moment)});
     }
     return parts;
 }
@@ -66,11 +75,13 @@ const std::vector<PartTiles>& tilesOf(const Moment& moment)
 {
     static std::weak_ptr<const Trace> trace;
     static ColourMap colours{};
+    static QColor panel;
     static std::vector<PartTiles> parts;
-    if (trace.lock() != moment.trace || colours != moment.view.colours) {
+    if (trace.lock() != moment.trace || colours != moment.view.colours || panel != colour::panel) {
+        panel = colour::panel;
         trace = moment.trace;
         colours = moment.view.colours;
-        parts = makeTiles(*moment.trace, colours);
+        parts = makeTiles(moment);
     }
     return parts;
 }
@@ -86,23 +97,29 @@ struct OverviewPen {
     Picture& picture;
     const Moment& moment;
     double em;
+    bool numbered = true; ///< the layers and heads have their numbers in the margins
     double pitch = 0;
 
     bool sorted() const { return moment.view.headOrder != HeadOrder::Layer; }
     double small() const { return std::max(11.0, 0.7 * em); }
     QSizeF margins() const
     {
-        return {sorted() ? 0.6 * em : 2.2 * small(), sorted() ? 1.4 * em : 1.3 * em + 1.3 * small()};
+        return numbered ? QSizeF(2.2 * small(), 1.3 * em + 1.3 * small()) : QSizeF(0.6 * em, 1.4 * em);
     }
 
-    void tile(const HeadTile& head, const QRectF& cell, const std::string& key) const
+    void tile(const HeadTile& head, const QRectF& cell, const std::string& key, bool wrapped) const
     {
-        const bool captioned = sorted() && pitch >= 50;
+        const bool captioned = (sorted() || wrapped) && pitch >= 50;
         const double side = std::floor(pitch - (captioned ? 1.25 * small() : std::max(1.0, pitch / 12)));
         const QRectF rect(std::round(cell.center().x() - side / 2), std::round(cell.top()), side, side);
         Mark& mark = picture.box(key, rect, colour::none);
         mark.shape = Mark::Shape::Grid;
         mark.image = head.image;
+        const QRectF caption(cell.left(), rect.bottom(), pitch, 1.15 * small());
+        if (captioned && !sorted())
+            picture.text(key + "/name", caption,
+                         head.site < 0 ? "mean" : QString::number(moment.trace->sites[head.site].head + 1), small(),
+                         colour::muted);
         if (head.site < 0)
             return;
         const Site& site = moment.trace->sites[head.site];
@@ -110,12 +127,13 @@ struct OverviewPen {
         mark.opacity = site.switchedOff ? 0.3 : 1;
         if (site.switchedOff)
             picture.line(key + "/off", rect.bottomLeft(), rect.topRight(), colour::warning, 2);
-        if (captioned)
-            picture.text(key + "/name", {cell.left(), rect.bottom(), pitch, 1.15 * small()},
-                         displayText(fmt::format("{}·{} {}", site.layer + 1, site.head + 1,
-                                                 numberText(measureOf(head, moment.view.headOrder), 2)
-                                                     .substr(measureOf(head, moment.view.headOrder) < 0.995 ? 1 : 0))),
-                         std::min(small(), pitch / 4.6), colour::muted);
+        if (!captioned || !sorted())
+            return;
+        const std::string measure = numberText(measureOf(head, moment.view.headOrder), 2);
+        picture.text(key + "/name", caption,
+                     displayText(fmt::format("{}·{} {}", site.layer + 1, site.head + 1,
+                                             measure.substr(measure.starts_with("0.") ? 1 : 0))),
+                     std::min(small(), pitch / 4.6), colour::muted);
     }
 
     void part(const PartTiles& tiles, QPointF corner) const
@@ -128,10 +146,12 @@ struct OverviewPen {
                 return measureOf(a, moment.view.headOrder) > measureOf(b, moment.view.headOrder);
             });
         }
-        const int across = tiles.heads + 1;
-        picture.text(tiles.name, {grid.x(), corner.y(), across * pitch, 1.3 * em}, displayText(tiles.name), 0.9 * em,
+        const int across = tiles.across();
+        picture.text(tiles.name, {grid.x(), corner.y(), across * pitch, 1.3 * em}, displayText(tiles.name),
+                     std::clamp(across * pitch / textWidth(displayText(tiles.name), 1, Face::Bold),
+                                std::min(11.0, 0.9 * em), 0.9 * em),
                      colour::ink, Qt::AlignLeft, Face::Bold);
-        for (int i = 0; !sorted() && i < across; ++i)
+        for (int i = 0; numbered && !tiles.wraps() && i < across; ++i)
             if (const bool mean = i == tiles.heads; mean || pitch > 1.3 * small() || i % 2 == 0)
                 picture.text(fmt::format("{}/head/{}", tiles.name, i),
                              {grid.x() + (i - 1) * pitch, grid.y() - 1.3 * small(), 3 * pitch, 1.2 * small()},
@@ -139,14 +159,15 @@ struct OverviewPen {
                              : pitch > 2.2 * small() ? "mean"
                                                      : "m",
                              small(), colour::muted);
-        for (int layer = 0; !sorted() && layer < tiles.layers; layer += pitch < small() ? 2 : 1)
+        for (int layer = 0; numbered && layer < tiles.layers; layer += pitch < small() ? 2 : 1)
             picture.text(fmt::format("{}/layer/{}", tiles.name, layer),
                          {corner.x(), grid.y() + layer * pitch, margins().width() - 4, pitch},
                          QString::number(layer + 1), small(), colour::muted, Qt::AlignRight);
         for (int i = 0; i < sizeOf(shown); ++i) {
             const int line = i / across;
             tile(shown[i], {grid + QPointF(i % across, line) * pitch, QSizeF(pitch, pitch)},
-                 shown[i].site < 0 ? fmt::format("{}/mean/{}", tiles.name, i) : fmt::format("site/{}", shown[i].site));
+                 shown[i].site < 0 ? fmt::format("{}/mean/{}", tiles.name, i) : fmt::format("site/{}", shown[i].site),
+                 tiles.wraps());
         }
     }
 };
@@ -158,7 +179,10 @@ void addParts(Picture& picture, const Moment& moment, const std::vector<const Pa
     OverviewPen pen{picture, moment, em};
     QSize tiles;
     for (const PartTiles* part : parts)
-        tiles = tiles.expandedTo({part->heads + 1, part->layers});
+        tiles = tiles.expandedTo({part->across(), part->down()});
+    pen.numbered = !pen.sorted() && std::any_of(parts.begin(), parts.end(), [](const PartTiles* part) {
+        return part->tiles.size() > 1 && !part->wraps();
+    });
     const QSizeF extra = pen.margins() + QSizeF(0.3 * em, 0.2 * em);
     const auto linesWith = [&](int across) { return (sizeOf(parts) + across - 1) / across; };
     const auto pitchWith = [&](int across) {
@@ -209,10 +233,12 @@ Picture overviewFigure(const Moment& moment, const QSizeF& size)
     addParts(picture, moment, partsWhere(moment, [](int) { return true; }), area, em);
     const HeadOrder order = moment.view.headOrder;
     const QRectF foot(area.bottomLeft(), QSizeF(area.width(), 1.6 * em));
+    const bool layers = moment.trace->sites.back().layer > 0;
     picture.text("key", foot.adjusted(0.4 * em, 0, -12 * em, 0),
-                 order == HeadOrder::Layer ? "layers down, heads across; in each, queries down and keys across"
-                                           : displayText("sorted by " + headOrderNames()[static_cast<int>(order)] +
-                                                         "; under each: layer·head and its mean weight"),
+                 order == HeadOrder::Layer
+                     ? QString(layers ? "layers down, heads across; " : "") + "in each, queries down and keys across"
+                     : displayText("sorted by " + headOrderNames()[static_cast<int>(order)] +
+                                   "; under each: layer·head and its mean weight"),
                  std::max(12.0, 0.8 * em), colour::muted, Qt::AlignLeft);
     addWeightScale(picture, moment, foot.adjusted(foot.width() - 13 * em, 0, 0, 0), em);
     return picture;

@@ -46,7 +46,7 @@ void addTitle(Picture& picture, const Moment& moment, const QRectF& line, double
 /// Takes its lines from the bottom of `area`.
 void addFootnotes(Picture& picture, const Trace& trace, QRectF& area, double pixels)
 {
-    const char* lead = trace.origin == "published" ? "Numbers from " : "After ";
+    const char* lead = trace.origin == "published" ? "Numbers from " : trace.origin == "imported" ? "From " : "After ";
     const std::string credit = !trace.model.empty() ? trace.model : trace.source.empty() ? "" : lead + trace.source;
     for (const std::string* note : {&credit, &trace.notice})
         if (!note->empty()) {

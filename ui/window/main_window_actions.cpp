@@ -1,8 +1,8 @@
-#include "core/formats/scene_file.h"
 #include "ui/document/examples.h"
 #include "ui/document/models.h"
 #include "ui/editors/clipboard.h"
 #include "ui/editors/controls.h"
+#include "ui/editors/importing.h"
 #include "ui/experiments/scaling_window.h"
 #include "ui/experiments/training_window.h"
 #include "ui/export/export_dialog.h"
@@ -162,10 +162,12 @@ void MainWindow::addLectureKeys()
 
 void MainWindow::paste()
 {
-    if (const QString text = QGuiApplication::clipboard()->text(); text.trimmed().startsWith('{'))
-        m_files.open([&] { return within("the clipboard", [&] { return parseScene(text.toStdString()); }); });
+    const QMimeData* copied = QGuiApplication::clipboard()->mimeData();
+    if (const QList<QUrl> files = copied != nullptr ? copied->urls() : QList<QUrl>();
+        files.size() == 1 && files[0].isLocalFile())
+        m_files.openPath(files[0].toLocalFile());
     else
-        pasteNumbers(m_player, m_stage);
+        pasteNumbers(m_player, m_stage, [this] { m_files.open([this] { return importClipboard(this, m_document); }); });
 }
 
 ExportOptions MainWindow::exportOptions() const

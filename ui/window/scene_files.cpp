@@ -1,8 +1,10 @@
 #include "ui/window/scene_files.h"
 
 #include "core/formats/scene_file.h"
+#include "core/formats/weight_file.h"
 #include "ui/document/models.h"
 #include "ui/editors/controls.h"
+#include "ui/editors/importing.h"
 
 #include <QtWidgets>
 
@@ -56,14 +58,17 @@ void SceneFiles::openPath(const QString& path)
     if (const QFileInfo file(path);
         file.isDir() || file.fileName() == "config.json" || path.endsWith(".safetensors", Qt::CaseInsensitive))
         open([&] { return sceneForModelFile(path, m_document.scene().setting<std::string>("text", firstSentence)); });
+    else if (isWeightFile(path.toStdU16String()))
+        open([&] { return importFile(m_window, m_document, path); });
     else
         open([&] { return readScene(path.toStdU16String()); }, path);
 }
 
 void SceneFiles::askAndOpen()
 {
-    if (const QString path =
-            askOpenPath(m_window, "Open a scene or a model", "Scenes and models (*.json *.safetensors);;All files (*)");
+    if (const QString path = askOpenPath(
+            m_window, "Open",
+            QStringLiteral("Scenes, models and weights (*.safetensors %1);;All files (*)").arg(weightFilePatterns));
         !path.isEmpty())
         openPath(path);
 }

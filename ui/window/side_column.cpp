@@ -95,7 +95,8 @@ void SideColumn::refresh(Place& place, int leastTabs)
     const Moment& moment = *m_player.moment();
     std::vector<int> offered;
     for (int i = 0; i < sizeOf(place.tabs); ++i)
-        if (moment.hasSteps() && place.tabs[i].kind->applies(moment))
+        if (moment.hasSteps() && place.tabs[i].kind->applies(moment) &&
+            (!place.tabs[i].scores || moment.site().hasScores()))
             offered.push_back(i);
     const auto isOffered = [&](int tab) { return std::find(offered.begin(), offered.end(), tab) != offered.end(); };
     place.shown = isOffered(place.wanted) || offered.empty() ? place.wanted : offered.front();

@@ -123,6 +123,8 @@ public:
         sizes.set(axis::keyWidth, sizes.of(projectedWidth) / heads);
     }
 
+    int siteCount(const Scene& scene) const override { return scene.setting("heads", 1); }
+
     std::vector<SceneAction> actions(const Scene& /*scene*/) const override
     {
         return {{"Shuffle the words", [](Scene& scene) {

@@ -11,6 +11,7 @@ const SceneModel& decoderModel();
 const SceneModel& selfAttentionModel();
 const SceneModel& poolingModel();
 const SceneModel& trainedModel();
+const SceneModel& importedModel();
 
 /// The tables `keys` and, optionally, `values`.
 std::vector<InputSpec> keyAndValueInputs(const std::string& keyDescription);

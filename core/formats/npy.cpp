@@ -1,0 +1,242 @@
+#include "core/formats/npy.h"
+
+#include "core/base/error.h"
+#include "core/base/names.h"
+
+#include <Eigen/Core>
+#include <fmt/ranges.h>
+#include <utf8proc.h>
+
+#include <array>
+#include <bit>
+#include <charconv>
+#include <cstring>
+#include <utility>
+
+// The format is a magic string, a version, the length of a Python dictionary, that dictionary, and the numbers.
+
+namespace attnlab {
+namespace {
+
+template <class T>
+T loadStored(const char* bytes, bool bigEndian)
+{
+    std::array<char, sizeof(T)> raw{};
+    std::memcpy(raw.data(), bytes, sizeof(T));
+    if (bigEndian != (std::endian::native == std::endian::big))
+        std::reverse(raw.begin(), raw.end());
+    return std::bit_cast<T>(raw);
+}
+
+template <class T>
+double loadNumber(const char* bytes, bool bigEndian)
+{
+    return static_cast<double>(loadStored<T>(bytes, bigEndian));
+}
+
+double loadHalf(const char* bytes, bool bigEndian)
+{
+    return static_cast<float>(Eigen::numext::bit_cast<Eigen::half>(loadStored<std::uint16_t>(bytes, bigEndian)));
+}
+
+struct NpyNumberType {
+    char kind;
+    int width;
+    double (*load)(const char*, bool);
+};
+
+const NpyNumberType* npyNumberType(const NpyHeader& header)
+{
+    static constexpr std::array<NpyNumberType, 12> types{{{'f', 2, loadHalf},
+                                                          {'f', 4, loadNumber<float>},
+                                                          {'f', 8, loadNumber<double>},
+                                                          {'i', 1, loadNumber<std::int8_t>},
+                                                          {'i', 2, loadNumber<std::int16_t>},
+                                                          {'i', 4, loadNumber<std::int32_t>},
+                                                          {'i', 8, loadNumber<std::int64_t>},
+                                                          {'u', 1, loadNumber<std::uint8_t>},
+                                                          {'u', 2, loadNumber<std::uint16_t>},
+                                                          {'u', 4, loadNumber<std::uint32_t>},
+                                                          {'u', 8, loadNumber<std::uint64_t>},
+                                                          {'b', 1, loadNumber<std::uint8_t>}}};
+    for (const NpyNumberType& type : types)
+        if (type.kind == header.kind && type.width == header.width)
+            return &type;
+    return nullptr;
+}
+
+/// The dictionary's text from this key's value on.
+std::string_view npyEntry(std::string_view dictionary, std::string_view key)
+{
+    const std::size_t colon = dictionary.find(':', dictionary.find(key));
+    if (colon == std::string_view::npos)
+        refuse("the .npy header is damaged: it has no {}", inQuotes(key));
+    return trimmed(dictionary.substr(colon + 1));
+}
+
+std::vector<std::uint64_t> npyShape(std::string_view entry)
+{
+    const std::size_t close = entry.find(')');
+    if (!entry.starts_with('(') || close == std::string_view::npos)
+        refuse("the .npy header is damaged: its shape is not in brackets");
+    std::vector<std::uint64_t> shape;
+    for (const char *at = entry.data() + 1, *end = entry.data() + close; at != end;) {
+        if (*at == ',' || *at == ' ' || *at == 'L') { // Python 2 wrote "2L"
+            ++at;
+            continue;
+        }
+        const auto parsed = std::from_chars(at, end, shape.emplace_back());
+        if (parsed.ec != std::errc())
+            refuse("the .npy header has the shape {}, which is not a list of sizes within the limits",
+                   inQuotes(entry.substr(0, close + 1)));
+        at = parsed.ptr;
+    }
+    return shape;
+}
+
+void readNpyType(std::string_view entry, NpyHeader& header)
+{
+    if (entry.find_first_of("'\"") != 0) {
+        header.type = "structured";
+        header.kind = 'V';
+        return;
+    }
+    header.type = entry.substr(1, entry.find(entry[0], 1) - 1);
+    std::string_view type = header.type;
+    header.bigEndian = type.starts_with('>');
+    type.remove_prefix(type.find_first_of("<>|=") == 0 ? 1 : 0);
+    if (type.empty())
+        refuse("the .npy header is damaged: its type is empty");
+    header.kind = type[0];
+    std::from_chars(type.data() + 1, type.data() + type.size(), header.width);
+}
+
+void requireWholeNpy(const NpyHeader& header, std::string_view bytes)
+{
+    if (bytes.size() < header.fileSize())
+        refuse("is cut short: {} of {} needs {} bytes, but there are {}", fmt::join(header.shape, " × "),
+               inQuotes(header.type), header.fileSize(), bytes.size());
+}
+
+} // namespace
+
+bool NpyHeader::holdsNumbers() const
+{
+    return npyNumberType(*this) != nullptr;
+}
+
+void NpyHeader::requireNumbers() const
+{
+    if (holdsNumbers())
+        return;
+    const std::string held = kind == 'c'                  ? "complex numbers"
+                             : kind == 'O'                ? "Python objects"
+                             : kind == 'V'                ? "structured records"
+                             : kind == 'U' || kind == 'S' ? "text"
+                                                          : "the type " + inQuotes(type);
+    refuse("the array holds {}; save it as floats of 16 to 64 bits or as integers", held);
+}
+
+std::size_t NpyHeader::fileSize() const
+{
+    std::size_t bytes = static_cast<std::size_t>(std::max(width, 0)) * (kind == 'U' ? 4 : 1);
+    for (const std::uint64_t size : shape)
+        bytes *= size;
+    return dataStart + bytes;
+}
+
+NpyHeader parseNpyHeader(std::string_view bytes)
+{
+    if (!bytes.starts_with(npyMagic) || bytes.size() < 12)
+        refuse("is not a whole .npy array");
+    const int version = static_cast<unsigned char>(bytes[6]);
+    if (version < 1 || version > 3)
+        refuse("has the .npy format version {}, but this program reads 1 to 3", version);
+    const std::size_t start = version == 1 ? 10 : 12;
+    const std::size_t length =
+        version == 1 ? loadStored<std::uint16_t>(&bytes[8], false) : loadStored<std::uint32_t>(&bytes[8], false);
+    if (start + length > longestNpyHeader)
+        refuse("the .npy header claims {} bytes, past the limit of {}", length, longestNpyHeader);
+    if (start + length > bytes.size())
+        refuse("is cut short within its .npy header");
+    const std::string_view dictionary = bytes.substr(start, length);
+    NpyHeader header{.fortranOrder = npyEntry(dictionary, "fortran_order").starts_with("True"),
+                     .shape = npyShape(npyEntry(dictionary, "shape")),
+                     .dataStart = start + length};
+    readNpyType(npyEntry(dictionary, "descr"), header);
+    return header;
+}
+
+WeightFile parseNpy(std::string_view bytes)
+{
+    const NpyHeader header = parseNpyHeader(bytes);
+    header.requireNumbers();
+    ImportBudget().spend(header.shape);
+    requireWholeNpy(header, bytes);
+
+    std::vector<int> shape(header.shape.begin(), header.shape.end());
+    shape.insert(shape.begin(), std::max(2 - sizeOf(shape), 0), 1);
+    const int axes = sizeOf(shape);
+    std::vector<std::size_t> strides(axes);
+    std::size_t stride = header.width;
+    for (int i = 0; i < axes; ++i) {
+        const int axis = header.fortranOrder ? i : axes - 1 - i;
+        strides[axis] = std::exchange(stride, stride * shape[axis]);
+    }
+    WeightStack stack{.leading = {shape.begin(), shape.end() - 2}};
+    const auto count = static_cast<int>(stride / header.width / shape[axes - 2] / shape[axes - 1]);
+    const auto load = npyNumberType(header)->load;
+    for (int index = 0; index < count; ++index) {
+        const char* first = bytes.data() + header.dataStart;
+        for (int axis = axes - 3, rest = index; axis >= 0; rest /= shape[axis--])
+            first += rest % shape[axis] * strides[axis];
+        Matrix& matrix = stack.matrices.emplace_back(shape[axes - 2], shape[axes - 1]);
+        for (int r = 0; r < matrix.rows(); ++r)
+            for (int c = 0; c < matrix.cols(); ++c)
+                matrix(r, c) = load(first + r * strides[axes - 2] + c * strides[axes - 1], header.bigEndian);
+    }
+    const char* kind = header.kind == 'f' ? "float" : header.kind == 'i' ? "int" : "uint";
+    WeightFile file{header.kind == 'b' ? "a NumPy array of booleans"
+                                       : fmt::format("a NumPy array of {}{}", kind, 8 * header.width)};
+    file.stacks.push_back(std::move(stack));
+    return file;
+}
+
+std::vector<std::string> parseNpyWords(std::string_view bytes)
+{
+    const NpyHeader header = parseNpyHeader(bytes);
+    if (header.kind != 'U' || header.shape.size() != 1)
+        refuse("is not a list of words");
+    ImportBudget().spend(header.shape);
+    requireWholeNpy(header, bytes);
+    std::vector<std::string> words(header.shape[0]);
+    const char* at = bytes.data() + header.dataStart;
+    for (std::string& word : words)
+        for (int i = 0; i < header.width; ++i, at += 4)
+            if (const auto code = loadStored<std::int32_t>(at, header.bigEndian); code != 0) {
+                std::array<utf8proc_uint8_t, 4> encoded{};
+                word.append(encoded.begin(),
+                            encoded.begin() +
+                                utf8proc_encode_char(utf8proc_codepoint_valid(code) ? code : 0xFFFD, encoded.data()));
+            }
+    return words;
+}
+
+std::string npyBytes(const Matrix& numbers)
+{
+    std::string dictionary =
+        fmt::format("{{'descr': '<f8', 'fortran_order': False, 'shape': ({}, {}), }}", numbers.rows(), numbers.cols());
+    constexpr std::size_t dictionaryLength = 118; // the numbers then start at a multiple of 64
+    dictionary.resize(dictionaryLength - 1, ' ');
+    std::string bytes = std::string(npyMagic) + std::string{1, 0, dictionaryLength, 0} + dictionary + '\n';
+    bytes.reserve(bytes.size() + numbers.values().size_bytes());
+    for (const double value : numbers.values()) {
+        auto raw = std::bit_cast<std::array<char, sizeof(double)>>(value);
+        if (std::endian::native == std::endian::big)
+            std::reverse(raw.begin(), raw.end());
+        bytes.append(raw.data(), raw.size());
+    }
+    return bytes;
+}
+
+} // namespace attnlab

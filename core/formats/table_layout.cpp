@@ -1,0 +1,293 @@
+#include "core/formats/table_layout.h"
+
+#include "core/base/error.h"
+#include "core/base/names.h"
+#include "core/base/number_text.h"
+#include "core/formats/table_cell.h"
+
+#include <fmt/ranges.h>
+
+#include <climits>
+#include <cmath>
+#include <map>
+
+namespace attnlab {
+namespace {
+
+constexpr std::size_t sampledRows = 48;
+constexpr std::size_t sampledBytes = std::size_t{1} << 20U;
+
+using SampleRows = std::span<CsvRow>;
+
+/// What some cells hold. Labels may look like numbers, so every judgement weighs several kinds of evidence.
+struct CellCensus {
+    int words = 0;
+    int fractions = 0; ///< numbers with a point, a comma, an exponent or a percent sign
+    int wholes = 0;
+    int missing = 0; ///< written out, as "NA" is
+    int empty = 0;
+    double sum = 0;
+    bool beyondUnit = false; ///< a finite number lies outside 0 to 1
+
+    CellCensus() = default;
+    explicit CellCensus(std::span<const std::string> cells)
+    {
+        for (const std::string& cell : cells)
+            add(cell);
+    }
+
+    void add(const std::string& cell)
+    {
+        const std::optional<double> value = cellNumber(cell, true);
+        ++(cell.empty()                                                             ? empty
+           : !value                                                                 ? words
+           : std::isnan(*value)                                                     ? missing
+           : std::isinf(*value) || cell.find_first_of(".,eE%") != std::string::npos ? fractions
+                                                                                    : wholes);
+        if (value && std::isfinite(*value)) {
+            sum += *value;
+            beyondUnit = beyondUnit || *value < 0 || *value > 1;
+        }
+    }
+
+    int numbers() const { return fractions + wholes; }
+    int filled() const { return words + numbers() + missing; }
+};
+
+std::span<const std::string> fieldsFrom(const CsvRow& row, int first)
+{
+    return std::span(row.fields).subspan(std::min(first, sizeOf(row.fields)));
+}
+
+std::vector<CsvRow> sampleRows(std::string_view text, CsvDialect dialect)
+{
+    const std::string_view sample = text.substr(0, sampledBytes);
+    std::vector<CsvRow> rows;
+    visitCsv(sample, dialect, [&](CsvRow& row) {
+        rows.push_back(std::move(row));
+        return rows.size() < sampledRows;
+    });
+    if (sample.size() < text.size() && rows.size() > 1)
+        rows.pop_back(); // it may be cut short
+    return rows;
+}
+
+/// The right separator leaves the most text inside cells that are numbers.
+CsvDialect likeliestDialect(std::string_view text)
+{
+    CsvDialect best{'\t'};
+    std::size_t mostBytes = 0;
+    for (const char separator : {'\t', ';', ',', '|', ' '})
+        for (const bool quoted : {true, false}) {
+            if (text.substr(0, sampledBytes).find(quoted ? separator : '"') == std::string_view::npos)
+                continue;
+            std::size_t bytes = 0;
+            for (const CsvRow& row : sampleRows(text, {separator, quoted}))
+                for (const std::string& cell : row.fields)
+                    bytes += row.fields.size() > 1 && cellNumber(cell, true) ? cell.size() : 0;
+            if (bytes > mostBytes) {
+                mostBytes = bytes;
+                best = {separator, quoted};
+            }
+        }
+    return best;
+}
+
+/// Words outweigh the numbers after the first cell, which may be a label in any row.
+bool isWordy(const CsvRow& row)
+{
+    const CellCensus all(row.fields);
+    const CellCensus rest(fieldsFrom(row, 1));
+    return rest.filled() == 0 ? all.words > 0 : rest.words > rest.fractions;
+}
+
+bool isComment(const CsvRow& row)
+{
+    return (row.fields[0] == "#" || row.fields[0].starts_with("# ")) && (isWordy(row) || row.fields[0].size() > 1);
+}
+
+/// Removes the columns on the left that are empty in every row with more than a title in it. Returns their number.
+int dropMargin(SampleRows rows)
+{
+    std::optional<int> margin;
+    for (const CsvRow& row : rows)
+        if (const CellCensus census(row.fields); census.numbers() > 0 || census.filled() > 1) {
+            const auto first =
+                std::find_if(row.fields.begin(), row.fields.end(), [](const std::string& f) { return !f.empty(); });
+            margin = std::min(margin.value_or(INT_MAX), static_cast<int>(first - row.fields.begin()));
+        }
+    for (CsvRow& row : rows)
+        for (int i = 0; i < margin.value_or(0) && row.fields[0].empty(); ++i)
+            row.fields.erase(row.fields.begin());
+    return margin.value_or(0);
+}
+
+/// The number of fields that most rows have, or else the first, less the columns that are empty throughout.
+int usualWidth(SampleRows rows)
+{
+    std::map<int, int> counts;
+    int filled = 0;
+    for (const CsvRow& row : rows) {
+        ++counts[sizeOf(row.fields)];
+        const auto last =
+            std::find_if(row.fields.rbegin(), row.fields.rend(), [](const std::string& f) { return !f.empty(); });
+        filled = std::max(filled, static_cast<int>(row.fields.rend() - last));
+    }
+    const int first = sizeOf(rows[0].fields);
+    const auto common = std::max_element(counts.begin(), counts.end(), [&](const auto& a, const auto& b) {
+        return std::pair(a.second, a.first == first) < std::pair(b.second, b.first == first);
+    });
+    return std::min(common->first, filled);
+}
+
+/// Each row from column `first` on is a distribution.
+bool rowsSumToOne(SampleRows rows, int first)
+{
+    return !rows.empty() && std::all_of(rows.begin(), rows.end(), [&](const CsvRow& row) {
+        return sumsToOne(CellCensus(fieldsFrom(row, first)).sum);
+    });
+}
+
+/// 0, 1, 2, … or 1, 2, 3, …, as pandas and R number what has no name.
+bool countsUp(std::span<const std::string> cells)
+{
+    const int start = !cells.empty() && cells[0] == "1" ? 1 : 0;
+    for (int i = 0; i < sizeOf(cells); ++i)
+        if (cells[i] != std::to_string(start + i))
+            return false;
+    return sizeOf(cells) + start >= 3;
+}
+
+CellCensus censusOf(SampleRows rows, int first)
+{
+    CellCensus census;
+    for (const CsvRow& row : rows)
+        for (const std::string& cell : fieldsFrom(row, first))
+            census.add(cell);
+    return census;
+}
+
+std::vector<std::string> firstColumn(SampleRows rows)
+{
+    std::vector<std::string> cells;
+    for (const CsvRow& row : rows)
+        cells.push_back(row.fields[0]);
+    return cells;
+}
+
+bool hasLabelColumn(SampleRows body, int width)
+{
+    const std::vector<std::string> cells = firstColumn(body);
+    const CellCensus own(cells);
+    const CellCensus rest = censusOf(body, 1);
+    if (width < 2 || own.words > 0)
+        return width > 1 && own.words >= own.fractions;
+    return own.fractions == 0 &&
+           ((own.sum != 0 && rowsSumToOne(body, 1)) || (countsUp(cells) && rest.fractions > 0 && !rest.beyondUnit));
+}
+
+/// Whether the first of several rows holds labels, when words do not give it away.
+bool isNumericHeader(SampleRows rows)
+{
+    const CsvRow& row = rows[0];
+    const SampleRows body = rows.subspan(1);
+    const int width = usualWidth(body);
+    const CellCensus all(row.fields);
+    const CellCensus column(firstColumn(body));
+    if (row.fields[0].empty()) // a corner, unless it is a missing weight among others
+        return column.fractions == 0 || column.words > 0 || column.beyondUnit;
+    if (sizeOf(row.fields) + 1 == width &&
+        (column.words > 0 || (all.fractions == 0 && column.fractions == 0 && censusOf(body, 1).fractions > 0)))
+        return all.words == 0 || all.fractions == 0;
+    const int first = hasLabelColumn(body, width) ? 1 : 0;
+    const std::span<const std::string> cells = fieldsFrom(row, first);
+    const CellCensus own(cells);
+    const CellCensus rest = censusOf(body, first);
+    return own.fractions == 0 && ((own.sum != 0 && !sumsToOne(own.sum) && rowsSumToOne(body, first)) ||
+                                  (countsUp(cells.first(std::clamp(width - first, 0, sizeOf(cells)))) &&
+                                   rest.fractions > 0 && !rest.beyondUnit));
+}
+
+bool isHeader(SampleRows rows)
+{
+    return rows.size() > 1 && (isWordy(rows[0]) || isNumericHeader(rows));
+}
+
+/// A line of words is a title if it cannot be the header, or if a header follows it.
+bool isTitle(SampleRows rows, const ReadOptions& options)
+{
+    const CsvRow& row = rows[0];
+    if (rows.size() < 2 || (!isWordy(row) && !isComment(row)))
+        return false;
+    const int width = usualWidth(rows.subspan(1));
+    const int filled = CellCensus(row.fields).filled();
+    if (options.header == false || isWordy(rows[1]))
+        return true;
+    if (isComment(row))
+        return filled - (row.fields[0] == "#" ? 1 : 0) != width;
+    // A lone cell heads one column of numbers, but a row label with only missing numbers is as wide as the rest.
+    if (filled == 1 && width > 1)
+        return !(width == 2 && row.fields[0].empty());
+    return isHeader(rows.subspan(1));
+}
+
+/// NumPy writes "# " before its header.
+void dropCommentMark(CsvRow& row, int width)
+{
+    if (row.fields[0].starts_with("# "))
+        row.fields[0].erase(0, 2);
+    else if (row.fields[0] == "#" && sizeOf(row.fields) > width)
+        row.fields.erase(row.fields.begin());
+}
+
+std::string titleOf(const CsvRow& row, char separator)
+{
+    std::vector<std::string> words = row.fields;
+    std::erase_if(words, [](const std::string& word) { return word.empty() || word == "#"; });
+    std::string title = fmt::to_string(fmt::join(words, separator == ' ' ? " " : ", "));
+    return title.starts_with("sep=") ? "" : shortened(title.substr(title.starts_with("# ") ? 2 : 0), 120);
+}
+
+} // namespace
+
+TableLayout tableLayout(std::string_view text, const ReadOptions& options)
+{
+    TableLayout layout{likeliestDialect(text)};
+    std::vector<CsvRow> sample = sampleRows(text, layout.dialect);
+    SampleRows rows = sample;
+    if (const CellCensus all = censusOf(rows, 0); all.numbers() + all.missing == 0)
+        refuse("has no table of numbers, and is not a scene, an .npy or .npz array, JSON or alignment text");
+    layout.margin = dropMargin(rows);
+    for (; isTitle(rows, options); rows = rows.subspan(1))
+        if (layout.title.empty())
+            layout.title = titleOf(rows[0], layout.dialect.separator);
+
+    const bool headed = rows.size() > 1 && options.header.value_or(isHeader(rows));
+    const SampleRows body = rows.subspan(headed ? 1 : 0);
+    int width = usualWidth(body);
+    bool cornered = false;
+    if (headed) {
+        dropCommentMark(rows[0], width);
+        layout.headerLine = rows[0].line;
+        layout.header = rows[0].fields;
+        // Empty fields at the end are padding, unless the rows have a column there that a label is missing for.
+        while (sizeOf(layout.header) > width && layout.header.back().empty())
+            layout.header.pop_back();
+        width = std::max(width, std::min(sizeOf(layout.header), sizeOf(body[0].fields)));
+        cornered = layout.header[0].empty() ||
+                   (sizeOf(layout.header) + 1 == width && CellCensus(firstColumn(body)).fractions == 0);
+    }
+    layout.rowLabels = options.rowLabels.value_or(width > 1 && (cornered || hasLabelColumn(body, width)));
+    layout.columns = width - (layout.rowLabels ? 1 : 0);
+    if (headed && layout.rowLabels && (layout.header[0].empty() || sizeOf(layout.header) >= width))
+        layout.header.erase(layout.header.begin());
+    layout.firstLine = body[0].line;
+
+    layout.decimalComma = layout.dialect.separator == ';';
+    for (const CsvRow& row : body)
+        for (const std::string& cell : fieldsFrom(row, layout.rowLabels ? 1 : 0))
+            layout.decimalComma = layout.decimalComma || (hasDecimalComma(cell) && cellNumber(cell, true));
+    return layout;
+}
+
+} // namespace attnlab

@@ -1,0 +1,119 @@
+#include "core/formats/table_reader.h"
+
+#include "core/base/error.h"
+#include "core/base/limits.h"
+#include "core/base/names.h"
+#include "core/formats/table_cell.h"
+#include "core/formats/table_layout.h"
+
+namespace attnlab {
+namespace {
+
+std::string tableFormat(const TableLayout& layout, bool commaSeen)
+{
+    const char separator = layout.dialect.separator;
+    std::string words = fmt::format("a table with {}", layout.firstNumber() + layout.columns == 1 ? "one column"
+                                                       : separator == ','                         ? "commas"
+                                                       : separator == ';'                         ? "semicolons"
+                                                       : separator == '\t'                        ? "tabs"
+                                                       : separator == '|'                         ? "bars"
+                                                                                                  : "spaces");
+    if (commaSeen)
+        words += " and decimal commas";
+    const std::string header = fmt::format("line {}", layout.headerLine);
+    return words + (layout.headerLine > 0
+                        ? ", labelled in " + header + (layout.rowLabels ? " and the first column" : "")
+                    : layout.rowLabels ? ", labelled in the first column"
+                                       : ", without labels");
+}
+
+/// Turns the rows below the header into numbers, one at a time, so that the text is never held twice.
+class TableBody {
+public:
+    explicit TableBody(const TableLayout& layout) : m_layout(layout), m_row(1, layout.columns) {}
+
+    void add(CsvRow& row, WeightStack& stack)
+    {
+        std::vector<std::string>& fields = row.fields;
+        const int first = m_layout.firstNumber();
+        while (sizeOf(fields) > first + m_layout.columns && fields.back().empty())
+            fields.pop_back();
+        if (sizeOf(fields) != first + m_layout.columns)
+            refuse("line {} has {}, but the other rows have {}", row.line,
+                   counted(std::max(sizeOf(fields) - first, 0), "number"), m_layout.columns);
+        if (stack.rows() == limits::importedSide)
+            refuse("line {0} is past the limit of {1} × {1} for a matrix", row.line, limits::importedSide);
+        for (int c = 0; c < m_layout.margin; ++c)
+            if (!fields[c].empty())
+                refuse("line {}, column {}: {} stands left of the table", row.line, c + 1, inQuotes(fields[c]));
+        for (int c = 0; c < m_layout.columns; ++c)
+            m_row(0, c) = number(row, first + c);
+        stack.matrices[0].appendRows(m_row);
+        if (m_layout.rowLabels)
+            stack.queries.push_back(csvFieldText(std::move(fields[first - 1])));
+    }
+
+    bool commaSeen() const { return m_commaLine > 0; }
+
+private:
+    double number(const CsvRow& row, int field)
+    {
+        const std::string& cell = row.fields[field];
+        const std::optional<double> value = cellNumber(cell, m_layout.decimalComma);
+        if (!value)
+            refuse("line {}, column {}: {} {}", row.line, field + 1, inQuotes(cell),
+                   cellNumber(cell, true) ? "could have a decimal comma or a thousands separator: use a decimal point"
+                                          : "is not a number");
+        if (m_layout.decimalComma)
+            noteDecimalMark(cell, row.line);
+        return *value;
+    }
+
+    /// Beside decimal commas, the point of "1.234" may group thousands.
+    void noteDecimalMark(const std::string& cell, int line)
+    {
+        if (const std::size_t point = cell.find('.'); point != std::string::npos && point + 4 == cell.size() &&
+                                                      std::abs(cellNumber(cell, false).value_or(0)) >= 1)
+            m_pointLine = line;
+        if (cell.find(',') != std::string::npos)
+            m_commaLine = line;
+        if (m_pointLine > 0 && m_commaLine > 0)
+            refuse("line {} has a decimal comma, so the point in line {} could be a thousands separator: use one "
+                   "decimal mark, and no separator",
+                   m_commaLine, m_pointLine);
+    }
+
+    const TableLayout& m_layout;
+    Matrix m_row;
+    int m_commaLine = 0;
+    int m_pointLine = 0;
+};
+
+} // namespace
+
+WeightFile parseTable(std::string_view text, const ReadOptions& options)
+{
+    const TableLayout layout = tableLayout(text, options);
+    if (layout.columns < 1)
+        refuse("has labels, but no column of numbers");
+    if (layout.columns > limits::importedSide)
+        refuse("has {0} columns, past the limit of {1} × {1} for a matrix", layout.columns, limits::importedSide);
+    WeightStack stack{.matrices = {Matrix()}};
+    TableBody body(layout);
+    visitCsv(text, layout.dialect, [&](CsvRow& row) {
+        if (row.line >= layout.firstLine)
+            body.add(row, stack);
+        return true;
+    });
+    for (const std::string& label : layout.header)
+        stack.keys.push_back(csvFieldText(label));
+    within(fmt::format("line {}", layout.headerLine), [&] { requireLabelCount(layout.columns, "column", stack.keys); });
+
+    WeightFile file{.format = tableFormat(layout, body.commaSeen()),
+                    .title = layout.title,
+                    .choices = {.header = layout.headerLine > 0, .rowLabels = layout.rowLabels}};
+    file.stacks.push_back(std::move(stack));
+    return file;
+}
+
+} // namespace attnlab

@@ -1,0 +1,123 @@
+#include "core/scene/imported_weights.h"
+
+#include "core/base/error.h"
+#include "core/base/limits.h"
+#include "core/base/names.h"
+
+#include <fmt/ranges.h>
+
+#include <cmath>
+
+namespace attnlab {
+namespace {
+
+bool sameCells(const Matrix& a, const Matrix& b)
+{
+    return a.cols() == b.cols() &&
+           std::equal(a.values().begin(), a.values().end(), b.values().begin(), b.values().end(),
+                      [](double x, double y) { return x == y || (std::isnan(x) && std::isnan(y)); });
+}
+
+bool sameStack(const WeightStack& a, const WeightStack& b)
+{
+    return a.name == b.name && a.leading == b.leading && a.queries == b.queries && a.keys == b.keys &&
+           std::equal(a.matrices.begin(), a.matrices.end(), b.matrices.begin(), b.matrices.end(), sameCells);
+}
+
+struct SumTally {
+    bool anyUnit = false;
+    bool anyOther = false;
+
+    void add(double sum) { (sumsToOne(sum) ? anyUnit : anyOther) |= sum != 0; }
+    bool allUnit() const { return anyUnit && !anyOther; }
+};
+
+} // namespace
+
+void WeightStack::transpose()
+{
+    for (Matrix& matrix : matrices)
+        matrix = matrix.transposed();
+    queries.swap(keys);
+}
+
+ImportedWeights::ImportedWeights(std::vector<WeightStack> stacks)
+{
+    ImportBudget budget;
+    for (const WeightStack& stack : stacks) {
+        budget.spend({stack.matrices.size(), std::uint64_t(stack.rows()), std::uint64_t(stack.cols())});
+        const auto checkLabels = [&] {
+            requireLabelCount(stack.rows(), "row", stack.queries);
+            requireLabelCount(stack.cols(), "column", stack.keys);
+        };
+        if (stack.name.empty())
+            checkLabels();
+        else
+            within(shortened(stack.name, 40), checkLabels);
+    }
+    m_stacks = std::make_shared<const std::vector<WeightStack>>(std::move(stacks));
+}
+
+bool ImportedWeights::operator==(const ImportedWeights& other) const
+{
+    return m_stacks == other.m_stacks ||
+           std::equal(stacks().begin(), stacks().end(), other.stacks().begin(), other.stacks().end(), sameStack);
+}
+
+void ImportBudget::spend(const std::vector<std::uint64_t>& shape)
+{
+    const int axes = sizeOf(shape);
+    if (axes > limits::importedAxes)
+        refuse("the array has {} dimensions, past the limit of {}", axes, limits::importedAxes);
+    const std::string size = fmt::to_string(fmt::join(shape, " × "));
+    if (std::count(shape.begin(), shape.end(), 0) > 0)
+        refuse("the array is empty: its size is {}", size);
+    const std::uint64_t rows = axes > 1 ? shape[axes - 2] : 1;
+    const std::uint64_t cols = axes > 0 ? shape[axes - 1] : 1;
+    if (std::max(rows, cols) > limits::importedSide)
+        refuse("the size is {0}, past the limit of {1} × {1} for a matrix", size, limits::importedSide);
+    double matrices = 1;
+    for (int axis = 0; axis < axes - 2; ++axis)
+        matrices *= static_cast<double>(shape[axis]);
+    m_matrices += matrices;
+    m_numbers += matrices * static_cast<double>(rows * cols);
+    if (m_matrices > limits::importedMatrices)
+        refuse("the size {} makes {:.0f} matrices, past the limit of {}", size, m_matrices, limits::importedMatrices);
+    if (m_numbers > limits::importedNumbers)
+        refuse("the size {} makes {:.0f} numbers, past the limit of {}", size, m_numbers, limits::importedNumbers);
+}
+
+void requireLabelCount(int size, std::string_view unit, const std::vector<std::string>& labels)
+{
+    if (!labels.empty() && sizeOf(labels) != size)
+        refuse("{}, {}", counted(size, unit), counted(sizeOf(labels), "label"));
+}
+
+bool sumsToOne(double sum)
+{
+    return std::abs(sum - 1) <= 0.0201; // tables are often rounded to two decimals
+}
+
+UnitSums unitSums(std::span<const WeightStack> stacks)
+{
+    SumTally rows;
+    SumTally columns;
+    for (const WeightStack& stack : stacks)
+        for (const Matrix& matrix : stack.matrices) {
+            std::vector<double> columnSums(matrix.cols());
+            for (int r = 0; r < matrix.rows(); ++r) {
+                double rowSum = 0;
+                for (int c = 0; c < matrix.cols(); ++c)
+                    if (const double value = matrix(r, c); std::isfinite(value)) {
+                        rowSum += value;
+                        columnSums[c] += value;
+                    }
+                rows.add(rowSum);
+            }
+            for (const double sum : columnSums)
+                columns.add(sum);
+        }
+    return rows.allUnit() ? UnitSums::Rows : columns.allUnit() ? UnitSums::Columns : UnitSums::Neither;
+}
+
+} // namespace attnlab

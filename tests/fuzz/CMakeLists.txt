@@ -1,0 +1,12 @@
+# Every file in core/ and ui/ here adds targets to the one fuzzer.
+add_executable(fuzz main.cpp)
+attnlab_add_folders(fuzz core)
+target_link_libraries(fuzz PRIVATE AttnLab::core)
+target_compile_definitions(fuzz PRIVATE ATTNLAB_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_options(fuzz PRIVATE -fsanitize=fuzzer)
+target_compile_options(attnlab_core PRIVATE -fsanitize=fuzzer-no-link)
+if(ATTNLAB_PROGRAM)
+    attnlab_add_folders(fuzz ui)
+    target_link_libraries(fuzz PRIVATE attnlab_ui)
+    target_compile_options(attnlab_ui PRIVATE -fsanitize=fuzzer-no-link)
+endif()

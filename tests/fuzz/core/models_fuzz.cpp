@@ -1,0 +1,71 @@
+#include "core/base/error.h"
+#include "core/formats/replace_file.h"
+#include "core/models/classifier.h"
+#include "core/models/model_library.h"
+#include "core/models/pretrained/transformer.h"
+#include "core/models/translator.h"
+#include "tests/fuzz/fuzz_target.h"
+
+#include <random>
+
+namespace attnlab::fuzz {
+namespace {
+
+namespace fs = std::filesystem;
+
+void useModelFile(std::string_view bytes)
+{
+    locateTensors(bytes);
+    const TrainedModel model = decodeModel(bytes);
+    if (const auto* translator = std::get_if<std::shared_ptr<const Translator>>(&model))
+        (*translator)->translate("a cat", {.maxSteps = 3});
+    if (const auto* classifier = std::get_if<std::shared_ptr<const Classifier>>(&model))
+        (*classifier)->classify("A cat. It sat.");
+}
+
+/// The files of a tiny pretrained model, with one of them replaced.
+class ChangedFolder {
+public:
+    ChangedFolder(const std::string& family, const std::string& file, std::string_view bytes)
+    {
+        fs::copy(fs::path(ATTNLAB_SOURCE_DIR) / "tests/fixtures/pretrained" / ("tiny-" + family), path);
+        if (file != "config.json")
+            fs::remove(path / "tokenizer.json"); // or the older files would not be read
+        replaceFile(path / file, bytes);
+    }
+    ~ChangedFolder()
+    {
+        std::error_code ignored;
+        fs::remove_all(path, ignored);
+    }
+    ChangedFolder(const ChangedFolder&) = delete;
+    ChangedFolder& operator=(const ChangedFolder&) = delete;
+
+    const fs::path path = fs::temp_directory_path() / fmt::format("attnlab-fuzz-{:08x}", std::random_device()());
+};
+
+/// The bytes stand in for whichever file they look most like.
+void useModelFolder(std::string_view bytes)
+{
+    const auto has = [&](std::string_view word) { return bytes.find(word) != std::string_view::npos; };
+    const std::string family = has("bert") || has("[CLS]") ? "bert" : has("t5") || has("<pad>") ? "t5" : "gpt2";
+    const std::string file = has("model_type")        ? "config.json"
+                             : has("tokenizer_class") ? "tokenizer_config.json"
+                             : has("added_tokens")    ? "tokenizer.json"
+                             : has("data_offsets")    ? "model.safetensors"
+                             : family == "bert"       ? "vocab.txt"
+                             : family == "t5"         ? "spiece.model"
+                             : bytes.starts_with('{') ? "vocab.json"
+                                                      : "merges.txt";
+    const ChangedFolder folder(family, file, bytes);
+    Transformer(folder.path).run("The café’s cat", {.maxSteps = 2});
+}
+
+const bool modelAdded = add({"model", {"tests/fixtures/pytorch/", "tests/fixtures/saved/model"}, useModelFile});
+const bool pretrainedAdded = add({"pretrained",
+                                  {"tests/fixtures/pretrained/tiny-bert/", "tests/fixtures/pretrained/tiny-gpt2/",
+                                   "tests/fixtures/pretrained/tiny-t5/"},
+                                  useModelFolder});
+
+} // namespace
+} // namespace attnlab::fuzz

@@ -1,0 +1,250 @@
+#include "ui/editors/import_dialog.h"
+
+#include "core/base/names.h"
+#include "core/formats/text_file.h"
+#include "core/scene/scene_model.h"
+#include "ui/editors/controls.h"
+#include "ui/figures/heatmap_plot.h"
+#include "ui/figures/style.h"
+
+#include <QtWidgets>
+
+namespace attnlab {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// A name is kept as its bytes, since what is shown may be cut short.
+void offerChoices(QComboBox& box, const std::vector<std::string>& choices, const std::string& chosen)
+{
+    box.clear();
+    for (const std::string& choice : choices)
+        box.addItem(displayText(shortened(choice, 40)).replace(',', ", "), QByteArray::fromStdString(choice));
+    box.setCurrentIndex(std::max(0, box.findData(QByteArray::fromStdString(chosen))));
+}
+
+std::string chosenIn(const QComboBox& box)
+{
+    return box.currentData().toByteArray().toStdString();
+}
+
+} // namespace
+
+ImportDialog::ImportDialog(std::string name, std::string bytes, const Scene& scene, const std::string& matrix,
+                           QWidget* parent)
+    : QDialog(parent), m_scene(scene),
+      m_reader(name, std::move(bytes), [this](ImportPreview preview) { present(std::move(preview)); }),
+      m_form(new QFormLayout), m_canvas(new QWidget), m_plot(std::make_unique<HeatmapPlot>(m_canvas)),
+      m_summary(plainLabel("Reading…")), m_note(plainLabel({}, "warning"))
+{
+    setObjectName("import");
+    setWindowTitle("Import");
+    m_canvas->installEventFilter(this);
+    m_summary->setObjectName("summary");
+    m_note->setObjectName("note");
+    QLabel* heading = plainLabel(displayText(shortened(name, 60)), "heading");
+    for (QLabel* label : {heading, m_summary, m_note})
+        label->setWordWrap(true);
+    buildForm(matrix);
+
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
+    buttons->button(QDialogButtonBox::Cancel)->setIcon({});
+    m_accept = buttons->addButton("Open", QDialogButtonBox::AcceptRole);
+    m_accept->setObjectName("accept");
+    m_accept->setDefault(true);
+    connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
+    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+
+    const QSize room = parent->window()->size();
+    auto* side = new QWidget;
+    side->setFixedWidth(std::max(330, room.width() * 27 / 100));
+    auto* column = new QVBoxLayout(side);
+    column->setContentsMargins({});
+    column->setSpacing(10);
+    column->addWidget(heading);
+    column->addWidget(m_summary);
+    column->addSpacing(6);
+    column->addLayout(m_form);
+    column->addSpacing(6);
+    column->addWidget(m_note);
+    column->addStretch();
+    column->addWidget(buttons);
+    auto* layout = new QHBoxLayout(this);
+    layout->setContentsMargins(12, 16, 16, 16);
+    layout->setSpacing(16);
+    layout->addWidget(m_canvas, 1);
+    layout->addWidget(side);
+    resize(std::max(840, room.width() * 7 / 10), std::max(480, room.height() * 2 / 3));
+    showControls();
+}
+
+ImportDialog::~ImportDialog()
+{
+    m_canvas->removeEventFilter(this);
+}
+
+void ImportDialog::buildForm(const std::string& onlyMatrix)
+{
+    const auto addChoice = [&](const QString& label, const std::function<void()>& chosen) {
+        auto* box = new QComboBox;
+        box->setObjectName(label);
+        box->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+        connect(box, &QComboBox::activated, this, [this, chosen] {
+            chosen();
+            request();
+        });
+        m_form->addRow(plainLabel(label, "muted"), box);
+        return box;
+    };
+    const auto addSwitch = [&](const QString& label, std::optional<bool>* choice = nullptr) {
+        QCheckBox* box = checkBox(label, false, [this, choice](bool on) {
+            if (choice != nullptr)
+                *choice = on;
+            request();
+        });
+        m_form->addRow(box);
+        return box;
+    };
+    m_form->setVerticalSpacing(10);
+    m_form->setFieldGrowthPolicy(QFormLayout::AllNonFixedFieldsGrow);
+    m_target = addChoice("Use as", [] {});
+    if (onlyMatrix.empty())
+        m_target->addItem("attention weights");
+    for (const InputSpec& spec : layoutOf(m_scene).inputs)
+        if (spec.kind != InputSpec::Kind::Words && (onlyMatrix.empty() || onlyMatrix == spec.key))
+            m_target->addItem(displayText(spec.name() + " of this scene"), QByteArray::fromStdString(spec.key));
+    m_array = addChoice("Array", [this] {
+        m_read.array = chosenIn(*m_array);
+        m_axes.clear();
+    });
+    m_axisOrder = addChoice("Leading axes", [this] { m_axes = chosenIn(*m_axisOrder); });
+    m_header = addSwitch("The first row holds labels", &m_read.header);
+    m_rowLabels = addSwitch("The first column holds labels", &m_read.rowLabels);
+    m_transpose = addSwitch("Transpose");
+    m_trim = addSwitch("Trim padding");
+    addLabelField("Rows", m_queries);
+    addLabelField("Columns", m_keys);
+}
+
+void ImportDialog::addLabelField(const QString& caption, LabelField& labels)
+{
+    labels.field = new QLineEdit;
+    labels.field->setObjectName(caption);
+    labels.field->setPlaceholderText("type a sentence");
+    connect(labels.field, &QLineEdit::textEdited, this, [this, &labels](const QString& text) {
+        labels.text = text.toStdString();
+        labels.field->setPlaceholderText("type a sentence");
+        request();
+    });
+    QToolButton* file = toolButton("File…", [this, &labels] { readLabelFile(labels); });
+    file->setObjectName(caption + " file");
+    file->setToolTip("A text file with a label on each line, or a sentence on each line");
+    labels.line = new QWidget;
+    auto* line = new QHBoxLayout(labels.line);
+    line->setContentsMargins({});
+    line->addWidget(labels.field, 1);
+    line->addWidget(file);
+    m_form->addRow(plainLabel(caption, "muted"), labels.line);
+}
+
+void ImportDialog::readLabelFile(LabelField& labels)
+{
+    const QString path = askOpenPath(this, "Labels", "All files (*)");
+    if (path.isEmpty())
+        return;
+    try {
+        labels.text = readText(path.toStdU16String());
+        labels.field->clear();
+        labels.field->setPlaceholderText(displayText(QFileInfo(path).fileName().toStdString()));
+        request();
+    } catch (const Error& error) {
+        m_note->setText(displayText(error.what()));
+    }
+}
+
+bool ImportDialog::ask()
+{
+    m_reader.request(m_read, {}, 300ms);
+    const bool accepted = m_failure.isEmpty() && exec() == QDialog::Accepted;
+    if (!m_failure.isEmpty())
+        throw Error(m_failure.toStdString());
+    return accepted;
+}
+
+std::string ImportDialog::matrix() const
+{
+    return chosenIn(*m_target);
+}
+
+void ImportDialog::request()
+{
+    m_accept->setEnabled(false);
+    m_reader.request(m_read, {m_axes, m_transpose->isChecked(), m_trim->isChecked(), m_queries.text, m_keys.text},
+                     25ms);
+}
+
+void ImportDialog::present(ImportPreview preview)
+{
+    if (!preview.file && !m_preview.file) {
+        m_failure = QString::fromStdString(preview.error);
+        reject();
+        return;
+    }
+    // After an error the last good picture and choices stay, so that the user can go back.
+    if (preview.trace || !m_preview.file)
+        m_preview = std::move(preview);
+    else
+        m_preview.error = preview.error;
+    if (m_preview.error.empty() && !matrix().empty())
+        try {
+            Scene tried = m_scene;
+            loadInput(tried, matrix(), m_preview.import.scene.imported);
+        } catch (const Error& error) {
+            m_preview.error = error.what();
+        }
+    showControls();
+    drawPreview();
+}
+
+void ImportDialog::showControls()
+{
+    const WeightFile nothing;
+    const WeightFile& file = m_preview.file ? *m_preview.file : nothing;
+    const bool asWeights = matrix().empty();
+    offerChoices(*m_array, file.arrays, m_read.array.empty() ? file.choices.array : m_read.array);
+    offerChoices(*m_axisOrder, axisChoices(file), m_axes.empty() ? m_preview.import.axes : m_axes);
+    for (QComboBox* box : {m_target, m_array, m_axisOrder})
+        m_form->setRowVisible(box, box->count() > 1);
+    for (const auto& [box, chosen, judged] : {std::tuple(m_header, m_read.header, file.choices.header),
+                                              std::tuple(m_rowLabels, m_read.rowLabels, file.choices.rowLabels)}) {
+        m_form->setRowVisible(box, judged.has_value());
+        box->setChecked(chosen.value_or(judged.value_or(false)));
+    }
+    m_form->setRowVisible(m_keys.line, asWeights);
+    m_accept->setText(asWeights ? "Open" : "Load");
+    m_accept->setEnabled(m_preview.trace && m_preview.error.empty());
+    if (m_preview.trace)
+        m_summary->setText(displayText(m_preview.import.summary));
+    m_note->setText(displayText(!m_preview.error.empty()       ? m_preview.error
+                                : asWeights && m_preview.trace ? m_preview.trace->notice
+                                                               : ""));
+}
+
+void ImportDialog::drawPreview()
+{
+    if (!m_preview.trace || !m_canvas->isVisible())
+        return;
+    const Heatmap heatmap(std::make_shared<const Moment>(m_preview.trace, Viewpoint{.finished = true}),
+                          {.em = std::max(14.0, 1.0 * fontInfo().pixelSize())});
+    m_plot->setHeatmaps(heatmap, heatmap, m_canvas->size());
+    m_plot->showAt(1);
+}
+
+bool ImportDialog::eventFilter(QObject* watched, QEvent* event)
+{
+    if (watched == m_canvas && (event->type() == QEvent::Resize || event->type() == QEvent::Show))
+        drawPreview();
+    return QDialog::eventFilter(watched, event);
+}
+
+} // namespace attnlab

@@ -1,0 +1,21 @@
+#include "ui/figures/weight_colour.h"
+
+#include "ui/figures/style.h"
+
+#include <cmath>
+
+namespace attnlab {
+
+QColor weightColour(const Moment& moment, double weight)
+{
+    if (std::isfinite(weight))
+        return weightColour(moment.view.colours, moment.trace->weightScale.share(weight));
+    return mixed(colour::warning, colour::paper, std::isnan(weight) ? 0 : weight > 0 ? 0.4 : 0.75);
+}
+
+double weightSalience(double weight)
+{
+    return std::isnan(weight) ? HUGE_VAL : weight;
+}
+
+} // namespace attnlab
