@@ -23,7 +23,7 @@ template <class... Args>
     throw Error(fmt::format(message, std::forward<Args>(args)...));
 }
 
-/// Runs `work`, putting "place: " before the message of any Error from it.
+/// Runs `work`, putting "place: " before the message of any Error from it. Running out of memory becomes one too.
 template <class Work>
 auto within(const std::string& place, Work&& work)
 {
@@ -31,6 +31,8 @@ auto within(const std::string& place, Work&& work)
         return std::forward<Work>(work)();
     } catch (const Error& error) {
         refuse("{}: {}", place, error.what());
+    } catch (const std::bad_alloc&) {
+        refuse("{}: there is not enough memory", place);
     }
 }
 

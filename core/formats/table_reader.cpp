@@ -5,6 +5,9 @@
 #include "core/base/names.h"
 #include "core/formats/table_cell.h"
 #include "core/formats/table_layout.h"
+#include "core/formats/text_file.h"
+
+#include <cmath>
 
 namespace attnlab {
 namespace {
@@ -27,6 +30,23 @@ std::string tableFormat(const TableLayout& layout, bool commaSeen)
                                        : ", without labels");
 }
 
+[[noreturn]] void refuseLongTable(int line)
+{
+    refuse("line {0} is past the limit of {1} × {1} for a matrix", line, limits::importedSide);
+}
+
+/// Counting lines is many times faster than reading their numbers, so a table that is too long is refused at once.
+void requireFewRows(std::string_view text, const TableLayout& layout)
+{
+    for (int number = 1, rows = 0; !text.empty(); ++number) {
+        const std::string_view line = takeLine(text);
+        const bool holdsNumbers = number >= layout.firstLine && sizeOf(line) >= layout.columns &&
+                                  line.find_first_of("0123456789") != std::string_view::npos;
+        if (holdsNumbers && ++rows > limits::importedSide)
+            refuseLongTable(number);
+    }
+}
+
 /// Turns the rows below the header into numbers, one at a time, so that the text is never held twice.
 class TableBody {
 public:
@@ -42,7 +62,7 @@ public:
             refuse("line {} has {}, but the other rows have {}", row.line,
                    counted(std::max(sizeOf(fields) - first, 0), "number"), m_layout.columns);
         if (stack.rows() == limits::importedSide)
-            refuse("line {0} is past the limit of {1} × {1} for a matrix", row.line, limits::importedSide);
+            refuseLongTable(row.line);
         for (int c = 0; c < m_layout.margin; ++c)
             if (!fields[c].empty())
                 refuse("line {}, column {}: {} stands left of the table", row.line, c + 1, inQuotes(fields[c]));
@@ -98,6 +118,7 @@ WeightFile parseTable(std::string_view text, const ReadOptions& options)
         refuse("has labels, but no column of numbers");
     if (layout.columns > limits::importedSide)
         refuse("has {0} columns, past the limit of {1} × {1} for a matrix", layout.columns, limits::importedSide);
+    requireFewRows(text, layout);
     WeightStack stack{.matrices = {Matrix()}};
     TableBody body(layout);
     visitCsv(text, layout.dialect, [&](CsvRow& row) {

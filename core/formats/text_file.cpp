@@ -3,7 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/limits.h"
 
-#include <utf8proc.h>
+#include <unicode/ustring.h>
 
 #include <fstream>
 #include <string_view>
@@ -26,8 +26,9 @@ std::string readBytes(const std::filesystem::path& path)
 
 std::string_view utf8Text(std::string_view bytes)
 {
-    if (utf8proc_decompose(reinterpret_cast<const utf8proc_uint8_t*>(bytes.data()), std::ssize(bytes), nullptr, 0,
-                           utf8proc_option_t{}) < 0)
+    UErrorCode outcome = U_ZERO_ERROR;
+    u_strFromUTF8(nullptr, 0, nullptr, bytes.data(), static_cast<std::int32_t>(bytes.size()), &outcome);
+    if (outcome == U_INVALID_CHAR_FOUND)
         refuse("is not UTF-8 text; save it as UTF-8");
     constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
     return bytes.substr(bytes.starts_with(byteOrderMark) ? byteOrderMark.size() : 0);

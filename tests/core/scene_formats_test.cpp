@@ -27,7 +27,7 @@ TEST(SceneFile, ABrokenOneNamesThePlaceAndTheCause)
              {"", "empty"},
              {"{\n\"attnlab\": 1,,", "line 2, column"},
              {"[]", "expected an object"},
-             {R"({"attnlab": 2})", "version is 2"},
+             {R"({"attnlab": 2})", "newer Attention Lab: its format version is 2"},
              {R"({"attnlab": 1, "model": "vectors"})", "needs “queries”"},
              {vectorsFile(R"({"rows": [[1, 2], [3]]})"), "keys.rows[1] has the length 1, but the first row has 2"},
              {vectorsFile(R"({"rows": [[1, "x"]]})"), "keys.rows[0][1]: expected a number, found \"x\""},
@@ -36,7 +36,7 @@ TEST(SceneFile, ABrokenOneNamesThePlaceAndTheCause)
              {vectorsFile(keys, R"(, "values": {"rows": [[1]]})"), "values has 1 row, but needs 2"},
              {vectorsFile(keys, R"(, "score": {"kind": "luong"})"), "score.kind: unknown score “luong”"},
              {vectorsFile(keys, R"(, "score": {"kind": "general"})"), "needs the parameter W"},
-             {vectorsFile(keys, R"(, "normalizer": {"temprature": 2})"), "unknown key “temprature”"},
+             {R"({"attnlab": 1, "model": "vectors", "querys": [[1]]})", "did you mean “queries”?"},
              {vectorsFile(keys, R"(, "normalizer": {"temperature": 0})"), "above 0"},
              {vectorsFile(keys, R"(, "mask": {"padding": [2]})"), "mask.padding names key 2"},
              {vectorsFile(keys, R"(, "mask": {"blocked": [[0, 1, 0]]})"), "mask.blocked has 3 columns, but needs 2"},
@@ -46,6 +46,26 @@ TEST(SceneFile, ABrokenOneNamesThePlaceAndTheCause)
              {std::string(65, '[') + std::string(65, ']'), "limit of 64"}})
         EXPECT_THAT(refusal([&text = text] { parseScene(text); }), HasSubstr(cause));
     EXPECT_THAT(refusal([] { readScene(sourcePath("LICENSE")); }), HasSubstr("LICENSE: not valid JSON"));
+}
+
+TEST(SceneFile, AMisspeltKeyGetsAWarningWithTheRightOne)
+{
+    const Scene scene = parseScene(vectorsFile("[[1, 2]]", R"(, "normalizer": {"temprature": 2}, "colour": 1)"));
+    EXPECT_EQ(scene.attention.normalizer.temperature, 1);
+    EXPECT_EQ(evaluate(scene).notice,
+              "The unknown key “colour” is ignored. "
+              "The unknown key “temprature” in normalizer is ignored: did you mean “temperature”?");
+}
+
+TEST(SceneFile, SizesThatMultiplyPastTheLimitAreRefusedUncomputed)
+{
+    Scene scene{.model = "self-attention", .inputs = {{"inputs", {{}, Matrix(2048, 1)}}}, .settings = {{"heads", 64}}};
+    for (const char* key : {"Wq", "Wk", "Wv"})
+        scene.put(key, Matrix(1, 64));
+    EXPECT_THAT(refusal([&] { parseScene(sceneText(scene)); }), HasSubstr("limit of 4 GB"));
+    scene = example("black-cat");
+    scene.settings["max_steps"] = 2049;
+    EXPECT_THAT(refusal([&] { parseScene(sceneText(scene)); }), HasSubstr("limit of 2048"));
 }
 
 TEST(SceneFile, TypedShorthandsGiveTheSameScene)

@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <map>
 
-// fuzz TARGET [libFuzzer's flags] [CORPUS]. Without a target, it lists them.
+// fuzz_parsers TARGET [libFuzzer's flags] [CORPUS]. Without a target, it lists them.
 
 namespace attnlab::fuzz {
 namespace {

@@ -1,4 +1,4 @@
-#include "tests/support/scenes.h"
+#include "tests/support/imports.h"
 
 #include <QImage>
 #include <QProcess>
@@ -64,6 +64,24 @@ TEST(CommandLine, ExportsWithoutADisplay)
     EXPECT_EQ(result.status, 0);
     EXPECT_EQ(result.err, "");
     EXPECT_EQ(QImage(path).size(), QSize(640, 400));
+}
+
+TEST(CommandLine, ImportsWeightsAndExportsThemAgain)
+{
+    const QTemporaryDir folder;
+    const QString half = QString::fromStdString(importFixture("array-half.npy").string());
+    const QString table = folder.filePath("<b>& 고양이 🐈.csv");
+    const Finished turned = runAttnlab({"export", half, "--transpose", "--keys", "=a -b c", "-o", table});
+    EXPECT_THAT(turned.err, testing::AllOf(HasSubstr("float16: 3 rows × 4 columns"), HasSubstr("columns sum to 1")));
+    EXPECT_THAT(readText(table.toStdString()), testing::StartsWith(",'=a,'-b,c\n1,0.5,0.125,0\n"));
+    EXPECT_EQ(runAttnlab({"export", table, "--transpose", "-o", folder.filePath("back.npy")}).status, 0);
+    EXPECT_EQ(readBytes(folder.filePath("back.npy").toStdString()), readBytes(importFixture("array-double.npy")));
+
+    const Finished loaded = runAttnlab({"run", "--example", "black-cat", "--json", "--load", "bias=" + half});
+    EXPECT_DOUBLE_EQ(nlohmann::json::parse(loaded.out)["sites"][0]["scores"][0][0].get<double>(),
+                     1.2 * 2 + 0.2 * 0.5 + 0.5);
+    EXPECT_THAT(runAttnlab({"run", half, "--keys", "a b c"}).err, HasSubstr("array-half.npy: 4 columns, 3 labels"));
+    EXPECT_EQ(runAttnlab({"run", "--example", "black-cat", "--transpose"}).status, 2);
 }
 
 TEST(CommandLine, RefusedInputIsStatusOneAndWrongUsageTwo)

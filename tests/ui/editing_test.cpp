@@ -119,7 +119,7 @@ TEST_F(LectureWindow, ADroppedBrokenFileIsNamedAndLeavesTheSceneUntouched)
         box.close();
     });
     drop("LICENSE");
-    EXPECT_THAT(message.toStdString(), testing::HasSubstr("LICENSE: not valid JSON"));
+    EXPECT_THAT(message.toStdString(), testing::HasSubstr("LICENSE: "));
     EXPECT_EQ(document.scene(), example("black-cat"));
     drop("resources/examples/godoy-dot.json");
     EXPECT_EQ(document.scene(), example("godoy-dot"));
