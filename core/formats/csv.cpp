@@ -79,6 +79,13 @@ bool looksLikeFormula(std::string_view text)
     return first != std::string_view::npos && std::string_view("=+-@\t\r").find(text[first]) != std::string_view::npos;
 }
 
+std::string csvQuoted(std::string_view text)
+{
+    std::string quoted(csv_write(nullptr, 0, text.data(), text.size()), '\0');
+    csv_write(quoted.data(), quoted.size(), text.data(), text.size());
+    return quoted;
+}
+
 } // namespace
 
 void visitCsv(std::string_view text, CsvDialect dialect, const std::function<bool(CsvRow&)>& visit)
@@ -102,15 +109,20 @@ std::vector<CsvRow> parseCsv(std::string_view text, char separator)
     return rows;
 }
 
+std::optional<std::string> csvUnquoted(std::string_view field)
+{
+    if (!field.starts_with('"'))
+        return std::nullopt;
+    const std::vector<CsvRow> rows = parseCsv(field, '\t');
+    const std::string text = rows.empty() ? "" : rows[0].fields[0];
+    return csvQuoted(text) == field ? std::optional(text) : std::nullopt;
+}
+
 std::string csvTextField(std::string_view text)
 {
     // Spreadsheets take a leading apostrophe to mean "this is text".
     std::string field = (looksLikeFormula(text) ? "'" : "") + std::string(text);
-    if (field.find_first_of(",;\" \t\r\n") == std::string::npos)
-        return field;
-    std::string quoted(csv_write(nullptr, 0, field.data(), field.size()), '\0');
-    csv_write(quoted.data(), quoted.size(), field.data(), field.size());
-    return quoted;
+    return field.find_first_of(",;\" \t\r\n") == std::string::npos ? field : csvQuoted(field);
 }
 
 std::string csvFieldText(std::string field)

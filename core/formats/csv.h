@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -23,6 +24,9 @@ void visitCsv(std::string_view text, CsvDialect dialect, const std::function<boo
 
 /// Splits delimited text with quoted fields. Rows with nothing in any field are left out.
 std::vector<CsvRow> parseCsv(std::string_view text, char separator);
+
+/// The text of one field in quotation marks; none unless it is quoted exactly as a CSV writer would.
+std::optional<std::string> csvUnquoted(std::string_view field);
 
 /// A user's text as one field: quoted when needed, and never a formula to a spreadsheet.
 std::string csvTextField(std::string_view text);

@@ -231,6 +231,23 @@ bool isTitle(SampleRows rows, const ReadOptions& options)
     return isHeader(rows.subspan(1));
 }
 
+/// The line of dashes under a Markdown table's header.
+bool isMarkdownRule(const CsvRow& row)
+{
+    return std::all_of(row.fields.begin(), row.fields.end(), [](const std::string& field) {
+        return field.empty() || (field.size() > 2 && field.find_first_not_of("-:") == std::string::npos);
+    });
+}
+
+/// A title is shorter than the header. Of two full lines, either could hold the labels.
+void requireOneHeader(const CsvRow& above, const CsvRow& header)
+{
+    if (const int labels = CellCensus(header.fields).filled(); labels > 1 && !isComment(above) &&
+                                                               above.fields.size() == header.fields.size() &&
+                                                               CellCensus(above.fields).filled() >= labels)
+        refuse("lines {} and {} both look like the header: keep one", above.line, header.line);
+}
+
 /// NumPy writes "# " before its header.
 void dropCommentMark(CsvRow& row, int width)
 {
@@ -254,6 +271,8 @@ TableLayout tableLayout(std::string_view text, const ReadOptions& options)
 {
     TableLayout layout{likeliestDialect(text)};
     std::vector<CsvRow> sample = sampleRows(text, layout.dialect);
+    if (layout.dialect.separator == '|')
+        std::erase_if(sample, isMarkdownRule);
     SampleRows rows = sample;
     if (const CellCensus all = censusOf(rows, 0); all.numbers() + all.missing == 0)
         refuse("has no table of numbers, and is not a scene, an .npy or .npz array, JSON or alignment text");
@@ -266,6 +285,8 @@ TableLayout tableLayout(std::string_view text, const ReadOptions& options)
     const SampleRows body = rows.subspan(headed ? 1 : 0);
     int width = usualWidth(body);
     bool cornered = false;
+    if (headed && rows.size() < sample.size() && layout.dialect.separator != ' ')
+        requireOneHeader(sample[sample.size() - rows.size() - 1], rows[0]);
     if (headed) {
         dropCommentMark(rows[0], width);
         layout.headerLine = rows[0].line;

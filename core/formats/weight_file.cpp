@@ -70,8 +70,6 @@ WeightFile parseWeightFile(std::string_view bytes, const ReadOptions& options)
 
 bool isAttnlabJson(std::string_view bytes)
 {
-    if (!fromFirstMark(bytes).starts_with('{'))
-        return false;
     constexpr std::size_t length = std::string_view("attnlab").size();
     for (std::size_t at = bytes.find('"'); at != std::string_view::npos; at = bytes.find('"', at + 1))
         if (const std::string_view rest = bytes.substr(at + 1); sameName(rest.substr(0, length), "attnlab") &&
@@ -89,9 +87,8 @@ bool isWeightFile(const std::filesystem::path& path)
     start.resize(stream.read(start.data(), std::ssize(start)).gcount());
     if (std::error_code failure; start.empty() || std::filesystem::file_size(path, failure) > limits::fileBytes)
         return false;
-    if (const std::string_view marks = fromFirstMark(start); !marks.empty() && !marks.starts_with('{'))
-        return true;
-    return !isAttnlabJson(start) && !isAttnlabJson(readBytes(path));
+    const std::string_view marks = fromFirstMark(start);
+    return !isAttnlabJson(start) && ((!marks.empty() && !marks.starts_with('{')) || !isAttnlabJson(readBytes(path)));
 }
 
 } // namespace attnlab

@@ -28,7 +28,7 @@ struct WeightFile {
 /// Tells the format by the content. Refusals name the place and the cause.
 WeightFile parseWeightFile(std::string_view bytes, const ReadOptions& options = {});
 
-/// Whether these bytes are JSON with an "attnlab" key, and so a file of this program's own.
+/// Whether these bytes have an "attnlab" key, and so are meant as this program's own JSON, even if it is broken.
 bool isAttnlabJson(std::string_view bytes);
 /// The reverse, for a file. False for one that is empty or cannot be read, of which readScene gives the cause.
 bool isWeightFile(const std::filesystem::path& path);

@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/matrix.h"
+#include "core/formats/csv.h"
 #include "core/formats/text_file.h"
 #include "core/text/unicode.h"
 
@@ -15,6 +16,16 @@ std::string_view takeUpTo(std::string_view& text, std::string_view ends)
     text.remove_prefix(taken.size());
     text.remove_prefix(text.starts_with("\r\n") ? 2 : text.empty() ? 0 : 1);
     return taken;
+}
+
+/// A spreadsheet encloses any field that has a quotation mark. In a plain file the marks belong to the sentences.
+bool isQuotedByASpreadsheet(std::string_view text)
+{
+    while (!text.empty())
+        if (const std::string_view field = takeUpTo(text, "\t\r\n");
+            field.find('"') != std::string_view::npos && !csvUnquoted(field))
+            return false;
+    return true;
 }
 
 std::string countOfLines(int count, std::string_view kind)
@@ -37,10 +48,15 @@ std::string PairsFile::summary() const
 
 PairsFile parsePairs(std::string_view text)
 {
+    const bool quoted = isQuotedByASpreadsheet(text);
+    const auto takeSentence = [&](std::string_view& line) {
+        const std::string_view field = takeUpTo(line, "\t");
+        return normalizedText(quoted ? csvUnquoted(field).value_or(std::string(field)) : std::string(field));
+    };
     PairsFile file;
     while (!text.empty()) {
         std::string_view line = takeUpTo(text, "\r\n");
-        SentencePair pair{normalizedText(takeUpTo(line, "\t")), normalizedText(takeUpTo(line, "\t"))};
+        SentencePair pair{takeSentence(line), takeSentence(line)};
         if (pair.source.empty() && pair.target.empty()) {
             ++file.blankLines;
         } else if (pair.source.empty() || pair.target.empty()) {

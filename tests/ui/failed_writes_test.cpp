@@ -6,9 +6,10 @@
 #include <QDir>
 #include <QTemporaryDir>
 
-#include <csignal>
 #include <sys/resource.h>
 #include <unistd.h>
+
+#include <csignal>
 
 // Every file goes through writeFile or replaceFile. These tests need POSIX.
 

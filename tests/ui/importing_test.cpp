@@ -28,7 +28,8 @@ protected:
     static void expectText(QWidget& dialog, const char* label, const QString& part)
     {
         const auto* shown = dialog.findChild<QLabel*>(label);
-        EXPECT_TRUE(QTest::qWaitFor([&] { return shown->text().contains(part); }, 60000)) << shown->text().toStdString();
+        EXPECT_TRUE(QTest::qWaitFor([&] { return shown->text().contains(part); }, 60000))
+            << shown->text().toStdString();
     }
 
     static void accept(QWidget& dialog)

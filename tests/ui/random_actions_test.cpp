@@ -52,8 +52,8 @@ protected:
             for (const Mark& mark : view->picture().marks)
                 if (mark.text.contains(notANumber) || std::isnan(mark.value.value_or(0)) ||
                     !std::isfinite(mark.rect.center().manhattanLength()))
-                    return testing::AssertionFailure() << view->objectName().toStdString() << ", " << mark.key << ": "
-                                                       << mark.text.toStdString();
+                    return testing::AssertionFailure()
+                           << view->objectName().toStdString() << ", " << mark.key << ": " << mark.text.toStdString();
         if (const Moment& moment = *player.moment(); moment.hasSite())
             for (const double weight : moment.site().numbers.weights.values())
                 if (!std::isfinite(weight))

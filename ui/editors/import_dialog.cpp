@@ -74,7 +74,7 @@ ImportDialog::ImportDialog(std::string name, std::string bytes, const Scene& sce
     layout->setSpacing(16);
     layout->addWidget(m_canvas, 1);
     layout->addWidget(side);
-    resize(std::max(840, room.width() * 7 / 10), std::max(480, room.height() * 2 / 3));
+    resize(std::max(840, room.width() * 7 / 10), std::max(480, room.height() * 3 / 5));
     showControls();
 }
 
@@ -234,8 +234,11 @@ void ImportDialog::drawPreview()
 {
     if (!m_preview.trace || !m_canvas->isVisible())
         return;
+    // A small matrix sets its own, larger type.
+    const Matrix& weights = m_preview.trace->sites[0].numbers.weights;
+    const bool few = std::max(weights.rows(), weights.cols()) <= 10;
     const Heatmap heatmap(std::make_shared<const Moment>(m_preview.trace, Viewpoint{.finished = true}),
-                          {.em = std::max(14.0, 1.0 * fontInfo().pixelSize())});
+                          {.em = few ? 0 : std::max(14.0, 1.0 * fontInfo().pixelSize())});
     m_plot->setHeatmaps(heatmap, heatmap, m_canvas->size());
     m_plot->showAt(1);
 }

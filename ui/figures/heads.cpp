@@ -64,7 +64,7 @@ void addWeightScale(Picture& picture, const Moment& moment, const QRectF& line, 
     for (int i = 0; i < 64; ++i)
         strip.colours.push_back(weightColour(moment.view.colours, i / 63.0));
     const double pixels = std::max(12.0, 0.8 * em);
-    const auto end = [](double value) { return displayText(numberText(value, shownExactly(value, 0) ? 0 : 1)); };
+    const auto end = [](double value) { return displayText(numberText(value, shownExactly(value, 0) ? 0 : 2)); };
     picture.text("scale/0", {line.topLeft(), QPointF(bar.left() - 0.3 * em, line.bottom())},
                  "weight  " + end(moment.trace->weightScale.low), pixels, colour::muted, Qt::AlignRight);
     picture.text("scale/1", {QPointF(bar.right() + 0.3 * em, line.top()), line.bottomRight()},

@@ -17,7 +17,13 @@ SiteAxis importedAxis(const char* meaning, std::vector<std::string> labels, int 
 {
     while (sizeOf(labels) < size)
         labels.push_back(std::to_string(labels.size() + 1));
-    return {meaning, std::move(labels)};
+    SiteAxis axis{meaning, std::move(labels)};
+    // Tokenizers leave a space before a word.
+    const auto padded = [](const std::string& label) { return trimmed(label).size() < label.size(); };
+    if (std::any_of(axis.labels.begin(), axis.labels.end(), padded))
+        for (const std::string& label : axis.labels)
+            axis.display.emplace_back(trimmed(label));
+    return axis;
 }
 
 std::string withSpaces(std::string name)
@@ -60,13 +66,13 @@ int strongestFinite(std::span<const double> row)
 std::string importedRowSentence(const Site& site, int row, int strongest)
 {
     const std::span<const double> weights = site.numbers.weights.row(row);
-    const std::string query = inQuotes(site.queries.labels[row]);
+    const std::string query = inQuotes(site.queries.shown()[row]);
     if (strongest < 0)
         return query + " has no finite weight.";
     const auto ties = std::count(weights.begin(), weights.end(), weights[strongest]);
     if (ties > 1)
         return fmt::format("{} gives its largest weight to {} keys alike.", query, ties);
-    return fmt::format("{} looks most at {}.", query, inQuotes(site.keys.labels[strongest]));
+    return fmt::format("{} looks most at {}.", query, inQuotes(site.keys.shown()[strongest]));
 }
 
 Derivation importedRowSum(Working& working, int /*row*/, int /*col*/)
@@ -84,11 +90,11 @@ Sheet importedSheet(const Trace& trace, const SheetRequest& request)
     const int row = trace.walks[0].steps[request.step].row;
     const std::span<const double> weights = site.numbers.weights.row(row);
     const int strongest = strongestFinite(weights);
-    const bool barsFit =
-        trace.weightScale == WeightScale() && std::isfinite(std::accumulate(weights.begin(), weights.end(), 0.0));
+    const bool barsFit = trace.weightScale.low == 0 && trace.weightScale.high <= 1 &&
+                         std::isfinite(std::accumulate(weights.begin(), weights.end(), 0.0));
     Sheet sheet{.title = fmt::format("Row {}{}{}", row + 1, site.title.empty() ? "" : ", ", site.title),
-                .opening = fmt::format("Where does {} look?", inQuotes(site.queries.labels[row])),
-                .keyLabels = site.keys.labels,
+                .opening = fmt::format("Where does {} look?", inQuotes(site.queries.shown()[row])),
+                .keyLabels = site.keys.shown(),
                 .key = request.key >= 0 && request.key < sizeOf(weights) ? request.key : std::max(strongest, 0),
                 .decimals = request.decimals};
     const int stage =
@@ -114,10 +120,36 @@ Sheet importedSheet(const Trace& trace, const SheetRequest& request)
     return sheet;
 }
 
+/// Whether the last row, or column, is the sum of the others, as a spreadsheet's totals are.
+bool endsInTotals(const Matrix& matrix, bool lastColumn)
+{
+    const int last = (lastColumn ? matrix.cols() : matrix.rows()) - 1;
+    const auto at = [&](int line, int i) { return lastColumn ? matrix(line, i) : matrix(i, line); };
+    for (int line = 0; line < (lastColumn ? matrix.rows() : matrix.cols()); ++line) {
+        double sum = 0;
+        for (int i = 0; i < last; ++i)
+            sum += at(line, i);
+        if (!sumsToOne(sum / at(line, last)))
+            return false;
+    }
+    return last > 1;
+}
+
+/// 0 to 1, unless the numbers lie outside that, or are all so faint that it would show nothing.
+WeightScale scaleFor(double least, double most)
+{
+    if (least < -1e-3 || most > 1 + 1e-3)
+        return {least, std::max(most, 1.0)};
+    for (const double high : {0.02, 0.04, 0.1})
+        if (most > 0 && most < high)
+            return {0, high};
+    return {};
+}
+
 /// Sets the colour scale, and says what is unusual about the numbers.
 void surveyImport(std::span<const WeightStack> stacks, Trace& trace)
 {
-    WeightScale range;
+    WeightScale range{0, 0};
     std::int64_t notFinite = 0;
     for (const WeightStack& stack : stacks)
         for (const Matrix& matrix : stack.matrices)
@@ -127,13 +159,18 @@ void surveyImport(std::span<const WeightStack> stacks, Trace& trace)
                 else
                     ++notFinite;
     std::vector<std::string> notes;
-    if (const UnitSums sums = unitSums(stacks); sums != UnitSums::Rows)
-        notes.emplace_back(sums == UnitSums::Columns ? "The columns sum to 1, not the rows: you may want to transpose."
-                                                     : "Neither the rows nor the columns sum to 1.");
-    if (range.low < -1e-3 || range.high > 1 + 1e-3) {
-        trace.weightScale = range;
-        notes.push_back(fmt::format("The scale is {} to {}.", numberText(range.low, 2), numberText(range.high, 2)));
+    const UnitSums sums = unitSums(stacks);
+    if (sums == UnitSums::Columns)
+        notes.emplace_back("The columns sum to 1, not the rows: you may want to transpose.");
+    if (sums == UnitSums::Neither) {
+        notes.emplace_back("Neither the rows nor the columns sum to 1.");
+        for (const bool column : {false, true})
+            if (endsInTotals(stacks[0].matrices[0], column))
+                notes.push_back(fmt::format("The last {} is the sum of the others.", column ? "column" : "row"));
     }
+    const WeightScale scale = trace.weightScale = scaleFor(range.low, range.high);
+    if (scale != WeightScale())
+        notes.push_back(fmt::format("The scale is {} to {}.", numberText(scale.low, 2), numberText(scale.high, 2)));
     if (notFinite > 0)
         notes.push_back(
             fmt::format("{} NaN or infinite.", notFinite == 1 ? "1 cell is" : fmt::format("{} cells are", notFinite)));

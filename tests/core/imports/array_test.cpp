@@ -53,6 +53,12 @@ TEST(Arrays, ARefusalNamesThePlaceAndTheCause)
         EXPECT_THAT(importRefusal(bytes), HasSubstr(cause));
 }
 
+TEST(Arrays, ABrokenSceneIsNotTakenForWeights)
+{
+    EXPECT_TRUE(isAttnlabJson("// my scene\n{\"attnlab\": 1}"));
+    EXPECT_FALSE(isAttnlabJson(R"({"weights": [[1]], "keys": ["attnlab"]})"));
+}
+
 TEST(Arrays, ALimitIsNamedBeforeTheNumbersAreLookedFor)
 {
     for (const auto& [bytes, cause] : std::vector<std::pair<std::string, std::string>>{

@@ -44,13 +44,17 @@ TEST(ImportedScene, NothingIsTransposedOrNormalizedInSilence)
     const Trace neither = evaluate(importedScene("0.5,3.5\n-2.0,0.1\n"));
     EXPECT_THAT(neither.notice, HasSubstr("Neither"));
     EXPECT_EQ(neither.weightScale, (WeightScale{-2, 3.5}));
+    EXPECT_EQ(evaluate(importedScene("0.01,0.03\n")).notice,
+              "Neither the rows nor the columns sum to 1. The scale is 0.00 to 0.04.");
+    EXPECT_THAT(evaluate(importedScene("0.2,0.8\n0.5,0.5\n0.7,1.3\n")).notice, HasSubstr("last row is the sum"));
 }
 
 TEST(ImportedScene, LabelsAreTypedOrListedAndMustFit)
 {
     const char* padded = "0.5,0.25,0.25,0,0\n0.1,0.9,0,0,0\n0,0,0,0,0\n";
-    const Site site = evaluate(importedScene(padded, {.trimPadding = true, .queries = "le\r\nchat\r\n", .keys = "the cat."}))
-                          .sites.at(0);
+    const Site site =
+        evaluate(importedScene(padded, {.trimPadding = true, .queries = "le\r\nchat\r\n", .keys = "the cat."}))
+            .sites.at(0);
     EXPECT_EQ(site.numbers.weights, (Matrix{{0.5, 0.25, 0.25}, {0.1, 0.9, 0}}));
     EXPECT_EQ(site.queries.labels, (Labels{"le", "chat"}));
     EXPECT_EQ(site.keys.labels, (Labels{"the", "cat", "."}));
@@ -111,7 +115,10 @@ protected:
             GTEST_SKIP() << "ATTNLAB_TEST_DATA is not set";
     }
 
-    static std::string bytesOf(const std::string& name) { return readBytes(outsideData("data/weights/" + name).value_or("")); }
+    static std::string bytesOf(const std::string& name)
+    {
+        return readBytes(outsideData("data/weights/" + name).value_or(""));
+    }
     static Trace traceOf(const std::string& name, const ImportOptions& options = {})
     {
         return evaluate(importedScene(bytesOf(name), options));

@@ -30,15 +30,17 @@ TEST(Tables, ThoseOfNumPyHaveNoLabels)
 
 TEST(Tables, OneTableAsPeopleSaveIt)
 {
-    for (const char* text : {"\"\",\"the\",\"cat\"\n\"le\",0.75,0.25\n\"chat\",-0.1,1\n", // R's write.csv
-                             "\"the\" \"cat\"\n\"le\" 0.75 0.25\n\"chat\" -0.1 1\n",      // and write.table
-                             "\xEF\xBB\xBF;the;cat\r\nle;0,75;0,25\r\nchat;-0,1;1\r\n",
-                             "sep=;\n;the;cat\nle;0,75;0,25\nchat;-0,1;1\n",
-                             "Head 3,,\n,,\n,the,cat\nle,75%,25%\n,,\nchat,−10%,100%\n,,\n",
-                             "word\tthe\tcat\rle\t75,0 %\t25,0 %\rchat\t-10,0 %\t100,0 %\r",
-                             ",the,cat\nle,\"0,75\",\"0,25\"\nchat,\"-0,1\",1", ",,,\n,,the,cat\n,le,.75,.25\n,chat,-.1,1\n",
-                             "       the   cat\nle    0.75  0.25\nchat -0.10  1.00\n",
-                             ", the, cat,\nle, 7.5E-01, +0.25,\nchat, -1e-1, 1,\n"}) {
+    for (const char* text :
+         {"\"\",\"the\",\"cat\"\n\"le\",0.75,0.25\n\"chat\",-0.1,1\n", // R's write.csv
+          "\"the\" \"cat\"\n\"le\" 0.75 0.25\n\"chat\" -0.1 1\n",      // and write.table
+          "\xEF\xBB\xBF;the;cat\r\nle;0,75;0,25\r\nchat;-0,1;1\r\n",
+          "|      |   the |   cat |\n|:-----|------:|------:|\n| le   |  0.75 |  0.25 |\n| chat | -0.1  |  1    |\n",
+          "sep=;\n;the;cat\nle;0,75;0,25\nchat;-0,1;1\n",
+          "Head 3,,\n,,\n,the,cat\nle,75%,25%\n,,\nchat,−10%,100%\n,,\n",
+          "word\tthe\tcat\rle\t75,0 %\t25,0 %\rchat\t-10,0 %\t100,0 %\r",
+          ",the,cat\nle,\"0,75\",\"0,25\"\nchat,\"-0,1\",1", ",,,\n,,the,cat\n,le,.75,.25\n,chat,-.1,1\n",
+          "       the   cat\nle    0.75  0.25\nchat -0.10  1.00\n",
+          ", the, cat,\nle, 7.5E-01, +0.25,\nchat, -1e-1, 1,\n"}) {
         SCOPED_TRACE(text);
         const WeightStack stack = firstStack(text);
         EXPECT_EQ(stack.matrices.at(0), (Matrix{{0.75, 0.25}, {-0.1, 1}}));
@@ -74,6 +76,7 @@ TEST(Tables, ARefusalNamesThePlaceAndTheCause)
              {"0.1,0.2,0.7\n\n0.5,0.5\n0.3,0.3,0.4\n", "line 3 has 2 numbers, but the other rows have 3"},
              {"a,b,c\n.2,.2,.2,.2,.2\n.2,.2,.2,.2,.2\n", "line 1: 5 columns, 3 labels"},
              {",a,b\nx,0.5,0.5\ny,0.5,oops\n", "line 3, column 3: “oops” is not a number"},
+             {",a,b\n,%,%\nx,0.5,0.5\n", "lines 1 and 2 both look like the header"},
              {"0,5;1.234\n0,5;2\n", "thousands separator"},
              {",caf\xE9,b\nx,0.5,0.5\n", "save it as UTF-8"},
              {std::string{'\xFF', '\xFE', '1', '\0'}, "save it as UTF-8"},
@@ -84,8 +87,8 @@ TEST(Tables, ARefusalNamesThePlaceAndTheCause)
 
 TEST(Tables, AnExportReadsBackUnchangedWhateverItsLabels)
 {
-    const Labels awkward{"=1+1", "+",  "-1",   "@a",  "'=",    "'",    "NA",  "1",   "0.5", ",",  "\"",
-                         ";",    "a b", " a ", "a\nb", "\tx",  "<b>&", "قطة", "🐈", "#",   "[", "|||"};
+    const Labels awkward{"=1+1", "+",   "-1",  "@a",   "'=",  "'",    "NA",  "1", "0.5", ",", "\"",
+                         ";",    "a b", " a ", "a\nb", "\tx", "<b>&", "قطة", "🐈", "#",   "[", "|||"};
     Random random(1);
     for (int round = 0; round < 400; ++round) {
         const auto draw = [&] {
@@ -95,7 +98,8 @@ TEST(Tables, AnExportReadsBackUnchangedWhateverItsLabels)
         };
         Site site{.queries = {.labels = draw()}, .keys = {.labels = draw()}};
         site.numbers.weights = randomMatrix(sizeOf(site.queries.labels), sizeOf(site.keys.labels), random);
-        const std::string csv = siteCsv(site, false, std::vector(site.queries.labels.size(), RowProgress{.weighted = true}));
+        const std::string csv =
+            siteCsv(site, false, std::vector(site.queries.labels.size(), RowProgress{.weighted = true}));
         SCOPED_TRACE(csv);
         EXPECT_THAT(csv, testing::Not(testing::ContainsRegex("[,\n]\"?(=1|@a)")));
         const WeightStack stack = firstStack(csv);

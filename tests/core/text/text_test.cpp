@@ -49,6 +49,13 @@ TEST(Pairs, OddLinesAreCounted)
     EXPECT_THAT(refusal([] { parsePairs("Go.,Va !\n"); }), HasSubstr("a tab"));
 }
 
+TEST(Pairs, ASpreadsheetsQuotationMarksAreRemovedButNotASentencesOwn)
+{
+    const auto expected = ElementsAre(SentencePair{R"("Go," he said.)", "Va, dit-il."});
+    EXPECT_THAT(parsePairs("\"\"\"Go,\"\" he said.\"\t\"Va, dit-il.\"\n").pairs, expected);
+    EXPECT_THAT(parsePairs("\"Go,\" he said.\tVa, dit-il.\n").pairs, expected);
+}
+
 TEST(Pairs, ProfanityIsFoundOnEitherSideButNotInsideWords)
 {
     std::vector<SentencePair> pairs{
