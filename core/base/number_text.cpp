@@ -58,7 +58,9 @@ bool hasDecimalComma(std::string_view text)
     if (comma == std::string_view::npos)
         return false;
     const std::size_t lead = text.find_first_of("0123456789");
-    const bool mayGroupThousands = text.size() - comma == 4 && lead < comma && text[lead] != '0' && comma - lead <= 3;
+    const std::size_t end = std::min(text.find_first_not_of("0123456789eE", comma + 1), text.size());
+    const bool threeDigits = end - comma == 4 && text.find_first_of("eE", comma) >= end;
+    const bool mayGroupThousands = threeDigits && lead < comma && text[lead] != '0' && comma - lead <= 3;
     return !mayGroupThousands;
 }
 

@@ -97,24 +97,26 @@ std::vector<WeightStack> bySentence(WeightStack whole, const std::string& axes)
 }
 
 /// Tokens are split at spaces. Only if that does not fit is punctuation split off, as in a typed sentence.
-Words wordsOfLine(const std::string& line, int size)
+/// `used` is the size without any padding that will be trimmed.
+Words wordsOfLine(const std::string& line, int size, int used)
 {
+    const auto fits = [&](const Words& words) { return sizeOf(words) == size || sizeOf(words) == used; };
     Words tokens = splitAtSpaces(line, limits::importedSide);
-    if (sizeOf(tokens) == size)
+    if (fits(tokens))
         return tokens;
     Words words = splitWords(line);
-    if (sizeOf(words) == size)
+    if (fits(words))
         return words;
     std::erase(words, ",");
-    return sizeOf(words) == size ? words : tokens;
+    return fits(words) ? words : tokens;
 }
 
 /// The labels that a text gives to stack `index` of `count`.
-Words givenLabels(const Words& lines, int index, int count, int size)
+Words givenLabels(const Words& lines, int index, int count, int size, int used)
 {
     if (lines.size() == 1 ||
         (count > 1 && sizeOf(lines) == count && (count != size || lines[0].find(' ') != std::string::npos)))
-        return wordsOfLine(lines[lines.size() == 1 ? 0 : index], size);
+        return wordsOfLine(lines[lines.size() == 1 ? 0 : index], size, used);
     if (count > 1 && sizeOf(lines) != size)
         refuse("{}, {} of labels", counted(count, "sentence"), counted(sizeOf(lines), "line"));
     return lines;
@@ -134,9 +136,8 @@ int lengthWithoutPadding(const Words& labels, int size, int used)
     return length;
 }
 
-void trimPadding(WeightStack& stack)
+void trimPadding(WeightStack& stack, int usedRows, int usedCols)
 {
-    const auto [usedRows, usedCols] = usedSize(stack.matrices);
     const int rows = lengthWithoutPadding(stack.queries, stack.rows(), usedRows);
     const int cols = lengthWithoutPadding(stack.keys, stack.cols(), usedCols);
     if (sizeOf(stack.queries) == stack.rows())
@@ -204,12 +205,14 @@ Import importWeights(WeightFile file, const ImportOptions& options, const std::s
         WeightStack& stack = stacks[i];
         if (options.transpose)
             stack.transpose();
+        const auto [rows, cols] =
+            options.trimPadding ? usedSize(stack.matrices) : std::pair(stack.rows(), stack.cols());
         if (!queries.empty())
-            stack.queries = givenLabels(queries, i, sizeOf(stacks), stack.rows());
+            stack.queries = givenLabels(queries, i, sizeOf(stacks), stack.rows(), rows);
         if (!keys.empty())
-            stack.keys = givenLabels(keys, i, sizeOf(stacks), stack.cols());
+            stack.keys = givenLabels(keys, i, sizeOf(stacks), stack.cols(), cols);
         if (options.trimPadding)
-            trimPadding(stack);
+            trimPadding(stack, rows, cols);
     }
     if (options.transpose || options.trimPadding)
         result.summary += fmt::format(" {} to {}.",

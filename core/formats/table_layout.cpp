@@ -195,7 +195,7 @@ bool isNumericHeader(SampleRows rows)
     const CellCensus all(row.fields);
     const CellCensus column(firstColumn(body));
     if (row.fields[0].empty()) // a corner, unless it is a missing weight among others
-        return column.fractions == 0 || column.words > 0 || column.beyondUnit;
+        return all.words > 0 || column.fractions == 0 || column.words > 0 || column.beyondUnit || rowsSumToOne(body, 1);
     if (sizeOf(row.fields) + 1 == width &&
         (column.words > 0 || (all.fractions == 0 && column.fractions == 0 && censusOf(body, 1).fractions > 0)))
         return all.words == 0 || all.fractions == 0;

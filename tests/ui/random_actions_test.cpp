@@ -10,8 +10,10 @@ class RestlessUser : public LectureWindow {
 protected:
     RestlessUser()
     {
-        // Menus and dialogs may run their own event loop.
-        QObject::connect(&m_watcher, &QTimer::timeout, [this] { answerWhatIsOpen(); });
+        QLoggingCategory::setFilterRules("default.warning=false"); // the offscreen platform complains of every menu
+        // Menus and dialogs run their own event loops, one within another, so each answer is an event of its own.
+        QObject::connect(
+            &m_watcher, &QTimer::timeout, &m_watcher, [this] { answerWhatIsOpen(); }, Qt::QueuedConnection);
         m_watcher.start(1);
     }
 

@@ -1,6 +1,8 @@
 #include "core/formats/trace_output.h"
 #include "tests/support/imports.h"
 
+#include <numeric>
+
 namespace attnlab::test {
 namespace {
 
@@ -98,11 +100,16 @@ TEST(Tables, AnExportReadsBackUnchangedWhateverItsLabels)
         };
         Site site{.queries = {.labels = draw()}, .keys = {.labels = draw()}};
         site.numbers.weights = randomMatrix(sizeOf(site.queries.labels), sizeOf(site.keys.labels), random);
+        for (int r = 0; r < site.numbers.weights.rows(); ++r) { // to sum to 1
+            const std::span<double> row = site.numbers.weights.row(r);
+            row[0] = 1 - std::accumulate(row.begin() + 1, row.end(), 0.0);
+        }
         const std::string csv =
             siteCsv(site, false, std::vector(site.queries.labels.size(), RowProgress{.weighted = true}));
         SCOPED_TRACE(csv);
         EXPECT_THAT(csv, testing::Not(testing::ContainsRegex("[,\n]\"?(=1|@a)")));
-        const WeightStack stack = firstStack(csv);
+        WeightStack stack;
+        ASSERT_EQ(refusal([&] { stack = firstStack(csv); }), "(not refused)");
         ASSERT_EQ(stack.queries, site.queries.labels);
         ASSERT_EQ(stack.keys, site.keys.labels);
         ASSERT_EQ(stack.matrices.at(0), site.numbers.weights);
