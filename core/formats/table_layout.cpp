@@ -72,7 +72,7 @@ std::vector<CsvRow> sampleRows(std::string_view text, CsvDialect dialect)
     return rows;
 }
 
-/// The right separator leaves the most text inside cells that are numbers.
+/// The right separator leaves the most text, other than commas, inside cells that are numbers.
 CsvDialect likeliestDialect(std::string_view text)
 {
     CsvDialect best{'\t'};
@@ -84,7 +84,8 @@ CsvDialect likeliestDialect(std::string_view text)
             std::size_t bytes = 0;
             for (const CsvRow& row : sampleRows(text, {separator, quoted}))
                 for (const std::string& cell : row.fields)
-                    bytes += row.fields.size() > 1 && cellNumber(cell, true) ? cell.size() : 0;
+                    if (row.fields.size() > 1 && cellNumber(cell, true))
+                        bytes += cell.size() - std::count(cell.begin(), cell.end(), ',');
             if (bytes > mostBytes) {
                 mostBytes = bytes;
                 best = {separator, quoted};
@@ -225,9 +226,10 @@ bool isTitle(SampleRows rows, const ReadOptions& options)
         return true;
     if (isComment(row))
         return filled - (row.fields[0] == "#" ? 1 : 0) != width;
-    // A lone cell heads one column of numbers, but a row label with only missing numbers is as wide as the rest.
+    // After a corner, a lone cell is the only label that is not empty.
     if (filled == 1 && width > 1)
-        return !(width == 2 && row.fields[0].empty());
+        return !row.fields[0].empty() ||
+               (width > 2 && (sizeOf(row.fields) != width || !hasLabelColumn(rows.subspan(1), width)));
     return isHeader(rows.subspan(1));
 }
 

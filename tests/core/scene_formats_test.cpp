@@ -68,6 +68,14 @@ TEST(SceneFile, SizesThatMultiplyPastTheLimitAreRefusedUncomputed)
     EXPECT_THAT(refusal([&] { parseScene(sceneText(scene)); }), HasSubstr("limit of 2048"));
 }
 
+TEST(SceneFile, ScoresThatOverflowAreRefused)
+{
+    for (const char* inputs : {R"("vectors", "queries": [1e308], "keys": [1e308])",
+                               R"("pooling", "inputs": [9], "W": [9, 9], "b": [0, 0], "u": [1e308, 1e308])"})
+        EXPECT_THAT(refusal([&] { evaluate(parseScene(fmt::format(R"({{"attnlab": 1, "model": {}}})", inputs))); }),
+                    HasSubstr("overflows"));
+}
+
 TEST(SceneFile, TypedShorthandsGiveTheSameScene)
 {
     EXPECT_EQ(

@@ -51,11 +51,13 @@ public:
         checkFinite(inner, "h·W + b");
         pooling.keys = tanhOf(inner);
         const Attention<double> attention(scene->attention, pooling.query.cols(), pooling.keys, pooling.states);
+        // Not within the braces: GCC 12 destroys a partly listed member twice if a later one throws.
+        Attended<double> numbers = attention.attend(pooling.query, 0, {}, environment.stop);
         Trace trace;
         trace.sites = {{.name = "attention",
                         .queries = {"query", {"u"}},
                         .keys = {"word looked at", scene->labels("inputs", "h")},
-                        .numbers = attention.attend(pooling.query, 0, {}, environment.stop)}};
+                        .numbers = std::move(numbers)}};
         trace.result = trace.sites[0].numbers.context;
         trace.walks = {{"",
                         {{"pool", poolingStages(scene->attention)}},

@@ -45,11 +45,13 @@ public:
     {
         const Matrix& queries = scene->numbers("queries");
         const Attention<double> attention(scene->attention, queries.cols(), scene->numbers("keys"), valuesOf(*scene));
+        // Not within the braces: GCC 12 destroys a partly listed member twice if a later one throws.
+        Attended<double> numbers = attention.attend(queries, 0, {}, environment.stop);
         Trace trace;
         trace.sites = {{.name = "attention",
                         .queries = {"query that looks", scene->labels("queries", "q")},
                         .keys = {"key looked at", scene->labels("keys", "k")},
-                        .numbers = attention.attend(queries, 0, {}, environment.stop)}};
+                        .numbers = std::move(numbers)}};
         Walk& walk = trace.walks.emplace_back();
         for (int row = 0; row < queries.rows(); ++row)
             walk.steps.push_back({trace.sites[0].queries.labels[row], attentionStages(scene->attention), row});

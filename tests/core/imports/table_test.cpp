@@ -52,6 +52,11 @@ TEST(Tables, OneTableAsPeopleSaveIt)
     EXPECT_EQ(importedScene("Head 3,,\n,the,cat\nle,1,0\n").title, "Head 3");
 }
 
+TEST(Tables, ALabelMayBeEmpty)
+{
+    EXPECT_EQ(firstStack(",cat,\nle,0.5,0.5\n").keys, (Labels{"cat", ""}));
+}
+
 TEST(Tables, TheUserOverrulesWhatWasJudged)
 {
     const char* text = "1,2,3\n4,5,6\n7,8,9\n";
