@@ -126,7 +126,7 @@ TEST(Edits, APastedBlockGrowsATableButNotAParameter)
     EXPECT_THAT(refusal([&] {
                     replaceInput(scene, "score.W", {{}, Matrix(3, 2)});
                 }),
-                HasSubstr("has 2 rows, but the pasted block needs 3"));
+                HasSubstr("has 2 rows, but the new block has 3"));
     EXPECT_THAT(refusal([&] { resizeAxis(scene, axis::keyWidth, 1025); }), HasSubstr("limit of 1024"));
 }
 
