@@ -40,6 +40,25 @@ std::string withQuotedNonFinite(std::string_view text)
     return result;
 }
 
+/// Counting brackets is many times faster than parsing, so a matrix that is too long is refused at once.
+void requireFewJsonRows(std::string_view text)
+{
+    int rows = 0; // innermost lists in a run
+    char previous = 0;
+    bool inString = false;
+    for (std::size_t i = 0; i < text.size(); ++i) {
+        const char c = text[i];
+        inString ^= c == '"';
+        i += c == '\\' ? 1 : 0;
+        if (inString || (c != '[' && c != ']' && c != ':'))
+            continue;
+        rows = c == ']' && previous == '[' ? rows + 1 : c == '[' ? rows : 0;
+        previous = c;
+        if (rows > limits::importedSide)
+            refuse("a list has more than {0} rows, past the limit of {0} × {0} for a matrix", limits::importedSide);
+    }
+}
+
 double jsonCell(const JsonNode& row, int col)
 {
     const Json& cell = row.value()[col];
@@ -186,6 +205,7 @@ Json cellsJson(const Matrix& matrix)
 
 WeightFile parseJsonWeights(std::string_view text)
 {
+    requireFewJsonRows(text);
     const bool mayBeBare =
         text.find("NaN") != std::string_view::npos || text.find("Infinity") != std::string_view::npos;
     const Json document = mayBeBare ? parseJson(withQuotedNonFinite(text), true) : parseJson(text, true);

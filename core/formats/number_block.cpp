@@ -40,8 +40,11 @@ std::vector<Fields> bracketedRows(std::string_view text)
 {
     if (text.find("...") != std::string_view::npos)
         refuse("the print-out leaves numbers out (“...”): print the whole array");
-    if (std::count(text.begin(), text.end(), '[') != std::count(text.begin(), text.end(), ']'))
+    const auto lists = std::count(text.begin(), text.end(), '[');
+    if (lists != std::count(text.begin(), text.end(), ']'))
         refuse("the brackets do not match: copy the whole print-out");
+    if (lists > limits::words + 8)
+        refuse("the print-out has more rows than the limit of {}", limits::words);
     std::vector<Fields> rows;
     std::size_t open = std::string_view::npos;
     int groups = 0;

@@ -67,6 +67,8 @@ TEST(Arrays, ALimitIsNamedBeforeTheNumbersAreLookedFor)
              {npyStart("|u1", "(9, 4096, 4096)"), "limit of 134217728"},
              {npyStart("<f8", "(1, 1, 1, 1, 1, 1)"), "6 dimensions, past the limit of 5"},
              {readBytes(importFixture("archive-overlong.npz")), "unpacks to more than the limit"},
+             {"[" + repeatedText("[0],", 4097) + "not yet read", "more than 4096 rows"},
+             {"[" + repeatedText("[0 1]\n", 3000) + "]", "limit of 2048"},
              {repeatedText("[", 100000), "limit of 64"},
              {"[[" + repeatedText("0,", 4096) + "0]]", "limit of 4096"}})
         EXPECT_THAT(importRefusal(bytes), HasSubstr(cause));
