@@ -1,6 +1,7 @@
 #include "core/lesson/worksheet.h"
 
 #include "core/base/names.h"
+#include "core/base/number_text.h"
 #include "core/lesson/exercise.h"
 
 namespace attnlab {
@@ -12,14 +13,24 @@ WorksheetTable tableOf(const Sheet& sheet, const Block& block)
 {
     WorksheetTable table{block.caption, block.symbol.empty() ? "" : block.tex(),
                          block.lane == Lane::Column ? sheet.keyLabels : block.rowLabels, block.colLabels};
+    const auto isWhole = [](double value) { return shownExactly(value, 0); };
+    const bool whole =
+        block.input && std::all_of(block.numbers.values().begin(), block.numbers.values().end(), isWhole);
     for (int row = 0; row < block.numbers.rows(); ++row) {
         table.cells.emplace_back();
         for (int col = 0; col < block.numbers.cols(); ++col)
             table.cells.back().push_back(block.id == "mask" ? block.numbers(row, col) != 0 ? "no" : "yes"
+                                         : whole            ? numberText(block.numbers(row, col), 0)
                                                             : block.text(row, col));
     }
     if (block.id == "mask")
         std::tie(table.caption, table.symbol) = std::pair("visible", "");
+    if (block.lane == Lane::Column && block.numbers.cols() == 1) { // one number for each key takes one line
+        for (int row = 1; row < block.numbers.rows(); ++row)
+            table.cells[0].push_back(table.cells[row][0]);
+        table.cells.resize(1);
+        table.colLabels = std::exchange(table.rowLabels, {});
+    }
     return table;
 }
 
@@ -37,7 +48,10 @@ public:
 
     WorksheetTask task(int stage)
     {
-        WorksheetTask task{first().stages[stage].sentence};
+        // The stage's own sentence would give the word away.
+        const StageNote& note = first().stages[stage];
+        WorksheetTask task{note.name == "predict" ? "Work out each word’s probability. The likeliest is written."
+                                                  : note.sentence};
         for (const Block& block : first().blocks) {
             if (block.stage != stage || !block.derive || block.input || block.id == "total" ||
                 (block.lane == Lane::None && block.id != "mask"))
@@ -47,8 +61,9 @@ public:
                 continue;
             }
             task.tables.push_back(tableOf(first(), block));
-            if (block.id != "mask")
-                task.formulas.push_back(block.formula.empty() ? first().explain({block.id}).formula : block.formula);
+            if (const std::string formula = block.formula.empty() ? first().explain({block.id}).formula : block.formula;
+                block.id != "mask" && formula != block.cellTex(0, 0))
+                task.formulas.push_back(formula);
             // A score's operands are in the sheet that has its key open.
             for (int row = 0; row < block.numbers.rows(); ++row)
                 addWorking(task, block.lane == Lane::Column ? m_sheets[row] : first(), block.id, row);
@@ -60,7 +75,8 @@ public:
     {
         std::vector<WorksheetTable> tables;
         for (const Block& block : first().blocks)
-            if (m_used.contains(block.id) && (block.stage < firstStage || !block.derive || block.input))
+            if (m_used.contains(block.id) && (block.stage < firstStage || !block.derive || block.input) &&
+                !block.id.starts_with("open/"))
                 tables.push_back(tableOf(first(), block));
         return tables;
     }
@@ -86,7 +102,7 @@ private:
             })) {
             table.rowLabels = first().keyLabels;
             table.symbol = m_sheets.back().block(block.id).symbol == block.symbol ? table.symbol : "";
-            table.caption = table.symbol.empty() ? table.caption : "";
+            table.caption = table.symbol.starts_with("\\op") ? "" : table.caption; // a function says it all
             for (int key = 1; key < sizeOf(m_sheets); ++key) {
                 table.cells.push_back(tableOf(m_sheets[key], m_sheets[key].block(block.id)).cells[0]);
                 addWorking(task, m_sheets[key], block.id, 0);

@@ -4,6 +4,7 @@
 #include "core/scene/edits.h"
 
 #include <fmt/ranges.h>
+
 #include <filesystem>
 
 namespace attnlab {
@@ -50,7 +51,7 @@ std::string settingPhrase(const Scene& scene, const SettingSpec& spec)
 /// What `scene` has where `other` has something else. Numbers are said to have changed only in B.
 std::string whatDiffers(const Scene& scene, const Scene& other, bool isLater)
 {
-    if (scene.model != other.model)
+    if (scene.model != other.model || (scene.title != other.title && !scene.title.empty()))
         return scene.title.empty() ? scene.model : scene.title;
     std::vector<std::string> parts;
     const auto add = [&](const std::string& own, const std::string& others) {
@@ -95,7 +96,8 @@ Comparison compare(const CompareWith& with, const Scene& scene, const std::share
     if (result.isPair) {
         const std::string name = "A: " + whatDiffers(*with.pinned, scene, false);
         result.variants = {with.pinnedTrace ? Variant{name, with.pinnedTrace}
-                                            : computedVariant(name, [&] { return *with.pinned; }, environment),
+                                            : computedVariant(
+                                                  name, [&] { return *with.pinned; }, environment),
                            {"B: " + whatDiffers(scene, *with.pinned, true), trace, {}, true}};
         return result;
     }

@@ -60,7 +60,7 @@ void addWindowCentre(Sheet& sheet, const Window& window, double centre, int step
     const bool predicted = window.kind == Window::Kind::Predicted;
     sheet.window = WindowNote{centre, window.radius, predicted};
     Block& block = sheet.add({.id = "centre",
-                              .caption = "centre, with places from 0",
+                              .caption = "0-based centre",
                               .symbol = "p",
                               .lane = Lane::Head,
                               .numbers = {{centre}},

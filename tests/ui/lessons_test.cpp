@@ -24,7 +24,7 @@ void expectBackRowReads(const Picture& picture, int floor)
     for (const Mark& mark : picture.marks)
         if (!mark.text.isEmpty() && !mark.passing) {
             EXPECT_GE(mark.pixels, floor) << mark.key << ": " << mark.text.toStdString();
-            EXPECT_FALSE(mark.face != Face::Math && mark.text.endsWith("…") && mark.text.size() > 1)
+            EXPECT_FALSE(mark.face != Face::Math && mark.text.endsWith("…") && !mark.text.endsWith(" …"))
                 << mark.key << ": " << mark.text.toStdString();
         }
 }

@@ -24,6 +24,8 @@ InputGrid::InputGrid(Player& player, InputSpec spec)
     setObjectName(displayText("grid " + m_spec.key));
     for (QScrollBar* bar : {m_across, m_down})
         connect(bar, &QScrollBar::valueChanged, this, [this] { redraw(); });
+    setAccessibleName(displayText(m_spec.name()));
+    setAccessibleDescription(displayText(m_spec.description));
     connect(&document(), &Document::evaluated, this, &InputGrid::refresh);
     refresh();
 }

@@ -32,6 +32,7 @@ std::vector<std::string> resizableAxes(const Scene& scene, const SceneLayout& la
 
 void addField(QFormLayout& form, QWidget* control)
 {
+    control->setAccessibleName(control->objectName());
     form.addRow(plainLabel(control->objectName(), "muted"), control);
 }
 
@@ -52,6 +53,7 @@ InputsPanel::InputsPanel(Player& player) : m_player(player), m_document(player.d
     setFocusPolicy(Qt::NoFocus);
     setWidgetResizable(true);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    setAccessibleName("Inputs");
     auto* page = new QWidget;
     page->setObjectName("page");
     page->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
@@ -156,6 +158,7 @@ void InputsPanel::addRandomize(QFormLayout& form)
     auto* line = new QHBoxLayout;
     line->addWidget(seed, 1);
     line->addWidget(button);
+    seed->setAccessibleName("seed");
     form.addRow(plainLabel("seed", "muted"), line);
 }
 

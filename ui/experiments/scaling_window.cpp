@@ -102,8 +102,9 @@ ScalingWindow::ScalingWindow(QWidget* parent) : ExperimentWindow(parent), m_slid
 
 bool ScalingWindow::advance(int direction)
 {
+    // Four places of the slider multiply d by 4.
     const int before = m_slider->value();
-    m_slider->setValue(before + direction);
+    m_slider->setValue(before + 4 * direction);
     return m_slider->value() != before;
 }
 

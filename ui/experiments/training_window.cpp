@@ -118,8 +118,7 @@ void TrainingWindow::buildControls()
         m_racers.push_back(new RacerView(
             wiring, [this] { reset(); }, [this, index = sizeOf(m_racers)] { keepRacer(index); }));
     m_loss = new CurvePlot({"training step", "loss"});
-    m_quality = new CurvePlot(
-        {"sentence length in words", "quality on unseen sentences", false, Qt::AlignVCenter | Qt::AlignRight});
+    m_quality = new CurvePlot({"words in an unseen sentence", "quality", false, Qt::AlignVCenter | Qt::AlignRight});
 
     m_run = toolButton("Train", [this] { setRunning(!m_running); });
     m_run->setProperty("look", "main");

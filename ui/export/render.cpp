@@ -76,7 +76,9 @@ FileFormat formatOf(const QString& path)
 QSize suggestedSize(const Frame& frame, const ExportOptions& options, FileFormat format)
 {
     const Preset& preset = presets()[options.preset];
-    const QSize design = designSize(frame, options);
+    QSize design = designSize(frame, options);
+    if (preset.size.height() == 0 && options.view == "steps")
+        design.setHeight(design.width() * 9 / 10); // a column's larger type needs more lines
     const QSize size = !preset.size.isValid() ? 2 * design
                        : preset.size.height() == 0
                            ? QSize(preset.size.width(), preset.size.width() * design.height() / design.width())

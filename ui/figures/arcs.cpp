@@ -20,7 +20,7 @@ WordColumn wordColumn(const SiteAxis& words, const QRectF& area, double em)
     double width = 0;
     for (const std::string& word : words.shown())
         width = std::max(width, textWidth(displayText(word), em, Face::Bold));
-    const double height = std::min(area.height(), 2.6 * em * sizeOf(words.labels));
+    const double height = std::min(area.height(), 3.2 * em * sizeOf(words.labels));
     return {words,
             {area.left(), area.center().y() - height / 2, std::clamp(width, 0.16 * area.width(), 0.28 * area.width()),
              height}};
@@ -50,10 +50,11 @@ Picture arcsFigure(const Moment& moment, const QSizeF& size)
     WordColumn right = wordColumn(site.keys, area, em);
     right.rect.moveRight(area.right());
     const double small = std::max(legible(12), 0.78 * em);
-    const QRectF heading(area.left(), 0.3 * em, area.width(), 1.3 * em);
+    const QRectF words = left.rect.united(right.rect);
+    const QRectF heading(area.left(), words.top() - 1.6 * em, area.width(), 1.3 * em);
     picture.text("queries", heading, displayText(site.queries.meaning), small, colour::muted, Qt::AlignLeft);
     picture.text("keys", heading, displayText(site.keys.meaning), small, colour::muted, Qt::AlignRight);
-    picture.text("key", heading.translated(0, size.height() - 1.7 * em),
+    picture.text("key", heading.translated(0, words.height() + 1.8 * em),
                  displayText((site.title.empty() ? "" : site.title + ": ") + "thickness is weight"), small,
                  colour::muted);
 

@@ -13,7 +13,7 @@ constexpr int mostTileCells = 48; ///< a side; beyond that, cells are pooled int
 struct CompareTile {
     QString title;
     bool isOpen = false;
-    Heatmap map;                      ///< with no rows if there is only a message
+    Heatmap map;                       ///< with no rows if there is only a message
     std::optional<Heatmap> subtracted; ///< makes this a difference
     QString message;
     QString output;
@@ -26,7 +26,10 @@ struct CompareTile {
         const int count = (map.blocked(row, col) ? 1 : 0) + (subtracted->blocked(row, col) ? 1 : 0);
         return count >= (map.moment->view.scores ? 1 : 2);
     }
-    double value(int row, int col) const { return map.value(row, col) - (subtracted ? subtracted->value(row, col) : 0); }
+    double value(int row, int col) const
+    {
+        return map.value(row, col) - (subtracted ? subtracted->value(row, col) : 0);
+    }
     QColor colourAt(int row, int col) const
     {
         if (blocked(row, col) || !known(row) || !std::isfinite(value(row, col)))
@@ -38,7 +41,9 @@ struct CompareTile {
         if (!subtracted)
             return map.text(row, col);
         const double change = value(row, col);
-        return !std::isfinite(change) ? "" : change == 0 ? "0" : displayText(numberText(change, map.moment->view.decimals));
+        return !std::isfinite(change) ? ""
+               : change == 0          ? "0"
+                                      : displayText(numberText(change, map.moment->view.decimals));
     }
 };
 
@@ -53,7 +58,7 @@ QString outputSoFar(const Moment& moment)
     QString words;
     for (const OutputWord& word : moment.sheet.output.value_or(std::vector<OutputWord>()))
         words += moment.stage() >= word.stage ? displayText(word.text) + " " : "";
-    return words + "…";
+    return words.isEmpty() ? " " : words + "…";
 }
 
 std::vector<CompareTile> compareTiles(const Moment& moment)
@@ -109,7 +114,10 @@ struct TileMargins {
         return std::clamp((room.width() - (left + 0.5) * em) / cols, 0.1, 4.5 * em);
     }
     bool upright(const QSizeF& room, double em) const { return cellWidth(room, em) < (longestKey + 0.15) * em; }
-    double top(const QSizeF& room, double em) const { return (1.6 + (upright(room, em) ? longestKey + 0.3 : 1.3)) * em; }
+    double top(const QSizeF& room, double em) const
+    {
+        return (1.6 + (upright(room, em) ? longestKey + 0.3 : 1.3)) * em;
+    }
     QSizeF cell(const QSizeF& room, double em) const
     {
         const double width = cellWidth(room, em);
@@ -167,13 +175,15 @@ void addTileLabels(Picture& picture, const Heatmap& map, const QRectF& grid, con
 {
     const QSizeF cell(grid.width() / map.cols, grid.height() / map.rows);
     for (int row = 0; row < map.rows; row += static_cast<int>(std::ceil(0.92 * em / cell.height())))
-        picture.text(fmt::format("row/{}", row),
-                     {grid.left() - room.left(), grid.top() + row * cell.height(), room.left() - 0.3 * em, cell.height()},
-                     map.rowLabels[row], em, colour::ink, Qt::AlignRight);
+        picture.text(
+            fmt::format("row/{}", row),
+            {grid.left() - room.left(), grid.top() + row * cell.height(), room.left() - 0.3 * em, cell.height()},
+            map.rowLabels[row], em, colour::ink, Qt::AlignRight);
     for (int col = 0; col < map.cols; col += static_cast<int>(std::ceil(0.92 * em / cell.width()))) {
-        const QRectF place(grid.left() + col * cell.width(), grid.top() - room.top(), cell.width(), room.top() - 0.2 * em);
-        Mark& mark = picture.text(fmt::format("col/{}", col), upright ? place.transposed() : place, map.colLabels[col], em,
-                                  colour::ink, upright ? Qt::AlignLeft : Qt::AlignHCenter);
+        const QRectF place(grid.left() + col * cell.width(), grid.top() - room.top(), cell.width(),
+                           room.top() - 0.2 * em);
+        Mark& mark = picture.text(fmt::format("col/{}", col), upright ? place.transposed() : place, map.colLabels[col],
+                                  em, colour::ink, upright ? Qt::AlignLeft : Qt::AlignHCenter);
         mark.rect = place;
         mark.upright = upright;
     }
@@ -217,15 +227,17 @@ void addCompareScale(Picture& picture, const CompareTile& tile, const QRectF& li
     const double low = tile.subtracted ? -map.high : map.low;
     const auto number = [](double value) { return displayText(numberText(value, shownExactly(value, 0) ? 0 : 1)); };
     const std::string name = tile.subtracted ? "B − A" : map.moment->view.scores ? "score" : "weight";
-    const QRectF bar(line.center().x() - em, line.center().y() - 0.3 * em, std::min(8 * em, 0.3 * line.width()), 0.6 * em);
+    const QRectF bar(line.center().x() - em, line.center().y() - 0.3 * em, std::min(8 * em, 0.3 * line.width()),
+                     0.6 * em);
     Mark& strip = picture.box(name, bar, colour::none);
     strip.shape = Mark::Shape::Strip;
     for (int i = 0; i < 64; ++i)
-        strip.colours.push_back(tile.subtracted ? scoreColour(i / 31.5 - 1) : map.colourAt(std::lerp(low, map.high, i / 63.0)));
+        strip.colours.push_back(tile.subtracted ? scoreColour(i / 31.5 - 1)
+                                                : map.colourAt(std::lerp(low, map.high, i / 63.0)));
     picture.text(name + "/low", {line.topLeft(), QPointF(bar.left() - 0.3 * em, line.bottom())},
                  displayText(name) + "   " + number(low), em, colour::muted, Qt::AlignRight);
-    picture.text(name + "/high", {QPointF(bar.right() + 0.3 * em, line.top()), line.bottomRight()}, number(map.high), em,
-                 colour::muted, Qt::AlignLeft);
+    picture.text(name + "/high", {QPointF(bar.right() + 0.3 * em, line.top()), line.bottomRight()}, number(map.high),
+                 em, colour::muted, Qt::AlignLeft);
 }
 
 } // namespace

@@ -1,3 +1,4 @@
+#include "core/base/number_text.h"
 #include "ui/figures/figures.h"
 
 namespace attnlab {
@@ -35,6 +36,21 @@ void addSmallHeatmap(Picture& picture, const Moment& moment, int site, const QRe
                     .hatched = true;
         }
     }
+}
+
+void addTileNumbers(Picture& picture, const Moment& moment, int site, const QRectF& rect, double em)
+{
+    const Attended<double>& numbers = moment.trace->sites[site].numbers;
+    const std::vector<RowProgress> progress = moment.progress(site);
+    const QSizeF cell(rect.width() / numbers.weights.cols(), rect.height() / numbers.weights.rows());
+    const double pixels = std::min({0.8 * em, 0.8 * cell.height(), cell.width() / (0.6 * moment.view.decimals + 1.3)});
+    for (int row = 0; row < numbers.weights.rows() && pixels >= legible(12); ++row)
+        for (int col = 0; col < numbers.weights.cols() && progress[row].weighted; ++col)
+            if (const double weight = numbers.weights(row, col); numbers.blocked(row, col) == 0)
+                picture.text(fmt::format("{}/number/{}/{}", site, row, col),
+                             {rect.topLeft() + QPointF(col * cell.width(), row * cell.height()), cell},
+                             displayText(numberText(weight, moment.view.decimals)), pixels,
+                             inkOn(weightColour(moment.view.colours, weight)));
 }
 
 void addTileWords(Picture& picture, const Site& site, const QRectF& rect, bool withQueries, double em)
@@ -107,8 +123,10 @@ Picture headsFigure(const Moment& moment, const QSizeF& size)
                      textWidth(title, 0.9 * em, Face::Bold) < pitch.width() ? title : QString::number(i + 1), 0.9 * em,
                      shown ? colour::ink : colour::muted, Qt::AlignHCenter, shown ? Face::Bold : Face::Sans);
         addSmallHeatmap(picture, moment, site, rect);
-        if (worded)
+        if (worded) {
+            addTileNumbers(picture, moment, site, rect, em);
             addTileWords(picture, moment.trace->sites[site], rect, i % across == 0, em);
+        }
         const double pen = shown ? std::round(em / 6) : 1;
         Mark& frame = picture.box(fmt::format("frame/{}", site), rect.adjusted(-pen, -pen, pen, pen), colour::none,
                                   shown ? colourOf(Role::Weight) : colour::rule);

@@ -56,7 +56,8 @@ Heatmap::Heatmap(MomentPtr shown, HeatmapOptions chosen) : moment(std::move(show
         anyPartial = anyPartial || std::abs(sum - 1) > 1e-4;
         rowSums << (progress[row].weighted ? "Σ " + QString::fromStdString(numberText(sum, 2)) : "");
     }
-    if (moment->view.scores || !options.numbers || !(anyBlocked || anyPartial))
+    if (moment->view.scores || !options.numbers || !(anyBlocked || anyPartial) ||
+        (options.floor > 0 && !options.legend))
         rowSums.clear();
 }
 
@@ -92,7 +93,8 @@ QColor Heatmap::cellColour(int row, int col) const
 
 HeatmapLayout::HeatmapLayout(const Heatmap& heatmap, const QSizeF& size)
     : rows(heatmap.rows), cols(heatmap.cols),
-      em(heatmap.options.em > 0 ? legible(heatmap.options.em) : std::max(legible(13), std::min(size.width() / 26, size.height() / 17)))
+      em(heatmap.options.em > 0 ? legible(heatmap.options.em)
+                                : std::max(legible(13), std::min(size.width() / 26, size.height() / 17)))
 {
     if (rows == 0)
         return;
@@ -105,7 +107,9 @@ HeatmapLayout::HeatmapLayout(const Heatmap& heatmap, const QSizeF& size)
     const double colEms = std::min(widestEms(heatmap.colLabels), longestLabel);
     const QString lowest = QString::fromStdString(numberText(heatmap.low, 2));
     const double legendWidth =
-        heatmap.options.legend ? (1.9 + std::max(0.8, legible() / em) * std::max(1.6, heatmap.low < 0 ? textWidth(lowest, 1) : 0)) * em : 0;
+        heatmap.options.legend
+            ? (1.9 + std::max(0.8, legible() / em) * std::max(1.6, heatmap.low < 0 ? textWidth(lowest, 1) : 0)) * em
+            : 0;
     const double titleHeight = heatmap.options.title.isEmpty() ? 0 : 2 * em;
     const double below = ((heatmap.anyBlocked && heatmap.options.legend) || rows == 1 ? 1.9 : 0.6) * em;
 
@@ -140,7 +144,8 @@ HeatmapLayout::HeatmapLayout(const Heatmap& heatmap, const QSizeF& size)
                  .toRect();
 
     const QString widest = QString::fromStdString(numberText(heatmap.low, heatmap.moment->view.decimals));
-    const double fitted = std::min({1.1 * em, std::max(0.62 * cell.height(), std::min(legible(), 0.9 * cell.height())), cell.width() / (textWidth(widest, 1) + 0.3)});
+    const double fitted = std::min({1.1 * em, std::max(0.62 * cell.height(), std::min(legible(), 0.9 * cell.height())),
+                                    cell.width() / (textWidth(widest, 1) + 0.3)});
     numberPixels = heatmap.options.numbers && fitted >= legible(10) ? static_cast<int>(fitted) : 0;
 }
 

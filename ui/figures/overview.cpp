@@ -212,12 +212,12 @@ Picture overviewFigure(const Moment& moment, const QSizeF& size)
     addParts(picture, moment, partsWhere(moment, [](int) { return true; }), area, em);
     const HeadOrder order = moment.view.headOrder;
     const QRectF foot(area.bottomLeft(), QSizeF(area.width(), 1.6 * em));
-    picture.text("key", foot.adjusted(0.4 * em, 0, -12 * em, 0),
+    picture.text("key", foot.adjusted(0.4 * em, 0, -14.5 * em, 0),
                  order == HeadOrder::Layer ? "layers down, heads across; in each, queries down and keys across"
                                            : displayText("sorted by " + headOrderNames()[static_cast<int>(order)] +
                                                          "; under each: layer·head and its mean weight"),
                  std::max(legible(12), 0.8 * em), colour::muted, Qt::AlignLeft);
-    addWeightScale(picture, moment, foot.adjusted(foot.width() - 13 * em, 0, 0, 0), em);
+    addWeightScale(picture, moment, foot.adjusted(foot.width() - 15.5 * em, 0, 1.5 * em, 0), em);
     return picture;
 }
 

@@ -2,19 +2,34 @@
 
 #include "core/base/names.h"
 #include "core/lesson/caption.h"
+#include "ui/figures/stage_layout.h"
 
 namespace attnlab {
 namespace {
 
 constexpr int mostCaptionLines = 6;
 constexpr double captionLeading = 1.28;
-constexpr double stageFloors = 37; ///< the stage's least width, in units of the floor
+constexpr double stageFloors = 37;  ///< the stage's least width, in units of the floor
+constexpr double sideFloors = 12.5; ///< and that of a figure beside it
 
 QString slideStatus(const Scene& scene, const Moment& moment)
 {
     const std::string summary = attentionSummary(scene);
     const std::string origin = moment.trace ? moment.trace->origin : originNames()[static_cast<int>(scene.origin)];
     return displayText(summary.empty() || moment.view.comparison ? origin : origin + " · " + summary);
+}
+
+/// In units of the floor. It is measured on the first step that scores, so that it holds still while stepping.
+double stageNeed(const Moment& moment)
+{
+    const std::vector<Step>& steps = moment.walk().steps;
+    const auto first =
+        std::find_if(steps.begin(), steps.end(), [](const Step& step) { return step.stageIndex("score") >= 0; });
+    if (first == steps.end() || moment.view.overview)
+        return stageFloors;
+    const Sheet sheet =
+        moment.trace->sheet({.walk = moment.view.walk, .step = static_cast<int>(first - steps.begin())});
+    return std::max(stageFloors, leastStageEms(sheet) + 1);
 }
 
 std::vector<const FigureKind*> shownFigures(const Slide& slide, const Moment& moment)
@@ -72,7 +87,7 @@ Slide pageSlide(const Page& page, const Scene& scene, const Moment& moment, cons
                                    [&](const std::string& claim) { return claimHolds(claim, source); });
         slide.status += slide.warns ? " · edited: the caption no longer holds" : " · edited";
     }
-    slide.status += " · " + place;
+    slide.status = (page.experiment == Experiment::None ? slide.status : "computed live") + " · " + place;
     if (moment.hasSteps() && positionOf(moment.walk(), moment.reached()) < page.range(moment.walk()).second) {
         source.progress = moment.hasSite() ? moment.progress() : std::vector<RowProgress>();
         slide.caption = displayText(filledCaption(page.caption, source), mostCharacters);
@@ -95,7 +110,7 @@ void lookAsPage(Viewpoint& view, const Page& page, const Trace* trace)
 
 int slideTextFloor(const QSize& size)
 {
-    return (std::min(size.height(), size.width() * 4 / 5) + 39) / 40;
+    return ((4 * size.width() >= 5 * size.height() ? size.height() : size.width() * 3 / 4) + 39) / 40;
 }
 
 SlideLayout::SlideLayout(const Slide& slide, const Moment& moment, const QSize& size, int floor)
@@ -115,17 +130,23 @@ SlideLayout::SlideLayout(const Slide& slide, const Moment& moment, const QSize& 
         body.setBottom(caption.top() - 1);
     }
 
-    const std::vector<const FigureKind*> kinds = shownFigures(slide, moment);
+    std::vector<const FigureKind*> kinds = shownFigures(slide, moment);
     const auto isSteps = [](const FigureKind* kind) { return kind->name == "steps"; };
     QRect rest = body;
+    int stageWidth = size.width() * 66 / 100;
     if (std::any_of(kinds.begin(), kinds.end(), isSteps) && moment.hasSteps()) {
         arithmetic = body;
-        arithmetic.setTop(body.bottom() + 1 - qRound(3.9 * floor));
+        arithmetic.setTop(body.bottom() + 1 - qRound(4.1 * floor));
         rest.setBottom(arithmetic.top() - 1);
+        if (kinds.size() > 1)
+            stageWidth = std::max(stageWidth, qRound(stageNeed(moment) * floor));
+        if (size.width() - stageWidth < sideFloors * floor)
+            kinds = {&figureKind("steps")};
     }
     // The first figure stands on the left, and the others above each other on the right.
-    const int stageWidth = std::clamp(qRound(stageFloors * floor), size.width() * 66 / 100, size.width() * 3 / 4);
-    const bool wide = kinds[0]->place == FigureKind::Place::Stage || kinds[0]->name == "compare";
+
+    const bool wide =
+        kinds[0]->place == FigureKind::Place::Stage || kinds[0]->name == "compare" || kinds[0]->name == "geometry";
     const int first = kinds.size() == 1   ? size.width()
                       : isSteps(kinds[0]) ? stageWidth
                       : isSteps(kinds[1]) ? size.width() - stageWidth
@@ -133,7 +154,7 @@ SlideLayout::SlideLayout(const Slide& slide, const Moment& moment, const QSize& 
     parts.push_back({kinds[0], {rest.topLeft(), QSize(first, rest.height())}});
     for (int i = 1; i < sizeOf(kinds); ++i) {
         const int height = rest.height() / (sizeOf(kinds) - 1);
-        parts.push_back({kinds[i], {first, rest.top() + (i - 1) * height, size.width() - first, height}});
+        parts.push_back({kinds[i], {first, rest.top() + (i - 1) * height, size.width() - first - floor / 4, height}});
     }
 }
 
@@ -156,11 +177,10 @@ Picture slideFrame(const Slide& slide, const SlideLayout& layout)
         picture.box("band", area.adjusted(-area.left(), 0, area.left(), 0), colour::panel);
         const QStringList lines = wrapped(slide.caption, area.width(), pixels);
         for (int i = 0; i < std::min(sizeOf(lines), mostCaptionLines); ++i)
-            picture.text(fmt::format("caption/{}", i),
-                         {area.left(), area.top() + (0.35 + i * captionLeading) * pixels, area.width(),
-                          captionLeading * pixels},
-                         i + 1 < mostCaptionLines ? lines[i] : lines.mid(i).join(' '), pixels, colour::ink,
-                         Qt::AlignLeft);
+            picture.text(
+                fmt::format("caption/{}", i),
+                {area.left(), area.top() + (0.35 + i * captionLeading) * pixels, area.width(), captionLeading * pixels},
+                i + 1 < mostCaptionLines ? lines[i] : lines.mid(i).join(' '), pixels, colour::ink, Qt::AlignLeft);
     }
     return picture;
 }

@@ -38,7 +38,8 @@ struct SlideLayout {
         QRect rect;
     };
 
-    /// Figures that the moment lacks give their room to the others. `floor` is the least type size.
+    /// Figures that the moment lacks give their room to the others, and all give way to a stage that needs the whole
+    /// width. `floor` is the least type size.
     SlideLayout(const Slide& slide, const Moment& moment, const QSize& size, int floor);
 
     int floor = 0;
@@ -50,7 +51,7 @@ struct SlideLayout {
     double captionPixels = 0;
 };
 
-/// 1/40 of the height, or of a 4:3 screen of that width if the slide is narrower.
+/// 1/40 of the height, or of a 4:3 screen of that width if the slide is narrower than 5:4.
 int slideTextFloor(const QSize& size);
 /// The heading, the caption and the rules between the parts.
 Picture slideFrame(const Slide& slide, const SlideLayout& layout);

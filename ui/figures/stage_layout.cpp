@@ -48,6 +48,16 @@ double widthEms(const std::vector<ColumnPlace>& columns, double labelEms)
     return ems;
 }
 
+std::vector<ColumnPlace> columnsOf(const Sheet& sheet)
+{
+    std::vector<ColumnPlace> columns;
+    for (const Block* block : sheet.lane(Lane::Column))
+        columns.push_back({.block = block,
+                           .strip = block->numbers.cols() > mostCells,
+                           .headingFits = formulaEms(headingOf(*block)) <= longestHeading});
+    return columns;
+}
+
 /// Turns the widest vector column into a strip, if that saves room.
 bool narrowWidest(std::vector<ColumnPlace>& columns)
 {
@@ -63,6 +73,14 @@ bool narrowWidest(std::vector<ColumnPlace>& columns)
 
 } // namespace
 
+double leastStageEms(const Sheet& sheet)
+{
+    std::vector<ColumnPlace> columns = columnsOf(sheet);
+    while (narrowWidest(columns)) {
+    }
+    return widthEms(columns, labelEmsOf(sheet));
+}
+
 std::string headingOf(const Block& block)
 {
     return block.formula.empty() ? block.tex(block.lane == Lane::Column ? "j" : "") : block.formula;
@@ -71,10 +89,7 @@ std::string headingOf(const Block& block)
 StageLayout::StageLayout(const Moment& moment, const QRectF& room, double smallestEm) : area(room)
 {
     const Sheet& sheet = moment.sheet;
-    for (const Block* block : sheet.lane(Lane::Column))
-        columns.push_back({.block = block,
-                           .strip = block->numbers.cols() > mostCells,
-                           .headingFits = formulaEms(headingOf(*block)) <= longestHeading});
+    columns = columnsOf(sheet);
     const double labelEms = labelEmsOf(sheet);
     while (area.width() / widthEms(columns, labelEms) < smallestEm && narrowWidest(columns)) {
     }

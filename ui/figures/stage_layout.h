@@ -56,6 +56,9 @@ private:
     void placeRows(const Moment& moment, double fixedEms);
 };
 
+/// The least width of a sheet's lanes, with long vectors as strips.
+double leastStageEms(const Sheet& sheet);
+
 /// A column's TeX heading.
 std::string headingOf(const Block& block);
 

@@ -26,6 +26,9 @@ struct TableShape {
             for (const std::string& text : row)
                 if (!blank)
                     cell.rwidth() = std::max(cell.width(), textWidth(displayText(text), printEm) + 10);
+        for (const std::string& label : table.colLabels)
+            cell.rwidth() = std::clamp(textWidth(displayText(label), 0.9 * printEm) + 4, cell.width(),
+                                       std::max(cell.width(), 60.0));
         const double heading =
             textWidth(displayText(table.caption), 0.9 * printEm) + formulaEms(table.symbol) * (printEm + 1) + 8;
         size = {labels + std::max(sizeOf(table.cells[0]) * cell.width(), heading),
@@ -59,22 +62,33 @@ public:
         }
     }
 
-    /// In as many columns as fit.
+    /// A heading with its formulas at the right, or under it if they do not fit there.
+    void task(const QString& sentence, const std::vector<std::string>& lines, double following)
+    {
+        words(sentence, Face::Bold, following);
+        const double left = textWidth(sentence, printEm, Face::Bold) + tableGap;
+        if (lines.size() == 1 && left + formulaEms(lines[0]) * 12 < printWidth)
+            page().math({}, {paperMargin + left, m_y - 25, printWidth - left, 33}, lines[0], 12, colour::ink,
+                        Qt::AlignRight);
+        else
+            formulas(lines, 12);
+    }
+
+    /// Two to a line where both fit.
     void formulas(const std::vector<std::string>& lines, int pixels)
     {
-        double widest = 1;
-        for (const std::string& tex : lines)
-            widest = std::max(widest, formulaEms(tex) * pixels + tableGap);
-        const int columns = std::max(1, static_cast<int>(printWidth / widest));
-        for (int first = 0; first < sizeOf(lines); first += columns) {
-            const int end = std::min(first + columns, sizeOf(lines));
-            double height = 1.5 * pixels;
+        const auto narrow = [&](int i) {
+            return i < sizeOf(lines) && formulaEms(lines[i]) * pixels + 8 < printWidth / 2;
+        };
+        for (int first = 0, end = 0; first < sizeOf(lines); first = end) {
+            end = first + (narrow(first) && narrow(first + 1) ? 2 : 1);
+            double height = 1.4 * pixels;
             for (int i = first; i < end; ++i)
-                height = std::max(height, typeset(QString::fromStdString(lines[i]), pixels)->height() + 0.6 * pixels);
+                height = std::max(height, typeset(QString::fromStdString(lines[i]), pixels)->height() + 0.5 * pixels);
             const QRectF line = take(height);
             for (int i = first; i < end; ++i)
-                page().math({}, line.adjusted((i - first) * printWidth / columns, 0, 0, 0), lines[i], pixels,
-                            colour::ink, Qt::AlignLeft);
+                page().math({}, line.adjusted((i - first) * printWidth / 2, 0, 0, 0), lines[i], pixels, colour::ink,
+                            Qt::AlignLeft);
         }
     }
 
@@ -113,10 +127,11 @@ private:
     {
         const TableShape shape(table, blank);
         const QString caption = displayText(table.caption);
+        const int captionPixels = static_cast<int>(0.9 * printEm);
         const QRectF heading(corner + QPointF(shape.labels, 0),
                              QSizeF(shape.size.width() - shape.labels, tableHeading));
-        page().text({}, heading, caption, 0.9 * printEm, colour::muted, Qt::AlignLeft);
-        page().math({}, heading.adjusted(textWidth(caption, 0.9 * printEm) + 2, 0, 0, 0), table.symbol, printEm + 1,
+        page().text({}, heading, caption, captionPixels, colour::muted, Qt::AlignLeft);
+        page().math({}, heading.adjusted(textWidth(caption, captionPixels) + 3, 0, 0, 0), table.symbol, printEm + 1,
                     colour::ink, Qt::AlignLeft);
         for (int row = 0; row < sizeOf(table.cells); ++row) {
             QRectF cell(corner + QPointF(shape.labels, shape.top + row * shape.cell.height()), shape.cell);
@@ -162,9 +177,8 @@ std::vector<Picture> exercisePages(const Worksheet& worksheet, const QString& la
     for (int i = 0; i < sizeOf(worksheet.tasks); ++i) {
         const WorksheetTask& task = worksheet.tasks[i];
         paper.skip(8);
-        paper.words(numberedSentence(worksheet, i), Face::Bold,
-                    task.tables.empty() ? 0 : 30 + TableShape(task.tables[0], task.blank).size.height());
-        paper.formulas(task.formulas, 12);
+        paper.task(numberedSentence(worksheet, i), task.formulas,
+                   task.tables.empty() ? 0 : 30 + TableShape(task.tables[0], task.blank).size.height());
         paper.tables(task.tables, task.blank);
     }
     return std::move(paper.pages);
@@ -173,11 +187,11 @@ std::vector<Picture> exercisePages(const Worksheet& worksheet, const QString& la
 std::vector<Picture> answerPages(const Worksheet& worksheet, const QString& label)
 {
     Typesetter paper("Answers: " + worksheetTitle(worksheet), label);
-    paper.words("Operands are shown rounded and computed in full, so a hand result may differ in the last decimal.");
+    paper.words("Only the printed numbers are rounded, so your last decimal may differ.");
     for (int i = 0; i < sizeOf(worksheet.tasks); ++i) {
         paper.skip(8);
         paper.words(numberedSentence(worksheet, i), Face::Bold, 40);
-        paper.formulas(worksheet.tasks[i].working, 11);
+        paper.formulas(worksheet.tasks[i].working, 10);
         paper.tables(worksheet.tasks[i].tables, false);
     }
     return std::move(paper.pages);
