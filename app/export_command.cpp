@@ -214,7 +214,7 @@ void addExportCommand(CLI::App& app)
     command->add_option("--theme", request->theme, "The colours of paper and ink (light)")
         ->transform(oneOf("theme", themeNames()));
     command->add_option("--pin", request->pinned, "A scene file to compare with, as A");
-    command->add_flag("--all-scores", request->allScores, "Compare the six scores");
+    command->add_flag("--all-scores", request->allScores, "Compare all the scores");
     command->add_flag("--build", request->build, "A picture for each stage, as --view steps gives");
     command->add_flag("--pages", request->pagesOnly, "Of a lesson, only the end of each page");
     command->add_flag("--carry-scene", request->carry, "Put the scene into the PNG or SVG file");

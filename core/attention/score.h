@@ -51,7 +51,7 @@ struct ScoreFunction {
     std::string kind;
     std::string label;
     std::string sentence;
-    bool comparesDirectly = false; ///< a multiple of q·k, so the widths must be equal
+    bool comparesDirectly = false; ///< place by place, as q·k does, so the widths must be equal
     std::vector<ParameterSpec> parameters;
     /// Work that depends only on the keys is done here, once. The keys must outlive the scorer.
     Scorer<float> (*floatScorer)(const Score&, MatrixSpan<const float> keys) = nullptr;

@@ -22,6 +22,7 @@ void addScores(Sheet& sheet, const AttentionOptions& options, const Site& site, 
     const ScoreFunction& function = scoreFunction(options.score.kind);
     const int stage = sheet.addStage({"score", function.sentence, {slot::scores, sheet.key}});
     const std::size_t firstOpened = sheet.blocks.size();
+    sheet.scoresAreAngles = function.comparesDirectly; // unless `open` says otherwise
     const ScoreWorking written = function.open(options.score, sheet);
     for (std::size_t i = firstOpened; i < sheet.blocks.size(); ++i)
         sheet.blocks[i].stage = stage;
@@ -32,7 +33,7 @@ void addScores(Sheet& sheet, const AttentionOptions& options, const Site& site, 
     const auto formula = [written, biased](const Sheet& s, const std::string& j) {
         return fmt::format("e_{{{}}} = {}{}", j, written.formula(s, j), biased ? " + B_{" + j + "}" : "");
     };
-    sheet.scoresAreAngles = function.comparesDirectly;
+
     sheet.add({.id = slot::scores,
                .caption = "score",
                .symbol = "e",

@@ -107,21 +107,20 @@ void Lecture::lookAs(const Page& page, bool atEnd)
     emit changed();
 }
 
-void Lecture::advance(int direction)
+bool Lecture::advance(int direction)
 {
-    if (page() == nullptr) {
-        m_player.stepStage(direction);
-        return;
-    }
-    const Moment& moment = *m_player.moment();
-    if (moment.hasSteps() && page()->experiment == Experiment::None) {
+    bool inRange = page() == nullptr;
+    if (const Moment& moment = *m_player.moment();
+        !inRange && moment.hasSteps() && page()->experiment == Experiment::None) {
         const auto [first, last] = page()->range(moment.walk());
-        if (direction > 0 ? m_player.position() < last || moment.view.asking : m_player.position() > first) {
-            m_player.stepStage(direction);
-            return;
-        }
+        inRange = direction > 0 ? m_player.position() < last || moment.view.asking : m_player.position() > first;
     }
-    turnTo(m_index + direction, direction < 0);
+    const int before = m_index;
+    if (inRange)
+        m_player.stepStage(direction);
+    else
+        turnTo(m_index + direction, direction < 0);
+    return inRange || m_index != before;
 }
 
 void Lecture::resetPage()

@@ -39,8 +39,8 @@ public:
 
     void turnTo(int index, bool atEnd = false);
     void turn(int direction);
-    /// One stage on or back, and past the page's range to the next or previous page.
-    void advance(int direction);
+    /// One stage on or back, and past the page's range to the next or previous page. False at the lesson's ends.
+    bool advance(int direction);
     /// Back to the page's own scene, playhead and view. Undo brings the edits back.
     void resetPage();
 

@@ -1,6 +1,6 @@
+#include "core/base/names.h"
 #include "ui/figures/figures.h"
 #include "ui/figures/formula.h"
-#include "core/base/names.h"
 
 namespace attnlab {
 
@@ -14,8 +14,8 @@ Picture arithmeticFigure(const Moment& moment, const QSizeF& size)
 
     if (moment.view.asking && !moment.view.selection) {
         const std::string& stage = moment.sheet.stages[moment.view.playhead.stage].name;
-        picture.text("question", area, displayText("What will the next stage, " + inQuotes(stage) + ", give?"), 1.1 * em,
-                     colourOf(Role::Query), Qt::AlignHCenter, Face::Bold);
+        picture.text("question", area, displayText("What will the next stage, " + inQuotes(stage) + ", give?"),
+                     1.1 * em, colourOf(Role::Query), Qt::AlignHCenter, Face::Bold);
         return picture;
     }
 
@@ -37,7 +37,7 @@ Picture arithmeticFigure(const Moment& moment, const QSizeF& size)
             "hint", area,
             moment.view.selection
                 ? QStringLiteral("This number plays no part in this step. Press Enter to change it.")
-                : QStringLiteral("Press → to step. Click a number to see its arithmetic; double-click to change it."),
+                : QStringLiteral("Press → to step, or Ctrl+K for a lesson. Click a number to see its arithmetic."),
             0.8 * em, colour::muted);
         return picture;
     }

@@ -40,7 +40,7 @@ void showKeys(QWidget* parent)
                                   {"A", "ask the class"},
                                   {"N, Shift+N, H", "next head, previous head, all heads"},
                                   {nullptr, "Change"},
-                                  {"1 to 6, 0", "choose the score, show all six"},
+                                  {"1 to 6, 0", "choose the score, show them all"},
                                   {"[  ]", "lower or raise the temperature"},
                                   {"M, W", "masks, the word in focus"},
                                   {"Tab, Ctrl+arrows", "select a number"},

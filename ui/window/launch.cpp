@@ -5,7 +5,6 @@
 #include "ui/window/main_window.h"
 
 #include <QApplication>
-#include <QScreen>
 #include <QStandardPaths>
 
 #include <array>
@@ -46,8 +45,7 @@ void runWindow(FirstContent content, const std::string& path)
     if (!file.isEmpty())
         rememberRecentFile(file);
     window.startAutosave(QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) + "/attnlab/unsaved");
-    window.resize(QGuiApplication::primaryScreen()->availableSize());
-    window.showMaximized();
+    window.showAsLeft();
     QApplication::exec();
 }
 

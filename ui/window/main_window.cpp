@@ -85,6 +85,19 @@ MainWindow::~MainWindow()
         delete child;
 }
 
+void MainWindow::showAsLeft()
+{
+    const QSettings settings;
+    m_showInputs->setChecked(settings.value("inputs").toBool());
+    m_showNotes->setChecked(settings.value("notes").toBool());
+    if (!restoreGeometry(settings.value("geometry").toByteArray())) {
+        resize(screen()->availableSize());
+        setWindowState(Qt::WindowMaximized);
+    }
+    setWindowState(windowState().setFlag(Qt::WindowFullScreen, false));
+    show();
+}
+
 Autosave& MainWindow::startAutosave(const QString& folder)
 {
     m_autosave = std::make_unique<Autosave>(m_lecture, folder, [this](const QString& cause) {
@@ -239,8 +252,13 @@ void MainWindow::closeEvent(QCloseEvent* event)
 {
     focusLecture();
     event->setAccepted(m_files.mayDiscard() && m_files.mayDiscardLesson());
-    if (event->isAccepted())
-        showOn(nullptr);
+    if (!event->isAccepted())
+        return;
+    showOn(nullptr);
+    QSettings settings;
+    settings.setValue("geometry", saveGeometry());
+    settings.setValue("inputs", m_showInputs->isChecked());
+    settings.setValue("notes", m_showNotes->isChecked());
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event)

@@ -27,6 +27,8 @@ public:
     Player& player() { return m_player; }
     Lecture& lecture() { return m_lecture; }
 
+    /// With the size and panels that it last closed with, or else maximized.
+    void showAsLeft();
     /// Keeps unsaved work under `folder` from now on, and offers what an earlier window left there.
     Autosave& startAutosave(const QString& folder);
 

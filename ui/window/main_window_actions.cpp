@@ -150,7 +150,7 @@ void MainWindow::addCompareCommands(QMenu& menu)
     QAction* pin =
         toggle("Pin as A, to compare with what you change", {{"P"}}, [this](bool on) { m_document.setPinned(on); });
     pin->setIconText("Pin");
-    m_allScores = toggle("All six scores", {{"0"}}, [this](bool on) { m_document.setAllScores(on); });
+    m_allScores = toggle("All the scores", {{"0"}}, [this](bool on) { m_document.setAllScores(on); });
     m_allScores->setIconText("all");
     connect(&m_document, &Document::stateChanged, this, [this, pin] {
         pin->setChecked(m_document.compareWith().pinned != nullptr);

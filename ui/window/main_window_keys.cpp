@@ -56,10 +56,14 @@ void MainWindow::addLectureKeys()
 
 void MainWindow::advance(int direction)
 {
-    if (!m_blank->isHidden())
+    if (!m_blank->isHidden()) {
         setBlank(false);
-    else if (m_slide->experiment() == nullptr || !m_slide->experiment()->advance(direction))
-        m_lecture.advance(direction);
+        return;
+    }
+    const bool moved =
+        (m_slide->experiment() != nullptr && m_slide->experiment()->advance(direction)) || m_lecture.advance(direction);
+    if (!moved && direction > 0 && !m_header->isHidden())
+        announce("This lesson ends here. Ctrl+K opens another.", false);
 }
 
 void MainWindow::stepSite(int direction)

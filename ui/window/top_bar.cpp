@@ -87,7 +87,7 @@ void TopBar::refresh()
     for (const QWidget* child : findChildren<QWidget*>(Qt::FindDirectChildrenOnly))
         room -= child != m_title && !child->isHidden() ? child->sizeHint().width() + 4 : 0;
     const QString fitted = m_title->fontMetrics().elidedText(whole, Qt::ElideRight, room);
-    m_title->setText((room < 6 * m_title->fontMetrics().height() ? "Menu" : QString(fitted).replace("&", "&&")) + " ▾");
+    m_title->setText("☰ " + (room < 6 * m_title->fontMetrics().height() ? "Menu" : QString(fitted).replace("&", "&&")));
     m_title->setToolTip(literalTip(whole));
 }
 
