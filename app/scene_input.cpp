@@ -6,6 +6,7 @@
 #include "core/scene/edits.h"
 #include "ui/document/examples.h"
 #include "ui/document/models.h"
+#include "ui/export/carried_scene.h"
 
 #include <fmt/ranges.h>
 
@@ -29,17 +30,27 @@ SceneInput::SceneInput(CLI::App& command) : m_model(defaultTranslator), m_import
     std::vector<std::string> kinds;
     for (const ScoreFunction& function : scoreFunctions())
         kinds.push_back(function.kind);
-    CLI::Option* file = command.add_option("INPUT", m_file, "A scene file, or a file of attention weights");
+    CLI::Option* file =
+        command.add_option("INPUT", m_file, "A scene, a lesson, attention weights, or a picture that carries a scene");
     CLI::Option* example =
         command.add_option("--example", m_example, "A bundled example; see `attnlab list examples`")->excludes(file);
     m_textOption =
         command.add_option("--text", m_text, "A text for a trained model")->excludes(file)->excludes(example);
+    command.add_option("--lesson", m_lesson, "A bundled lesson; see `attnlab list lessons`")
+        ->excludes(file)
+        ->excludes(example)
+        ->excludes(m_textOption);
     command.add_option("--model", m_model, "A model's name or file (en-fr-general)")->needs(m_textOption);
     command.add_option("--score", m_score, "Overrides the scene's score")->transform(oneOf("score", kinds));
     command.add_option("--max-steps", m_maxSteps, "Overrides a decoder's step limit")->check(CLI::Range(1, 999999999));
     command.add_option("--load", m_loads, "Replaces a matrix of the scene with a table or an array")
         ->type_name("MATRIX=FILE")
         ->allow_extra_args(false);
+}
+
+bool SceneInput::isWeights() const
+{
+    return !m_file.empty() && !isPicturePath(QString::fromStdString(m_file)) && isWeightFile(m_file);
 }
 
 std::string SceneInput::ownFile() const
@@ -61,13 +72,37 @@ std::string SceneInput::name() const
 {
     if (m_textOption->count() > 0)
         return m_model;
+    if (!m_lesson.empty())
+        return "lesson " + m_lesson;
     return !m_file.empty() ? m_file : "example " + (m_example.empty() ? firstExample : m_example);
+}
+
+std::optional<Lesson> SceneInput::lesson() const
+{
+    if (!m_lesson.empty())
+        return bundledLesson(m_lesson);
+    const QString path = QString::fromStdString(m_file);
+    return isLessonFile(path) ? std::optional(readLesson(path)) : std::nullopt;
+}
+
+std::optional<Page> SceneInput::pictureView() const
+{
+    const QString path = QString::fromStdString(m_file);
+    if (!isPicturePath(path))
+        return std::nullopt;
+    Page view = carriedView(path);
+    view.scene = load();
+    return view;
 }
 
 Scene SceneInput::load() const
 {
+    const QString path = QString::fromStdString(m_file);
+    if (!m_lesson.empty() || isLessonFile(path))
+        refuse("{}: this is a lesson, which only the window and `attnlab export` take", name());
     const bool weights = isWeights();
     Scene scene = m_textOption->count() > 0 ? trainedScene(m_model, m_text)
+                  : isPicturePath(path)     ? carriedView(path).scene
                   : weights                 ? m_import.read(m_file)
                   : !m_file.empty()         ? readScene(m_file)
                                             : exampleScene(m_example.empty() ? firstExample : m_example);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/import_flags.h"
-#include "core/scene/scene_model.h"
+#include "core/lesson/lesson.h"
 
 #include <CLI/CLI.hpp>
 
@@ -12,7 +12,15 @@ class SceneInput {
 public:
     explicit SceneInput(CLI::App& command);
 
-    bool isGiven() const { return !m_file.empty() || !m_example.empty() || m_textOption->count() > 0; }
+    bool isGiven() const
+    {
+        return !m_file.empty() || !m_example.empty() || !m_lesson.empty() || m_textOption->count() > 0;
+    }
+    /// Set if the input is a lesson.
+    std::optional<Lesson> lesson() const;
+    /// Set if the input is a picture, with the scene as load() gives it.
+    std::optional<Page> pictureView() const;
+    const std::string& score() const { return m_score; }
     /// The file that holds exactly this scene, if there is one.
     std::string ownFile() const;
     /// For messages.
@@ -24,12 +32,13 @@ public:
     Trace evaluated() const;
 
 private:
-    bool isWeights() const { return !m_file.empty() && isWeightFile(m_file); }
+    bool isWeights() const;
     /// One MATRIX=FILE.
     void loadMatrix(Scene& scene, const std::string& assignment) const;
 
     std::string m_file;
     std::string m_example;
+    std::string m_lesson;
     std::string m_model;
     std::string m_text;
     CLI::Option* m_textOption = nullptr;

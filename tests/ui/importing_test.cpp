@@ -145,5 +145,12 @@ TEST_F(ImportWindow, ATooltipShowsALabelAsText)
                 HasSubstr("<b>& → <b>&: 0.2500"));
 }
 
+TEST(UsersText, NeverTurnsASentenceRound)
+{
+    EXPECT_FALSE(displayText("“قطة” looks most at “cat”.").isRightToLeft());
+    EXPECT_TRUE(displayText("قطة").isRightToLeft());
+    EXPECT_EQ(displayText("a" + QString(QChar(0x202E)).toStdString() + "b"), "a b"); // the right-to-left override
+}
+
 } // namespace
 } // namespace attnlab::test

@@ -3,6 +3,8 @@
 #include "core/base/number_text.h"
 #include "ui/editors/controls.h"
 #include "ui/editors/stage_view.h"
+#include "ui/figures/description.h"
+#include "ui/figures/slide.h"
 #include "ui/figures/style.h"
 
 #include <QMouseEvent>
@@ -32,6 +34,8 @@ QRect roundedPart(const QRectF& part)
 HeatmapView::HeatmapView(Player& player) : m_player(player), m_plot(this)
 {
     setObjectName("heatmap");
+    setAccessibleName("Heatmap");
+    connect(&player, &Player::moved, this, [this] { setAccessibleDescription(describeWeights(*m_player.moment())); });
     connect(&player, &Player::frameChanged, this, [this] { follow(false); });
     connect(&player.document(), &Document::evaluated, this, [this](Document::Change change) {
         if (change == Document::Change::Opened)
@@ -49,11 +53,13 @@ void HeatmapView::follow(bool resized)
 {
     if (!isVisible() || size().isEmpty())
         return;
+    const TextFloor floor(textFloorOf(*this));
+    const HeatmapOptions options = legible() > 0 ? heatmapOptionsFor(size()) : HeatmapOptions();
     const Transition& now = m_player.transition();
     if (resized || now.earlier != m_shown.earlier || now.later != m_shown.later) {
         // A large heatmap takes a while to survey, so the one on screen is used again.
         const auto heatmapOf = [&](const MomentPtr& moment) {
-            return !resized && moment == m_shown.later ? m_plot.heatmap() : Heatmap(asHeatmapShows(moment), {});
+            return !resized && moment == m_shown.later ? m_plot.heatmap() : Heatmap(asHeatmapShows(moment), options);
         };
         const Heatmap later = heatmapOf(now.later);
         m_plot.setHeatmaps(now.earlier == now.later ? later : heatmapOf(now.earlier), later, size());

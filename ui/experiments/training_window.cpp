@@ -40,18 +40,25 @@ void addLossPoints(Curve& curve, const std::vector<double>& losses)
 
 } // namespace
 
-TrainingWindow::TrainingWindow(Keep keep, QWidget* parent) : QDialog(parent), m_keep(std::move(keep))
+TrainingWindow::TrainingWindow(Keep keep, QWidget* parent, bool race)
+    : ExperimentWindow(parent), m_keep(std::move(keep))
 {
     setWindowTitle("Train live");
     setObjectName("training");
     resize(parent->size() * 0.94);
     buildControls();
+    m_race->setChecked(race);
 
     auto* top = new QHBoxLayout;
     top->setSpacing(10);
     top->addWidget(m_tasks);
     top->addWidget(m_race);
-    top->addWidget(plainLabel("probe", "muted"));
+    QLabel* probeCaption = plainLabel("probe", "muted");
+    top->addWidget(probeCaption);
+    m_notOnSlides = {m_tasks, m_race, probeCaption, m_probeField, m_description};
+    m_tasks->setAccessibleName("Task");
+    m_probeField->setAccessibleName("Probe sentence");
+    m_history->setAccessibleName("Training history");
     top->addWidget(m_probeField, 1);
     auto* grid = new QGridLayout;
     grid->setSpacing(12);
@@ -111,8 +118,7 @@ void TrainingWindow::buildControls()
         m_racers.push_back(new RacerView(
             wiring, [this] { reset(); }, [this, index = sizeOf(m_racers)] { keepRacer(index); }));
     m_loss = new CurvePlot({"training step", "loss"});
-    m_quality = new CurvePlot(
-        {"sentence length in words", "quality on unseen sentences", false, Qt::AlignVCenter | Qt::AlignRight});
+    m_quality = new CurvePlot({"words in an unseen sentence", "quality", false, Qt::AlignVCenter | Qt::AlignRight});
 
     m_run = toolButton("Train", [this] { setRunning(!m_running); });
     m_run->setProperty("look", "main");
@@ -194,6 +200,14 @@ void TrainingWindow::setRunning(bool running)
     if (running)
         m_history->setValue(m_history->maximum());
     m_poll.start();
+}
+
+bool TrainingWindow::advance(int direction)
+{
+    const bool starts = direction > 0 && !m_running && m_history->maximum() == 0;
+    if (starts)
+        setRunning(true);
+    return starts;
 }
 
 void TrainingWindow::hideEvent(QHideEvent* /*event*/)

@@ -38,9 +38,24 @@ void addSmallHeatmap(Picture& picture, const Moment& moment, int site, const QRe
     }
 }
 
+void addTileNumbers(Picture& picture, const Moment& moment, int site, const QRectF& rect, double em)
+{
+    const Attended<double>& numbers = moment.trace->sites[site].numbers;
+    const std::vector<RowProgress> progress = moment.progress(site);
+    const QSizeF cell(rect.width() / numbers.weights.cols(), rect.height() / numbers.weights.rows());
+    const double pixels = std::min({0.8 * em, 0.8 * cell.height(), cell.width() / (0.6 * moment.view.decimals + 1.3)});
+    for (int row = 0; row < numbers.weights.rows() && pixels >= legible(12); ++row)
+        for (int col = 0; col < numbers.weights.cols() && progress[row].weighted; ++col)
+            if (const double weight = numbers.weights(row, col); numbers.blocked(row, col) == 0)
+                picture.text(fmt::format("{}/number/{}/{}", site, row, col),
+                             {rect.topLeft() + QPointF(col * cell.width(), row * cell.height()), cell},
+                             displayText(numberText(weight, moment.view.decimals)), pixels,
+                             inkOn(weightColour(moment.view.colours, weight)));
+}
+
 void addTileWords(Picture& picture, const Site& site, const QRectF& rect, bool withQueries, double em)
 {
-    const double pixels = std::max(12.0, 0.65 * em);
+    const double pixels = std::max(legible(12), 0.65 * em);
     const QSizeF cell(rect.width() / sizeOf(site.keys.labels), rect.height() / sizeOf(site.queries.labels));
     for (int i = 0; const std::string& word : site.keys.shown()) {
         picture.text(fmt::format("{}/key/{}", site.name, i),
@@ -63,7 +78,7 @@ void addWeightScale(Picture& picture, const Moment& moment, const QRectF& line, 
     strip.shape = Mark::Shape::Strip;
     for (int i = 0; i < 64; ++i)
         strip.colours.push_back(weightColour(moment.view.colours, i / 63.0));
-    const double pixels = std::max(12.0, 0.8 * em);
+    const double pixels = std::max(legible(12), 0.8 * em);
     const auto end = [](double value) { return displayText(numberText(value, shownExactly(value, 0) ? 0 : 2)); };
     picture.text("scale/0", {line.topLeft(), QPointF(bar.left() - 0.3 * em, line.bottom())},
                  "weight  " + end(moment.trace->weightScale.low), pixels, colour::muted, Qt::AlignRight);
@@ -77,7 +92,7 @@ Picture headsFigure(const Moment& moment, const QSizeF& size)
     if (!moment.hasSite())
         return picture;
     const Step& step = moment.step();
-    const double em = std::max(13.0, std::min(size.width() / 26, size.height() / 18));
+    const double em = std::max(legible(13), std::min(size.width() / 26, size.height() / 18));
     // A few heads of a short sentence have room for the words.
     const Site& shownSite = moment.site();
     const bool worded = step.siteCount <= 4 && size.width() > 500 &&
@@ -109,8 +124,10 @@ Picture headsFigure(const Moment& moment, const QSizeF& size)
                      textWidth(title, 0.9 * em, Face::Bold) < pitch.width() ? title : QString::number(i + 1), 0.9 * em,
                      shown ? colour::ink : colour::muted, Qt::AlignHCenter, shown ? Face::Bold : Face::Sans);
         addSmallHeatmap(picture, moment, site, rect);
-        if (worded)
+        if (worded) {
+            addTileNumbers(picture, moment, site, rect, em);
             addTileWords(picture, moment.trace->sites[site], rect, i % across == 0, em);
+        }
         const double pen = shown ? std::round(em / 6) : 1;
         Mark& frame = picture.box(fmt::format("frame/{}", site), rect.adjusted(-pen, -pen, pen, pen), colour::none,
                                   shown ? colourOf(Role::Weight) : colour::rule);

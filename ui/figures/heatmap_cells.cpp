@@ -22,7 +22,7 @@ int numberPixelsOf(const HeatmapFrame& frame)
     const QSizeF cell = frame.cellRect(0, 0).size();
     const double ems = textWidth(QString::fromStdString(numberText(map.low, map.moment->view.decimals)), 1);
     const double fitted = std::min({1.1 * frame.layout.em, 0.62 * cell.height(), cell.width() / (ems + 0.5)});
-    return fitted >= 10 ? static_cast<int>(fitted) : 0;
+    return fitted >= legible(10) ? static_cast<int>(fitted) : 0;
 }
 
 void paintCell(QPainter& painter, const HeatmapFrame& frame, int row, int col, bool parted, int numberPixels)
@@ -54,7 +54,7 @@ void paintNoVisibleKey(QPainter& painter, const HeatmapFrame& frame, int row)
     const QRectF line = frame.rowRect(row);
     const int pixels =
         static_cast<int>(std::min({layout.em * 0.9, 0.7 * line.height(), line.width() / (textWidth(note, 1) + 0.6)}));
-    if (pixels < 9)
+    if (pixels < legible(9))
         return;
     QRectF plate(0, 0, textWidth(note, pixels) + 0.5 * pixels, 1.3 * pixels);
     plate.moveCenter(line.center());
@@ -186,7 +186,7 @@ void paintHeatmapLegend(QPainter& painter, const HeatmapFrame& frame)
             painter.fillRect(QRectF(bar.left(), bar.top() + bar.height() * i / bands, bar.width(),
                                     bar.height() / bands + (i + 1 < bands ? 0.5 : 0)),
                              map.colourAt(std::lerp(map.high, map.low, i / (bands - 1.0))));
-        const double pixels = std::max(12.0, 0.75 * em);
+        const double pixels = std::max(legible(12), 0.75 * em);
         picture.text("meaning", {bar.left() - 0.2 * em, bar.top() - 1.9 * pixels, 4 * pixels, 1.2 * pixels},
                      map.moment->view.scores ? "score" : "weight", pixels, colour::muted, Qt::AlignLeft);
         if (map.anyBlocked) {

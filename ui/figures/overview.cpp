@@ -1,6 +1,7 @@
 #include "core/base/number_text.h"
 #include "core/trace/head_measures.h"
 #include "ui/figures/figures.h"
+#include "ui/figures/theme.h"
 #include "ui/figures/weight_colour.h"
 
 #include <numeric>
@@ -75,10 +76,10 @@ const std::vector<PartTiles>& tilesOf(const Moment& moment)
 {
     static std::weak_ptr<const Trace> trace;
     static ColourMap colours{};
-    static QColor panel;
+    static Theme theme{};
     static std::vector<PartTiles> parts;
-    if (trace.lock() != moment.trace || colours != moment.view.colours || panel != colour::panel) {
-        panel = colour::panel;
+    if (trace.lock() != moment.trace || colours != moment.view.colours || theme != currentTheme()) {
+        theme = currentTheme();
         trace = moment.trace;
         colours = moment.view.colours;
         parts = makeTiles(moment);
@@ -101,7 +102,7 @@ struct OverviewPen {
     double pitch = 0;
 
     bool sorted() const { return moment.view.headOrder != HeadOrder::Layer; }
-    double small() const { return std::max(11.0, 0.7 * em); }
+    double small() const { return std::max(legible(11), 0.7 * em); }
     QSizeF margins() const
     {
         return numbered ? QSizeF(2.2 * small(), 1.3 * em + 1.3 * small()) : QSizeF(0.6 * em, 1.4 * em);
@@ -228,19 +229,19 @@ const std::vector<std::string>& headOrderNames()
 Picture overviewFigure(const Moment& moment, const QSizeF& size)
 {
     Picture picture;
-    const double em = std::max(14.0, std::min(size.width() / 50, size.height() / 33));
+    const double em = std::max(legible(14), std::min(size.width() / 50, size.height() / 33));
     const QRectF area = QRectF({}, size).adjusted(0.5 * em, 0.2 * em, -0.5 * em, -1.7 * em);
     addParts(picture, moment, partsWhere(moment, [](int) { return true; }), area, em);
     const HeadOrder order = moment.view.headOrder;
     const QRectF foot(area.bottomLeft(), QSizeF(area.width(), 1.6 * em));
     const bool layers = moment.trace->sites.back().layer > 0;
-    picture.text("key", foot.adjusted(0.4 * em, 0, -12 * em, 0),
+    picture.text("key", foot.adjusted(0.4 * em, 0, -14.5 * em, 0),
                  order == HeadOrder::Layer
                      ? QString(layers ? "layers down, heads across; " : "") + "in each, queries down and keys across"
                      : displayText("sorted by " + headOrderNames()[static_cast<int>(order)] +
                                    "; under each: layer·head and its mean weight"),
-                 std::max(12.0, 0.8 * em), colour::muted, Qt::AlignLeft);
-    addWeightScale(picture, moment, foot.adjusted(foot.width() - 13 * em, 0, 0, 0), em);
+                 std::max(legible(12), 0.8 * em), colour::muted, Qt::AlignLeft);
+    addWeightScale(picture, moment, foot.adjusted(foot.width() - 15.5 * em, 0, 1.5 * em, 0), em);
     return picture;
 }
 
@@ -250,7 +251,7 @@ Picture layersFigure(const Moment& moment, const QSizeF& size)
     if (moment.isLayered())
         addParts(picture, moment, partsWhere(moment, [&](int site) { return moment.step().involves(site); }),
                  QRectF({}, size).adjusted(2, 2, -4, -2),
-                 std::max(13.0, std::min(size.width() / 30, size.height() / 20)));
+                 std::max(legible(13), std::min(size.width() / 30, size.height() / 20)));
     return picture;
 }
 
