@@ -2,6 +2,7 @@
 #include "core/scene/comparison.h"
 #include "ui/figures/figures.h"
 #include "ui/figures/heatmap.h"
+#include "ui/figures/weight_colour.h"
 
 #include <fmt/ranges.h>
 
@@ -32,9 +33,10 @@ struct CompareTile {
     }
     QColor colourAt(int row, int col) const
     {
-        if (blocked(row, col) || !known(row) || !std::isfinite(value(row, col)))
+        const bool finite = std::isfinite(value(row, col));
+        if (blocked(row, col) || !known(row) || (!finite && map.moment->view.scores))
             return known(row) || blocked(row, col) ? colour::paper : colour::panel;
-        return subtracted ? scoreColour(value(row, col) / map.high) : map.colourAt(value(row, col));
+        return subtracted && finite ? scoreColour(value(row, col) / map.high) : map.colourAt(value(row, col));
     }
     QString text(int row, int col) const
     {
@@ -65,6 +67,7 @@ std::vector<CompareTile> compareTiles(const Moment& moment)
 {
     const Comparison& comparison = *moment.view.comparison;
     std::vector<CompareTile> tiles;
+    double low = 0;
     double high = 0;
     for (const Variant& variant : comparison.variants) {
         CompareTile& tile = tiles.emplace_back(CompareTile{displayText(variant.name), variant.isOpen});
@@ -74,13 +77,13 @@ std::vector<CompareTile> compareTiles(const Moment& moment)
         const auto twin = std::make_shared<const Moment>(twinOf(moment, variant.trace));
         tile.map = Heatmap(twin, {});
         tile.output = outputSoFar(*twin);
+        low = std::min(low, tile.map.low);
         high = std::max(high, tile.map.high);
     }
-    for (CompareTile& tile : tiles)
-        if (moment.view.scores) {
-            tile.map.high = high;
-            tile.map.low = -high;
-        }
+    for (CompareTile& tile : tiles) {
+        tile.map.high = high;
+        tile.map.low = low;
+    }
     if (comparison.isPair && tiles[0].map.rows > 0 && tiles[1].map.rows > 0 &&
         axesAgree(tiles[0].map.moment->site(), tiles[1].map.moment->site()))
         tiles.push_back({QStringLiteral("B − A"), false, tiles[1].map, tiles[0].map});
@@ -137,7 +140,7 @@ void addPooledCells(Picture& picture, const CompareTile& tile, const QRectF& gri
     for (int row = 0; row < rows; ++row)
         for (int col = 0; col < cols; ++col) {
             const QPoint pixel(col * largest.cols() / cols, row * largest.rows() / rows);
-            const double size = 1 + std::abs(tile.value(row, col));
+            const double size = 1 + weightSalience(std::abs(tile.value(row, col)));
             if (double& most = largest(pixel.y(), pixel.x()); most == 0 || size > most) {
                 most = size;
                 mark.image.setPixelColor(pixel, tile.colourAt(row, col));
@@ -225,7 +228,9 @@ void addCompareScale(Picture& picture, const CompareTile& tile, const QRectF& li
 {
     const Heatmap& map = tile.map;
     const double low = tile.subtracted ? -map.high : map.low;
-    const auto number = [](double value) { return displayText(numberText(value, shownExactly(value, 0) ? 0 : 1)); };
+    const auto number = [](double value) {
+        return displayText(numberText(value, shownExactly(value, 0) ? 0 : value * value < 0.01 ? 2 : 1));
+    };
     const std::string name = tile.subtracted ? "B − A" : map.moment->view.scores ? "score" : "weight";
     const QRectF bar(line.center().x() - em, line.center().y() - 0.3 * em, std::min(8 * em, 0.3 * line.width()),
                      0.6 * em);

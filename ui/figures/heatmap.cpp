@@ -87,7 +87,7 @@ QString Heatmap::text(int row, int col) const
 
 QColor Heatmap::colourAt(double value) const
 {
-    return moment->view.scores ? scoreColour(value / high) : weightColour(*moment, value);
+    return moment->view.scores ? scoreColour(value / high) : weightColour(moment->view.colours, {low, high}, value);
 }
 
 QColor Heatmap::cellColour(int row, int col) const

@@ -46,7 +46,9 @@ QImage thumbnailOf(const Matrix& weights, const FlagMatrix& blocked, const Momen
                     if (blocked(r, c) == 0 &&
                         (most == nullptr || weightSalience(weights(r, c)) > weightSalience(*most)))
                         most = &weights(r, c);
-            image.setPixelColor(x, y, most == nullptr ? colour::panel : weightColour(moment, *most));
+            image.setPixelColor(x, y,
+                                most == nullptr ? colour::panel
+                                                : weightColour(moment.view.colours, moment.trace->weightScale, *most));
         }
     return image;
 }

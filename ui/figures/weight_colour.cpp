@@ -6,10 +6,10 @@
 
 namespace attnlab {
 
-QColor weightColour(const Moment& moment, double weight)
+QColor weightColour(ColourMap colours, const WeightScale& scale, double weight)
 {
     if (std::isfinite(weight))
-        return weightColour(moment.view.colours, moment.trace->weightScale.share(weight));
+        return weightColour(colours, scale.share(weight));
     return mixed(colour::warning, colour::paper, std::isnan(weight) ? 0 : weight > 0 ? 0.4 : 0.75);
 }
 

@@ -4,8 +4,8 @@
 
 namespace attnlab {
 
-/// On the trace's scale. NaN and the infinities get tones of the warning colour, which no colour map has.
-QColor weightColour(const Moment& moment, double weight);
+/// NaN and the infinities get tones of the warning colour, which no colour map has.
+QColor weightColour(ColourMap colours, const WeightScale& scale, double weight);
 
 /// Which of several weights a pixel shows when it stands for them all: the one with the largest salience.
 double weightSalience(double weight);
