@@ -1,4 +1,4 @@
-target_sources(attnlab_core PRIVATE ${CMAKE_CURRENT_SOURCE_DIR}/dispatch.cpp)
+target_sources(attnlab_core PRIVATE ${CMAKE_CURRENT_SOURCE_DIR}/dispatch.cpp ${CMAKE_CURRENT_SOURCE_DIR}/tasks.cpp)
 
 # Compiles a source for one instruction set. Eigen's namespace is renamed, or the linker would merge
 # the copies of its inline functions and an older processor would meet instructions that it lacks.
@@ -21,8 +21,8 @@ endfunction()
 
 attnlab_add_kernels(portable variant.cpp)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND NOT MSVC)
-    attnlab_add_kernels(avx2 variant.cpp -mavx2 -mfma)
-    attnlab_add_kernels(avx512 variant.cpp -mavx512f -mavx512dq -mavx512vl -mfma)
+    attnlab_add_kernels(avx2 variant.cpp -mavx2 -mfma -mf16c)
+    attnlab_add_kernels(avx512 variant.cpp -mavx512f -mavx512dq -mavx512vl -mfma -mf16c)
     attnlab_add_kernels(bfloat bfloat_product.cpp -mavx512f -mavx512dq -mavx512vl -mavx512bw -mavx512bf16 -mfma)
     target_compile_definitions(attnlab_core PRIVATE ATTNLAB_X86_KERNELS)
 endif()

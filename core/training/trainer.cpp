@@ -15,26 +15,20 @@ constexpr int fewestExamplesPerThread = 8;
 constexpr const char* adamMeanPrefix = "adam.mean.";
 constexpr const char* adamSquarePrefix = "adam.square.";
 
-double lengthOfAll(Weights& matrices)
+/// The numbers of whole rows of a matrix, which have no gaps between them.
+std::span<float> numbersOf(MatrixSpan<float> rows)
 {
-    double squares = 0;
-    for (auto& [name, matrix] : matrices)
-        for (int r = 0; r < matrix.rows(); ++r)
-            squares += innerProduct(matrix.row(r), matrix.row(r));
-    return std::sqrt(squares);
+    return {rows.data, static_cast<std::size_t>(rows.rows) * rows.cols};
 }
 
-bool fitsHalfPrecision(const Weights& weights)
+int countPastHalfPrecision(std::span<const float> values)
 {
+    const int size = sizeOf(values);
     int outside = 0;
-    for (const auto& entry : weights) {
-        const float* values = entry.second.values().data();
-        const int size = sizeOf(entry.second.values());
 #pragma omp simd reduction(+ : outside)
-        for (int i = 0; i < size; ++i)
-            outside += std::abs(values[i]) <= largestHalf ? 0 : 1;
-    }
-    return outside == 0;
+    for (int i = 0; i < size; ++i)
+        outside += std::abs(values[i]) <= largestHalf ? 0 : 1;
+    return outside;
 }
 
 } // namespace
@@ -95,16 +89,27 @@ int Trainer::stepsPerEpoch() const
 }
 
 // The order depends on the seed and the epoch alone, so a resumed run sees the same batches as an unbroken one.
+std::vector<int> Trainer::orderOfEpoch(int epoch) const
+{
+    std::vector<int> order = m_training;
+    Random(m_schedule.seed, fmt::format("epoch {}", epoch)).shuffle(order);
+    return order;
+}
+
+std::span<const int> Trainer::batchOf(std::span<const int> order, int step) const
+{
+    const std::size_t batch = step % stepsPerEpoch();
+    const std::size_t first = batch * order.size() / stepsPerEpoch();
+    return order.subspan(first, (batch + 1) * order.size() / stepsPerEpoch() - first);
+}
+
 std::span<const int> Trainer::nextBatch()
 {
     if (const int epoch = m_stepsDone / stepsPerEpoch(); epoch != m_orderEpoch) {
-        m_order = m_training;
-        Random(m_schedule.seed, fmt::format("epoch {}", epoch)).shuffle(m_order);
+        m_order = orderOfEpoch(epoch);
         m_orderEpoch = epoch;
     }
-    const std::size_t batch = m_stepsDone % stepsPerEpoch();
-    const std::size_t first = batch * m_order.size() / stepsPerEpoch();
-    return std::span(m_order).subspan(first, (batch + 1) * m_order.size() / stepsPerEpoch() - first);
+    return batchOf(m_order, m_stepsDone);
 }
 
 Loss Trainer::batchLoss(std::span<const int> examples, const LossOptions& options)
@@ -131,10 +136,17 @@ Loss Trainer::batchLoss(std::span<const int> examples, const LossOptions& option
         if (failures[part])
             std::rethrow_exception(failures[part]);
         total += losses[part];
-        if (part > 0 && options.gradient)
-            for (auto& [name, gradient] : m_tapes.front().gradients())
-                addScaled(gradient.values(), m_tapes[part].gradients().at(name).values());
     }
+    if (options.gradient)
+        m_gradientLength = std::sqrt(sumOverSlices(m_adam.shapes, parts, [&](const Slice& slice) {
+            const MatrixSpan<float> sum = slice.of(m_tapes.front().gradients());
+            for (int part = 1; part < parts; ++part)
+                addScaled(numbersOf(sum), numbersOf(slice.of(m_tapes[part].gradients())));
+            double squares = 0;
+            for (int r = 0; r < sum.rows; ++r)
+                squares += innerProduct(sum.row(r), sum.row(r));
+            return squares;
+        }));
     return total;
 }
 
@@ -179,8 +191,7 @@ StepReport Trainer::step()
     const Loss total = batchLoss(batch, options);
     if (m_schedule.adversarialStep > 0)
         takeAdversarialGradient(batch, options);
-    Weights& gradients = m_tapes.front().gradients();
-    const StepReport report{m_stepsDone + 1, total.mean(), lengthOfAll(gradients) / total.predictions,
+    const StepReport report{m_stepsDone + 1, total.mean(), m_gradientLength / total.predictions,
                             learningRateAt(m_stepsDone)};
     if (!std::isfinite(total.objective) || !std::isfinite(report.gradientNorm)) {
         std::swap(m_weights, m_previousWeights);
@@ -188,9 +199,12 @@ StepReport Trainer::step()
     }
 
     const double clipping = m_schedule.clipNorm / std::max(report.gradientNorm, m_schedule.clipNorm);
-    m_adam.update(m_weights, gradients, clipping / total.predictions, report.learningRate, m_schedule.weightDecay,
-                  report.step, m_previousWeights);
-    if (!fitsHalfPrecision(m_previousWeights))
+    const double tooLarge = sumOverSlices(m_adam.shapes, sizeOf(m_tapes), [&](const Slice& slice) {
+        m_adam.update(slice, m_weights, m_tapes.front().gradients(), clipping / total.predictions, report.learningRate,
+                      m_schedule.weightDecay, report.step, m_previousWeights);
+        return countPastHalfPrecision(numbersOf(slice.of(m_previousWeights)));
+    });
+    if (tooLarge > 0)
         diverge("the weights are no longer finite in float16");
     std::swap(m_weights, m_previousWeights);
     ++m_stepsDone;

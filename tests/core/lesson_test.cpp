@@ -104,7 +104,7 @@ TEST(Worksheet, BlanksTheChosenStagesAndKeepsTheirAnswers)
     EXPECT_EQ(sheet.given.size(), 3);
     EXPECT_FALSE(sheet.tasks[0].blank);
     EXPECT_TRUE(sheet.tasks[1].blank);
-    EXPECT_THAT(sheet.tasks[1].tables[0].cells, ElementsAre(ElementsAre("0.75"), ElementsAre("0.25")));
+    EXPECT_THAT(sheet.tasks[1].tables[0].cells, ElementsAre(ElementsAre("0.75", "0.25")));
     EXPECT_THAT(sheet.tasks[3].tables[0].cells, ElementsAre(ElementsAre("3.00", "2.00")));
     EXPECT_THAT(refusal([] { makeWorksheet(evaluate(threeToOne()), 0, {"predict"}); }), HasSubstr("normalize"));
 }

@@ -85,7 +85,7 @@ TEST(Docs, ScenesAndLessonsOpen)
 TEST(Docs, LinksLeadToFiles)
 {
     for (const QString& page : manualPages())
-        for (const QString& link : captured(R"(\]\((?!https?:)([^)#]+))", pageText(page)))
+        for (const QString& link : captured(R"(\]\((?!https?:)([^)# ]+)[)#])", pageText(page)))
             EXPECT_TRUE(QFileInfo(page).dir().exists(link)) << page.toStdString() << ": " << link.toStdString();
 }
 

@@ -18,7 +18,7 @@ struct Linear {
     float weight(int input, int output) const { return outByIn ? weights(output, input) : weights(input, output); }
     /// The same map with only some of its outputs.
     Linear slice(int first, int count) const;
-    /// Divides the outputs among OpenMP threads.
+    /// Divides the work among OpenMP threads.
     FloatMatrix operator()(ConstSpan<float> x) const;
 };
 
@@ -50,6 +50,7 @@ struct AttentionLayer {
     Linear key;
     Linear value;
     Linear output;
+    std::optional<Linear> together; ///< [query key value], if they are stored as one matrix, which is quicker to read
 };
 
 /// T5's score bias: a learned number for each head and each bucket of distances (Raffel et al. 2020).
