@@ -7,9 +7,9 @@
 
 #include <fmt/ranges.h>
 
+#include <iterator>
 #include <numeric>
 #include <sstream>
-#include <iterator>
 
 namespace attnlab {
 namespace {
@@ -53,7 +53,8 @@ FieldValue siteField(const std::vector<std::string>& words, const Trace& trace, 
     const std::string& name = words[0];
     if (name == "context" || name == "result")
         return rowValue(name == "context" ? site.numbers.context : trace.result.value_or(Matrix()), row);
-    const std::vector<double> line = rowValue(name == "score" ? site.numbers.scores : site.numbers.weights, row).numbers;
+    const std::vector<double> line =
+        rowValue(name == "score" ? site.numbers.scores : site.numbers.weights, row).numbers;
     if (words.size() == 3)
         return {{}, {line[placeOnAxis(site.keys, words[2])]}};
     if (name == "sum")
@@ -75,10 +76,9 @@ FieldValue scalingField(const std::vector<std::string>& words)
 /// Nothing if the text is no field. Refuses a field that cannot be filled.
 std::optional<FieldValue> fieldValue(std::string_view text, const CaptionSource& source)
 {
-    static const std::map<std::string, std::size_t> lengths{{"weight", 3},  {"score", 3},  {"strongest", 2},
-                                                            {"largest", 2}, {"sum", 2},    {"context", 2},
-                                                            {"result", 2},  {"output", 1}, {"scaled", 2},
-                                                            {"unscaled", 2}};
+    static const std::map<std::string, std::size_t> lengths{
+        {"weight", 3},  {"score", 3},  {"strongest", 2}, {"largest", 2}, {"sum", 2},
+        {"context", 2}, {"result", 2}, {"output", 1},    {"scaled", 2},  {"unscaled", 2}};
     std::istringstream stream{std::string(text)};
     std::vector<std::string> words{std::istream_iterator<std::string>(stream), {}};
     const auto length = words.empty() ? lengths.end() : lengths.find(words[0]);
@@ -135,7 +135,9 @@ bool related(const FieldValue& a, std::string_view relation, const FieldValue& b
         return a.numbers.size() == 1 && b.numbers.size() == 1 &&
                (relation == "<" ? a.numbers[0] < b.numbers[0] : a.numbers[0] > b.numbers[0]);
     const double tolerance = relation == "~" ? 0.005 : 1e-12;
-    const auto near = [&](double x, double y) { return std::abs(x - y) <= (y == 0 && relation != "~" ? 0 : tolerance); };
+    const auto near = [&](double x, double y) {
+        return std::abs(x - y) <= (y == 0 && relation != "~" ? 0 : tolerance);
+    };
     const bool equal = a.numbers.empty() || b.numbers.empty()
                            ? a.words == b.words
                            : std::equal(a.numbers.begin(), a.numbers.end(), b.numbers.begin(), b.numbers.end(), near);
@@ -159,8 +161,9 @@ std::string filledCaption(std::string_view caption, const CaptionSource& source)
         const std::size_t open = std::min(part.rfind('{'), close);
         result += part.substr(0, open);
         try {
-            const auto value = open < close ? fieldValue(part.substr(open + 1, close - open - 1), source) : std::nullopt;
-            result += !value ? std::string(part.substr(open)) : value->told ? value->text(source.decimals) : "?";
+            const auto value =
+                open < close ? fieldValue(part.substr(open + 1, close - open - 1), source) : std::nullopt;
+            result += !value ? std::string(part.substr(open)) : value->told ? value->text(source.decimals) : "___";
         } catch (const Error&) {
             result += "–";
         }

@@ -13,7 +13,7 @@ struct CaptionSource {
     const Trace* pinned = nullptr; ///< for fields that end with "in A"
     std::string site;              ///< by default the first
     int decimals = 2;
-    /// While a page is under way, only these rows of the site are told. Every other field is "?".
+    /// While a page is under way, only these rows of the site are told. Every other field is a blank.
     std::optional<std::vector<RowProgress>> progress;
 };
 

@@ -26,7 +26,8 @@ TEST(Caption, TakesItsNumbersFromTheTrace)
     EXPECT_EQ(filledCaption("{weight q yes} {weight #1 #2} {strongest q} {context q}", {&trace}),
               "0.75 0.25 yes (3.00, 2.00)");
     EXPECT_EQ(filledCaption("{a set} {weight q maybe} }{", {&trace}), "{a set} – }{");
-    EXPECT_EQ(filledCaption("{score q no} {weight q no}", {.trace = &trace, .progress = {{{.scored = true}}}}), "0 ?");
+    EXPECT_EQ(filledCaption("{score q no} {weight q no}", {.trace = &trace, .progress = {{{.scored = true}}}}),
+              "0 ___");
 }
 
 TEST(Caption, AClaimCanFail)

@@ -20,7 +20,7 @@ TEST_F(LectureWindow, AClickerRunsThroughAPageAndOnToTheNext)
     press(Qt::Key_F5);
     EXPECT_TRUE(child("slide").isVisible());
     EXPECT_FALSE(child("Export").isVisible());
-    EXPECT_EQ(lecture.slide().caption, "?");
+    EXPECT_EQ(lecture.slide().caption, "___");
     press(Qt::Key_PageDown, {}, 2);
     EXPECT_EQ(lecture.slide().caption, "0.85"); // e^2.5 / (e^2.5 + e^−0.2 + e^−2.5 + e^0.2)
     press(Qt::Key_B);

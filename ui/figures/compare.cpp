@@ -114,7 +114,7 @@ struct TileMargins {
     }
     double cellWidth(const QSizeF& room, double em) const
     {
-        return std::clamp((room.width() - (left + 0.5) * em) / cols, 0.1, 4.5 * em);
+        return std::clamp((room.width() - (left + 0.9) * em) / cols, 0.1, 4.5 * em);
     }
     bool upright(const QSizeF& room, double em) const { return cellWidth(room, em) < (longestKey + 0.15) * em; }
     double top(const QSizeF& room, double em) const

@@ -4,7 +4,7 @@
 namespace attnlab {
 namespace {
 
-/// The blocks of one stage.
+/// The blocks of one stage that have the same columns.
 using FootCard = std::vector<const Block*>;
 
 constexpr int mostFootCells = 6;
@@ -48,13 +48,14 @@ void addFootCard(const StageCanvas& canvas, const FootCard& card, const QRectF& 
     const double em = layout.em;
     const Block& last = *card.back();
     const bool known = moment.knows(last);
-    const QString name = displayText(moment.sheet.stages[last.stage].name);
+    const StageNote& stage = moment.sheet.stages[last.stage];
+    const QString name = displayText(stage.focus.block == last.id ? stage.name : last.caption);
     picture.box("card/" + last.id, rect.toRect(), colour::none, colour::rule, 0.35 * em).dashed = !known;
     const QRectF title(rect.left() + 0.6 * em, rect.top() + 0.1 * em, rect.width() - 1.2 * em, 1.5 * em);
     picture.text("caption/" + last.id, title, name, 0.8 * em, known ? colour::muted : colour::ghost, Qt::AlignLeft);
     picture
-        .math("heading/" + last.id, title.adjusted(textWidth(name, legible(0.8 * em)) + 0.5 * em, 0, 0, 0), headingOf(last),
-              0.85 * em, known ? colour::ink : colour::ghost, Qt::AlignRight)
+        .math("heading/" + last.id, title.adjusted(textWidth(name, legible(0.8 * em)) + 0.5 * em, 0, 0, 0),
+              headingOf(last), 0.85 * em, known ? colour::ink : colour::ghost, Qt::AlignRight)
         .plain = !known;
     const QRectF body(QPointF(title.left(), title.bottom()), QPointF(title.right(), rect.bottom() - 0.3 * em));
     if (!known) {
@@ -135,7 +136,8 @@ void addFoot(const StageCanvas& canvas)
         if (canvas.moment.scoreIsOpen())
             break; // the opened score would cut through the cards
 
-        if (cards.empty() || cards.back().back()->stage != block->stage)
+        if (cards.empty() || cards.back().back()->stage != block->stage ||
+            cards.back().back()->colLabels != block->colLabels)
             cards.emplace_back();
         cards.back().push_back(block);
     }

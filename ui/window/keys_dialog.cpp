@@ -16,10 +16,13 @@ QLayout* keyColumn(KeyLines lines)
     form->setHorizontalSpacing(16);
     form->setVerticalSpacing(5);
     for (const auto& [keys, meaning] : lines)
-        if (keys == nullptr)
-            form->addRow(plainLabel(meaning, "title"));
-        else
+        if (keys != nullptr) {
             form->addRow(plainLabel(keys, "heading"), plainLabel(meaning));
+        } else {
+            QLabel* heading = plainLabel(meaning, "title");
+            heading->setContentsMargins(0, form->rowCount() > 0 ? 12 : 0, 0, 0);
+            form->addRow(heading);
+        }
     return form;
 }
 

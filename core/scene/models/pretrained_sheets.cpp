@@ -124,7 +124,7 @@ void addTokenChoices(Sheet& sheet, const TracedTransformer& traced, int t)
         choices.probabilities(0, i) = shown[i].probability;
     }
     sheet.add({.id = "final",
-               .caption = "state after the last layer",
+               .caption = "last layer’s state",
                .symbol = "h",
                .lane = Lane::Foot,
                .numbers = widened(token.state),
