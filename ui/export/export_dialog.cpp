@@ -27,37 +27,16 @@ QPixmap overCheckerboard(const QImage& image)
 } // namespace
 
 ExportDialog::ExportDialog(MomentPtr moment, Page shown, const ExportOptions& options, QWidget* parent)
-    : QDialog(parent), m_moment(std::move(moment)), m_shown(std::move(shown)), m_sizeTyped(options.size.isValid()),
-      m_form(new QFormLayout), m_preview(new QLabel), m_message(plainLabel({}, "warning"))
+    : PreviewDialog("Export", parent), m_moment(std::move(moment)), m_shown(std::move(shown)),
+      m_sizeTyped(options.size.isValid())
 {
-    setWindowTitle("Export");
-    m_preview->setObjectName("preview");
-    m_preview->setAlignment(Qt::AlignCenter);
-    m_preview->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
-    m_message->setWordWrap(true);
     buildForm(options);
-
-    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
-    buttons->button(QDialogButtonBox::Cancel)->setIcon({});
-    connect(buttons->addButton("Copy", QDialogButtonBox::ActionRole), &QPushButton::clicked, this, [this] {
+    connect(m_buttons->addButton("Copy", QDialogButtonBox::ActionRole), &QPushButton::clicked, this, [this] {
         attempt([this] {
             copyFigure({chosenMoment()}, this->options());
             return true;
         });
     });
-    buttons->addButton("Save…", QDialogButtonBox::AcceptRole)->setDefault(true);
-    connect(buttons, &QDialogButtonBox::accepted, this, &ExportDialog::chooseFile);
-    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
-
-    auto* side = new QVBoxLayout;
-    side->addLayout(m_form);
-    side->addStretch();
-    side->addWidget(m_message);
-    side->addWidget(buttons);
-    auto* layout = new QHBoxLayout(this);
-    layout->setSpacing(16);
-    layout->addWidget(m_preview, 1);
-    layout->addLayout(side);
     resize(parent->width() * 4 / 5, parent->height() * 3 / 4);
 }
 
@@ -78,7 +57,7 @@ void ExportDialog::buildForm(const ExportOptions& initial)
         m_form->addRow(QString(), box);
         return box;
     };
-    m_form->setVerticalSpacing(8);
+
     m_view = addChoice("Figure", {}, 0);
     for (const FigureKind& kind : figureKinds())
         if (kind.applies(*m_moment))
@@ -168,12 +147,6 @@ MomentPtr ExportDialog::chosenMoment() const
     return std::make_shared<const Moment>(m_moment->trace, view);
 }
 
-void ExportDialog::resizeEvent(QResizeEvent* event)
-{
-    QDialog::resizeEvent(event);
-    refresh();
-}
-
 void ExportDialog::refresh()
 {
     if (format() == FileFormat::Gif && m_stages->currentIndex() == 0)
@@ -209,11 +182,7 @@ void ExportDialog::refresh()
     ExportOptions shown = options();
     if (numbersOnly && moment->hasSite())
         shown = {.heatmap = {.legend = false}};
-    const qreal density = devicePixelRatioF();
-    QPixmap preview = overCheckerboard(
-        renderImage({moment}, shown, (m_preview->size() - QSize(24, 24)).expandedTo({64, 64}) * density));
-    preview.setDevicePixelRatio(density);
-    m_preview->setPixmap(preview);
+    showPreview(overCheckerboard(renderImage({moment}, shown, previewRoom())));
 }
 
 void ExportDialog::chooseFile()
@@ -236,16 +205,6 @@ bool ExportDialog::save(const QString& path)
     return withProgress(this, [&](const Progress& progress) {
         exportBuild(stageBuild(moment, options().view, step), fileOptions(), path, progress);
     });
-}
-
-void ExportDialog::attempt(const std::function<bool()>& work)
-{
-    try {
-        if (work())
-            accept();
-    } catch (const Error& error) {
-        m_message->setText(error.what());
-    }
 }
 
 } // namespace attnlab

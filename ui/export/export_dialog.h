@@ -1,20 +1,17 @@
 #pragma once
 
+#include "ui/export/preview_dialog.h"
 #include "ui/export/render.h"
-
-#include <QDialog>
 
 class QCheckBox;
 class QComboBox;
-class QFormLayout;
-class QLabel;
 class QLineEdit;
 class QSpinBox;
 
 namespace attnlab {
 
 /// Sets up a figure beside a live preview, then saves or copies it.
-class ExportDialog : public QDialog {
+class ExportDialog : public PreviewDialog {
 public:
     /// `shown` is what is on screen, for a picture to carry.
     ExportDialog(MomentPtr moment, Page shown, const ExportOptions& options, QWidget* parent);
@@ -22,7 +19,8 @@ public:
     ExportOptions options() const;
 
 protected:
-    void resizeEvent(QResizeEvent* event) override;
+    void refresh() override;
+    void chooseFile() override;
 
 private:
     void buildForm(const ExportOptions& initial);
@@ -33,17 +31,10 @@ private:
     ExportOptions fileOptions() const;
     /// False if cancelled.
     bool save(const QString& path);
-    void refresh();
-    void chooseFile();
-    /// Closes on success; otherwise says why not.
-    void attempt(const std::function<bool()>& work);
 
     MomentPtr m_moment;
     Page m_shown;
     bool m_sizeTyped = false;
-    QFormLayout* m_form = nullptr;
-    QLabel* m_preview = nullptr;
-    QLabel* m_message = nullptr;
     QComboBox* m_view = nullptr;
     QComboBox* m_format = nullptr;
     QComboBox* m_stages = nullptr;
