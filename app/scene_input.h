@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/import_flags.h"
 #include "core/lesson/lesson.h"
 
 #include <CLI/CLI.hpp>
@@ -21,7 +22,7 @@ public:
     std::optional<Page> pictureView() const;
     const std::string& score() const { return m_score; }
     /// The file that holds exactly this scene, if there is one.
-    std::string ownFile() const { return m_score.empty() && m_maxSteps == 0 ? m_file : ""; }
+    std::string ownFile() const;
     /// For messages.
     std::string name() const;
 
@@ -31,6 +32,10 @@ public:
     Trace evaluated() const;
 
 private:
+    bool isWeights() const;
+    /// One MATRIX=FILE.
+    void loadMatrix(Scene& scene, const std::string& assignment) const;
+
     std::string m_file;
     std::string m_example;
     std::string m_lesson;
@@ -39,6 +44,8 @@ private:
     CLI::Option* m_textOption = nullptr;
     std::string m_score;
     int m_maxSteps = 0;
+    std::vector<std::string> m_loads;
+    ImportFlags m_import;
 };
 
 /// Accepts one of these names, whatever its letter case.

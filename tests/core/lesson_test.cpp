@@ -26,7 +26,8 @@ TEST(Caption, TakesItsNumbersFromTheTrace)
     EXPECT_EQ(filledCaption("{weight q yes} {weight #1 #2} {strongest q} {context q}", {&trace}),
               "0.75 0.25 yes (3.00, 2.00)");
     EXPECT_EQ(filledCaption("{a set} {weight q maybe} }{", {&trace}), "{a set} – }{");
-    EXPECT_EQ(filledCaption("{score q no} {weight q no}", {.trace = &trace, .progress = {{{.scored = true}}}}), "0 ?");
+    EXPECT_EQ(filledCaption("{score q no} {weight q no}", {.trace = &trace, .progress = {{{.scored = true}}}}),
+              "0 ___");
 }
 
 TEST(Caption, AClaimCanFail)
@@ -104,7 +105,7 @@ TEST(Worksheet, BlanksTheChosenStagesAndKeepsTheirAnswers)
     EXPECT_EQ(sheet.given.size(), 3);
     EXPECT_FALSE(sheet.tasks[0].blank);
     EXPECT_TRUE(sheet.tasks[1].blank);
-    EXPECT_THAT(sheet.tasks[1].tables[0].cells, ElementsAre(ElementsAre("0.75"), ElementsAre("0.25")));
+    EXPECT_THAT(sheet.tasks[1].tables[0].cells, ElementsAre(ElementsAre("0.75", "0.25")));
     EXPECT_THAT(sheet.tasks[3].tables[0].cells, ElementsAre(ElementsAre("3.00", "2.00")));
     EXPECT_THAT(refusal([] { makeWorksheet(evaluate(threeToOne()), 0, {"predict"}); }), HasSubstr("normalize"));
 }

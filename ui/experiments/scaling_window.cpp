@@ -104,7 +104,7 @@ bool ScalingWindow::advance(int direction)
 {
     // Four places of the slider multiply d by 4.
     const int before = m_slider->value();
-    m_slider->setValue(before + 4 * direction) d times or over 4;
+    m_slider->setValue(before + 4 * direction);
     return m_slider->value() != before;
 }
 

@@ -51,18 +51,19 @@ QByteArray renderSvg(const Frame& frame, const ExportOptions& options, const QSi
     return buffer.data();
 }
 
-QByteArray renderNumbers(const Moment& moment)
+QByteArray renderNumbers(const Moment& moment, FileFormat format)
 {
     if (!moment.hasSite())
         refuse("a model without attention has no weights to export");
-    return QByteArray::fromStdString(siteCsv(moment.site(), moment.view.scores, moment.progress()));
+    const auto write = format == FileFormat::Csv ? siteCsv : siteNpy;
+    return QByteArray::fromStdString(write(moment.site(), moment.view.scores, moment.progress()));
 }
 
 } // namespace
 
 const std::vector<std::string>& formatNames()
 {
-    static const std::vector<std::string> names{"png", "svg", "pdf", "gif", "csv"};
+    static const std::vector<std::string> names{"png", "svg", "pdf", "gif", "csv", "npy"};
     return names;
 }
 
@@ -143,7 +144,7 @@ QByteArray renderFile(const Frame& frame, const ExportOptions& options, FileForm
         return renderPdf(size, options.heatmap.title, 1,
                          [&](const Canvas& canvas, int) { paintFrame(canvas, frame, options, size); });
     if (format >= FileFormat::Csv)
-        return renderNumbers(*frame.moment);
+        return renderNumbers(*frame.moment, format);
     QImage image = renderImage(frame, options);
     carryInPng(image, options.carried);
     QBuffer buffer;

@@ -16,10 +16,13 @@ QLayout* keyColumn(KeyLines lines)
     form->setHorizontalSpacing(16);
     form->setVerticalSpacing(5);
     for (const auto& [keys, meaning] : lines)
-        if (keys == nullptr)
-            form->addRow(plainLabel(meaning, "title"));
-        else
+        if (keys != nullptr) {
             form->addRow(plainLabel(keys, "heading"), plainLabel(meaning));
+        } else {
+            QLabel* heading = plainLabel(meaning, "title");
+            heading->setContentsMargins(0, form->rowCount() > 0 ? 12 : 0, 0, 0);
+            form->addRow(heading);
+        }
     return form;
 }
 
@@ -40,7 +43,7 @@ void showKeys(QWidget* parent)
                                   {"A", "ask the class"},
                                   {"N, Shift+N, H", "next head, previous head, all heads"},
                                   {nullptr, "Change"},
-                                  {"1 to 6, 0", "choose the score, show all six"},
+                                  {"1 to 6, 0", "choose the score, show them all"},
                                   {"[  ]", "lower or raise the temperature"},
                                   {"M, W", "masks, the word in focus"},
                                   {"Tab, Ctrl+arrows", "select a number"},

@@ -1,0 +1,17 @@
+# Every file in core/ and ui/ here adds targets to the one fuzzer.
+add_executable(fuzz_parsers main.cpp)
+attnlab_add_folders(fuzz_parsers core)
+target_link_libraries(fuzz_parsers PRIVATE AttnLab::core)
+target_compile_definitions(fuzz_parsers PRIVATE ATTNLAB_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_options(fuzz_parsers PRIVATE -fsanitize=fuzzer)
+# Optimizing instrumented code takes many times longer than the tests gain. Only the kernels need it.
+target_compile_options(attnlab_core PRIVATE -fsanitize=fuzzer-no-link -O0)
+get_directory_property(kernels DIRECTORY ${PROJECT_SOURCE_DIR}/core/kernels BUILDSYSTEM_TARGETS)
+foreach(kernel IN LISTS kernels)
+    target_compile_options(${kernel} PRIVATE -O1 -fno-sanitize=undefined)
+endforeach()
+if(ATTNLAB_PROGRAM)
+    attnlab_add_folders(fuzz_parsers ui)
+    target_link_libraries(fuzz_parsers PRIVATE attnlab_ui)
+    target_compile_options(attnlab_ui PRIVATE -fsanitize=fuzzer-no-link)
+endif()
