@@ -17,5 +17,6 @@ foreach(model IN LISTS models)
     configure_file(${model} ${PROJECT_BINARY_DIR}/share/attnlab/models/ COPYONLY)
 endforeach()
 
-install(TARGETS attnlab)
-install(FILES ${models} DESTINATION share/attnlab/models)
+set_target_properties(attnlab PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON) # for a Qt outside the system's folders
+install(TARGETS attnlab DESTINATION bin COMPONENT program)
+install(FILES ${models} DESTINATION share/attnlab/models COMPONENT program)

@@ -13,12 +13,15 @@ find_library(CSV_LIBRARY csv REQUIRED)
 add_library(attnlab_core STATIC)
 add_library(AttnLab::core ALIAS attnlab_core)
 attnlab_add_folders(attnlab_core attention base formats lesson models scene text trace training)
-target_include_directories(attnlab_core PUBLIC ${PROJECT_SOURCE_DIR})
+target_include_directories(attnlab_core PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
+target_compile_features(attnlab_core PUBLIC cxx_std_20)
 target_compile_definitions(attnlab_core PRIVATE EIGEN_DONT_PARALLELIZE)
+# A user of the installed library needs no header-only ones. AttnLabConfig.cmake finds the others again.
 target_link_libraries(attnlab_core
     PUBLIC fmt::fmt
-    PRIVATE Eigen3::Eigen OpenMP::OpenMP_CXX nlohmann_json::nlohmann_json FastFloat::fast_float
-            Boost::headers ICU::uc ICU::i18n PkgConfig::utf8proc PkgConfig::sentencepiece ${CSV_LIBRARY})
+    PRIVATE "$<BUILD_INTERFACE:Eigen3::Eigen;nlohmann_json::nlohmann_json;FastFloat::fast_float;Boost::headers>"
+            OpenMP::OpenMP_CXX ICU::uc ICU::i18n PkgConfig::utf8proc PkgConfig::sentencepiece
+            $<BUILD_INTERFACE:${CSV_LIBRARY}>)
 target_precompile_headers(attnlab_core PRIVATE
     <algorithm> <filesystem> <functional> <map> <memory> <optional> <random> <string> <vector> <fmt/format.h>)
 if(NOT MSVC)
@@ -27,3 +30,17 @@ if(NOT MSVC)
 endif()
 
 add_subdirectory(kernels)
+
+include(CMakePackageConfigHelpers)
+write_basic_package_version_file(AttnLabConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+set(config_folder ${CMAKE_INSTALL_LIBDIR}/cmake/AttnLab)
+set(header_folder ${CMAKE_INSTALL_INCLUDEDIR}/attnlab)
+set_target_properties(attnlab_core PROPERTIES EXPORT_NAME core)
+install(TARGETS attnlab_core EXPORT AttnLabTargets COMPONENT library INCLUDES DESTINATION ${header_folder})
+install(EXPORT AttnLabTargets NAMESPACE AttnLab:: DESTINATION ${config_folder} COMPONENT library)
+install(FILES AttnLabConfig.cmake ${CMAKE_CURRENT_BINARY_DIR}/AttnLabConfigVersion.cmake
+    DESTINATION ${config_folder} COMPONENT library)
+# The headers that need Eigen or JSON are private.
+install(DIRECTORY ./ DESTINATION ${header_folder}/core COMPONENT library FILES_MATCHING PATTERN *.h
+    PATTERN kernels EXCLUDE PATTERN json_node.h EXCLUDE PATTERN model_json.h EXCLUDE)
+install(FILES kernels/kernels.h DESTINATION ${header_folder}/core/kernels COMPONENT library)

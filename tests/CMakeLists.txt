@@ -3,6 +3,8 @@ find_package(nlohmann_json 3.11 REQUIRED)
 find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
+add_subdirectory(install)
+
 add_library(attnlab_test_support INTERFACE)
 target_link_libraries(attnlab_test_support INTERFACE AttnLab::core GTest::gmock nlohmann_json::nlohmann_json)
 target_compile_definitions(attnlab_test_support INTERFACE ATTNLAB_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
