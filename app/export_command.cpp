@@ -115,11 +115,14 @@ MomentPtr requestedMoment(const ExportRequest& request, const Page& shown)
     within(request.input.name(), [&] {
         if (request.matrices && trace->walks.size() < 2)
             refuse("this scene has no matrix view");
+        const bool imported = !trace->sites.empty() && !trace->sites[0].hasScores();
+        if (request.scores && imported)
+            refuse("imported weights have no scores");
         view.walk = request.matrices ? 1 : 0;
         const std::optional<int> site =
             request.site.empty() ? std::nullopt : std::optional(trace->siteIndex(request.site));
         view.site = site.value_or(0);
-        view.playhead = requestedPlayhead(request, trace->walks[view.walk], site);
+        view.playhead = requestedPlayhead(request, trace->walks[view.walk], imported ? view.site : site);
     });
     if (const CompareWith with = shown.compareWith(); with.any())
         view.comparison = std::make_shared<const Comparison>(compare(with, shown.scene, trace, programEnvironment()));
@@ -190,7 +193,7 @@ void addExportCommand(CLI::App& app)
         views.push_back(kind.name);
     CLI::App* command = app.add_subcommand("export", "Write a figure, slides, an animation or numbers to a file");
     const auto request = std::make_shared<ExportRequest>(*command);
-    command->add_option("-o,--output", request->output, "The file; its suffix picks png, svg, pdf, gif or csv")
+    command->add_option("-o,--output", request->output, "The file; its suffix picks png, svg, pdf, gif, csv or npy")
         ->required();
     command->add_option("--view", request->view, "The figure (heatmap), or up to three joined by +")
         ->transform(CLI::Validator(viewProblem, fmt::format("{}", fmt::join(views, "|"))));
@@ -214,7 +217,7 @@ void addExportCommand(CLI::App& app)
     command->add_option("--theme", request->theme, "The colours of paper and ink (light)")
         ->transform(oneOf("theme", themeNames()));
     command->add_option("--pin", request->pinned, "A scene file to compare with, as A");
-    command->add_flag("--all-scores", request->allScores, "Compare the six scores");
+    command->add_flag("--all-scores", request->allScores, "Compare all the scores");
     command->add_flag("--build", request->build, "A picture for each stage, as --view steps gives");
     command->add_flag("--pages", request->pagesOnly, "Of a lesson, only the end of each page");
     command->add_flag("--carry-scene", request->carry, "Put the scene into the PNG or SVG file");

@@ -8,6 +8,7 @@ find_package(ICU REQUIRED COMPONENTS uc i18n)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 pkg_check_modules(sentencepiece REQUIRED IMPORTED_TARGET sentencepiece)
+pkg_check_modules(libzip REQUIRED IMPORTED_TARGET libzip)
 find_library(CSV_LIBRARY csv REQUIRED)
 
 add_library(attnlab_core STATIC)
@@ -20,7 +21,7 @@ target_compile_definitions(attnlab_core PRIVATE EIGEN_DONT_PARALLELIZE)
 target_link_libraries(attnlab_core
     PUBLIC fmt::fmt
     PRIVATE "$<BUILD_INTERFACE:Eigen3::Eigen;nlohmann_json::nlohmann_json;FastFloat::fast_float;Boost::headers>"
-            OpenMP::OpenMP_CXX ICU::uc ICU::i18n PkgConfig::utf8proc PkgConfig::sentencepiece
+            OpenMP::OpenMP_CXX ICU::uc ICU::i18n PkgConfig::utf8proc PkgConfig::sentencepiece PkgConfig::libzip
             $<BUILD_INTERFACE:${CSV_LIBRARY}>)
 target_precompile_headers(attnlab_core PRIVATE
     <algorithm> <filesystem> <functional> <map> <memory> <optional> <random> <string> <vector> <fmt/format.h>)
@@ -40,7 +41,7 @@ install(TARGETS attnlab_core EXPORT AttnLabTargets COMPONENT library INCLUDES DE
 install(EXPORT AttnLabTargets NAMESPACE AttnLab:: DESTINATION ${config_folder} COMPONENT library)
 install(FILES AttnLabConfig.cmake ${CMAKE_CURRENT_BINARY_DIR}/AttnLabConfigVersion.cmake
     DESTINATION ${config_folder} COMPONENT library)
-# The headers that need Eigen or JSON are private.
+# The headers that need Eigen, JSON or OpenMP are private.
 install(DIRECTORY ./ DESTINATION ${header_folder}/core COMPONENT library FILES_MATCHING PATTERN *.h
-    PATTERN kernels EXCLUDE PATTERN json_node.h EXCLUDE PATTERN model_json.h EXCLUDE)
+    REGEX "/(kernels|json_node.h|json_weights.h|model_json.h|slices.h)$" EXCLUDE)
 install(FILES kernels/kernels.h DESTINATION ${header_folder}/core/kernels COMPONENT library)

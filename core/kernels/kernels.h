@@ -17,6 +17,15 @@ struct AdamStep {
     double weightFactor;   ///< 1 − learning rate × weight decay
 };
 
+/// A matrix of float16 numbers: its first `width` columns row by row, then the next, and the last padded with zeros.
+struct HalfPanels {
+    static constexpr int width = 64;
+
+    const std::uint16_t* bits;
+    int rows;
+    int cols;
+};
+
 /// The inner loops, for float or double. Each runs on the calling thread; callers divide the work among threads.
 template <class T>
 struct Kernels {
@@ -31,9 +40,12 @@ struct Kernels {
     void (*multiplyAdd)(In left, In right, Out out, Transpose transpose, T factor);
     /// multiplyAdd for training: where that is faster, it first rounds both operands to bfloat16's 8 bits.
     void (*multiplyAddRough)(In left, In right, Out out, Transpose transpose, T factor);
+    /// out += x·right, for one row. Null where the processor cannot widen float16.
+    void (*addHalfProduct)(const float* x, const HalfPanels& right, float* out);
     /// to += factor·from
     void (*addScaled)(T* to, const T* from, int size, T factor);
     T (*innerProduct)(const T* left, const T* right, int size);
+    bool (*allFinite)(In values);
     /// out(i, j) = v·tanh(left_i + right_j). left n × a, right m × a, v a, out n × m.
     void (*additiveScores)(In left, In right, const T* v, Out out);
     /// Each row becomes exp((x − max)/temperature) / Σ. −∞ gives exactly 0; a row of only −∞ gives zeros.
@@ -44,7 +56,7 @@ struct Kernels {
     void (*adam)(const AdamStep& step, In weights, In gradient, Out mean, Out square, Out updated);
 };
 
-/// Every variant that this processor can run, slowest first.
+/// Every variant that this processor can run, slowest first. ATTNLAB_KERNELS in the environment names the last one.
 template <class T>
 const std::vector<Kernels<T>>& supportedKernels();
 

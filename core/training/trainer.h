@@ -58,6 +58,10 @@ public:
     int totalSteps() const { return stepsPerEpoch() * m_schedule.epochs; }
     bool finished() const { return m_diverged || m_stepsDone >= totalSteps(); }
 
+    /// The training examples as an epoch takes them, and the stretch of such an order that a step takes.
+    std::vector<int> orderOfEpoch(int epoch) const;
+    std::span<const int> batchOf(std::span<const int> order, int step) const;
+
     /// Over the held-out examples; nothing when the data is too small to spare any.
     std::optional<Loss> validationLoss();
 
@@ -82,7 +86,7 @@ protected:
 
 private:
     std::span<const int> nextBatch();
-    /// Leaves the gradient, if it is asked for, on the first tape.
+    /// Leaves the gradient, if it is asked for, on the first tape, and its length in m_gradientLength.
     Loss batchLoss(std::span<const int> examples, const LossOptions& options);
     /// Replaces the gradient on the first tape by the one at the moved embeddings.
     void takeAdversarialGradient(std::span<const int> examples, const LossOptions& options);
@@ -94,6 +98,7 @@ private:
     Weights m_previousWeights; ///< from before the last update
     Adam m_adam{{}};
     std::vector<Tape<float>> m_tapes; ///< one for each thread
+    double m_gradientLength = 0;
     std::vector<int> m_training;
     std::vector<int> m_heldOut;
     std::vector<int> m_order; ///< m_training, shuffled for m_orderEpoch

@@ -27,7 +27,8 @@ foreach(header IN LISTS headers)
 endforeach()
 
 # Linking the whole archive shows that the package finds every library that any part of the core needs.
-file(APPEND ${outside}/CMakeLists.txt "set_target_properties(example PROPERTIES LINK_LIBRARY_OVERRIDE WHOLE_ARCHIVE,AttnLab::core)\n")
+file(APPEND ${outside}/CMakeLists.txt
+    "set_target_properties(example PROPERTIES LINK_LIBRARY_OVERRIDE WHOLE_ARCHIVE,AttnLab::core)\n")
 
 run(${CMAKE_COMMAND} -S ${outside} -B ${outside}/build -G ${GENERATOR} -DCMAKE_PREFIX_PATH=${prefix}
     -DCMAKE_CXX_COMPILER=${COMPILER} -DCMAKE_CXX_FLAGS=${FLAGS})

@@ -9,7 +9,7 @@
 namespace attnlab {
 
 /// Those from Csv on hold numbers rather than a picture.
-enum class FileFormat { Png, Svg, Pdf, Gif, Csv };
+enum class FileFormat { Png, Svg, Pdf, Gif, Csv, Npy };
 /// The suffixes, in the order of FileFormat.
 const std::vector<std::string>& formatNames();
 /// Refuses a suffix that is no format.

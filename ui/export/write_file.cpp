@@ -15,10 +15,11 @@ namespace {
 QString saveBytes(const QString& path, const QByteArray& bytes)
 {
     QSaveFile file(path);
-    // Without the flush, commit() can miss a failure in the last buffered block.
-    const bool saved =
-        file.open(QIODevice::WriteOnly) && file.write(bytes) == bytes.size() && file.flush() && file.commit();
-    return saved ? QString() : file.errorString();
+    // Without the flush, commit() can miss a failure in the last buffered block. Qt gives no cause for a short write.
+    const bool opened = file.open(QIODevice::WriteOnly);
+    if (opened && (file.write(bytes) != bytes.size() || !file.flush()))
+        return QString::fromStdString(std::generic_category().message(errno));
+    return opened && file.commit() ? QString() : file.errorString();
 }
 
 } // namespace

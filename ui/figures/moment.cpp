@@ -1,4 +1,5 @@
 #include "ui/figures/moment.h"
+
 #include "core/scene/comparison.h"
 
 namespace attnlab {
@@ -29,7 +30,8 @@ Moment::Moment(std::shared_ptr<const Trace> shownTrace, Viewpoint viewpoint)
     playhead.step = std::clamp(playhead.step, 0, sizeOf(walk().steps) - 1);
     playhead.stage = std::clamp(playhead.stage, playhead.step == 0 ? -1 : 0, sizeOf(step().stages) - 1);
     view.asking = view.asking && playhead.stage >= 0;
-view.site = std::clamp(view.site, step().firstSite, step().firstSite + std::max(step().siteCount - 1, 0));
+    view.site = std::clamp(view.site, step().firstSite, step().firstSite + std::max(step().siteCount - 1, 0));
+    view.scores = view.scores && (!hasSite() || site().hasScores());
     sheet = trace->sheet({view.walk, playhead.step, view.site, view.key, view.decimals});
 
     // While rows arrive one by one, the newest is the one in focus.
@@ -40,7 +42,7 @@ view.site = std::clamp(view.site, step().firstSite, step().firstSite + std::max(
     if (view.pinned) {
         const std::vector<Step>& steps = walk().steps;
         const auto owner = std::find_if(steps.begin(), steps.end(), [&](const Step& s) {
-            return s.involves(view.site) && s.row == view.pinned->query && s.stageIndex("normalize") >= 0;
+            return s.involves(view.site) && s.row == view.pinned->query && s.weightStage() >= 0;
         });
         if (owner != steps.end() && view.pinned->key < site().numbers.weights.cols()) {
             pinnedSheet = trace->sheet(
@@ -69,8 +71,7 @@ const Board* Moment::board() const
 
 std::vector<RowProgress> Moment::progress(int ofSite) const
 {
-    return rowProgress(*trace, walk(), ofSite,
-                       view.finished ? playheadAt(walk(), lastPosition(walk())) : reached());
+    return rowProgress(*trace, walk(), ofSite, view.finished ? playheadAt(walk(), lastPosition(walk())) : reached());
 }
 
 MomentPtr withFinished(const MomentPtr& moment, bool finished)

@@ -99,10 +99,13 @@ QString elided(const QString& text, double width, int pixels, Face face)
 
 QString displayText(const std::string& text, int mostCharacters)
 {
-    QString result = QString::fromStdString(shortened(text, mostCharacters));
+    QString result = QString::fromStdString(printable(shortened(text, mostCharacters)));
     for (QChar& c : result)
-        if (c.category() == QChar::Other_Control || c.isSpace() || c.isNonCharacter())
+        if (c.isSpace() || c.isNonCharacter())
             c = ' ';
+    // A sentence that begins by quoting an Arabic or Hebrew word still runs from left to right.
+    if (result.startsWith(u'“') && result.isRightToLeft())
+        result.prepend(QChar(0x200E));
     return result;
 }
 

@@ -1,9 +1,9 @@
-#include "core/formats/scene_file.h"
 #include "ui/document/examples.h"
 #include "ui/document/models.h"
 #include "ui/editors/attention_menus.h"
 #include "ui/editors/clipboard.h"
 #include "ui/editors/controls.h"
+#include "ui/editors/importing.h"
 #include "ui/experiments/scaling_window.h"
 #include "ui/experiments/training_window.h"
 #include "ui/window/gallery.h"
@@ -150,7 +150,7 @@ void MainWindow::addCompareCommands(QMenu& menu)
     QAction* pin =
         toggle("Pin as A, to compare with what you change", {{"P"}}, [this](bool on) { m_document.setPinned(on); });
     pin->setIconText("Pin");
-    m_allScores = toggle("All six scores", {{"0"}}, [this](bool on) { m_document.setAllScores(on); });
+    m_allScores = toggle("All the scores", {{"0"}}, [this](bool on) { m_document.setAllScores(on); });
     m_allScores->setIconText("all");
     connect(&m_document, &Document::stateChanged, this, [this, pin] {
         pin->setChecked(m_document.compareWith().pinned != nullptr);
@@ -200,10 +200,12 @@ void MainWindow::addLessonCommands(QMenu& menu)
 
 void MainWindow::paste()
 {
-    if (const QString text = QGuiApplication::clipboard()->text(); text.trimmed().startsWith('{'))
-        m_files.open([&] { return within("the clipboard", [&] { return parseScene(text.toStdString()); }); });
+    const QMimeData* copied = QGuiApplication::clipboard()->mimeData();
+    if (const QList<QUrl> files = copied != nullptr ? copied->urls() : QList<QUrl>();
+        files.size() == 1 && files[0].isLocalFile())
+        m_files.openPath(files[0].toLocalFile());
     else
-        pasteNumbers(m_player, this);
+        pasteNumbers(m_player, this, [this] { m_files.open([this] { return importClipboard(this, m_document); }); });
 }
 
 } // namespace attnlab

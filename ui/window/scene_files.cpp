@@ -1,9 +1,11 @@
 #include "ui/window/scene_files.h"
 
 #include "core/formats/scene_file.h"
+#include "core/formats/weight_file.h"
 #include "ui/document/examples.h"
 #include "ui/document/models.h"
 #include "ui/editors/controls.h"
+#include "ui/editors/importing.h"
 #include "ui/export/carried_scene.h"
 
 #include <QtWidgets>
@@ -80,6 +82,8 @@ void SceneFiles::openPath(const QString& path)
     else if (const QFileInfo file(path);
              file.isDir() || file.fileName() == "config.json" || path.endsWith(".safetensors", Qt::CaseInsensitive))
         open([&] { return sceneForModelFile(path, m_document.scene().setting<std::string>("text", firstSentence)); });
+    else if (isWeightFile(path.toStdU16String()))
+        open([&] { return importFile(m_window, m_document, path); });
     else
         open([&] { return readScene(path.toStdU16String()); }, path);
 }
@@ -87,7 +91,10 @@ void SceneFiles::openPath(const QString& path)
 void SceneFiles::askAndOpen()
 {
     if (const QString path = askOpenPath(
-            m_window, "Open", "Scenes, lessons, models and pictures (*.json *.safetensors *.png *.svg);;All files (*)");
+            m_window, "Open",
+            QStringLiteral(
+                "Scenes, lessons, models, pictures and weights (*.safetensors *.png *.svg %1);;All files (*)")
+                .arg(weightFilePatterns));
         !path.isEmpty())
         openPath(path);
 }
