@@ -41,7 +41,7 @@ install(TARGETS attnlab_core EXPORT AttnLabTargets COMPONENT library INCLUDES DE
 install(EXPORT AttnLabTargets NAMESPACE AttnLab:: DESTINATION ${config_folder} COMPONENT library)
 install(FILES AttnLabConfig.cmake ${CMAKE_CURRENT_BINARY_DIR}/AttnLabConfigVersion.cmake
     DESTINATION ${config_folder} COMPONENT library)
-# The headers that need Eigen, JSON or OpenMP are private.
+# The headers that need Eigen or JSON are private.
 install(DIRECTORY ./ DESTINATION ${header_folder}/core COMPONENT library FILES_MATCHING PATTERN *.h
-    REGEX "/(kernels|json_node.h|json_weights.h|model_json.h|slices.h)$" EXCLUDE)
+    REGEX "/(kernels|json_node.h|json_weights.h|model_json.h)$" EXCLUDE)
 install(FILES kernels/kernels.h DESTINATION ${header_folder}/core/kernels COMPONENT library)
