@@ -167,7 +167,10 @@ void runExport(const ExportRequest& request)
         const Viewpoint look{.decimals = request.decimals,
                              .colours =
                                  static_cast<ColourMap>(choiceIndex("colour map", request.colours, colourMapNames()))};
-        writeBuild(lessonBuild(*lesson, programEnvironment(), look, request.pagesOnly), options, path);
+        const Build build = lessonBuild(*lesson, programEnvironment(), look, request.pagesOnly);
+        for (const std::string& warning : build.warnings)
+            fmt::print(stderr, "attnlab: {}\n", printable(request.input.name() + ": " + warning));
+        writeBuild(build, options, path);
     });
 }
 

@@ -33,7 +33,7 @@ endif()
 add_subdirectory(kernels)
 
 include(CMakePackageConfigHelpers)
-write_basic_package_version_file(AttnLabConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(AttnLabConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 set(config_folder ${CMAKE_INSTALL_LIBDIR}/cmake/AttnLab)
 set(header_folder ${CMAKE_INSTALL_INCLUDEDIR}/attnlab)
 set_target_properties(attnlab_core PROPERTIES EXPORT_NAME core)

@@ -1,5 +1,7 @@
 #include "core/lesson/lesson.h"
 
+#include "core/base/names.h"
+
 namespace attnlab {
 
 Bookmark bookmarkAt(const Walk& walk, int position)
@@ -37,6 +39,19 @@ std::pair<int, int> Page::range(const Walk& walk) const
 {
     const int first = bookmarkedPosition(walk, from);
     return {first, std::max(first, bookmarkedPosition(walk, to.value_or(Bookmark{std::max(from.step, 0)})))};
+}
+
+std::string Page::rangeProblem(const Walk& walk) const
+{
+    for (const Bookmark& place : {from, to.value_or(Bookmark())}) {
+        if (place.step == Bookmark::start || place.step == Bookmark::end)
+            continue;
+        if (place.step >= sizeOf(walk.steps))
+            return fmt::format("this scene has no step {}", place.step);
+        if (!place.stage.empty() && walk.steps[place.step].stageIndex(place.stage) < 0)
+            return fmt::format("step {} has no stage {}", place.step, inQuotes(place.stage));
+    }
+    return {};
 }
 
 CompareWith Page::compareWith() const

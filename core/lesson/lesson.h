@@ -47,6 +47,8 @@ struct Page {
 
     /// The first and last position that the page runs through.
     std::pair<int, int> range(const Walk& walk) const;
+    /// Names a step or stage of the range that the walk lacks; otherwise empty.
+    std::string rangeProblem(const Walk& walk) const;
     CompareWith compareWith() const;
     bool operator==(const Page&) const = default;
 };

@@ -98,6 +98,27 @@ TEST_F(LectureWindow, ALessonIsMadeReorderedAndSavedWithoutJson)
     EXPECT_TRUE(saved.pages[1].scene == example("black-cat"));
 }
 
+TEST_F(LectureWindow, SavingALessonOffersToKeepTheLiveEditsOfEveryPage)
+{
+    Lecture& lecture = window.lecture();
+    lecture.open(twoPages(), folder.filePath("mine.json"));
+    press(Qt::Key_3);
+    lecture.turn(1);
+    lecture.movePage(-1);
+    whenAsked([](QWidget& box) { dynamic_cast<QMessageBox&>(box).button(QMessageBox::Yes)->click(); });
+    press(Qt::Key_S, Qt::ControlModifier);
+    EXPECT_EQ(readLesson(lecture.path()).pages[1].scene.attention.score.kind, "cosine");
+    EXPECT_FALSE(lecture.hasLiveEdits());
+}
+
+TEST_F(LectureWindow, APageSaysWhenItsRangeIsNotInItsScene)
+{
+    Lesson lesson = twoPages();
+    lesson.pages[0].from = {0, "scor"};
+    window.lecture().open(lesson);
+    EXPECT_THAT(window.lecture().slide().status.toStdString(), HasSubstr("no stage “scor”"));
+}
+
 TEST_F(LectureWindow, APinnedSceneStaysWhileTheOpenOneChanges)
 {
     click("Pin");

@@ -42,12 +42,14 @@ TEST_P(BundledLesson, EveryClaimHoldsAndEveryFieldIsFilled)
         const Frame frame = build.entries.at(i).frame();
         SCOPED_TRACE(page.title);
         EXPECT_FALSE(page.caption.empty() || page.notes.empty());
-        if (lacksItsModel(frame) && qEnvironmentVariableIsEmpty("ATTNLAB_TEST_HUB"))
+        const bool trains = page.experiment == Experiment::Train || page.experiment == Experiment::Race;
+        if (trains || (lacksItsModel(frame) && qEnvironmentVariableIsEmpty("ATTNLAB_TEST_HUB")))
             continue;
         if (frame.moment->problem) {
             EXPECT_THROW(evaluate(page.scene, lessonEnvironment()), WidthMismatch); // the page is about that
             continue;
         }
+        EXPECT_EQ(page.rangeProblem(frame.moment->walk()), "");
         const CaptionSource source =
             captionSource(page, frame.moment->trace.get(), frame.moment->view.comparison.get());
         EXPECT_THAT(filledCaption(page.caption, source), testing::Not(testing::ContainsRegex("\\{|–")));

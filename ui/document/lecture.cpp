@@ -19,6 +19,12 @@ Lecture::Lecture(Player& player) : m_player(player), m_document(player.document(
 
 void Lecture::followDocument(Document::Change change)
 {
+    // The player reads another text from its start, but a page that showed a result goes on showing one.
+    const std::string title = m_document.trace() ? m_document.trace()->title : "";
+    if (std::exchange(m_traceTitle, title) != title && change == Document::Change::Edited && !m_turning &&
+        page() != nullptr && page()->from.step == Bookmark::end)
+        lookAs(*page(), true);
+
     const bool comparing = m_document.compareWith().any();
     const bool switched = std::exchange(m_comparing, comparing) != comparing;
     if (m_turning || (change != Document::Change::Opened && !switched))
@@ -38,6 +44,23 @@ void Lecture::open(Lesson lesson, const QString& path, int index)
     m_liveScenes.clear();
     m_earlier.clear();
     showPage(std::clamp(index, 0, sizeOf(m_lesson.pages) - 1));
+}
+
+Lesson Lecture::withLiveEdits() const
+{
+    Lesson lesson = m_lesson;
+    for (const auto& [index, scene] : m_liveScenes)
+        lesson.pages[index].scene = scene;
+    if (page() != nullptr)
+        lesson.pages[m_index].scene = m_document.scene();
+    return lesson;
+}
+
+void Lecture::keepLiveEdits()
+{
+    m_lesson = withLiveEdits();
+    m_liveScenes.clear();
+    markUnsaved();
 }
 
 void Lecture::markUnsaved()
@@ -70,7 +93,7 @@ void Lecture::turnTo(int index, bool atEnd)
 {
     if (index < 0 || index >= sizeOf(m_lesson.pages) || (m_index == noPage && !mayLeaveScene()))
         return;
-    if (hasLiveEdits())
+    if (pageIsEdited())
         m_liveScenes[m_index] = m_document.scene();
     showPage(index, atEnd);
 }
@@ -145,10 +168,8 @@ Slide Lecture::slide() const
     const Moment& moment = *m_player.moment();
     if (page() == nullptr)
         return sceneSlide(m_document.scene(), moment, view());
-    Slide slide = pageSlide(*page(), m_document.scene(), moment,
-                            QStringLiteral("%1 / %2").arg(m_index + 1).arg(m_lesson.pages.size()));
-    slide.view = view();
-    return slide;
+    return pageSlide(*page(), m_document.scene(), moment, view(),
+                     QStringLiteral("%1 / %2").arg(m_index + 1).arg(m_lesson.pages.size()));
 }
 
 Page Lecture::currentView() const
@@ -192,9 +213,14 @@ void Lecture::restructure(const std::function<int(std::vector<Page>&)>& change)
         m_earlier.erase(m_earlier.begin());
     if (hasLesson())
         m_earlier.push_back({m_lesson, m_lastIndex});
-    m_liveScenes.clear();
     m_modified = true;
     showPage(change(m_lesson.pages));
+}
+
+void Lecture::renumberLiveScenes(const std::function<int(int)>& newIndex)
+{
+    for (auto& [index, scene] : std::exchange(m_liveScenes, {}))
+        m_liveScenes[newIndex(index)] = std::move(scene);
 }
 
 void Lecture::addPage()
@@ -206,6 +232,7 @@ void Lecture::addPage()
     }
     restructure([this, added = currentView()](std::vector<Page>& pages) {
         pages.insert(pages.begin() + m_lastIndex + 1, added);
+        renumberLiveScenes([this](int i) { return i > m_lastIndex ? i + 1 : i; });
         return m_lastIndex + 1;
     });
 }
@@ -232,7 +259,8 @@ void Lecture::movePage(int direction)
     if (page() == nullptr || target < 0 || target >= sizeOf(m_lesson.pages))
         return;
     restructure([&](std::vector<Page>& pages) {
-        if (hasLiveEdits())
+        renumberLiveScenes([&](int i) { return i == target ? m_index : i; });
+        if (pageIsEdited())
             m_liveScenes[target] = m_document.scene();
         std::swap(pages[m_index], pages[target]);
         return target;
@@ -245,6 +273,7 @@ void Lecture::removePage()
         return;
     restructure([this](std::vector<Page>& pages) {
         pages.erase(pages.begin() + m_index);
+        renumberLiveScenes([this](int i) { return i > m_index ? i - 1 : i; });
         return std::min(m_index, sizeOf(pages) - 1);
     });
 }

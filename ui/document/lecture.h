@@ -6,7 +6,7 @@
 namespace attnlab {
 
 /// The open lesson and the page that is shown. Edits of a page's scene are live: they stay with the page while the
-/// lesson is open, and join the lesson only through updatePage().
+/// lesson is open, and join the lesson only when they are kept.
 class Lecture : public QObject {
     Q_OBJECT
 
@@ -28,7 +28,10 @@ public:
     /// noPage while another scene is open, from which a page can be added.
     int pageIndex() const { return m_index; }
     const Page* page() const { return m_index == noPage ? nullptr : &m_lesson.pages[m_index]; }
-    bool hasLiveEdits() const { return page() != nullptr && m_document.scene() != page()->scene; }
+    /// On any page.
+    bool hasLiveEdits() const { return pageIsEdited() || !m_liveScenes.empty(); }
+    Lesson withLiveEdits() const;
+    void keepLiveEdits();
 
     void open(Lesson lesson, const QString& path = {}, int index = 0);
     void markUnsaved();
@@ -79,9 +82,11 @@ private:
         int index = 0;
     };
 
+    bool pageIsEdited() const { return page() != nullptr && m_document.scene() != page()->scene; }
     void followDocument(Document::Change change);
     void showPage(int index, bool atEnd = false);
     void lookAs(const Page& page, bool atEnd);
+    void renumberLiveScenes(const std::function<int(int)>& newIndex);
     /// Changes the pages, and shows the one whose index `change` returns.
     void restructure(const std::function<int(std::vector<Page>&)>& change);
 
@@ -93,6 +98,7 @@ private:
     int m_index = noPage;
     int m_lastIndex = noPage; ///< the page that was shown last
     std::string m_view;
+    std::string m_traceTitle;
     bool m_comparing = false;
     bool m_turning = false;
     std::map<int, Scene> m_liveScenes; ///< of pages that were left with edits

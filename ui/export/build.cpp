@@ -30,17 +30,24 @@ void addPage(Build& build, const Page& page, const QString& place, const Environ
              bool endsOnly)
 {
     const auto framed = [shared = std::make_shared<const Page>(page), place](const MomentPtr& moment) {
-        Slide slide = pageSlide(*shared, shared->scene, *moment, place);
-        if (shared->experiment != Experiment::None)
-            slide.status = "live in Attention Lab · " + place;
+        Slide slide = pageSlide(*shared, shared->scene, *moment, shared->view, place);
+
         return Frame{.moment = moment, .slide = slide, .experiment = shared->experiment};
     };
+    const auto addMessage = [&](const QString& message) {
+        build.entries.push_back(
+            {[framed, message] { return framed(std::make_shared<const Moment>(Problem{message})); }});
+    };
+    if (page.experiment == Experiment::Train || page.experiment == Experiment::Race) {
+        addMessage("This page trains live in Attention Lab.");
+        return;
+    }
     std::shared_ptr<const Trace> trace;
     try {
         trace = std::make_shared<const Trace>(evaluate(page.scene, environment));
     } catch (const Error& error) {
-        build.entries.push_back(
-            {[framed, problem = Problem{error.what()}] { return framed(std::make_shared<const Moment>(problem)); }});
+        addMessage(error.what());
+        build.warnings.push_back(fmt::format("page {}: {}", place.toStdString(), error.what()));
         return;
     }
     view.comparison =
@@ -48,6 +55,8 @@ void addPage(Build& build, const Page& page, const QString& place, const Environ
             ? std::make_shared<const Comparison>(compare(page.compareWith(), page.scene, trace, environment))
             : nullptr;
     lookAsPage(view, page, trace.get());
+    if (const std::string problem = page.rangeProblem(trace->walks[view.walk]); !problem.empty())
+        build.warnings.push_back(fmt::format("page {}: {}", place.toStdString(), problem));
     const auto [first, last] = page.range(trace->walks[view.walk]);
     const int start = endsOnly || page.experiment != Experiment::None ? last : first;
     for (int position = start; position <= last; ++position)

@@ -14,6 +14,7 @@ struct Build {
     };
     std::vector<Entry> entries;
     QString title;
+    std::vector<std::string> warnings; ///< about pages that are not as they were meant
 };
 
 /// Told how far the work is. It may throw Cancelled, and then nothing is written.

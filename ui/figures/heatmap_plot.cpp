@@ -45,7 +45,7 @@ QCPAxisRect* addBareRect(QCustomPlot& plot)
         axis->grid()->setVisible(false);
         axis->setBasePen(QPen(colour::none));
         axis->setTickPen(QPen(colour::none)); // in SVG, NoPen still leaves dots
-        axis->setTickLength(0);
+        axis->setTickLength(1);               // in PDF, a length of 0 is a broken path
         axis->setSubTicks(false);
         axis->setNumberFormat("g"); // leaves a word such as "1e5" as it is
 

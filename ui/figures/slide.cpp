@@ -70,13 +70,23 @@ std::vector<std::string> suitableViews(const Moment& moment)
 
 Slide sceneSlide(const Scene& scene, const Moment& moment, const std::string& view)
 {
-    return {view, displayText(moment.trace ? moment.trace->title : scene.title), slideStatus(scene, moment)};
+    Slide slide{view, displayText(moment.trace ? moment.trace->title : scene.title), slideStatus(scene, moment)};
+    // Without the stage, nothing else would show that some presses did anything.
+    if (moment.hasSteps() && moment.stageNote() != nullptr && view.find("steps") == std::string::npos)
+        slide.status.prepend(displayText(moment.stageNote()->name + " · "));
+    return slide;
 }
 
-Slide pageSlide(const Page& page, const Scene& scene, const Moment& moment, const QString& place)
+Slide pageSlide(const Page& page, const Scene& scene, const Moment& moment, const std::string& view,
+                const QString& place)
 {
     constexpr int mostCharacters = 2000;
-    Slide slide = sceneSlide(scene, moment, page.view);
+    const auto [first, last] = moment.hasSteps() ? page.range(moment.walk()) : std::pair(0, 0);
+    const bool resting =
+        first == last && (!moment.hasSteps() || positionOf(moment.walk(), moment.view.playhead) == last);
+    Slide slide = sceneSlide(scene, moment, view);
+    if (resting)
+        slide.status = slideStatus(scene, moment);
     if (!page.title.empty())
         slide.title = displayText(page.title);
     CaptionSource source = captionSource(page, moment.trace.get(), moment.view.comparison.get());
@@ -86,9 +96,13 @@ Slide pageSlide(const Page& page, const Scene& scene, const Moment& moment, cons
         slide.warns = !std::all_of(page.claims.begin(), page.claims.end(),
                                    [&](const std::string& claim) { return claimHolds(claim, source); });
         slide.status += slide.warns ? " · edited: the caption no longer holds" : " · edited";
+    } else if (const std::string problem = moment.hasSteps() ? page.rangeProblem(moment.walk()) : "";
+               !problem.empty()) {
+        slide.warns = true;
+        slide.status = displayText(problem);
     }
     slide.status = (page.experiment == Experiment::None ? slide.status : "computed live") + " · " + place;
-    if (moment.hasSteps() && positionOf(moment.walk(), moment.reached()) < page.range(moment.walk()).second) {
+    if (moment.hasSteps() && positionOf(moment.walk(), moment.reached()) < last) {
         source.progress = moment.hasSite() ? moment.progress() : std::vector<RowProgress>();
         slide.caption = displayText(filledCaption(page.caption, source), mostCharacters);
     }

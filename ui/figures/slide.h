@@ -28,7 +28,8 @@ std::vector<std::string> suitableViews(const Moment& moment);
 
 /// A scene on its own, or with its page of a lesson. `place` is such as "2 / 7".
 Slide sceneSlide(const Scene& scene, const Moment& moment, const std::string& view);
-Slide pageSlide(const Page& page, const Scene& scene, const Moment& moment, const QString& place);
+Slide pageSlide(const Page& page, const Scene& scene, const Moment& moment, const std::string& view,
+                const QString& place);
 /// The page's way of looking, with the playhead left alone. Refuses an unknown sort.
 void lookAsPage(Viewpoint& view, const Page& page, const Trace* trace);
 

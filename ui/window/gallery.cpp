@@ -11,7 +11,7 @@ namespace attnlab {
 namespace {
 
 /// An example as one picture: its first heatmap, its title and where its numbers are from.
-QPixmap exampleCard(const Trace& trace, const QSize& size, double em, double density)
+QPixmap exampleCard(const std::string& name, const Trace& trace, const QSize& size, double em, double density)
 {
     Picture picture;
     const Matrix weights = trace.sites.empty() ? Matrix() : trace.sites.front().numbers.weights;
@@ -27,8 +27,8 @@ QPixmap exampleCard(const Trace& trace, const QSize& size, double em, double den
     QRectF line(side + 0.8 * em, 0, size.width() - side - 0.8 * em, 1.4 * em);
     picture.text({}, line, displayText(trace.title), em, colour::ink, Qt::AlignLeft, Face::Bold);
     const std::string credit = trace.model.empty() ? trace.source : trace.model;
-    const QStringList lines =
-        wrapped(displayText(trace.origin + (credit.empty() ? "" : ", " + credit)), line.width(), 0.9 * em);
+    const QStringList lines = wrapped(displayText(name + " · " + trace.origin + (credit.empty() ? "" : ", " + credit)),
+                                      line.width(), 0.9 * em);
     for (const QString& text : {lines.value(0), lines.mid(1).join(' ')}) {
         line.translate(0, 1.2 * em);
         picture.text({}, line, text, 0.9 * em, colour::muted, Qt::AlignLeft);
@@ -59,22 +59,22 @@ std::optional<Scene> chooseExample(QWidget* parent, const Environment& environme
     list->setGridSize(cell);
     list->setIconSize(cell - QSize(qRound(1.4 * em), qRound(1.2 * em)));
 
-    std::vector<Scene> scenes;
+    std::vector<std::pair<std::string, Scene>> scenes;
     for (const std::string& name : exampleNames())
-        scenes.push_back(exampleScene(name));
+        scenes.emplace_back(name, exampleScene(name));
     // Our own first and the published ones after them, each kind of scene together.
     const auto rank = [](const Scene& scene) {
         const auto& models = sceneModels();
         return std::pair(!scene.source.empty(), std::find(models.begin(), models.end(), &sceneModel(scene.model)));
     };
     std::stable_sort(scenes.begin() + 1, scenes.end(),
-                     [&](const Scene& a, const Scene& b) { return rank(a) < rank(b); });
-    for (const Scene& scene : scenes) {
+                     [&](const auto& a, const auto& b) { return rank(a.second) < rank(b.second); });
+    for (const auto& [name, scene] : scenes) {
         auto* item = new QListWidgetItem(list);
         item->setData(Qt::AccessibleTextRole, displayText(scene.title));
         try {
             const QPixmap card =
-                exampleCard(evaluate(scene, environment), list->iconSize(), em, parent->devicePixelRatioF());
+                exampleCard(name, evaluate(scene, environment), list->iconSize(), em, parent->devicePixelRatioF());
             QIcon icon(card);
             icon.addPixmap(card, QIcon::Selected);
             item->setIcon(icon);
@@ -88,7 +88,7 @@ std::optional<Scene> chooseExample(QWidget* parent, const Environment& environme
     (new QVBoxLayout(&dialog))->addWidget(list);
     if (dialog.exec() != QDialog::Accepted)
         return std::nullopt;
-    return scenes[list->currentRow()];
+    return scenes[list->currentRow()].second;
 }
 
 } // namespace attnlab

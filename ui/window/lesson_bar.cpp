@@ -39,12 +39,14 @@ LessonBar::LessonBar(Lecture& lecture, const QList<QAction*>& actions)
     });
 
     auto* line = new QHBoxLayout(this);
-    line->setContentsMargins(10, 5, 10, 0);
+    line->setContentsMargins(10, 5, 10, 3);
     line->setSpacing(4);
     for (QToolButton* button : {back, pages, on})
         line->addWidget(button);
     line->addSpacing(8);
     line->addWidget(title, 1);
+    line->addWidget(plainLabel("Press → to go on", "muted"));
+    line->addSpacing(8);
     for (QAction* action : actions)
         line->addWidget(actionButton(action));
 

@@ -126,7 +126,11 @@ void MainWindow::buildViews(QMenu* sceneMenu)
     bars->setSpacing(0);
     bars->addWidget(m_restore);
     bars->addWidget(new TopBar(m_document, sceneMenu, m_allScores, m_topActions));
-    bars->addWidget(new SettingsBar(m_document));
+    m_settings = new QWidget;
+    auto* settings = new QVBoxLayout(m_settings);
+    settings->setContentsMargins({});
+    settings->addWidget(new SettingsBar(m_document));
+    bars->addWidget(m_settings);
 
     m_stage = new StageView(m_player);
     m_sideRule = thinRule(Qt::Vertical);
@@ -180,6 +184,7 @@ void MainWindow::arrange()
         setStyleSheet(windowStyleSheet(em));
     const bool slide = showsSlide() && m_projector == nullptr;
     const bool controls = !m_present->isChecked() || m_projector != nullptr || m_showControls->isChecked();
+    const bool experiment = m_lecture.page() != nullptr && m_lecture.page()->experiment != Experiment::None;
     const bool inputs = m_showInputs->isChecked();
     const bool editing = m_editLesson->isChecked() && m_lecture.hasLesson();
     const bool three = (inputs || editing) && width() >= roomForThreeColumns;
@@ -202,7 +207,8 @@ void MainWindow::arrange()
                                                           {m_arithmetic, !slide},
                                                           {m_notes, notes},
                                                           {m_lessonBar, controls && m_lecture.hasLesson()},
-                                                          {m_transport, controls}})
+                                                          {m_settings, !experiment},
+                                                          {m_transport, controls && !experiment}})
         widget->setVisible(shown);
     if (hadKeys)
         focusLecture();

@@ -107,6 +107,7 @@ private:
     QList<QAction*> m_lessonActions;
 
     QWidget* m_header = nullptr;
+    QWidget* m_settings = nullptr;
     RestoreBar* m_restore = nullptr;
     QBoxLayout* m_middle = nullptr;
     QWidget* m_stage = nullptr;

@@ -9,6 +9,7 @@
 #include "ui/window/gallery.h"
 #include "ui/window/keys_dialog.h"
 #include "ui/window/main_window.h"
+#include "ui/window/slide_view.h"
 
 #include <QtWidgets>
 
@@ -65,7 +66,12 @@ QMenu* MainWindow::buildSceneMenu()
 void MainWindow::addExperiments(QMenu& menu)
 {
     menu.addAction(command("Translate a sentence", {{"Ctrl+T"}}, [this] {
-        m_files.open([] { return trainedScene(defaultTranslator, firstSentence); });
+        // On a page that has a text, it is that text which changes.
+        if (m_lecture.page() == nullptr || !m_document.scene().settings.contains("text") ||
+            m_slide->experiment() != nullptr)
+            m_files.open([] { return trainedScene(defaultTranslator, firstSentence); });
+        m_showControls->setChecked(m_present->isChecked());
+        arrange();
         if (auto* field = findChild<QLineEdit*>("text")) {
             field->setFocus();
             field->selectAll();
@@ -105,9 +111,7 @@ void MainWindow::addFileCommands(QMenu& menu)
     const auto save = [this](bool askForPath) {
         focusLecture();
         if (m_files.save(askForPath))
-            announce(m_lecture.hasLiveEdits() ? "Saved without the live edits; “Keep this view” puts them on the page"
-                                              : "Saved",
-                     m_lecture.hasLiveEdits());
+            announce("Saved", false);
     };
     menu.addAction(command("Save", {{"Ctrl+S"}}, [save] { save(false); }));
     menu.addAction(command("Save as…", {{"Ctrl+Shift+S"}}, [save] { save(true); }));

@@ -84,8 +84,8 @@ void MainWindow::exportLesson(bool endsOnly)
 {
     const QString path = askSavePath(this, "Export the lesson", "lesson.pdf", "PDF (*.pdf)");
     const auto work = [&](const Progress& progress) {
-        const Build build =
-            lessonBuild(m_lecture.lesson(), m_document.environment(), m_player.moment()->view, endsOnly, progress);
+        const Build build = lessonBuild(m_lecture.withLiveEdits(), m_document.environment(), m_player.moment()->view,
+                                        endsOnly, progress);
         exportBuild(build, {.preset = m_export ? m_export->preset : 0}, path, progress);
     };
     m_files.attempt("The lesson was not exported.", [&] {

@@ -109,11 +109,14 @@ void MainWindow::focusNextGroup()
 void MainWindow::popUp(QMenu& menu)
 {
     menu.popup(mapToGlobal(QPoint(m_em, 3 * m_em)));
-    menu.setActiveAction(menu.actions().value(0));
+    if (QAction* first = menu.actions().value(0); first != nullptr && first->menu() == nullptr)
+        menu.setActiveAction(first);
 }
 
 bool MainWindow::eventFilter(QObject* watched, QEvent* event)
 {
+    if (watched == m_blank && event->type() == QEvent::MouseButtonPress)
+        setBlank(false);
     if (watched == m_projector && event->type() == QEvent::Resize)
         m_blank->setGeometry(m_projector->rect());
     if (watched == m_projector && event->type() == QEvent::Close)

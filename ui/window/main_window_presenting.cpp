@@ -107,7 +107,9 @@ void MainWindow::addPresentCommands(QMenu& menu)
          command("Zoom out", {{"-"}, {"Ctrl+-"}}, onSlide([this] { m_slide->zoom(-1); })),
          command("The whole slide", {{"Ctrl+0"}}, onSlide([this] { m_slide->zoom(0); })),
          command("Spotlight", {{"S"}}, onSlide([this] { m_slide->setSpotlight(!m_slide->hasSpotlight()); })),
-         command("Blank the screen", {{"B"}, {"."}}, [this] { setBlank(m_blank->isHidden()); })});
+         command("Blank the screen", {{"B"}}, [this] { setBlank(m_blank->isHidden()); })});
+    command("Blank, as many clickers send it", {{"."}},
+            [this] { setBlank(m_present->isChecked() && m_blank->isHidden()); });
     for (const auto& [key, direction] : {std::pair("Left", QPoint(-1, 0)), std::pair("Right", QPoint(1, 0)),
                                          std::pair("Up", QPoint(0, -1)), std::pair("Down", QPoint(0, 1))})
         command("Move the pointer", {{QStringLiteral("Alt+") + key}},

@@ -17,6 +17,14 @@ constexpr const char* recentSetting = "recent";
 
 constexpr int mostRecentFiles = 10;
 
+int ask(QMessageBox& box, QMessageBox::StandardButton usual)
+{
+    box.setDefaultButton(usual);
+    for (QAbstractButton* button : box.buttons())
+        button->setIcon({});
+    return box.exec();
+}
+
 } // namespace
 
 void rememberRecentFile(const QString& path)
@@ -111,6 +119,17 @@ bool SceneFiles::saveScene(bool askForPath)
 
 bool SceneFiles::saveLesson(bool askForPath)
 {
+    if (m_lecture.hasLiveEdits()) {
+        QMessageBox box(QMessageBox::NoIcon, "Attention Lab", "Keep the live edits on their pages?",
+                        QMessageBox::Yes | QMessageBox::No | QMessageBox::Cancel, m_window);
+        box.button(QMessageBox::Yes)->setText("Keep them");
+        box.button(QMessageBox::No)->setText("Save without them");
+        const int answer = ask(box, QMessageBox::Yes);
+        if (answer == QMessageBox::Cancel)
+            return false;
+        if (answer == QMessageBox::Yes)
+            m_lecture.keepLiveEdits();
+    }
     return saveWith("lesson", m_lecture.path(), askForPath, [this](const QString& path) { m_lecture.save(path); });
 }
 
@@ -145,7 +164,9 @@ bool SceneFiles::mayDiscard()
 
 bool SceneFiles::mayDiscardLesson()
 {
-    return !m_lecture.isModified() || askToSave("lesson", [this] { return saveLesson(); });
+    // A bundled lesson has no file that live edits could be meant for.
+    const bool changed = m_lecture.isModified() || (m_lecture.hasLiveEdits() && !m_lecture.path().isEmpty());
+    return !changed || askToSave("lesson", [this] { return saveLesson(); });
 }
 
 bool SceneFiles::askToSave(const QString& noun, const std::function<bool()>& save) const
@@ -153,10 +174,7 @@ bool SceneFiles::askToSave(const QString& noun, const std::function<bool()>& sav
     QMessageBox box(QMessageBox::NoIcon, "Attention Lab", "Save the changes to this " + noun + "?",
                     QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, m_window);
     box.button(QMessageBox::Discard)->setText("Discard");
-    box.setDefaultButton(QMessageBox::Save);
-    for (QAbstractButton* button : box.buttons())
-        button->setIcon({});
-    const int answer = box.exec();
+    const int answer = ask(box, QMessageBox::Save);
     return answer == QMessageBox::Discard || (answer == QMessageBox::Save && save());
 }
 
@@ -174,8 +192,7 @@ void SceneFiles::report(const QString& what, const QString& cause) const
 {
     QMessageBox box(QMessageBox::NoIcon, "Attention Lab", what + "\n\n" + cause, QMessageBox::Ok, m_window);
     box.setTextFormat(Qt::PlainText);
-    box.button(QMessageBox::Ok)->setIcon({});
-    box.exec();
+    ask(box, QMessageBox::Ok);
 }
 
 } // namespace attnlab

@@ -24,7 +24,7 @@ public:
     bool save(bool askForPath = false);
     bool saveScene(bool askForPath = false);
     bool saveLesson(bool askForPath = false);
-    /// True once the changes are saved, or the user has given them up. A page's live edits are not asked about.
+    /// True once the changes are saved, or the user has given them up.
     bool mayDiscard();
     bool mayDiscardLesson();
     /// Says why if `work` throws Error, and returns whether it did not.

@@ -39,7 +39,7 @@ std::optional<ModelInfo> modelWithScore(const std::vector<ModelInfo>& models, co
 
 std::string untrainedScore(const std::string& kind)
 {
-    return fmt::format("No model was trained with the {0} score. Train one with “Train live” in the scene menu, or "
+    return fmt::format("No model was trained with the {0} score. Train one with “Train live” in the menu, or "
                        "with attnlab train --score {0}.",
                        kind);
 }
