@@ -22,8 +22,10 @@ void Lecture::followDocument(Document::Change change)
     // The player reads another text from its start, but a page that showed a result goes on showing one.
     const std::string title = m_document.trace() ? m_document.trace()->title : "";
     if (std::exchange(m_traceTitle, title) != title && change == Document::Change::Edited && !m_turning &&
-        page() != nullptr && page()->from.step == Bookmark::end)
+        page() != nullptr && (page()->from.step == Bookmark::end || view().find("steps") == std::string::npos)) {
         lookAs(*page(), true);
+        m_player.goToEnd();
+    }
 
     const bool comparing = m_document.compareWith().any();
     const bool switched = std::exchange(m_comparing, comparing) != comparing;

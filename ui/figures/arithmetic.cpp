@@ -46,7 +46,7 @@ Picture arithmeticFigure(const Moment& moment, const QSizeF& size)
     const double captionPixels = std::max(legible(12), 0.55 * em);
     picture.text("caption", {area.topLeft(), QSizeF(area.width(), 1.3 * captionPixels)}, caption, captionPixels,
                  colour::muted, Qt::AlignLeft);
-    picture.math("formula", area.adjusted(0, 0.9 * captionPixels, 0, 0), tex, em);
+    picture.math("formula", area.adjusted(0, (legible() > 0 ? 1.25 : 0.9) * captionPixels, 0, 0), tex, em);
     return picture;
 }
 
