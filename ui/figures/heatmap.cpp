@@ -51,18 +51,20 @@ Heatmap::Heatmap(MomentPtr shown, HeatmapOptions chosen) : moment(std::move(show
     const std::span<const std::uint8_t> flags = site.numbers.blocked.values();
     anyBlocked = std::find(flags.begin(), flags.end(), 1) != flags.end();
     bool anyPartial = false;
+    std::vector<double> sums(rows);
     for (int row = 0; row < rows; ++row) {
         const QString label = displayText(site.queries.shown()[row]) + (site.forcedRows.contains(row) ? "*" : "");
         rowLabels << (progress[row].labelled ? label : row == moment->step().row ? "?" : "");
         const std::span<const double> weights = site.numbers.weights.row(row);
-        const double sum = std::accumulate(weights.begin(), weights.end(), 0.0);
+        const double sum = sums[row] = std::reduce(weights.begin(), weights.end());
         anyPartial = anyPartial || std::abs(sum - 1) > (site.hasScores() ? 1e-4 : 5e-3);
         anyNotFinite = anyNotFinite || !std::isfinite(sum);
-        rowSums << (progress[row].weighted ? "Σ " + QString::fromStdString(numberText(sum, 2)) : "");
     }
     if (moment->view.scores || !options.numbers || !(anyBlocked || anyPartial) ||
         (options.floor > 0 && !options.legend))
-        rowSums.clear();
+        return;
+    for (int row = 0; row < rows; ++row)
+        rowSums << (progress[row].weighted ? "Σ " + QString::fromStdString(numberText(sums[row], 2)) : "");
 }
 
 bool Heatmap::noVisibleKey(int row) const

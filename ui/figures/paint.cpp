@@ -79,7 +79,29 @@ QPen penOf(const Mark& mark)
     return {mark.stroke, mark.pen, mark.dashed ? Qt::DashLine : Qt::SolidLine, Qt::FlatCap, Qt::MiterJoin};
 }
 
-void paintBox(QPainter& painter, const Mark& mark)
+/// On screen, a plain box is moved to whole pixels and filled without antialiasing. Qt hands a smoothed translucent
+/// box to other threads, and then waits for them.
+bool paintOnWholePixels(QPainter& painter, const Mark& mark)
+{
+    const int pen = mark.stroke.alpha() > 0 ? static_cast<int>(mark.pen) : 0;
+    if (painter.device()->devType() != QInternal::Widget || painter.transform().isScaling() || mark.radius != 0 ||
+        mark.dashed || (mark.stroke.alpha() > 0 && pen != mark.pen) ||
+        std::min(mark.rect.width(), mark.rect.height()) < 2 * pen + 4)
+        return false;
+    const QRect outer(mark.rect.topLeft().toPoint(), mark.rect.bottomRight().toPoint() - QPoint(1, 1));
+    const QRect inner = outer.adjusted(pen, pen, -pen, -pen);
+    if (mark.fill.alpha() > 0)
+        painter.fillRect(inner, mark.fill);
+    if (pen > 0)
+        for (const QRect& side : {QRect(outer.left(), outer.top(), outer.width(), pen),
+                                  QRect(outer.left(), inner.bottom() + 1, outer.width(), pen),
+                                  QRect(outer.left(), inner.top(), pen, inner.height()),
+                                  QRect(inner.right() + 1, inner.top(), pen, inner.height())})
+            painter.fillRect(side, mark.stroke);
+    return true;
+}
+
+void paintOutlineAndFill(QPainter& painter, const Mark& mark)
 {
     const QRectF& rect = mark.rect;
     const double inset = mark.pen / 2;
@@ -95,6 +117,13 @@ void paintBox(QPainter& painter, const Mark& mark)
         painter.setBrush(mark.fill.alpha() > 0 ? QBrush(mark.fill) : Qt::NoBrush);
         painter.drawRoundedRect(rect.adjusted(inset, inset, -inset, -inset), mark.radius, mark.radius);
     }
+}
+
+void paintBox(QPainter& painter, const Mark& mark)
+{
+    const QRectF& rect = mark.rect;
+    if (!paintOnWholePixels(painter, mark))
+        paintOutlineAndFill(painter, mark);
     if (mark.hatched)
         paintHatching(painter, rect, colour::ghost);
     if (mark.text.isEmpty())
