@@ -12,6 +12,8 @@
 
 #include <benchmark/benchmark.h>
 
+#include <ctime>
+
 // A frame is the time that the window's thread spends on one change, with the painting that follows it.
 
 namespace attnlab {
@@ -89,29 +91,48 @@ void paintPending()
     QCoreApplication::sendPostedEvents();
 }
 
+/// The processor time of this thread. Unlike the clock, it leaves out waiting, for other programs and for X alike.
+double threadMilliseconds()
+{
+    timespec used{};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
+    return 1e3 * used.tv_sec + used.tv_nsec / 1e6;
+}
+
+double percentile(std::vector<double> values, int percent)
+{
+    std::sort(values.begin(), values.end());
+    return values[(values.size() * percent - 1) / 100];
+}
+
 /// Times each call with the painting that follows it. With no call, it times what the window's own timers paint.
 void measureFrames(benchmark::State& state, const std::function<void(int)>& change = {})
 {
     PaintWatcher watcher;
     QCoreApplication::instance()->installEventFilter(&watcher);
     std::vector<double> milliseconds;
+    std::vector<double> working;
     while (state.KeepRunning()) {
         if (!change)
             QThread::msleep(1);
         QElapsedTimer timer;
         timer.start();
+        const double used = threadMilliseconds();
         if (change)
             change(sizeOf(milliseconds));
         paintPending();
-        if (std::exchange(watcher.painted, false) || change)
+        if (std::exchange(watcher.painted, false) || change) {
             milliseconds.push_back(static_cast<double>(timer.nsecsElapsed()) / 1e6);
+            working.push_back(threadMilliseconds() - used);
+        }
     }
     if (milliseconds.empty())
         refuse("nothing was painted");
-    std::sort(milliseconds.begin(), milliseconds.end());
     state.counters["frames"] = sizeOf(milliseconds);
-    state.counters["median_ms"] = milliseconds[milliseconds.size() / 2];
-    state.counters["p99_ms"] = milliseconds[(milliseconds.size() * 99 - 1) / 100];
+    state.counters["median_ms"] = percentile(milliseconds, 50);
+    state.counters["p99_ms"] = percentile(milliseconds, 99);
+    state.counters["median_working_ms"] = percentile(working, 50);
+    state.counters["p99_working_ms"] = percentile(working, 99);
 }
 
 /// A different place for each i, in the middle half of the widget.

@@ -16,6 +16,7 @@ COUNTERS = {
     "busy_ms": ("processor time in 3 s", "ms", 1),
     "growth_MB": ("growth of resident memory", "MB", 2),
 }
+FRAME_NOTE = "{frames:.0f} frames, median {median_ms:.1f} ms; processor time: 99% within {p99_working_ms:.1f} ms"
 
 
 def window(bench: Bench) -> Iterator[Figure]:
@@ -30,7 +31,7 @@ def window(bench: Bench) -> Iterator[Figure]:
         if entry.get("error_occurred"):
             print(f"{name} was skipped: {entry['error_message']}", file=sys.stderr)
             continue
-        note = f"median {entry['median_ms']:.1f} ms, {entry['frames']:.0f} frames" if "frames" in entry else ""
+        note = FRAME_NOTE.format(**entry) if "frames" in entry else ""
         for counter, (words, unit, limit) in COUNTERS.items():
             if counter in entry:
                 yield Figure(f"{name}: {words}", unit, entry[counter], limit=entry.get("limit", limit), note=note)
