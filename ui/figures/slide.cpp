@@ -9,7 +9,8 @@ namespace {
 
 constexpr int mostCaptionLines = 6;
 constexpr double captionLeading = 1.28;
-constexpr double stageFloors = 37;  ///< the stage's least width, in units of the floor
+constexpr double stageFloors = 37; ///< the stage's least width, in units of the floor
+constexpr double weightsOnlyFloors = 24;
 constexpr double sideFloors = 12.5; ///< and that of a figure beside it
 
 QString slideStatus(const Scene& scene, const Moment& moment)
@@ -25,8 +26,10 @@ double stageNeed(const Moment& moment)
     const std::vector<Step>& steps = moment.walk().steps;
     const auto first =
         std::find_if(steps.begin(), steps.end(), [](const Step& step) { return step.stageIndex("score") >= 0; });
-    if (first == steps.end() || moment.view.overview)
+    if (moment.view.overview)
         return stageFloors;
+    if (first == steps.end())
+        return moment.hasSite() ? weightsOnlyFloors : stageFloors;
     const Sheet sheet =
         moment.trace->sheet({.walk = moment.view.walk, .step = static_cast<int>(first - steps.begin())});
     return std::max(stageFloors, leastStageEms(sheet) + 1);
@@ -147,13 +150,13 @@ SlideLayout::SlideLayout(const Slide& slide, const Moment& moment, const QSize& 
     std::vector<const FigureKind*> kinds = shownFigures(slide, moment);
     const auto isSteps = [](const FigureKind* kind) { return kind->name == "steps"; };
     QRect rest = body;
-    int stageWidth = size.width() * 66 / 100;
+    int stageWidth = 0;
     if (std::any_of(kinds.begin(), kinds.end(), isSteps) && moment.hasSteps()) {
         arithmetic = body;
         arithmetic.setTop(body.bottom() + 1 - qRound(4.1 * floor));
         rest.setBottom(arithmetic.top() - 1);
-        if (kinds.size() > 1)
-            stageWidth = std::max(stageWidth, qRound(stageNeed(moment) * floor));
+        const double need = kinds.size() > 1 ? stageNeed(moment) : 0;
+        stageWidth = std::max(size.width() * (need < stageFloors ? 40 : 66) / 100, qRound(need * floor));
         if (size.width() - stageWidth < sideFloors * floor)
             kinds = {&figureKind("steps")};
     }
