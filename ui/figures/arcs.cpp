@@ -74,7 +74,7 @@ Picture arcsFigure(const Moment& moment, const QSizeF& size)
     const int rows = sizeOf(progress);
     for (int row = 0; row < rows; row += (rows + mostArcRows - 1) / mostArcRows)
         if (row != current)
-            addArcs(row, current < 0 ? colourOf(Role::Weight) : colour::rule);
+            addArcs(row, current < 0 ? colourOf(Role::Weight) : colour::ghost);
     if (current >= 0)
         addArcs(current, colourOf(Role::Weight));
 

@@ -9,9 +9,10 @@ namespace {
 
 constexpr int mostCaptionLines = 6;
 constexpr double captionLeading = 1.28;
-constexpr double stageFloors = 37; ///< the stage's least width, in units of the floor
-constexpr double weightsOnlyFloors = 24;
-constexpr double sideFloors = 12.5; ///< and that of a figure beside it
+// Least widths, in units of the text floor.
+constexpr double stageFloors = 37;
+constexpr double weightsOnlyFloors = 24; ///< of a stage that has no scores
+constexpr double sideFloors = 12.5;      ///< of a figure beside the stage
 
 QString slideStatus(const Scene& scene, const Moment& moment)
 {

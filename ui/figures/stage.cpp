@@ -27,8 +27,9 @@ void addMessage(Picture& picture, const QRectF& area, double em, const QString& 
 void addTitle(Picture& picture, const Moment& moment, const QRectF& line, double em)
 {
     const QString title = displayText(moment.sheet.title);
-    const QString sentence =
-        displayText(moment.stageNote() != nullptr ? moment.stageNote()->sentence : moment.view.asking ? "Over to you." : moment.sheet.opening);
+    const QString sentence = displayText(moment.stageNote() != nullptr ? moment.stageNote()->sentence
+                                         : moment.view.asking          ? "Over to you."
+                                                                       : moment.sheet.opening);
     picture.text("title", line, title, 1.12 * em, colour::ink, Qt::AlignLeft, Face::Bold);
     const QRectF rest = line.adjusted(textWidth(title, 1.12 * em, Face::Bold) + 0.7 * em, 0, 0, 0);
     const double fitted = std::min(em, rest.width() / textWidth(sentence, 1));
@@ -51,9 +52,16 @@ void addFootnotes(Picture& picture, const Trace& trace, QRectF& area, double pix
     // A slide says where the numbers are from in its heading.
     for (const std::string* note : {&credit, &trace.notice})
         if (!note->empty() && (note != &credit || legible() == 0)) {
-            area.setBottom(area.bottom() - 1.5 * pixels);
-            picture.text("footnote/" + *note, {area.bottomLeft(), QSizeF(area.width(), 1.7 * pixels)},
-                         displayText(*note), pixels, note == &credit ? colour::muted : colour::warning, Qt::AlignLeft);
+            // A notice may take two lines.
+            const QStringList lines = wrapped(displayText(*note), area.width(), pixels);
+            const int last = note == &credit ? 0 : std::min(1, sizeOf(lines) - 1);
+            for (int i = last; i >= 0; --i) {
+                area.setBottom(area.bottom() - (i == last ? 1.5 : 1.2) * pixels);
+                picture.text(fmt::format("footnote/{}/{}", i, *note),
+                             {area.bottomLeft(), QSizeF(area.width(), 1.7 * pixels)},
+                             i == last ? lines.mid(i).join(' ') : lines[i], pixels,
+                             note == &credit ? colour::muted : colour::warning, Qt::AlignLeft);
+            }
         }
 }
 
@@ -65,7 +73,7 @@ Picture overviewWithChoices(const Moment& moment, const QSizeF& size, double em)
     Picture picture;
     addFootnotes(picture, *moment.trace, area, std::max(legible(12), 0.6 * em));
     picture.place(overviewFigure(moment, {size.width(), area.height()}), {0, top});
-double x = area.right();
+    double x = area.right();
     for (int i = sizeOf(headOrderNames()) - 1; i >= 0; --i) {
         const QString name = displayText(headOrderNames()[i]);
         const bool chosen = static_cast<HeadOrder>(i) == moment.view.headOrder;
