@@ -36,6 +36,10 @@ protected:
 
     void type(const QString& text)
     {
+        if (QApplication::activeWindow() == nullptr) { // on a slow machine, a progress dialog came and went
+            window.activateWindow();
+            ASSERT_TRUE(QTest::qWaitForWindowActive(&window));
+        }
         QTest::keyClicks(QApplication::focusWidget(), text);
         settle();
     }

@@ -233,7 +233,7 @@ void Lecture::addPage()
         return;
     }
     restructure([this, added = currentView()](std::vector<Page>& pages) {
-        pages.insert(pages.begin() + m_lastIndex + 1, added);
+        pages.insert(pages.begin() + (m_lastIndex + 1), added);
         renumberLiveScenes([this](int i) { return i > m_lastIndex ? i + 1 : i; });
         return m_lastIndex + 1;
     });

@@ -110,7 +110,7 @@ QString HeatmapView::tipAt(QPointF point) const
     if (!cell || !isZoomable())
         return {};
     const Heatmap& map = m_plot.heatmap();
-    const QString hint = literalTip("Turn the wheel to zoom, and drag to pan.");
+    QString hint = literalTip("Turn the wheel to zoom, and drag to pan.");
     if (!map.known(cell->query) || map.blocked(cell->query, cell->key))
         return hint;
     return literalTip(map.rowLabels[cell->query] + " → " + map.colLabels[cell->key] + ": " +

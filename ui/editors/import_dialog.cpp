@@ -30,9 +30,9 @@ std::string chosenIn(const QComboBox& box)
 
 } // namespace
 
-ImportDialog::ImportDialog(std::string name, std::string bytes, const Scene& scene, const std::string& matrix,
+ImportDialog::ImportDialog(const std::string& name, std::string bytes, Scene scene, const std::string& matrix,
                            QWidget* parent)
-    : QDialog(parent), m_scene(scene),
+    : QDialog(parent), m_scene(std::move(scene)),
       m_reader(name, std::move(bytes), [this](ImportPreview preview) { present(std::move(preview)); }),
       m_form(new QFormLayout), m_canvas(new QWidget), m_plot(std::make_unique<HeatmapPlot>(m_canvas)),
       m_summary(plainLabel("Reading…")), m_note(plainLabel({}, "warning"))

@@ -18,7 +18,7 @@ class HeatmapPlot;
 class ImportDialog : public QDialog {
 public:
     /// The numbers can open as weights or replace a matrix of `scene`. A `matrix` leaves no other choice.
-    ImportDialog(std::string name, std::string bytes, const Scene& scene, const std::string& matrix, QWidget* parent);
+    ImportDialog(const std::string& name, std::string bytes, Scene scene, const std::string& matrix, QWidget* parent);
     ~ImportDialog() override;
 
     /// Whether the user accepted. Throws Error if the file cannot be read at all.

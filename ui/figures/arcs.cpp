@@ -79,7 +79,7 @@ Picture arcsFigure(const Moment& moment, const QSizeF& size)
         addArcs(current, colourOf(Role::Weight));
 
     for (const WordColumn* column : {&left, &std::as_const(right)}) {
-        const double pixels = std::clamp(0.85 * column->pitch(), legible(11), em);
+        const double pixels = std::clamp(0.85 * column->pitch(), std::min(legible(11), em), em);
         for (int i = 0; i < sizeOf(column->words.labels); i += static_cast<int>(std::ceil(pixels / column->pitch()))) {
             const bool asks = column == &left;
             const QString word = !asks || progress[i].labelled ? displayText(column->words.shown()[i])

@@ -85,7 +85,7 @@ void addBoardLabels(Picture& picture, const BoardItem& item, const QRectF& rect,
         picture.text(
             fmt::format("board/{}/row/{}", block.id, row),
             {rect.left() - item.labelEms * em - em, rect.top() + row * pitch, item.labelEms * em + 0.6 * em, pitch},
-            displayText(block.rowLabels[row]), std::clamp(0.8 * pitch, std::min(11.0, em), 0.9 * em), colour::ink,
+            displayText(block.rowLabels[row]), std::clamp(0.8 * pitch, std::min(11.0, 0.9 * em), 0.9 * em), colour::ink,
             Qt::AlignRight);
     const double width = rect.width() / std::max(block.numbers.cols(), 1);
     for (int col = 0; col < sizeOf(block.colLabels) && !item.strip; ++col)
@@ -107,7 +107,8 @@ void addBoard(Picture& picture, BlockMarks& blocks, const Moment& moment, const 
     }
     const double least = legible(0.85 * smallestEm);
     const bool tooTall = area.height() / (headingEms + 0.85 * boardRowEms * rows) < least;
-    while ((tooTall || area.width() / lineEms(items) < least) && narrowOne(items, std::max(moment.view.playhead.stage, 0))) {
+    while ((tooTall || area.width() / lineEms(items) < least) &&
+           narrowOne(items, std::max(moment.view.playhead.stage, 0))) {
     }
     const double em = std::floor(
         std::min({area.width() / lineEms(items), area.height() / 15,

@@ -19,7 +19,8 @@ struct SelfAttention {
     bool crosses() const { return scene->inputs.contains("memory"); }
     Matrix ofHead(const Matrix& all, int head) const
     {
-        return all.middleCols(head * all.cols() / heads, all.cols() / heads);
+        const int width = all.cols() / heads;
+        return all.rows() == 0 ? Matrix(0, width) : all.middleCols(head * width, width);
     }
     /// Whether the scores are Q·Kᵀ, perhaps scaled.
     bool isProduct() const { return scene->attention.score.kind == "dot" || isScaled(); }
