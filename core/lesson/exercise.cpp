@@ -61,7 +61,8 @@ std::vector<Scene> drawExercises(std::uint64_t seed, int count, const std::funct
         if (draws > 2 * mostDraws)
             refuse("this scene has too few numbers for {} different variants", count);
         Scene scene = draw(random);
-        if ((draws >= mostDraws || isPleasant(scene)) && std::find(scenes.begin(), scenes.end(), scene) == scenes.end()) {
+        if ((draws >= mostDraws || isPleasant(scene)) &&
+            std::find(scenes.begin(), scenes.end(), scene) == scenes.end()) {
             scenes.push_back(std::move(scene));
             draws = 0;
         }
@@ -122,8 +123,9 @@ int exerciseStep(const Trace& trace, int number)
     for (const Block& block : sheet.blocks)
         widest = std::max(widest, block.numbers.cols());
     if (sheet.keyLabels.empty() || sizeOf(sheet.keyLabels) > mostExerciseKeys || widest > mostExerciseWidth)
-        refuse("it has {} keys and vectors of {} numbers, but a worksheet takes from 1 to {} keys and at most {} numbers",
-               sheet.keyLabels.size(), widest, mostExerciseKeys, mostExerciseWidth);
+        refuse(
+            "it has {} keys and vectors of {} numbers, but a worksheet takes from 1 to {} keys and at most {} numbers",
+            sheet.keyLabels.size(), widest, mostExerciseKeys, mostExerciseWidth);
     return index;
 }
 

@@ -37,8 +37,11 @@ Bookmark readBookmark(const JsonNode& node)
 {
     if (node.value().is_string()) {
         const std::string word = node.text();
-        return {node.checking([&] { return choiceIndex("place", word, {"start", "end"}); }) == 0 ? Bookmark::start
-                                                                                                 : Bookmark::end};
+        return {node.checking([&] {
+            return choiceIndex("place", word, {"start", "end"});
+        }) == 0
+                    ? Bookmark::start
+                    : Bookmark::end};
     }
     node.allowOnly({"step", "stage", "skip"});
     Bookmark bookmark{0};
@@ -91,8 +94,8 @@ Page readPage(const JsonNode& node, const ExampleTexts& examples)
             page.claims.push_back(claim.text());
     if (const auto found = node.find("experiment")) {
         const std::string name = found->text();
-        page.experiment =
-            static_cast<Experiment>(found->checking([&] { return choiceIndex("experiment", name, experimentNames()); }));
+        page.experiment = static_cast<Experiment>(
+            found->checking([&] { return choiceIndex("experiment", name, experimentNames()); }));
     }
     return page;
 }

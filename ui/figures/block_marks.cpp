@@ -18,7 +18,8 @@ QRectF cellIn(const QRectF& row, int col, int cols)
 void showNumber(Mark& mark, const Block& block, int row, int col, double pixels)
 {
     mark.text = QString::fromStdString(block.text(row, col));
-    mark.pixels = static_cast<int>(legible(std::min(pixels, pixels * (mark.rect.width() - 3) / textWidth(mark.text, pixels))));
+    mark.pixels =
+        static_cast<int>(legible(std::min(pixels, pixels * (mark.rect.width() - 3) / textWidth(mark.text, pixels))));
     mark.value = block.numbers(row, col);
     mark.decimals = block.decimals;
     mark.target = {Target::Kind::Number, {block.id, row, col}};
@@ -27,7 +28,8 @@ void showNumber(Mark& mark, const Block& block, int row, int col, double pixels)
 /// Positive numbers take the role's colour, and negative ones grey.
 QColor stripColour(Role role, double fraction)
 {
-    const QColor ochre = currentTheme() == Theme::Grey ? colour::ink : QColor(0xb0, 0x82, 0x00); // for the roles that have no colour
+    const QColor ochre =
+        currentTheme() == Theme::Grey ? colour::ink : QColor(0xb0, 0x82, 0x00); // for the roles that have no colour
     const QColor positive =
         role == Role::Plain || role == Role::Parameter || role == Role::Score ? ochre : colourOf(role);
     return mixed(colour::paper, fraction < 0 ? colour::muted : positive, std::min(1.0, std::abs(fraction)));

@@ -1,11 +1,11 @@
 #include "ui/figures/colour_map.h"
 
 #include "ui/figures/style.h"
+#include "ui/figures/theme.h"
 
 #include <algorithm>
 #include <array>
 #include <span>
-#include "ui/figures/theme.h"
 
 namespace attnlab {
 namespace {
@@ -52,8 +52,8 @@ QColor weightColour(ColourMap map, double weight)
 QColor scoreColour(double fraction)
 {
     if (currentTheme() == Theme::Grey)
-return sampled(greyStops, (fraction + 1) / 2);
-return sampled(divergingStops, (fraction + 1) / 2);
+        return sampled(greyStops, (fraction + 1) / 2);
+    return sampled(divergingStops, (fraction + 1) / 2);
 }
 
 } // namespace attnlab

@@ -11,10 +11,10 @@ CurvePlot::CurvePlot(const CurveAxes& axes) : m_plot(new QCustomPlot(this))
     setMinimumSize(200, 140);
     for (QCPAxis* axis : {m_plot->xAxis, m_plot->yAxis}) {
         axis->setTickPen(Qt::NoPen);
-axis->setSubTicks(false);
-axis->setNumberFormat("g");
+        axis->setSubTicks(false);
+        axis->setNumberFormat("g");
         axis->ticker()->setTickCount(4);
-        
+
         axis->grid()->setZeroLinePen(Qt::NoPen);
     }
     if (axes.octaves) {
@@ -48,7 +48,7 @@ void CurvePlot::setCurves(const std::vector<Curve>& curves, double xLow, double 
         axis->setTickLabelColor(colour::muted);
         axis->grid()->setPen(QPen(colour::panel));
     }
-m_plot->clearGraphs();
+    m_plot->clearGraphs();
     m_plot->clearItems();
     for (const Curve& curve : curves) {
         QCPGraph* graph = m_plot->addGraph();

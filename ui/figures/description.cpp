@@ -12,7 +12,8 @@ QString describeStage(const Moment& moment)
     if (!moment.hasSteps())
         return moment.problem ? moment.problem->message : displayText(moment.trace->notice);
     const Sheet& sheet = moment.sheet;
-    std::string text = sheet.title + ". " + (moment.stageNote() != nullptr ? moment.stageNote()->sentence : sheet.opening);
+    std::string text =
+        sheet.title + ". " + (moment.stageNote() != nullptr ? moment.stageNote()->sentence : sheet.opening);
     if (const std::optional<Cell>& cell = moment.focus; cell && sheet.contains(*cell)) {
         const Block& block = sheet.block(cell->block);
         const bool worded = block.lane == Lane::Column && cell->row < sizeOf(sheet.keyLabels);

@@ -1,9 +1,9 @@
 #include "ui/figures/formula.h"
 
 #include "core/trace/working.h"
+#include "ui/figures/theme.h"
 
 #include <QHash>
-#include "ui/figures/theme.h"
 
 // Sizes and spaces, in ems, follow TeX's for Latin Modern Math.
 
@@ -225,7 +225,8 @@ std::shared_ptr<const Formula> typeset(const QString& tex, int pixels)
     static QHash<std::pair<QString, int>, std::shared_ptr<const Formula>> cache;
     if (cache.size() > 2000)
         cache.clear();
-    std::shared_ptr<const Formula>& formula = cache[{tex, pixels * sizeOf(themeNames()) + static_cast<int>(currentTheme())}];
+    std::shared_ptr<const Formula>& formula =
+        cache[{tex, pixels * sizeOf(themeNames()) + static_cast<int>(currentTheme())}];
     if (!formula)
         formula = std::make_shared<Formula>(FormulaParser(tex).sequence({static_cast<double>(pixels)}));
     return formula;

@@ -1,10 +1,10 @@
 #pragma once
 
 #include "ui/figures/moment.h"
+#include "ui/figures/style.h"
 
 #include <QRectF>
 #include <QStringList>
-#include "ui/figures/style.h"
 
 namespace attnlab {
 
@@ -13,7 +13,7 @@ struct HeatmapOptions {
 
     bool numbers = true;
     bool legend = true;
-    double em = 0; ///< the type size; by default it follows the size of the figure
+    double em = 0;            ///< the type size; by default it follows the size of the figure
     double floor = legible(); ///< kept, because a plot may redraw itself at any time
 };
 

@@ -134,7 +134,8 @@ void paintBox(QPainter& painter, const Mark& mark)
         painter.save();
         painter.translate(rect.bottomLeft());
         painter.rotate(-90);
-        paintText(painter, {0, 0, rect.height(), rect.width()}, mark.text, mark.pixels, mark.ink, mark.align, mark.face);
+        paintText(painter, {0, 0, rect.height(), rect.width()}, mark.text, mark.pixels, mark.ink, mark.align,
+                  mark.face);
         painter.restore();
     } else {
         paintText(painter, rect, mark.text, mark.pixels, mark.ink, mark.align, mark.face);

@@ -55,8 +55,8 @@ struct Mark {
     int pixels = 0;
     QColor ink = colour::ink;
     Qt::Alignment align = Qt::AlignHCenter;
-    bool upright = false; ///< the text reads upwards
-    bool plain = false;           ///< a formula drawn in the ink alone
+    bool upright = false;        ///< the text reads upwards
+    bool plain = false;          ///< a formula drawn in the ink alone
     std::optional<double> value; ///< the number that the text shows, which counts up when it changes
     int decimals = 0;
 
@@ -86,9 +86,9 @@ struct Picture {
     Mark& path(std::string key, QPolygonF points, const QColor& fill, const QColor& stroke, double pen);
 
     /// Adds another picture's marks, moved by `offset` and with `prefix` before their keys.
-void place(const Picture& other, QPointF offset, const std::string& prefix = {});
+    void place(const Picture& other, QPointF offset, const std::string& prefix = {});
 
-/// The topmost mark with a target at this point, or null.
+    /// The topmost mark with a target at this point, or null.
     const Mark* markAt(QPointF point) const;
     /// The topmost mark with this target, or null.
     const Mark* find(Target::Kind kind, const Cell& cell) const;

@@ -38,8 +38,8 @@ void addHead(const StageCanvas& canvas)
         }
         const QColor ink = moment.knows(*block) ? colourOf(block->role) : colour::ghost;
         const QString caption = displayText(block->caption);
-        picture.text("caption/" + block->id, next(textWidth(caption, legible(0.9 * em)), 0.3 * em), caption, 0.9 * em, ink,
-                     Qt::AlignLeft);
+        picture.text("caption/" + block->id, next(textWidth(caption, legible(0.9 * em)), 0.3 * em), caption, 0.9 * em,
+                     ink, Qt::AlignLeft);
         picture.math("symbol/" + block->id, next(formulaEms(block->tex()) * em + 2, 1.2 * em), block->tex(), em, ink,
                      Qt::AlignLeft);
     }

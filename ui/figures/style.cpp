@@ -5,10 +5,10 @@
 #include <QFontDatabase>
 #include <QFontMetricsF>
 #include <QHash>
+#include <QVariant>
 
 #include <array>
 #include <cmath>
-#include <QVariant>
 
 namespace attnlab {
 namespace {
@@ -64,7 +64,9 @@ QColor mixed(const QColor& a, const QColor& b, double amount)
 QColor inkOn(const QColor& background)
 {
     // Relative luminance. Black and white have equal contrast, 4.58 to 1, at 0.179.
-    const auto linear = [](double channel) { return channel <= 0.04045 ? channel / 12.92 : std::pow((channel + 0.055) / 1.055, 2.4); };
+    const auto linear = [](double channel) {
+        return channel <= 0.04045 ? channel / 12.92 : std::pow((channel + 0.055) / 1.055, 2.4);
+    };
     const double luminance =
         0.2126 * linear(background.redF()) + 0.7152 * linear(background.greenF()) + 0.0722 * linear(background.blueF());
     return luminance > 0.179 ? Qt::black : Qt::white;

@@ -3,8 +3,6 @@
 namespace attnlab {
 namespace {
 
-
-
 struct TimelinePen {
     Picture& picture;
     const Moment& moment;
@@ -16,7 +14,7 @@ struct TimelinePen {
     {
         const bool current = position >= first && position < first + count;
         const bool past = position >= first + count;
-const QColor pastColour = mixed(colour::paper, colour::muted, 0.35);
+        const QColor pastColour = mixed(colour::paper, colour::muted, 0.35);
         Mark& mark = picture.box(fmt::format("{}+{}", first, count), rect,
                                  current ? colour::ink
                                  : past  ? pastColour

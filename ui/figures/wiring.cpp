@@ -1,6 +1,6 @@
+#include "core/scene/comparison.h"
 #include "ui/figures/figures.h"
 #include "ui/figures/formula.h"
-#include "core/scene/comparison.h"
 
 namespace attnlab {
 namespace {
