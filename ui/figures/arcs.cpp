@@ -74,12 +74,12 @@ Picture arcsFigure(const Moment& moment, const QSizeF& size)
     const int rows = sizeOf(progress);
     for (int row = 0; row < rows; row += (rows + mostArcRows - 1) / mostArcRows)
         if (row != current)
-            addArcs(row, current < 0 ? colourOf(Role::Weight) : colour::rule);
+            addArcs(row, current < 0 ? colourOf(Role::Weight) : colour::ghost);
     if (current >= 0)
         addArcs(current, colourOf(Role::Weight));
 
     for (const WordColumn* column : {&left, &std::as_const(right)}) {
-        const double pixels = std::clamp(0.85 * column->pitch(), legible(11), em);
+        const double pixels = std::clamp(0.85 * column->pitch(), std::min(legible(11), em), em);
         for (int i = 0; i < sizeOf(column->words.labels); i += static_cast<int>(std::ceil(pixels / column->pitch()))) {
             const bool asks = column == &left;
             const QString word = !asks || progress[i].labelled ? displayText(column->words.shown()[i])
