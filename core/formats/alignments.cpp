@@ -100,6 +100,8 @@ WeightFile parseAlignments(std::string_view text)
         });
     }
     finish();
+    if (file.stacks.empty())
+        refuse("is empty");
     return file;
 }
 

@@ -62,6 +62,12 @@ extern "C" int LLVMFuzzerInitialize(const int* count, char*** arguments)
     return 0;
 }
 
+/// Fontconfig keeps its caches to the end.
+extern "C" const char* __lsan_default_suppressions()
+{
+    return "leak:libfontconfig";
+}
+
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size)
 {
     try {

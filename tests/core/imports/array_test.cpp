@@ -1,3 +1,4 @@
+#include "core/formats/alignments.h"
 #include "core/formats/csv.h"
 #include "core/formats/npy.h"
 #include "tests/support/imports.h"
@@ -51,6 +52,11 @@ TEST(Arrays, ARefusalNamesThePlaceAndTheCause)
              {R"({"weights": [[1, 0, 0]], "keys": ["a", "b"]})", "3 columns, 2 labels"},
              {"0 ||| a ||| 0 ||| b c ||| 0 0\n0.5 0.5\n1\n", "line 3: 1 number, but the rows above have 2"}})
         EXPECT_THAT(importRefusal(bytes), HasSubstr(cause));
+}
+
+TEST(Alignments, NeedASentence)
+{
+    EXPECT_EQ(refusal([] { parseAlignments("\n"); }), "is empty");
 }
 
 TEST(Arrays, ABrokenSceneIsNotTakenForWeights)
