@@ -5,8 +5,24 @@
 #include <fstream>
 #include <random>
 
+#ifndef _WIN32
+#include <fcntl.h>
+#include <unistd.h>
+#endif
+
 namespace attnlab {
 namespace {
+
+/// Or a power cut could leave the new name with no content.
+void flushToDisk([[maybe_unused]] const std::filesystem::path& path)
+{
+#ifndef _WIN32
+    if (const int file = open(path.c_str(), O_RDONLY); file >= 0) {
+        fsync(file);
+        close(file);
+    }
+#endif
+}
 
 /// Returns the name of the temporary file.
 std::filesystem::path writeBeside(const std::filesystem::path& path, std::string_view bytes)
@@ -33,6 +49,7 @@ std::filesystem::path writeBeside(const std::filesystem::path& path, std::string
 void replaceFile(const std::filesystem::path& path, std::string_view bytes)
 {
     const std::filesystem::path temporary = writeBeside(path, bytes);
+    flushToDisk(temporary);
     std::error_code failure;
     std::filesystem::rename(temporary, path, failure);
     if (failure) {
