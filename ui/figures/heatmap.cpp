@@ -137,7 +137,7 @@ HeatmapLayout::HeatmapLayout(const Heatmap& heatmap, const QSizeF& size)
         if (round < 2)
             labelPixels = std::clamp(std::min({0.8 * cell.height(), 0.8 * cell.width(),
                                                slanted ? em : (cell.width() - 5) / std::max(colEms, 0.1)}),
-                                     std::max(legible(11), 0.55 * em), em);
+                                     std::clamp(legible(11), 0.55 * em, em), em);
     }
     labelWidth = longestLabel * labelPixels;
     rowLabelWidth = rowEms * labelPixels;
