@@ -164,6 +164,29 @@ TEST_F(LectureWindow, TheBarsWorkFromTheKeyboard)
     EXPECT_TRUE(child("stage").hasFocus());
 }
 
+TEST_F(LectureWindow, RepaintingOnlyWhatChangedLeavesNoStalePixel)
+{
+    const auto differing = [this] {
+        settle();
+        settle();
+        const QImage shown =
+            window.screen()->grabWindow(window.winId()).toImage().convertToFormat(QImage::Format_RGB32);
+        const QImage fresh = window.grab().toImage().convertToFormat(QImage::Format_RGB32);
+        int count = 0;
+        for (int y = 0; y < fresh.height(); ++y)
+            for (int x = 0; x < fresh.width(); ++x)
+                count += std::abs(qGray(shown.pixel(x, y)) - qGray(fresh.pixel(x, y))) > 40 ? 1 : 0;
+        return count;
+    };
+    for (const char* name : {"black-cat", "allennlp-additive", "local-p", "two-heads", "translator"}) {
+        document.open(example(name));
+        for (int half = 0; half < 36; half += half < 14 ? 1 : 3) {
+            player.scrub(half / 2.0);
+            ASSERT_EQ(differing(), 0) << name << " at " << half / 2.0;
+        }
+    }
+}
+
 /// What a kill leaves: the files, with no living owner.
 void copyAsIfKilled(const QString& from, const QString& to)
 {

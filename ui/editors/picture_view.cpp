@@ -1,7 +1,10 @@
 #include "ui/editors/picture_view.h"
 
+#include "ui/figures/changed_region.h"
 #include "ui/figures/paint.h"
 
+#include <QCoreApplication>
+#include <QPaintEvent>
 #include <QPainter>
 
 namespace attnlab {
@@ -13,7 +16,9 @@ PictureView::PictureView(Player& player, Figure figure, QWidget* parent)
         const Transition& now = m_player.transition();
         std::erase_if(m_pictures,
                       [&](const auto& entry) { return entry.first != now.earlier && entry.first != now.later; });
-        update();
+        // It comes before the window's repaint, and once however often the frame changes until then.
+        if (!std::exchange(m_behind, true))
+            QCoreApplication::postEvent(this, new QEvent(QEvent::User), Qt::HighEventPriority);
     });
 }
 
@@ -36,18 +41,36 @@ Target PictureView::targetAt(QPointF point)
 void PictureView::redraw()
 {
     m_pictures.clear();
+    m_behind = true;
     update();
 }
 
-void PictureView::paintEvent(QPaintEvent* /*event*/)
+QRegion PictureView::catchUp()
 {
+    if (!std::exchange(m_behind, false))
+        return {};
+    const TextFloor floor(textFloorOf(*this));
+    const Transition& now = m_player.transition();
+    const Picture before = std::exchange(
+        m_frame, now.earlier == now.later ? pictureOf(now.later)
+                                          : blend(pictureOf(now.earlier), pictureOf(now.later), now.fraction));
+    return changedRegion(before, m_frame, size());
+}
+
+void PictureView::customEvent(QEvent* /*event*/)
+{
+    // A view that is out of sight stays behind until it is painted.
+    if (!visibleRegion().isEmpty())
+        update(catchUp());
+}
+
+void PictureView::paintEvent(QPaintEvent* event)
+{
+    if (const QRegion missed = catchUp() - event->region(); !missed.isEmpty())
+        update(missed);
     const TextFloor floor(textFloorOf(*this));
     QPainter painter(this);
-    const Transition& now = m_player.transition();
-    if (now.earlier == now.later)
-        paintPicture(painter, pictureOf(now.later));
-    else
-        paintPicture(painter, blend(pictureOf(now.earlier), pictureOf(now.later), now.fraction));
+    paintPicture(painter, m_frame, &event->region());
 }
 
 void PictureView::resizeEvent(QResizeEvent* /*event*/)

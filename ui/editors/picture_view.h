@@ -25,15 +25,20 @@ protected:
     /// Call when draw() would now give another picture for the same moment.
     void redraw();
 
+    void customEvent(QEvent* event) override;
     void paintEvent(QPaintEvent* event) override;
     void resizeEvent(QResizeEvent* event) override;
 
 private:
     const Picture& pictureOf(const MomentPtr& moment);
+    /// Brings m_frame up to the player's transition, and returns where it changed.
+    QRegion catchUp();
 
     Player& m_player;
     Figure m_figure;
     std::map<MomentPtr, Picture> m_pictures;
+    Picture m_frame;
+    bool m_behind = true;
 };
 
 } // namespace attnlab

@@ -1,5 +1,6 @@
 #include "ui/figures/paint.h"
 
+#include "ui/figures/changed_region.h"
 #include "ui/figures/formula.h"
 
 #include <QGlyphRun>
@@ -204,12 +205,13 @@ void paintGrid(QPainter& painter, const Mark& mark)
 
 } // namespace
 
-void paintPicture(QPainter& painter, const Picture& picture)
+void paintPicture(QPainter& painter, const Picture& picture, const QRegion* within)
 {
     painter.save();
     painter.setRenderHint(QPainter::Antialiasing);
     for (const Mark& mark : picture.marks) {
-        if (mark.passing || mark.opacity <= 0)
+        if (mark.passing || mark.opacity <= 0 ||
+            (within != nullptr && !within->intersects(inkBounds(mark).toAlignedRect())))
             continue;
         painter.setOpacity(mark.opacity);
         switch (mark.shape) {

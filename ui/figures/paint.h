@@ -6,7 +6,8 @@ class QPainter;
 
 namespace attnlab {
 
-void paintPicture(QPainter& painter, const Picture& picture);
+/// With `within`, marks that lie outside that region are left out.
+void paintPicture(QPainter& painter, const Picture& picture, const QRegion* within = nullptr);
 
 /// Diagonal lines that end at the rectangle's edges, because SVG output ignores clipping.
 void paintHatching(QPainter& painter, const QRectF& rect, const QColor& colour);

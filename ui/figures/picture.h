@@ -31,6 +31,8 @@ struct Target {
     };
     Kind kind = Kind::None;
     Cell cell;
+
+    bool operator==(const Target&) const = default;
 };
 
 struct Mark {
@@ -64,6 +66,8 @@ struct Mark {
     std::optional<QRectF> entry; ///< where it comes from when it first appears
     bool passing = false;        ///< seen only on its way from `entry`
     Target target;
+
+    bool operator==(const Mark&) const = default;
 };
 
 struct Picture {
