@@ -5,6 +5,7 @@ option(ATTNLAB_PROGRAM "Build the attnlab program (needs Qt); otherwise only the
 option(ATTNLAB_TESTS "Build the tests" OFF)
 option(ATTNLAB_BENCHMARKS "Build the benchmarks" OFF)
 option(ATTNLAB_FUZZ "Build the fuzzer (needs Clang)" OFF)
+option(CMAKE_UNITY_BUILD "Compile each folder as one file" ON)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -23,7 +24,8 @@ if(NOT MSVC)
     string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 endif()
 
-# Adds every source file below the given folders. A unity build, which lint uses, compiles each folder as one file.
+# Adds every source file below the given folders. Each folder is compiled as one file, so that the libraries' headers
+# are read once for it; -DCMAKE_UNITY_BUILD=OFF compiles them singly.
 function(attnlab_add_folders target)
     foreach(folder IN LISTS ARGN)
         file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.h)

@@ -2,7 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/names.h"
-#include "core/formats/text_file.h"
+#include "core/files/text_file.h"
 
 namespace attnlab {
 namespace {

@@ -13,7 +13,7 @@ find_library(CSV_LIBRARY csv REQUIRED)
 
 add_library(attnlab_core STATIC)
 add_library(AttnLab::core ALIAS attnlab_core)
-attnlab_add_folders(attnlab_core attention base formats lesson models scene text trace training)
+attnlab_add_folders(attnlab_core attention base files formats lesson models scene text trace training)
 target_include_directories(attnlab_core PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 target_compile_features(attnlab_core PUBLIC cxx_std_20)
 target_compile_definitions(attnlab_core PRIVATE EIGEN_DONT_PARALLELIZE)
@@ -23,8 +23,6 @@ target_link_libraries(attnlab_core
     PRIVATE "$<BUILD_INTERFACE:Eigen3::Eigen;nlohmann_json::nlohmann_json;FastFloat::fast_float;Boost::headers>"
             OpenMP::OpenMP_CXX ICU::uc ICU::i18n PkgConfig::utf8proc PkgConfig::sentencepiece PkgConfig::libzip
             $<BUILD_INTERFACE:${CSV_LIBRARY}>)
-target_precompile_headers(attnlab_core PRIVATE
-    <algorithm> <filesystem> <functional> <map> <memory> <optional> <random> <string> <vector> <fmt/format.h>)
 if(NOT MSVC)
     # Unoptimized Eigen is unusably slow, so the core is optimized in debug builds too.
     target_compile_options(attnlab_core PRIVATE -O2)

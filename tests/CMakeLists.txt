@@ -15,7 +15,6 @@ target_compile_options(attnlab_test_support INTERFACE $<$<NOT:$<CXX_COMPILER_ID:
 add_executable(core_tests)
 attnlab_add_folders(core_tests core)
 target_link_libraries(core_tests PRIVATE attnlab_test_support GTest::gtest_main OpenMP::OpenMP_CXX rapidcheck)
-target_precompile_headers(core_tests PRIVATE <gmock/gmock.h> <nlohmann/json.hpp> <fmt/format.h> <random>)
 gtest_discover_tests(core_tests DISCOVERY_MODE PRE_TEST PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1")
 
 # The layers above the kernels, again with each slower variant.

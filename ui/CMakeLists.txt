@@ -8,7 +8,6 @@ attnlab_add_folders(attnlab_ui document editors experiments export figures windo
 target_link_libraries(attnlab_ui
     PUBLIC AttnLab::core Qt6::Widgets
     PRIVATE Qt6::Svg Qt6::PrintSupport QCustomPlotQt6::QCustomPlotQt6 PkgConfig::Gif)
-target_precompile_headers(attnlab_ui PRIVATE <QtWidgets> <deque> <set> <stop_token> <variant> <fmt/format.h>)
 
 # Only a few classes have signals, so they are listed rather than searched for.
 qt_wrap_cpp(signal_sources document/document.h document/lecture.h document/player.h TARGET attnlab_ui)

@@ -1,6 +1,6 @@
 #include "core/attention/attention.h"
 
-#include "core/base/algebra.h"
+#include "core/kernels/algebra.h"
 #include "core/kernels/tasks.h"
 
 #include <atomic>

@@ -1,8 +1,8 @@
 #include "core/attention/mask.h"
 
-#include "core/base/algebra.h"
 #include "core/base/error.h"
 #include "core/base/shape.h"
+#include "core/kernels/algebra.h"
 
 namespace attnlab {
 

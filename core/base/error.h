@@ -24,11 +24,11 @@ template <class... Args>
 }
 
 /// Runs `work`, putting "place: " before the message of any Error from it. Running out of memory becomes one too.
-template <class Work>
-auto within(const std::string& place, Work&& work)
+template <class Action>
+auto within(const std::string& place, Action&& work)
 {
     try {
-        return std::forward<Work>(work)();
+        return std::forward<Action>(work)();
     } catch (const Error& error) {
         refuse("{}: {}", place, error.what());
     } catch (const std::bad_alloc&) {

@@ -3,8 +3,8 @@
 #include "core/base/error.h"
 #include "core/base/limits.h"
 #include "core/base/names.h"
+#include "core/files/text_file.h"
 #include "core/formats/table_cell.h"
-#include "core/formats/text_file.h"
 
 namespace attnlab {
 namespace {

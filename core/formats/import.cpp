@@ -3,7 +3,7 @@
 #include "core/base/limits.h"
 #include "core/base/names.h"
 #include "core/base/number_text.h"
-#include "core/formats/text_file.h"
+#include "core/files/text_file.h"
 #include "core/scene/edits.h"
 
 #include <fmt/ranges.h>

@@ -3,7 +3,7 @@
 #include "core/base/limits.h"
 #include "core/base/names.h"
 #include "core/base/number_text.h"
-#include "core/formats/csv.h"
+#include "core/files/csv.h"
 
 #include <fmt/ranges.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/formats/csv.h"
+#include "core/files/csv.h"
 #include "core/formats/weight_file.h"
 
 namespace attnlab {

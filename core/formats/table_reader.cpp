@@ -3,9 +3,9 @@
 #include "core/base/error.h"
 #include "core/base/limits.h"
 #include "core/base/names.h"
+#include "core/files/text_file.h"
 #include "core/formats/table_cell.h"
 #include "core/formats/table_layout.h"
-#include "core/formats/text_file.h"
 
 #include <cmath>
 

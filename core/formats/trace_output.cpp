@@ -1,7 +1,7 @@
 #include "core/formats/trace_output.h"
 
 #include "core/base/names.h"
-#include "core/formats/csv.h"
+#include "core/files/csv.h"
 #include "core/formats/json_node.h"
 #include "core/formats/npy.h"
 

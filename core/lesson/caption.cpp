@@ -1,9 +1,9 @@
 #include "core/lesson/caption.h"
 
 #include "core/attention/scaling_experiment.h"
-#include "core/base/algebra.h"
 #include "core/base/names.h"
 #include "core/base/number_text.h"
+#include "core/kernels/algebra.h"
 
 #include <fmt/ranges.h>
 

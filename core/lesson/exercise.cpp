@@ -1,7 +1,7 @@
 #include "core/lesson/exercise.h"
 
-#include "core/base/algebra.h"
 #include "core/base/random.h"
+#include "core/kernels/algebra.h"
 #include "core/scene/edits.h"
 
 namespace attnlab {

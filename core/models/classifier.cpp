@@ -1,7 +1,7 @@
 #include "core/models/classifier.h"
 
-#include "core/base/algebra.h"
 #include "core/base/limits.h"
+#include "core/kernels/algebra.h"
 
 namespace attnlab {
 namespace {

@@ -1,8 +1,8 @@
 #include "core/models/decoding.h"
 
-#include "core/base/algebra.h"
 #include "core/base/limits.h"
 #include "core/base/names.h"
+#include "core/kernels/algebra.h"
 #include "core/models/largest.h"
 #include "core/models/model_file.h"
 

@@ -1,6 +1,6 @@
 #include "core/models/dense.h"
 
-#include "core/formats/safetensors.h"
+#include "core/files/safetensors.h"
 #include "core/kernels/kernels.h"
 
 #include <bit>

@@ -1,6 +1,6 @@
 #include "core/models/model_library.h"
 
-#include "core/formats/text_file.h"
+#include "core/files/text_file.h"
 #include "core/models/classifier.h"
 #include "core/models/pretrained/model_folder.h"
 #include "core/models/pretrained/transformer.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/formats/safetensors.h"
+#include "core/files/safetensors.h"
 #include "core/models/weights.h"
 #include "core/text/subwords.h"
 

@@ -1,8 +1,8 @@
 #include "core/models/weights.h"
 
-#include "core/base/algebra.h"
 #include "core/base/error.h"
 #include "core/base/random.h"
+#include "core/kernels/algebra.h"
 
 namespace attnlab {
 

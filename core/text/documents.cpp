@@ -3,8 +3,8 @@
 #include "core/base/error.h"
 #include "core/base/matrix.h"
 #include "core/base/names.h"
-#include "core/formats/csv.h"
-#include "core/formats/text_file.h"
+#include "core/files/csv.h"
+#include "core/files/text_file.h"
 #include "core/text/unicode.h"
 
 #include <fmt/ranges.h>

@@ -1,6 +1,6 @@
 #include "core/trace/attention_sheet.h"
 
-#include "core/base/algebra.h"
+#include "core/kernels/algebra.h"
 #include "core/trace/weight_working.h"
 
 namespace attnlab {

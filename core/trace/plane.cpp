@@ -1,7 +1,7 @@
 #include "core/trace/plane.h"
 
-#include "core/base/algebra.h"
 #include "core/base/random.h"
+#include "core/kernels/algebra.h"
 
 namespace attnlab {
 namespace {

@@ -1,8 +1,8 @@
 #include "core/trace/sheet.h"
 
-#include "core/base/algebra.h"
 #include "core/base/names.h"
 #include "core/base/number_text.h"
+#include "core/kernels/algebra.h"
 #include "core/trace/working.h"
 
 #include <fmt/ranges.h>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/error.h"
-#include "core/formats/safetensors.h"
+#include "core/files/safetensors.h"
 #include "core/training/adam.h"
 #include "core/training/layers.h"
 

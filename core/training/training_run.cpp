@@ -1,6 +1,6 @@
 #include "core/training/training_run.h"
 
-#include "core/formats/replace_file.h"
+#include "core/files/replace_file.h"
 
 #include <chrono>
 

@@ -1,5 +1,5 @@
 #include "core/attention/batch.h"
-#include "core/base/algebra.h"
+#include "core/kernels/algebra.h"
 #include "tests/support/checks.h"
 
 namespace attnlab::test {

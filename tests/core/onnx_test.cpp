@@ -1,5 +1,5 @@
 #include "core/attention/attention.h"
-#include "core/formats/text_file.h"
+#include "core/files/text_file.h"
 #include "tests/support/checks.h"
 
 #include <nlohmann/json.hpp>

@@ -1,4 +1,4 @@
-#include "core/base/algebra.h"
+#include "core/kernels/algebra.h"
 #include "tests/support/scenes.h"
 
 #include <rapidcheck.h>

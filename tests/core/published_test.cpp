@@ -1,4 +1,4 @@
-#include "core/formats/text_file.h"
+#include "core/files/text_file.h"
 #include "core/formats/trace_output.h"
 #include "tests/support/scenes.h"
 

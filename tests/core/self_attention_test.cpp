@@ -1,5 +1,5 @@
 #include "core/attention/scaling_experiment.h"
-#include "core/base/algebra.h"
+#include "core/kernels/algebra.h"
 #include "tests/support/scenes.h"
 
 #include <rapidcheck.h>

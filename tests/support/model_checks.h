@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/formats/safetensors.h"
-#include "core/formats/text_file.h"
+#include "core/files/safetensors.h"
+#include "core/files/text_file.h"
 #include "core/models/translator.h"
 #include "tests/support/checks.h"
 

@@ -1,4 +1,4 @@
-#include "core/formats/csv.h"
+#include "core/files/csv.h"
 #include "tests/support/scenes.h"
 #include "tests/ui/programs.h"
 #include "ui/export/render.h"

@@ -1,5 +1,5 @@
-#include "core/formats/replace_file.h"
-#include "core/formats/text_file.h"
+#include "core/files/replace_file.h"
+#include "core/files/text_file.h"
 #include "tests/support/checks.h"
 #include "ui/export/write_file.h"
 

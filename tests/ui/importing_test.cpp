@@ -1,4 +1,4 @@
-#include "core/formats/replace_file.h"
+#include "core/files/replace_file.h"
 #include "tests/support/imports.h"
 #include "tests/ui/window_fixture.h"
 #include "ui/editors/heatmap_view.h"

@@ -1,4 +1,4 @@
-#include "core/formats/replace_file.h"
+#include "core/files/replace_file.h"
 #include "tests/support/model_checks.h"
 
 #include <QProcess>

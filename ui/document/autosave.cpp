@@ -1,6 +1,6 @@
 #include "ui/document/autosave.h"
 
-#include "core/formats/text_file.h"
+#include "core/files/text_file.h"
 #include "core/lesson/lesson_file.h"
 #include "ui/document/examples.h"
 #include "ui/export/write_file.h"

@@ -1,8 +1,8 @@
 #include "ui/document/examples.h"
 
 #include "core/base/names.h"
+#include "core/files/text_file.h"
 #include "core/formats/scene_file.h"
-#include "core/formats/text_file.h"
 #include "core/lesson/lesson_file.h"
 #include "ui/figures/slide.h"
 

@@ -1,7 +1,7 @@
 #include "ui/editors/import_dialog.h"
 
 #include "core/base/names.h"
-#include "core/formats/text_file.h"
+#include "core/files/text_file.h"
 #include "core/scene/scene_model.h"
 #include "ui/editors/controls.h"
 #include "ui/figures/heatmap_plot.h"

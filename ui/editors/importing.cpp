@@ -1,7 +1,7 @@
 #include "ui/editors/importing.h"
 
+#include "core/files/text_file.h"
 #include "core/formats/scene_file.h"
-#include "core/formats/text_file.h"
 #include "ui/editors/controls.h"
 #include "ui/editors/import_dialog.h"
 

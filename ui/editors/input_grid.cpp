@@ -1,7 +1,7 @@
 #include "ui/editors/input_grid.h"
 
-#include "core/base/algebra.h"
 #include "core/base/number_text.h"
+#include "core/kernels/algebra.h"
 #include "core/scene/axes.h"
 #include "ui/figures/block_marks.h"
 

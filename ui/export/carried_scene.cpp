@@ -1,6 +1,6 @@
 #include "ui/export/carried_scene.h"
 
-#include "core/formats/text_file.h"
+#include "core/files/text_file.h"
 #include "core/lesson/lesson_file.h"
 #include "ui/document/examples.h"
 

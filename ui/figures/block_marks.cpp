@@ -1,7 +1,7 @@
 #include "ui/figures/block_marks.h"
 
-#include "core/base/algebra.h"
 #include "core/base/number_text.h"
+#include "core/kernels/algebra.h"
 #include "ui/figures/theme.h"
 
 namespace attnlab {

@@ -1,5 +1,5 @@
-#include "core/base/algebra.h"
 #include "core/base/number_text.h"
+#include "core/kernels/algebra.h"
 #include "ui/figures/figures.h"
 
 namespace attnlab {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/attention/score.h"
-#include "core/base/algebra.h"
+#include "core/kernels/algebra.h"
 #include "core/trace/working.h"
 
 // The score functions, and the pieces that several of them share.

@@ -1,7 +1,7 @@
 #include "core/models/pretrained/mapped_tensors.h"
 
 #include "core/base/error.h"
-#include "core/formats/safetensors.h"
+#include "core/files/safetensors.h"
 
 #include <boost/interprocess/file_mapping.hpp>
 #include <boost/interprocess/mapped_region.hpp>

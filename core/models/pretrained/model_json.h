@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/error.h"
-#include "core/formats/text_file.h"
+#include "core/files/text_file.h"
 
 #include <nlohmann/json.hpp>
 

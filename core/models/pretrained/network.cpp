@@ -1,6 +1,6 @@
 #include "core/models/pretrained/network.h"
 
-#include "core/base/algebra.h"
+#include "core/kernels/algebra.h"
 #include "core/kernels/tasks.h"
 
 namespace attnlab {

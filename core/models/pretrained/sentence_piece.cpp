@@ -1,6 +1,6 @@
 #include "core/base/error.h"
 #include "core/base/matrix.h"
-#include "core/formats/text_file.h"
+#include "core/files/text_file.h"
 #include "core/models/pretrained/tokenizer.h"
 #include "core/text/unicode.h"
 

@@ -1,8 +1,8 @@
 #include "core/models/pretrained/transformer.h"
 
-#include "core/base/algebra.h"
 #include "core/base/limits.h"
 #include "core/base/names.h"
+#include "core/kernels/algebra.h"
 #include "core/models/largest.h"
 #include "core/models/pretrained/model_folder.h"
 

@@ -1,6 +1,6 @@
-#include "core/base/algebra.h"
 #include "core/base/limits.h"
 #include "core/base/names.h"
+#include "core/kernels/algebra.h"
 #include "core/scene/axes.h"
 #include "core/scene/models/units.h"
 #include "core/trace/attention_sheet.h"

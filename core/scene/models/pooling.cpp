@@ -1,4 +1,4 @@
-#include "core/base/algebra.h"
+#include "core/kernels/algebra.h"
 #include "core/scene/models/pooling_sheet.h"
 #include "core/scene/models/units.h"
 #include "core/trace/attention_sheet.h"

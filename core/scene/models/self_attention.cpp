@@ -1,5 +1,5 @@
-#include "core/base/algebra.h"
 #include "core/base/limits.h"
+#include "core/kernels/algebra.h"
 #include "core/scene/edits.h"
 #include "core/scene/models/self_attention_sheets.h"
 #include "core/scene/models/units.h"

@@ -1,4 +1,4 @@
-#include "core/base/algebra.h"
+#include "core/kernels/algebra.h"
 #include "core/scene/models/self_attention_sheets.h"
 #include "core/trace/attention_sheet.h"
 #include "core/trace/weight_working.h"

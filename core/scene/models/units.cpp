@@ -1,6 +1,6 @@
 #include "core/scene/models/units.h"
 
-#include "core/base/algebra.h"
+#include "core/kernels/algebra.h"
 
 namespace attnlab {
 

@@ -1,5 +1,5 @@
 #include "core/attention/batch.h"
-#include "core/formats/text_file.h"
+#include "core/files/text_file.h"
 #include "tests/bench/core/work.h"
 
 namespace attnlab::bench {

@@ -1,5 +1,5 @@
 #include "core/base/error.h"
-#include "core/formats/replace_file.h"
+#include "core/files/replace_file.h"
 #include "core/kernels/kernels.h"
 #include "tests/bench/core/work.h"
 

@@ -1,4 +1,4 @@
-#include "core/formats/text_file.h"
+#include "core/files/text_file.h"
 #include "core/models/model_library.h"
 #include "core/models/pretrained/model_folder.h"
 #include "core/models/translator.h"

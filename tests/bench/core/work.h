@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/formats/safetensors.h"
+#include "core/files/safetensors.h"
 
 #include <chrono>
 #include <functional>

@@ -1,5 +1,5 @@
+#include "core/files/csv.h"
 #include "core/formats/alignments.h"
-#include "core/formats/csv.h"
 #include "core/formats/npy.h"
 #include "tests/support/imports.h"
 

@@ -1,4 +1,4 @@
-#include "core/formats/replace_file.h"
+#include "core/files/replace_file.h"
 #include "core/models/classifier.h"
 #include "core/models/model_library.h"
 #include "tests/support/model_checks.h"

@@ -1,5 +1,5 @@
-#include "core/formats/replace_file.h"
-#include "core/formats/text_file.h"
+#include "core/files/replace_file.h"
+#include "core/files/text_file.h"
 #include "core/models/model_library.h"
 #include "core/models/pretrained/model_folder.h"
 #include "core/models/pretrained/transformer.h"

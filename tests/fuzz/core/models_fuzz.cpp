@@ -1,5 +1,5 @@
 #include "core/base/error.h"
-#include "core/formats/replace_file.h"
+#include "core/files/replace_file.h"
 #include "core/models/classifier.h"
 #include "core/models/model_library.h"
 #include "core/models/pretrained/transformer.h"

@@ -1,6 +1,6 @@
+#include "core/files/text_file.h"
 #include "core/formats/number_block.h"
 #include "core/formats/scene_file.h"
-#include "core/formats/text_file.h"
 #include "core/scene/scene_model.h"
 #include "tests/fuzz/fuzz_target.h"
 

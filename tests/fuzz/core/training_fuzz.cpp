@@ -1,4 +1,4 @@
-#include "core/formats/text_file.h"
+#include "core/files/text_file.h"
 #include "core/text/documents.h"
 #include "core/text/pairs.h"
 #include "core/text/sentences.h"

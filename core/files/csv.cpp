@@ -1,4 +1,4 @@
-#include "core/formats/csv.h"
+#include "core/files/csv.h"
 
 #include "core/base/error.h"
 #include "core/base/limits.h"

@@ -1,4 +1,4 @@
-#include "core/formats/text_file.h"
+#include "core/files/text_file.h"
 
 #include "core/base/error.h"
 #include "core/base/limits.h"

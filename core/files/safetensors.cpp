@@ -1,4 +1,4 @@
-#include "core/formats/safetensors.h"
+#include "core/files/safetensors.h"
 
 #include "core/base/error.h"
 
