@@ -53,10 +53,17 @@ void showAndWait(QWidget& widget)
 }
 
 /// Null, with the benchmark skipped, if the scene's model is missing.
+void awaitTrace(const Document& document)
+{
+    while (document.isBusy())
+        QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+}
+
 std::unique_ptr<MainWindow> windowOn(benchmark::State& state, const Scene& scene)
 try {
     auto window = std::make_unique<MainWindow>(programEnvironment());
     window->document().open(scene);
+    awaitTrace(window->document());
     window->resize(1920, 1080);
     showAndWait(*window);
     return window;
@@ -159,7 +166,7 @@ void editing(benchmark::State& state)
     measureFrames(state, [&](int i) {
         const auto change = [&](Scene& scene) { setNumber(scene, {"keys", 3, 2}, 0.1 * (i % 30)); };
         document.edit("drag", change, 1);
-        document.settle();
+        awaitTrace(document);
     });
 }
 
@@ -175,7 +182,7 @@ void draggingAnArrow(benchmark::State& state)
     QTest::mousePress(&view, Qt::LeftButton, {}, tip->rect.center().toPoint());
     measureFrames(state, [&](int i) {
         QTest::mouseMove(&view, wanderingOver(view, i));
-        window->document().settle();
+        awaitTrace(window->document());
     });
     QTest::mouseRelease(&view, Qt::LeftButton);
     if (!window->document().isModified())

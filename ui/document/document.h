@@ -64,6 +64,11 @@ public:
     void cancel();
     /// Waits for the trace of the latest edit.
     void settle();
+    void whenReady(QObject* /*context*/, const std::function<void()>& then)
+    {
+        settle();
+        then();
+    }
 
 signals:
     void evaluated(attnlab::Document::Change change);

@@ -154,7 +154,6 @@ void HeatmapView::showEvent(QShowEvent* /*event*/)
 
 void HeatmapView::mousePressEvent(QMouseEvent* event)
 {
-    m_player.document().settle();
     m_player.finishAnimation();
     m_pressedAt = event->position();
     m_pressedPart = part();

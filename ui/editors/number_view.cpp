@@ -114,9 +114,10 @@ void NumberView::addWordActions(QMenu& menu, const std::string& key, int row, co
     const std::string axis = spec.shape.rows[0];
     connect(add("Add a word below", [=](Scene& scene) { insertAlong(scene, axis, row + 1); }), &QAction::triggered,
             this, [this, key, row, place] {
-                document().settle();
-                const Mark* word = picture().find(Target::Kind::Word, {slot::keys, row + 1});
-                renameWord(key, row + 1, word != nullptr ? word->rect : place.translated(0, place.height()));
+                document().whenReady(this, [this, key, row, place] {
+                    const Mark* word = picture().find(Target::Kind::Word, {slot::keys, row + 1});
+                    renameWord(key, row + 1, word != nullptr ? word->rect : place.translated(0, place.height()));
+                });
             });
     add("Move up", [=](Scene& scene) { moveAlong(scene, axis, row, row - 1); })->setEnabled(row > 0);
     add("Move down", [=](Scene& scene) { moveAlong(scene, axis, row, row + 1); })->setEnabled(row + 1 < sizeOf(labels));

@@ -81,7 +81,6 @@ bool StageView::scrollRows(int rows)
 
 void StageView::showWordMenu(int key, QPoint globalPoint)
 {
-    document().settle();
     const Mark* word = picture().find(Target::Kind::Word, {slot::keys, key});
     const Scene& scene = document().scene();
     if (word == nullptr || !moment().trace->maskable)
