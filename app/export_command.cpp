@@ -3,8 +3,8 @@
 #include "app/scene_input.h"
 #include "core/base/names.h"
 #include "core/formats/scene_file.h"
+#include "ui/document/carried_scene.h"
 #include "ui/document/models.h"
-#include "ui/export/carried_scene.h"
 #include "ui/figures/figure_kinds.h"
 #include "ui/window/launch.h"
 

@@ -4,9 +4,9 @@
 #include "core/formats/scene_file.h"
 #include "core/models/model_library.h"
 #include "core/scene/edits.h"
+#include "ui/document/carried_scene.h"
 #include "ui/document/examples.h"
 #include "ui/document/models.h"
-#include "ui/export/carried_scene.h"
 
 #include <fmt/ranges.h>
 

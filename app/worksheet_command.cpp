@@ -1,10 +1,10 @@
 #include "app/commands.h"
 #include "app/progress_line.h"
 #include "app/scene_input.h"
+#include "core/files/replace_file.h"
 #include "core/lesson/exercise.h"
 #include "ui/document/models.h"
 #include "ui/export/worksheet_file.h"
-#include "ui/export/write_file.h"
 #include "ui/window/launch.h"
 
 namespace attnlab {
@@ -32,8 +32,9 @@ void addWorksheetCommand(CLI::App& app)
         else if (!input->score().empty())
             request->score = input->score();
         withoutDisplay([&] {
-            writeFile(path, within(input->isGiven() ? input->name() : *output,
-                                   [&] { return renderWorksheets(*request, programEnvironment(), progressLines()); }));
+            replaceFile(path.toStdU16String(), within(input->isGiven() ? input->name() : *output, [&] {
+                            return renderWorksheets(*request, programEnvironment(), progressLines()).toStdString();
+                        }));
         });
     });
 }

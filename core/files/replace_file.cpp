@@ -2,67 +2,129 @@
 
 #include "core/base/error.h"
 
-#include <fstream>
-#include <random>
-
-#ifndef _WIN32
 #include <fcntl.h>
 #include <unistd.h>
-#endif
+
+#include <fstream>
+#include <list>
+#include <random>
 
 namespace attnlab {
 namespace {
 
-/// Or a power cut could leave the new name with no content.
-void flushToDisk([[maybe_unused]] const std::filesystem::path& path)
+namespace fs = std::filesystem;
+
+/// Or a power cut could leave the new name with no content. False if the disk reports a failure.
+bool flushToDisk(const fs::path& path)
 {
-#ifndef _WIN32
-    if (const int file = open(path.c_str(), O_RDONLY); file >= 0) {
-        fsync(file);
-        close(file);
-    }
+#ifdef _WIN32
+    const int file = _wopen(path.c_str(), O_WRONLY);
+    const bool failed = file >= 0 && _commit(file) != 0;
+#else
+    const int file = open(path.c_str(), O_RDONLY);
+    const bool failed = file >= 0 && fsync(file) != 0 && errno != EINVAL; // EINVAL: this file system cannot flush
 #endif
+    if (file >= 0)
+        close(file);
+    return !failed;
 }
 
-/// Returns the name of the temporary file.
-std::filesystem::path writeBeside(const std::filesystem::path& path, std::string_view bytes)
+/// The end of a chain of symbolic links, which need not exist. The chain must not be a loop.
+fs::path linkTarget(fs::path path)
 {
-    std::error_code ignored;
-    if (std::filesystem::exists(path, ignored) && !std::filesystem::is_regular_file(path, ignored))
-        refuse("{}: cannot be written: it is not an ordinary file", path.string());
-    std::filesystem::path temporary = path;
-    temporary += fmt::format(".{:08x}.part", std::random_device()());
-    std::ofstream stream(temporary, std::ios::binary);
-    stream.write(bytes.data(), std::ssize(bytes));
-    if (stream.is_open())
-        stream.close();
-    if (!stream) {
-        const std::string cause = std::generic_category().message(errno);
-        std::filesystem::remove(temporary, ignored);
-        refuse("{}: cannot be written: {}", path.string(), cause);
-    }
-    return temporary;
+    for (std::error_code ignored; fs::is_symlink(path, ignored);)
+        path = path.parent_path() / fs::read_symlink(path);
+    return path;
 }
+
+/// New content that waits beside the file that it will replace. Unless it is committed, it leaves no trace.
+class Replacement {
+public:
+    explicit Replacement(fs::path path) : m_path(std::move(path)) {}
+    Replacement(const Replacement&) = delete;
+    Replacement& operator=(const Replacement&) = delete;
+    ~Replacement()
+    {
+        std::error_code ignored;
+        fs::remove(m_waiting, ignored);
+    }
+
+    void write(std::string_view bytes)
+    {
+        std::error_code failure;
+        const fs::file_status old = fs::status(m_path, failure);
+        if (!fs::status_known(old))
+            fail(failure.message());
+        if (fs::exists(old) && !fs::is_regular_file(old))
+            fail(fs::is_directory(old) ? "it is a folder" : "it is not an ordinary file");
+        if (fs::exists(old) && !std::ofstream(m_path, std::ios::app))
+            fail("it is read-only");
+        m_target = linkTarget(m_path);
+        m_waiting = m_target.parent_path() / fmt::format(".attnlab-{:08x}.part", std::random_device()());
+        std::ofstream stream(m_waiting, std::ios::binary);
+        if (stream && fs::exists(old)) // before the content, which may be private
+            fs::permissions(m_waiting, old.permissions(), failure);
+        if (stream.write(bytes.data(), std::ssize(bytes)))
+            stream.close();
+        if (!stream || !flushToDisk(m_waiting))
+            fail(std::generic_category().message(errno));
+    }
+
+    void commit()
+    {
+        std::error_code failure;
+        fs::rename(m_waiting, m_target, failure);
+        if (failure)
+            fail(failure.message());
+        m_waiting.clear();
+    }
+
+private:
+    [[noreturn]] void fail(const std::string& cause) const
+    {
+        refuse("{}: cannot be written: {}", m_path.string(), cause);
+    }
+
+    fs::path m_path;
+    fs::path m_target;
+    fs::path m_waiting;
+};
 
 } // namespace
 
-void replaceFile(const std::filesystem::path& path, std::string_view bytes)
+void replaceFile(const fs::path& path, std::string_view bytes)
 {
-    const std::filesystem::path temporary = writeBeside(path, bytes);
-    flushToDisk(temporary);
-    std::error_code failure;
-    std::filesystem::rename(temporary, path, failure);
-    if (failure) {
-        std::error_code ignored;
-        std::filesystem::remove(temporary, ignored);
-        refuse("{}: cannot be written: {}", path.string(), failure.message());
-    }
+    Replacement replacement(path);
+    replacement.write(bytes);
+    replacement.commit();
 }
 
-void requireReplaceable(const std::filesystem::path& path)
+void replaceFiles(const std::vector<NamedBytes>& files)
+{
+    std::list<Replacement> replacements;
+    for (const NamedBytes& file : files)
+        replacements.emplace_back(file.path).write(file.bytes);
+    for (Replacement& replacement : replacements)
+        replacement.commit();
+}
+
+void requireReplaceable(const fs::path& path)
+{
+    Replacement(path).write("");
+}
+
+FileStamp::FileStamp(fs::path path) : m_path(std::move(path))
 {
     std::error_code ignored;
-    std::filesystem::remove(writeBeside(path, ""), ignored);
+    m_time = fs::last_write_time(m_path, ignored);
+    m_size = fs::file_size(m_path, ignored);
+}
+
+bool FileStamp::changedOnDisk() const
+{
+    std::error_code ignored;
+    const FileStamp now(m_path);
+    return fs::exists(m_path, ignored) && (now.m_time != m_time || now.m_size != m_size);
 }
 
 } // namespace attnlab

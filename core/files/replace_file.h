@@ -1,14 +1,39 @@
 #pragma once
 
 #include <filesystem>
+#include <string>
 #include <string_view>
+#include <vector>
 
 namespace attnlab {
 
-/// Writes beside `path` and renames, so that a failure leaves any earlier file whole. Refusals name the file.
+/// Writes beside `path`, flushes to disk and renames, so that a failure leaves any earlier file whole. A symbolic
+/// link stays a link and a file keeps its permissions. A read-only file is refused. Refusals name the file.
 void replaceFile(const std::filesystem::path& path, std::string_view bytes);
+
+struct NamedBytes {
+    std::filesystem::path path;
+    std::string bytes;
+};
+/// The same for several files: none is replaced until all are written.
+void replaceFiles(const std::vector<NamedBytes>& files);
 
 /// Refuses a path that replaceFile could not write, so that long work need not be done in vain.
 void requireReplaceable(const std::filesystem::path& path);
+
+/// A file's size and time at one moment. Take one when the file is read, and again when it is saved.
+class FileStamp {
+public:
+    FileStamp() = default;
+    explicit FileStamp(std::filesystem::path path);
+
+    /// Whether something has written the file since. False if there is no file now, as nothing can be lost then.
+    bool changedOnDisk() const;
+
+private:
+    std::filesystem::path m_path;
+    std::filesystem::file_time_type m_time;
+    std::uintmax_t m_size = 0;
+};
 
 } // namespace attnlab

@@ -1,6 +1,6 @@
+#include "core/files/replace_file.h"
 #include "tests/support/scenes.h"
 #include "ui/document/examples.h"
-#include "ui/export/write_file.h"
 
 #include <QtWidgets>
 
@@ -39,12 +39,13 @@ QStringList captured(const QString& pattern, const QString& text)
 /// The user's own files that the manual speaks of.
 void writeStandIns(const QDir& folder)
 {
-    writeFile(folder.filePath("pairs.tsv"), QByteArray("the cat\tle chat\nthe dog\tle chien\n").repeated(10));
-    writeFile(folder.filePath("reviews.csv"),
-              "text,recommended\n" + QByteArray("Lovely.,1\nIt is thin.,0\n").repeated(10));
-    writeFile(folder.filePath("keys.csv"), "1,0\n0,1\n-1,0\n0,-1\n");
-    writeFile(folder.filePath("alignments.txt"),
-              QByteArray("0 ||| le ||| 0 ||| the ||| 2 2\n0.9 0.1\n0.2 0.8\n\n").repeated(2));
+    const auto write = [&](const char* name, const QByteArray& bytes) {
+        replaceFile(folder.filePath(name).toStdU16String(), bytes.toStdString());
+    };
+    write("pairs.tsv", QByteArray("the cat\tle chat\nthe dog\tle chien\n").repeated(10));
+    write("reviews.csv", "text,recommended\n" + QByteArray("Lovely.,1\nIt is thin.,0\n").repeated(10));
+    write("keys.csv", "1,0\n0,1\n-1,0\n0,-1\n");
+    write("alignments.txt", QByteArray("0 ||| le ||| 0 ||| the ||| 2 2\n0.9 0.1\n0.2 0.8\n\n").repeated(2));
 }
 
 TEST(Docs, Commands)

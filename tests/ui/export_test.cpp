@@ -1,8 +1,8 @@
 #include "core/files/csv.h"
+#include "core/files/replace_file.h"
 #include "tests/support/scenes.h"
 #include "tests/ui/programs.h"
 #include "ui/export/render.h"
-#include "ui/export/write_file.h"
 
 #include <QSvgRenderer>
 #include <QtWidgets>
@@ -123,7 +123,7 @@ TEST(Export, AFailureLeavesTheOldFileWhole)
 {
     const QTemporaryDir folder;
     const QString path = folder.filePath("old.png");
-    writeFile(path, "old");
+    replaceFile(path.toStdU16String(), "old");
     EXPECT_THAT(refusal([&] {
                     exportFile({finishedMoment(example("black-cat"))}, {.size = {16385, 10}}, path);
                 }),

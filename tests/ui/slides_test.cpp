@@ -1,8 +1,8 @@
 #include "tests/support/scenes.h"
 #include "tests/ui/programs.h"
+#include "ui/document/carried_scene.h"
 #include "ui/document/examples.h"
 #include "ui/export/build.h"
-#include "ui/export/carried_scene.h"
 
 #include <QtWidgets>
 

@@ -1,9 +1,9 @@
 #include "ui/document/autosave.h"
 
+#include "core/files/replace_file.h"
 #include "core/files/text_file.h"
 #include "core/lesson/lesson_file.h"
 #include "ui/document/examples.h"
-#include "ui/export/write_file.h"
 
 #include <QJsonDocument>
 #include <QJsonObject>
@@ -135,7 +135,7 @@ void Autosave::write()
             work["view"] = QString::fromStdString(lessonText(view));
             if (!lesson.pages.empty())
                 work["lesson"] = QString::fromStdString(lessonText(lesson));
-            writeFile(m_own.file(workFile), QJsonDocument(work).toJson());
+            replaceFile(m_own.file(workFile).toStdU16String(), QJsonDocument(work).toJson().toStdString());
             m_failing = false;
         } catch (const Error& error) {
             if (!m_failing.exchange(true))

@@ -1,8 +1,8 @@
 #include "ui/document/document.h"
 
+#include "core/files/replace_file.h"
 #include "core/formats/scene_file.h"
 #include "ui/document/examples.h"
-#include "ui/export/write_file.h"
 
 namespace attnlab {
 namespace {
@@ -115,7 +115,7 @@ void Document::setCompareWith(CompareWith with)
 void Document::save(const QString& path)
 {
     settle();
-    writeFile(path, QByteArray::fromStdString(sceneText(scene())));
+    replaceFile(path.toStdU16String(), sceneText(scene()));
     m_saved = m_history[m_current].scene;
     m_path = path;
     emit stateChanged();

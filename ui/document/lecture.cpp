@@ -1,7 +1,7 @@
 #include "ui/document/lecture.h"
 
+#include "core/files/replace_file.h"
 #include "core/lesson/lesson_file.h"
-#include "ui/export/write_file.h"
 
 #include <QScopedValueRollback>
 
@@ -85,7 +85,7 @@ void Lecture::close()
 
 void Lecture::save(const QString& path)
 {
-    writeFile(path, QByteArray::fromStdString(lessonText(m_lesson)));
+    replaceFile(path.toStdU16String(), lessonText(m_lesson));
     m_path = path;
     m_modified = false;
     emit changed();

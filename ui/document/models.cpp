@@ -1,9 +1,9 @@
 #include "ui/document/models.h"
 
+#include "core/files/replace_file.h"
 #include "core/models/model_library.h"
 #include "core/models/pretrained/model_folder.h"
 #include "core/models/translator.h"
-#include "ui/export/write_file.h"
 
 #include <QCoreApplication>
 #include <QDir>
@@ -58,8 +58,8 @@ std::string keepModel(const Translator& model, const std::string& name)
          std::any_of(known.begin(), known.end(), [&](const ModelInfo& info) { return info.name == free; }); ++number)
         free = fmt::format("{}-{}", name, number);
     userModels().mkpath(".");
-    writeFile(userModels().filePath(QString::fromStdString(free) + ".safetensors"),
-              QByteArray::fromStdString(encodeSafetensors(model.parts().file(), Precision::Half)));
+    replaceFile(userModels().filePath(QString::fromStdString(free) + ".safetensors").toStdU16String(),
+                encodeSafetensors(model.parts().file(), Precision::Half));
     return free;
 }
 

@@ -1,7 +1,7 @@
 #include "ui/export/build.h"
 
+#include "core/files/replace_file.h"
 #include "ui/export/gif.h"
-#include "ui/export/write_file.h"
 
 #include <QEasingCurve>
 #include <QFileInfo>
@@ -139,7 +139,12 @@ QStringList exportBuild(const Build& build, const ExportOptions& options, const 
         if (progress)
             progress(done, count);
     };
+    QStringList paths;
     std::vector<NamedBytes> files;
+    const auto add = [&](const QString& name, const QByteArray& bytes) {
+        paths << name;
+        files.push_back({name.toStdU16String(), bytes.toStdString()});
+    };
     within(path.toStdString(), [&] {
         if (format >= FileFormat::Csv || count == 0)
             refuse("a picture for each stage needs png, svg, pdf or gif, and a scene with stages");
@@ -151,20 +156,16 @@ QStringList exportBuild(const Build& build, const ExportOptions& options, const 
             paintFrame(canvas, build.entries[page].frame(), sized, sized.size);
         };
         if (format == FileFormat::Gif)
-            files = {{path, renderGif(build, sized, reached)}};
+            add(path, renderGif(build, sized, reached));
         else if (format == FileFormat::Pdf)
-            files = {{path, renderPdf(sized.size, build.title, count, paintPage)}};
+            add(path, renderPdf(sized.size, build.title, count, paintPage));
         else
             for (int i = 0; i < count; ++i) {
                 reached(i);
-                files.push_back(
-                    {numberedPath(path, i + 1, count), renderFile(build.entries[i].frame(), sized, format)});
+                add(numberedPath(path, i + 1, count), renderFile(build.entries[i].frame(), sized, format));
             }
     });
-    writeFiles(files);
-    QStringList paths;
-    for (const NamedBytes& file : files)
-        paths << file.path;
+    replaceFiles(files);
     return paths;
 }
 

@@ -1,8 +1,8 @@
 #include "ui/export/export_dialog.h"
 
 #include "core/base/limits.h"
+#include "ui/document/carried_scene.h"
 #include "ui/editors/controls.h"
-#include "ui/export/carried_scene.h"
 #include "ui/export/progress_dialog.h"
 
 #include <QtWidgets>

@@ -2,9 +2,9 @@
 
 #include "core/base/limits.h"
 #include "core/base/names.h"
+#include "core/files/replace_file.h"
 #include "core/formats/trace_output.h"
-#include "ui/export/carried_scene.h"
-#include "ui/export/write_file.h"
+#include "ui/document/carried_scene.h"
 
 #include <QBuffer>
 #include <QClipboard>
@@ -156,7 +156,8 @@ QByteArray renderFile(const Frame& frame, const ExportOptions& options, FileForm
 void exportFile(const Frame& frame, const ExportOptions& options, const QString& path)
 {
     const FileFormat format = formatOf(path);
-    writeFile(path, within(path.toStdString(), [&] { return renderFile(frame, options, format); }));
+    replaceFile(path.toStdU16String(),
+                within(path.toStdString(), [&] { return renderFile(frame, options, format).toStdString(); }));
 }
 
 void copyFigure(const Frame& frame, const ExportOptions& options)

@@ -1,11 +1,11 @@
 #include "ui/export/worksheet_dialog.h"
 
+#include "core/files/replace_file.h"
 #include "core/lesson/exercise.h"
 #include "ui/editors/controls.h"
 #include "ui/export/preview_dialog.h"
 #include "ui/export/progress_dialog.h"
 #include "ui/export/worksheet_file.h"
-#include "ui/export/write_file.h"
 #include "ui/figures/paint.h"
 #include "ui/figures/worksheet_pages.h"
 
@@ -116,7 +116,8 @@ void WorksheetDialog::chooseFile()
 {
     const QString path = askSavePath(this, "Save the worksheet", "worksheet.pdf", "PDF (*.pdf)");
     const auto write = [&](const Progress& progress) {
-        writeFile(path, renderWorksheets(request(), m_document.environment(), progress));
+        replaceFile(path.toStdU16String(),
+                    renderWorksheets(request(), m_document.environment(), progress).toStdString());
     };
     attempt([&] { return !path.isEmpty() && withProgress(this, write); });
 }

@@ -2,11 +2,11 @@
 
 #include "core/formats/scene_file.h"
 #include "core/formats/weight_file.h"
+#include "ui/document/carried_scene.h"
 #include "ui/document/examples.h"
 #include "ui/document/models.h"
 #include "ui/editors/controls.h"
 #include "ui/editors/importing.h"
-#include "ui/export/carried_scene.h"
 
 #include <QtWidgets>
 

@@ -1,4 +1,4 @@
-#include "ui/export/carried_scene.h"
+#include "ui/document/carried_scene.h"
 
 #include "core/files/text_file.h"
 #include "core/lesson/lesson_file.h"
