@@ -110,6 +110,23 @@ DecoderStep Decoding::step(int t, const DecoderStep* before) const
     return step;
 }
 
+Work<Beam> Decoding::search(int width) const
+{
+    const auto extend = [this](DecoderStep& state, int t, const Piece* last, int count) {
+        if (last != nullptr)
+            choosePiece(state, *last);
+        state = step(t, last != nullptr ? &state : nullptr);
+        // From the logits, because a forced piece's probability may have underflowed.
+        const Prediction& top = state.likeliest.front();
+        const double logNormalizer = top.logit - std::log(static_cast<double>(top.probability));
+        std::vector<Continuation> continuations;
+        for (const Prediction& next : state.pieceForced ? std::vector{state.chosen} : likeliest(state, count))
+            continuations.push_back({next.piece, next.logit - logNormalizer});
+        return continuations;
+    };
+    return searchBeam(DecoderStep(), {width, m_stepLimit, Subwords::stop}, extend);
+}
+
 std::vector<Prediction> Decoding::likeliest(const DecoderStep& step, int count) const
 {
     const std::span<const float> logits = step.logits.row(0);

@@ -17,10 +17,11 @@ public:
     /// It chooses the forced piece if there is one, and otherwise the likeliest.
     DecoderStep step(int t, const DecoderStep* before) const;
 
-    /// The `count` likeliest pieces of a step, best first.
-    std::vector<Prediction> likeliest(const DecoderStep& step, int count) const;
+    Work<Beam> search(int width) const;
 
 private:
+    /// The `count` likeliest pieces of a step, best first.
+    std::vector<Prediction> likeliest(const DecoderStep& step, int count) const;
     void collectForcedPieces();
     void checkForcedWeights() const;
     void attend(int t, const FloatMatrix& query, const DecoderStep* before, DecoderStep& step) const;

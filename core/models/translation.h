@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/attention/attention.h"
-#include "core/text/subwords.h"
+#include "core/models/beam_search.h"
 
 #include <map>
 #include <optional>
@@ -68,22 +68,12 @@ struct DecoderStep {
     bool weightsForced = false;
 };
 
-struct BeamCandidate {
-    int parent = -1;           ///< the candidate of the step before that this one extends
-    Piece piece;               ///< the stop piece ends a candidate
-    double logProbability = 0; ///< of all its pieces so far
-    bool kept = false;         ///< false for the runners-up that fell out of the beam
-    bool best = false;         ///< on the path that won
-};
-
 struct Translation {
     EncodedSource source;
     std::vector<DecoderStep> steps; ///< one for each piece written, the stop piece included
     std::string text;               ///< ordinary text, with a capital if the source had one
     bool stopped = false;           ///< false if it ran into the step limit
-    /// For each step of a beam search, its candidates, likeliest first. Empty for greedy decoding.
-    /// The search may go on for more steps than the winner has.
-    std::vector<std::vector<BeamCandidate>> beam;
+    Beam beam;                      ///< empty for greedy decoding
 };
 
 } // namespace attnlab

@@ -80,7 +80,7 @@ Translation Translator::translate(std::string_view sentence, const DecodingOptio
     Translation result{.source = encode(sentence)};
     const Decoding decoding(*this, result.source, options, stop);
     if (options.beamWidth > 1)
-        result.beam = searchBeam(decoding, options.beamWidth);
+        result.beam = decoding.search(options.beamWidth).finish();
 
     std::vector<int> written;
     for (int t = 0; t < decoding.stepLimit() && !result.stopped; ++t) {
