@@ -4,7 +4,6 @@
 #include "core/kernels/tasks.h"
 
 #include <Eigen/Core>
-#include <omp.h>
 
 #include <bit>
 
@@ -51,7 +50,7 @@ template <class T>
 void divideOutputs(const Affine<T>& map, MatrixSpan<const T> x, MatrixSpan<T> y)
 {
     constexpr int panel = 64; // a multiple of every kernel's panel width
-    const int share = ((y.cols - 1) / (omp_get_max_threads() * panel) + 1) * panel;
+    const int share = ((y.cols - 1) / (threadCount() * panel) + 1) * panel;
     forEachTask((y.cols - 1) / share + 1, true, [&](int task) {
         const int count = std::min(share, y.cols - task * share);
         map.slice(task * share, count).forward(x, y.middleCols(task * share, count));

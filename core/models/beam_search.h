@@ -4,6 +4,7 @@
 #include "core/base/work.h"
 #include "core/text/subwords.h"
 
+#include <functional>
 #include <map>
 
 namespace attnlab {
@@ -35,11 +36,13 @@ struct Continuation {
 void markWinner(Beam& beam, int stopId);
 std::vector<Piece> winnerOf(const Beam& beam);
 
+/// Moves a decoder's state past the piece `last` (null at step 0), and returns the `count` likeliest continuations.
+template <class State>
+using Extend = std::function<std::vector<Continuation>(State& state, int step, const Piece* last, int count)>;
+
 /// A candidate that stops takes its place in the beam with it, and the search ends when no place is left.
-/// `extend(state, step, last, count)` moves a decoder's state past the piece `last` (null at step 0), and returns the
-/// `count` likeliest continuations.
-template <class State, class Extend>
-Work<Beam> searchBeam(State first, BeamLimits limits, Extend extend)
+template <class State>
+Work<Beam> searchBeam(State first, BeamLimits limits, std::type_identity_t<Extend<State>> extend)
 {
     Beam beam;
     std::map<int, State> alive; // by their index among the last step's candidates
