@@ -104,14 +104,19 @@ void writeBuild(const Build& build, const ExportOptions& options, const QString&
         fmt::print("{}\n", paths.join('\n').toStdString());
 }
 
+Viewpoint requestedLook(const ExportRequest& request)
+{
+    return {.decimals = request.decimals,
+            .finished = request.step == 0,
+            .scores = request.scores,
+            .colours = static_cast<ColourMap>(choiceIndex("colour map", request.colours, colourMapNames())),
+            .headOrder = static_cast<HeadOrder>(choiceIndex("order", request.order, headOrderNames()))};
+}
+
 MomentPtr requestedMoment(const ExportRequest& request, const Page& shown)
 {
-    const auto trace = std::make_shared<const Trace>(request.input.evaluated());
-    Viewpoint view{.decimals = request.decimals,
-                   .finished = request.step == 0,
-                   .scores = request.scores,
-                   .colours = static_cast<ColourMap>(choiceIndex("colour map", request.colours, colourMapNames())),
-                   .headOrder = static_cast<HeadOrder>(choiceIndex("order", request.order, headOrderNames()))};
+    const auto trace = std::make_shared<const Trace>(request.input.evaluated(shown.scene));
+    Viewpoint view = requestedLook(request);
     within(request.input.name(), [&] {
         if (request.matrices && trace->walks.size() < 2)
             refuse("this scene has no matrix view");
@@ -129,14 +134,15 @@ MomentPtr requestedMoment(const ExportRequest& request, const Page& shown)
     return std::make_shared<const Moment>(trace, view);
 }
 
-void exportScene(const ExportRequest& request, const QString& path)
+void exportScene(const ExportRequest& request, Scene scene, const QString& path)
 {
-    Page shown{
-        .allScores = request.allScores, .matrices = request.matrices, .site = request.site, .scores = request.scores};
+    Page shown{.scene = std::move(scene),
+               .allScores = request.allScores,
+               .matrices = request.matrices,
+               .site = request.site,
+               .scores = request.scores};
     if (!request.pinned.empty())
         shown.pinned = readScene(request.pinned);
-    if (request.carry || shown.compareWith().any())
-        shown.scene = request.input.load();
     const MomentPtr moment = requestedMoment(request, shown);
     ExportOptions options = requestedOptions(request, moment->trace->title);
     if (request.carry && moment->hasSteps())
@@ -158,18 +164,17 @@ void runExport(const ExportRequest& request)
 {
     const QString path = QString::fromStdString(request.output);
     const ExportOptions options = requestedOptions(request, {});
+    request.input.require();
     withoutDisplay([&] {
-        const std::optional<Lesson> lesson = request.input.lesson();
-        if (!lesson) {
-            exportScene(request, path);
+        SceneInput::Content content = request.input.read();
+        const Lesson* lesson = std::get_if<Lesson>(&content.value);
+        if (lesson == nullptr) {
+            exportScene(request, request.input.sceneOf(std::move(content)), path);
             return;
         }
-        const Viewpoint look{.decimals = request.decimals,
-                             .colours =
-                                 static_cast<ColourMap>(choiceIndex("colour map", request.colours, colourMapNames()))};
-        const Build build = lessonBuild(*lesson, programEnvironment(), look, request.pagesOnly);
+        const Build build = lessonBuild(*lesson, programEnvironment(), requestedLook(request), request.pagesOnly);
         for (const std::string& warning : build.warnings)
-            fmt::print(stderr, "attnlab: {}\n", printable(request.input.name() + ": " + warning));
+            noteAbout(request.input.name(), warning);
         writeBuild(build, options, path);
     });
 }

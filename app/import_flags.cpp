@@ -42,14 +42,13 @@ std::string ImportFlags::anyGiven() const
     return {};
 }
 
-Scene ImportFlags::read(const std::string& path) const
+Scene ImportFlags::read(const std::string& path, std::string bytes) const
 {
     ImportOptions options = m_options;
     if (!m_queriesFile.empty())
         options.queries = readText(m_queriesFile);
     if (!m_keysFile.empty())
         options.keys = readText(m_keysFile);
-    std::string bytes = readBytes(path);
     Import import = within(path, [&] {
         WeightFile file = parseWeightFile(std::exchange(bytes, {}), m_read);
         return importWeights(std::move(file), options, std::filesystem::path(path).filename().string());

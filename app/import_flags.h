@@ -14,7 +14,7 @@ public:
     /// The name of one that was given; empty if none was.
     std::string anyGiven() const;
     /// Says on standard error how the file was understood. A refusal names the file.
-    Scene read(const std::string& path) const;
+    Scene read(const std::string& path, std::string bytes) const;
 
 private:
     CLI::App* m_command;

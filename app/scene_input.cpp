@@ -1,12 +1,12 @@
 #include "app/scene_input.h"
 
 #include "core/base/names.h"
-#include "core/formats/scene_file.h"
+#include "core/files/text_file.h"
 #include "core/models/model_library.h"
 #include "core/scene/edits.h"
-#include "ui/document/carried_scene.h"
 #include "ui/document/examples.h"
 #include "ui/document/models.h"
+#include "ui/document/opened_file.h"
 
 #include <fmt/ranges.h>
 
@@ -48,23 +48,13 @@ SceneInput::SceneInput(CLI::App& command) : m_model(defaultTranslator), m_import
         ->allow_extra_args(false);
 }
 
-bool SceneInput::isWeights() const
-{
-    return !m_file.empty() && !isPicturePath(QString::fromStdString(m_file)) && isWeightFile(m_file);
-}
-
-std::string SceneInput::ownFile() const
-{
-    return m_score.empty() && m_maxSteps == 0 && m_loads.empty() && !isWeights() ? m_file : "";
-}
-
 void SceneInput::loadMatrix(Scene& scene, const std::string& assignment) const
 {
     const std::size_t equals = assignment.find('=');
     if (equals == std::string::npos)
         throw CLI::ValidationError("--load", "expected MATRIX=FILE, such as keys=keys.csv");
     const std::string path = assignment.substr(equals + 1);
-    const Scene numbers = m_import.read(path);
+    const Scene numbers = m_import.read(path, readBytes(path));
     within(path, [&] { loadInput(scene, assignment.substr(0, equals), numbers.imported); });
 }
 
@@ -77,37 +67,39 @@ std::string SceneInput::name() const
     return !m_file.empty() ? m_file : "example " + (m_example.empty() ? firstExample : m_example);
 }
 
-std::optional<Lesson> SceneInput::lesson() const
-{
-    if (!m_lesson.empty())
-        return bundledLesson(m_lesson);
-    const QString path = QString::fromStdString(m_file);
-    return isLessonFile(path) ? std::optional(readLesson(path)) : std::nullopt;
-}
-
-std::optional<Page> SceneInput::pictureView() const
+SceneInput::Content SceneInput::read() const
 {
     const QString path = QString::fromStdString(m_file);
-    if (!isPicturePath(path))
-        return std::nullopt;
-    Page view = carriedView(path);
-    view.scene = load();
-    return view;
-}
-
-Scene SceneInput::load() const
-{
-    const QString path = QString::fromStdString(m_file);
-    if (!m_lesson.empty() || isLessonFile(path))
-        refuse("{}: this is a lesson, which only the window and `attnlab export` take", name());
-    const bool weights = isWeights();
-    Scene scene = m_textOption->count() > 0 ? trainedScene(m_model, m_text)
-                  : isPicturePath(path)     ? carriedView(path).scene
-                  : weights                 ? m_import.read(m_file)
-                  : !m_file.empty()         ? readScene(m_file)
-                                            : exampleScene(m_example.empty() ? firstExample : m_example);
-    if (const std::string flag = m_import.anyGiven(); !flag.empty() && !weights && m_loads.empty())
+    OpenedFile file = m_textOption->count() > 0 ? trainedScene(m_model, m_text)
+                      : !m_lesson.empty()       ? bundledLesson(m_lesson)
+                      : !m_file.empty()         ? openFile(path)
+                                                : exampleScene(m_example.empty() ? firstExample : m_example);
+    const std::string ownFile = m_score.empty() && m_maxSteps == 0 && m_loads.empty() ? m_file : "";
+    if (Lesson* lesson = std::get_if<Lesson>(&file))
+        return {std::move(*lesson), ownFile};
+    if (auto* weights = std::get_if<WeightBytes>(&file))
+        return {withFlags(m_import.read(m_file, std::move(weights->bytes)))};
+    if (const std::string flag = m_import.anyGiven(); !flag.empty() && m_loads.empty())
         throw CLI::ValidationError(flag, "it applies to a file of weights or to --load, not to a scene");
+    if (Scene* scene = std::get_if<Scene>(&file))
+        return {withFlags(std::move(*scene)), ownFile};
+    if (Page* view = std::get_if<Page>(&file)) {
+        view->scene = withFlags(std::move(view->scene));
+        return {std::move(*view)};
+    }
+    return {withFlags(sceneForModelFile(path, firstSentence))};
+}
+
+Scene SceneInput::sceneOf(Content content) const
+{
+    if (std::holds_alternative<Lesson>(content.value))
+        refuse("{}: this is a lesson, which only the window and `attnlab export` take", name());
+    Page* view = std::get_if<Page>(&content.value);
+    return std::move(view != nullptr ? view->scene : std::get<Scene>(content.value));
+}
+
+Scene SceneInput::withFlags(Scene scene) const
+{
     within(name(), [&] {
         if (!m_score.empty())
             chooseScore(scene, m_score, programEnvironment());
@@ -122,11 +114,20 @@ Scene SceneInput::load() const
     return scene;
 }
 
-Trace SceneInput::evaluated() const
+void SceneInput::require() const
 {
     if (!isGiven())
         throw CLI::RequiredError("A file, --example NAME or --model NAME --text TEXT");
-    const Scene scene = load();
+}
+
+Trace SceneInput::evaluated() const
+{
+    require();
+    return evaluated(sceneOf(read()));
+}
+
+Trace SceneInput::evaluated(const Scene& scene) const
+{
     if (m_textOption->count() > 0)
         programModels().load(m_model); // its refusals name the file already
     Trace trace = within(name(), [&] { return evaluate(scene, programEnvironment()); });

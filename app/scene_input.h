@@ -16,23 +16,27 @@ public:
     {
         return !m_file.empty() || !m_example.empty() || !m_lesson.empty() || m_textOption->count() > 0;
     }
-    /// Set if the input is a lesson.
-    std::optional<Lesson> lesson() const;
-    /// Set if the input is a picture, with the scene as load() gives it.
-    std::optional<Page> pictureView() const;
     const std::string& score() const { return m_score; }
-    /// The file that holds exactly this scene, if there is one.
-    std::string ownFile() const;
     /// For messages.
     std::string name() const;
 
-    /// The first example if no input was given. A refusal names the input.
-    Scene load() const;
+    struct Content {
+        std::variant<Scene, Page, Lesson> value; ///< a page is what a picture carries
+        std::string ownFile;                     ///< the file that holds exactly this, if there is one
+    };
+    /// The input with the flags applied, or the first example if none was given. A refusal names the input.
+    Content read() const;
+    /// The scene of read(). Refuses a lesson.
+    Scene sceneOf(Content content) const;
     /// Wrong usage if no input was given.
+    void require() const;
+    /// Prints the trace's notice.
+    Trace evaluated(const Scene& scene) const;
+    /// All of these in turn.
     Trace evaluated() const;
 
 private:
-    bool isWeights() const;
+    Scene withFlags(Scene scene) const;
     /// One MATRIX=FILE.
     void loadMatrix(Scene& scene, const std::string& assignment) const;
 

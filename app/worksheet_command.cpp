@@ -28,7 +28,7 @@ void addWorksheetCommand(CLI::App& app)
         if (!path.endsWith(".pdf", Qt::CaseInsensitive))
             refuse("{}: a worksheet is a PDF, so its name must end in .pdf", *output);
         if (input->isGiven())
-            request->scene = input->load();
+            request->scene = input->sceneOf(input->read());
         else if (!input->score().empty())
             request->score = input->score();
         withoutDisplay([&] {

@@ -6,7 +6,9 @@
 #include <fmt/ranges.h>
 #include <utf8proc.h>
 
+#include <algorithm>
 #include <cctype>
+#include <set>
 
 namespace attnlab {
 namespace {
@@ -50,17 +52,23 @@ int choiceIndex(std::string_view what, std::string_view name, const std::vector<
     refuse("unknown {} {}; use one of: {}", what, inQuotes(name), fmt::join(choices, ", "));
 }
 
-std::string closestName(std::string_view name, const std::vector<std::string>& choices)
+bool isMisspelling(std::string_view typed, std::string_view name)
 {
-    const std::string typed = folded(name.substr(0, 64));
-    std::string closest;
-    int least = std::max(1, (sizeOf(typed) + 1) / 3) + 1;
-    for (const std::string& choice : choices)
-        if (const int distance = typingDistance(typed, folded(choice)); distance < least) {
-            least = distance;
-            closest = choice;
-        }
-    return closest;
+    // Each is one letter from a real key, and more likely meant as it stands.
+    static const std::set<std::string> ordinaryWords{"task", "mark", "cite",  "size",  "state",   "scope", "store",
+                                                     "team", "next", "short", "votes", "sources", "top"};
+    std::string word = folded(typed.substr(0, 64));
+    const std::string real = folded(name);
+    if (word == real || ordinaryWords.contains(word))
+        return false;
+    if (real.size() <= 2) { // any short word is a letter away, so only its own letters count: qW, Wqq, W0
+        std::replace(word.begin(), word.end(), '0', 'o');
+        word.erase(std::unique(word.begin(), word.end()), word.end());
+        return std::ranges::is_permutation(word, real);
+    }
+    const int mostSlips = real.size() >= 7 && word.starts_with(real[0]) ? 2 : 1;
+    return typingDistance(word, real) <= mostSlips || word == real + "es" || word == real + "ed" ||
+           word == real + "ing";
 }
 
 std::string counted(int count, std::string_view noun)

@@ -12,8 +12,8 @@ bool sameName(std::string_view a, std::string_view b);
 /// The index of `name` among `choices`. Refuses any other, listing them; `what` is a noun such as "score".
 int choiceIndex(std::string_view what, std::string_view name, const std::vector<std::string>& choices);
 
-/// The choice that `name` is a likely misspelling of; empty if there is none.
-std::string closestName(std::string_view name, const std::vector<std::string>& choices);
+/// Whether `typed` is a near miss of `name`: one slip of the fingers, two in a long name, or another ending.
+bool isMisspelling(std::string_view typed, std::string_view name);
 
 /// "1 row", "2 rows"
 std::string counted(int count, std::string_view noun);

@@ -3,7 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/limits.h"
 
-#include <unicode/ustring.h>
+#include <boost/locale/utf.hpp>
 
 #include <fstream>
 #include <string_view>
@@ -24,14 +24,19 @@ std::string readBytes(const std::filesystem::path& path)
     return bytes;
 }
 
+std::string_view withoutByteOrderMark(std::string_view bytes)
+{
+    constexpr std::string_view mark = "\xEF\xBB\xBF";
+    return bytes.substr(bytes.starts_with(mark) ? mark.size() : 0);
+}
+
 std::string_view utf8Text(std::string_view bytes)
 {
-    UErrorCode outcome = U_ZERO_ERROR;
-    u_strFromUTF8(nullptr, 0, nullptr, bytes.data(), static_cast<std::int32_t>(bytes.size()), &outcome);
-    if (outcome == U_INVALID_CHAR_FOUND)
-        refuse("is not UTF-8 text; save it as UTF-8");
-    constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
-    return bytes.substr(bytes.starts_with(byteOrderMark) ? byteOrderMark.size() : 0);
+    using Utf8 = boost::locale::utf::utf_traits<char>;
+    for (auto next = bytes.begin(); next != bytes.end();)
+        if (!boost::locale::utf::is_valid_codepoint(Utf8::decode(next, bytes.end())))
+            refuse("is not UTF-8 text; save it as UTF-8");
+    return withoutByteOrderMark(bytes);
 }
 
 std::string readText(const std::filesystem::path& path)

@@ -9,7 +9,8 @@ namespace attnlab {
 /// A whole file. Refuses one that is missing, unreadable or past the size limit, naming it.
 std::string readBytes(const std::filesystem::path& path);
 
-/// The bytes without a byte-order mark. Refuses any encoding but UTF-8.
+std::string_view withoutByteOrderMark(std::string_view bytes);
+/// The same, but it refuses any encoding but UTF-8.
 std::string_view utf8Text(std::string_view bytes);
 
 /// A whole UTF-8 file without its byte-order mark. Refuses any other encoding, naming the file.

@@ -92,11 +92,9 @@ void appendReadable(std::string& out, const Json& value, const std::string& inde
     out += value.is_array() ? ']' : '}';
 }
 
-std::string unknownKeyWarning(const std::string& key, const std::string& place, const std::vector<std::string>& keys)
+bool isOneOf(const std::string& key, const std::vector<std::string>& keys)
 {
-    const std::string meant = closestName(key, keys);
-    return fmt::format("The unknown key {}{} is ignored{}", inQuotes(key), place.empty() ? "" : " in " + place,
-                       meant.empty() ? "." : ": did you mean " + inQuotes(meant) + "?");
+    return std::any_of(keys.begin(), keys.end(), [&](const std::string& other) { return sameName(key, other); });
 }
 
 } // namespace
@@ -117,7 +115,10 @@ std::string readableJson(const Json& value)
 {
     std::string out;
     appendReadable(out, value, "");
-    return out + '\n';
+    out += '\n';
+    if (out.size() > limits::fileBytes)
+        refuse("it would take {} MB, past the limit of {} MB for a file", out.size() >> 20U, limits::fileBytes >> 20U);
+    return out;
 }
 
 Json rowsToJson(const Matrix& matrix)
@@ -126,6 +127,20 @@ Json rowsToJson(const Matrix& matrix)
     for (int r = 0; r < matrix.rows(); ++r)
         rows.push_back(std::vector<double>(matrix.row(r).begin(), matrix.row(r).end()));
     return rows;
+}
+
+Json withOwnKeys(Json object, const OwnKeys& own, const std::string& part)
+{
+    if (!own.contains(part))
+        return object;
+    std::vector<std::string> realKeys;
+    for (const auto& item : object.items())
+        realKeys.push_back(item.key());
+    const Json kept = Json::parse(own.at(part));
+    for (const auto& item : kept.items())
+        if (!isOneOf(item.key(), realKeys))
+            object[item.key()] = item.value();
+    return object;
 }
 
 void JsonNode::expected(const char* what) const
@@ -142,36 +157,43 @@ std::optional<JsonNode> JsonNode::find(const std::string& key) const
         expected("an object in { }");
     for (const auto& [name, value] : m_value->items())
         if (sameName(name, key) && !value.is_null())
-            return JsonNode(value, m_place.empty() ? key : m_place + "." + key, m_warnings);
+            return JsonNode(value, m_place.empty() ? key : m_place + "." + key);
     return std::nullopt;
 }
 
 JsonNode JsonNode::member(const std::string& key) const
 {
-    const std::optional<JsonNode> found = find(key);
-    if (found)
+    if (const std::optional<JsonNode> found = find(key))
         return *found;
-    std::string hint;
-    for (const auto& item : m_value->items())
-        if (!item.value().is_null() && !closestName(item.key(), {key}).empty())
-            hint = fmt::format(" (is {} a misspelling of it?)", inQuotes(item.key()));
-    refuse("{}{} is missing{}", m_place.empty() ? "" : m_place + ": ", inQuotes(key), hint);
+    refuseMisspelt({key});
+    refuse("{}{} is missing", m_place.empty() ? "" : m_place + ": ", inQuotes(key));
 }
 
-void JsonNode::allowOnly(const std::vector<std::string>& keys) const
+void JsonNode::refuseMisspelt(const std::vector<std::string>& realKeys) const
 {
     if (!m_value->is_object())
         expected("an object in { }");
-    checking([&] {
-        std::set<int> seen;
-        for (const auto& item : m_value->items()) {
-            const auto matches = [&](const std::string& key) { return sameName(key, item.key()); };
-            if (m_warnings != nullptr && std::none_of(keys.begin(), keys.end(), matches))
-                m_warnings->push_back(unknownKeyWarning(item.key(), m_place, keys));
-            else if (!seen.insert(choiceIndex("key", item.key(), keys)).second)
-                refuse("the key {} appears twice", inQuotes(item.key()));
-        }
-    });
+    for (const auto& item : m_value->items())
+        for (const std::string& real : realKeys)
+            if (isMisspelling(item.key(), real) && !isOneOf(item.key(), realKeys))
+                checking([&] {
+                    refuse("unknown key {}: did you mean {}? A key of your own needs a name less like it",
+                           inQuotes(item.key()), inQuotes(real));
+                });
+}
+
+void JsonNode::keepOwnKeys(const std::vector<std::string>& realKeys, OwnKeys& own, const std::string& part) const
+{
+    refuseMisspelt(realKeys);
+    Json kept = own.contains(part) ? Json::parse(own.at(part)) : Json::object();
+    std::set<int> seen;
+    for (const auto& item : m_value->items())
+        if (!isOneOf(item.key(), realKeys))
+            kept[item.key()] = item.value();
+        else if (!seen.insert(choiceIndex("key", item.key(), realKeys)).second)
+            checking([&] { refuse("the key {} appears twice", inQuotes(item.key())); });
+    if (!kept.empty())
+        own[part] = kept.dump();
 }
 
 std::vector<JsonNode> JsonNode::items() const
@@ -180,7 +202,7 @@ std::vector<JsonNode> JsonNode::items() const
         expected("a list in [ ]");
     std::vector<JsonNode> result;
     for (const Json& item : *m_value)
-        result.emplace_back(item, fmt::format("{}[{}]", m_place, result.size()), m_warnings);
+        result.emplace_back(item, fmt::format("{}[{}]", m_place, result.size()));
     return result;
 }
 
@@ -194,6 +216,12 @@ std::string JsonNode::text() const
 std::string JsonNode::label() const
 {
     return m_value->is_number() ? m_value->dump() : text();
+}
+
+int JsonNode::choice(std::string_view what, const std::vector<std::string>& choices) const
+{
+    const std::string name = text();
+    return checking([&] { return choiceIndex(what, name, choices); });
 }
 
 double JsonNode::number() const

@@ -1,13 +1,11 @@
 #pragma once
 
 #include "core/base/error.h"
-#include "core/base/matrix.h"
+#include "core/scene/scene.h"
 
 #include <nlohmann/json.hpp>
 
 #include <optional>
-
-// For the core's own readers and writers; not part of its public interface.
 
 namespace attnlab {
 
@@ -22,33 +20,36 @@ std::string readableJson(const Json& value);
 
 Json rowsToJson(const Matrix& matrix);
 
+/// An object followed by the user's own keys of that part, except any that has become a real one.
+Json withOwnKeys(Json object, const OwnKeys& own, const std::string& part);
+
 /// A JSON value that knows its place in the file, for messages. Keys match whatever their letter case.
 class JsonNode {
 public:
-    /// With `warnings`, an unknown key here or further in is noted there rather than refused.
-    JsonNode(const Json& value, std::string place, std::vector<std::string>* warnings = nullptr)
-        : m_value(&value), m_place(std::move(place)), m_warnings(warnings)
-    {
-    }
+    JsonNode(const Json& value, std::string place) : m_value(&value), m_place(std::move(place)) {}
 
     const Json& value() const { return *m_value; }
     /// Runs `work`, naming this place in any refusal.
-    template <class Work>
-    auto checking(Work&& work) const
+    template <class Action>
+    auto checking(Action&& work) const
     {
-        return within(m_place.empty() ? "top level" : m_place, std::forward<Work>(work));
+        return within(m_place.empty() ? "top level" : m_place, std::forward<Action>(work));
     }
 
     /// Null counts as absent.
     std::optional<JsonNode> find(const std::string& key) const;
     JsonNode member(const std::string& key) const;
-    /// Names any other key and the one that was probably meant, or it would change the results in silence.
-    void allowOnly(const std::vector<std::string>& keys) const;
+    /// Refuses a near miss of a real key, which would change the results in silence.
+    void refuseMisspelt(const std::vector<std::string>& realKeys) const;
+    /// The same, and any other key goes into `own`, under `part`.
+    void keepOwnKeys(const std::vector<std::string>& realKeys, OwnKeys& own, const std::string& part) const;
     std::vector<JsonNode> items() const;
 
     std::string text() const;
     /// Also takes a number, as typed without quotation marks.
     std::string label() const;
+    /// Its index among `choices`; `what` is a noun such as "origin".
+    int choice(std::string_view what, const std::vector<std::string>& choices) const;
     double number() const;
     int integer() const;
     /// true, false, 1 or 0
@@ -61,7 +62,6 @@ public:
 private:
     const Json* m_value;
     std::string m_place;
-    std::vector<std::string>* m_warnings;
 };
 
 } // namespace attnlab

@@ -141,7 +141,8 @@ WeightStack labelledStack(const JsonNode& object, int mostAxes, ImportBudget& bu
     const std::optional<JsonNode> numbers = weightsIn(object);
     if (!numbers)
         object.checking([] {
-            refuse("this is neither a scene, which has an \"attnlab\" format version, nor weights under a key such as "
+            refuse("this is neither a scene or lesson, which has an \"attnlab\" format version, nor weights under a "
+                   "key such as "
                    "\"weights\" or \"attention\"");
         });
     WeightStack stack = nestedStack(*numbers, mostAxes, budget);
@@ -227,17 +228,18 @@ WeightFile parseJsonWeights(std::string_view text)
     return file;
 }
 
-ImportedWeights readSceneParts(const JsonNode& parts)
+ImportedWeights readSceneParts(const JsonNode& parts, OwnKeys& own)
 {
+    int index = 0;
     for (const JsonNode& part : parts.items()) {
-        part.allowOnly({"name", "queries", "keys", "weights"});
+        part.keepOwnKeys({"name", "queries", "keys", "weights"}, own, fmt::format("parts.{}", index++));
         part.member("weights");
     }
     std::vector<WeightStack> stacks = namedStacks(parts);
     return parts.checking([&] { return ImportedWeights(std::move(stacks)); });
 }
 
-Json scenePartsJson(const ImportedWeights& weights)
+Json scenePartsJson(const ImportedWeights& weights, const OwnKeys& own)
 {
     // Each row and matrix is a value too.
     std::size_t values = 0;
@@ -262,7 +264,7 @@ Json scenePartsJson(const ImportedWeights& weights)
                                                       : nested[index / stack.leading[1]][index % stack.leading[1]];
             place = cellsJson(stack.matrices[index]);
         }
-        parts.push_back(std::move(part));
+        parts.push_back(withOwnKeys(std::move(part), own, fmt::format("parts.{}", parts.size())));
     }
     return parts;
 }

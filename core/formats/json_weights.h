@@ -9,7 +9,7 @@ namespace attnlab {
 WeightFile parseJsonWeights(std::string_view text);
 
 /// The "parts" of an imported scene.
-ImportedWeights readSceneParts(const JsonNode& parts);
-Json scenePartsJson(const ImportedWeights& weights);
+ImportedWeights readSceneParts(const JsonNode& parts, OwnKeys& own);
+Json scenePartsJson(const ImportedWeights& weights, const OwnKeys& own);
 
 } // namespace attnlab

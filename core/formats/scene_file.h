@@ -8,10 +8,12 @@ namespace attnlab {
 
 constexpr int sceneFormatVersion = 1;
 
-/// A whole, checked scene, or an Error that names the place and the cause. Unknown keys become its warnings.
+/// A whole, checked scene, or an Error that names the place and the cause.
 Scene parseScene(std::string_view json);
 /// The same from a file, which the Error names.
 Scene readScene(const std::filesystem::path& path);
+/// Makes the path of a scene's model absolute, if the model lies beside the scene's file.
+void findModelBeside(const std::filesystem::path& file, Scene& scene);
 
 /// The text of a scene file. parseScene gives the same scene back, or else this refuses it as too large.
 std::string sceneText(const Scene& scene);

@@ -3,18 +3,11 @@
 #include "core/formats/json_node.h"
 #include "core/formats/json_weights.h"
 #include "core/formats/scene_file.h"
+#include "core/formats/scene_json.h"
 #include "core/scene/scene_model.h"
-
-#include <fmt/ranges.h>
 
 namespace attnlab {
 namespace {
-
-int readChoice(const JsonNode& node, std::string_view what, const std::vector<std::string>& choices)
-{
-    const std::string name = node.text();
-    return node.checking([&] { return choiceIndex(what, name, choices); });
-}
 
 /// `"score": "dot"` is short for `"score": {"kind": "dot"}`.
 JsonNode kindOf(const JsonNode& node)
@@ -37,13 +30,13 @@ std::vector<std::string> readLabels(const JsonNode& node)
     return labels;
 }
 
-Table readInput(const JsonNode& node, const InputSpec& spec)
+Table readInput(const JsonNode& node, const InputSpec& spec, OwnKeys& own)
 {
     if (spec.kind == InputSpec::Kind::Words)
         return {readLabels(node), Matrix(sizeOf(node.value()), 0)};
     if (spec.kind == InputSpec::Kind::Parameter || node.value().is_array())
         return {{}, readParameter(node, spec.shape)};
-    node.allowOnly({"labels", "rows", "width"});
+    node.keepOwnKeys({"labels", "rows", "width"}, own, spec.key);
     Table table{{}, node.member("rows").matrix()};
     if (const auto labels = node.find("labels"))
         table.labels = readLabels(*labels);
@@ -52,7 +45,7 @@ Table readInput(const JsonNode& node, const InputSpec& spec)
     return table;
 }
 
-Score readScore(const JsonNode& node)
+Score readScore(const JsonNode& node, OwnKeys& own)
 {
     const std::string kind = kindOf(node).text();
     const ScoreFunction& function = *kindOf(node).checking([&] { return &scoreFunction(kind); });
@@ -65,19 +58,19 @@ Score readScore(const JsonNode& node)
         if (const auto parameter = node.find(spec.name))
             score.parameters[spec.name] = readParameter(*parameter, spec.shape);
     }
-    node.allowOnly(keys);
+    node.keepOwnKeys(keys, own, "score." + score.kind);
     score.random = node.find("random") && node.member("random").flag();
     return score;
 }
 
-Normalizer readNormalizer(const JsonNode& node)
+Normalizer readNormalizer(const JsonNode& node, OwnKeys& own)
 {
     Normalizer normalizer;
     if (node.value().is_string() || node.find("kind"))
-        normalizer.kind = static_cast<Normalizer::Kind>(readChoice(kindOf(node), "normalizer", normalizerNames()));
+        normalizer.kind = static_cast<Normalizer::Kind>(kindOf(node).choice("normalizer", normalizerNames()));
     if (node.value().is_string())
         return normalizer;
-    node.allowOnly({"kind", "temperature"});
+    node.keepOwnKeys({"kind", "temperature"}, own, "normalizer");
     if (const auto temperature = node.find("temperature"))
         normalizer.temperature = temperature->number();
     if (normalizer.temperature <= 0)
@@ -85,9 +78,9 @@ Normalizer readNormalizer(const JsonNode& node)
     return normalizer;
 }
 
-Mask readMask(const JsonNode& node)
+Mask readMask(const JsonNode& node, OwnKeys& own)
 {
-    node.allowOnly({"causal", "padding", "blocked"});
+    node.keepOwnKeys({"causal", "padding", "blocked"}, own, "mask");
     Mask mask{.causal = node.find("causal") && node.member("causal").flag()};
     if (const auto padding = node.find("padding"))
         for (const JsonNode& key : padding->items())
@@ -104,19 +97,19 @@ Mask readMask(const JsonNode& node)
     return mask;
 }
 
-Window readWindow(const JsonNode& node)
+Window readWindow(const JsonNode& node, OwnKeys& own)
 {
-    Window window{static_cast<Window::Kind>(readChoice(node.member("kind"), "window", windowNames()))};
-    if (window.kind == Window::Kind::None)
-        return window;
-    window.radius = node.member("D").integer();
-    if (window.kind == Window::Kind::Moving) {
-        node.allowOnly({"kind", "D"});
-        return window;
+    std::vector<std::string> keys{"kind", "D", "Wp", "vp"};
+    node.refuseMisspelt(keys);
+    Window window{static_cast<Window::Kind>(node.member("kind").choice("window", windowNames()))};
+    keys.resize(window.kind == Window::Kind::None ? 1 : window.kind == Window::Kind::Moving ? 2 : 4);
+    node.keepOwnKeys(keys, own, "window");
+    if (window.kind != Window::Kind::None)
+        window.radius = node.member("D").integer();
+    if (window.kind == Window::Kind::Predicted) {
+        window.centreMap = node.member("Wp").matrix();
+        window.centreVector = readParameter(node.member("vp"), {{}, {"width of Wp"}});
     }
-    node.allowOnly({"kind", "D", "Wp", "vp"});
-    window.centreMap = node.member("Wp").matrix();
-    window.centreVector = readParameter(node.member("vp"), {{}, {"width of Wp"}});
     return window;
 }
 
@@ -126,36 +119,40 @@ void readScores(const JsonNode& root, Scene& scene)
         return;
     AttentionOptions& options = scene.attention;
     const auto score = root.find("score");
-    options.score = score ? readScore(*score) : Score{sceneModel(scene.model).defaultScore()};
+    options.score = score ? readScore(*score, scene.ownKeys) : Score{sceneModel(scene.model).defaultScore()};
     if (const auto others = root.find("other_scores"))
         for (const JsonNode& node : others->items()) {
-            Score other = readScore(node);
+            Score other = readScore(node, scene.ownKeys);
             const auto sameKind = [&](const Score& s) { return s.kind == other.kind; };
             if (std::any_of(scene.otherScores.begin(), scene.otherScores.end(), sameKind))
                 node.checking([&] { refuse("{} is listed twice", other.kind); });
-            if (!sameKind(options.score))
+            // One with nothing but keys of the user's own needs no place here.
+            if (!sameKind(options.score) &&
+                (other != Score{other.kind} || !scene.ownKeys.contains("score." + other.kind)))
                 scene.otherScores.push_back(std::move(other));
         }
 }
 
-void readAttention(const JsonNode& root, AttentionOptions& options)
+void readAttention(const JsonNode& root, AttentionOptions& options, OwnKeys& own)
 {
     if (const auto node = root.find("bias"))
         options.bias = node->matrix();
     if (const auto node = root.find("normalizer"))
-        options.normalizer = readNormalizer(*node);
+        options.normalizer = readNormalizer(*node, own);
     if (const auto node = root.find("mask"))
-        options.mask = readMask(*node);
+        options.mask = readMask(*node, own);
     if (const auto node = root.find("window"))
-        options.window = readWindow(*node);
+        options.window = readWindow(*node, own);
 }
 
-Forced readForced(const JsonNode& node)
+Forced readForced(const JsonNode& node, OwnKeys& own)
 {
     Forced forced;
     for (const JsonNode& item : node.items()) {
-        item.allowOnly({"step", "word", "weights"});
         const int step = item.member("step").integer();
+        const std::string part = fmt::format("forced.{}.{}", step, item.find("word") ? "word" : "weights");
+        own.erase(part); // a later what-if replaces an earlier one
+        item.keepOwnKeys({"step", "word", "weights"}, own, part);
         if (const auto word = item.find("word"))
             forced.words[step] = word->text();
         if (const auto weights = item.find("weights")) {
@@ -192,8 +189,11 @@ void widenEmptyTables(Scene& scene)
             *numbers = Matrix(0, sizes.has(spec.shape.cols[0]) ? sizes.of(spec.shape.cols[0]) : usual);
 }
 
-Scene sceneOfJson(const JsonNode& root)
+} // namespace
+
+Scene sceneFromJson(const Json& json)
 {
+    const JsonNode root(json, "");
     if (!root.find("attnlab"))
         refuse("not a scene: it has no \"attnlab\" format version");
     if (const int version = root.member("attnlab").integer(); version != sceneFormatVersion)
@@ -209,7 +209,7 @@ Scene sceneOfJson(const JsonNode& root)
     for (const InputSpec& spec : layout.inputs) {
         keys.push_back(spec.key);
         if (const auto node = root.find(spec.key))
-            scene.inputs[spec.key] = readInput(*node, spec);
+            scene.inputs[spec.key] = readInput(*node, spec, scene.ownKeys);
     }
     for (const SettingSpec& spec : layout.settings) {
         keys.push_back(spec.key);
@@ -226,23 +226,22 @@ Scene sceneOfJson(const JsonNode& root)
         keys.emplace_back("forced");
         scene.origin = Origin::Trained;
     }
-    root.allowOnly(keys);
-    // What is reported as ignored must be ignored.
+    root.keepOwnKeys(keys, scene.ownKeys, "");
     const auto known = [&](const std::string& key) { return std::count(keys.begin(), keys.end(), key) > 0; };
     if (const auto node = root.find("forced"); node && known("forced"))
-        scene.forced = readForced(*node);
+        scene.forced = readForced(*node, scene.ownKeys);
     if (const auto node = root.find("parts"); node && known("parts"))
-        scene.imported = readSceneParts(*node);
+        scene.imported = readSceneParts(*node, scene.ownKeys);
 
     if (const auto node = root.find("title"))
         scene.title = node->label();
     if (const auto node = root.find("source"))
         scene.source = node->label();
     if (const auto node = root.find("origin"))
-        scene.origin = static_cast<Origin>(readChoice(*node, "origin", originNames()));
+        scene.origin = static_cast<Origin>(node->choice("origin", originNames()));
     readScores(root, scene);
     if (!layout.importsWeights)
-        readAttention(root, scene.attention);
+        readAttention(root, scene.attention, scene.ownKeys);
     if (std::any_of(scene.inputs.begin(), scene.inputs.end(),
                     [](const auto& in) { return in.second.numbers == Matrix(); }))
         widenEmptyTables(scene);
@@ -250,38 +249,26 @@ Scene sceneOfJson(const JsonNode& root)
     return scene;
 }
 
-} // namespace
-
 Scene parseScene(std::string_view json)
 {
-    constexpr std::size_t mostWarnings = 8;
-    const Json document = parseJson(json);
-    std::vector<std::string> warnings;
-    try {
-        Scene scene = sceneOfJson(JsonNode(document, "", &warnings));
-        warnings.resize(std::min(warnings.size(), mostWarnings));
-        scene.warnings = std::move(warnings);
-        return scene;
-    } catch (const Error& error) {
-        if (warnings.empty())
-            throw;
-        // The misspelt key is often the one that is missing.
-        warnings.resize(std::min(warnings.size(), mostWarnings));
-        refuse("{}. {}", error.what(), fmt::join(warnings, " "));
-    }
+    return sceneFromJson(parseJson(json));
 }
 
 Scene readScene(const std::filesystem::path& path)
 {
     const std::string text = readText(path);
     Scene scene = within(path.string(), [&] { return parseScene(text); });
-    // A model file or folder beside the scene is found wherever the program was started.
+    findModelBeside(path, scene);
+    return scene;
+}
+
+void findModelBeside(const std::filesystem::path& file, Scene& scene)
+{
     std::error_code ignored;
-    if (const auto beside = path.parent_path() / scene.setting<std::string>("weights");
+    if (const auto beside = file.parent_path() / scene.setting<std::string>("weights");
         std::filesystem::is_regular_file(beside, ignored) ||
         (beside.has_filename() && std::filesystem::exists(beside / "config.json", ignored)))
         scene.settings["weights"] = std::filesystem::absolute(beside).string();
-    return scene;
 }
 
 } // namespace attnlab

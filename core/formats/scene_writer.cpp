@@ -1,8 +1,10 @@
-#include "core/base/limits.h"
 #include "core/formats/json_node.h"
 #include "core/formats/json_weights.h"
 #include "core/formats/scene_file.h"
+#include "core/formats/scene_json.h"
 #include "core/scene/scene_model.h"
+
+#include <set>
 
 namespace attnlab {
 namespace {
@@ -13,7 +15,7 @@ Json parameterJson(const Matrix& numbers, const Shape& shape)
     return shape.isNumber() ? rows[0][0] : shape.isVector() ? rows[0] : rows;
 }
 
-Json inputJson(const Table& table, const InputSpec& spec)
+Json inputJson(const Table& table, const InputSpec& spec, const OwnKeys& own)
 {
     if (spec.kind == InputSpec::Kind::Words)
         return table.labels;
@@ -25,10 +27,10 @@ Json inputJson(const Table& table, const InputSpec& spec)
     json["rows"] = rowsToJson(table.numbers);
     if (table.numbers.rows() == 0)
         json["width"] = table.numbers.cols();
-    return json;
+    return withOwnKeys(std::move(json), own, spec.key);
 }
 
-Json scoreJson(const Score& score)
+Json scoreJson(const Score& score, const OwnKeys& own)
 {
     Json json{{"kind", score.kind}};
     for (const ParameterSpec& spec : scoreFunction(score.kind).parameters)
@@ -36,7 +38,7 @@ Json scoreJson(const Score& score)
             json[spec.name] = parameterJson(score.get(spec.name), spec.shape);
     if (score.random)
         json["random"] = true;
-    return json;
+    return withOwnKeys(std::move(json), own, "score." + score.kind);
 }
 
 Json maskJson(const Mask& mask)
@@ -53,7 +55,9 @@ Json maskJson(const Mask& mask)
 
 Json windowJson(const Window& window)
 {
-    Json json{{"kind", windowNames()[static_cast<std::size_t>(window.kind)]}, {"D", window.radius}};
+    Json json{{"kind", windowNames()[static_cast<std::size_t>(window.kind)]}};
+    if (window.kind != Window::Kind::None)
+        json["D"] = window.radius;
     if (window.kind == Window::Kind::Predicted) {
         json["Wp"] = rowsToJson(window.centreMap);
         json["vp"] = rowsToJson(window.centreVector)[0];
@@ -63,8 +67,9 @@ Json windowJson(const Window& window)
 
 } // namespace
 
-std::string sceneText(const Scene& scene)
+Json sceneJson(const Scene& scene)
 {
+    const OwnKeys& own = scene.ownKeys;
     Json json{{"attnlab", sceneFormatVersion}};
     if (!scene.title.empty())
         json["title"] = scene.title;
@@ -77,36 +82,48 @@ std::string sceneText(const Scene& scene)
     const SceneLayout layout = model.layout(scene);
     for (const InputSpec& spec : layout.inputs)
         if (scene.inputs.contains(spec.key))
-            json[spec.key] = inputJson(scene.inputs.at(spec.key), spec);
+            json[spec.key] = inputJson(scene.inputs.at(spec.key), spec, own);
     for (const SettingSpec& spec : layout.settings)
         if (scene.settings.contains(spec.key))
             std::visit([&](const auto& value) { json[spec.key] = value; }, scene.settings.at(spec.key));
 
     if (layout.importsWeights)
-        json["parts"] = scenePartsJson(scene.imported);
+        json["parts"] = scenePartsJson(scene.imported, own);
 
     const AttentionOptions& options = scene.attention;
     if (model.scoreIsInScene())
-        json["score"] = scoreJson(options.score);
+        json["score"] = scoreJson(options.score, own);
+    std::set<std::string> written{options.score.kind};
     for (const Score& other : scene.otherScores)
-        json["other_scores"].push_back(scoreJson(other));
+        if (written.insert(other.kind).second)
+            json["other_scores"].push_back(scoreJson(other, own));
+    for (const ScoreFunction& function : scoreFunctions())
+        if (own.contains("score." + function.kind) && !written.contains(function.kind))
+            json["other_scores"].push_back(scoreJson({function.kind}, own));
     if (options.bias.rows() > 0)
         json["bias"] = rowsToJson(options.bias);
-    if (options.normalizer != Normalizer())
-        json["normalizer"] = {{"kind", options.normalizer.name()}, {"temperature", options.normalizer.temperature}};
-    if (options.mask != Mask())
-        json["mask"] = maskJson(options.mask);
-    if (options.window.kind != Window::Kind::None)
-        json["window"] = windowJson(options.window);
+    const auto addPart = [&](const std::string& key, bool inUse, const Json& part) {
+        if (inUse || own.contains(key))
+            json[key] = withOwnKeys(part, own, key);
+    };
+    addPart("normalizer", options.normalizer != Normalizer(),
+            {{"kind", options.normalizer.name()}, {"temperature", options.normalizer.temperature}});
+    addPart("mask", options.mask != Mask(), maskJson(options.mask));
+    addPart("window", options.window.kind != Window::Kind::None, windowJson(options.window));
+    const auto addForced = [&](int step, const char* key, const Json& value) {
+        json["forced"].push_back(
+            withOwnKeys({{"step", step}, {key, value}}, own, fmt::format("forced.{}.{}", step, key)));
+    };
     for (const auto& [step, word] : scene.forced.words)
-        json["forced"].push_back({{"step", step}, {"word", word}});
+        addForced(step, "word", word);
     for (const auto& [step, weights] : scene.forced.weights)
-        json["forced"].push_back({{"step", step}, {"weights", weights}});
-    std::string text = readableJson(json);
-    if (text.size() > limits::fileBytes)
-        refuse("the scene would take {} MB, past the limit of {} MB for a file", text.size() >> 20U,
-               limits::fileBytes >> 20U);
-    return text;
+        addForced(step, "weights", weights);
+    return withOwnKeys(std::move(json), own, "");
+}
+
+std::string sceneText(const Scene& scene)
+{
+    return readableJson(sceneJson(scene));
 }
 
 } // namespace attnlab

@@ -1,6 +1,5 @@
 #include "core/formats/weight_file.h"
 
-#include "core/base/limits.h"
 #include "core/base/names.h"
 #include "core/files/text_file.h"
 #include "core/formats/alignments.h"
@@ -10,15 +9,10 @@
 #include "core/formats/number_block.h"
 #include "core/formats/table_reader.h"
 
-#include <fstream>
+#include <boost/algorithm/string/predicate.hpp>
 
 namespace attnlab {
 namespace {
-
-std::string_view fromFirstMark(std::string_view bytes)
-{
-    return bytes.substr(std::min(bytes.find_first_not_of("\xEF\xBB\xBF \t\r\n"), bytes.size()));
-}
 
 /// "[0.5, …]" and "[[…]]" are lists, but "[CLS]" and "[,a,b" begin tables.
 bool startsList(std::string_view text)
@@ -70,25 +64,15 @@ WeightFile parseWeightFile(std::string_view bytes, const ReadOptions& options)
 
 bool isAttnlabJson(std::string_view bytes)
 {
-    constexpr std::size_t length = std::string_view("attnlab").size();
+    // Only a JSON object is searched to its end.
+    if (!trimmed(withoutByteOrderMark(bytes)).starts_with('{'))
+        bytes = bytes.substr(0, 4096);
+    constexpr std::string_view key = "\"attnlab\"";
     for (std::size_t at = bytes.find('"'); at != std::string_view::npos; at = bytes.find('"', at + 1))
-        if (const std::string_view rest = bytes.substr(at + 1); sameName(rest.substr(0, length), "attnlab") &&
-                                                                rest.substr(length).starts_with('"') &&
-                                                                fromFirstMark(rest.substr(length + 1)).starts_with(':'))
+        if (boost::iequals(bytes.substr(at, key.size()), key) &&
+            trimmed(bytes.substr(at + key.size())).starts_with(':'))
             return true;
     return false;
-}
-
-bool isWeightFile(const std::filesystem::path& path)
-{
-    // Only a JSON object has to be read to its end.
-    std::string start(4096, '\0');
-    std::ifstream stream(path, std::ios::binary);
-    start.resize(stream.read(start.data(), std::ssize(start)).gcount());
-    if (std::error_code failure; start.empty() || std::filesystem::file_size(path, failure) > limits::fileBytes)
-        return false;
-    const std::string_view marks = fromFirstMark(start);
-    return !isAttnlabJson(start) && ((!marks.empty() && !marks.starts_with('{')) || !isAttnlabJson(readBytes(path)));
 }
 
 } // namespace attnlab

@@ -2,7 +2,6 @@
 
 #include "core/scene/imported_weights.h"
 
-#include <filesystem>
 #include <optional>
 
 namespace attnlab {
@@ -30,7 +29,5 @@ WeightFile parseWeightFile(std::string_view bytes, const ReadOptions& options = 
 
 /// Whether these bytes have an "attnlab" key, and so are meant as this program's own JSON, even if it is broken.
 bool isAttnlabJson(std::string_view bytes);
-/// The reverse, for a file. False for one that is empty or cannot be read, of which readScene gives the cause.
-bool isWeightFile(const std::filesystem::path& path);
 
 } // namespace attnlab

@@ -44,6 +44,7 @@ struct Page {
     bool scores = false; ///< in the heatmap
     std::string sort;    ///< the order of the heads in the overview
     Experiment experiment = Experiment::None;
+    OwnKeys ownKeys;
 
     /// The first and last position that the page runs through.
     std::pair<int, int> range(const Walk& walk) const;
@@ -56,6 +57,7 @@ struct Page {
 struct Lesson {
     std::string title;
     std::vector<Page> pages;
+    OwnKeys ownKeys;
 
     bool operator==(const Lesson&) const = default;
 };

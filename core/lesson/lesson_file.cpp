@@ -1,8 +1,8 @@
 #include "core/lesson/lesson_file.h"
 
 #include "core/base/names.h"
-#include "core/formats/json_node.h"
 #include "core/formats/scene_file.h"
+#include "core/formats/scene_json.h"
 #include "core/scene/edits.h"
 
 namespace attnlab {
@@ -12,38 +12,47 @@ namespace {
 Scene readPageScene(const JsonNode& node, const ExampleTexts& examples)
 {
     const bool named = node.value().is_string();
-    const std::optional<JsonNode> example = named ? node : node.find("example");
-    const std::optional<JsonNode> choice = named ? std::nullopt : node.find("choose");
+    // A scene as it is saved may have keys of the user's own with any name, "example" too.
+    const bool whole = !named && node.find("attnlab") && node.find("model");
+    if (!named && !whole)
+        node.refuseMisspelt({"example", "choose"});
+    const std::optional<JsonNode> example = named ? node : whole ? std::nullopt : node.find("example");
+    std::optional<JsonNode> choice = named ? std::nullopt : node.find("choose");
+    if (whole && choice && std::ranges::none_of(scoreFunctions(), [&](const ScoreFunction& function) {
+            return choice->value().is_string() && sameName(choice->text(), function.kind);
+        }))
+        choice.reset();
     const std::string name = example ? example->text() : "";
     const std::string score = choice ? choice->text() : "";
     return node.checking([&] {
-        if (example && !examples)
-            refuse("there are no examples to take {} from", inQuotes(name));
-        Json json = example ? parseJson(examples(name)) : Json{{"attnlab", sceneFormatVersion}};
-        Json changes = Json::object();
+        Json json = example ? Json::object() : Json{{"attnlab", sceneFormatVersion}};
         if (!named)
             for (const auto& [key, value] : node.value().items())
-                if (!sameName(key, "example") && !sameName(key, "choose"))
-                    changes[sameName(key, "attnlab") ? "attnlab" : key] = value;
-        json.merge_patch(changes);
-        Scene scene = parseScene(json.dump());
+                if (!(example && sameName(key, "example")) && !(choice && sameName(key, "choose")))
+                    json[sameName(key, "attnlab") ? "attnlab" : key] = value;
+        if (example) {
+            if (!examples)
+                refuse("there are no examples to take {} from", inQuotes(name));
+            const Json changes = std::exchange(json, parseJson(examples(name)));
+            json.merge_patch(changes);
+        }
+        Scene scene = sceneFromJson(json);
         if (choice)
             chooseScore(scene, score);
         return scene;
     });
 }
 
-Bookmark readBookmark(const JsonNode& node)
+Bookmark readBookmark(const JsonNode& node, OwnKeys& own, const std::string& part)
 {
-    if (node.value().is_string()) {
-        const std::string word = node.text();
-        return {node.checking([&] {
-            return choiceIndex("place", word, {"start", "end"});
-        }) == 0
-                    ? Bookmark::start
-                    : Bookmark::end};
-    }
-    node.allowOnly({"step", "stage", "skip"});
+    const auto namedEnd = [](const JsonNode& word) {
+        return Bookmark{word.choice("place", {"start", "end"}) == 0 ? Bookmark::start : Bookmark::end};
+    };
+    if (node.value().is_string())
+        return namedEnd(node);
+    node.keepOwnKeys({"step", "stage", "skip"}, own, part);
+    if (const auto step = node.find("step"); step && (step->value() == "start" || step->value() == "end"))
+        return namedEnd(*step);
     Bookmark bookmark{0};
     for (const auto& [key, number] : {std::pair("step", &bookmark.step), std::pair("skip", &bookmark.skip)})
         if (const auto found = node.find(key); found && (*number = found->integer()) < 0)
@@ -53,16 +62,18 @@ Bookmark readBookmark(const JsonNode& node)
     return bookmark;
 }
 
-Json bookmarkJson(const Bookmark& bookmark)
+Json bookmarkJson(const Bookmark& bookmark, const OwnKeys& own, const std::string& part)
 {
-    if (bookmark.step == Bookmark::start || bookmark.step == Bookmark::end)
-        return bookmark.step == Bookmark::start ? "start" : "end";
+    if (bookmark.step == Bookmark::start || bookmark.step == Bookmark::end) {
+        const Json word = bookmark.step == Bookmark::start ? "start" : "end";
+        return own.contains(part) ? withOwnKeys({{"step", word}}, own, part) : word;
+    }
     Json json{{"step", bookmark.step}};
     if (!bookmark.stage.empty())
         json["stage"] = bookmark.stage;
     if (bookmark.skip > 0)
         json["skip"] = bookmark.skip;
-    return json;
+    return withOwnKeys(std::move(json), own, part);
 }
 
 constexpr std::array pageTexts{std::pair("title", &Page::title), std::pair("caption", &Page::caption),
@@ -81,22 +92,19 @@ Page readPage(const JsonNode& node, const ExampleTexts& examples)
     for (const auto& [key, member] : pageFlags)
         if (const auto found = node.find(keys.emplace_back(key)))
             page.*member = found->flag();
-    node.allowOnly(keys);
+    node.keepOwnKeys(keys, page.ownKeys, "");
     page.scene = readPageScene(node.member("scene"), examples);
     if (const auto found = node.find("pinned"))
         page.pinned = readPageScene(*found, examples);
     if (const auto found = node.find("from"))
-        page.from = readBookmark(*found);
+        page.from = readBookmark(*found, page.ownKeys, "from");
     if (const auto found = node.find("to"))
-        page.to = readBookmark(*found);
+        page.to = readBookmark(*found, page.ownKeys, "to");
     if (const auto found = node.find("claims"))
         for (const JsonNode& claim : found->items())
             page.claims.push_back(claim.text());
-    if (const auto found = node.find("experiment")) {
-        const std::string name = found->text();
-        page.experiment = static_cast<Experiment>(
-            found->checking([&] { return choiceIndex("experiment", name, experimentNames()); }));
-    }
+    if (const auto found = node.find("experiment"))
+        page.experiment = static_cast<Experiment>(found->choice("experiment", experimentNames()));
     return page;
 }
 
@@ -109,17 +117,17 @@ Json pageJson(const Page& page)
     for (const auto& [key, member] : pageFlags)
         if (page.*member)
             json[key] = true;
-    json["from"] = bookmarkJson(page.from);
+    json["from"] = bookmarkJson(page.from, page.ownKeys, "from");
     if (page.to)
-        json["to"] = bookmarkJson(*page.to);
+        json["to"] = bookmarkJson(*page.to, page.ownKeys, "to");
     if (!page.claims.empty())
         json["claims"] = page.claims;
     if (page.experiment != Experiment::None)
         json["experiment"] = experimentNames()[static_cast<int>(page.experiment)];
-    json["scene"] = Json::parse(sceneText(page.scene));
+    json["scene"] = sceneJson(page.scene);
     if (page.pinned)
-        json["pinned"] = Json::parse(sceneText(*page.pinned));
-    return json;
+        json["pinned"] = sceneJson(*page.pinned);
+    return withOwnKeys(std::move(json), page.ownKeys, "");
 }
 
 void checkPageCount(std::size_t count)
@@ -128,29 +136,14 @@ void checkPageCount(std::size_t count)
         refuse("pages: there are {}, but a lesson has from 1 to the limit of {}", count, mostLessonPages);
 }
 
-} // namespace
-
-bool isLessonText(std::string_view text)
+Lesson lessonFromJson(const JsonNode& root, const ExampleTexts& examples)
 {
-    // Most files never say the word, and need not be parsed twice.
-    constexpr std::string_view word = "\"pages\"";
-    const auto sameLetter = [](unsigned char a, char b) { return std::tolower(a) == b; };
-    if (std::search(text.begin(), text.end(), word.begin(), word.end(), sameLetter) == text.end())
-        return false;
-    const Json document = parseJson(text);
-    return document.is_object() && JsonNode(document, "").find("pages");
-}
-
-Lesson parseLesson(std::string_view json, const ExampleTexts& examples)
-{
-    const Json document = parseJson(json);
-    const JsonNode root(document, "");
     if (!root.find("attnlab"))
         refuse("not a lesson: it has no \"attnlab\" format version");
     if (const int version = root.member("attnlab").integer(); version != lessonFormatVersion)
         refuse("attnlab: the format version is {}, but this program reads version {}", version, lessonFormatVersion);
-    root.allowOnly({"attnlab", "title", "pages"});
     Lesson lesson;
+    root.keepOwnKeys({"attnlab", "title", "pages"}, lesson.ownKeys, "");
     if (const auto title = root.find("title"))
         lesson.title = title->label();
     const std::vector<JsonNode> pages = root.member("pages").items();
@@ -160,13 +153,35 @@ Lesson parseLesson(std::string_view json, const ExampleTexts& examples)
     return lesson;
 }
 
+} // namespace
+
+Lesson parseLesson(std::string_view json, const ExampleTexts& examples)
+{
+    const Json document = parseJson(json);
+    return lessonFromJson(JsonNode(document, ""), examples);
+}
+
+SceneOrLesson parseSceneOrLesson(std::string_view json, const ExampleTexts& examples)
+{
+    const Json document = parseJson(json);
+    const JsonNode root(document, "");
+    // Either may have the other's key as one of the user's own: a book's pages, or the model that a lesson is about.
+    const std::optional<JsonNode> pages = root.find("pages");
+    if (!root.find("model"))
+        root.refuseMisspelt({"pages"});
+    if (pages && (!root.find("model") ||
+                  (pages->value().is_array() && !pages->value().empty() && pages->value()[0].contains("scene"))))
+        return lessonFromJson(root, examples);
+    return sceneFromJson(document);
+}
+
 std::string lessonText(const Lesson& lesson)
 {
     checkPageCount(lesson.pages.size());
     Json json{{"attnlab", lessonFormatVersion}, {"title", lesson.title}};
     for (const Page& page : lesson.pages)
         json["pages"].push_back(pageJson(page));
-    return readableJson(json);
+    return readableJson(withOwnKeys(std::move(json), lesson.ownKeys, ""));
 }
 
 } // namespace attnlab

@@ -31,6 +31,10 @@ struct Forced {
     bool operator==(const Forced&) const = default;
 };
 
+/// The keys of a file that this program does not know. They are the user's own, and are saved back. Each entry is
+/// the text of a JSON object, under the name of the part that held it: "" for the whole, "mask", "score.general".
+using OwnKeys = std::map<std::string, std::string>;
+
 /// What a scene file holds, as a plain value. Its model says which inputs and settings there are.
 struct Scene {
     std::string title;
@@ -43,7 +47,7 @@ struct Scene {
     std::vector<Score> otherScores; ///< the parameters that each other score gets when it is chosen
     Forced forced;
     ImportedWeights imported;
-    std::vector<std::string> warnings; ///< about the file that it was read from; they are shown, but not saved
+    OwnKeys ownKeys;
 
     /// The numbers of an input: "keys", "Wc", "bias", "score.W", "window.Wp". Null if there are none.
     const Matrix* find(const std::string& key) const;

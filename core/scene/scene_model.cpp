@@ -184,8 +184,6 @@ Trace evaluate(const Scene& scene, const Environment& environment)
         trace.title = scene.title;
     if (!scene.source.empty())
         trace.source = scene.source;
-    for (const std::string& warning : scene.warnings)
-        trace.notice += (trace.notice.empty() ? "" : " ") + warning;
     if (trace.origin.empty())
         trace.origin =
             originNames()[static_cast<std::size_t>(scene.attention.score.random ? Origin::Random : scene.origin)];

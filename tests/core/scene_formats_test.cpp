@@ -48,15 +48,6 @@ TEST(SceneFile, ABrokenOneNamesThePlaceAndTheCause)
     EXPECT_THAT(refusal([] { readScene(sourcePath("LICENSE")); }), HasSubstr("LICENSE: not valid JSON"));
 }
 
-TEST(SceneFile, AMisspeltKeyGetsAWarningWithTheRightOne)
-{
-    const Scene scene = parseScene(vectorsFile("[[1, 2]]", R"(, "normalizer": {"temprature": 2}, "colour": 1)"));
-    EXPECT_EQ(scene.attention.normalizer.temperature, 1);
-    EXPECT_EQ(evaluate(scene).notice,
-              "The unknown key “colour” is ignored. "
-              "The unknown key “temprature” in normalizer is ignored: did you mean “temperature”?");
-}
-
 TEST(SceneFile, SizesThatMultiplyPastTheLimitAreRefusedUncomputed)
 {
     Scene scene{.model = "self-attention", .inputs = {{"inputs", {{}, Matrix(2048, 1)}}}, .settings = {{"heads", 64}}};

@@ -1,5 +1,6 @@
 #include "tests/ui/window_fixture.h"
 #include "ui/document/examples.h"
+#include "ui/document/opened_file.h"
 
 namespace attnlab::test {
 namespace {
@@ -90,7 +91,7 @@ TEST_F(LectureWindow, ALessonIsMadeReorderedAndSavedWithoutJson)
     click("Undo");
     lecture.save(folder.filePath("mine.json"));
 
-    const Lesson saved = readLesson(folder.filePath("mine.json"));
+    const Lesson saved = std::get<Lesson>(openFile(folder.filePath("mine.json")));
     ASSERT_EQ(saved.pages.size(), 2);
     EXPECT_EQ(saved.pages[0].scene.attention.score.kind, "cosine");
     EXPECT_EQ(saved.pages[1].caption, "a 1 & b");
@@ -107,7 +108,7 @@ TEST_F(LectureWindow, SavingALessonOffersToKeepTheLiveEditsOfEveryPage)
     lecture.movePage(-1);
     whenAsked([](QWidget& box) { dynamic_cast<QMessageBox&>(box).button(QMessageBox::Yes)->click(); });
     press(Qt::Key_S, Qt::ControlModifier);
-    EXPECT_EQ(readLesson(lecture.path()).pages[1].scene.attention.score.kind, "cosine");
+    EXPECT_EQ(std::get<Lesson>(openFile(lecture.path())).pages[1].scene.attention.score.kind, "cosine");
     EXPECT_FALSE(lecture.hasLiveEdits());
 }
 

@@ -1,7 +1,7 @@
 #include "tests/support/scenes.h"
 #include "tests/ui/programs.h"
-#include "ui/document/carried_scene.h"
 #include "ui/document/examples.h"
+#include "ui/document/opened_file.h"
 #include "ui/export/build.h"
 
 #include <QtWidgets>
@@ -86,7 +86,7 @@ TEST_F(Slides, APictureCarriesItsSceneOnlyWhenAsked)
         exportTo(name, {});
         EXPECT_THAT(runAttnlab({"run", folder.filePath(name)}).err, HasSubstr("carries no scene"));
         exportTo(name, {"--carry-scene", "--step", "2", "--stage", "weigh"});
-        const Page view = carriedView(folder.filePath(name));
+        const Page view = std::get<Page>(openFile(folder.filePath(name)));
         EXPECT_TRUE(view.scene == example("black-cat"));
         EXPECT_EQ(view.from, (Bookmark{1, "weigh"}));
         EXPECT_THAT(runAttnlab({"run", folder.filePath(name)}).out, HasSubstr("le chat noir"));

@@ -1,6 +1,5 @@
 #include "ui/document/carried_scene.h"
 
-#include "core/files/text_file.h"
 #include "core/lesson/lesson_file.h"
 #include "ui/document/examples.h"
 
@@ -53,20 +52,12 @@ void carryInSvg(QByteArray& svg, const std::string& text)
                    QByteArray::fromStdString(fmt::format("<metadata id=\"{}\">{}</metadata>\n", carriedKey, text)));
 }
 
-bool isPicturePath(const QString& path)
+Page carriedView(const QByteArray& bytes, bool svg)
 {
-    return path.endsWith(".png", Qt::CaseInsensitive) || path.endsWith(".svg", Qt::CaseInsensitive);
-}
-
-Page carriedView(const QString& path)
-{
-    const QByteArray bytes = QByteArray::fromStdString(readBytes(path.toStdU16String()));
-    return within(path.toStdString(), [&] {
-        const QString text = path.endsWith(".svg", Qt::CaseInsensitive) ? carriedBySvg(bytes) : carriedByPng(bytes);
-        if (text.isEmpty())
-            refuse("this picture carries no scene; export it with “Carry the scene” or --carry-scene");
-        return lessonFromText(QByteArray::fromBase64(text.toLatin1()).toStdString()).pages[0];
-    });
+    const QString text = svg ? carriedBySvg(bytes) : carriedByPng(bytes);
+    if (text.isEmpty())
+        refuse("this picture carries no scene; export it with “Carry the scene” or --carry-scene");
+    return lessonFromText(QByteArray::fromBase64(text.toLatin1()).toStdString()).pages[0];
 }
 
 } // namespace attnlab

@@ -15,8 +15,7 @@ std::string carriedText(const Page& view);
 void carryInPng(QImage& image, const std::string& text);
 void carryInSvg(QByteArray& svg, const std::string& text);
 
-bool isPicturePath(const QString& path);
-/// Refuses a picture that carries no scene, naming the file.
-Page carriedView(const QString& path);
+/// From a PNG or an SVG file. Refuses one that carries no scene.
+Page carriedView(const QByteArray& bytes, bool svg);
 
 } // namespace attnlab

@@ -1,9 +1,7 @@
 #include "ui/document/examples.h"
 
 #include "core/base/names.h"
-#include "core/files/text_file.h"
 #include "core/formats/scene_file.h"
-#include "core/lesson/lesson_file.h"
 #include "ui/figures/slide.h"
 
 #include <QDir>
@@ -29,6 +27,16 @@ std::string bundledText(const std::string& kind, const std::string& name, const 
 std::string exampleText(const std::string& name)
 {
     return bundledText("example", name, exampleNames());
+}
+
+void checkPageViews(const Lesson& lesson)
+{
+    for (int i = 0; i < sizeOf(lesson.pages); ++i)
+        within(fmt::format("pages[{}]", i), [&page = lesson.pages[i]] {
+            Viewpoint view;
+            figuresOfView(page.view);
+            lookAsPage(view, page, nullptr);
+        });
 }
 
 } // namespace
@@ -58,27 +66,16 @@ Lesson bundledLesson(const std::string& name)
 Lesson lessonFromText(std::string_view json)
 {
     Lesson lesson = parseLesson(json, exampleText);
-    for (int i = 0; i < sizeOf(lesson.pages); ++i)
-        within(fmt::format("pages[{}]", i), [&page = lesson.pages[i]] {
-            Viewpoint view;
-            figuresOfView(page.view);
-            lookAsPage(view, page, nullptr);
-        });
+    checkPageViews(lesson);
     return lesson;
 }
 
-bool isLessonFile(const QString& path)
+SceneOrLesson sceneOrLessonFromText(std::string_view json)
 {
-    if (!path.endsWith(".json", Qt::CaseInsensitive))
-        return false;
-    const std::string text = readText(path.toStdU16String());
-    return within(path.toStdString(), [&] { return isLessonText(text); });
-}
-
-Lesson readLesson(const QString& path)
-{
-    const std::string text = readText(path.toStdU16String());
-    return within(path.toStdString(), [&] { return lessonFromText(text); });
+    SceneOrLesson content = parseSceneOrLesson(json, exampleText);
+    if (const Lesson* lesson = std::get_if<Lesson>(&content))
+        checkPageViews(*lesson);
+    return content;
 }
 
 Scene newScene()

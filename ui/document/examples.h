@@ -1,8 +1,6 @@
 #pragma once
 
-#include "core/lesson/lesson.h"
-
-#include <QString>
+#include "core/lesson/lesson_file.h"
 
 namespace attnlab {
 
@@ -21,8 +19,6 @@ std::vector<std::string> lessonNames();
 Lesson bundledLesson(const std::string& name);
 /// A lesson that may refer to the examples, with its views checked too.
 Lesson lessonFromText(std::string_view json);
-/// Whether a file holds a lesson rather than a scene. Both name the file when they refuse it.
-bool isLessonFile(const QString& path);
-Lesson readLesson(const QString& path);
+SceneOrLesson sceneOrLessonFromText(std::string_view json);
 
 } // namespace attnlab

@@ -26,12 +26,6 @@ std::optional<Scene> previewImport(QWidget* parent, Document& document, const st
     return std::nullopt;
 }
 
-std::optional<Scene> previewFile(QWidget* parent, Document& document, const QString& path, const std::string& key = {})
-{
-    return previewImport(parent, document, QFileInfo(path).fileName().toStdString(), readBytes(path.toStdU16String()),
-                         key);
-}
-
 Scene sceneOrCancelled(std::optional<Scene> scene)
 {
     if (!scene)
@@ -41,9 +35,10 @@ Scene sceneOrCancelled(std::optional<Scene> scene)
 
 } // namespace
 
-Scene importFile(QWidget* parent, Document& document, const QString& path)
+Scene importFile(QWidget* parent, Document& document, const QString& path, std::string bytes)
 {
-    return sceneOrCancelled(previewFile(parent, document, path));
+    return sceneOrCancelled(
+        previewImport(parent, document, QFileInfo(path).fileName().toStdString(), std::move(bytes)));
 }
 
 Scene importClipboard(QWidget* parent, Document& document)
@@ -61,7 +56,8 @@ void loadMatrixFromFile(QWidget* parent, Document& document, const std::string& 
                                      QStringLiteral("Tables and arrays (%1);;All files (*)").arg(weightFilePatterns));
     try {
         if (!path.isEmpty())
-            previewFile(parent, document, path, key);
+            previewImport(parent, document, QFileInfo(path).fileName().toStdString(), readBytes(path.toStdU16String()),
+                          key);
     } catch (const Error& error) {
         emit document.refused(error.what());
     }

@@ -13,7 +13,7 @@ constexpr const char* weightFilePatterns = "*.csv *.tsv *.txt *.npy *.npz *.json
 
 /// A scene of the file's weights. Throws Cancelled if there is none to open, as when the user loads the numbers into a
 /// matrix of the document instead, and an Error that names the file if it cannot be read.
-Scene importFile(QWidget* parent, Document& document, const QString& path);
+Scene importFile(QWidget* parent, Document& document, const QString& path, std::string bytes);
 /// The same for the clipboard's text. A scene that it holds opens without a preview.
 Scene importClipboard(QWidget* parent, Document& document);
 

@@ -1,10 +1,7 @@
 #include "ui/window/scene_files.h"
 
-#include "core/formats/scene_file.h"
-#include "core/formats/weight_file.h"
-#include "ui/document/carried_scene.h"
-#include "ui/document/examples.h"
 #include "ui/document/models.h"
+#include "ui/document/opened_file.h"
 #include "ui/editors/controls.h"
 #include "ui/editors/importing.h"
 
@@ -77,23 +74,19 @@ void SceneFiles::openLesson(const std::function<Lesson()>& load, const QString& 
 
 void SceneFiles::openPath(const QString& path)
 {
-    bool lesson = false;
-    if (!attempt("The file was not opened.", [&] { lesson = isLessonFile(path); }))
+    OpenedFile file;
+    if (!attempt("The file was not opened.", [&] { file = openFile(path); }))
         return;
-    if (lesson)
-        openLesson([&] { return readLesson(path); }, path);
-    else if (isPicturePath(path))
-        attempt("The picture was not opened.", [&] {
-            if (const Page view = carriedView(path); mayDiscard())
-                m_lecture.openView(view);
-        });
-    else if (const QFileInfo file(path);
-             file.isDir() || file.fileName() == "config.json" || path.endsWith(".safetensors", Qt::CaseInsensitive))
+    if (Scene* scene = std::get_if<Scene>(&file))
+        open([&] { return std::move(*scene); }, path);
+    else if (Lesson* lesson = std::get_if<Lesson>(&file))
+        openLesson([&] { return std::move(*lesson); }, path);
+    else if (auto* weights = std::get_if<WeightBytes>(&file))
+        open([&] { return importFile(m_window, m_document, path, std::move(weights->bytes)); });
+    else if (std::holds_alternative<ModelFile>(file))
         open([&] { return sceneForModelFile(path, m_document.scene().setting<std::string>("text", firstSentence)); });
-    else if (isWeightFile(path.toStdU16String()))
-        open([&] { return importFile(m_window, m_document, path); });
-    else
-        open([&] { return readScene(path.toStdU16String()); }, path);
+    else if (mayDiscard())
+        attempt("The picture was not opened.", [&] { m_lecture.openView(std::get<Page>(file)); });
 }
 
 void SceneFiles::askAndOpen()

@@ -10,7 +10,7 @@ Trace savedTrace(const std::string& name)
 {
     ModelLibrary models;
     const Scene scene = readScene(sourcePath("tests/fixtures/saved/scene-" + name + ".json"));
-    EXPECT_THAT(scene.warnings, testing::IsEmpty());
+    EXPECT_THAT(scene.ownKeys, testing::IsEmpty());
     return evaluate(scene, {&models});
 }
 

@@ -1,0 +1,36 @@
+#include "ui/document/opened_file.h"
+
+#include "core/files/text_file.h"
+#include "core/formats/scene_file.h"
+#include "core/formats/weight_file.h"
+#include "ui/document/carried_scene.h"
+#include "ui/document/examples.h"
+
+#include <QFileInfo>
+
+namespace attnlab {
+
+OpenedFile openFile(const QString& path)
+{
+    const QFileInfo file(path);
+    const QString suffix = file.suffix().toLower();
+    if (file.isDir() || suffix == "safetensors")
+        return ModelFile();
+    std::string bytes = readBytes(path.toStdU16String());
+    return within(path.toStdString(), [&]() -> OpenedFile {
+        if (suffix == "png" || suffix == "svg")
+            return carriedView(QByteArray::fromStdString(bytes), suffix == "svg");
+        if (bytes.empty())
+            refuse("the file is empty");
+        if (!isAttnlabJson(bytes))
+            return file.fileName() == "config.json" ? OpenedFile(ModelFile()) : WeightBytes{std::move(bytes)};
+        SceneOrLesson content = sceneOrLessonFromText(utf8Text(bytes));
+        if (Scene* scene = std::get_if<Scene>(&content)) {
+            findModelBeside(path.toStdU16String(), *scene);
+            return std::move(*scene);
+        }
+        return std::get<Lesson>(std::move(content));
+    });
+}
+
+} // namespace attnlab

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "core/lesson/lesson.h"
+
+#include <QString>
+
+namespace attnlab {
+
+/// A trained model's file, or a pretrained model's folder or a file in it. The model library reads it.
+struct ModelFile {};
+
+/// Another tool's numbers, for parseWeightFile, since the user may still say how to read them.
+struct WeightBytes {
+    std::string bytes;
+};
+
+/// A Page is the scene and playhead that a picture carries.
+using OpenedFile = std::variant<Scene, Lesson, Page, ModelFile, WeightBytes>;
+
+/// Sorts a file by its kind, reading and parsing it once. A refusal names the file.
+OpenedFile openFile(const QString& path);
+
+} // namespace attnlab
