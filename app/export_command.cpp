@@ -100,7 +100,7 @@ bool wantsBuild(const ExportRequest& request, const std::string& view, FileForma
 
 void writeBuild(const Build& build, const ExportOptions& options, const QString& path)
 {
-    if (const QStringList paths = exportBuild(build, options, path, progressLines()); paths != QStringList(path))
+    if (const QStringList paths = finishAloud(exportBuild(build, options, path)); paths != QStringList(path))
         fmt::print("{}\n", paths.join('\n').toStdString());
 }
 
@@ -172,7 +172,8 @@ void runExport(const ExportRequest& request)
             exportScene(request, request.input.sceneOf(std::move(content)), path);
             return;
         }
-        const Build build = lessonBuild(*lesson, programEnvironment(), requestedLook(request), request.pagesOnly);
+        const Build build =
+            lessonBuild(*lesson, programEnvironment(), requestedLook(request), request.pagesOnly).finish();
         for (const std::string& warning : build.warnings)
             noteAbout(request.input.name(), warning);
         writeBuild(build, options, path);

@@ -33,7 +33,7 @@ void addWorksheetCommand(CLI::App& app)
             request->score = input->score();
         withoutDisplay([&] {
             replaceFile(path.toStdU16String(), within(input->isGiven() ? input->name() : *output, [&] {
-                            return renderWorksheets(*request, programEnvironment(), progressLines()).toStdString();
+                            return finishAloud(renderWorksheets(*request, programEnvironment())).toStdString();
                         }));
         });
     });

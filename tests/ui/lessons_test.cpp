@@ -36,7 +36,7 @@ protected:
 
 TEST_P(BundledLesson, EveryClaimHoldsAndEveryFieldIsFilled)
 {
-    const Build build = lessonBuild(lesson, lessonEnvironment(), {}, true);
+    const Build build = lessonBuild(lesson, lessonEnvironment(), {}, true).finish();
     for (int i = 0; i < sizeOf(lesson.pages); ++i) {
         const Page& page = lesson.pages[i];
         const Frame frame = build.entries.at(i).frame();
@@ -61,7 +61,7 @@ TEST_P(BundledLesson, EveryClaimHoldsAndEveryFieldIsFilled)
 
 TEST_P(BundledLesson, NoTextIsCutOrBelowAFortiethOfTheScreen)
 {
-    for (const Build::Entry& entry : lessonBuild(lesson, lessonEnvironment(), {}, false).entries)
+    for (const Build::Entry& entry : lessonBuild(lesson, lessonEnvironment(), {}, false).finish().entries)
         for (const QSize& screen : {QSize(1024, 768), QSize(1920, 1080)}) {
             const Frame frame = entry.frame();
             const Slide slide = frame.slide.value_or(Slide());

@@ -61,13 +61,13 @@ TEST_F(Slides, ACancelledExportLeavesNothing)
 {
     const auto moment =
         std::make_shared<const Moment>(std::make_shared<const Trace>(evaluate(example("pooling"))), Viewpoint());
-    const Progress cancelLate = [](int done, int) {
-        if (done == 2)
-            throw Cancelled();
-    };
     for (const char* name : {"a.png", "a.pdf", "a.gif"})
-        EXPECT_THROW(exportBuild(stageBuild(moment, "steps"), {"steps", {200, 150}}, folder.filePath(name), cancelLate),
-                     Cancelled);
+        for (const int last : {2, sizeOf(stageBuild(moment, "steps").entries)}) {
+            Work<QStringList> work =
+                exportBuild(stageBuild(moment, "steps"), {"steps", {200, 150}}, folder.filePath(name));
+            while (work.progress().done < last)
+                ASSERT_TRUE(work.advance());
+        }
     EXPECT_TRUE(files().isEmpty());
 }
 

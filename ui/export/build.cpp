@@ -63,12 +63,12 @@ void addPage(Build& build, const Page& page, const QString& place, const Environ
         build.entries.push_back({[=] { return framed(momentAt(trace, view, position)); }, position > start});
 }
 
-QByteArray renderGif(const Build& build, const ExportOptions& options, const std::function<void(int)>& reached)
+Work<QByteArray> renderGif(const Build& build, const ExportOptions& options)
 {
     const int count = sizeOf(build.entries);
     std::vector<QImage> samples;
     for (int i = count - 1; i >= 0; i -= 1 + count / paletteSamples) {
-        reached(0);
+        co_yield Progress{0, count};
         samples.push_back(renderImage(build.entries[i].frame(), options, {800, 800}));
     }
     GifWriter gif(options.size, samples);
@@ -76,17 +76,17 @@ QByteArray renderGif(const Build& build, const ExportOptions& options, const std
     for (int i = 0; i < count; ++i) {
         const Frame rest = build.entries[i].frame();
         for (int tween = 1; build.entries[i].continues && tween <= gifTweens; ++tween) {
-            reached(i);
+            co_yield Progress{i, count};
             Frame moving = rest;
             moving.earlier = before;
             moving.fraction = QEasingCurve(QEasingCurve::InOutQuad).valueForProgress(tween / (gifTweens + 1.0));
             gif.add(renderImage(moving, options), tweenDelay);
         }
-        reached(i);
+        co_yield Progress{i, count};
         gif.add(renderImage(rest, options), i + 1 < count && build.entries[i + 1].continues ? restDelay : endDelay);
         before = rest.moment;
     }
-    return gif.finish();
+    co_return gif.finish();
 }
 
 QString numberedPath(const QString& path, int number, int count)
@@ -94,6 +94,32 @@ QString numberedPath(const QString& path, int number, int count)
     const QString suffix = "." + QFileInfo(path).suffix();
     const int digits = std::max(2, sizeOf(QString::number(count)));
     return path.chopped(suffix.size()) + "-" + QString::number(number).rightJustified(digits, '0') + suffix;
+}
+
+Work<std::vector<NamedBytes>> renderBuild(const Build& build, ExportOptions options, QString path, FileFormat format)
+{
+    const int count = sizeOf(build.entries);
+    if (format >= FileFormat::Csv || count == 0)
+        refuse("a picture for each stage needs png, svg, pdf or gif, and a scene with stages");
+    options.size = checkedSize(build.entries.back().frame(), options, format);
+    options.transparent = options.transparent && format != FileFormat::Gif;
+    const PaintPage paintPage = [&](const Canvas& canvas, int page) {
+        paintFrame(canvas, build.entries[page].frame(), options, options.size);
+    };
+    std::vector<NamedBytes> files;
+    if (format == FileFormat::Gif || format == FileFormat::Pdf) {
+        Work<QByteArray> whole = format == FileFormat::Gif ? renderGif(build, options)
+                                                           : renderPdf(options.size, build.title, count, paintPage);
+        const QByteArray bytes = co_await whole;
+        files.push_back({path.toStdU16String(), bytes.toStdString()});
+        co_return files;
+    }
+    for (int i = 0; i < count; ++i) {
+        co_yield Progress{i, count};
+        files.push_back({numberedPath(path, i + 1, count).toStdU16String(),
+                         renderFile(build.entries[i].frame(), options, format).toStdString()});
+    }
+    co_return files;
 }
 
 } // namespace
@@ -117,56 +143,30 @@ Build stageBuild(const MomentPtr& moment, const std::string& view, std::optional
     return build;
 }
 
-Build lessonBuild(const Lesson& lesson, const Environment& environment, const Viewpoint& look, bool endsOnly,
-                  const Progress& progress)
+Work<Build> lessonBuild(Lesson lesson, Environment environment, Viewpoint look, bool endsOnly)
 {
     Build build{.title = displayText(lesson.title)};
     const int count = sizeOf(lesson.pages);
     for (int i = 0; i < count; ++i) {
-        if (progress)
-            progress(i, count);
+        co_yield Progress{i, count};
         addPage(build, lesson.pages[i], QStringLiteral("%1 / %2").arg(i + 1).arg(count), environment,
                 {.decimals = look.decimals, .colours = look.colours}, endsOnly);
     }
-    return build;
+    co_return build;
 }
 
-QStringList exportBuild(const Build& build, const ExportOptions& options, const QString& path, const Progress& progress)
+Work<QStringList> exportBuild(Build build, ExportOptions options, QString path)
 {
-    const FileFormat format = formatOf(path);
-    const int count = sizeOf(build.entries);
-    const auto reached = [&](int done) {
-        if (progress)
-            progress(done, count);
-    };
-    QStringList paths;
-    std::vector<NamedBytes> files;
-    const auto add = [&](const QString& name, const QByteArray& bytes) {
-        paths << name;
-        files.push_back({name.toStdU16String(), bytes.toStdString()});
-    };
-    within(path.toStdString(), [&] {
-        if (format >= FileFormat::Csv || count == 0)
-            refuse("a picture for each stage needs png, svg, pdf or gif, and a scene with stages");
-        ExportOptions sized = options;
-        sized.size = checkedSize(build.entries.back().frame(), options, format);
-        sized.transparent = options.transparent && format != FileFormat::Gif;
-        const auto paintPage = [&](const Canvas& canvas, int page) {
-            reached(page);
-            paintFrame(canvas, build.entries[page].frame(), sized, sized.size);
-        };
-        if (format == FileFormat::Gif)
-            add(path, renderGif(build, sized, reached));
-        else if (format == FileFormat::Pdf)
-            add(path, renderPdf(sized.size, build.title, count, paintPage));
-        else
-            for (int i = 0; i < count; ++i) {
-                reached(i);
-                add(numberedPath(path, i + 1, count), renderFile(build.entries[i].frame(), sized, format));
-            }
-    });
+    Work<std::vector<NamedBytes>> rendering = renderBuild(build, std::move(options), path, formatOf(path));
+    while (rendering.advance())
+        co_yield rendering.progress();
+    const std::vector<NamedBytes> files = within(path.toStdString(), [&] { return rendering.finish(); });
+    co_yield Progress{sizeOf(build.entries), sizeOf(build.entries)};
     replaceFiles(files);
-    return paths;
+    QStringList paths;
+    for (const NamedBytes& file : files)
+        paths << QString::fromStdU16String(file.path.u16string());
+    co_return paths;
 }
 
 } // namespace attnlab

@@ -17,17 +17,13 @@ struct Build {
     std::vector<std::string> warnings; ///< about pages that are not as they were meant
 };
 
-/// Told how far the work is. It may throw Cancelled, and then nothing is written.
-using Progress = std::function<void(int done, int total)>;
-
 /// Every stage of a walk at which the view has something to show, or only those of one step.
 Build stageBuild(const MomentPtr& moment, const std::string& view, std::optional<int> step = {});
 /// Each page's range, or with `endsOnly` the end of it. A page that cannot be computed says why in its place.
-Build lessonBuild(const Lesson& lesson, const Environment& environment, const Viewpoint& look, bool endsOnly,
-                  const Progress& progress = {});
+Work<Build> lessonBuild(Lesson lesson, Environment environment, Viewpoint look, bool endsOnly);
 
-/// A PDF or a GIF at `path`, or PNG or SVG files numbered after it: all of them or none. Returns their paths.
-QStringList exportBuild(const Build& build, const ExportOptions& options, const QString& path,
-                        const Progress& progress = {});
+/// A PDF or a GIF at `path`, or PNG or SVG files numbered after it. Returns their paths. Its last slice writes all of
+/// them or none.
+Work<QStringList> exportBuild(Build build, ExportOptions options, QString path);
 
 } // namespace attnlab

@@ -202,9 +202,8 @@ bool ExportDialog::save(const QString& path)
         return true;
     }
     const auto step = m_stages->currentIndex() == 1 ? std::optional(moment->view.playhead.step) : std::nullopt;
-    return withProgress(this, [&](const Progress& progress) {
-        exportBuild(stageBuild(moment, options().view, step), fileOptions(), path, progress);
-    });
+    const auto write = [](Work<QStringList> work) -> Work<> { co_await work; };
+    return withProgress(this, write(exportBuild(stageBuild(moment, options().view, step), fileOptions(), path)));
 }
 
 } // namespace attnlab

@@ -4,7 +4,7 @@
 
 namespace attnlab {
 
-bool withProgress(QWidget* parent, const std::function<void(const Progress&)>& work)
+bool withProgress(QWidget* parent, Work<> work)
 {
     QProgressDialog dialog("Exporting…", "Cancel", 0, 0, parent);
     dialog.setObjectName("exporting");
@@ -13,20 +13,17 @@ bool withProgress(QWidget* parent, const std::function<void(const Progress&)>& w
     dialog.reset(); // or it would show itself on a timer
     QElapsedTimer clock;
     clock.start();
-    try {
-        work([&](int done, int total) {
-            if (clock.elapsed() > 300 && !dialog.wasCanceled()) {
-                dialog.show();
-                dialog.setMaximum(total);
-                dialog.setValue(done);
-                QCoreApplication::processEvents();
-            }
-            if (dialog.wasCanceled())
-                throw Cancelled();
-        });
-    } catch (const Cancelled&) {
-        return false;
+    while (work.advance()) {
+        if (clock.elapsed() > 300) {
+            dialog.show();
+            dialog.setMaximum(work.progress().total);
+            dialog.setValue(work.progress().done);
+            QCoreApplication::processEvents();
+        }
+        if (dialog.wasCanceled())
+            return false;
     }
+    work.finish();
     return true;
 }
 

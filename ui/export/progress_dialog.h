@@ -7,6 +7,6 @@ class QWidget;
 namespace attnlab {
 
 /// Runs an export. If it is slow, a dialog shows how far it is. False if the user cancels it there.
-bool withProgress(QWidget* parent, const std::function<void(const Progress&)>& work);
+bool withProgress(QWidget* parent, Work<> work);
 
 } // namespace attnlab

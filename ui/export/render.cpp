@@ -13,6 +13,7 @@
 #include <QMimeData>
 #include <QPdfWriter>
 #include <QSvgGenerator>
+#include <qcustomplot.h>
 
 namespace attnlab {
 namespace {
@@ -114,8 +115,7 @@ QImage renderImage(const Frame& frame, const ExportOptions& options, const QSize
     return image;
 }
 
-QByteArray renderPdf(const QSize& size, const QString& title, int pages,
-                     const std::function<void(const Canvas&, int page)>& paint)
+Work<QByteArray> renderPdf(QSize size, QString title, int pages, PaintPage paint)
 {
     QBuffer buffer;
     buffer.open(QIODevice::WriteOnly);
@@ -125,14 +125,15 @@ QByteArray renderPdf(const QSize& size, const QString& title, int pages,
     writer.setPageMargins({});
     writer.setCreator("Attention Lab");
     writer.setTitle(title);
-    paintOn(writer, [&](const Canvas& canvas) {
-        for (int page = 0; page < pages; ++page) {
-            if (page > 0)
-                writer.newPage();
-            paint(canvas, page);
-        }
-    });
-    return buffer.data();
+    QCPPainter painter(&writer);
+    for (int page = 0; page < pages; ++page) {
+        co_yield Progress{page, pages};
+        if (page > 0)
+            writer.newPage();
+        paint({painter, painter}, page);
+    }
+    painter.end();
+    co_return buffer.data();
 }
 
 QByteArray renderFile(const Frame& frame, const ExportOptions& options, FileFormat format)
@@ -142,7 +143,8 @@ QByteArray renderFile(const Frame& frame, const ExportOptions& options, FileForm
         return renderSvg(frame, options, size);
     if (format == FileFormat::Pdf)
         return renderPdf(size, options.heatmap.title, 1,
-                         [&](const Canvas& canvas, int) { paintFrame(canvas, frame, options, size); });
+                         [&](const Canvas& canvas, int) { paintFrame(canvas, frame, options, size); })
+            .finish();
     if (format >= FileFormat::Csv)
         return renderNumbers(*frame.moment, format);
     QImage image = renderImage(frame, options);

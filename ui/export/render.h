@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/work.h"
 #include "ui/export/frame.h"
 
 #include <QImage>
@@ -24,9 +25,9 @@ QSize checkedSize(const Frame& frame, const ExportOptions& options, FileFormat f
 QImage renderImage(const Frame& frame, const ExportOptions& options, const QSize& within = {});
 /// Any format but GIF.
 QByteArray renderFile(const Frame& frame, const ExportOptions& options, FileFormat format);
+using PaintPage = std::function<void(const Canvas&, int page)>;
 /// A PDF of `pages` pages of `size` points.
-QByteArray renderPdf(const QSize& size, const QString& title, int pages,
-                     const std::function<void(const Canvas&, int page)>& paint);
+Work<QByteArray> renderPdf(QSize size, QString title, int pages, PaintPage paint);
 
 /// The suffix picks the format. Throws Error, leaving any old file whole.
 void exportFile(const Frame& frame, const ExportOptions& options, const QString& path);

@@ -115,11 +115,13 @@ void WorksheetDialog::refresh()
 void WorksheetDialog::chooseFile()
 {
     const QString path = askSavePath(this, "Save the worksheet", "worksheet.pdf", "PDF (*.pdf)");
-    const auto write = [&](const Progress& progress) {
-        replaceFile(path.toStdU16String(),
-                    renderWorksheets(request(), m_document.environment(), progress).toStdString());
+    const auto write = [&](Work<QByteArray> work) -> Work<> {
+        const QByteArray bytes = co_await work;
+        replaceFile(path.toStdU16String(), bytes.toStdString());
     };
-    attempt([&] { return !path.isEmpty() && withProgress(this, write); });
+    attempt([&] {
+        return !path.isEmpty() && withProgress(this, write(renderWorksheets(request(), m_document.environment())));
+    });
 }
 
 } // namespace

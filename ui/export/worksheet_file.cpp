@@ -6,7 +6,7 @@
 
 namespace attnlab {
 
-QByteArray renderWorksheets(const WorksheetRequest& request, const Environment& environment, const Progress& progress)
+Work<QByteArray> renderWorksheets(WorksheetRequest request, Environment environment)
 {
     if (request.scene) // a scene that is too large is refused before any variant is drawn
         exerciseStep(evaluate(*request.scene, environment), request.step);
@@ -17,6 +17,7 @@ QByteArray renderWorksheets(const WorksheetRequest& request, const Environment& 
     std::vector<Picture> pages;
     std::vector<Picture> answers;
     for (int i = 0; i < sizeOf(scenes); ++i) {
+        co_yield Progress{};
         const Worksheet worksheet = makeWorksheet(evaluate(scenes[i], environment), request.step, request.blanks);
         const QString label = scenes.size() > 1 ? QStringLiteral("Variant %1").arg(i + 1) : QString();
         const ThemeScope theme(Theme::Grey);
@@ -24,12 +25,12 @@ QByteArray renderWorksheets(const WorksheetRequest& request, const Environment& 
         std::ranges::move(answerPages(worksheet, label), std::back_inserter(answers));
     }
     std::ranges::move(answers, std::back_inserter(pages));
-    return renderPdf(worksheetPaper, "Attention worksheet", sizeOf(pages), [&](const Canvas& canvas, int page) {
-        if (progress)
-            progress(page, sizeOf(pages));
+    const PaintPage paintPage = [&](const Canvas& canvas, int page) {
         const ThemeScope theme(Theme::Grey);
         paintPicture(canvas.painter, pages[page]);
-    });
+    };
+    Work<QByteArray> pdf = renderPdf(worksheetPaper, "Attention worksheet", sizeOf(pages), paintPage);
+    co_return co_await pdf;
 }
 
 } // namespace attnlab

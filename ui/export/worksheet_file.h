@@ -14,7 +14,6 @@ struct WorksheetRequest {
 };
 
 /// A PDF of all the exercises, followed by all the answer keys.
-QByteArray renderWorksheets(const WorksheetRequest& request, const Environment& environment,
-                            const Progress& progress = {});
+Work<QByteArray> renderWorksheets(WorksheetRequest request, Environment environment);
 
 } // namespace attnlab

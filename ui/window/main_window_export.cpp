@@ -83,13 +83,15 @@ void MainWindow::copyCurrentFigure()
 void MainWindow::exportLesson(bool endsOnly)
 {
     const QString path = askSavePath(this, "Export the lesson", "lesson.pdf", "PDF (*.pdf)");
-    const auto work = [&](const Progress& progress) {
-        const Build build = lessonBuild(m_lecture.withLiveEdits(), m_document.environment(), m_player.moment()->view,
-                                        endsOnly, progress);
-        exportBuild(build, {.preset = m_export ? m_export->preset : 0}, path, progress);
+    const auto work = [&]() -> Work<> {
+        Work<Build> pages =
+            lessonBuild(m_lecture.withLiveEdits(), m_document.environment(), m_player.moment()->view, endsOnly);
+        const Build build = co_await pages;
+        Work<QStringList> writing = exportBuild(build, {.preset = m_export ? m_export->preset : 0}, path);
+        co_await writing;
     };
     m_files.attempt("The lesson was not exported.", [&] {
-        if (!path.isEmpty() && withProgress(this, work))
+        if (!path.isEmpty() && withProgress(this, work()))
             announce("Exported", false);
     });
 }
