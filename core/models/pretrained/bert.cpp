@@ -16,7 +16,7 @@ Network bertNetwork(const ModelConfig& config, MappedTensors& tensors)
     const int hidden = config.integer("intermediate_size", 1, mostUnits);
     const int heads = headCountOf(config, "num_attention_heads", width);
     const auto linear = [&](const std::string& name, int in, int out) {
-        return Linear{tensors.matrix(name + ".weight", out, in), tensors.vector(name + ".bias", out)};
+        return linearLayer(tensors.matrix(name + ".weight", out, in), tensors.vector(name + ".bias", out));
     };
     const auto norm = [&](const std::string& at) {
         const bool greek = tensors.contains(at + "LayerNorm.gamma"); // as in the first release

@@ -15,7 +15,9 @@ Network gpt2Network(const ModelConfig& config, MappedTensors& tensors)
     const int vocabulary = config.integer("vocab_size", 1, mostUnits);
     const int heads = headCountOf(config, "n_head", width);
     const auto linear = [&](const std::string& name, int in, int out) {
-        return Linear{tensors.matrix(name + ".weight", in, out), tensors.vector(name + ".bias", out), false};
+        return Affine<float>{.weights = tensors.matrix(name + ".weight", in, out),
+                             .bias = tensors.vector(name + ".bias", out),
+                             .threaded = true};
     };
     const auto norm = [&](const std::string& name) {
         return LayerNorm{tensors.vector(name + ".weight", width), tensors.vector(name + ".bias", width),
@@ -32,15 +34,15 @@ Network gpt2Network(const ModelConfig& config, MappedTensors& tensors)
                        .norm = norm(root + "ln_f")};
     for (int i = 0; i < config.integer("n_layer", 1, mostLayers); ++i) {
         const std::string at = fmt::format("{}h.{}.", root, i);
-        const Linear qkv = linear(at + "attn.c_attn", width, 3 * width);
+        const Affine<float> qkv = linear(at + "attn.c_attn", width, 3 * width);
         network.decoder.layers.push_back(
             {{norm(at + "ln_1"), qkv.slice(0, width), qkv.slice(width, width), qkv.slice(2 * width, width),
               linear(at + "attn.c_proj", width, width), qkv},
              {norm(at + "ln_2"), linear(at + "mlp.c_fc", width, hidden), linear(at + "mlp.c_proj", hidden, width),
               activationOf(config, "activation_function", "gelu_new")}});
     }
-    network.output = {config.flag("tie_word_embeddings", true) ? network.decoder.tokens
-                                                               : tensors.matrix("lm_head.weight", vocabulary, width)};
+    const bool tied = config.flag("tie_word_embeddings", true);
+    network.output = linearLayer(tied ? network.decoder.tokens : tensors.matrix("lm_head.weight", vocabulary, width));
     return network;
 }
 

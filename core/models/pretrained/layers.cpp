@@ -3,35 +3,12 @@
 #include "core/kernels/kernels.h"
 #include "core/kernels/tasks.h"
 
-#include <omp.h>
-
 #include <cmath>
 #include <numbers>
 #include <numeric>
 
 namespace attnlab {
 namespace {
-
-/// Multiplications below which threads cost more than they give.
-constexpr double sharedProductFrom = 1e5;
-/// A multiple of every kernel's panel width.
-constexpr int outputsPerPanel = 64;
-
-/// y += x·W for one row. A thread takes whole rows of W, which it can read in one sweep. The number of parts is fixed,
-/// so that the rounding does not depend on the threads.
-void addRowInParts(MatrixSpan<const float> x, MatrixSpan<const float> weights, std::span<float> y, bool shared)
-{
-    constexpr int parts = 4;
-    FloatMatrix sums(parts, weights.cols);
-    forEachTask(parts, shared, [&](int part) {
-        const int first = part * x.cols / parts;
-        const int count = (part + 1) * x.cols / parts - first;
-        kernels<float>().multiplyAdd(x.middleCols(first, count), weights.middleRows(first, count),
-                                     sums.span().middleRows(part, 1), Transpose::None, 1);
-    });
-    for (int part = 0; part < parts; ++part)
-        kernels<float>().addScaled(y.data(), sums.row(part).data(), sizeOf(y), 1);
-}
 
 void activateRow(Activation activation, std::span<float> row)
 {
@@ -58,32 +35,9 @@ void activateRow(Activation activation, std::span<float> row)
 
 } // namespace
 
-Linear Linear::slice(int first, int count) const
+Affine<float> linearLayer(MatrixSpan<const float> weights, std::vector<float> bias)
 {
-    return {outByIn ? weights.middleRows(first, count) : weights.middleCols(first, count),
-            bias.empty() ? bias : std::vector<float>(bias.begin() + first, bias.begin() + first + count), outByIn};
-}
-
-FloatMatrix Linear::operator()(ConstSpan<float> x) const
-{
-    FloatMatrix y(x.rows, outputs());
-    for (int r = 0; r < x.rows; ++r)
-        std::copy(bias.begin(), bias.end(), y.row(r).begin());
-    const bool shared = 1.0 * x.rows * x.cols * outputs() >= sharedProductFrom;
-    if (x.rows == 1 && !outByIn) {
-        addRowInParts(x, weights, y.values(), shared);
-        return y;
-    }
-    const int threads = shared ? omp_get_max_threads() : 1;
-    const int share = ((outputs() - 1) / (threads * outputsPerPanel) + 1) * outputsPerPanel;
-    forEachTask((outputs() - 1) / share + 1, shared, [&](int task) {
-        const int first = task * share;
-        const int count = std::min(share, y.cols() - first);
-        kernels<float>().multiplyAdd(x, outByIn ? weights.middleRows(first, count) : weights.middleCols(first, count),
-                                     y.span().middleCols(first, count), outByIn ? Transpose::Right : Transpose::None,
-                                     1);
-    });
-    return y;
+    return {.weights = weights, .bias = std::move(bias), .outByIn = true, .threaded = true};
 }
 
 FloatMatrix LayerNorm::operator()(FloatMatrix x) const
@@ -104,9 +58,7 @@ FloatMatrix LayerNorm::operator()(FloatMatrix x) const
 FloatMatrix FeedForward::operator()(const FloatMatrix& x) const
 {
     FloatMatrix hidden = up(x);
-#pragma omp parallel for if (hidden.rows() > 8)
-    for (int r = 0; r < hidden.rows(); ++r)
-        activateRow(activation, hidden.row(r));
+    forEachTask(hidden.rows(), hidden.rows() > 8, [&](int r) { activateRow(activation, hidden.row(r)); });
     if (gated) {
         const FloatMatrix factors = (*gated)(x);
         std::transform(hidden.values().begin(), hidden.values().end(), factors.values().begin(),

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/base/matrix.h"
+#include "core/models/affine.h"
 
 #include <optional>
 
@@ -8,19 +8,8 @@
 
 namespace attnlab {
 
-/// y = x·W + b
-struct Linear {
-    MatrixSpan<const float> weights;
-    std::vector<float> bias; ///< empty for none
-    bool outByIn = true;     ///< W is stored transposed, as PyTorch does
-
-    int outputs() const { return outByIn ? weights.rows : weights.cols; }
-    float weight(int input, int output) const { return outByIn ? weights(output, input) : weights(input, output); }
-    /// The same map with only some of its outputs.
-    Linear slice(int first, int count) const;
-    /// Divides the work among OpenMP threads.
-    FloatMatrix operator()(ConstSpan<float> x) const;
-};
+/// Threaded, with W as PyTorch stores it: out × in.
+Affine<float> linearLayer(MatrixSpan<const float> weights, std::vector<float> bias = {});
 
 /// y = gain ⊙ (x − mean)/√(variance + ε) + shift. Without a shift it is T5's, which takes the mean as 0.
 struct LayerNorm {
@@ -36,21 +25,22 @@ enum class Activation { Relu, Gelu, GeluByTanh };
 /// y = down(f(up(x))), or down(f(up(x)) ⊙ gated(x))
 struct FeedForward {
     LayerNorm norm;
-    Linear up;
-    Linear down;
+    Affine<float> up;
+    Affine<float> down;
     Activation activation = Activation::Relu;
-    std::optional<Linear> gated;
+    std::optional<Affine<float>> gated;
 
     FloatMatrix operator()(const FloatMatrix& x) const;
 };
 
 struct AttentionLayer {
     LayerNorm norm;
-    Linear query;
-    Linear key;
-    Linear value;
-    Linear output;
-    std::optional<Linear> together; ///< [query key value], if they are stored as one matrix, which is quicker to read
+    Affine<float> query;
+    Affine<float> key;
+    Affine<float> value;
+    Affine<float> output;
+    std::optional<Affine<float>>
+        together; ///< [query key value], if they are stored as one matrix, which is quicker to read
 };
 
 /// T5's score bias: a learned number for each head and each bucket of distances (Raffel et al. 2020).

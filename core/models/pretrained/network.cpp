@@ -46,39 +46,56 @@ FloatMatrix attendInLayer(const Network& network, Part part, int layer, const Fl
 
     const int width = network.headWidth;
     FloatMatrix contexts(x.rows(), network.heads * width);
+    std::vector<FloatMatrix> attended(network.heads);
     forEachTask(network.heads, x.rows() >= rowsThatRepayThreads, [&](int head) {
-        if (state.headsOff.contains({part, layer, head}))
-            return;
         const auto ofHead = [&](FloatMatrix& all) { return all.span().middleCols(head * width, width); };
-        FloatMatrix attended(x.rows(), memory.keys.rows());
+        attended[head] = FloatMatrix(x.rows(), memory.keys.rows());
         Attention<float>(network.headOptions({part, layer, head}, past, x.rows(), memory.keys.rows()), width,
                          ofHead(memory.keys), ofHead(memory.values))
-            .attendInto(ofHead(memory.queries).middleRows(past, x.rows()), 0, attended.span(), ofHead(contexts));
+            .attendInto(ofHead(memory.queries).middleRows(past, x.rows()), 0, attended[head].span(), ofHead(contexts));
+        if (state.headsOff.contains({part, layer, head}))
+            for (int r = 0; r < x.rows(); ++r)
+                std::fill_n(&ofHead(contexts)(r, 0), width, 0.0F);
     });
+    for (int head = 0; head < network.heads; ++head)
+        state.weightBlocks[{part, layer, head}].push_back(std::move(attended[head]));
     return weights.output(contexts);
 }
 
-FloatMatrix runStack(const Network& network, Part part, std::span<const int> tokens, NetworkState& state,
-                     const std::stop_token& stop)
+Work<FloatMatrix> runStack(const Network& network, Part part, const std::vector<int>& tokens, NetworkState& state)
 {
     const Stack& stack = network.stack(part);
-    FloatMatrix x = embedded(stack, tokens, state.layers.contains(part) ? state.layers[part][0].queries.rows() : 0);
-    if (!stack.normFirst)
-        x = stack.norm(x);
-    const auto addResidual = [&](const LayerNorm& norm, const auto& sublayer) {
-        if (stop.stop_requested())
-            throw Cancelled();
-        x = stack.normFirst ? sumOf(sublayer(norm(x)), x) : norm(sumOf(sublayer(x), x));
+    const int past = state.layers.contains(part) ? state.layers[part][0].queries.rows() : 0;
+    const FloatMatrix embeddings = embedded(stack, tokens, past);
+    FloatMatrix x = stack.normFirst ? embeddings : stack.norm(embeddings);
+    const auto record = [&](int layer, Sublayer sublayer, const FloatMatrix& added) {
+        if (state.recorder)
+            state.recorder({part, layer, sublayer, past, added, x});
     };
+    const auto addResidual = [&](int layer, Sublayer sublayer, const LayerNorm& norm, const auto& f) {
+        const FloatMatrix added = stack.normFirst ? f(norm(x)) : f(x);
+        x = stack.normFirst ? sumOf(std::move(x), added) : norm(sumOf(std::move(x), added));
+        record(layer, sublayer, added);
+    };
+
+    record(0, Sublayer::Embedding, embeddings);
     for (int i = 0; i < sizeOf(stack.layers); ++i) {
         const TransformerLayer& layer = stack.layers[i];
-        addResidual(layer.self.norm, [&](const FloatMatrix& in) { return attendInLayer(network, part, i, in, state); });
-        if (layer.cross)
-            addResidual(layer.cross->norm,
+        addResidual(i, Sublayer::SelfAttention, layer.self.norm,
+                    [&](const FloatMatrix& in) { return attendInLayer(network, part, i, in, state); });
+        co_yield state.progress;
+        if (layer.cross) {
+            addResidual(i, Sublayer::CrossAttention, layer.cross->norm,
                         [&](const FloatMatrix& in) { return attendInLayer(network, Part::Cross, i, in, state); });
-        addResidual(layer.feedForward.norm, layer.feedForward);
+            co_yield state.progress;
+        }
+        addResidual(i, Sublayer::FeedForward, layer.feedForward.norm, layer.feedForward);
+        ++state.progress.done;
+        co_yield state.progress;
     }
-    return stack.normFirst ? stack.norm(x) : x;
+    if (stack.normFirst)
+        x = stack.norm(std::move(x));
+    co_return x;
 }
 
 } // namespace
@@ -125,17 +142,18 @@ AttentionOptions Network::headOptions(HeadId id, int firstQuery, int queries, in
     return options;
 }
 
-void Network::encode(std::span<const int> tokens, NetworkState& state, const std::stop_token& stop) const
+Work<> Network::encode(std::vector<int> tokens, NetworkState& state) const
 {
-    state.encoded = runStack(*this, Part::Encoder, tokens, state, stop);
+    state.encoded = co_await runStack(*this, Part::Encoder, tokens, state);
 }
 
-FloatMatrix Network::decode(std::span<const int> tokens, NetworkState& state, const std::stop_token& stop) const
+Work<FloatMatrix> Network::decode(std::vector<int> tokens, NetworkState& state) const
 {
-    FloatMatrix last = runStack(*this, Part::Decoder, tokens, state, stop).middleRows(sizeOf(tokens) - 1, 1);
+    const FloatMatrix states = co_await runStack(*this, Part::Decoder, tokens, state);
+    FloatMatrix last = states.middleRows(states.rows() - 1, 1);
     for (float& value : last.values())
         value *= outputScale;
-    return last;
+    co_return last;
 }
 
 } // namespace attnlab

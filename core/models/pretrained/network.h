@@ -1,9 +1,12 @@
 #pragma once
 
 #include "core/attention/attention.h"
+#include "core/base/work.h"
 #include "core/models/pretrained/layers.h"
 
 #include <array>
+#include <functional>
+#include <map>
 #include <set>
 
 // One forward pass for every family. A family's file only says which tensor is which part.
@@ -52,11 +55,28 @@ struct LayerMemory {
     FloatMatrix values;
 };
 
+enum class Sublayer { Embedding, SelfAttention, CrossAttention, FeedForward };
+
+/// The residual stream just after something was added to it. The numbers last only as long as the recorder's call.
+struct ResidualSum {
+    Part part = Part::Encoder; ///< the encoder or the decoder
+    int layer = 0;             ///< 0 for the embedding too
+    Sublayer sublayer = Sublayer::Embedding;
+    int firstPosition = 0; ///< of the token in the first row
+    MatrixSpan<const float> added;
+    MatrixSpan<const float> stream; ///< as the next sublayer finds it
+};
+using ResidualRecorder = std::function<void(const ResidualSum&)>;
+
 /// All that a network keeps while it reads and writes.
 struct NetworkState {
     std::set<HeadId> headsOff; ///< their contexts are replaced by zeros
+    ResidualRecorder recorder; ///< optional
+    Progress progress;         ///< in passes through a layer
     FloatMatrix encoded;
     std::map<Part, std::vector<LayerMemory>> layers;
+    /// One block for each pass: its new queries × the keys that there were by then.
+    std::map<HeadId, std::vector<FloatMatrix>> weightBlocks;
 };
 
 struct Network {
@@ -66,7 +86,7 @@ struct Network {
     int headWidth = 0;
     bool scalesScores = true;
     int maxTokens = 0;
-    Linear output;         ///< a decoder's final state to one score per token
+    Affine<float> output;  ///< a decoder's final state to one score per token
     float outputScale = 1; ///< on that state
     int startToken = -1;   ///< the first input of a decoder that follows an encoder
     int stopToken = -1;
@@ -80,10 +100,10 @@ struct Network {
     /// earlier ones: it sees every key in the cache, so it needs no mask.
     AttentionOptions headOptions(HeadId id, int firstQuery, int queries, int keys) const;
 
-    /// Both throw Cancelled if asked to stop.
-    void encode(std::span<const int> tokens, NetworkState& state, const std::stop_token& stop) const;
+    /// Both pause after each sublayer.
+    Work<> encode(std::vector<int> tokens, NetworkState& state) const;
     /// Takes a whole prompt first, then one token at a time. Returns the last token's final state, scaled for `output`.
-    FloatMatrix decode(std::span<const int> tokens, NetworkState& state, const std::stop_token& stop) const;
+    Work<FloatMatrix> decode(std::vector<int> tokens, NetworkState& state) const;
 };
 
 } // namespace attnlab

@@ -12,7 +12,7 @@ Stack t5Stack(const ModelConfig& config, MappedTensors& tensors, const Network& 
     const int hidden = config.integer("d_ff", 1, mostUnits);
     const int inner = network.heads * network.headWidth;
     const auto linear = [&](const std::string& name, int in, int out) {
-        return Linear{tensors.matrix(name + ".weight", out, in)};
+        return linearLayer(tensors.matrix(name + ".weight", out, in));
     };
     const auto norm = [&](const std::string& name) {
         return LayerNorm{
@@ -62,9 +62,9 @@ Network t5Network(const ModelConfig& config, MappedTensors& tensors)
 
     const MatrixSpan<const float> tokens = network.decoder.tokens;
     const bool tied = config.flag("tie_word_embeddings", true);
-    network.output = {tied && !tensors.contains("lm_head.weight")
-                          ? tokens
-                          : tensors.matrix("lm_head.weight", tokens.rows, tokens.cols)};
+    network.output = linearLayer(tied && !tensors.contains("lm_head.weight")
+                                     ? tokens
+                                     : tensors.matrix("lm_head.weight", tokens.rows, tokens.cols));
     if (config.flag("scale_decoder_outputs", tied))
         network.outputScale = 1 / std::sqrt(static_cast<float>(tokens.cols));
     network.startToken = config.integer("decoder_start_token_id", 0, tokens.rows - 1, 0);

@@ -14,6 +14,21 @@ constexpr int usualContinuation = 20;
 /// No real text this long fits a model, so it is refused without the wait for its tokens.
 constexpr std::size_t longestTextBytes = std::size_t{1} << 18U;
 
+/// One block below the other, with zeros to the right of the narrower ones.
+FloatMatrix stackedBlocks(std::vector<FloatMatrix> blocks)
+{
+    if (blocks.size() == 1)
+        return std::move(blocks.front());
+    int rows = 0;
+    for (const FloatMatrix& block : blocks)
+        rows += block.rows();
+    FloatMatrix whole(rows, blocks.back().cols());
+    for (int row = 0; const FloatMatrix& block : blocks)
+        for (int r = 0; r < block.rows(); ++r)
+            std::copy_n(block.row(r).begin(), block.cols(), whole.row(row++).begin());
+    return whole;
+}
+
 } // namespace
 
 std::vector<int> TransformerRun::output() const
@@ -78,76 +93,84 @@ int Transformer::stepLimit(const std::vector<int>& input, int maxSteps) const
     return std::min(maxSteps > 0 ? maxSteps : usual, tokenLimit() - (crosses() ? 0 : sizeOf(input)));
 }
 
-std::vector<int> Transformer::searchBeam(const std::vector<int>& input, int width) const
+/// For `read` tokens in the encoder and `decoded` in the decoder.
+void Transformer::checkRunSize(int read, int decoded) const
 {
-    struct Candidate {
-        std::vector<int> tokens; ///< after the start token
-        double logProbability = 0;
-        std::shared_ptr<const NetworkState> state; ///< before the last token was read
-
-        double perToken() const { return logProbability / sizeOf(tokens); }
-    };
-    const auto encoded = std::make_shared<NetworkState>();
-    m_network.encode(input, *encoded, {});
-    encoded->layers.clear(); // only its result is needed, and each candidate copies the state
-    std::vector<Candidate> open{{{}, 0, encoded}};
-    std::vector<Candidate> finished;
-    for (int step = 0; step < stepLimit(input, 0) && sizeOf(finished) < width; ++step) {
-        std::vector<Candidate> longer;
-        for (const Candidate& candidate : open) {
-            const auto state = std::make_shared<NetworkState>(*candidate.state);
-            const std::array last{step == 0 ? m_network.startToken : candidate.tokens.back()};
-            for (const TokenChoice& next : choose(m_network.decode(last, *state, {}), width, nullptr).likeliest) {
-                longer.push_back({candidate.tokens, candidate.logProbability + std::log(next.probability), state});
-                longer.back().tokens.push_back(next.id);
-            }
-        }
-        std::stable_sort(longer.begin(), longer.end(),
-                         [](const Candidate& a, const Candidate& b) { return a.logProbability > b.logProbability; });
-        longer.resize(std::min(sizeOf(longer), width - sizeOf(finished)));
-        open.clear();
-        for (Candidate& candidate : longer)
-            (candidate.tokens.back() == m_network.stopToken ? finished : open).push_back(std::move(candidate));
+    const std::uintmax_t heads = m_network.heads;
+    const std::uintmax_t inner = heads * m_network.headWidth;
+    std::uintmax_t bytes = 0;
+    for (const Part part : allParts) {
+        const std::uintmax_t queries = part == Part::Encoder ? read : decoded;
+        const std::uintmax_t keys = part == Part::Decoder ? decoded : read;
+        const std::uintmax_t vectors = queries * (m_network.stack(part).tokens.cols + inner) + 2 * keys * inner;
+        bytes += sizeof(float) * m_network.layerCount(part) * (heads * queries * keys + vectors);
     }
-    const std::vector<Candidate>& ends = finished.empty() ? open : finished;
-    return std::max_element(ends.begin(), ends.end(),
-                            [](const Candidate& a, const Candidate& b) { return a.perToken() < b.perToken(); })
-        ->tokens;
+    if (bytes > limits::traceBytes)
+        refuse("{} heads over {} tokens need {} MB, past the limit of {} GB for a scene", m_network.allHeads().size(),
+               std::max(read, decoded), bytes >> 20U, limits::traceBytes >> 30U);
 }
 
-void Transformer::write(TransformerRun& run, const TransformerOptions& options, const std::stop_token& stop) const
+Beam Transformer::searchOutputs(const std::vector<int>& input, int width) const
+{
+    NetworkState read;
+    m_network.encode(input, read).finish();
+    const auto extend = [this](NetworkState& state, int /*step*/, const Piece* last, int count) {
+        FloatMatrix final = m_network.decode({last != nullptr ? last->id : m_network.startToken}, state).finish();
+        state.weightBlocks.clear(); // each candidate copies the state
+        std::vector<Continuation> continuations;
+        for (const TokenChoice& next : choose(std::move(final), count, nullptr).likeliest)
+            continuations.push_back({{next.id, m_tokenizer->piece(next.id)}, std::log(next.probability)});
+        return continuations;
+    };
+    return searchBeam(NetworkState{.encoded = std::move(read.encoded)},
+                      {width, stepLimit(input, 0), m_network.stopToken}, extend)
+        .finish();
+}
+
+Work<> Transformer::write(TransformerRun& run, const TransformerOptions& options) const
 {
     const int steps = stepLimit(run.input, options.maxSteps);
-    const auto feed = [&](const std::vector<int>& tokens) {
-        run.decoderInput.insert(run.decoderInput.end(), tokens.begin(), tokens.end());
-        return m_network.decode(tokens, run.state, stop);
-    };
-    FloatMatrix state = feed(crosses() ? std::vector{m_network.startToken} : run.input);
+    std::vector<int> next = crosses() ? std::vector{m_network.startToken} : run.input;
     for (int step = 0; step < steps && !run.stopped; ++step) {
+        run.decoderInput.insert(run.decoderInput.end(), next.begin(), next.end());
+        FloatMatrix state = co_await m_network.decode(next, run.state);
         const auto forced = options.forcedWords.find(step);
         run.written.push_back(
-            choose(state, likeliestTokens, forced == options.forcedWords.end() ? nullptr : &forced->second));
-        const int id = run.written.back().chosen.id;
-        run.stopped = id == m_network.stopToken;
-        // A continued text has a row for every token, so its last token is read too.
-        if (!crosses() || (!run.stopped && step + 1 < steps))
-            state = feed({id});
+            choose(std::move(state), likeliestTokens, forced == options.forcedWords.end() ? nullptr : &forced->second));
+        next = {run.written.back().chosen.id};
+        run.stopped = next.front() == m_network.stopToken;
+    }
+    if (!crosses()) { // a continued text has a row for every token, so its last token is read too
+        run.decoderInput.insert(run.decoderInput.end(), next.begin(), next.end());
+        co_await m_network.decode(next, run.state);
     }
     const std::string text = m_tokenizer->decode(run.output());
     run.text = crosses() ? trimmed(text) : text;
 }
 
-TransformerRun Transformer::run(std::string_view text, const TransformerOptions& options,
-                                const std::stop_token& stop) const
+Work<TransformerRun> Transformer::run(std::string text, TransformerOptions options) const
 {
-    TransformerRun run{.input = checkedTokens(text), .state = {.headsOff = options.headsOff}};
+    TransformerRun run{.input = checkedTokens(text)};
     if (run.input.empty()) // GPT-2 saw its stop token before the start of every text
         run.input = {std::min(m_network.stopToken, m_network.decoder.tokens.rows - 1)};
-    if (m_network.layerCount(Part::Encoder) > 0)
-        m_network.encode(run.input, run.state, stop);
-    if (m_network.layerCount(Part::Decoder) > 0)
-        write(run, options, stop);
-    return run;
+    const int encoderLayers = m_network.layerCount(Part::Encoder);
+    const int decoderLayers = m_network.layerCount(Part::Decoder);
+    const int steps = decoderLayers > 0 ? stepLimit(run.input, options.maxSteps) : 0;
+    checkRunSize(sizeOf(run.input), steps + (crosses() ? 0 : sizeOf(run.input)));
+
+    run.state.headsOff = options.headsOff;
+    run.state.recorder = options.recorder;
+    run.state.progress.total = encoderLayers + decoderLayers * (crosses() ? steps : steps + 1);
+    if (encoderLayers > 0)
+        co_await m_network.encode(run.input, run.state);
+    if (decoderLayers > 0)
+        co_await write(run, options);
+    for (auto& head : run.state.weightBlocks) {
+        run.weights[head.first] = stackedBlocks(std::move(head.second));
+        co_yield run.state.progress;
+    }
+    run.state.weightBlocks.clear();
+    co_return run;
 }
 
 TransformerRun Transformer::translate(std::string_view english, int beamWidth) const
@@ -157,9 +180,9 @@ TransformerRun Transformer::translate(std::string_view english, int beamWidth) c
     const std::string text = std::string(translationPrefix).append(english);
     TransformerOptions options;
     if (beamWidth > 1)
-        for (int step = 0; const int id : searchBeam(checkedTokens(text), beamWidth))
-            options.forcedWords[step++] = m_tokenizer->piece(id);
-    return run(text, options);
+        for (int step = 0; const Piece& piece : winnerOf(searchOutputs(checkedTokens(text), beamWidth)))
+            options.forcedWords[step++] = piece.text;
+    return run(text, options).finish();
 }
 
 } // namespace attnlab

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/models/beam_search.h"
 #include "core/models/pretrained/family.h"
 
 namespace attnlab {
@@ -8,6 +9,7 @@ struct TransformerOptions {
     int maxSteps = 0;                       ///< tokens to write; 0 chooses by the kind of model and the text's length
     std::map<int, std::string> forcedWords; ///< raw pieces, by step
     std::set<HeadId> headsOff;
+    ResidualRecorder recorder; ///< optional
 };
 
 struct TokenChoice {
@@ -30,6 +32,9 @@ struct TransformerRun {
     bool stopped = false; ///< it wrote the stop token
     std::string text;     ///< what it wrote
     NetworkState state;
+    /// Queries × keys, as the model computed them, with 0 where the look-ahead mask blocks. A head that is off has them
+    /// too.
+    std::map<HeadId, FloatMatrix> weights;
 
     std::vector<int> output() const;
 };
@@ -48,11 +53,10 @@ public:
     /// An encoder and a decoder, so that it can translate.
     bool crosses() const { return m_network.layerCount(Part::Cross) > 0; }
 
-    /// Reads the text as given, then writes greedily if it has a decoder. Refuses a text past the limit.
-    /// Throws Cancelled if asked to stop.
-    TransformerRun run(std::string_view text, const TransformerOptions& options = {},
-                       const std::stop_token& stop = {}) const;
-    /// run() after T5's task prefix for English to French. Refuses a model that cannot translate.
+    /// Reads the text as given, then writes greedily if it has a decoder. Before any work, it refuses a text past the
+    /// limit, and a run that could outgrow limits::traceBytes.
+    Work<TransformerRun> run(std::string text, TransformerOptions options = {}) const;
+    /// A whole run() after T5's task prefix for English to French. Refuses a model that cannot translate.
     /// A beam wider than 1 finds the output with the best log-probability per token.
     TransformerRun translate(std::string_view english, int beamWidth = 1) const;
 
@@ -62,8 +66,9 @@ private:
     std::vector<int> checkedTokens(std::string_view text) const;
     WrittenToken choose(FloatMatrix state, int listed, const std::string* forced) const;
     int stepLimit(const std::vector<int>& input, int maxSteps) const;
-    std::vector<int> searchBeam(const std::vector<int>& input, int width) const;
-    void write(TransformerRun& run, const TransformerOptions& options, const std::stop_token& stop) const;
+    void checkRunSize(int read, int decoded) const;
+    Beam searchOutputs(const std::vector<int>& input, int width) const;
+    Work<> write(TransformerRun& run, const TransformerOptions& options) const;
 
     const Family& m_family;
     MappedTensors m_tensors;

@@ -11,7 +11,7 @@ namespace {
 /// Explains a head's q, k or v as x·W + b. These operands are too large to go on the sheet, so they stay in the
 /// trace and the model.
 std::function<Derivation(Working&, int, int)> headProjection(const Block& block, MatrixSpan<const float> inputs,
-                                                             Linear layer)
+                                                             Affine<float> layer)
 {
     return
         [id = block.id, letter = block.symbol, inputs, layer = std::move(layer)](Working& working, int row, int col) {
@@ -35,7 +35,7 @@ void addHeadVectors(Sheet& sheet, const TracedTransformer& traced, HeadId id, co
     const AttentionLayer& layer = network.attentionLayer(id.part, id.layer);
     const FloatMatrix& inputs = traced.run.state.layers.at(id.part)[id.layer].inputs;
     const FloatMatrix& sources = id.part == Part::Cross ? traced.run.state.encoded : inputs;
-    const auto add = [&](Block block, MatrixSpan<const float> from, const Linear& projection) {
+    const auto add = [&](Block block, MatrixSpan<const float> from, const Affine<float>& projection) {
         block.derive = headProjection(block, from, projection.slice(id.head * network.headWidth, network.headWidth));
         sheet.add(std::move(block));
     };
@@ -98,7 +98,7 @@ void addTokenChoices(Sheet& sheet, const TracedTransformer& traced, int t)
 {
     const WrittenToken& token = traced.run.written[t];
     const Tokenizer& tokenizer = traced.model->tokenizer();
-    const Linear& output = traced.model->network().output;
+    const Affine<float>& output = traced.model->network().output;
     std::vector<TokenChoice> shown = token.likeliest;
     const auto isChosen = [&](const TokenChoice& choice) { return choice.id == token.chosen.id; };
     if (std::none_of(shown.begin(), shown.end(), isChosen))

@@ -209,7 +209,7 @@ Trace pretrainedTrace(const Scene& scene, const std::shared_ptr<const Transforme
     const auto name = scene.setting<std::string>("weights");
     const auto traced = std::make_shared<TracedTransformer>(TracedTransformer{
         .model = model,
-        .run = within(name, [&] { return model->run(scene.setting<std::string>("text"), options, stop); }),
+        .run = within(name, [&] { return model->run(scene.setting<std::string>("text"), options).finish(); }),
         .heads = heads,
         .mergesWords = scene.setting("merge_words", false)});
 

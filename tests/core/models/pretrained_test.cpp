@@ -1,5 +1,6 @@
 #include "core/files/replace_file.h"
 #include "core/files/text_file.h"
+#include "core/kernels/algebra.h"
 #include "core/models/model_library.h"
 #include "core/models/pretrained/model_folder.h"
 #include "core/models/pretrained/transformer.h"
@@ -195,17 +196,65 @@ TEST(PretrainedFiles, TheCacheIsListedAfterTheFoldersAndFollowsItsMainBranch)
                 AllOf(HasSubstr("243 MB"), HasSubstr("hf download google-t5/t5-small")));
 }
 
-TEST(Transformer, KeepsToItsLimitAndStopsWhenAsked)
+TEST(Transformer, KeepsToItsLimit)
 {
     const Transformer model(transformerFixture("tiny-gpt2"));
-    EXPECT_THAT(refusal([&] { model.run(std::string(65, '\x01')); }),
+    EXPECT_THAT(refusal([&] { model.run(std::string(65, '\x01')).finish(); }),
                 HasSubstr("65 tokens, past this model’s limit of 64"));
-    EXPECT_EQ(model.run(std::string(62, '\x01')).written.size(), 2);
-    EXPECT_TRUE(model.run("cat", {.forcedWords = {{0, "<|endoftext|>"}}}).stopped);
-    EXPECT_THAT(refusal([&] { model.run("cat", {.forcedWords = {{0, "no such"}}}); }), HasSubstr("no such"));
-    std::stop_source source;
-    source.request_stop();
-    EXPECT_THROW(model.run("cat", {}, source.get_token()), Cancelled);
+    EXPECT_EQ(model.run(std::string(62, '\x01')).finish().written.size(), 2);
+    EXPECT_TRUE(model.run("cat", {.forcedWords = {{0, "<|endoftext|>"}}}).finish().stopped);
+    EXPECT_THAT(refusal([&] { model.run("cat", {.forcedWords = {{0, "no such"}}}).finish(); }), HasSubstr("no such"));
+}
+
+TEST(Transformer, PausesInEveryLayerAndCanBeDroppedHalfway)
+{
+    const Transformer model(transformerFixture("tiny-gpt2"));
+    const int passes = 4 * model.network().layerCount(Part::Decoder); // the prompt, and three tokens
+    Work<TransformerRun> work = model.run("the cat", {.maxSteps = 3});
+    std::set<int> seen;
+    while (work.advance()) {
+        EXPECT_EQ(work.progress().total, passes);
+        seen.insert(work.progress().done);
+    }
+    EXPECT_EQ(sizeOf(seen), passes + 1);
+    EXPECT_EQ(*seen.rbegin(), passes);
+    EXPECT_TRUE(model.run("the cat").advance());
+    EXPECT_EQ(work.finish().weights, model.run("the cat", {.maxSteps = 3}).finish().weights);
+}
+
+TEST(Transformer, KeepsTheSameWeightsWhetherItWritesATextOrReadsIt)
+{
+    const Transformer model(transformerFixture("tiny-gpt2"));
+    const TransformerRun run = model.run("the cat", {.maxSteps = 4, .headsOff = {{Part::Decoder, 0, 1}}}).finish();
+    NetworkState atOnce{.headsOff = run.state.headsOff};
+    model.network().decode(run.decoderInput, atOnce).finish();
+    ASSERT_EQ(run.weights.size(), model.network().allHeads().size());
+    for (const auto& [id, weights] : run.weights) {
+        EXPECT_TRUE(near(Matrix(weights.span()), atOnce.weightBlocks.at(id).front(), 1e-5)) << id.name();
+        EXPECT_EQ(weights(0, 0), 1);
+        EXPECT_EQ(weights(weights.rows() - 2, weights.cols() - 1), 0);
+    }
+}
+
+TEST(Transformer, RecordsTheResidualStreamAsTheSumOfWhatWasAdded)
+{
+    const Transformer model(transformerFixture("tiny-t5"));
+    std::vector<Sublayer> lastPass;
+    FloatMatrix sum;
+    const auto recorder = [&](const ResidualSum& at) {
+        if (at.sublayer == Sublayer::Embedding) {
+            lastPass.clear();
+            sum = FloatMatrix(at.added.rows, at.added.cols);
+        }
+        sum = sumOf(sum, FloatMatrix(at.added));
+        EXPECT_EQ(FloatMatrix(at.stream), sum);
+        if (at.part == Part::Decoder && at.layer == 0 && at.firstPosition == 1)
+            lastPass.push_back(at.sublayer);
+    };
+    const TransformerRun run = model.run("the cat", {.maxSteps = 2, .recorder = recorder}).finish();
+    EXPECT_THAT(lastPass, testing::ElementsAre(Sublayer::Embedding, Sublayer::SelfAttention, Sublayer::CrossAttention,
+                                               Sublayer::FeedForward));
+    EXPECT_EQ(run.weights, model.run("the cat", {.maxSteps = 2}).finish().weights);
 }
 
 TEST(Transformer, TranslatesAfterTheTaskPrefix)
@@ -213,7 +262,8 @@ TEST(Transformer, TranslatesAfterTheTaskPrefix)
     const Transformer model(transformerFixture("tiny-flan-t5"));
     const auto logProbability = [&](int beamWidth) {
         double sum = 0;
-        for (const WrittenToken& token : model.translate("cat", beamWidth).written)
+        const TransformerRun run = model.translate("cat", beamWidth);
+        for (const WrittenToken& token : run.written)
             sum += std::log(token.chosen.probability);
         return sum;
     };

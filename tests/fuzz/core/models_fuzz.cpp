@@ -58,7 +58,7 @@ void useModelFolder(std::string_view bytes)
                              : bytes.starts_with('{') ? "vocab.json"
                                                       : "merges.txt";
     const ChangedFolder folder(family, file, bytes);
-    Transformer(folder.path).run("The café’s cat", {.maxSteps = 2});
+    Transformer(folder.path).run("The café’s cat", {.maxSteps = 2}).finish();
 }
 
 const bool modelAdded = add({"model", {"tests/fixtures/pytorch/", "tests/fixtures/saved/model"}, useModelFile});
