@@ -26,6 +26,8 @@ target_link_libraries(attnlab_core
 if(NOT MSVC)
     # Unoptimized Eigen is unusably slow, so the core is optimized in debug builds too.
     target_compile_options(attnlab_core PRIVATE -O2)
+    # GCC takes the files of a folder for headers, and then faults a lambda or coroutine that holds a file-local type.
+    target_compile_options(attnlab_core PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 endif()
 
 add_subdirectory(kernels)
