@@ -1,5 +1,6 @@
 #include "core/models/affine.h"
 
+#include "core/attention/variable.h"
 #include "core/kernels/kernels.h"
 #include "core/kernels/tasks.h"
 

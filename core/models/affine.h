@@ -1,8 +1,11 @@
 #pragma once
 
-#include "core/attention/variable.h"
+#include "core/base/matrix.h"
 
 namespace attnlab {
+
+template <class T>
+struct Variable;
 
 /// y = x·W + b, for each row x. W's numbers must outlive it.
 template <class T>

@@ -1,5 +1,5 @@
 #include "core/attention/batch.h"
-#include "core/models/pretrained/layers.h"
+#include "core/models/affine.h"
 #include "core/training/tasks.h"
 #include "tests/support/checks.h"
 
@@ -44,7 +44,7 @@ TEST(Threads, DoNotChangeAPretrainedLayer)
     for (const int rows : {1, 9})
         for (const bool outByIn : {false, true}) {
             const auto x = randomMatrix<float>(rows, 403, random);
-            expectTheSameOnAnyThreads([&] { return Linear{weights, {}, outByIn}(x); });
+            expectTheSameOnAnyThreads([&] { return Affine<float>{weights, {}, outByIn, true}(x); });
         }
 }
 
