@@ -12,10 +12,9 @@ function(attnlab_add_kernels name source)
     if(NOT MSVC)
         target_compile_options(${target} PRIVATE -O3 ${ARGN})
     endif()
-    # GCC 12 warns about the deliberately undefined registers in its own AVX-512 headers, and about any template
-    # that takes a register type.
+    # GCC 12 warns about the deliberately undefined registers in its own AVX-512 headers.
     target_compile_options(${target} PRIVATE
-        $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized -Wno-uninitialized -Wno-ignored-attributes>)
+        $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized -Wno-uninitialized>)
     target_sources(attnlab_core PRIVATE $<TARGET_OBJECTS:${target}>)
 endfunction()
 

@@ -2,6 +2,8 @@
 
 #include "core/kernels/packets.h"
 
+#include <Eigen/Core>
+
 // tanh(x + y) = 1 − 2/(1 + e²ˣ·e²ʸ). With the powers taken once for each query and each key, a term of an additive
 // score costs a few multiplications instead of a tanh. Two terms share one division:
 // u/c + v/d = (u·d + v·c)/(c·d).
@@ -66,17 +68,17 @@ private:
     static Eigen::Array<T, together, 1> fractions(const T* query, const T* keys, const T* v, int width)
     {
         const Packet<T> one = broadcast<T>(1);
-        simd::PacketBlock<Packet<T>, together> sums;
-        unrolled<together>([&](int k) { sums.packet[k] = broadcast<T>(0); });
+        Packets<T, together> sums;
+        unrolled<together>([&](int k) { sums[k] = broadcast<T>(0); });
         for (int a = 0, b = lanes<T>; a < width; a += stretch, b += stretch)
             unrolled<together>([&](int k) {
-                const Packet<T> c = simd::pmadd(load(query + a), load(keys + k * width + a), one);
-                const Packet<T> d = simd::pmadd(load(query + b), load(keys + k * width + b), one);
-                const Packet<T> numerator = simd::pmadd(load(v + a), d, simd::pmul(load(v + b), c));
-                sums.packet[k] = simd::padd(sums.packet[k], simd::pdiv(numerator, simd::pmul(c, d)));
+                const Packet<T> c = multiplyAdd(load(query + a), load(keys + k * width + a), one);
+                const Packet<T> d = multiplyAdd(load(query + b), load(keys + k * width + b), one);
+                const Packet<T> numerator = multiplyAdd(load(v + a), d, load(v + b) * c);
+                sums[k] += numerator / (c * d);
             });
         Eigen::Array<T, together, 1> result;
-        unrolled<together>([&](int k) { result[k] = simd::predux(sums.packet[k]); });
+        unrolled<together>([&](int k) { result[k] = sumOfLanes(sums[k]); });
         return result;
     }
 };

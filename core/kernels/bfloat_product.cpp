@@ -1,8 +1,9 @@
-// Compiled for AVX512-BF16, under the same rule as variant.cpp: only Eigen and plain arithmetic.
+// Compiled for AVX512-BF16, under the same rule as variant.cpp.
 
 #include "core/kernels/tiled_product.h"
 #include "core/kernels/variants.h"
 
+#include <Eigen/Core>
 #include <immintrin.h>
 
 // A bfloat16 is the upper half of a float. Two that are neighbours along the product's depth go into the space of
@@ -14,7 +15,7 @@ namespace {
 constexpr int floatLanes = 16;
 
 struct PairMultiplyAdd {
-    static __m512 apply(__m512 a, __m512 b, __m512 sum)
+    static Packet<float> apply(Packet<float> a, Packet<float> b, Packet<float> sum)
     {
         return _mm512_dpbf16_ps(sum, reinterpret_cast<__m512bh>(a), reinterpret_cast<__m512bh>(b));
     }

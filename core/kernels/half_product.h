@@ -24,21 +24,18 @@ inline void addHalfProduct(const float* x, const HalfPanels& right, float* out)
     constexpr int ahead = 1024;
     const std::uint16_t* const end = from + std::ptrdiff_t{right.rows} * right.cols;
     for (int first = 0; first < right.cols; first += HalfPanels::width) {
-        simd::PacketBlock<Packet<float>, packets> sums;
-        unrolled<packets>([&](int p) { sums.packet[p] = broadcast(0.0F); });
+        Packets<float, packets> sums;
+        unrolled<packets>([&](int p) { sums[p] = broadcast(0.0F); });
         for (int k = 0; k < right.rows; ++k, from += HalfPanels::width) {
             if (end - from > ahead + HalfPanels::width)
-                unrolled<2>([&](int line) { simd::prefetch(from + ahead + 32 * line); });
-            unrolled<packets>([&](int p) {
-                sums.packet[p] = simd::pmadd(broadcast(x[k]), loadHalves(from + p * lanes<float>), sums.packet[p]);
-            });
+                unrolled<2>([&](int line) { __builtin_prefetch(from + ahead + 32 * line); });
+            unrolled<packets>(
+                [&](int p) { sums[p] = multiplyAdd(broadcast(x[k]), loadHalves(from + p * lanes<float>), sums[p]); });
         }
         unrolled<packets>([&](int p) {
             const int col = first + p * lanes<float>;
-            if (const int left = right.cols - col; left >= lanes<float>)
-                simd::pstoreu(out + col, simd::padd(load(out + col), sums.packet[p]));
-            else if (left > 0)
-                storeSome(out + col, simd::padd(loadSome(out + col, left), sums.packet[p]), left);
+            if (const int left = right.cols - col; left > 0)
+                storeSome(out + col, loadSome(out + col, left) + sums[p], left);
         });
     }
 }

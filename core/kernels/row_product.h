@@ -10,42 +10,31 @@ namespace attnlab::ATTNLAB_VARIANT {
 
 /// out += factor·Σ x_r·right_r, over Rows rows from `first` on that lie `gap` apart
 template <int Rows, class T>
-void addWeightedRows(const T* x, MatrixSpan<const T> right, int first, int gap, T* out, T factor)
+[[gnu::flatten]] void addWeightedRows(const T* x, MatrixSpan<const T> right, int first, int gap, T* out, T factor)
 {
     const T* rows = right.data + first * right.stride;
     const std::ptrdiff_t step = gap * right.stride;
-    simd::PacketBlock<Packet<T>, Rows> weights;
-    unrolled<Rows>([&](int r) { weights.packet[r] = broadcast(factor * x[first + r * gap]); });
-    int c = 0;
-    for (; c + lanes<T> <= right.cols; c += lanes<T>) {
-        Packet<T> sum = load(out + c);
-        unrolled<Rows>([&](int r) { sum = simd::pmadd(weights.packet[r], load(rows + r * step + c), sum); });
-        simd::pstoreu(out + c, sum);
-    }
-    if (const int rest = right.cols - c; rest > 0) {
-        Packet<T> sum = loadSome(out + c, rest);
-        unrolled<Rows>([&](int r) { sum = simd::pmadd(weights.packet[r], loadSome(rows + r * step + c, rest), sum); });
-        storeSome(out + c, sum, rest);
-    }
+    Packets<T, Rows> weights;
+    unrolled<Rows>([&](int r) { weights[r] = broadcast(factor * x[first + r * gap]); });
+    inPackets<T>(right.cols, [&](int c, int count) {
+        Packet<T> sum = loadSome(out + c, count);
+        unrolled<Rows>([&](int r) { sum = multiplyAdd(weights[r], loadSome(rows + r * step + c, count), sum); });
+        storeSome(out + c, sum, count);
+    });
 }
 
 /// out_r += factor·x·right_r, for the same rows
 template <int Rows, class T>
-void addInnerProducts(const T* x, MatrixSpan<const T> right, int first, int gap, T* out, T factor)
+[[gnu::flatten]] void addInnerProducts(const T* x, MatrixSpan<const T> right, int first, int gap, T* out, T factor)
 {
     const T* rows = right.data + first * right.stride;
     const std::ptrdiff_t step = gap * right.stride;
-    simd::PacketBlock<Packet<T>, Rows> sums;
-    unrolled<Rows>([&](int r) { sums.packet[r] = broadcast<T>(0); });
-    int c = 0;
-    for (; c + lanes<T> <= right.cols; c += lanes<T>)
-        unrolled<Rows>(
-            [&](int r) { sums.packet[r] = simd::pmadd(load(x + c), load(rows + r * step + c), sums.packet[r]); });
-    if (const int rest = right.cols - c; rest > 0)
-        unrolled<Rows>([&](int r) {
-            sums.packet[r] = simd::pmadd(loadSome(x + c, rest), loadSome(rows + r * step + c, rest), sums.packet[r]);
-        });
-    unrolled<Rows>([&](int r) { out[first + r * gap] += factor * simd::predux(sums.packet[r]); });
+    Packets<T, Rows> sums{};
+    inPackets<T>(right.cols, [&](int c, int count) {
+        const Packet<T> part = loadSome(x + c, count);
+        unrolled<Rows>([&](int r) { sums[r] = multiplyAdd(part, loadSome(rows + r * step + c, count), sums[r]); });
+    });
+    unrolled<Rows>([&](int r) { out[first + r * gap] += factor * sumOfLanes(sums[r]); });
 }
 
 /// out += factor·x·right, or factor·x·rightᵀ

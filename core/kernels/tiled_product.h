@@ -2,13 +2,15 @@
 
 #include "core/kernels/packets.h"
 
+#include <memory>
+
 namespace attnlab::ATTNLAB_VARIANT {
 
 struct PlainMultiplyAdd {
-    template <class Packet>
-    static Packet apply(Packet a, Packet b, Packet sum)
+    template <class P>
+    static P apply(P a, P b, P sum)
     {
-        return simd::pmadd(a, b, sum);
+        return multiplyAdd(a, b, sum);
     }
 };
 
@@ -24,7 +26,9 @@ public:
     {
         const bool turned = transpose == Transpose::Left;
         const int depth = turned ? left.rows : left.cols;
-        const int blockCols = blockSize / least(depth, blockDepth) / panelCols * panelCols;
+        // Attention's scores come from a transposed right side, and should find room in the cache beside it.
+        const int widest = transpose == Transpose::Right ? 256 : blockSize;
+        const int blockCols = least(blockSize / least(depth, blockDepth), widest) / panelCols * panelCols;
         // Copying is not repaid by few rows, nor needed for an operand that is one panel or fits the first cache.
         const bool inPlace =
             transpose != Transpose::Right && out.cols % lanes<T> == 0 &&
@@ -55,7 +59,7 @@ public:
 private:
     // A tile's sums stay in registers: 24 of AVX-512's 32, or 12 of the 16 that the others have.
     static constexpr int tileRows = 6;
-    static constexpr int tilePackets = sizeof(Packet<T>) == 64 ? 4 : 2;
+    static constexpr int tilePackets = packetBytes == 64 ? 4 : 2;
     static constexpr int panelCols = tilePackets * lanes<T>;
     static constexpr int blockDepth = 256;
     static constexpr int blockSize = (1 << 17) / sizeof(T);
@@ -73,14 +77,11 @@ private:
 
     static T* blockMemory()
     {
-        thread_local Eigen::Array<T, Eigen::Dynamic, 1> memory(blockSize);
-        return memory.data();
-    }
-
-    /// Where row k of column c goes in a block of this depth.
-    static std::ptrdiff_t place(int k, int c, int depth)
-    {
-        return (c / panelCols * depth + k) * panelCols + c % panelCols;
+        struct alignas(64) Block {
+            std::array<T, blockSize> numbers;
+        };
+        thread_local const auto block = std::make_unique<Block>();
+        return block->numbers.data();
     }
 
     static void pack(MatrixSpan<const T> block, T* panels)
@@ -91,29 +92,66 @@ private:
             T* to = panels + k * panelCols;
             int c = 0;
             for (; c + panelCols <= block.cols; c += panelCols, to += block.rows * panelCols) {
-                simd::prefetch(ahead + c);
-                unrolled<tilePackets>([&](int p) { simd::pstoreu(to + p * lanes<T>, load(from + c + p * lanes<T>)); });
+                __builtin_prefetch(ahead + c);
+                unrolled<tilePackets>([&](int p) { store(to + p * lanes<T>, load(from + c + p * lanes<T>)); });
             }
             for (; c < block.cols; c += lanes<T>, to += lanes<T>)
-                simd::pstoreu(to, loadSome(from + c, block.cols - c));
+                store(to, loadSome(from + c, block.cols - c));
         }
+    }
+
+    /// Shuffles are cheap only within a register's groups of 16 bytes, so each group is loaded from a row of its own.
+    static constexpr int group = 16 / sizeof(T);
+
+    template <int Lanes>
+    static Packet<T, Lanes> loadGroups(const T* from, const std::ptrdiff_t* starts)
+    {
+        if constexpr (Lanes == group)
+            return load<T, group>(from + *starts);
+        else
+            return [&]<std::size_t... I>(std::index_sequence<I...>)
+            {
+                return __builtin_shufflevector(loadGroups<Lanes / 2>(from, starts),
+                                               loadGroups<Lanes / 2>(from, starts + Lanes / 2), I...);
+            }
+        (std::make_index_sequence<Lanes>());
+    }
+
+    /// a₀ b₀ a₁ b₁ …, from one half of each group
+    template <int Half, std::size_t... I>
+    static Packet<T> interleaved(Packet<T> a, Packet<T> b, std::index_sequence<I...> /*lanes*/)
+    {
+        return __builtin_shufflevector(a, b, (I - I % group + (Half * group + I % group) / 2 + I % 2 * lanes<T>)...);
+    }
+
+    /// Doing this log₂(group) times transposes each square of groups.
+    static Packets<T, group> riffled(const Packets<T, group>& rows)
+    {
+        Packets<T, group> result;
+        unrolled<group / 2>([&](int i) {
+            result[2 * i] = interleaved<0>(rows[i], rows[i + group / 2], std::make_index_sequence<lanes<T>>());
+            result[2 * i + 1] = interleaved<1>(rows[i], rows[i + group / 2], std::make_index_sequence<lanes<T>>());
+        });
+        return result;
     }
 
     static void packTransposed(MatrixSpan<const T> block, T* panels)
     {
-        const int wholeCols = block.cols / lanes<T> * lanes<T>;
         for (int c = 0; c < block.rows; c += lanes<T>) {
-            // A short square repeats its last row; those columns of a tile are never stored.
-            Eigen::Array<std::ptrdiff_t, lanes<T>, 1> starts;
+            // A short packet repeats its last row; those columns of a tile are never stored.
+            std::array<std::ptrdiff_t, lanes<T>> starts;
             unrolled<lanes<T>>([&](int i) { starts[i] = least(c + i, block.rows - 1) * block.stride; });
-            T* to = panels + place(0, c, block.cols);
-            for (int k = 0; k < wholeCols; k += lanes<T>) {
-                simd::PacketBlock<Packet<T>, lanes<T>> square;
-                unrolled<lanes<T>>([&](int i) { square.packet[i] = load(block.data + starts[i] + k); });
-                simd::ptranspose(square);
-                unrolled<lanes<T>>([&](int i) { simd::pstoreu(to + (k + i) * panelCols, square.packet[i]); });
+            T* to = panels + c / panelCols * block.cols * panelCols + c % panelCols;
+            const T* ahead = block.data + (c + 4 * lanes<T> <= block.rows ? c + 3 * lanes<T> : 0) * block.stride;
+            int k = 0;
+            for (; k + group <= block.cols; k += group) {
+                unrolled<lanes<T> / 4>([&](int i) { __builtin_prefetch(ahead + k * lanes<T> + i * 4 * group); });
+                Packets<T, group> square;
+                unrolled<group>([&](int i) { square[i] = loadGroups<lanes<T>>(block.data + k, &starts[i]); });
+                unrolled<group / 2>([&](int) { square = riffled(square); });
+                unrolled<group>([&](int i) { store(to + (k + i) * panelCols, square[i]); });
             }
-            for (int k = wholeCols; k < block.cols; ++k)
+            for (; k < block.cols; ++k)
                 for (int i = 0; i < lanes<T>; ++i)
                     to[k * panelCols + i] = block.data[starts[i] + k];
         }
@@ -121,7 +159,8 @@ private:
 
     /// The tiles of up to Rows rows, from left to right.
     template <int Rows>
-    static void tileRow(int rows, int cols, const Tile& tile, const T* left, const T* right, int panelStep, T* out)
+    [[gnu::flatten, gnu::noinline]] static void tileRow(int rows, int cols, const Tile& tile, const T* left,
+                                                        const T* right, int panelStep, T* out)
     {
         if constexpr (Rows > 1)
             if (rows < Rows)
@@ -130,43 +169,55 @@ private:
             oneTile<Rows, tilePackets>(least(panelCols, cols - c), tile, left, right, out + c);
     }
 
-    template <int Rows, int Packets>
+    template <int Rows, int Width>
     static void oneTile(int cols, const Tile& tile, const T* left, const T* right, T* out)
     {
-        if constexpr (Packets > 1)
-            if (cols <= (Packets - 1) * lanes<T>)
-                return oneTile<Rows, Packets - 1>(cols, tile, left, right, out);
+        if constexpr (Width > 1)
+            if (cols <= (Width - 1) * lanes<T>)
+                return oneTile<Rows, Width - 1>(cols, tile, left, right, out);
         const Tile t = tile; // a copy, which no store can be thought to change
-        simd::PacketBlock<Packet<T>, Rows * Packets> sums;
-        unrolled<Rows * Packets>([&](int i) { sums.packet[i] = broadcast<T>(0); });
-        for (int k = 0; k < t.depth; ++k, left += t.depthStep, right += t.rightStep)
+        Packets<T, Rows * Width> sums;
+        unrolled<Rows * Width>([&](int i) { sums[i] = broadcast<T>(0); });
+        // The results' memory arrives while they are summed.
+        unrolled<Rows>([&](int r) { __builtin_prefetch(out + r * t.outStep + cols - 1); });
+        const auto addTerms = [&](const T* column, const T* row) {
             unrolled<Rows>([&](int r) {
-                const Packet<T> value = broadcast(left[r * t.rowStep]);
-                unrolled<Packets>([&](int p) {
-                    Packet<T>& sum = sums.packet[r * Packets + p];
-                    sum = MultiplyAdd::apply(value, load(right + p * lanes<T>), sum);
+                const Packet<T> value = broadcast(column[r * t.rowStep]);
+                unrolled<Width>([&](int p) {
+                    Packet<T>& sum = sums[r * Width + p];
+                    sum = MultiplyAdd::apply(value, load(row + p * lanes<T>), sum);
                 });
             });
+        };
+        int k = 0;
+        // The usual layout has a loop of its own with fewer instructions, which counts on a core that runs two threads.
+        if constexpr (Width == tilePackets && Rows == tileRows)
+            if (t.depthStep == 1 && t.rightStep == panelCols)
+#pragma GCC unroll 4
+                for (; k < t.depth; ++k)
+                    addTerms(left + k, right + k * panelCols);
+        for (; k < t.depth; ++k, left += t.depthStep, right += t.rightStep)
+            addTerms(left, right);
 
         const Packet<T> factor = broadcast(t.factor);
-        if (cols == Packets * lanes<T>) {
-            unrolled<Rows * Packets>([&](int i) {
-                T* to = out + i / Packets * t.outStep + i % Packets * lanes<T>;
-                simd::pstoreu(to, simd::pmadd(factor, sums.packet[i], t.adds ? load(to) : broadcast<T>(0)));
+        if (cols == Width * lanes<T>) {
+            unrolled<Rows * Width>([&](int i) {
+                T* to = out + i / Width * t.outStep + i % Width * lanes<T>;
+                store(to, multiplyAdd(factor, sums[i], t.adds ? load(to) : broadcast<T>(0)));
             });
             return;
         }
-        Eigen::Matrix<T, Rows * Packets * lanes<T>, 1> spilled;
-        unrolled<Rows * Packets>([&](int i) { simd::pstoreu(spilled.data() + i * lanes<T>, sums.packet[i]); });
+        std::array<T, Rows * Width * lanes<T>> spilled;
+        unrolled<Rows * Width>([&](int i) { store(spilled.data() + i * lanes<T>, sums[i]); });
         for (int r = 0; r < Rows; ++r)
-            storeShortRow(spilled.data() + r * Packets * lanes<T>, cols, t, out + r * t.outStep);
+            storeShortRow(spilled.data() + r * Width * lanes<T>, cols, t, out + r * t.outStep);
     }
 
-    EIGEN_DONT_INLINE static void storeShortRow(const T* sums, int cols, const Tile& tile, T* out)
+    [[gnu::noinline]] static void storeShortRow(const T* sums, int cols, const Tile& tile, T* out)
     {
         for (int c = 0; c < cols; c += lanes<T>) {
             const Packet<T> before = loadSome(out + c, tile.adds ? cols - c : 0);
-            storeSome(out + c, simd::pmadd(broadcast(tile.factor), load(sums + c), before), cols - c);
+            storeSome(out + c, multiplyAdd(broadcast(tile.factor), load(sums + c), before), cols - c);
         }
     }
 };

@@ -1,5 +1,5 @@
-// Compiled once per instruction set. Use only Eigen and plain arithmetic here: an out-of-line copy of any
-// other template could be picked by the linker for code that runs on an older processor.
+// Compiled once per instruction set. Do arithmetic only with Eigen, packets and plain loops: a copy of any
+// other template, such as a standard algorithm, could be picked by the linker for code that runs on an older processor.
 
 #include "core/kernels/additive_scores.h"
 #include "core/kernels/half_product.h"
@@ -7,6 +7,8 @@
 #include "core/kernels/softmax.h"
 #include "core/kernels/tiled_product.h"
 #include "core/kernels/variants.h"
+
+#include <Eigen/Core>
 
 #define ATTNLAB_QUOTE(name) #name
 #define ATTNLAB_NAME(name) ATTNLAB_QUOTE(name)
@@ -85,20 +87,19 @@ bool allFinite(MatrixSpan<const T> values)
     constexpr int chains = 4;
     const bool gapless = values.stride == values.cols;
     const std::ptrdiff_t size = gapless ? values.rows * values.stride : values.cols;
-    simd::PacketBlock<Packet<T>, chains> sums;
-    unrolled<chains>([&](int i) { sums.packet[i] = broadcast<T>(0); });
+    Packets<T, chains> sums;
+    unrolled<chains>([&](int i) { sums[i] = broadcast<T>(0); });
     T rest = 0;
     for (int r = 0; r < (gapless ? 1 : values.rows); ++r) {
         const T* row = values.data + r * values.stride;
         std::ptrdiff_t c = 0;
         for (; c + chains * lanes<T> <= size; c += chains * lanes<T>)
-            unrolled<chains>([&](int i) {
-                sums.packet[i] = simd::pmadd(load(row + c + i * lanes<T>), broadcast<T>(0), sums.packet[i]);
-            });
+            unrolled<chains>(
+                [&](int i) { sums[i] = multiplyAdd(load(row + c + i * lanes<T>), broadcast<T>(0), sums[i]); });
         for (; c < size; ++c)
             rest += row[c] * 0;
     }
-    unrolled<chains>([&](int i) { rest += simd::predux(sums.packet[i]); });
+    unrolled<chains>([&](int i) { rest += sumOfLanes(sums[i]); });
     return rest == 0;
 }
 

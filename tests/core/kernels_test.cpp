@@ -1,7 +1,10 @@
 #include "core/kernels/kernels.h"
+#include "core/kernels/row_blocks.h"
+#include "core/kernels/tasks.h"
 #include "tests/support/checks.h"
 
 #include <limits>
+#include <numeric>
 
 namespace attnlab::test {
 
@@ -98,6 +101,53 @@ TEST(Kernels, SoftmaxGivesBlockedKeysExactlyZero)
 {
     expectExactZerosFromSoftmax<float>();
     expectExactZerosFromSoftmax<double>();
+}
+
+TEST(Kernels, SoftmaxKeepsEachRowToItself)
+{
+    for (const auto& variant : supportedKernels<float>())
+        for (const int cols : {4, 16, 32, 37}) {
+            FloatMatrix room(7, cols + 2, 9);
+            Matrix expected(7, cols + 2, 9);
+            const MatrixSpan<float> rows = room.span().middleRows(1, 5).middleCols(1, cols);
+            for (int r = 0; const float score : {-1e30F, 1e30F, -std::numeric_limits<float>::infinity(), 0.F, 3.F}) {
+                std::fill_n(rows.row(r).begin(), cols, score);
+                std::fill_n(&expected(++r, 1), cols, std::isinf(score) ? 0 : 1.0 / cols);
+            }
+            rows(3, cols - 1) = std::numeric_limits<float>::quiet_NaN();
+            variant.softmax(rows, 1);
+            variant.softmax(rows.middleRows(5, 0), 1);
+            EXPECT_TRUE(std::isnan(rows(3, 0))) << variant.instructionSet;
+            std::fill_n(rows.row(3).begin(), cols, 1.0F / static_cast<float>(cols));
+            EXPECT_TRUE(near(room, expected, 1e-8)) << variant.instructionSet << ", " << cols << " keys";
+        }
+}
+
+TEST(Tasks, ThrowWhatTheLowestFailingTaskThrew)
+{
+    const auto failFromThree = [](int task) {
+        if (task >= 3)
+            refuse("task {}", task);
+    };
+    for (const bool shared : {false, true})
+        EXPECT_THAT([&] { forEachTask(9, shared, failFromThree); }, testing::ThrowsMessage<Error>("task 3"));
+}
+
+TEST(RowBlocks, FillEveryRowOfAResultOnce)
+{
+    constexpr int cols = 40;
+    for (const RowWork& size : {RowWork{0, 5, 10}, {3, 0, 10}, {700, 3, 10}, {3, 601, 1e4}, {2, 601, 1e4, true}}) {
+        BlockedResult<float> result(size.items, size.rows, cols);
+        forEachRowBlock(size, [&](RowBlock block) {
+            EXPECT_TRUE(!size.inOrder || block.count == size.rows);
+            const MatrixSpan<float> rows = result[block];
+            for (int i = 0; i < block.count * cols; ++i)
+                rows(i / cols, i % cols) += static_cast<float>((block.item * size.rows + block.first) * cols + i);
+        });
+        std::vector<float> counting(static_cast<std::size_t>(size.items) * size.rows * cols);
+        std::iota(counting.begin(), counting.end(), 0.0F);
+        EXPECT_TRUE(result.take() == counting) << size.items << " items of " << size.rows << " rows";
+    }
 }
 
 } // namespace attnlab::test
