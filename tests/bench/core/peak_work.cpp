@@ -1,6 +1,6 @@
+#include "core/kernels/kernels.h"
+#include "core/kernels/tasks.h"
 #include "tests/bench/core/work.h"
-
-#include <omp.h>
 
 #if defined(__x86_64__) && defined(__GNUC__)
 #include <immintrin.h>
@@ -48,17 +48,18 @@ constexpr int peakChains = 12;
 
 Outcome peakWork(const Arguments& /*arguments*/)
 {
-    const bool wide = __builtin_cpu_supports("avx512f");
-    if (!wide && !(__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")))
+    const std::string_view instructions = kernels<float>().instructionSet;
+    const bool wide = instructions.starts_with("avx512");
+    if (instructions == "portable")
         return {};
     // Each sum tends to 1, which gives the next call its ½, so the compiler can neither compute the sums nor drop them.
-    std::vector<float> factors(omp_get_max_threads(), 0.5F);
+    std::vector<float> factors(threadCount(), 0.5F);
     const double seconds = medianSeconds([&] {
 #pragma omp parallel for
         for (float& factor : factors)
             factor = (wide ? multiplyAddsOf16(factor) : multiplyAddsOf8(factor)) / (2 * peakChains);
     });
-    return {{{"flops", 2.0 * (wide ? 16 : 8) * peakChains * peakRounds * omp_get_max_threads() / seconds}}};
+    return {{{"flops", 2.0 * (wide ? 16 : 8) * peakChains * peakRounds * threadCount() / seconds}}};
 }
 
 } // namespace attnlab::bench

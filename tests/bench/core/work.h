@@ -21,7 +21,7 @@ struct Outcome {
 Outcome scaledDotWork(const Arguments& arguments);
 /// INPUT: additive attention over q, k and v, with the parameters Wq, Wk and va.
 Outcome additiveWork(const Arguments& arguments);
-/// The most multiply-adds that the threads can do in registers.
+/// The most multiply-adds that the threads can do in registers, with the kernels' instruction set.
 Outcome peakWork(const Arguments& arguments);
 /// PAIRS BATCHES: the start of en-fr-general's training; 0 batches is one whole epoch.
 Outcome trainingWork(const Arguments& arguments);

@@ -9,7 +9,7 @@ from safetensors.torch import load_file, save_file
 from torch import Tensor
 
 WIDTH, HIDDEN = 64, 128
-SHAPES = [(128, 8, 1.4), (512, 8, 1.4), (2048, 1, 1.4), (16, 8, 8.0)]  # tokens, heads, target
+SHAPES = [(128, 8, 1.3), (512, 8, 1.3), (2048, 1, 1.3), (16, 8, 2.5)]  # tokens, heads, target
 Form = Callable[[], tuple[Tensor, Tensor]]
 
 

@@ -36,12 +36,20 @@ ROWS = {
     "training-memory": "translator_rows",
     "window": "window_rows",
 }
+# What holds our kernels, PyTorch's own, MKL's and oneDNN's to AVX2.
+AVX2_ONLY = {
+    "ATTNLAB_KERNELS": "avx2",
+    "ATEN_CPU_CAPABILITY": "avx2",
+    "MKL_ENABLE_INSTRUCTIONS": "AVX2",
+    "ONEDNN_MAX_CPU_ISA": "AVX2",
+}
 
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="./run bench", description=__doc__)
     parser.add_argument("rows", nargs="*", metavar="ROW", help=f"names or globs; by default all: {', '.join(ROWS)}")
     parser.add_argument("--python", help="an interpreter that has the peers, in place of a new virtual environment")
+    parser.add_argument("--avx2", action="store_true", help="hold both sides to AVX2, as on most laptops")
     parser.add_argument("--data", type=Path, default=os.environ.get("ATTNLAB_TEST_DATA"), help="holds data/tatoeba")
     parser.add_argument("--batches", type=int, default=200, help="training batches to time; 0 is a whole epoch (200)")
     parser.add_argument("--rounds", type=int, default=3, help="turns that each side gets (3)")
@@ -71,12 +79,13 @@ def line_of(figure: Figure) -> str:
     return "  ".join([*parts, f"[{figure.note}]"] if figure.note else parts)
 
 
-def machine() -> dict[str, object]:
+def machine(avx2: bool) -> dict[str, object]:
     cpuinfo = Path("/proc/cpuinfo")
     names = [line for line in cpuinfo.read_text().splitlines() if "model name" in line] if cpuinfo.exists() else []
     return {
         "processor": names[0].split(": ")[1] if names else platform.machine(),
         "threads": THREADS,
+        "instructions": "held to AVX2" if avx2 else "not held",
         "load": round(os.getloadavg()[0], 1),
         **{peer: version(peer) for peer in ("torch", "transformers", "matplotlib")},
     }
@@ -85,8 +94,9 @@ def machine() -> dict[str, object]:
 def main() -> int:
     arguments = parse_arguments()
     os.environ["OMP_NUM_THREADS"] = os.environ["MKL_NUM_THREADS"] = str(THREADS)  # before PyTorch is imported
+    os.environ.update(AVX2_ONLY if arguments.avx2 else {})
     chosen = [row for row in ROWS if any(fnmatch.fnmatch(row, pattern) for pattern in arguments.rows or ["*"])]
-    setting, figures, skipped, disagreements = machine(), [], {}, {}
+    setting, figures, skipped, disagreements = machine(arguments.avx2), [], {}, {}
     print(", ".join(f"{key} {value}" for key, value in setting.items()), flush=True)
     with tempfile.TemporaryDirectory() as scratch:
         bench = Bench(arguments.build.resolve(), Path(scratch), arguments.data, arguments.batches, arguments.rounds)
