@@ -28,9 +28,12 @@ void forEachRowBlock(const RowWork& size, const std::function<void(RowBlock)>& w
     const int blocks = size.items * perItem;
     const int perTask = static_cast<int>(leastTaskWork / (rows * size.perRow + 1000)) + 1;
     forEachTask((blocks + perTask - 1) / perTask, true, [&](int task) {
-        for (int block = task * perTask; block < std::min((task + 1) * perTask, blocks); ++block) {
+        const int begin = task * perTask;
+        const int end = std::min(begin + perTask, blocks);
+        const int claimed = (end / perItem - begin / perItem) * size.rows + (end % perItem - begin % perItem) * rows;
+        for (int block = begin; block < end; ++block) {
             const int first = block % perItem * rows;
-            work({block / perItem, first, std::min(rows, size.rows - first)});
+            work({block / perItem, first, std::min(rows, size.rows - first), block == begin ? claimed : 0});
         }
     });
 }
@@ -38,10 +41,7 @@ void forEachRowBlock(const RowWork& size, const std::function<void(RowBlock)>& w
 template <class T>
 BlockedResult<T>::BlockedResult(int items, int rows, int cols) : m_rows(rows), m_cols(cols)
 {
-    const std::size_t size = static_cast<std::size_t>(items) * rows * cols;
-    m_grows = size > 1U << 15U;
-    m_values.reserve(size);
-    m_values.resize(m_grows ? 0 : size);
+    m_values.reserve(static_cast<std::size_t>(items) * rows * cols);
     m_start = m_values.data();
 }
 
@@ -49,12 +49,12 @@ template <class T>
 MatrixSpan<T> BlockedResult<T>::operator[](RowBlock block)
 {
     const std::size_t start = (static_cast<std::size_t>(block.item) * m_rows + block.first) * m_cols;
-    if (m_grows) {
+    if (block.claimed > 0) {
         // OpenMP's lock spins for a moment. A std::mutex sleeps at once, and waking takes longer than the zeroing.
 #ifdef _OPENMP
 #pragma omp critical(attnlabBlockedResult)
 #endif
-        m_values.resize(std::max(m_values.size(), start + static_cast<std::size_t>(block.count) * m_cols));
+        m_values.resize(std::max(m_values.size(), start + static_cast<std::size_t>(block.claimed) * m_cols));
     }
     return {m_start + start, block.count, m_cols, m_cols};
 }

@@ -19,6 +19,7 @@ struct RowBlock {
     int item;
     int first;
     int count;
+    int claimed; ///< the rows from here on, over any items, that this thread has just taken on; 0 if it had before
 
     template <class T>
     MatrixSpan<T> of(MatrixSpan<T> matrix) const
@@ -31,9 +32,8 @@ struct RowBlock {
 /// number of threads, so neither does the rounding.
 void forEachRowBlock(const RowWork& size, const std::function<void(RowBlock)>& work);
 
-/// The numbers of a result that threads fill block by block. A vector must zero its numbers; a large one does so
-/// only as each block is asked for, which shares that work and leaves the block in the cache of the thread that fills
-/// it.
+/// The numbers of a result that threads fill, each asking for all its blocks. A vector must zero its numbers; this
+/// does so only as they are claimed, which shares that work and leaves them in the cache of the thread that fills them.
 template <class T>
 class BlockedResult {
 public:
@@ -47,7 +47,6 @@ private:
     T* m_start;
     int m_rows;
     int m_cols;
-    bool m_grows;
 };
 
 } // namespace attnlab

@@ -165,17 +165,17 @@ private:
         if constexpr (Rows > 1)
             if (rows < Rows)
                 return tileRow<Rows - 1>(rows, cols, tile, left, right, panelStep, out);
+        const Tile t = tile; // a copy, which no store can be thought to change
         for (int c = 0; c < cols; c += panelCols, right += panelStep)
-            oneTile<Rows, tilePackets>(least(panelCols, cols - c), tile, left, right, out + c);
+            oneTile<Rows, tilePackets>(least(panelCols, cols - c), t, left, right, out + c);
     }
 
     template <int Rows, int Width>
-    static void oneTile(int cols, const Tile& tile, const T* left, const T* right, T* out)
+    static void oneTile(int cols, const Tile& t, const T* left, const T* right, T* out)
     {
         if constexpr (Width > 1)
             if (cols <= (Width - 1) * lanes<T>)
-                return oneTile<Rows, Width - 1>(cols, tile, left, right, out);
-        const Tile t = tile; // a copy, which no store can be thought to change
+                return oneTile<Rows, Width - 1>(cols, t, left, right, out);
         Packets<T, Rows * Width> sums;
         unrolled<Rows * Width>([&](int i) { sums[i] = broadcast<T>(0); });
         // The results' memory arrives while they are summed.
@@ -210,14 +210,14 @@ private:
         std::array<T, Rows * Width * lanes<T>> spilled;
         unrolled<Rows * Width>([&](int i) { store(spilled.data() + i * lanes<T>, sums[i]); });
         for (int r = 0; r < Rows; ++r)
-            storeShortRow(spilled.data() + r * Width * lanes<T>, cols, t, out + r * t.outStep);
+            storeShortRow(spilled.data() + r * Width * lanes<T>, cols, t.factor, t.adds, out + r * t.outStep);
     }
 
-    [[gnu::noinline]] static void storeShortRow(const T* sums, int cols, const Tile& tile, T* out)
+    [[gnu::noinline]] static void storeShortRow(const T* sums, int cols, T factor, bool adds, T* out)
     {
         for (int c = 0; c < cols; c += lanes<T>) {
-            const Packet<T> before = loadSome(out + c, tile.adds ? cols - c : 0);
-            storeSome(out + c, multiplyAdd(broadcast(tile.factor), load(sums + c), before), cols - c);
+            const Packet<T> before = loadSome(out + c, adds ? cols - c : 0);
+            storeSome(out + c, multiplyAdd(broadcast(factor), load(sums + c), before), cols - c);
         }
     }
 };

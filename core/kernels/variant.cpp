@@ -84,23 +84,20 @@ T innerProduct(const T* left, const T* right, int size)
 template <class T>
 bool allFinite(MatrixSpan<const T> values)
 {
-    constexpr int chains = 4;
+    constexpr int chains = 8;
     const bool gapless = values.stride == values.cols;
     const std::ptrdiff_t size = gapless ? values.rows * values.stride : values.cols;
-    Packets<T, chains> sums;
-    unrolled<chains>([&](int i) { sums[i] = broadcast<T>(0); });
-    T rest = 0;
+    Packets<T, chains> sums{};
+    const auto add = [&](int chain, Packet<T> x) { sums[chain] = multiplyAdd(x, Packet<T>{}, sums[chain]); };
     for (int r = 0; r < (gapless ? 1 : values.rows); ++r) {
-        const T* row = values.data + r * values.stride;
-        std::ptrdiff_t c = 0;
-        for (; c + chains * lanes<T> <= size; c += chains * lanes<T>)
-            unrolled<chains>(
-                [&](int i) { sums[i] = multiplyAdd(load(row + c + i * lanes<T>), broadcast<T>(0), sums[i]); });
-        for (; c < size; ++c)
-            rest += row[c] * 0;
+        const T* from = values.data + r * values.stride;
+        std::ptrdiff_t left = size;
+        for (; left >= chains * lanes<T>; left -= chains * lanes<T>, from += chains * lanes<T>)
+            unrolled<chains>([&](int i) { add(i, load(from + i * lanes<T>)); });
+        inPackets<T>(static_cast<int>(left), [&](int c, int count) { add(0, loadSome(from + c, count)); });
     }
-    unrolled<chains>([&](int i) { rest += sumOfLanes(sums[i]); });
-    return rest == 0;
+    unrolled<chains / 2>([&](int i) { sums[i] += sums[i + chains / 2]; });
+    return sumOfLanes((sums[0] + sums[1]) + (sums[2] + sums[3])) == 0;
 }
 
 template <class T>

@@ -147,13 +147,13 @@ TYPED_TEST(EveryVariant, GivesAdditiveScores)
 TYPED_TEST(EveryVariant, FindsANumberThatIsNotFiniteAnywhere)
 {
     using Limits = std::numeric_limits<TypeParam>;
-    BasicMatrix<TypeParam> values(2, 71, Limits::max());
+    BasicMatrix<TypeParam> values(2, 151, Limits::max());
     for (const auto& variant : supportedKernels<TypeParam>())
         for (const TypeParam bad : {Limits::infinity(), -Limits::infinity(), Limits::quiet_NaN()})
             for (int c = 0; c < values.cols(); ++c) {
                 values(1, c) = bad;
                 EXPECT_FALSE(variant.allFinite(values)) << variant.instructionSet;
-                EXPECT_EQ(variant.allFinite(values.span().middleCols(0, 70)), c == 70) << variant.instructionSet;
+                EXPECT_EQ(variant.allFinite(values.span().middleCols(0, 150)), c == 150) << variant.instructionSet;
                 values(1, c) = Limits::max();
             }
 }
