@@ -10,7 +10,7 @@ target_link_libraries(attnlab_ui
     PRIVATE Qt6::Svg Qt6::PrintSupport QCustomPlotQt6::QCustomPlotQt6 PkgConfig::Gif)
 
 # Only a few classes have signals, so they are listed rather than searched for.
-qt_wrap_cpp(signal_sources document/document.h document/lecture.h document/player.h TARGET attnlab_ui)
+qt_wrap_cpp(signal_sources document/document.h document/job.h document/lecture.h document/player.h TARGET attnlab_ui)
 target_sources(attnlab_ui PRIVATE ${signal_sources})
 
 set(resources ${PROJECT_SOURCE_DIR}/resources)

@@ -95,8 +95,9 @@ TEST_F(LectureWindow, TheInputsPanelEditsParametersAndTakesAPastedTable)
 TEST_F(LectureWindow, ClosingAsksBeforeLosingChanges)
 {
     press(Qt::Key_2);
-    whenAsked([](QWidget& box) { dynamic_cast<QMessageBox&>(box).button(QMessageBox::Cancel)->click(); });
     EXPECT_FALSE(window.close());
+    answer(QMessageBox::Cancel);
+    EXPECT_TRUE(window.isVisible());
     document.save(folder.filePath("saved.json"));
     EXPECT_EQ(readScene(folder.filePath("saved.json").toStdString()), document.scene());
     EXPECT_TRUE(window.close());
@@ -113,13 +114,9 @@ TEST_F(LectureWindow, ADroppedBrokenFileIsNamedAndLeavesTheSceneUntouched)
         QCoreApplication::sendEvent(&window, &event);
         settle();
     };
-    QString message;
-    whenAsked([&](QWidget& box) {
-        message = dynamic_cast<QMessageBox&>(box).text();
-        box.close();
-    });
     drop("LICENSE");
-    EXPECT_THAT(message.toStdString(), testing::HasSubstr("LICENSE: "));
+    EXPECT_THAT(asked<QMessageBox>().text().toStdString(), testing::HasSubstr("LICENSE: "));
+    answer(QMessageBox::Ok);
     EXPECT_EQ(document.scene(), example("black-cat"));
     drop("resources/examples/godoy-dot.json");
     EXPECT_EQ(document.scene(), example("godoy-dot"));
@@ -138,22 +135,15 @@ TEST_F(LectureWindow, TheExportDialogSavesWhatWasChosen)
 {
     press(Qt::Key_Right, {}, 8);
     const QString path = folder.filePath("figure.csv");
-    whenAsked([&](QWidget& dialog) {
-        dialog.findChild<QComboBox*>("Format")->setCurrentIndex(static_cast<int>(FileFormat::Csv));
-        dialog.findChild<QComboBox*>("Rows")->setCurrentText("as at the playhead");
-        whenAsked([&](QWidget& chooser) {
-            chooser.findChild<QLineEdit*>("fileNameEdit")->setText(path);
-            dynamic_cast<QDialog&>(chooser).accept();
-        });
-        emit dialog.findChild<QDialogButtonBox*>()->accepted();
-    });
     press(Qt::Key_E, Qt::ControlModifier);
+    asked().findChild<QComboBox*>("Format")->setCurrentIndex(static_cast<int>(FileFormat::Csv));
+    asked().findChild<QComboBox*>("Rows")->setCurrentText("as at the playhead");
+    emit asked().findChild<QDialogButtonBox*>()->accepted();
+    answer(path);
     const std::string csv = readText(path.toStdString());
     EXPECT_THAT(csv, testing::StartsWith(",the,black,cat,.\nle,0.851"));
     EXPECT_EQ(std::count(csv.begin(), csv.end(), '\n'), 3);
 
-    window.activateWindow();
-    ASSERT_TRUE(QTest::qWaitForWindowActive(&window));
     press(Qt::Key_C, Qt::ControlModifier | Qt::ShiftModifier);
     EXPECT_GT(QGuiApplication::clipboard()->image().width(), 600);
 }

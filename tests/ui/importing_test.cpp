@@ -18,10 +18,9 @@ protected:
         auto* data = new QMimeData;
         data->setUrls({QUrl::fromLocalFile(path)});
         QGuiApplication::clipboard()->setMimeData(data);
-        whenAsked(answer);
         press(Qt::Key_V, Qt::ControlModifier);
-        window.activateWindow();
-        ASSERT_TRUE(QTest::qWaitForWindowActive(&window));
+        answer(asked());
+        settle();
     }
 
     /// Waits for the worker, which reads the file.
@@ -74,7 +73,7 @@ TEST_F(ImportWindow, ThePreviewSaysWhatIsOddAndItsSwitchesMendIt)
     });
     EXPECT_EQ(weightsOf(document.scene()), (Matrix{{0.2, 0.8}, {0.5, 0.5}}));
     EXPECT_EQ(player.moment()->site().keys.labels, (Labels{"the", "cat"}));
-    EXPECT_EQ(document.path(), ""); // so Save cannot overwrite the table
+    EXPECT_EQ(document.file().path, ""); // so Save cannot overwrite the table
     press(Qt::Key_Right, {}, 2);
     EXPECT_EQ(player.moment()->step().row, 1);
 }
@@ -98,8 +97,8 @@ TEST_F(ImportWindow, CancellingLeavesTheSceneAndLoadingAMatrixIsOneEdit)
 TEST_F(ImportWindow, PastedJsonOpensAsWeights)
 {
     QGuiApplication::clipboard()->setText(QString::fromStdString(readText(importFixture("json-bertviz.json"))));
-    whenAsked(accept);
     press(Qt::Key_V, Qt::ControlModifier);
+    accept(asked());
     EXPECT_EQ(weightsOf(document.scene(), 1), recorded::weights);
 }
 

@@ -106,9 +106,9 @@ TEST_F(LectureWindow, SavingALessonOffersToKeepTheLiveEditsOfEveryPage)
     press(Qt::Key_3);
     lecture.turn(1);
     lecture.movePage(-1);
-    whenAsked([](QWidget& box) { dynamic_cast<QMessageBox&>(box).button(QMessageBox::Yes)->click(); });
     press(Qt::Key_S, Qt::ControlModifier);
-    EXPECT_EQ(std::get<Lesson>(openFile(lecture.path())).pages[1].scene.attention.score.kind, "cosine");
+    answer(QMessageBox::Yes);
+    EXPECT_EQ(std::get<Lesson>(openFile(lecture.file().path)).pages[1].scene.attention.score.kind, "cosine");
     EXPECT_FALSE(lecture.hasLiveEdits());
 }
 
@@ -186,58 +186,6 @@ TEST_F(LectureWindow, RepaintingOnlyWhatChangedLeavesNoStalePixel)
             ASSERT_EQ(differing(), 0) << name << " at " << half / 2.0;
         }
     }
-}
-
-/// What a kill leaves: the files, with no living owner.
-void copyAsIfKilled(const QString& from, const QString& to)
-{
-    for (QDirIterator files(from, {"work.json"}, QDir::Files, QDirIterator::Subdirectories); files.hasNext();) {
-        QDir().mkpath(to + "/killed");
-        QFile::copy(files.next(), to + "/killed/work.json");
-    }
-}
-
-TEST_F(LectureWindow, UnsavedEditsAndThePlayheadAreOfferedAfterAKill)
-{
-    Autosave& autosave = window.startAutosave(folder.filePath("first"));
-    press(Qt::Key_3);
-    press(Qt::Key_PageDown, {}, 8);
-    autosave.flush();
-    copyAsIfKilled(folder.filePath("first"), folder.filePath("next"));
-
-    MainWindow beside;
-    EXPECT_TRUE(beside.startAutosave(folder.filePath("first")).abandoned().empty()); // its owner lives
-    MainWindow next;
-    next.startAutosave(folder.filePath("next"));
-    next.findChild<QToolButton*>("Restore")->click();
-    EXPECT_TRUE(next.document().scene() == document.scene());
-    EXPECT_TRUE(next.document().isModified());
-    EXPECT_EQ(next.player().position(), 8);
-    EXPECT_FALSE(QDir(folder.filePath("next/killed")).exists());
-
-    document.save(folder.filePath("scene.json"));
-    autosave.flush();
-    EXPECT_FALSE(
-        QDirIterator(folder.filePath("first"), {"work.json"}, QDir::Files, QDirIterator::Subdirectories).hasNext());
-}
-
-TEST_F(LectureWindow, AnUnsavedLessonComesBackOnItsPageWithItsLiveEdits)
-{
-    Autosave& autosave = window.startAutosave(folder.filePath("first"));
-    window.lecture().open(twoPages());
-    window.lecture().editPage([](Page& page) { page.notes = "typed just now"; });
-    press(Qt::Key_3);
-    press(Qt::Key_PageDown);
-    autosave.flush();
-    copyAsIfKilled(folder.filePath("first"), folder.filePath("next"));
-
-    MainWindow next;
-    next.startAutosave(folder.filePath("next"));
-    next.findChild<QToolButton*>("Restore")->click();
-    EXPECT_TRUE(next.lecture().lesson() == window.lecture().lesson());
-    EXPECT_TRUE(next.lecture().isModified());
-    EXPECT_EQ(next.document().scene().attention.score.kind, "cosine");
-    EXPECT_EQ(next.player().position(), 1);
 }
 
 } // namespace

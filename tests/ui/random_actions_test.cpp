@@ -11,10 +11,6 @@ protected:
     RestlessUser()
     {
         QLoggingCategory::setFilterRules("default.warning=false"); // the offscreen platform complains of every menu
-        // Menus and dialogs run their own event loops, one within another, so each answer is an event of its own.
-        QObject::connect(
-            &m_watcher, &QTimer::timeout, &m_watcher, [this] { answerWhatIsOpen(); }, Qt::QueuedConnection);
-        m_watcher.start(1);
     }
 
     void act()
@@ -38,7 +34,8 @@ protected:
             press(Qt::Key_I, Qt::ControlModifier);
         else
             window.resize(900 + m_random.below(700), 600 + m_random.below(300));
-        answerWhatIsOpen();
+        while (QApplication::activePopupWidget() != nullptr || QApplication::activeModalWidget() != nullptr)
+            answerWhatIsOpen();
         child("stage").setFocus();
         if (!window.isActiveWindow()) {
             window.activateWindow();
@@ -165,9 +162,7 @@ private:
         if (controls.empty())
             return;
         QWidget* control = pick(controls);
-        if (auto* button = qobject_cast<QToolButton*>(control); button != nullptr && button->menu() != nullptr) {
-            button->showMenu();
-        } else if (auto* plain = qobject_cast<QAbstractButton*>(control)) {
+        if (auto* plain = qobject_cast<QAbstractButton*>(control)) {
             if (plain->text() != "Load…") // it would list the files of this computer
                 plain->click();
         } else if (auto* spin = qobject_cast<QSpinBox*>(control)) {
@@ -193,7 +188,6 @@ private:
     }
 
     Random m_random{GTEST_FLAG_GET(random_seed) + 1U};
-    QTimer m_watcher;
 };
 
 TEST_F(RestlessUser, FiveThousandActionsShowNoNaNAndCanAllBeUndone)
@@ -211,7 +205,6 @@ TEST_F(RestlessUser, FiveThousandActionsShowNoNaNAndCanAllBeUndone)
         }
         for (; !document.undoName().isEmpty(); ++undone) {
             document.undo();
-            document.settle();
         }
         ASSERT_TRUE(document.scene() == first) << first.title;
     }

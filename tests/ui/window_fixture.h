@@ -21,10 +21,14 @@ protected:
         ASSERT_TRUE(QTest::qWaitForWindowActive(&window));
     }
 
+    /// With no window manager, nothing else gives the keys back after a dialog.
     void settle()
     {
-        document.settle();
         QCoreApplication::processEvents();
+        if (QApplication::activeWindow() == nullptr && window.isVisible()) {
+            window.activateWindow();
+            ASSERT_TRUE(QTest::qWaitForWindowActive(&window));
+        }
     }
 
     void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {}, int times = 1)
@@ -36,10 +40,6 @@ protected:
 
     void type(const QString& text)
     {
-        if (QApplication::activeWindow() == nullptr) { // on a slow machine, a progress dialog came and went
-            window.activateWindow();
-            ASSERT_TRUE(QTest::qWaitForWindowActive(&window));
-        }
         QTest::keyClicks(QApplication::focusWidget(), text);
         settle();
     }
@@ -91,17 +91,26 @@ protected:
         return window.grab().toImage();
     }
 
-    /// Runs `answer` on the next modal dialog, once it is open.
-    static void whenAsked(const std::function<void(QWidget&)>& answer)
+    /// The dialog that is open now.
+    template <class Dialog = QDialog>
+    static Dialog& asked()
     {
-        auto* watcher = new QTimer(qApp);
-        QObject::connect(watcher, &QTimer::timeout, [watcher, answer, before = QApplication::activeModalWidget()] {
-            if (QWidget* dialog = QApplication::activeModalWidget(); dialog != nullptr && dialog != before) {
-                watcher->stop();
-                answer(*dialog);
-            }
-        });
-        watcher->start(5);
+        if (auto* dialog = dynamic_cast<Dialog*>(QApplication::activeModalWidget()))
+            return *dialog;
+        throw std::out_of_range("nothing is asked");
+    }
+
+    void answer(QMessageBox::StandardButton button)
+    {
+        asked<QMessageBox>().button(button)->click();
+        settle();
+    }
+
+    void answer(const QString& path)
+    {
+        asked().findChild<QLineEdit*>("fileNameEdit")->setText(path);
+        asked().accept();
+        settle();
     }
 
     std::string stageName() const { return player.moment()->stageNote()->name; }

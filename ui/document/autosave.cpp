@@ -1,6 +1,5 @@
 #include "ui/document/autosave.h"
 
-#include "core/files/replace_file.h"
 #include "core/files/text_file.h"
 #include "core/lesson/lesson_file.h"
 #include "ui/document/examples.h"
@@ -14,7 +13,8 @@ namespace {
 
 constexpr int autosaveMilliseconds = 700;
 
-/// What is on screen, as a lesson of one page, and the open lesson. They share a file so that they always agree.
+/// It holds up to three lessons as text: "view" is what is on screen, "lesson" the open lesson, and "live" the same
+/// with its live edits. They share a file so that they always agree.
 constexpr const char* workFile = "work.json";
 
 QJsonObject readWork(const QString& path)
@@ -23,6 +23,27 @@ QJsonObject readWork(const QString& path)
     if (!json.isObject())
         refuse("{}: it is damaged", path.toStdString());
     return json.object();
+}
+
+QString fullPath(const OwnFile& file)
+{
+    return file.path.isEmpty() ? "" : QFileInfo(file.path).absoluteFilePath();
+}
+
+/// With no lessons there is nothing to keep. Returns whether there is a file.
+Work<bool> writing(WorkFolder& folder, QJsonObject work, const std::map<QString, Lesson>& lessons)
+{
+    if (lessons.empty()) {
+        QFile::remove(folder.file(workFile));
+        co_return false;
+    }
+    for (const auto& [key, lesson] : lessons) {
+        work[key] = QString::fromStdString(lessonText(lesson));
+        co_yield Progress{};
+    }
+    folder.take(); // if this fails, so does the write, which has the cause
+    replaceFile(folder.file(workFile).toStdU16String(), QJsonDocument(work).toJson().toStdString());
+    co_return true;
 }
 
 } // namespace
@@ -57,10 +78,16 @@ void WorkFolder::restore(Lecture& lecture) const
     const auto lessonIn = [&](const char* key) {
         return within(file(workFile).toStdString(), [&] { return lessonFromText(work[key].toString().toStdString()); });
     };
+    const auto fileIn = [&](const QString& key) {
+        OwnFile own(work[key].toString());
+        own.changedEarlier = work[key + "_changed"].toBool() || QFileInfo(own.path).lastModified() > savedAt();
+        return own;
+    };
     const Page view = lessonIn("view").pages[0];
     const int page = work["page"].toInt(Lecture::noPage);
     if (work.contains("lesson")) {
-        lecture.open(lessonIn("lesson"), work["lesson_path"].toString(), page);
+        lecture.open(lessonIn("lesson"), fileIn("lesson_path"), page,
+                     work.contains("live") ? lessonIn("live") : Lesson());
         if (work["lesson_modified"].toBool())
             lecture.markUnsaved();
     }
@@ -68,7 +95,7 @@ void WorkFolder::restore(Lecture& lecture) const
         lecture.resumeView(view);
         return;
     }
-    lecture.openView(view, work["path"].toString());
+    lecture.openView(view, fileIn("path"));
     if (work["modified"].toBool())
         lecture.player().document().markUnsaved();
 }
@@ -83,10 +110,13 @@ void WorkFolder::remove()
 }
 
 Autosave::Autosave(Lecture& lecture, const QString& root, std::function<void(const QString&)> failed)
-    : m_lecture(lecture), m_root(root), m_own(root + "/" + QUuid::createUuid().toString(QUuid::WithoutBraces)),
-      m_failed(std::move(failed))
+    : m_lecture(lecture), m_root(root), m_failed(std::move(failed))
 {
-    m_writer.setMaxThreadCount(1);
+    // A window that closes in good order has asked about its changes, so its folder goes, after any write under way.
+    m_own.reset(new WorkFolder(root + "/" + QUuid::createUuid().toString(QUuid::WithoutBraces)), [](WorkFolder* own) {
+        own->remove();
+        delete own;
+    });
     m_delay.setSingleShot(true);
     m_delay.setInterval(autosaveMilliseconds);
     // It is not restarted, so that a long drag is saved on the way.
@@ -94,61 +124,50 @@ Autosave::Autosave(Lecture& lecture, const QString& root, std::function<void(con
         if (!m_delay.isActive())
             m_delay.start();
     };
-    connect(&m_delay, &QTimer::timeout, this, [this] { m_writer.activeThreadCount() > 0 ? m_delay.start() : write(); });
+    connect(&m_delay, &QTimer::timeout, this, [this] { m_writer.isBusy() ? m_delay.start() : flush(); });
     connect(&lecture, &Lecture::changed, this, schedule);
     connect(&lecture.player(), &Player::moved, this, schedule);
     connect(&lecture.player().document(), &Document::stateChanged, this, schedule);
 }
 
-Autosave::~Autosave()
-{
-    m_writer.waitForDone();
-    m_own.remove();
-}
-
-void Autosave::flush()
+void Autosave::flush(const std::function<void()>& then)
 {
     m_delay.stop();
-    m_writer.waitForDone();
-    write();
-    m_writer.waitForDone();
-}
-
-void Autosave::write()
-{
     const Document& document = m_lecture.player().document();
-    if (!document.isModified() && !m_lecture.isModified()) {
-        QFile::remove(m_own.file(workFile));
-        return;
-    }
     const QJsonObject state{
         {"title", displayText(m_lecture.hasLesson() ? m_lecture.lesson().title : document.scene().title, 60)},
-        {"path", document.path().isEmpty() ? "" : QFileInfo(document.path()).absoluteFilePath()},
+        {"path", fullPath(document.file())},
+        {"path_changed", document.file().changedOnDisk()},
         {"modified", document.isModified()},
         {"page", m_lecture.pageIndex()},
-        {"lesson_path", m_lecture.path().isEmpty() ? "" : QFileInfo(m_lecture.path()).absoluteFilePath()},
+        {"lesson_path", fullPath(m_lecture.file())},
+        {"lesson_path_changed", m_lecture.file().changedOnDisk()},
         {"lesson_modified", m_lecture.isModified()}};
-    m_own.take(); // if this fails, so does the write, which has the cause
-    m_writer.start([this, state, view = Lesson{{}, {m_lecture.currentView()}}, lesson = m_lecture.lesson()] {
-        try {
-            QJsonObject work = state;
-            work["view"] = QString::fromStdString(lessonText(view));
-            if (!lesson.pages.empty())
-                work["lesson"] = QString::fromStdString(lessonText(lesson));
-            replaceFile(m_own.file(workFile).toStdU16String(), QJsonDocument(work).toJson().toStdString());
-            m_failing = false;
-        } catch (const Error& error) {
-            if (!m_failing.exchange(true))
-                QMetaObject::invokeMethod(this, [this, cause = QString(error.what())] { m_failed(cause); });
-        }
-    });
+    std::map<QString, Lesson> lessons;
+    if (m_lecture.hasLiveEdits())
+        lessons["live"] = m_lecture.withLiveEdits();
+    if (!lessons.empty() || m_lecture.isModified() || (m_lecture.page() == nullptr && document.isModified())) {
+        lessons["view"] = {{}, {m_lecture.currentView()}};
+        if (m_lecture.hasLesson())
+            lessons["lesson"] = m_lecture.lesson();
+    }
+    m_writer.start([own = m_own, state, lessons = std::move(lessons)] { return writing(*own, state, lessons); },
+                   [this, then](bool) {
+                       m_failing = false;
+                       then();
+                   },
+                   [this](const QString& cause) {
+                       if (!std::exchange(m_failing, true))
+                           m_failed(cause);
+                   },
+                   {});
 }
 
-std::vector<std::unique_ptr<WorkFolder>> Autosave::abandoned() const
+std::vector<std::shared_ptr<WorkFolder>> Autosave::abandoned() const
 {
-    std::vector<std::unique_ptr<WorkFolder>> folders;
+    std::vector<std::shared_ptr<WorkFolder>> folders;
     for (const QFileInfo& entry : QDir(m_root).entryInfoList(QDir::Dirs | QDir::NoDotAndDotDot)) {
-        auto folder = std::make_unique<WorkFolder>(entry.filePath());
+        auto folder = std::make_shared<WorkFolder>(entry.filePath());
         if (!folder->take())
             continue;
         if (folder->savedAt().isValid())

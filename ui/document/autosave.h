@@ -33,24 +33,20 @@ class Autosave : public QObject {
 public:
     /// Each window has a folder of its own under `root`. `failed` is told once when the work cannot be kept.
     Autosave(Lecture& lecture, const QString& root, std::function<void(const QString&)> failed);
-    /// A window that closes in good order has asked about its changes, so its folder goes.
-    ~Autosave() override;
 
-    /// Returns once the present state is on disk.
-    void flush();
+    /// Calls `then` once the present state is on disk.
+    void flush(const std::function<void()>& then = [] {});
     /// What windows that are gone left behind, the newest last.
-    std::vector<std::unique_ptr<WorkFolder>> abandoned() const;
+    std::vector<std::shared_ptr<WorkFolder>> abandoned() const;
 
 private:
-    void write();
-
     Lecture& m_lecture;
     QString m_root;
-    WorkFolder m_own;
+    std::shared_ptr<WorkFolder> m_own;
     std::function<void(const QString&)> m_failed;
-    std::atomic<bool> m_failing = false;
+    bool m_failing = false;
     QTimer m_delay;
-    QThreadPool m_writer;
+    Job m_writer;
 };
 
 } // namespace attnlab

@@ -1,14 +1,12 @@
 #include "ui/document/document.h"
 
-#include "core/files/replace_file.h"
 #include "core/formats/scene_file.h"
 #include "ui/document/examples.h"
 
+#include <QScopedValueRollback>
+
 namespace attnlab {
 namespace {
-
-/// A trace that comes this soon is shown with its edit; a slower one arrives later, and the window stays live.
-constexpr std::chrono::milliseconds patience{25};
 
 /// Snapshots of a large scene are kept to about 256 MB.
 std::size_t historyLimit(const Scene& scene)
@@ -21,66 +19,62 @@ std::size_t historyLimit(const Scene& scene)
 
 } // namespace
 
-Document::Document(Environment environment) : m_environment(std::move(environment))
-{
-    open(newScene());
-}
-
-Document::~Document()
-{
-    dropJob();
-    m_workers.waitForDone();
-}
-
-Document::Outcome Document::outcomeOf(const Scene& scene, const CompareWith& with, const Environment& environment)
+Work<std::shared_ptr<const Trace>> traceForOpening(Scene scene, Environment environment, QString path)
 {
     try {
-        Outcome outcome{std::make_shared<const Trace>(evaluate(scene, environment))};
-        if (with.any())
-            outcome.comparison = std::make_shared<const Comparison>(compare(with, scene, outcome.trace, environment));
-        return outcome;
-    } catch (const WidthMismatch& mismatch) {
-        return {nullptr, {mismatch.what(), WidthMismatch::remedy}};
-    } catch (const std::exception& error) {
-        return {nullptr, {error.what()}};
+        co_return std::make_shared<const Trace>(
+            co_await evaluation(std::make_shared<const Scene>(std::move(scene)), environment));
+    } catch (const WidthMismatch&) {
+        co_return nullptr;
+    } catch (const Error& error) {
+        refuse("{}{}", path.isEmpty() ? "" : path.toStdString() + ": ", error.what());
     }
 }
 
-void Document::open(Scene scene, const QString& path, const std::function<bool()>& keepWaiting)
+Document::Document(Environment environment) : m_environment(std::move(environment))
 {
-    std::stop_source stop;
-    std::future<Outcome> work = std::async(std::launch::async, outcomeOf, std::cref(scene), CompareWith(),
-                                           Environment{m_environment.models, stop.get_token()});
-    while (keepWaiting && work.wait_for(patience) != std::future_status::ready)
-        if (!keepWaiting()) {
-            stop.request_stop();
-            throw Cancelled();
-        }
-    Outcome outcome = work.get();
-    if (!outcome.trace && outcome.problem.remedy.empty())
-        throw Error((path.isEmpty() ? outcome.problem.message : path + ": " + outcome.problem.message).toStdString());
-    adopt(std::move(scene), path, {}, std::move(outcome));
+    const Scene first = newScene();
+    open(first, {.trace = traceForOpening(first, m_environment, {}).finish()});
 }
 
-void Document::openAnyway(Scene scene, CompareWith with, const QString& path)
+Work<Document::Outcome> Document::completed(Outcome outcome, Environment environment)
 {
-    Outcome outcome = outcomeOf(scene, with, m_environment);
-    if (outcome.comparison && outcome.comparison->isPair)
-        with.pinnedTrace = outcome.comparison->variants[0].trace;
-    adopt(std::move(scene), path, std::move(with), std::move(outcome));
+    try {
+        if (!outcome.trace)
+            outcome.trace = std::make_shared<const Trace>(co_await evaluation(outcome.scene, environment));
+    } catch (const WidthMismatch& mismatch) {
+        outcome.problem = {mismatch.what(), WidthMismatch::remedy};
+    }
+    if (outcome.trace && outcome.with.any()) {
+        outcome.comparison = std::make_shared<const Comparison>(
+            co_await comparing(outcome.with, outcome.scene, outcome.trace, environment));
+        if (outcome.comparison->isPair)
+            outcome.with.pinnedTrace = outcome.comparison->variants[0].trace;
+    }
+    co_return outcome;
 }
 
-void Document::adopt(Scene scene, const QString& path, CompareWith with, Outcome outcome)
+void Document::open(Scene scene, Opening opening)
 {
-    dropJob();
-    m_compareWith = std::move(with);
     m_saved = std::make_shared<const Scene>(std::move(scene));
     m_history = {{m_saved}};
     m_current = 0;
-    m_path = path;
-    m_outcome = std::move(outcome);
-    emit evaluated(Change::Opened);
-    emit stateChanged();
+    m_onTrial.clear();
+    if (opening.edited)
+        remember({std::make_shared<const Scene>(std::move(*opening.edited)), "live edits"});
+    m_file = std::move(opening.file);
+    m_compareWith = std::move(opening.with);
+    m_outcome = {};
+    m_waiting.clear();
+    emit replaced();
+    if (opening.trace && !m_compareWith.any()) {
+        m_job.cancel();
+        take({latest().scene, {}, opening.trace});
+        return;
+    }
+    compute(opening.trace, Job::forABlink);
+    if (isBusy())
+        show({.problem = {"Computing…"}}, Change::Opened);
 }
 
 void Document::markUnsaved()
@@ -91,10 +85,11 @@ void Document::markUnsaved()
 
 void Document::setPinned(bool pinned)
 {
-    settle();
-    if (pinned && !trace())
-        emit refused("There is nothing to pin until the scene can be computed.");
-    setCompareWith(pinned && trace() ? CompareWith{m_history[m_current].scene, trace()} : CompareWith());
+    whenReady(this, [this, pinned] {
+        if (pinned && !trace())
+            emit refused("There is nothing to pin until the scene can be computed.");
+        setCompareWith(pinned && trace() ? CompareWith{latest().scene, trace()} : CompareWith());
+    });
 }
 
 void Document::setAllScores(bool all)
@@ -107,129 +102,145 @@ void Document::setAllScores(bool all)
 
 void Document::setCompareWith(CompareWith with)
 {
-    settle();
     m_compareWith = std::move(with);
-    start({m_history[m_current].scene}, false);
+    compute();
 }
 
 void Document::save(const QString& path)
 {
-    settle();
     replaceFile(path.toStdU16String(), sceneText(scene()));
-    m_saved = m_history[m_current].scene;
-    m_path = path;
+    m_saved = latest().scene;
+    m_file = path;
     emit stateChanged();
 }
 
 bool Document::edit(const QString& name, const Edit& change, int gesture)
 {
-    Scene next = scene();
+    const auto next = std::make_shared<Scene>(scene());
     try {
-        change(next);
-        checkScene(next);
+        change(*next);
+        checkScene(*next);
     } catch (const Error& error) {
         emit refused(error.what());
         return false;
     }
-    if (next == scene())
+    if (*next == scene())
         return true;
-    return start({std::make_shared<const Scene>(std::move(next)), name, gesture}, true);
+    if (gesture != 0 && isOnTrial() && latest().gesture == gesture)
+        m_onTrial.pop_back();
+    m_onTrial.push_back({next, name, gesture});
+    const QScopedValueRollback editing(m_editing, true);
+    compute();
+    return latest().scene == next;
 }
 
 void Document::cancelGesture(int gesture)
 {
-    settle();
-    if (m_current > 0 && m_history[m_current].gesture == gesture) {
+    if (dropGesture(gesture))
+        compute();
+}
+
+bool Document::dropGesture(int gesture)
+{
+    const bool latestOne = gesture != 0 && latest().gesture == gesture;
+    if (latestOne && isOnTrial())
+        m_onTrial.pop_back();
+    if (latestOne && !isOnTrial() && m_current > 0 && latest().gesture == gesture)
         m_history.resize(m_current--);
-        start(m_history[m_current], false);
-    }
+    return latestOne;
 }
 
 QString Document::undoName() const
 {
-    return m_job && m_job->isNew ? m_job->entry.name : m_current > 0 ? m_history[m_current].name : QString();
+    return isOnTrial() || m_current > 0 ? latest().name : QString();
 }
 
 QString Document::redoName() const
 {
-    return m_current + 1 < sizeOf(m_history) ? m_history[m_current + 1].name : QString();
+    return !isOnTrial() && m_current + 1 < sizeOf(m_history) ? m_history[m_current + 1].name : QString();
 }
 
 void Document::undo()
 {
-    // Undoing an edit that is still being computed cancels it.
-    if (!(m_job && m_job->isNew) && m_current > 0)
-        --m_current;
-    start({m_history[m_current].scene}, false);
+    if (isOnTrial())
+        m_onTrial.pop_back();
+    else
+        m_current = std::max(m_current - 1, 0);
+    compute();
 }
 
 void Document::redo()
 {
-    if (!(m_job && m_job->isNew) && m_current + 1 < sizeOf(m_history))
-        start({m_history[++m_current].scene}, false);
+    if (isOnTrial() || m_current + 1 == sizeOf(m_history))
+        return;
+    ++m_current;
+    compute();
 }
 
 void Document::cancel()
 {
-    if (!m_job || !m_job->isNew)
+    if (!isBusy())
         return;
-    dropJob();
-    emit evaluated(Change::Edited); // controls go back to the scene that is shown
-    emit stateChanged();
-}
-
-void Document::settle()
-{
-    if (m_job)
-        finish();
-}
-
-bool Document::start(Entry entry, bool isNew)
-{
-    dropJob();
-    const auto promise = std::make_shared<std::promise<Outcome>>();
-    Job& job = m_job.emplace(Job{std::move(entry), isNew, {}, promise->get_future()});
-    Environment environment = m_environment;
-    environment.stop = job.stop.get_token();
-    m_workers.start([this, promise, environment, scene = job.entry.scene, with = m_compareWith] {
-        promise->set_value(outcomeOf(*scene, with, environment));
-        QMetaObject::invokeMethod(this, [this, stop = environment.stop] {
-            if (m_job && m_job->stop.get_token() == stop)
-                finish();
-        });
-    });
-    if (job.outcome.wait_for(patience) == std::future_status::ready)
-        return finish();
-    emit stateChanged();
-    return true;
-}
-
-bool Document::finish()
-{
-    Job job = std::move(*m_job);
-    m_job.reset();
-    Outcome outcome = job.outcome.get();
-    const bool accepted = !job.isNew || outcome.trace || !outcome.problem.remedy.empty();
-    if (accepted) {
-        const Change change = job.entry.gesture != 0 ? Change::Dragged : Change::Edited;
-        if (job.isNew)
-            remember(std::move(job.entry));
-        m_outcome = std::move(outcome);
-        emit evaluated(change);
-    } else {
-        // The trace on screen may belong to a request that this one displaced.
-        start({m_history[m_current].scene}, false);
-        emit refused(outcome.problem.message);
+    m_job.cancel();
+    m_waiting.clear();
+    m_onTrial.clear();
+    const auto shown = std::ranges::find(m_history, m_outcome.scene, &Entry::scene);
+    if (shown == m_history.end()) {
+        show({.problem = {"Computing was cancelled. An edit starts it again, as R does on a lesson’s page."}},
+             Change::Edited);
+        return;
     }
-    emit stateChanged();
-    return accepted;
+    m_current = static_cast<int>(shown - m_history.begin());
+    m_compareWith = m_outcome.with;
+    show(m_outcome, Change::Edited); // controls go back to the scene that is shown
 }
 
-void Document::dropJob()
+void Document::whenReady(QObject* context, const std::function<void()>& then)
 {
-    if (m_job)
-        m_job->stop.request_stop();
-    m_job.reset();
+    if (isBusy())
+        m_waiting.emplace_back(context, then);
+    else
+        then();
+}
+
+void Document::compute(std::shared_ptr<const Trace> known, Job::Patience patience)
+{
+    Outcome request{latest().scene, m_compareWith, latest().scene == m_outcome.scene ? trace() : std::move(known)};
+    m_job.start([request, environment = m_environment] { return completed(request, environment); },
+                [this](Outcome outcome) { take(std::move(outcome)); },
+                [this](const QString& cause) {
+                    take({latest().scene, m_compareWith, nullptr, {cause}});
+                },
+                patience);
+    if (isBusy())
+        emit stateChanged();
+}
+
+void Document::take(Outcome outcome)
+{
+    if (isOnTrial() && !outcome.trace && outcome.problem.remedy.empty()) {
+        const bool late = !std::exchange(m_editing, false);
+        if (!dropGesture(latest().gesture))
+            m_onTrial.pop_back();
+        compute();
+        emit refused(outcome.problem.message, late);
+        return;
+    }
+    const bool dragged = isOnTrial() && latest().gesture != 0;
+    for (Entry& entry : std::exchange(m_onTrial, {}))
+        remember(std::move(entry));
+    m_compareWith = outcome.with;
+    show(std::move(outcome), !m_outcome.scene ? Change::Opened : dragged ? Change::Dragged : Change::Edited);
+    for (const auto& [context, then] : std::exchange(m_waiting, {}))
+        if (context != nullptr)
+            whenReady(context, then);
+}
+
+void Document::show(Outcome outcome, Change change)
+{
+    m_outcome = std::move(outcome);
+    emit evaluated(change);
+    emit stateChanged();
 }
 
 void Document::remember(Entry entry)

@@ -1,16 +1,38 @@
 #pragma once
 
 #include "core/scene/comparison.h"
+#include "ui/document/job.h"
+#include "ui/document/own_file.h"
 #include "ui/figures/moment.h"
 
-#include <QObject>
-#include <QThreadPool>
-
-#include <future>
+#include <QPointer>
 
 namespace attnlab {
 
-/// The open scene, its history and its trace. Every change to the scene goes through edit().
+// TEMPORARY: until core has them.
+inline Work<Trace> evaluation(std::shared_ptr<const Scene> scene, Environment environment)
+{
+    co_return evaluate(*scene, environment);
+}
+inline Work<Comparison> comparing(CompareWith with, std::shared_ptr<const Scene> scene,
+                                  std::shared_ptr<const Trace> trace, Environment environment)
+{
+    co_return compare(with, *scene, trace, environment);
+}
+
+/// What may come with a scene that is opened.
+struct Opening {
+    OwnFile file;
+    CompareWith with;
+    std::optional<Scene> edited;        ///< opens as an edit of the scene, which can be undone
+    std::shared_ptr<const Trace> trace; ///< the scene's, if it is known already
+};
+
+/// The scene's trace, or null if it has a problem that the window offers to mend. Throws Error at any other.
+Work<std::shared_ptr<const Trace>> traceForOpening(Scene scene, Environment environment, QString path);
+
+/// The open scene, its history and its trace. Every change to the scene goes through edit(). A quick trace is there
+/// when a call returns; a slow one comes later, and the one before it stays on screen meanwhile.
 class Document : public QObject {
     Q_OBJECT
 
@@ -19,32 +41,32 @@ public:
     using Edit = std::function<void(Scene&)>;
 
     explicit Document(Environment environment = {});
-    ~Document() override;
 
     /// With the latest edit, even if its trace is still being computed.
-    const Scene& scene() const { return *(m_job ? m_job->entry : m_history[m_current]).scene; }
+    const Scene& scene() const { return *latest().scene; }
     const Environment& environment() const { return m_environment; }
-    /// Null while there is a problem.
+    /// Null while there is a problem, and until a scene that was opened is computed.
     const std::shared_ptr<const Trace>& trace() const { return m_outcome.trace; }
     const Problem& problem() const { return m_outcome.problem; }
-    const QString& path() const { return m_path; }
+    const OwnFile& file() const { return m_file; }
     bool isModified() const { return !m_saved || (&scene() != m_saved.get() && scene() != *m_saved); }
-    bool isBusy() const { return m_job.has_value(); }
+    const Job& job() const { return m_job; }
+    bool isBusy() const { return m_job.isBusy(); }
+    /// Whether an edit may yet be refused.
+    bool isOnTrial() const { return !m_onTrial.empty(); }
     const CompareWith& compareWith() const { return m_compareWith; }
     /// Null unless the scene is compared with something.
     const std::shared_ptr<const Comparison>& comparison() const { return m_outcome.comparison; }
 
-    /// Throws Error, and keeps the open scene, if the new one cannot be evaluated.
-    /// `keepWaiting` is called now and then meanwhile; if it returns false, this throws Cancelled.
-    void open(Scene scene, const QString& path = {}, const std::function<bool()>& keepWaiting = {});
     /// Never refuses: a scene that cannot be evaluated is open with a problem.
-    void openAnyway(Scene scene, CompareWith with, const QString& path = {});
+    void open(Scene scene, Opening opening = {});
     /// The open scene differs from its file, as after a restore.
     void markUnsaved();
     /// Throws Error, and keeps the old file, if it cannot be written.
     void save(const QString& path);
 
-    /// A refused edit changes nothing and emits refused(). Edits of one gesture are one step of undo.
+    /// A refused edit changes nothing and emits refused(). Edits of one gesture are one step of undo, and if one of
+    /// them cannot be computed, the whole gesture is taken back.
     bool edit(const QString& name, const Edit& change, int gesture = 0);
     int newGesture() { return ++m_lastGesture; }
     void cancelGesture(int gesture);
@@ -60,19 +82,18 @@ public:
     void undo();
     void redo();
 
-    /// Gives up an edit that is still being computed.
+    /// Stops computing, and goes back to what is on screen.
     void cancel();
-    /// Waits for the trace of the latest edit.
-    void settle();
-    void whenReady(QObject* /*context*/, const std::function<void()>& then)
-    {
-        settle();
-        then();
-    }
+    /// Calls `then` once the trace is the scene's, which may be at once. Not after cancel(), nor if another scene is
+    /// opened or `context` is destroyed first.
+    void whenReady(QObject* context, const std::function<void()>& then);
 
 signals:
+    /// Another scene is open. evaluated(Opened) follows, and comes a second time if the scene is slow.
+    void replaced();
     void evaluated(attnlab::Document::Change change);
-    void refused(const QString& message);
+    /// It is `late` if edit() had returned true before the refusal was known.
+    void refused(const QString& message, bool late = false);
     /// The path, the history or isBusy() changed.
     void stateChanged();
 
@@ -83,34 +104,34 @@ private:
         int gesture = 0;
     };
     struct Outcome {
+        std::shared_ptr<const Scene> scene; ///< null if nothing has been computed since it was opened
+        CompareWith with;
         std::shared_ptr<const Trace> trace;
         Problem problem;
         std::shared_ptr<const Comparison> comparison;
     };
-    struct Job {
-        Entry entry;
-        bool isNew = false; ///< it joins the history if it succeeds
-        std::stop_source stop;
-        std::future<Outcome> outcome;
-    };
 
-    static Outcome outcomeOf(const Scene& scene, const CompareWith& with, const Environment& environment);
-    void adopt(Scene scene, const QString& path, CompareWith with, Outcome outcome);
-    bool start(Entry entry, bool isNew);
-    bool finish();
-    void dropJob();
+    static Work<Outcome> completed(Outcome outcome, Environment environment);
+    const Entry& latest() const { return m_onTrial.empty() ? m_history[m_current] : m_onTrial.back(); }
+    void compute(std::shared_ptr<const Trace> known = {}, Job::Patience patience = Job::briefly);
+    void take(Outcome outcome);
+    void show(Outcome outcome, Change change);
+    bool dropGesture(int gesture);
     void remember(Entry entry);
 
     Environment m_environment;
     std::vector<Entry> m_history;
     int m_current = 0;
+    /// Edits that follow the current entry. Only the last is computed; if that fails, the one before it is.
+    std::vector<Entry> m_onTrial;
     std::shared_ptr<const Scene> m_saved;
-    QString m_path;
+    OwnFile m_file;
     CompareWith m_compareWith;
     Outcome m_outcome;
-    std::optional<Job> m_job;
+    std::vector<std::pair<QPointer<QObject>, std::function<void()>>> m_waiting;
     int m_lastGesture = 0;
-    QThreadPool m_workers;
+    bool m_editing = false; ///< edit() has not returned
+    Job m_job;
 };
 
 } // namespace attnlab

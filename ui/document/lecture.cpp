@@ -5,6 +5,8 @@
 
 #include <QScopedValueRollback>
 
+#include <numeric>
+
 namespace attnlab {
 namespace {
 
@@ -15,6 +17,7 @@ constexpr int mostLessonUndos = 30;
 Lecture::Lecture(Player& player) : m_player(player), m_document(player.document())
 {
     connect(&m_document, &Document::evaluated, this, &Lecture::followDocument);
+    connect(&m_document, &Document::replaced, this, [this] { m_index = m_turning ? m_index : noPage; });
 }
 
 void Lecture::followDocument(Document::Change change)
@@ -29,33 +32,46 @@ void Lecture::followDocument(Document::Change change)
 
     const bool comparing = m_document.compareWith().any();
     const bool switched = std::exchange(m_comparing, comparing) != comparing;
-    if (m_turning || (change != Document::Change::Opened && !switched))
+    if (m_turning || (change == Document::Change::Opened ? page() != nullptr : !switched))
         return;
-    if (change == Document::Change::Opened)
-        m_index = noPage;
     m_view = page() == nullptr ? "" : comparing ? "compare" : page()->view == "compare" ? "" : page()->view;
     emit changed();
 }
 
-void Lecture::open(Lesson lesson, const QString& path, int index)
+void Lecture::open(Lesson lesson, const OwnFile& file, int index, const Lesson& live)
 {
     m_lesson = std::move(lesson);
-    m_path = path;
+    m_file = file;
     m_modified = false;
-    m_index = noPage;
+    m_nextId = sizeOf(m_lesson.pages);
+    m_ids.resize(m_nextId);
+    std::iota(m_ids.begin(), m_ids.end(), 0);
     m_liveScenes.clear();
+    for (int i = 0; i < std::min(sizeOf(live.pages), m_nextId); ++i)
+        if (live.pages[i].scene != m_lesson.pages[i].scene)
+            m_liveScenes[i] = live.pages[i].scene;
     m_earlier.clear();
     showPage(std::clamp(index, 0, sizeOf(m_lesson.pages) - 1));
+}
+
+bool Lecture::hasLiveEdits() const
+{
+    return pageIsEdited() || std::ranges::any_of(m_ids, [this](int id) { return m_liveScenes.contains(id); });
 }
 
 Lesson Lecture::withLiveEdits() const
 {
     Lesson lesson = m_lesson;
-    for (const auto& [index, scene] : m_liveScenes)
-        lesson.pages[index].scene = scene;
-    if (page() != nullptr)
-        lesson.pages[m_index].scene = m_document.scene();
+    for (int i = 0; i < sizeOf(m_ids); ++i)
+        if (i == m_index || m_liveScenes.contains(m_ids[i]))
+            lesson.pages[i].scene = i == m_index ? m_document.scene() : m_liveScenes.at(m_ids[i]);
     return lesson;
+}
+
+void Lecture::keepLiveScene()
+{
+    if (pageIsEdited())
+        m_liveScenes[m_ids[m_index]] = m_document.scene();
 }
 
 void Lecture::keepLiveEdits()
@@ -75,7 +91,8 @@ void Lecture::close()
 {
     m_index = m_lastIndex = noPage;
     m_lesson = {};
-    m_path.clear();
+    m_ids.clear();
+    m_file = {};
     m_view.clear();
     m_modified = false;
     m_liveScenes.clear();
@@ -86,18 +103,19 @@ void Lecture::close()
 void Lecture::save(const QString& path)
 {
     replaceFile(path.toStdU16String(), lessonText(m_lesson));
-    m_path = path;
+    m_file = path;
     m_modified = false;
     emit changed();
 }
 
 void Lecture::turnTo(int index, bool atEnd)
 {
-    if (index < 0 || index >= sizeOf(m_lesson.pages) || (m_index == noPage && !mayLeaveScene()))
-        return;
-    if (pageIsEdited())
-        m_liveScenes[m_index] = m_document.scene();
-    showPage(index, atEnd);
+    const auto turn = [=, this] {
+        keepLiveScene();
+        showPage(index, atEnd);
+    };
+    if (index >= 0 && index < sizeOf(m_lesson.pages))
+        m_index == noPage ? askToLeaveScene(turn) : turn();
 }
 
 void Lecture::turn(int direction)
@@ -111,12 +129,18 @@ void Lecture::showPage(int index, bool atEnd)
     m_index = m_lastIndex = index;
     const Page& shown = m_lesson.pages[index];
     m_view = shown.view;
-    m_document.openAnyway(shown.scene, shown.compareWith());
-    if (auto live = m_liveScenes.extract(index)) {
-        m_document.edit("live edits", [&](Scene& scene) { scene = live.mapped(); });
-        m_document.settle();
-    }
-    lookAs(shown, atEnd);
+    Opening opening{.with = shown.compareWith()};
+    if (auto live = m_liveScenes.extract(m_ids[index]); live && live.mapped() != shown.scene)
+        opening.edited = std::move(live.mapped());
+    m_document.open(shown.scene, std::move(opening));
+    lookWhenReady(shown, atEnd);
+}
+
+void Lecture::lookWhenReady(const Page& page, bool atEnd)
+{
+    if (m_document.isBusy())
+        emit changed();
+    m_document.whenReady(this, [this, page, atEnd] { lookAs(page, atEnd); });
 }
 
 void Lecture::lookAs(const Page& page, bool atEnd)
@@ -134,6 +158,8 @@ void Lecture::lookAs(const Page& page, bool atEnd)
 
 bool Lecture::advance(int direction)
 {
+    if (direction > 0 && m_document.isBusy() && !m_document.trace())
+        return true; // an impatient click does not skip a page that is still being computed
     bool inRange = page() == nullptr;
     if (const Moment& moment = *m_player.moment();
         !inRange && moment.hasSteps() && page()->experiment == Experiment::None) {
@@ -155,8 +181,7 @@ void Lecture::resetPage()
     const QScopedValueRollback turning(m_turning, true);
     m_document.edit("reset the page", [&](Scene& scene) { scene = page()->scene; });
     m_document.setCompareWith(page()->compareWith());
-    m_document.settle();
-    lookAs(*page(), false);
+    lookWhenReady(*page(), false);
 }
 
 void Lecture::setView(const std::string& view)
@@ -194,19 +219,18 @@ Page Lecture::currentView() const
     return page;
 }
 
-void Lecture::openView(const Page& view, const QString& path)
+void Lecture::openView(const Page& view, const OwnFile& file)
 {
-    m_document.openAnyway(view.scene, view.compareWith(), path);
-    lookAs(view, false);
-    setView({});
+    m_document.open(view.scene, {file, view.compareWith()});
+    lookWhenReady(view, false);
+    m_document.whenReady(this, [this] { setView({}); });
 }
 
 void Lecture::resumeView(const Page& view)
 {
     m_document.edit("live edits", [&](Scene& scene) { scene = view.scene; });
     m_document.setCompareWith(view.compareWith());
-    m_document.settle();
-    lookAs(view, false);
+    lookWhenReady(view, false);
 }
 
 void Lecture::restructure(const std::function<int(std::vector<Page>&)>& change)
@@ -214,44 +238,42 @@ void Lecture::restructure(const std::function<int(std::vector<Page>&)>& change)
     if (sizeOf(m_earlier) == mostLessonUndos)
         m_earlier.erase(m_earlier.begin());
     if (hasLesson())
-        m_earlier.push_back({m_lesson, m_lastIndex});
+        m_earlier.push_back(
+            {m_lesson, m_ids, m_lastIndex, pageIsEdited() ? std::optional(m_document.scene()) : std::nullopt});
     m_modified = true;
     showPage(change(m_lesson.pages));
 }
 
-void Lecture::renumberLiveScenes(const std::function<int(int)>& newIndex)
-{
-    for (auto& [index, scene] : std::exchange(m_liveScenes, {}))
-        m_liveScenes[newIndex(index)] = std::move(scene);
-}
-
 void Lecture::addPage()
 {
-    m_document.settle();
-    if (sizeOf(m_lesson.pages) == mostLessonPages) {
-        emit m_document.refused(QStringLiteral("A lesson has at most %1 pages.").arg(mostLessonPages));
-        return;
-    }
-    restructure([this, added = currentView()](std::vector<Page>& pages) {
-        pages.insert(pages.begin() + (m_lastIndex + 1), added);
-        renumberLiveScenes([this](int i) { return i > m_lastIndex ? i + 1 : i; });
-        return m_lastIndex + 1;
+    m_document.whenReady(this, [this] {
+        if (sizeOf(m_lesson.pages) == mostLessonPages) {
+            emit m_document.refused(QStringLiteral("A lesson has at most %1 pages.").arg(mostLessonPages));
+            return;
+        }
+        restructure([this, added = currentView()](std::vector<Page>& pages) {
+            pages.insert(pages.begin() + (m_lastIndex + 1), added);
+            m_ids.insert(m_ids.begin() + (m_lastIndex + 1), m_nextId++);
+            return m_lastIndex + 1;
+        });
     });
 }
 
 void Lecture::updatePage()
 {
-    if (page() == nullptr)
-        return;
-    m_document.settle();
-    Page updated = currentView();
-    std::tie(updated.title, updated.caption, updated.notes, updated.claims, updated.experiment) =
-        std::tie(page()->title, page()->caption, page()->notes, page()->claims, page()->experiment);
-    if (updated.matrices == page()->matrices)
-        std::tie(updated.from, updated.to) = std::tie(page()->from, page()->to);
-    restructure([&](std::vector<Page>& pages) {
-        pages[m_index] = std::move(updated);
-        return m_index;
+    m_document.whenReady(this, [this] {
+        if (page() == nullptr)
+            return;
+        Page updated = currentView();
+        std::tie(updated.title, updated.caption, updated.notes, updated.claims, updated.experiment, updated.ownKeys) =
+            std::tie(page()->title, page()->caption, page()->notes, page()->claims, page()->experiment,
+                     page()->ownKeys);
+        if (updated.matrices == page()->matrices)
+            std::tie(updated.from, updated.to) = std::tie(page()->from, page()->to);
+        restructure([&](std::vector<Page>& pages) {
+            pages[m_index] = std::move(updated);
+            return m_index;
+        });
     });
 }
 
@@ -260,11 +282,10 @@ void Lecture::movePage(int direction)
     const int target = m_index + direction;
     if (page() == nullptr || target < 0 || target >= sizeOf(m_lesson.pages))
         return;
+    keepLiveScene();
     restructure([&](std::vector<Page>& pages) {
-        renumberLiveScenes([&](int i) { return i == target ? m_index : i; });
-        if (pageIsEdited())
-            m_liveScenes[target] = m_document.scene();
         std::swap(pages[m_index], pages[target]);
+        std::swap(m_ids[m_index], m_ids[target]);
         return target;
     });
 }
@@ -275,7 +296,7 @@ void Lecture::removePage()
         return;
     restructure([this](std::vector<Page>& pages) {
         pages.erase(pages.begin() + m_index);
-        renumberLiveScenes([this](int i) { return i > m_index ? i - 1 : i; });
+        m_ids.erase(m_ids.begin() + m_index);
         return std::min(m_index, sizeOf(pages) - 1);
     });
 }
@@ -296,14 +317,20 @@ void Lecture::setTitle(const std::string& title)
 
 void Lecture::undo()
 {
-    if (!canUndo() || (m_index == noPage && !mayLeaveScene()))
-        return;
-    Snapshot snapshot = std::move(m_earlier.back());
-    m_earlier.pop_back();
-    m_lesson = std::move(snapshot.lesson);
-    m_liveScenes.clear();
-    m_modified = true;
-    showPage(snapshot.index);
+    const auto goBack = [this] {
+        keepLiveScene();
+        Snapshot snapshot = std::move(m_earlier.back());
+        m_earlier.pop_back();
+        // Edits that the step took from its page go back, unless there are newer ones.
+        if (snapshot.live)
+            m_liveScenes.try_emplace(snapshot.ids[snapshot.index], std::move(*snapshot.live));
+        m_lesson = std::move(snapshot.lesson);
+        m_ids = std::move(snapshot.ids);
+        m_modified = true;
+        showPage(snapshot.index);
+    };
+    if (canUndo())
+        m_index == noPage ? askToLeaveScene(goBack) : goBack();
 }
 
 } // namespace attnlab

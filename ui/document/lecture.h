@@ -15,25 +15,26 @@ public:
 
     explicit Lecture(Player& player);
 
-    /// Asked before a page takes the place of a scene that is not one.
-    std::function<bool()> mayLeaveScene = [] { return true; };
+    /// Asked before a page takes the place of a scene that is not one. It calls `leave`, now or later, if it may.
+    std::function<void(const std::function<void()>& leave)> askToLeaveScene = [](const auto& leave) { leave(); };
     /// The figures of the slide until a page or the user chooses them.
     std::function<std::string()> defaultView = [] { return Page().view; };
 
     Player& player() const { return m_player; }
     bool hasLesson() const { return !m_lesson.pages.empty(); }
     const Lesson& lesson() const { return m_lesson; }
-    const QString& path() const { return m_path; }
+    const OwnFile& file() const { return m_file; }
     bool isModified() const { return m_modified; }
     /// noPage while another scene is open, from which a page can be added.
     int pageIndex() const { return m_index; }
     const Page* page() const { return m_index == noPage ? nullptr : &m_lesson.pages[m_index]; }
     /// On any page.
-    bool hasLiveEdits() const { return pageIsEdited() || !m_liveScenes.empty(); }
+    bool hasLiveEdits() const;
     Lesson withLiveEdits() const;
     void keepLiveEdits();
 
-    void open(Lesson lesson, const QString& path = {}, int index = 0);
+    /// `live` is the lesson with live edits.
+    void open(Lesson lesson, const OwnFile& file = {}, int index = 0, const Lesson& live = {});
     void markUnsaved();
     /// The scene that is shown stays open.
     void close();
@@ -54,7 +55,7 @@ public:
     /// What is on screen, as a page without words.
     Page currentView() const;
     /// Opens the scene of a page that is in no lesson, and looks at it as the page does.
-    void openView(const Page& view, const QString& path = {});
+    void openView(const Page& view, const OwnFile& file = {});
     /// Takes a view's scene as a live edit of the page, and looks at it as the view does.
     void resumeView(const Page& view);
 
@@ -68,7 +69,7 @@ public:
     /// For its words and its range.
     void editPage(const std::function<void(Page&)>& change);
     void setTitle(const std::string& title);
-    /// Of adding, updating, moving or removing a page.
+    /// Of adding, updating, moving or removing a page. Live edits stay.
     bool canUndo() const { return !m_earlier.empty(); }
     void undo();
 
@@ -79,21 +80,24 @@ signals:
 private:
     struct Snapshot {
         Lesson lesson;
+        std::vector<int> ids;
         int index = 0;
+        std::optional<Scene> live; ///< of that page
     };
 
     bool pageIsEdited() const { return page() != nullptr && m_document.scene() != page()->scene; }
     void followDocument(Document::Change change);
     void showPage(int index, bool atEnd = false);
     void lookAs(const Page& page, bool atEnd);
-    void renumberLiveScenes(const std::function<int(int)>& newIndex);
-    /// Changes the pages, and shows the one whose index `change` returns.
+    void lookWhenReady(const Page& page, bool atEnd);
+    void keepLiveScene();
+    /// Changes the pages and their ids, and shows the one whose index `change` returns.
     void restructure(const std::function<int(std::vector<Page>&)>& change);
 
     Player& m_player;
     Document& m_document;
     Lesson m_lesson;
-    QString m_path;
+    OwnFile m_file;
     bool m_modified = false;
     int m_index = noPage;
     int m_lastIndex = noPage; ///< the page that was shown last
@@ -101,7 +105,9 @@ private:
     std::string m_traceTitle;
     bool m_comparing = false;
     bool m_turning = false;
-    std::map<int, Scene> m_liveScenes; ///< of pages that were left with edits
+    std::vector<int> m_ids; ///< one for each page, which it keeps when it is moved, or removed and brought back
+    int m_nextId = 0;
+    std::map<int, Scene> m_liveScenes; ///< of pages that were left with edits, by id
     std::vector<Snapshot> m_earlier;
 };
 

@@ -38,7 +38,7 @@ QLayout* temperatureControls(Document& document)
     slider->setObjectName("temperature");
     slider->setAccessibleName("Temperature");
     slider->setRange(-2 * ticksPerDecade, 2 * ticksPerDecade);
-    const auto set = [&document, gesture = document.newGesture()](const std::function<double()>& value) {
+    const auto set = [&document](const std::function<double()>& value, int gesture = 0) {
         document.edit(
             "change the temperature",
             [&](Scene& scene) {
@@ -50,8 +50,8 @@ QLayout* temperatureControls(Document& document)
     };
     QLineEdit* field =
         lineEdit({}, [set](const QString& text) { set([&] { return parseNumber(text.toStdString()); }); });
-    QObject::connect(slider, &QSlider::valueChanged, slider, [set](int tick) {
-        set([&] { return QString::number(std::pow(10, 1.0 * tick / ticksPerDecade), 'g', 2).toDouble(); });
+    QObject::connect(slider, &QSlider::valueChanged, slider, [set, gesture = document.newGesture()](int tick) {
+        set([&] { return QString::number(std::pow(10, 1.0 * tick / ticksPerDecade), 'g', 2).toDouble(); }, gesture);
     });
     const auto follow = [&document, slider, field] {
         const double temperature = document.scene().attention.normalizer.temperature;
@@ -154,7 +154,6 @@ void setUpMaskMenu(QMenu& menu, Document& document, HeatmapView* heatmap)
 {
     QObject::connect(&menu, &QMenu::aboutToShow, &menu, [&, heatmap] {
         menu.clear();
-        document.settle();
         const Mask& mask = document.scene().attention.mask;
         addOption(menu, document, "Look-ahead mask", mask.causal, "switch the look-ahead mask",
                   [](Scene& scene) { scene.attention.mask.causal = !scene.attention.mask.causal; });

@@ -7,8 +7,6 @@
 namespace attnlab {
 namespace {
 
-constexpr const char* folderSetting = "folder";
-
 class CalmSpinBox : public QSpinBox {
 protected:
     void wheelEvent(QWheelEvent* event) override
@@ -32,14 +30,6 @@ void handBackFocus(QWidget* field)
         home->setFocus();
 }
 
-QString chosenPath(QFileDialog& dialog)
-{
-    if (dialog.exec() != QDialog::Accepted)
-        return {};
-    QSettings().setValue(folderSetting, dialog.directory().absolutePath());
-    return dialog.selectedFiles().value(0);
-}
-
 } // namespace
 
 QLabel* plainLabel(const QString& text, const char* look)
@@ -56,10 +46,18 @@ QToolButton* toolButton(const QString& text, const std::function<void()>& clicke
     button->setText(text);
     button->setObjectName(text);
     button->setFocusPolicy(Qt::TabFocus);
-    button->setPopupMode(QToolButton::InstantPopup);
     if (clicked)
         QObject::connect(button, &QToolButton::clicked, button, clicked);
     return button;
+}
+
+QMenu& buttonMenu(QToolButton* button, QMenu* menu)
+{
+    menu = menu != nullptr ? menu : new QMenu(button);
+    menu->setNoReplayFor(button); // a second click closes it
+    QObject::connect(button, &QToolButton::clicked, menu,
+                     [button, menu] { menu->popup(button->mapToGlobal(QPoint(0, button->height()))); });
+    return *menu;
 }
 
 QToolButton* actionButton(QAction* action)
@@ -138,22 +136,6 @@ void clearLayout(QLayout& layout)
             clearLayout(*item->layout());
         delete item;
     }
-}
-
-QString askOpenPath(QWidget* parent, const QString& title, const QString& filter)
-{
-    QFileDialog dialog(parent, title, QSettings().value(folderSetting).toString(), filter);
-    dialog.setFileMode(QFileDialog::ExistingFile);
-    return chosenPath(dialog);
-}
-
-QString askSavePath(QWidget* parent, const QString& title, const QString& name, const QString& filter)
-{
-    QFileDialog dialog(parent, title, QSettings().value(folderSetting).toString(), filter);
-    dialog.setAcceptMode(QFileDialog::AcceptSave);
-    dialog.setDefaultSuffix(QFileInfo(name).suffix());
-    dialog.selectFile(name);
-    return chosenPath(dialog);
 }
 
 } // namespace attnlab

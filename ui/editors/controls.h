@@ -9,6 +9,7 @@ class QCheckBox;
 class QLabel;
 class QLayout;
 class QLineEdit;
+class QMenu;
 class QSpinBox;
 class QToolButton;
 class QWidget;
@@ -21,6 +22,8 @@ namespace attnlab {
 /// Never read as markup. `look` is a name in the style sheet: "muted", "heading" or "warning".
 QLabel* plainLabel(const QString& text, const char* look = "");
 QToolButton* toolButton(const QString& text, const std::function<void()>& clicked = {});
+/// Gives a button a menu, by default a new one. QToolButton::setMenu would run an event loop of its own.
+QMenu& buttonMenu(QToolButton* button, QMenu* menu = nullptr);
 /// It shows the action's short text, and its tooltip gives the key.
 QToolButton* actionButton(QAction* action);
 QCheckBox* checkBox(const QString& text, bool checked, const std::function<void(bool)>& clicked);
@@ -36,9 +39,5 @@ QStringList textList(const std::vector<std::string>& texts);
 
 /// Deletes everything in a layout, once control returns to the event loop.
 void clearLayout(QLayout& layout);
-
-/// Empty if cancelled. The dialogs start in the folder last used.
-QString askOpenPath(QWidget* parent, const QString& title, const QString& filter);
-QString askSavePath(QWidget* parent, const QString& title, const QString& name, const QString& filter);
 
 } // namespace attnlab

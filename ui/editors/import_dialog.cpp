@@ -2,17 +2,102 @@
 
 #include "core/base/names.h"
 #include "core/files/text_file.h"
-#include "core/scene/scene_model.h"
+#include "core/formats/import.h"
 #include "ui/editors/controls.h"
+#include "ui/editors/dialogs.h"
 #include "ui/figures/heatmap_plot.h"
 #include "ui/figures/style.h"
 
 #include <QtWidgets>
 
 namespace attnlab {
+
+/// What some choices make of a file.
+struct ImportPreview {
+    ReadOptions read;
+    std::shared_ptr<const WeightFile> file; ///< as read with those; null if it cannot be
+    Import import;
+    std::shared_ptr<const Trace> trace; ///< null if there is an error
+    std::string error;
+};
+
 namespace {
 
-using namespace std::chrono_literals;
+using ByteSource = std::function<std::string()>;
+
+/// It reads the file unless the preview has it already.
+Work<ImportPreview> previewing(ImportPreview preview, std::string name, ByteSource bytes, ImportOptions options)
+{
+    try {
+        if (!preview.file)
+            preview.file = std::make_shared<const WeightFile>(parseWeightFile(bytes(), preview.read));
+        co_yield Progress{};
+        preview.import = importWeights(*preview.file, options, name);
+        const Environment environment;
+        preview.trace = std::make_shared<const Trace>(
+            co_await evaluation(std::make_shared<const Scene>(preview.import.scene), environment));
+    } catch (const Error& error) {
+        preview.error = error.what();
+    }
+    co_return preview;
+}
+
+class ImportDialog : public QDialog {
+public:
+    ImportDialog(std::string name, ByteSource bytes, Scene scene, const std::string& matrix, QWidget* parent);
+    ~ImportDialog() override;
+
+    /// Why the file could not be read even once. The dialog has then closed.
+    const QString& failure() const { return m_failure; }
+    const ImportPreview& preview() const { return m_preview; }
+    /// The key of the input that is to be replaced; empty if the numbers open as weights.
+    std::string matrix() const;
+
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
+
+private:
+    /// A typed sentence, or the text of a file, which the field then only names.
+    struct LabelField {
+        QLineEdit* field = nullptr;
+        QWidget* line = nullptr;
+        std::string text;
+    };
+
+    void buildForm(const std::string& onlyMatrix);
+    void addLabelField(const QString& caption, LabelField& labels);
+    void readLabelFile(LabelField& labels);
+    void request(Job::Patience patience = Job::briefly);
+    void present(ImportPreview preview);
+    void showControls();
+    void drawPreview();
+
+    std::string m_name;
+    ByteSource m_bytes;
+    Scene m_scene;
+    ReadOptions m_read;
+    std::string m_axes;
+    LabelField m_queries;
+    LabelField m_keys;
+    ImportPreview m_preview;
+    ImportPreview m_parsed; ///< the file as it was last read
+    Job m_reader;
+    QString m_failure;
+
+    QFormLayout* m_form;
+    QWidget* m_canvas;
+    std::unique_ptr<HeatmapPlot> m_plot;
+    QLabel* m_summary;
+    QLabel* m_note;
+    QPushButton* m_accept = nullptr;
+    QComboBox* m_target = nullptr;
+    QComboBox* m_array = nullptr;
+    QComboBox* m_axisOrder = nullptr;
+    QCheckBox* m_header = nullptr;
+    QCheckBox* m_rowLabels = nullptr;
+    QCheckBox* m_transpose = nullptr;
+    QCheckBox* m_trim = nullptr;
+};
 
 /// A name is kept as its bytes, since what is shown may be cut short.
 void offerChoices(QComboBox& box, const std::vector<std::string>& choices, const std::string& chosen)
@@ -28,12 +113,8 @@ std::string chosenIn(const QComboBox& box)
     return box.currentData().toByteArray().toStdString();
 }
 
-} // namespace
-
-ImportDialog::ImportDialog(const std::string& name, std::string bytes, Scene scene, const std::string& matrix,
-                           QWidget* parent)
-    : QDialog(parent), m_scene(std::move(scene)),
-      m_reader(name, std::move(bytes), [this](ImportPreview preview) { present(std::move(preview)); }),
+ImportDialog::ImportDialog(std::string name, ByteSource bytes, Scene scene, const std::string& matrix, QWidget* parent)
+    : QDialog(parent), m_name(std::move(name)), m_bytes(std::move(bytes)), m_scene(std::move(scene)),
       m_form(new QFormLayout), m_canvas(new QWidget), m_plot(std::make_unique<HeatmapPlot>(m_canvas)),
       m_summary(plainLabel("Reading…")), m_note(plainLabel({}, "warning"))
 {
@@ -42,7 +123,7 @@ ImportDialog::ImportDialog(const std::string& name, std::string bytes, Scene sce
     m_canvas->installEventFilter(this);
     m_summary->setObjectName("summary");
     m_note->setObjectName("note");
-    QLabel* heading = plainLabel(displayText(shortened(name, 60)), "heading");
+    QLabel* heading = plainLabel(displayText(shortened(m_name, 60)), "heading");
     for (QLabel* label : {heading, m_summary, m_note})
         label->setWordWrap(true);
     buildForm(matrix);
@@ -76,6 +157,7 @@ ImportDialog::ImportDialog(const std::string& name, std::string bytes, Scene sce
     layout->addWidget(side);
     resize(std::max(840, room.width() * 7 / 10), std::max(480, room.height() * 3 / 5));
     showControls();
+    request(Job::forABlink);
 }
 
 ImportDialog::~ImportDialog()
@@ -149,26 +231,16 @@ void ImportDialog::addLabelField(const QString& caption, LabelField& labels)
 
 void ImportDialog::readLabelFile(LabelField& labels)
 {
-    const QString path = askOpenPath(this, "Labels", "All files (*)");
-    if (path.isEmpty())
-        return;
-    try {
-        labels.text = readText(path.toStdU16String());
-        labels.field->clear();
-        labels.field->setPlaceholderText(displayText(QFileInfo(path).fileName().toStdString()));
-        request();
-    } catch (const Error& error) {
-        m_note->setText(displayText(error.what()));
-    }
-}
-
-bool ImportDialog::ask()
-{
-    m_reader.request(m_read, {}, 300ms);
-    const bool accepted = m_failure.isEmpty() && exec() == QDialog::Accepted;
-    if (!m_failure.isEmpty())
-        throw Error(m_failure.toStdString());
-    return accepted;
+    askOpenPath(this, "Labels", "All files (*)", [this, &labels](const QString& path) {
+        try {
+            labels.text = readText(path.toStdU16String());
+            labels.field->clear();
+            labels.field->setPlaceholderText(displayText(QFileInfo(path).fileName().toStdString()));
+            request();
+        } catch (const Error& error) {
+            m_note->setText(displayText(error.what()));
+        }
+    });
 }
 
 std::string ImportDialog::matrix() const
@@ -176,11 +248,14 @@ std::string ImportDialog::matrix() const
     return chosenIn(*m_target);
 }
 
-void ImportDialog::request()
+void ImportDialog::request(Job::Patience patience)
 {
     m_accept->setEnabled(false);
-    m_reader.request(m_read, {m_axes, m_transpose->isChecked(), m_trim->isChecked(), m_queries.text, m_keys.text},
-                     25ms);
+    const ImportOptions options{m_axes, m_transpose->isChecked(), m_trim->isChecked(), m_queries.text, m_keys.text};
+    const ImportPreview known = m_parsed.read == m_read ? m_parsed : ImportPreview{m_read};
+    m_reader.start([=, name = m_name, bytes = m_bytes] { return previewing(known, name, bytes, options); },
+                   [this](ImportPreview preview) { present(std::move(preview)); },
+                   [this](const QString& cause) { present({.error = cause.toStdString()}); }, patience);
 }
 
 void ImportDialog::present(ImportPreview preview)
@@ -190,6 +265,8 @@ void ImportDialog::present(ImportPreview preview)
         reject();
         return;
     }
+    if (preview.file)
+        m_parsed = {preview.read, preview.file};
     // After an error the last good picture and choices stay, so that the user can go back.
     if (preview.trace || !m_preview.file)
         m_preview = std::move(preview);
@@ -248,6 +325,41 @@ bool ImportDialog::eventFilter(QObject* watched, QEvent* event)
     if (watched == m_canvas && (event->type() == QEvent::Resize || event->type() == QEvent::Show))
         drawPreview();
     return QDialog::eventFilter(watched, event);
+}
+
+} // namespace
+
+void previewImport(QWidget* parent, Document& document, const std::string& name, ByteSource bytes,
+                   const std::string& matrix, const std::function<void(const Scene&)>& open, const Job::Failed& failed)
+{
+    auto* dialog = new ImportDialog(name, std::move(bytes), document.scene(), matrix, parent->window());
+    const auto closed = [=, &document](int result) {
+        const Scene& imported = dialog->preview().import.scene;
+        if (!dialog->failure().isEmpty())
+            failed(QString::fromStdString(name) + ": " + dialog->failure());
+        else if (result == QDialog::Accepted && dialog->matrix().empty())
+            open(imported);
+        else if (result == QDialog::Accepted)
+            document.edit("load a file", [&](Scene& scene) { loadInput(scene, dialog->matrix(), imported.imported); });
+    };
+    if (dialog->failure().isEmpty()) {
+        showDialog(dialog, closed);
+    } else {
+        closed(QDialog::Rejected);
+        delete dialog;
+    }
+}
+
+void loadMatrixFromFile(QWidget* parent, Document& document, const std::string& key)
+{
+    const QString filter = QStringLiteral("Tables and arrays (%1);;All files (*)").arg(weightFilePatterns);
+    askOpenPath(parent->window(), "Load a matrix", filter,
+                [window = parent->window(), &document, key](const QString& path) {
+                    previewImport(
+                        window, document, QFileInfo(path).fileName().toStdString(),
+                        [path] { return readBytes(path.toStdU16String()); }, key, {},
+                        [&document](const QString& cause) { emit document.refused(cause); });
+                });
 }
 
 } // namespace attnlab

@@ -1,73 +1,21 @@
 #pragma once
 
-#include "ui/editors/import_preview.h"
+#include "ui/document/document.h"
 
-#include <QDialog>
-
-class QCheckBox;
-class QComboBox;
-class QFormLayout;
-class QLabel;
-class QLineEdit;
+class QWidget;
 
 namespace attnlab {
 
-class HeatmapPlot;
+/// For a file dialog.
+constexpr const char* weightFilePatterns = "*.csv *.tsv *.txt *.npy *.npz *.json";
 
-/// Shows how another tool's file was understood, and lets the user correct that before anything changes.
-class ImportDialog : public QDialog {
-public:
-    /// The numbers can open as weights or replace a matrix of `scene`. A `matrix` leaves no other choice.
-    ImportDialog(const std::string& name, std::string bytes, Scene scene, const std::string& matrix, QWidget* parent);
-    ~ImportDialog() override;
+/// Shows how another tool's file was understood, and lets the user correct that before anything changes. Its numbers
+/// then replace a matrix of the document, or `open` gets them as a scene of weights. A `matrix` leaves no other choice.
+/// `bytes` is called on any thread, and `failed` if the file cannot be read at all.
+void previewImport(QWidget* parent, Document& document, const std::string& name, std::function<std::string()> bytes,
+                   const std::string& matrix, const std::function<void(const Scene&)>& open, const Job::Failed& failed);
 
-    /// Whether the user accepted. Throws Error if the file cannot be read at all.
-    bool ask();
-    const ImportPreview& preview() const { return m_preview; }
-    /// The key of the input that is to be replaced; empty if the numbers open as weights.
-    std::string matrix() const;
-
-protected:
-    bool eventFilter(QObject* watched, QEvent* event) override;
-
-private:
-    /// A typed sentence, or the text of a file, which the field then only names.
-    struct LabelField {
-        QLineEdit* field = nullptr;
-        QWidget* line = nullptr;
-        std::string text;
-    };
-
-    void buildForm(const std::string& onlyMatrix);
-    void addLabelField(const QString& caption, LabelField& labels);
-    void readLabelFile(LabelField& labels);
-    void request();
-    void present(ImportPreview preview);
-    void showControls();
-    void drawPreview();
-
-    Scene m_scene;
-    ReadOptions m_read;
-    std::string m_axes;
-    LabelField m_queries;
-    LabelField m_keys;
-    ImportPreview m_preview;
-    ImportReader m_reader;
-    QString m_failure; ///< why the file could not be read even once
-
-    QFormLayout* m_form;
-    QWidget* m_canvas;
-    std::unique_ptr<HeatmapPlot> m_plot;
-    QLabel* m_summary;
-    QLabel* m_note;
-    QPushButton* m_accept = nullptr;
-    QComboBox* m_target = nullptr;
-    QComboBox* m_array = nullptr;
-    QComboBox* m_axisOrder = nullptr;
-    QCheckBox* m_header = nullptr;
-    QCheckBox* m_rowLabels = nullptr;
-    QCheckBox* m_transpose = nullptr;
-    QCheckBox* m_trim = nullptr;
-};
+/// Asks for a file, and replaces one input with its numbers. The document reports any refusal.
+void loadMatrixFromFile(QWidget* parent, Document& document, const std::string& key);
 
 } // namespace attnlab

@@ -3,7 +3,7 @@
 #include "core/scene/edits.h"
 #include "ui/editors/clipboard.h"
 #include "ui/editors/controls.h"
-#include "ui/editors/importing.h"
+#include "ui/editors/import_dialog.h"
 #include "ui/editors/input_grid.h"
 #include "ui/editors/setting_controls.h"
 

@@ -2,6 +2,7 @@
 
 #include "core/scene/edits.h"
 #include "ui/editors/controls.h"
+#include "ui/editors/dialogs.h"
 #include "ui/figures/style.h"
 
 #include <QtWidgets>
@@ -26,22 +27,17 @@ QWidget* following(Document& document, QWidget* control, const QString& name,
 
 void explainObstacle(const SettingChoice& choice, QWidget* parent)
 {
-    QMessageBox box(QMessageBox::NoIcon, displayText(choice.value), displayText(choice.obstacle), QMessageBox::Close,
-                    parent);
-    box.setTextFormat(Qt::PlainText);
+    const auto copy = [choice] { QGuiApplication::clipboard()->setText(QString::fromStdString(choice.command)); };
+    QMessageBox& box = ask(parent->window(), displayText(choice.obstacle),
+                           {{QMessageBox::Ok, "Copy the command", copy}, {QMessageBox::Close}});
+    box.setWindowTitle(displayText(choice.value));
     box.setTextInteractionFlags(Qt::TextSelectableByMouse);
-    box.button(QMessageBox::Close)->setIcon({});
-    const QAbstractButton* copy = box.addButton("Copy the command", QMessageBox::AcceptRole);
-    box.exec();
-    if (box.clickedButton() == copy)
-        QGuiApplication::clipboard()->setText(QString::fromStdString(choice.command));
 }
 
 QWidget* choiceControl(Document& document, const SettingSpec& spec)
 {
     QToolButton* button = toolButton({});
-    auto* menu = new QMenu(button);
-    button->setMenu(menu);
+    QMenu* menu = &buttonMenu(button);
     QObject::connect(menu, &QMenu::aboutToShow, menu, [&document, menu, spec] {
         menu->clear();
         for (const SettingChoice& choice :

@@ -3,6 +3,7 @@
 #include "core/base/names.h"
 #include "core/training/tasks.h"
 #include "ui/editors/controls.h"
+#include "ui/editors/dialogs.h"
 #include "ui/experiments/racer_view.h"
 #include "ui/figures/curve_plot.h"
 #include "ui/figures/style.h"
@@ -144,24 +145,23 @@ void TrainingWindow::chooseTask()
                 task.probe);
         return;
     }
-    const QString path =
-        askOpenPath(this, "Sentence pairs, with a tab between them", "Pairs (*.tsv *.txt);;All files (*)");
-    try {
-        if (!path.isEmpty()) {
-            const PairsFile file = readPairs(path.toStdU16String());
-            const std::string name = QFileInfo(path).baseName().toStdString();
-            useTask({name, displayText(name + ": " + file.summary()), setupForPairs(file.pairs, name)},
-                    file.pairs[file.pairs.size() / 2].source);
-        }
-    } catch (const Error& error) {
-        m_description->setText(error.what());
-    }
     m_tasks->setCurrentIndex(m_taskIndex);
+    askOpenPath(this, "Sentence pairs, with a tab between them", "Pairs (*.tsv *.txt);;All files (*)",
+                [this](const QString& path) {
+                    const auto use = [this, name = QFileInfo(path).baseName().toStdString()](const PairsFile& file) {
+                        m_tasks->setCurrentIndex(sizeOf(generatedTasks()));
+                        useTask({name, displayText(name + ": " + file.summary()), setupForPairs(file.pairs, name)},
+                                file.pairs[file.pairs.size() / 2].source);
+                    };
+                    m_reader.start([path]() -> Work<PairsFile> { co_return readPairs(path.toStdU16String()); }, use,
+                                   [this](const QString& cause) { m_description->setText(cause); });
+                });
 }
 
 /// The probe is a pair about as long as the sentence asked for, so that its rows stay put while the model learns.
 void TrainingWindow::useTask(Task task, const std::string& probe)
 {
+    m_reader.cancel();
     m_task = std::move(task);
     m_taskIndex = m_tasks->currentIndex();
     const std::vector<SentencePair>& pairs =

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/training/live_training.h"
+#include "ui/document/job.h"
 #include "ui/experiments/experiment_window.h"
 
 #include <QThreadPool>
@@ -58,6 +59,7 @@ private:
     std::shared_ptr<LiveTraining> m_training;
     LiveTraining::Progress m_progress;
     bool m_running = false;
+    Job m_reader;
     QTimer m_poll;
     QThreadPool m_disposal; ///< ending a run can take a moment
 

@@ -6,33 +6,36 @@
 
 namespace attnlab {
 
-BusyBar::BusyBar(Document& document)
+BusyBar::BusyBar(const Job& job, const QString& doing, const std::function<void()>& cancel)
 {
     setObjectName("settings");
+    setAccessibleName(doing);
     QLabel* elapsed = plainLabel({});
     auto* progress = new QProgressBar;
-    progress->setRange(0, 0);
+    progress->setTextVisible(false);
     progress->setFixedHeight(8);
     auto* line = new QHBoxLayout(this);
     line->addWidget(elapsed);
     line->addWidget(progress, 1);
-    line->addWidget(toolButton("Cancel", [&document] { document.cancel(); }));
+    line->addWidget(toolButton("Cancel", cancel));
     hide();
 
-    constexpr int tickMilliseconds = 400;
     auto* tick = new QTimer(this);
     const auto clock = std::make_shared<QElapsedTimer>();
-    connect(tick, &QTimer::timeout, this, [this, elapsed, clock] {
-        elapsed->setText(QStringLiteral("Computing, %1 s").arg(clock->elapsed() / 1000));
-        show();
+    connect(tick, &QTimer::timeout, this, [=, this, &job] {
+        const Progress reached = job.progress();
+        elapsed->setText(QStringLiteral("%1, %2 s").arg(doing).arg(clock->elapsed() / 1000));
+        progress->setRange(0, reached.total);
+        progress->setValue(reached.done);
+        setVisible(clock->elapsed() > 300);
     });
-    connect(&document, &Document::stateChanged, this, [this, &document, tick, clock] {
-        if (!document.isBusy()) {
+    connect(&job, &Job::busyChanged, this, [this, &job, tick, clock] {
+        if (!job.isBusy()) {
             tick->stop();
             hide();
         } else if (!tick->isActive()) {
             clock->start();
-            tick->start(tickMilliseconds);
+            tick->start(100);
         }
     });
 }

@@ -1,15 +1,15 @@
 #pragma once
 
-#include "ui/document/document.h"
+#include "ui/document/job.h"
 
 #include <QFrame>
 
 namespace attnlab {
 
-/// Appears while an edit takes long to compute, and offers to cancel it.
+/// Appears while a job takes long, shows how far it is, and offers to cancel it.
 class BusyBar : public QFrame {
 public:
-    explicit BusyBar(Document& document);
+    BusyBar(const Job& job, const QString& doing, const std::function<void()>& cancel);
 };
 
 } // namespace attnlab

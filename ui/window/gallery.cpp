@@ -1,7 +1,8 @@
 #include "ui/window/gallery.h"
 
+#include "ui/document/document.h"
 #include "ui/document/examples.h"
-#include "ui/editors/controls.h"
+#include "ui/editors/dialogs.h"
 #include "ui/figures/colour_map.h"
 #include "ui/figures/paint.h"
 
@@ -41,25 +42,48 @@ QPixmap exampleCard(const std::string& name, const Trace& trace, const QSize& si
     return card;
 }
 
+using NamedScenes = std::vector<std::pair<std::string, Scene>>;
+
+/// One example after another, from `row` on.
+void addCards(QListWidget* list, Job* job, const std::shared_ptr<const NamedScenes>& scenes,
+              const Environment& environment, int row)
+{
+    if (row == list->count())
+        return;
+    const auto addCard = [=](const Trace& trace) {
+        const QPixmap card = exampleCard((*scenes)[row].first, trace, list->iconSize(), list->fontInfo().pixelSize(),
+                                         list->devicePixelRatioF());
+        QIcon icon(card);
+        icon.addPixmap(card, QIcon::Selected);
+        list->item(row)->setIcon(icon);
+        addCards(list, job, scenes, environment, row + 1);
+    };
+    const auto addCause = [=](const QString& cause) {
+        list->item(row)->setText(cause);
+        addCards(list, job, scenes, environment, row + 1);
+    };
+    job->start([=] { return evaluation({scenes, &(*scenes)[row].second}, environment); }, addCard, addCause, {});
+}
+
 } // namespace
 
-std::optional<Scene> chooseExample(QWidget* parent, const Environment& environment)
+void chooseExample(QWidget* parent, const Environment& environment, const std::function<void(const Scene&)>& chosen)
 {
-    QDialog dialog(parent);
-    dialog.setWindowTitle("Examples");
-    dialog.setObjectName("gallery");
-    dialog.resize(parent->width() * 9 / 10, parent->height() * 5 / 6);
-    auto* list = new QListWidget(&dialog);
+    auto* dialog = new QDialog(parent);
+    dialog->setWindowTitle("Examples");
+    dialog->setObjectName("gallery");
+    dialog->resize(parent->width() * 9 / 10, parent->height() * 5 / 6);
+    auto* list = new QListWidget(dialog);
     list->ensurePolished();
     const double em = list->fontInfo().pixelSize();
-    const QSize cell((dialog.width() - 50) / 2, qRound(5 * em));
+    const QSize cell((dialog->width() - 50) / 2, qRound(5 * em));
     list->setViewMode(QListView::IconMode);
     list->setMovement(QListView::Static);
     list->setResizeMode(QListView::Adjust);
     list->setGridSize(cell);
     list->setIconSize(cell - QSize(qRound(1.4 * em), qRound(1.2 * em)));
 
-    std::vector<std::pair<std::string, Scene>> scenes;
+    NamedScenes scenes;
     for (const std::string& name : exampleNames())
         scenes.emplace_back(name, exampleScene(name));
     // Our own first and the published ones after them, each kind of scene together.
@@ -69,26 +93,19 @@ std::optional<Scene> chooseExample(QWidget* parent, const Environment& environme
     };
     std::stable_sort(scenes.begin() + 1, scenes.end(),
                      [&](const auto& a, const auto& b) { return rank(a.second) < rank(b.second); });
-    for (const auto& [name, scene] : scenes) {
-        auto* item = new QListWidgetItem(list);
-        item->setData(Qt::AccessibleTextRole, displayText(scene.title));
-        try {
-            const QPixmap card =
-                exampleCard(name, evaluate(scene, environment), list->iconSize(), em, parent->devicePixelRatioF());
-            QIcon icon(card);
-            icon.addPixmap(card, QIcon::Selected);
-            item->setIcon(icon);
-        } catch (const Error& error) {
-            item->setText(error.what());
-        }
-    }
+    for (const auto& [name, scene] : scenes)
+        (new QListWidgetItem(list))->setData(Qt::AccessibleTextRole, displayText(scene.title));
+    auto* job = new Job;
+    job->setParent(dialog);
+    addCards(list, job, std::make_shared<const NamedScenes>(scenes), environment, 0);
     list->setCurrentRow(0);
-    QObject::connect(list, &QListWidget::itemClicked, &dialog, &QDialog::accept);
-    QObject::connect(list, &QListWidget::itemActivated, &dialog, &QDialog::accept);
-    (new QVBoxLayout(&dialog))->addWidget(list);
-    if (dialog.exec() != QDialog::Accepted)
-        return std::nullopt;
-    return scenes[list->currentRow()].second;
+    QObject::connect(list, &QListWidget::itemClicked, dialog, &QDialog::accept);
+    QObject::connect(list, &QListWidget::itemActivated, dialog, &QDialog::accept);
+    (new QVBoxLayout(dialog))->addWidget(list);
+    showDialog(dialog, [=](int result) {
+        if (result == QDialog::Accepted)
+            chosen(scenes[list->currentRow()].second);
+    });
 }
 
 } // namespace attnlab

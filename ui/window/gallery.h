@@ -6,7 +6,7 @@ class QWidget;
 
 namespace attnlab {
 
-/// Shows the examples with their heatmaps and sources, and returns the one chosen.
-std::optional<Scene> chooseExample(QWidget* parent, const Environment& environment);
+/// Shows the examples with their heatmaps and sources.
+void chooseExample(QWidget* parent, const Environment& environment, const std::function<void(const Scene&)>& chosen);
 
 } // namespace attnlab

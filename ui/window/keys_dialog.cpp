@@ -1,6 +1,7 @@
 #include "ui/window/keys_dialog.h"
 
 #include "ui/editors/controls.h"
+#include "ui/editors/dialogs.h"
 
 #include <QtWidgets>
 
@@ -30,9 +31,9 @@ QLayout* keyColumn(KeyLines lines)
 
 void showKeys(QWidget* parent)
 {
-    QDialog dialog(parent);
-    dialog.setWindowTitle("Keys");
-    auto* columns = new QHBoxLayout(&dialog);
+    auto* dialog = new QDialog(parent);
+    dialog->setWindowTitle("Keys");
+    auto* columns = new QHBoxLayout(dialog);
     columns->setContentsMargins(24, 16, 24, 20);
     columns->setSpacing(36);
     columns->addLayout(keyColumn({{nullptr, "Step"},
@@ -68,8 +69,8 @@ void showKeys(QWidget* parent)
                                   {"Ctrl+L, Ctrl+D", "train live, why √d"},
                                   {"Ctrl+S, Ctrl+E", "save, export"},
                                   {"Ctrl+Shift+C", "copy the figure"}}));
-    QObject::connect(new QShortcut(QKeySequence("?"), &dialog), &QShortcut::activated, &dialog, &QDialog::accept);
-    dialog.exec();
+    QObject::connect(new QShortcut(QKeySequence("?"), dialog), &QShortcut::activated, dialog, &QDialog::accept);
+    showDialog(dialog);
 }
 
 } // namespace attnlab

@@ -36,15 +36,16 @@ void runWindow(FirstContent content, const std::string& path)
     applyApplicationLook();
     MainWindow window(programEnvironment());
     const QString file = QString::fromStdString(path);
-    if (auto* scene = std::get_if<Scene>(&content))
-        window.document().open(std::move(*scene), file);
+    if (auto* scene = std::get_if<Scene>(&content)) // if it is refused, no window has been shown
+        window.document().open(*scene,
+                               {.file = file, .trace = traceForOpening(*scene, programEnvironment(), file).finish()});
     else if (auto* lesson = std::get_if<Lesson>(&content))
         window.lecture().open(std::move(*lesson), file);
     else
         window.lecture().openView(std::get<Page>(content));
-    if (!file.isEmpty())
-        rememberRecentFile(file);
-    window.startAutosave(QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) + "/attnlab/unsaved");
+    rememberRecentFile(file);
+    window.files().startAutosave(QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) +
+                                 "/attnlab/unsaved");
     window.showAsLeft();
     QApplication::exec();
 }

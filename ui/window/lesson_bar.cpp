@@ -27,8 +27,8 @@ LessonBar::LessonBar(Lecture& lecture, const QList<QAction*>& actions)
     on->setAccessibleName("Next page");
     QToolButton* pages = toolButton("pages");
     pages->setAccessibleName("Pages");
-    pages->setMenu(new QMenu(pages));
-    connect(pages->menu(), &QMenu::aboutToShow, this, [&lecture, menu = pages->menu()] {
+    QMenu* menu = &buttonMenu(pages);
+    connect(menu, &QMenu::aboutToShow, this, [&lecture, menu] {
         menu->clear();
         for (int i = 0; i < sizeOf(lecture.lesson().pages); ++i) {
             QAction* action =

@@ -6,33 +6,33 @@
 
 namespace attnlab {
 
-RestoreBar::RestoreBar(const std::function<bool(const WorkFolder&)>& restore) : m_text(plainLabel({}))
+RestoreBar::RestoreBar() : m_text(plainLabel({}))
 {
     setObjectName("bar");
     m_text->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    QToolButton* accept = toolButton("Restore", [this, restore] {
-        if (restore(*m_folders.back()))
-            dropOffer();
-    });
+    QToolButton* accept = toolButton("Restore", [this] { m_restore(m_folders.back()); });
     accept->setProperty("look", "main");
     auto* line = new QHBoxLayout(this);
     line->setContentsMargins(10, 8, 10, 0);
     line->addWidget(m_text, 1);
     line->addWidget(accept);
-    line->addWidget(toolButton("Discard", [this] { dropOffer(); }));
-    line->addWidget(toolButton("Later", [this] { offer({}); }));
+    line->addWidget(toolButton("Discard", [this] {
+        m_folders.back()->remove();
+        offerNext();
+    }));
+    line->addWidget(toolButton("Later", [this] { offer({}, {}); }));
     hide();
 }
 
-void RestoreBar::offer(std::vector<std::unique_ptr<WorkFolder>> folders)
+void RestoreBar::offer(std::vector<std::shared_ptr<WorkFolder>> folders, Restore restore)
 {
+    m_restore = std::move(restore);
     m_folders = std::move(folders);
     refresh();
 }
 
-void RestoreBar::dropOffer()
+void RestoreBar::offerNext()
 {
-    m_folders.back()->remove();
     m_folders.pop_back();
     refresh();
 }

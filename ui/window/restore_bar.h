@@ -11,17 +11,19 @@ namespace attnlab {
 /// Offers the work of windows that did not close, one at a time. What is not answered is offered again next time.
 class RestoreBar : public QFrame {
 public:
-    /// `restore` returns false if the work was not taken up.
-    explicit RestoreBar(const std::function<bool(const WorkFolder&)>& restore);
+    using Restore = std::function<void(const std::shared_ptr<WorkFolder>&)>;
 
-    void offer(std::vector<std::unique_ptr<WorkFolder>> folders);
+    RestoreBar();
+
+    void offer(std::vector<std::shared_ptr<WorkFolder>> folders, Restore restore);
+    void offerNext();
 
 private:
-    void dropOffer();
     void refresh();
 
     QLabel* m_text;
-    std::vector<std::unique_ptr<WorkFolder>> m_folders; ///< the last is on offer
+    Restore m_restore;
+    std::vector<std::shared_ptr<WorkFolder>> m_folders; ///< the last is on offer
 };
 
 } // namespace attnlab

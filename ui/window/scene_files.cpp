@@ -1,9 +1,13 @@
 #include "ui/window/scene_files.h"
 
+#include "core/formats/scene_file.h"
+#include "core/formats/weight_file.h"
+#include "ui/document/examples.h"
 #include "ui/document/models.h"
-#include "ui/document/opened_file.h"
+#include "ui/editors/clipboard.h"
 #include "ui/editors/controls.h"
-#include "ui/editors/importing.h"
+#include "ui/editors/import_dialog.h"
+#include "ui/window/restore_bar.h"
 
 #include <QtWidgets>
 
@@ -11,21 +15,29 @@ namespace attnlab {
 namespace {
 
 constexpr const char* recentSetting = "recent";
-
 constexpr int mostRecentFiles = 10;
 
-int ask(QMessageBox& box, QMessageBox::StandardButton usual)
+/// Empty unless the data is one local file.
+QString fileIn(const QMimeData* data)
 {
-    box.setDefaultButton(usual);
-    for (QAbstractButton* button : box.buttons())
-        button->setIcon({});
-    return box.exec();
+    return data != nullptr && data->urls().size() == 1 ? data->urls().front().toLocalFile() : QString();
+}
+
+void attempt(const std::function<void()>& work, const Job::Failed& failed)
+{
+    try {
+        work();
+    } catch (const Error& error) {
+        failed(error.what());
+    }
 }
 
 } // namespace
 
 void rememberRecentFile(const QString& path)
 {
+    if (path.isEmpty())
+        return;
     QSettings settings;
     QStringList paths = settings.value(recentSetting).toStringList();
     paths.prepend(QFileInfo(path).absoluteFilePath());
@@ -33,159 +45,250 @@ void rememberRecentFile(const QString& path)
     settings.setValue(recentSetting, paths.mid(0, mostRecentFiles));
 }
 
-void SceneFiles::open(const std::function<Scene()>& load, const QString& path)
+SceneFiles::SceneFiles(Panes& panes)
+    : m_panes(panes), m_window(&panes.window), m_lecture(panes.lecture), m_document(panes.document)
 {
-    try {
-        Scene scene = load();
-        if (!mayDiscard())
-            return;
-        QProgressDialog progress("Computing…", "Cancel", 0, 0, m_window);
-        progress.setWindowModality(Qt::WindowModal);
-        progress.reset(); // or it would show itself on a timer
-        QElapsedTimer clock;
-        clock.start();
-        m_document.open(std::move(scene), path, [&] {
-            if (clock.elapsed() > 400 && !progress.wasCanceled()) {
-                progress.show();
-                QCoreApplication::processEvents();
-            }
-            return !progress.wasCanceled();
-        });
-        if (!path.isEmpty())
-            rememberRecentFile(path);
-    } catch (const Error& error) {
-        report("The scene was not opened.", error.what());
-    } catch (const Cancelled&) {
-        return;
-    }
+    m_window->setAcceptDrops(true);
+    m_window->installEventFilter(this);
+    m_lecture.askToLeaveScene = [this](const Then& leave) { leaveScene(leave); };
+    panes.watch(m_opening, "Opening", [this] { m_opening.cancel(); });
+    connect(&m_document, &Document::replaced, &m_opening, &Job::cancel);
+    connect(&m_document, &Document::stateChanged, this, &SceneFiles::updateTitle);
+    connect(&m_lecture, &Lecture::changed, this, &SceneFiles::updateTitle);
 }
 
-void SceneFiles::openLesson(const std::function<Lesson()>& load, const QString& path)
+void SceneFiles::addCommands(QMenu& menu)
 {
-    attempt("The lesson was not opened.", [&] {
-        Lesson lesson = load();
-        if (!mayDiscard() || !mayDiscardLesson())
-            return;
-        m_lecture.open(std::move(lesson), path);
-        if (!path.isEmpty())
-            rememberRecentFile(path);
+    const PathChosen chosen = [this](const QString& path) { openPath(path); };
+    menu.addAction(m_panes.command("New", {{"Ctrl+N"}}, [this] { open(newScene()); }));
+    menu.addAction(m_panes.command("Open…", {{"Ctrl+O"}}, [this, chosen] {
+        const QString filter =
+            "Scenes, lessons, models, pictures and weights (*.safetensors *.png *.svg %1);;All files (*)";
+        askOpenPath(m_window, "Open", filter.arg(weightFilePatterns), chosen);
+    }));
+    menu.addAction(m_panes.command("Open a model folder…", {},
+                                   [this, chosen] { askFolder(m_window, "A Hugging Face model’s folder", chosen); }));
+    QMenu* recent = menu.addMenu("Open recent");
+    connect(recent, &QMenu::aboutToShow, this, [this, recent] {
+        recent->clear();
+        for (const QString& path : QSettings().value(recentSetting).toStringList())
+            recent->addAction(literalLabel(QDir::toNativeSeparators(path).toStdString()), this,
+                              [this, path] { openPath(path); });
+        if (recent->isEmpty())
+            recent->addAction("No recent files")->setEnabled(false);
+    });
+    const auto save = [this](bool askForPath) {
+        const Then saved = [this] { m_panes.announce("Saved"); };
+        m_lecture.page() != nullptr ? saveLesson(askForPath, saved) : saveScene(askForPath, saved);
+    };
+    menu.addAction(m_panes.command("Save", {{"Ctrl+S"}}, [save] { save(false); }));
+    menu.addAction(m_panes.command("Save as…", {{"Ctrl+Shift+S"}}, [save] { save(true); }));
+}
+
+Autosave& SceneFiles::startAutosave(const QString& folder)
+{
+    m_autosave = std::make_unique<Autosave>(m_lecture, folder, [this](const QString& cause) {
+        m_panes.warn("Unsaved work cannot be kept safe. " + cause);
+    });
+    m_panes.restoreBar().offer(m_autosave->abandoned(), [this](const std::shared_ptr<WorkFolder>& work) {
+        const auto restore = [this, work] {
+            work->restore(m_lecture);
+            m_panes.restoreBar().offerNext();
+            m_panes.focusLecture();
+            m_autosave->flush([work] { work->remove(); });
+        };
+        leaveBoth([this, restore] { attempt(restore, reporter(m_window, "The work was not restored.")); });
+    });
+    return *m_autosave;
+}
+
+void SceneFiles::open(const Scene& scene, const OwnFile& file, const Then& then)
+{
+    const auto adopt = [=, this](const std::shared_ptr<const Trace>& trace) {
+        leaveScene([=, this] {
+            m_document.open(scene, {.file = file, .trace = trace});
+            rememberRecentFile(file.path);
+            then();
+        });
+    };
+    m_opening.start(
+        [=, environment = m_document.environment()] { return traceForOpening(scene, environment, file.path); }, adopt,
+        reporter(m_window, "The scene was not opened."), Job::forABlink);
+}
+
+void SceneFiles::openLesson(const Lesson& lesson, const OwnFile& file)
+{
+    leaveBoth([=, this] {
+        m_lecture.open(lesson, file);
+        rememberRecentFile(file.path);
     });
 }
 
 void SceneFiles::openPath(const QString& path)
 {
-    OpenedFile file;
-    if (!attempt("The file was not opened.", [&] { file = openFile(path); }))
-        return;
-    if (Scene* scene = std::get_if<Scene>(&file))
-        open([&] { return std::move(*scene); }, path);
-    else if (Lesson* lesson = std::get_if<Lesson>(&file))
-        openLesson([&] { return std::move(*lesson); }, path);
-    else if (auto* weights = std::get_if<WeightBytes>(&file))
-        open([&] { return importFile(m_window, m_document, path, std::move(weights->bytes)); });
-    else if (std::holds_alternative<ModelFile>(file))
-        open([&] { return sceneForModelFile(path, m_document.scene().setting<std::string>("text", firstSentence)); });
-    else if (mayDiscard())
-        attempt("The picture was not opened.", [&] { m_lecture.openView(std::get<Page>(file)); });
+    m_opening.start([path]() -> Work<OpenedFile> { co_return openFile(path); },
+                    [this, file = OwnFile(path)](OpenedFile content) { openContent(std::move(content), file); },
+                    reporter(m_window, "The file was not opened."));
 }
 
-void SceneFiles::askAndOpen()
+void SceneFiles::openContent(OpenedFile content, const OwnFile& file)
 {
-    if (const QString path = askOpenPath(
-            m_window, "Open",
-            QStringLiteral(
-                "Scenes, lessons, models, pictures and weights (*.safetensors *.png *.svg %1);;All files (*)")
-                .arg(weightFilePatterns));
-        !path.isEmpty())
+    if (const auto* scene = std::get_if<Scene>(&content))
+        open(*scene, file);
+    else if (const auto* lesson = std::get_if<Lesson>(&content))
+        openLesson(*lesson, file);
+    else if (const auto* view = std::get_if<Page>(&content))
+        leaveScene([this, view = *view] { m_lecture.openView(view); });
+    else if (auto* weights = std::get_if<WeightBytes>(&content))
+        import(QFileInfo(file.path).fileName().toStdString(), std::move(weights->bytes));
+    else
+        open(sceneForModelFile(file.path, m_document.scene().setting<std::string>("text", firstSentence)));
+}
+
+void SceneFiles::import(const std::string& name, std::string bytes)
+{
+    previewImport(
+        m_window, m_document, name, [kept = std::make_shared<std::string>(std::move(bytes))] { return *kept; }, {},
+        [this](const Scene& scene) { open(scene); }, reporter(m_window, "The scene was not opened."));
+}
+
+void SceneFiles::paste()
+{
+    if (const QString path = fileIn(QGuiApplication::clipboard()->mimeData()); !path.isEmpty()) {
         openPath(path);
-}
-
-bool SceneFiles::save(bool askForPath)
-{
-    return m_lecture.page() != nullptr ? saveLesson(askForPath) : saveScene(askForPath);
-}
-
-bool SceneFiles::saveScene(bool askForPath)
-{
-    return saveWith("scene", m_document.path(), askForPath, [this](const QString& path) { m_document.save(path); });
-}
-
-bool SceneFiles::saveLesson(bool askForPath)
-{
-    if (m_lecture.hasLiveEdits()) {
-        QMessageBox box(QMessageBox::NoIcon, "Attention Lab", "Keep the live edits on their pages?",
-                        QMessageBox::Yes | QMessageBox::No | QMessageBox::Cancel, m_window);
-        box.button(QMessageBox::Yes)->setText("Keep them");
-        box.button(QMessageBox::No)->setText("Save without them");
-        const int answer = ask(box, QMessageBox::Yes);
-        if (answer == QMessageBox::Cancel)
-            return false;
-        if (answer == QMessageBox::Yes)
-            m_lecture.keepLiveEdits();
+        return;
     }
-    return saveWith("lesson", m_lecture.path(), askForPath, [this](const QString& path) { m_lecture.save(path); });
-}
-
-bool SceneFiles::saveWith(const QString& noun, QString path, bool askForPath,
-                          const std::function<void(const QString&)>& write)
-{
-    if (askForPath || path.isEmpty())
-        path = askSavePath(m_window, "Save the " + noun, path.isEmpty() ? noun + ".json" : path,
-                           "JSON (*.json);;All files (*)");
-    return !path.isEmpty() && attempt("The " + noun + " was not saved.", [&] {
-        write(path);
-        rememberRecentFile(path);
+    pasteNumbers(m_panes.player, m_window, [this] {
+        const std::string name = "the clipboard";
+        const std::string text = QGuiApplication::clipboard()->text().toStdString();
+        if (!isAttnlabJson(text))
+            import(name, text);
+        else
+            m_opening.start([=]() -> Work<Scene> { co_return within(name, [&] { return parseScene(text); }); },
+                            [this](const Scene& scene) { open(scene); },
+                            reporter(m_window, "The scene was not opened."));
     });
 }
 
-bool SceneFiles::attempt(const QString& failure, const std::function<void()>& work) const
+void SceneFiles::whenEditsStand(const Then& then)
 {
-    try {
-        work();
-        return true;
-    } catch (const Error& error) {
-        report(failure, error.what());
-        return false;
-    }
+    m_panes.focusLecture();
+    m_document.isOnTrial() ? m_document.whenReady(this, then) : then();
 }
 
-bool SceneFiles::mayDiscard()
+void SceneFiles::saveScene(bool askForPath, const Then& then)
 {
-    return m_lecture.page() != nullptr || !m_document.isModified() ||
-           askToSave("scene", [this] { return saveScene(); });
+    whenEditsStand([=, this] {
+        saveWith(
+            "scene", m_document.file(), askForPath, [this](const QString& path) { m_document.save(path); }, then);
+    });
 }
 
-bool SceneFiles::mayDiscardLesson()
+void SceneFiles::saveLesson(bool askForPath, const Then& then)
+{
+    const auto save = [=, this] {
+        saveWith(
+            "lesson", m_lecture.file(), askForPath, [this](const QString& path) { m_lecture.save(path); }, then);
+    };
+    const auto keepAndSave = [this, save] {
+        m_lecture.keepLiveEdits();
+        save();
+    };
+    whenEditsStand([=, this] {
+        if (!m_lecture.hasLiveEdits())
+            save();
+        else
+            ask(m_window, "Keep the live edits on their pages?",
+                {{QMessageBox::Yes, "Keep them", keepAndSave},
+                 {QMessageBox::No, "Save without them", save},
+                 {QMessageBox::Cancel}});
+    });
+}
+
+void SceneFiles::saveWith(const QString& noun, const OwnFile& file, bool askForPath, const PathChosen& write,
+                          const Then& then)
+{
+    const auto saveTo = [=, this](const QString& path) {
+        const auto save = [&] {
+            write(path);
+            rememberRecentFile(path);
+            then();
+        };
+        attempt(save, reporter(m_window, "The " + noun + " was not saved."));
+    };
+    const auto saveAs = [=, this] {
+        askSavePath(m_window, "Save the " + noun, file.path.isEmpty() ? noun + ".json" : file.path,
+                    "JSON (*.json);;All files (*)", saveTo);
+    };
+    if (askForPath || file.path.isEmpty())
+        saveAs();
+    else if (file.changedOnDisk())
+        ask(m_window,
+            "“" + QFileInfo(file.path).fileName() +
+                "” has changed on disk since it was opened. Replacing it loses those changes.",
+            {{QMessageBox::Save, "Save as…", saveAs},
+             {QMessageBox::Discard, "Replace it", [=] { saveTo(file.path); }},
+             {QMessageBox::Cancel}});
+    else
+        saveTo(QString(file.path));
+}
+
+bool SceneFiles::sceneHasChanges() const
+{
+    return m_lecture.page() == nullptr && m_document.isModified();
+}
+
+bool SceneFiles::lessonHasChanges() const
 {
     // A bundled lesson has no file that live edits could be meant for.
-    const bool changed = m_lecture.isModified() || (m_lecture.hasLiveEdits() && !m_lecture.path().isEmpty());
-    return !changed || askToSave("lesson", [this] { return saveLesson(); });
+    return m_lecture.isModified() || (m_lecture.hasLiveEdits() && !m_lecture.file().path.isEmpty());
 }
 
-bool SceneFiles::askToSave(const QString& noun, const std::function<bool()>& save) const
+void SceneFiles::leaveScene(const Then& then)
 {
-    QMessageBox box(QMessageBox::NoIcon, "Attention Lab", "Save the changes to this " + noun + "?",
-                    QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, m_window);
-    box.button(QMessageBox::Discard)->setText("Discard");
-    const int answer = ask(box, QMessageBox::Save);
-    return answer == QMessageBox::Discard || (answer == QMessageBox::Save && save());
+    sceneHasChanges() ? askToSave(
+                            "scene", [this, then] { saveScene(false, then); }, then)
+                      : then();
 }
 
-void SceneFiles::fillRecentMenu(QMenu& menu)
+void SceneFiles::leaveLesson(const Then& then)
 {
-    menu.clear();
-    for (const QString& path : QSettings().value(recentSetting).toStringList())
-        menu.addAction(literalLabel(QDir::toNativeSeparators(path).toStdString()), m_window,
-                       [this, path] { openPath(path); });
-    if (menu.isEmpty())
-        menu.addAction("No recent files")->setEnabled(false);
+    lessonHasChanges() ? askToSave(
+                             "lesson", [this, then] { saveLesson(false, then); }, then)
+                       : then();
 }
 
-void SceneFiles::report(const QString& what, const QString& cause) const
+void SceneFiles::leaveBoth(const Then& then)
 {
-    QMessageBox box(QMessageBox::NoIcon, "Attention Lab", what + "\n\n" + cause, QMessageBox::Ok, m_window);
-    box.setTextFormat(Qt::PlainText);
-    ask(box, QMessageBox::Ok);
+    leaveScene([this, then] { leaveLesson(then); });
+}
+
+void SceneFiles::askToSave(const QString& noun, const Then& save, const Then& discard)
+{
+    m_opening.cancel(); // it would change what the question is about
+    ask(m_window, "Save the changes to this " + noun + "?",
+        {{QMessageBox::Save, {}, save}, {QMessageBox::Discard, "Discard", discard}, {QMessageBox::Cancel}});
+}
+
+void SceneFiles::updateTitle()
+{
+    const QString file =
+        QFileInfo((m_lecture.page() != nullptr ? m_lecture.file() : m_document.file()).path).fileName();
+    m_window->setWindowTitle((file.isEmpty() ? "Attention Lab" : file + " – Attention Lab") + "[*]");
+    m_window->setWindowModified(m_lecture.isModified() || sceneHasChanges());
+}
+
+bool SceneFiles::eventFilter(QObject* /*watched*/, QEvent* event)
+{
+    if (event->type() != QEvent::DragEnter && event->type() != QEvent::Drop)
+        return false;
+    auto* drop = static_cast<QDropEvent*>(event);
+    const QString path = fileIn(drop->mimeData());
+    if (!path.isEmpty())
+        drop->acceptProposedAction();
+    if (!path.isEmpty() && event->type() == QEvent::Drop)
+        openPath(path);
+    return true;
 }
 
 } // namespace attnlab

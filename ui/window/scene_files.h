@@ -1,45 +1,59 @@
 #pragma once
 
-#include "ui/document/lecture.h"
-
-class QMenu;
-class QWidget;
+#include "ui/document/autosave.h"
+#include "ui/document/opened_file.h"
+#include "ui/editors/dialogs.h"
+#include "ui/window/panes.h"
 
 namespace attnlab {
 
-/// Opening and saving as the user meets them: dialogs, recent files, and a prompt before changes are lost.
-class SceneFiles {
+/// Opening and saving as the user meets them: dialogs, dropped and recent files, the window's title, and a question
+/// before anything is lost.
+class SceneFiles : public QObject {
 public:
-    SceneFiles(Lecture& lecture, QWidget* window)
-        : m_lecture(lecture), m_document(lecture.player().document()), m_window(window)
-    {
-    }
+    /// What follows. It is not called if the user cancels, or after a failure, which has been reported.
+    using Then = std::function<void()>;
 
-    /// Opens what `load` returns. If it throws Error, says why and leaves the open scene untouched.
-    void open(const std::function<Scene()>& load, const QString& path = {});
-    void openLesson(const std::function<Lesson()>& load, const QString& path = {});
+    explicit SceneFiles(Panes& panes);
+
+    void addCommands(QMenu& menu);
+    /// Keeps unsaved work under `folder` from now on, and offers what an earlier window left there.
+    Autosave& startAutosave(const QString& folder);
+
+    /// The open scene stays until the new one is computed, and for good if it cannot be.
+    void open(
+        const Scene& scene, const OwnFile& file = {}, const Then& then = [] {});
+    void openLesson(const Lesson& lesson, const OwnFile& file = {});
     void openPath(const QString& path);
-    void askAndOpen();
-    /// The lesson while one of its pages is shown, or else the scene. False if cancelled or failed.
-    bool save(bool askForPath = false);
-    bool saveScene(bool askForPath = false);
-    bool saveLesson(bool askForPath = false);
-    /// True once the changes are saved, or the user has given them up.
-    bool mayDiscard();
-    bool mayDiscardLesson();
-    /// Says why if `work` throws Error, and returns whether it did not.
-    bool attempt(const QString& failure, const std::function<void()>& work) const;
+    void paste();
+    void saveScene(bool askForPath, const Then& then);
+    void saveLesson(bool askForPath, const Then& then);
+    /// These go on once the changes are saved, or the user has given them up.
+    void leaveScene(const Then& then);
+    void leaveLesson(const Then& then);
+    void leaveBoth(const Then& then);
+    bool hasChanges() const { return sceneHasChanges() || lessonHasChanges(); }
 
-    void fillRecentMenu(QMenu& menu);
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
-    bool saveWith(const QString& noun, QString path, bool askForPath, const std::function<void(const QString&)>& write);
-    bool askToSave(const QString& noun, const std::function<bool()>& save) const;
-    void report(const QString& what, const QString& cause) const;
+    bool sceneHasChanges() const;
+    bool lessonHasChanges() const;
+    void openContent(OpenedFile content, const OwnFile& file);
+    void import(const std::string& name, std::string bytes);
+    /// Commits what is being typed, and waits until no edit can be refused any more.
+    void whenEditsStand(const Then& then);
+    void saveWith(const QString& noun, const OwnFile& file, bool askForPath, const PathChosen& write, const Then& then);
+    void askToSave(const QString& noun, const Then& save, const Then& discard);
+    void updateTitle();
 
+    Panes& m_panes;
+    QWidget* m_window;
     Lecture& m_lecture;
     Document& m_document;
-    QWidget* m_window;
+    std::unique_ptr<Autosave> m_autosave;
+    Job m_opening;
 };
 
 void rememberRecentFile(const QString& path);

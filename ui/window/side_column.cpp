@@ -34,11 +34,9 @@ SideColumn::SideColumn(Player& player)
     }
     m_upper.line->addStretch();
     m_lower.line->addStretch();
-    m_mask->setMenu(new QMenu(m_mask));
-    setUpMaskMenu(*m_mask->menu(), player.document(), m_heatmap);
+    setUpMaskMenu(buttonMenu(m_mask), player.document(), m_heatmap);
     m_upper.line->addWidget(m_mask);
-    m_head->setMenu(new QMenu(m_head));
-    setUpHeadMenu(*m_head->menu(), player);
+    setUpHeadMenu(buttonMenu(m_head), player);
     m_upper.line->addWidget(m_head);
     connect(&player, &Player::moved, this, qOverload<>(&SideColumn::refresh));
     connect(&player.document(), &Document::evaluated, this, [this](Document::Change change) {

@@ -19,7 +19,7 @@ TopBar::TopBar(Document& document, QMenu* sceneMenu, QAction* allScores, const Q
     auto* line = new QHBoxLayout(this);
     line->setContentsMargins(10, 8, 10, 8);
     line->setSpacing(4);
-    m_title->setMenu(sceneMenu);
+    buttonMenu(m_title, sceneMenu);
     m_origin->setObjectName("origin");
     line->addWidget(m_title);
     line->addSpacing(4);
@@ -39,8 +39,7 @@ TopBar::TopBar(Document& document, QMenu* sceneMenu, QAction* allScores, const Q
     line->addStretch();
     m_title->setAccessibleName("Menu");
     m_normalizer->setAccessibleName("Normalizer");
-    m_normalizer->setMenu(new QMenu(m_normalizer));
-    setUpNormalizerMenu(*m_normalizer->menu(), document);
+    setUpNormalizerMenu(buttonMenu(m_normalizer), document);
     line->addWidget(m_normalizer);
     for (QAction* action : actions)
         line->addWidget(actionButton(action));

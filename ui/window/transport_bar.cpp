@@ -79,10 +79,10 @@ TransportBar::TransportBar(Player& player, const std::function<void(int)>& advan
     });
     line->addWidget(walk);
     QToolButton* speed = toolButton("speed");
-    speed->setMenu(new QMenu(speed));
+    QMenu& speeds = buttonMenu(speed);
     speed->setAccessibleName("Speed");
     for (const double factor : {0.25, 0.5, 1.0, 2.0, 4.0})
-        speed->menu()->addAction(speedText(factor), &player, [&player, factor] { player.setSpeed(factor); });
+        speeds.addAction(speedText(factor), &player, [&player, factor] { player.setSpeed(factor); });
     line->addWidget(speed);
 
     const auto refresh = [&player, play, speed, walk] {

@@ -1,18 +1,39 @@
-#include "ui/export/worksheet_dialog.h"
+#include "ui/window/worksheet_dialog.h"
 
 #include "core/files/replace_file.h"
 #include "core/lesson/exercise.h"
 #include "ui/editors/controls.h"
-#include "ui/export/preview_dialog.h"
-#include "ui/export/progress_dialog.h"
+#include "ui/editors/dialogs.h"
 #include "ui/export/worksheet_file.h"
 #include "ui/figures/paint.h"
 #include "ui/figures/worksheet_pages.h"
+#include "ui/window/preview_dialog.h"
 
 #include <QtWidgets>
 
 namespace attnlab {
 namespace {
+
+const WorksheetRequest& withBlanks(const WorksheetRequest& request)
+{
+    if (request.blanks.empty())
+        refuse("Choose at least one stage to leave blank.");
+    return request;
+}
+
+Work<Trace> firstExercise(WorksheetRequest request, Environment environment)
+{
+    if (!request.scene)
+        request.scene = seededExercises(request.score, request.seed, 1)[0];
+    else if (request.variants > 1) {
+        const Trace own = co_await evaluation(std::make_shared<const Scene>(*request.scene), environment);
+        exerciseStep(own, request.step); // a scene that is too large is refused before a variant is drawn
+        request.scene = variedExercises(*request.scene, request.seed, 1)[0];
+    }
+    Trace trace = co_await evaluation(std::make_shared<const Scene>(*request.scene), environment);
+    exerciseStep(trace, request.step);
+    co_return trace;
+}
 
 class WorksheetDialog : public PreviewDialog {
 public:
@@ -24,7 +45,7 @@ protected:
 
 private:
     WorksheetRequest request() const;
-    Worksheet firstWorksheet();
+    void showFirstPage(const Trace& trace);
 
     const Document& m_document;
     int m_step = 0;
@@ -63,22 +84,12 @@ WorksheetRequest WorksheetDialog::request() const
     for (const std::string& stage : m_stages)
         if (m_blanks.at(stage)->isChecked())
             request.blanks.push_back(stage);
-    if (request.blanks.empty() && !m_stages.empty())
-        refuse("Choose at least one stage to leave blank.");
     return request;
 }
 
-Worksheet WorksheetDialog::firstWorksheet()
+void WorksheetDialog::showFirstPage(const Trace& trace)
 {
-    m_stages.clear();
-    const WorksheetRequest chosen = request();
-    if (chosen.scene)
-        exerciseStep(evaluate(*chosen.scene, m_document.environment()), chosen.step);
-    const Trace trace = evaluate(!chosen.scene          ? seededExercises(chosen.score, chosen.seed, 1)[0]
-                                 : chosen.variants == 1 ? *chosen.scene
-                                                        : variedExercises(*chosen.scene, chosen.seed, 1)[0],
-                                 m_document.environment());
-    const Step& step = trace.walks[0].steps[exerciseStep(trace, chosen.step)];
+    const Step& step = trace.walks[0].steps[exerciseStep(trace, request().step)];
     m_stages = workableStages(step);
     for (const std::string& stage : m_stages)
         if (!m_blanks.contains(stage)) {
@@ -89,7 +100,15 @@ Worksheet WorksheetDialog::firstWorksheet()
         }
     for (const auto& [stage, box] : m_blanks)
         m_form->setRowVisible(box, std::find(m_stages.begin(), m_stages.end(), stage) != m_stages.end());
-    return makeWorksheet(trace, chosen.step, request().blanks);
+
+    const Worksheet worksheet = makeWorksheet(trace, request().step, withBlanks(request()).blanks);
+    const ThemeScope theme(Theme::Grey);
+    QImage page(worksheetPaper.scaled(previewRoom(), Qt::KeepAspectRatio), QImage::Format_RGB32);
+    page.fill(colour::paper);
+    QPainter painter(&page);
+    painter.scale(1.0 * page.width() / worksheetPaper.width(), 1.0 * page.height() / worksheetPaper.height());
+    paintPicture(painter, exercisePages(worksheet, m_variants->value() > 1 ? "Variant 1" : "")[0]);
+    showPreview(page);
 }
 
 void WorksheetDialog::refresh()
@@ -97,38 +116,37 @@ void WorksheetDialog::refresh()
     m_form->setRowVisible(m_seed, m_source->currentIndex() > 0 || m_variants->value() > 1);
     m_message->clear();
     showPreview({});
-    try {
-        const Worksheet worksheet = firstWorksheet();
-        const ThemeScope theme(Theme::Grey);
-        QPixmap page(worksheetPaper.scaled(previewRoom(), Qt::KeepAspectRatio));
-        page.fill(colour::paper);
-        QPainter painter(&page);
-        painter.scale(1.0 * page.width() / worksheetPaper.width(), 1.0 * page.height() / worksheetPaper.height());
-        paintPicture(painter, exercisePages(worksheet, m_variants->value() > 1 ? "Variant 1" : "")[0]);
-        painter.end();
-        showPreview(page);
-    } catch (const Error& error) {
-        m_message->setText(error.what());
-    }
+    const auto show = [this](const Trace& trace) {
+        try {
+            showFirstPage(trace);
+        } catch (const Error& error) {
+            m_message->setText(error.what());
+        }
+    };
+    m_previewer.start(
+        [chosen = request(), environment = m_document.environment()] { return firstExercise(chosen, environment); },
+        show, complain());
 }
 
 void WorksheetDialog::chooseFile()
 {
-    const QString path = askSavePath(this, "Save the worksheet", "worksheet.pdf", "PDF (*.pdf)");
-    const auto write = [&](Work<QByteArray> work) -> Work<> {
-        const QByteArray bytes = co_await work;
-        replaceFile(path.toStdU16String(), bytes.toStdString());
-    };
-    attempt([&] {
-        return !path.isEmpty() && withProgress(this, write(renderWorksheets(request(), m_document.environment())));
+    askSavePath(this, "Save the worksheet", "worksheet.pdf", "PDF (*.pdf)", [this](const QString& path) {
+        write([path, chosen = request(), environment = m_document.environment()]() -> Work<QString> {
+            const QByteArray pdf = co_await renderWorksheets(withBlanks(chosen), environment);
+            replaceFile(path.toStdU16String(), pdf.toStdString());
+            co_return path;
+        });
     });
 }
 
 } // namespace
 
-bool askForWorksheet(QWidget* parent, const Player& player)
+void askForWorksheet(QWidget* parent, const Player& player, const std::function<void()>& saved)
 {
-    return WorksheetDialog(parent, player).exec() == QDialog::Accepted;
+    showDialog(new WorksheetDialog(parent, player), [saved](int result) {
+        if (result == QDialog::Accepted)
+            saved();
+    });
 }
 
 } // namespace attnlab

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "ui/document/job.h"
+
 #include <QDialog>
 
 class QDialogButtonBox;
@@ -15,19 +17,27 @@ protected:
 
     virtual void refresh() = 0;
     virtual void chooseFile() = 0;
-    /// Closes if `work` returns true, and says why if it throws Error.
-    void attempt(const std::function<bool()>& work);
+    /// Closes once the file is written, or says why it was not. See Job::start for `task`.
+    template <class Task>
+    void write(Task task)
+    {
+        m_writer.start(
+            std::move(task), [this](const auto&) { accept(); }, complain());
+    }
+    Job::Failed complain() const;
     /// In device pixels.
     QSize previewRoom() const;
-    void showPreview(QPixmap picture);
+    void showPreview(const QImage& picture);
     void resizeEvent(QResizeEvent* event) override;
 
     QFormLayout* m_form;
     QLabel* m_message;
     QDialogButtonBox* m_buttons;
+    Job m_previewer;
 
 private:
     QLabel* m_preview;
+    Job m_writer;
 };
 
 } // namespace attnlab

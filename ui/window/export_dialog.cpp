@@ -1,9 +1,10 @@
-#include "ui/export/export_dialog.h"
+#include "ui/window/export_dialog.h"
 
 #include "core/base/limits.h"
 #include "ui/document/carried_scene.h"
 #include "ui/editors/controls.h"
-#include "ui/export/progress_dialog.h"
+#include "ui/editors/dialogs.h"
+#include "ui/export/build.h"
 
 #include <QtWidgets>
 
@@ -11,15 +12,15 @@ namespace attnlab {
 namespace {
 
 /// Squares behind a picture show where it is transparent.
-QPixmap overCheckerboard(const QImage& image)
+QImage overCheckerboard(const QImage& image)
 {
-    QPixmap tile(20, 20);
+    QImage tile(20, 20, QImage::Format_RGB32);
     tile.fill(colour::paper);
     QPainter(&tile).fillRect(0, 0, 10, 10, colour::rule);
     QPainter(&tile).fillRect(10, 10, 10, 10, colour::rule);
-    QPixmap result(image.size());
+    QImage result(image.size(), QImage::Format_RGB32);
     QPainter painter(&result);
-    painter.drawTiledPixmap(result.rect(), tile);
+    painter.fillRect(result.rect(), tile);
     painter.drawImage(0, 0, image);
     return result;
 }
@@ -32,10 +33,12 @@ ExportDialog::ExportDialog(MomentPtr moment, Page shown, const ExportOptions& op
 {
     buildForm(options);
     connect(m_buttons->addButton("Copy", QDialogButtonBox::ActionRole), &QPushButton::clicked, this, [this] {
-        attempt([this] {
+        try {
             copyFigure({chosenMoment()}, this->options());
-            return true;
-        });
+            accept();
+        } catch (const Error& error) {
+            m_message->setText(error.what());
+        }
     });
     resize(parent->width() * 4 / 5, parent->height() * 3 / 4);
 }
@@ -130,14 +133,6 @@ bool ExportDialog::isBuild() const
     return format() < FileFormat::Csv && m_stages->currentIndex() > 0;
 }
 
-ExportOptions ExportDialog::fileOptions() const
-{
-    ExportOptions chosen = options();
-    if (m_carry->isChecked() && format() <= FileFormat::Svg)
-        chosen.carried = carriedText(m_shown);
-    return chosen;
-}
-
 MomentPtr ExportDialog::chosenMoment() const
 {
     Viewpoint view = m_moment->view;
@@ -182,28 +177,32 @@ void ExportDialog::refresh()
     ExportOptions shown = options();
     if (numbersOnly && moment->hasSite())
         shown = {.heatmap = {.legend = false}};
-    showPreview(overCheckerboard(renderImage({moment}, shown, previewRoom())));
+    m_previewer.start([frame = Frame{moment}, shown,
+                       room = previewRoom()]() -> Work<QImage> { co_return renderImage(frame, shown, room); },
+                      [this](const QImage& image) { showPreview(overCheckerboard(image)); }, complain());
 }
 
 void ExportDialog::chooseFile()
 {
     const QString suffix = displayText(formatNames()[m_format->currentIndex()]);
-    const QString path =
-        askSavePath(this, "Export", m_view->currentText() + "." + suffix, suffix.toUpper() + " (*." + suffix + ")");
-    if (!path.isEmpty())
-        attempt([&] { return save(path); });
+    askSavePath(this, "Export", m_view->currentText() + "." + suffix, suffix.toUpper() + " (*." + suffix + ")",
+                [this](const QString& path) { save(path); });
 }
 
-bool ExportDialog::save(const QString& path)
+void ExportDialog::save(const QString& path)
 {
-    const MomentPtr moment = chosenMoment();
-    if (!isBuild() && formatOf(path) != FileFormat::Gif) {
-        exportFile({moment}, fileOptions(), path);
-        return true;
-    }
-    const auto step = m_stages->currentIndex() == 1 ? std::optional(moment->view.playhead.step) : std::nullopt;
-    const auto write = [](Work<QStringList> work) -> Work<> { co_await work; };
-    return withProgress(this, write(exportBuild(stageBuild(moment, options().view, step), fileOptions(), path)));
+    const Frame frame{chosenMoment()};
+    const auto step = m_stages->currentIndex() == 1 ? std::optional(frame.moment->view.playhead.step) : std::nullopt;
+    const auto carried = m_carry->isChecked() && format() <= FileFormat::Svg ? std::optional(m_shown) : std::nullopt;
+    write([=, chosen = options(), build = isBuild()]() mutable -> Work<QStringList> {
+        chosen.carried = carried ? carriedText(*carried) : "";
+        if (build || formatOf(path) == FileFormat::Gif) {
+            Build stages = stageBuild(frame.moment, chosen.view, step);
+            co_return co_await exportBuild(std::move(stages), chosen, path);
+        }
+        exportFile(frame, chosen, path);
+        co_return QStringList(path);
+    });
 }
 
 } // namespace attnlab

@@ -1,7 +1,7 @@
-#include "ui/export/preview_dialog.h"
+#include "ui/window/preview_dialog.h"
 
-#include "core/base/error.h"
 #include "ui/editors/controls.h"
+#include "ui/window/busy_bar.h"
 
 #include <QtWidgets>
 
@@ -22,11 +22,14 @@ PreviewDialog::PreviewDialog(const QString& title, QWidget* parent)
     m_buttons->addButton("Save…", QDialogButtonBox::AcceptRole)->setDefault(true);
     connect(m_buttons, &QDialogButtonBox::accepted, this, &PreviewDialog::chooseFile);
     connect(m_buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+    connect(this, &QDialog::finished, &m_writer, &Job::cancel);
+    connect(&m_writer, &Job::busyChanged, this, [this] { m_buttons->setEnabled(!m_writer.isBusy()); });
 
     auto* side = new QVBoxLayout;
     side->addLayout(m_form);
     side->addStretch();
     side->addWidget(m_message);
+    side->addWidget(new BusyBar(m_writer, "Exporting", [this] { m_writer.cancel(); }));
     side->addWidget(m_buttons);
     auto* layout = new QHBoxLayout(this);
     layout->setSpacing(16);
@@ -34,14 +37,9 @@ PreviewDialog::PreviewDialog(const QString& title, QWidget* parent)
     layout->addLayout(side);
 }
 
-void PreviewDialog::attempt(const std::function<bool()>& work)
+Job::Failed PreviewDialog::complain() const
 {
-    try {
-        if (work())
-            accept();
-    } catch (const Error& error) {
-        m_message->setText(error.what());
-    }
+    return [this](const QString& cause) { m_message->setText(cause); };
 }
 
 QSize PreviewDialog::previewRoom() const
@@ -49,10 +47,11 @@ QSize PreviewDialog::previewRoom() const
     return (m_preview->size() - QSize(24, 24)).expandedTo({64, 64}) * devicePixelRatioF();
 }
 
-void PreviewDialog::showPreview(QPixmap picture)
+void PreviewDialog::showPreview(const QImage& picture)
 {
-    picture.setDevicePixelRatio(devicePixelRatioF());
-    m_preview->setPixmap(picture);
+    QPixmap shown = QPixmap::fromImage(picture);
+    shown.setDevicePixelRatio(devicePixelRatioF());
+    m_preview->setPixmap(shown);
 }
 
 void PreviewDialog::resizeEvent(QResizeEvent* event)

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ui/export/preview_dialog.h"
 #include "ui/export/render.h"
+#include "ui/window/preview_dialog.h"
 
 class QCheckBox;
 class QComboBox;
@@ -27,10 +27,7 @@ private:
     MomentPtr chosenMoment() const;
     FileFormat format() const;
     bool isBuild() const;
-    /// With the scene, if the picture is to carry it.
-    ExportOptions fileOptions() const;
-    /// False if cancelled.
-    bool save(const QString& path);
+    void save(const QString& path);
 
     MomentPtr m_moment;
     Page m_shown;

@@ -1,0 +1,182 @@
+#include "core/files/replace_file.h"
+#include "core/files/text_file.h"
+#include "core/lesson/lesson_file.h"
+#include "tests/ui/window_fixture.h"
+#include "ui/document/examples.h"
+
+namespace attnlab::test {
+namespace {
+
+class NothingLost : public LectureWindow {
+protected:
+    static Lesson threePages()
+    {
+        const Scene scene = example("black-cat");
+        return {
+            "Three",
+            {{.title = "One", .scene = scene}, {.title = "Two", .scene = scene}, {.title = "Three", .scene = scene}}};
+    }
+
+    static std::vector<std::string> scoresOf(const Lecture& lecture)
+    {
+        std::vector<std::string> scores;
+        for (const Page& page : lecture.withLiveEdits().pages)
+            scores.push_back(page.scene.attention.score.kind);
+        return scores;
+    }
+
+    static void flush(Autosave& of)
+    {
+        bool written = false;
+        of.flush([&] { written = true; });
+        ASSERT_TRUE(QTest::qWaitFor([&] { return written; }, 60000));
+    }
+
+    /// What a kill leaves: the file, with no living owner.
+    void leave(const QString& file)
+    {
+        QDir().mkpath(folder.filePath("next/killed"));
+        ASSERT_TRUE(QFile::copy(file, folder.filePath("next/killed/work.json")));
+    }
+
+    void kill()
+    {
+        flush(autosave);
+        leave(QDirIterator(folder.filePath("first"), {"work.json"}, QDir::Files, QDirIterator::Subdirectories).next());
+    }
+
+    void restore()
+    {
+        next.files().startAutosave(folder.filePath("next"));
+        next.findChild<QToolButton*>("Restore")->click();
+        ASSERT_TRUE(QTest::qWaitFor([&] { return !QDir(folder.filePath("next/killed")).exists(); }, 60000));
+    }
+
+    using Scores = std::vector<std::string>;
+    Autosave& autosave = window.files().startAutosave(folder.filePath("first"));
+    Lecture& lecture = window.lecture();
+    MainWindow next;
+};
+
+TEST_F(NothingLost, UnsavedEditsAndThePlayheadAreOfferedAfterAKill)
+{
+    press(Qt::Key_3);
+    press(Qt::Key_PageDown, {}, 8);
+    kill();
+
+    MainWindow beside;
+    EXPECT_TRUE(beside.files().startAutosave(folder.filePath("first")).abandoned().empty()); // its owner lives
+    restore();
+    EXPECT_TRUE(next.document().scene() == document.scene());
+    EXPECT_TRUE(next.document().isModified());
+    EXPECT_EQ(next.player().position(), 8);
+
+    document.save(folder.filePath("scene.json"));
+    flush(autosave);
+    EXPECT_FALSE(
+        QDirIterator(folder.filePath("first"), {"work.json"}, QDir::Files, QDirIterator::Subdirectories).hasNext());
+}
+
+TEST_F(NothingLost, AnUnsavedLessonComesBackOnItsPageWithItsLiveEdits)
+{
+    window.lecture().open(threePages());
+    window.lecture().editPage([](Page& page) { page.notes = "typed just now"; });
+    press(Qt::Key_3);
+    press(Qt::Key_PageDown);
+    kill();
+
+    restore();
+    EXPECT_TRUE(next.lecture().lesson() == window.lecture().lesson());
+    EXPECT_TRUE(next.lecture().isModified());
+    EXPECT_EQ(next.document().scene().attention.score.kind, "cosine");
+    EXPECT_EQ(next.player().position(), 1);
+}
+
+TEST_F(NothingLost, TheEditsOfEveryPageComeBackAfterAKill)
+{
+    lecture.open(threePages());
+    press(Qt::Key_3);
+    press(Qt::Key_PageDown, Qt::ControlModifier);
+    press(Qt::Key_2);
+    press(Qt::Key_PageDown, Qt::ControlModifier);
+    kill();
+    restore();
+    EXPECT_EQ(scoresOf(next.lecture()), (Scores{"cosine", "scaled-dot", "dot"}));
+    EXPECT_EQ(next.lecture().pageIndex(), 2);
+    EXPECT_TRUE(next.lecture().lesson() == threePages()); // they are still only live
+}
+
+TEST_F(NothingLost, AnAutosaveOfTheFirstReleaseIsRestored)
+{
+    leave(QString::fromStdString(sourcePath("tests/fixtures/saved/autosave.json").string()));
+    restore();
+    EXPECT_EQ(scoresOf(next.lecture()), (Scores{"dot", "cosine", "dot"}));
+    EXPECT_EQ(next.lecture().pageIndex(), 1);
+    EXPECT_EQ(next.player().position(), 2);
+}
+
+TEST_F(NothingLost, UndoInTheLessonPanelKeepsLiveEdits)
+{
+    lecture.open(threePages());
+    press(Qt::Key_3);
+    lecture.turn(1);
+    lecture.movePage(-1);
+    press(Qt::Key_2); // after the step that is undone
+    lecture.undo();
+    const Scores edited{"cosine", "scaled-dot", "dot"};
+    EXPECT_EQ(scoresOf(lecture), edited);
+    for (const auto step : {&Lecture::removePage, &Lecture::updatePage, &Lecture::addPage}) {
+        (lecture.*step)();
+        lecture.undo();
+        EXPECT_EQ(scoresOf(lecture), edited);
+        EXPECT_TRUE(lecture.lesson() == threePages());
+    }
+}
+
+TEST_F(NothingLost, SavingAsksBeforeReplacingAFileThatChangedOnDisk)
+{
+    const QString path = folder.filePath("mine.json");
+    for (const std::string& original : {sceneText(example("black-cat")), lessonText(threePages())}) {
+        const std::string theirs = original + "\n\n";
+        replaceFile(path.toStdString(), original);
+        window.files().openPath(path);
+        replaceFile(path.toStdString(), theirs);
+        press(Qt::Key_S, Qt::ControlModifier);
+        EXPECT_THAT(asked<QMessageBox>().text().toStdString(), testing::HasSubstr("“mine.json” has changed on disk"));
+        answer(QMessageBox::Cancel);
+        EXPECT_EQ(readBytes(path.toStdString()), theirs);
+        press(Qt::Key_S, Qt::ControlModifier);
+        answer(QMessageBox::Discard);
+        EXPECT_EQ(readBytes(path.toStdString()), original);
+        press(Qt::Key_S, Qt::ControlModifier); // our own saving is no change
+        EXPECT_EQ(QApplication::activeModalWidget(), nullptr);
+    }
+}
+
+TEST_F(NothingLost, RestoredWorkKnowsThatItsFileHadChanged)
+{
+    document.save(folder.filePath("mine.json"));
+    press(Qt::Key_3);
+    replaceFile(folder.filePath("mine.json").toStdString(), "theirs");
+    kill();
+    restore();
+    EXPECT_TRUE(next.document().file().changedOnDisk());
+}
+
+TEST_F(NothingLost, ClosingSavesFirstAndStaysOpenIfThatIsCancelled)
+{
+    press(Qt::Key_3);
+    window.close();
+    answer(QMessageBox::Save);
+    asked<QFileDialog>().reject();
+    settle();
+    EXPECT_TRUE(window.isVisible());
+    window.close();
+    answer(QMessageBox::Save);
+    answer(folder.filePath("kept.json"));
+    EXPECT_FALSE(window.isVisible());
+    EXPECT_EQ(readScene(folder.filePath("kept.json").toStdString()).attention.score.kind, "cosine");
+}
+
+} // namespace
+} // namespace attnlab::test
