@@ -89,7 +89,8 @@ TEST(OwnKeys, OfASceneSurviveEditsAtEveryLevel)
 
     for (const auto& [text, pointer] :
          {std::pair(R"("model": "imported", "parts": [{"weights": [[1]], "id": 7}])", "/parts/0/id"),
-          std::pair(R"("model": "trained", "forced": [{"step": 1, "word": "a", "id": 7}])", "/forced/0/id")})
+          std::pair(R"("model": "trained", "weights": "m", "text": "a", "forced": [{"step": 1, "word": "a", "id": 7}])",
+                    "/forced/0/id")})
         EXPECT_EQ(json::parse(sceneText(parseScene(R"({"attnlab": 1, )"s + text + "}")))[json::json_pointer(pointer)],
                   7);
 }
