@@ -7,6 +7,7 @@ find_package(Boost 1.74 REQUIRED CONFIG)
 find_package(ICU REQUIRED COMPONENTS uc i18n)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
+pkg_check_modules(pcre2 REQUIRED IMPORTED_TARGET libpcre2-8)
 pkg_check_modules(sentencepiece REQUIRED IMPORTED_TARGET sentencepiece)
 pkg_check_modules(libzip REQUIRED IMPORTED_TARGET libzip)
 find_library(CSV_LIBRARY csv REQUIRED)
@@ -22,7 +23,7 @@ target_link_libraries(attnlab_core
     PUBLIC fmt::fmt
     PRIVATE "$<BUILD_INTERFACE:Eigen3::Eigen;nlohmann_json::nlohmann_json;FastFloat::fast_float;Boost::headers>"
             OpenMP::OpenMP_CXX ICU::uc ICU::i18n PkgConfig::utf8proc PkgConfig::sentencepiece PkgConfig::libzip
-            $<BUILD_INTERFACE:${CSV_LIBRARY}>)
+            PkgConfig::pcre2 $<BUILD_INTERFACE:${CSV_LIBRARY}>)
 if(NOT MSVC)
     # Unoptimized Eigen is unusably slow, so the core is optimized in debug builds too.
     target_compile_options(attnlab_core PRIVATE -O2)
@@ -41,7 +42,7 @@ install(TARGETS attnlab_core EXPORT AttnLabTargets COMPONENT library INCLUDES DE
 install(EXPORT AttnLabTargets NAMESPACE AttnLab:: DESTINATION ${config_folder} COMPONENT library)
 install(FILES AttnLabConfig.cmake ${CMAKE_CURRENT_BINARY_DIR}/AttnLabConfigVersion.cmake
     DESTINATION ${config_folder} COMPONENT library)
-# The headers that need Eigen or JSON are private.
-install(DIRECTORY ./ DESTINATION ${header_folder}/core COMPONENT library FILES_MATCHING PATTERN *.h
-    REGEX "/(kernels|json_node.h|json_weights.h|model_json.h)$" EXCLUDE)
-install(FILES kernels/kernels.h DESTINATION ${header_folder}/core/kernels COMPONENT library)
+# The public interface is the batch call, with the headers that it includes.
+install(FILES attention/attention.h attention/batch.h attention/mask.h attention/normalizer.h attention/score.h
+    DESTINATION ${header_folder}/core/attention COMPONENT library)
+install(FILES base/error.h base/matrix.h base/shape.h DESTINATION ${header_folder}/core/base COMPONENT library)

@@ -16,6 +16,7 @@ file(WRITE ${documents}/changelog "\
 attnlab (${CPACK_PACKAGE_VERSION}) unstable; urgency=medium
 
   * Built from the source of version ${CPACK_PACKAGE_VERSION}.
+  * The changes and upgrade steps are in manual/changelog.md.
 
  -- ${CPACK_PACKAGE_CONTACT}  ${date}
 ")

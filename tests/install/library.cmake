@@ -12,23 +12,29 @@ foreach(language cmake cpp text)
     set(${language}_block "${CMAKE_MATCH_1}")
 endforeach()
 set(outside ${SCRATCH}/outside)
-file(WRITE ${outside}/CMakeLists.txt "${cmake_block}" "target_sources(example PRIVATE headers.cpp)\n")
+file(WRITE ${outside}/CMakeLists.txt "${cmake_block}")
 file(WRITE ${outside}/main.cpp "${cpp_block}")
 
-# Every public header compiles, and needs no library but fmt.
-file(GLOB_RECURSE headers RELATIVE ${prefix}/include/attnlab ${prefix}/include/attnlab/*)
-foreach(header IN LISTS headers)
-    file(STRINGS ${prefix}/include/attnlab/${header} foreign REGEX "^#include <.*[./A-Z].*>")
+# Installed are the headers that the program reaches, and no other. They need no library but fmt.
+set(folder ${prefix}/include/attnlab)
+file(GLOB_RECURSE installed RELATIVE ${folder} ${folder}/*)
+set(reached core/attention/batch.h)
+foreach(header IN LISTS installed)
+    file(STRINGS ${folder}/${header} foreign REGEX "^#include <.*[./A-Z].*>")
     list(FILTER foreign EXCLUDE REGEX "<fmt/")
     if(foreign)
         message(FATAL_ERROR "${header} is installed, but has ${foreign}")
     endif()
-    file(APPEND ${outside}/headers.cpp "#include <${header}>\n")
+    file(STRINGS ${folder}/${header} own REGEX "^#include \"")
+    list(TRANSFORM own REPLACE "^#include \"(.*)\".*" "\\1")
+    list(APPEND reached ${own})
 endforeach()
-
-# Linking the whole archive shows that the package finds every library that any part of the core needs.
-file(APPEND ${outside}/CMakeLists.txt
-    "set_target_properties(example PROPERTIES LINK_LIBRARY_OVERRIDE WHOLE_ARCHIVE,AttnLab::core)\n")
+list(REMOVE_DUPLICATES reached)
+list(SORT reached)
+list(LENGTH installed count)
+if(NOT installed STREQUAL reached OR NOT count EQUAL 8)
+    message(FATAL_ERROR "expected eight headers. Installed are\n${installed}\nand the program needs\n${reached}")
+endif()
 
 run(${CMAKE_COMMAND} -S ${outside} -B ${outside}/build -G ${GENERATOR} -DCMAKE_PREFIX_PATH=${prefix}
     -DCMAKE_CXX_COMPILER=${COMPILER} -DCMAKE_CXX_FLAGS=${FLAGS})
@@ -36,4 +42,12 @@ file(READ ${outside}/build/CMakeCache.txt cache)
 expect_in("${cache}" "AttnLab_DIR:PATH=${prefix}/")
 run(${CMAKE_COMMAND} --build ${outside}/build)
 run(${outside}/build/example)
-expect_in("${output}" "${text_block}")
+if(NOT output STREQUAL text_block)
+    message(FATAL_ERROR "the manual shows\n${text_block}but the program prints\n${output}")
+endif()
+
+# Linking the whole archive shows that the package finds every library that any part of the core needs.
+file(APPEND ${outside}/CMakeLists.txt
+    "set_target_properties(example PROPERTIES LINK_LIBRARY_OVERRIDE WHOLE_ARCHIVE,AttnLab::core)\n")
+run(${CMAKE_COMMAND} ${outside}/build)
+run(${CMAKE_COMMAND} --build ${outside}/build)

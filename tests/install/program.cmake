@@ -13,6 +13,9 @@ run(${attnlab} export --example black-cat -o ${SCRATCH}/heatmap.svg)
 file(READ ${SCRATCH}/heatmap.svg figure)
 expect_in("${figure}" ">noir<")
 
+file(READ ${prefix}/share/doc/attnlab/manual/changelog.md changes)
+expect_in("${changes}" "# Changelog")
+
 file(READ ${prefix}/share/man/man1/attnlab.1 page)
 string(REGEX REPLACE "\\\\(&|f.|)" "" page "${page}") # roff's escapes
 run(${attnlab} --help)
