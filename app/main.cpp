@@ -1,7 +1,7 @@
 #include "app/commands.h"
 #include "core/base/error.h"
 #include "core/base/names.h"
-#include "core/files/text_file.h"
+#include "core/base/split.h"
 
 #include <iostream>
 

@@ -3,11 +3,15 @@
 #include "core/base/error.h"
 #include "core/base/matrix.h"
 
+#define PCRE2_CODE_UNIT_WIDTH 8
+#include <boost/algorithm/string/trim.hpp>
 #include <fmt/ranges.h>
+#include <pcre2.h>
 #include <utf8proc.h>
 
 #include <algorithm>
 #include <cctype>
+#include <memory>
 #include <set>
 
 namespace attnlab {
@@ -64,11 +68,31 @@ bool isMisspelling(std::string_view typed, std::string_view name)
     if (real.size() <= 2) { // any short word is a letter away, so only its own letters count: qW, Wqq, W0
         std::replace(word.begin(), word.end(), '0', 'o');
         word.erase(std::unique(word.begin(), word.end()), word.end());
-        return std::ranges::is_permutation(word, real);
+        return std::is_permutation(word.begin(), word.end(), real.begin(), real.end());
     }
     const int mostSlips = real.size() >= 7 && word.starts_with(real[0]) ? 2 : 1;
     return typingDistance(word, real) <= mostSlips || word == real + "es" || word == real + "ed" ||
            word == real + "ing";
+}
+
+bool matchesGlob(std::string_view name, std::string_view glob)
+{
+    const auto units = [](std::string_view text) {
+        return reinterpret_cast<PCRE2_SPTR>(text.empty() ? "" : text.data());
+    };
+    PCRE2_UCHAR* pattern = nullptr;
+    PCRE2_SIZE length = 0;
+    int failure = pcre2_pattern_convert(units(glob), glob.size(),
+                                        PCRE2_CONVERT_GLOB_NO_WILD_SEPARATOR | PCRE2_CONVERT_GLOB_NO_STARSTAR, &pattern,
+                                        &length, nullptr);
+    if (failure != 0)
+        return false;
+    const std::unique_ptr<pcre2_code, decltype(&pcre2_code_free)> code(
+        pcre2_compile(pattern, length, PCRE2_CASELESS, &failure, &length, nullptr), pcre2_code_free);
+    pcre2_converted_pattern_free(pattern);
+    const std::unique_ptr<pcre2_match_data, decltype(&pcre2_match_data_free)> match(pcre2_match_data_create(1, nullptr),
+                                                                                    pcre2_match_data_free);
+    return pcre2_match(code.get(), units(name), name.size(), 0, 0, match.get(), nullptr) >= 0;
 }
 
 std::string counted(int count, std::string_view noun)
@@ -93,10 +117,7 @@ std::string printable(std::string_view text)
 
 std::string_view trimmed(std::string_view text)
 {
-    const std::size_t first = text.find_first_not_of(" \t\r\n");
-    if (first == std::string_view::npos)
-        return {};
-    return text.substr(first, text.find_last_not_of(" \t\r\n") - first + 1);
+    return boost::trim_copy_if(text, [](char c) { return c == ' ' || c == '\t' || c == '\r' || c == '\n'; });
 }
 
 std::string shortened(std::string_view text, int length)

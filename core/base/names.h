@@ -15,6 +15,9 @@ int choiceIndex(std::string_view what, std::string_view name, const std::vector<
 /// Whether `typed` is a near miss of `name`: one slip of the fingers, two in a long name, or another ending.
 bool isMisspelling(std::string_view typed, std::string_view name);
 
+/// Whether a shell's pattern such as "head-*" matches all of a name, whatever the letter case. A broken one does not.
+bool matchesGlob(std::string_view name, std::string_view glob);
+
 /// "1 row", "2 rows"
 std::string counted(int count, std::string_view noun);
 

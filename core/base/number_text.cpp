@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/names.h"
 
+#include <boost/algorithm/string/replace.hpp>
 #include <fast_float/fast_float.h>
 
 #include <cmath>
@@ -16,6 +17,14 @@ int decimalsAt(double value, int decimals)
 {
     const double size = std::abs(value);
     return size >= 1000 ? 0 : size >= 100 ? std::max(decimals - 1, std::min(decimals, 1)) : decimals;
+}
+
+std::optional<double> plainNumber(std::string_view text)
+{
+    double value = 0;
+    const char* end = text.data() + text.size();
+    const auto parsed = fast_float::from_chars(text.data(), end, value);
+    return parsed.ec == std::errc() && parsed.ptr == end ? std::optional(value) : std::nullopt;
 }
 
 } // namespace
@@ -64,21 +73,27 @@ bool hasDecimalComma(std::string_view text)
     return !mayGroupThousands;
 }
 
-double parseNumber(std::string_view text, bool decimalComma)
+std::optional<double> writtenNumber(std::string_view text, bool decimalComma)
 {
-    std::string plain(trimmed(text));
-    for (const std::string_view dash : {"−", "–"})
-        for (auto at = plain.find(dash); at != std::string::npos; at = plain.find(dash))
-            plain.replace(at, dash.size(), "-");
+    if (const std::optional<double> value = plainNumber(text))
+        return value;
+    std::string plain(text);
+    if (plain.find('\xE2') != std::string::npos) // as each of these begins
+        for (const auto& [written, meant] : {std::pair("−", "-"), {"–", "-"}, {"∞", "inf"}})
+            boost::replace_all(plain, written, meant);
     if (plain.starts_with('+') && !plain.starts_with("+-"))
         plain.erase(0, 1);
-    std::replace(plain.begin(), plain.end(), ',', '.');
+    if (decimalComma)
+        std::replace(plain.begin(), plain.end(), ',', '.');
+    return plainNumber(plain);
+}
 
-    double value = 0;
-    const char* end = plain.data() + plain.size();
-    const auto parsed = fast_float::from_chars(plain.data(), end, value);
-    if (parsed.ec != std::errc() || parsed.ptr != end)
+double parseNumber(std::string_view text, bool decimalComma)
+{
+    const std::optional<double> written = writtenNumber(trimmed(text), true);
+    if (!written)
         refuse("{} is not a number", inQuotes(trimmed(text)));
+    const double value = *written;
     if (!std::isfinite(value))
         refuse("{} is not a finite number", inQuotes(trimmed(text)));
     if (!decimalComma && text.find(',') != std::string_view::npos && !hasDecimalComma(trimmed(text)))

@@ -46,26 +46,4 @@ std::string readText(const std::filesystem::path& path)
     return text;
 }
 
-std::string_view takeLine(std::string_view& text)
-{
-    const std::string_view line(text.begin(),
-                                std::find_if(text.begin(), text.end(), [](char c) { return c == '\n' || c == '\r'; }));
-    text.remove_prefix(line.size());
-    text.remove_prefix(text.starts_with("\r\n") ? 2 : text.empty() ? 0 : 1);
-    return line;
-}
-
-std::vector<std::string> splitAtSpaces(std::string_view line, int most)
-{
-    std::vector<std::string> pieces;
-    for (std::size_t start = line.find_first_not_of(" \t"); start != std::string_view::npos;) {
-        if (std::ssize(pieces) == most)
-            refuse("the line has more words or numbers than the limit of {}", most);
-        const std::size_t end = line.find_first_of(" \t", start);
-        pieces.emplace_back(line.substr(start, end - start));
-        start = line.find_first_not_of(" \t", end);
-    }
-    return pieces;
-}
-
 } // namespace attnlab

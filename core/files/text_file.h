@@ -2,7 +2,7 @@
 
 #include <filesystem>
 #include <string>
-#include <vector>
+#include <string_view>
 
 namespace attnlab {
 
@@ -15,11 +15,5 @@ std::string_view utf8Text(std::string_view bytes);
 
 /// A whole UTF-8 file without its byte-order mark. Refuses any other encoding, naming the file.
 std::string readText(const std::filesystem::path& path);
-
-/// Removes the first line from `text`, and returns it without its LF, CRLF or CR.
-std::string_view takeLine(std::string_view& text);
-
-/// What stands between spaces and tabs. Refuses more than `most` pieces.
-std::vector<std::string> splitAtSpaces(std::string_view line, int most);
 
 } // namespace attnlab

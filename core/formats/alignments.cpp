@@ -3,7 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/limits.h"
 #include "core/base/names.h"
-#include "core/files/text_file.h"
+#include "core/base/split.h"
 #include "core/formats/table_cell.h"
 
 namespace attnlab {
@@ -14,19 +14,16 @@ constexpr std::string_view alignmentBars = "|||";
 /// The fields of a sentence's first line; fewer than four if it is no such line.
 std::vector<std::string_view> alignmentFields(std::string_view line)
 {
-    std::vector<std::string_view> fields;
-    for (std::size_t at = line.find(alignmentBars); at != std::string_view::npos && fields.size() < 8;
-         at = line.find(alignmentBars)) {
-        fields.push_back(trimmed(line.substr(0, at)));
-        line.remove_prefix(at + alignmentBars.size());
-    }
-    fields.push_back(trimmed(line));
+    if (line.find(alignmentBars) == std::string_view::npos)
+        return {};
+    std::vector<std::string_view> fields = firstFields(line, alignmentBars, 5);
+    std::transform(fields.begin(), fields.end(), fields.begin(), trimmed);
     return fields;
 }
 
 void addAlignmentRow(std::string_view line, Matrix& weights)
 {
-    const std::vector<std::string> cells = splitAtSpaces(line, limits::importedSide);
+    const std::vector<std::string> cells = splitAtAny(line, " \t", limits::importedSide);
     if (weights.rows() > 0 && sizeOf(cells) != weights.cols())
         refuse("{}, but the rows above have {}", counted(sizeOf(cells), "number"), weights.cols());
     if (weights.rows() == limits::importedSide)
@@ -47,7 +44,7 @@ void finishSentence(WeightStack& sentence, std::string_view sizes, ImportBudget&
     if (sentence.rows() == 0)
         refuse("the sentence has no weights");
     budget.spend({std::uint64_t(sentence.rows()), std::uint64_t(sentence.cols())});
-    if (const std::vector<std::string> declared = splitAtSpaces(sizes, 8);
+    if (const std::vector<std::string> declared = splitAtAny(sizes, " \t", 8);
         declared.size() == 2 && declared[0] != "0" &&
         declared != std::vector{std::to_string(sentence.cols()), std::to_string(sentence.rows())})
         refuse("it declares {} columns and {} rows, but {} and {} follow", shortened(declared[0], 12),
@@ -95,8 +92,8 @@ WeightFile parseAlignments(std::string_view text)
             sizes = fields.size() > 4 ? fields[4] : "";
             file.stacks.push_back({.name = fmt::format("sentence-{}", file.stacks.size() + 1),
                                    .matrices = {Matrix()},
-                                   .queries = splitAtSpaces(fields[1], limits::importedSide),
-                                   .keys = splitAtSpaces(fields[3], limits::importedSide)});
+                                   .queries = splitAtAny(fields[1], " \t", limits::importedSide),
+                                   .keys = splitAtAny(fields[3], " \t", limits::importedSide)});
         });
     }
     finish();

@@ -3,7 +3,7 @@
 #include "core/base/limits.h"
 #include "core/base/names.h"
 #include "core/base/number_text.h"
-#include "core/files/text_file.h"
+#include "core/base/split.h"
 #include "core/scene/edits.h"
 
 #include <fmt/ranges.h>
@@ -101,7 +101,7 @@ std::vector<WeightStack> bySentence(WeightStack whole, const std::string& axes)
 Words wordsOfLine(const std::string& line, int size, int used)
 {
     const auto fits = [&](const Words& words) { return sizeOf(words) == size || sizeOf(words) == used; };
-    Words tokens = splitAtSpaces(line, limits::importedSide);
+    Words tokens = splitAtAny(line, " \t", limits::importedSide);
     if (fits(tokens))
         return tokens;
     Words words = splitWords(line);

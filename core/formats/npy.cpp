@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/names.h"
+#include "core/base/split.h"
 
 #include <Eigen/Core>
 #include <fmt/ranges.h>
@@ -80,16 +81,12 @@ std::vector<std::uint64_t> npyShape(std::string_view entry)
     if (!entry.starts_with('(') || close == std::string_view::npos)
         refuse("the .npy header is damaged: its shape is not in brackets");
     std::vector<std::uint64_t> shape;
-    for (const char *at = entry.data() + 1, *end = entry.data() + close; at != end;) {
-        if (*at == ',' || *at == ' ' || *at == 'L') { // Python 2 wrote "2L"
-            ++at;
-            continue;
-        }
-        const auto parsed = std::from_chars(at, end, shape.emplace_back());
-        if (parsed.ec != std::errc())
+    for (const std::string& size : splitAtAny(entry.substr(1, close - 1), ", L")) { // Python 2 wrote "2L"
+        const char* end = size.data() + size.size();
+        if (const auto parsed = std::from_chars(size.data(), end, shape.emplace_back());
+            parsed.ec != std::errc() || parsed.ptr != end)
             refuse("the .npy header has the shape {}, which is not a list of sizes within the limits",
                    inQuotes(entry.substr(0, close + 1)));
-        at = parsed.ptr;
     }
     return shape;
 }

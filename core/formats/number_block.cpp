@@ -3,6 +3,7 @@
 #include "core/base/limits.h"
 #include "core/base/names.h"
 #include "core/base/number_text.h"
+#include "core/base/split.h"
 #include "core/files/csv.h"
 
 #include <fmt/ranges.h>
@@ -13,17 +14,6 @@ namespace attnlab {
 namespace {
 
 using Fields = std::vector<std::string>;
-
-Fields splitAtAny(std::string_view text, std::string_view separators)
-{
-    Fields fields;
-    for (std::size_t start = text.find_first_not_of(separators); start != std::string_view::npos;) {
-        const std::size_t end = text.find_first_of(separators, start);
-        fields.emplace_back(text.substr(start, end - start));
-        start = text.find_first_not_of(separators, end);
-    }
-    return fields;
-}
 
 /// Meant as a number, though perhaps not a valid one.
 bool looksNumeric(std::string_view field)

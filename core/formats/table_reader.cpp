@@ -3,7 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/limits.h"
 #include "core/base/names.h"
-#include "core/files/text_file.h"
+#include "core/base/split.h"
 #include "core/formats/table_cell.h"
 #include "core/formats/table_layout.h"
 

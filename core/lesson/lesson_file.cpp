@@ -18,7 +18,8 @@ Scene readPageScene(const JsonNode& node, const ExampleTexts& examples)
         node.refuseMisspelt({"example", "choose"});
     const std::optional<JsonNode> example = named ? node : whole ? std::nullopt : node.find("example");
     std::optional<JsonNode> choice = named ? std::nullopt : node.find("choose");
-    if (whole && choice && std::ranges::none_of(scoreFunctions(), [&](const ScoreFunction& function) {
+    if (whole && choice &&
+        std::none_of(scoreFunctions().begin(), scoreFunctions().end(), [&](const ScoreFunction& function) {
             return choice->value().is_string() && sameName(choice->text(), function.kind);
         }))
         choice.reset();

@@ -18,7 +18,7 @@ ModelKind modelKindOf(const Metadata& metadata)
         refuse("is not a model trained by attnlab: its metadata has no 'attnlab' entry");
     if (const int version = integerEntry(metadata, "attnlab"); version != 1)
         refuse("has format version {}, and this program reads version 1", version);
-    const std::string& kind = textEntry(metadata, "kind");
+    const std::string kind = textEntry(metadata, "kind");
     if (kind != "translator" && kind != "classifier")
         refuse("holds a model of the unknown kind '{}'", kind);
     return kind == "translator" ? ModelKind::Translator : ModelKind::Classifier;

@@ -2,6 +2,8 @@
 
 #include "core/base/error.h"
 #include "core/base/matrix.h"
+#include "core/base/names.h"
+#include "core/base/split.h"
 #include "core/files/csv.h"
 #include "core/files/text_file.h"
 #include "core/text/unicode.h"
@@ -9,60 +11,48 @@
 namespace attnlab {
 namespace {
 
-/// Removes the text up to and including the first of `ends`, and returns it without that character.
-std::string_view takeUpTo(std::string_view& text, std::string_view ends)
-{
-    const std::string_view taken = text.substr(0, text.find_first_of(ends));
-    text.remove_prefix(taken.size());
-    text.remove_prefix(text.starts_with("\r\n") ? 2 : text.empty() ? 0 : 1);
-    return taken;
-}
-
 /// A spreadsheet encloses any field that has a quotation mark. In a plain file the marks belong to the sentences.
 bool isQuotedByASpreadsheet(std::string_view text)
 {
     while (!text.empty())
-        if (const std::string_view field = takeUpTo(text, "\t\r\n");
-            field.find('"') != std::string_view::npos && !csvUnquoted(field))
-            return false;
+        if (const std::string_view line = takeLine(text); line.find('"') != std::string_view::npos)
+            for (const std::string& field : splitAtAny(line, "\t"))
+                if (field.find('"') != std::string::npos && !csvUnquoted(field))
+                    return false;
     return true;
-}
-
-std::string countOfLines(int count, std::string_view kind)
-{
-    return fmt::format("{} {} line{}", count, kind, count == 1 ? "" : "s");
 }
 
 } // namespace
 
 std::string PairsFile::summary() const
 {
-    std::string text = fmt::format("{} pair{}", pairs.size(), pairs.size() == 1 ? "" : "s");
+    std::string text = counted(sizeOf(pairs), "pair");
     if (blankLines + oneColumnLines > 0)
-        text += fmt::format("; skipped {} and {}", countOfLines(blankLines, "blank"),
-                            countOfLines(oneColumnLines, "one-column"));
+        text += fmt::format("; skipped {} and {}", counted(blankLines, "blank line"),
+                            counted(oneColumnLines, "one-column line"));
     if (extraColumnLines > 0)
-        text += fmt::format("; used the first two columns of {}", countOfLines(extraColumnLines, "extra-column"));
+        text += fmt::format("; used the first two columns of {}", counted(extraColumnLines, "extra-column line"));
     return text;
 }
 
 PairsFile parsePairs(std::string_view text)
 {
     const bool quoted = isQuotedByASpreadsheet(text);
-    const auto takeSentence = [&](std::string_view& line) {
-        const std::string_view field = takeUpTo(line, "\t");
+    const auto sentence = [&](std::string_view field) {
         return normalizedText(quoted ? csvUnquoted(field).value_or(std::string(field)) : std::string(field));
     };
     PairsFile file;
     while (!text.empty()) {
-        std::string_view line = takeUpTo(text, "\r\n");
-        SentencePair pair{takeSentence(line), takeSentence(line)};
+        std::vector<std::string_view> fields = firstFields(takeLine(text), "\t", 4);
+        const bool extraColumn = fields.size() == 4 || (fields.size() == 3 && !fields[2].empty());
+        fields.resize(2);
+        SentencePair pair{sentence(fields[0]), sentence(fields[1])};
         if (pair.source.empty() && pair.target.empty()) {
             ++file.blankLines;
         } else if (pair.source.empty() || pair.target.empty()) {
             ++file.oneColumnLines;
         } else {
-            file.extraColumnLines += line.empty() ? 0 : 1;
+            file.extraColumnLines += extraColumn ? 1 : 0;
             file.pairs.push_back(std::move(pair));
         }
     }

@@ -1,0 +1,43 @@
+#include "core/base/split.h"
+
+#include "core/base/error.h"
+
+#include <boost/algorithm/string/find_iterator.hpp>
+#include <boost/algorithm/string/finder.hpp>
+#include <boost/tokenizer.hpp>
+
+#include <algorithm>
+
+namespace attnlab {
+
+std::string_view takeLine(std::string_view& text)
+{
+    const std::string_view line(text.begin(),
+                                std::find_if(text.begin(), text.end(), [](char c) { return c == '\n' || c == '\r'; }));
+    text.remove_prefix(line.size());
+    text.remove_prefix(text.starts_with("\r\n") ? 2 : text.empty() ? 0 : 1);
+    return line;
+}
+
+std::vector<std::string> splitAtAny(std::string_view text, const char* separators, int most)
+{
+    using Tokens = boost::tokenizer<boost::char_separator<char>, std::string_view::const_iterator>;
+    std::vector<std::string> pieces;
+    for (const std::string& piece : Tokens(text, boost::char_separator<char>(separators))) {
+        if (std::ssize(pieces) == most)
+            refuse("the line has more words or numbers than the limit of {}", most);
+        pieces.push_back(piece);
+    }
+    return pieces;
+}
+
+std::vector<std::string_view> firstFields(std::string_view line, std::string_view separator, int most)
+{
+    std::vector<std::string_view> fields;
+    for (auto field = boost::make_split_iterator(line, boost::first_finder(separator));
+         !field.eof() && std::ssize(fields) < most; ++field)
+        fields.emplace_back(field->begin(), field->end());
+    return fields;
+}
+
+} // namespace attnlab
