@@ -22,6 +22,8 @@ public:
 protected:
     void paintEvent(QPaintEvent* /*event*/) override
     {
+        if (m_point.width == 0)
+            return;
         const TextFloor floor(textFloorOf(*this));
         QPainter painter(this);
         paintPicture(painter, scalingFigure(m_point, rect()));
@@ -49,14 +51,14 @@ ScalingWindow::ScalingWindow(QWidget* parent) : ExperimentWindow(parent), m_slid
     setWindowTitle("Why √d");
     setObjectName("scaling");
     resize(parent->size() * 0.92);
-    const auto points = std::make_shared<std::vector<ScalingPoint>>(scalingExperiment(1));
+    const auto points = std::make_shared<std::vector<ScalingPoint>>();
     auto* trial = new TrialView;
     auto* largest = new CurvePlot({"dimension d", "largest weight", true, Qt::AlignBottom | Qt::AlignRight});
     auto* entropy = new CurvePlot({"dimension d", "entropy in bits", true, Qt::AlignVCenter | Qt::AlignRight});
     QLabel* dimension = plainLabel({}, "title");
     dimension->setObjectName("dimension");
     m_slider->setAccessibleName("Dimension");
-    m_slider->setRange(0, sizeOf(*points) - 1);
+    m_slider->setRange(0, 0);
     m_slider->setPageStep(1);
     m_slider->setInvertedControls(true); // a clicker's PageDown goes on to a larger d
 
@@ -68,11 +70,17 @@ ScalingWindow::ScalingWindow(QWidget* parent) : ExperimentWindow(parent), m_slid
         entropy->setCurves(scalingCurves(*points, &Saturation::entropy), 1.8, 570, std::log2(scalingKeys), point.width);
     };
     connect(m_slider, &QSlider::valueChanged, this, show);
-    QSpinBox* seed = spinBox(1, 0, 999999, [points, show](int value) {
-        *points = scalingExperiment(value);
-        show();
-    });
-    show();
+    const auto draw = [=, this](int seed) {
+        const auto take = [=, this](std::vector<ScalingPoint> drawn) {
+            *points = std::move(drawn);
+            m_slider->setMaximum(sizeOf(*points) - 1);
+            show();
+        };
+        m_job.start([seed]() -> Work<std::vector<ScalingPoint>> { co_return scalingExperiment(seed); }, take,
+                    [dimension](const QString& cause) { dimension->setText(cause); }, Job::forABlink);
+    };
+    QSpinBox* seed = spinBox(1, 0, 999999, draw);
+    draw(1);
 
     auto* controls = new QHBoxLayout;
     controls->setSpacing(12);
@@ -105,7 +113,7 @@ bool ScalingWindow::advance(int direction)
     // Four places of the slider multiply d by 4.
     const int before = m_slider->value();
     m_slider->setValue(before + 4 * direction);
-    return m_slider->value() != before;
+    return m_slider->value() != before || m_job.isBusy();
 }
 
 } // namespace attnlab

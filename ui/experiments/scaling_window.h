@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/document/job.h"
 #include "ui/experiments/experiment_window.h"
 
 class QSlider;
@@ -15,6 +16,7 @@ public:
 
 private:
     QSlider* m_slider;
+    Job m_job;
 };
 
 } // namespace attnlab
