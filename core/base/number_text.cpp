@@ -19,14 +19,6 @@ int decimalsAt(double value, int decimals)
     return size >= 1000 ? 0 : size >= 100 ? std::max(decimals - 1, std::min(decimals, 1)) : decimals;
 }
 
-std::optional<double> plainNumber(std::string_view text)
-{
-    double value = 0;
-    const char* end = text.data() + text.size();
-    const auto parsed = fast_float::from_chars(text.data(), end, value);
-    return parsed.ec == std::errc() && parsed.ptr == end ? std::optional(value) : std::nullopt;
-}
-
 } // namespace
 
 std::string numberText(double value, int decimals)
@@ -73,10 +65,16 @@ bool hasDecimalComma(std::string_view text)
     return !mayGroupThousands;
 }
 
+std::optional<double> plainNumber(std::string_view text)
+{
+    double value = 0;
+    const char* end = text.data() + text.size();
+    const auto parsed = fast_float::from_chars(text.data(), end, value);
+    return parsed.ec == std::errc() && parsed.ptr == end ? std::optional(value) : std::nullopt;
+}
+
 std::optional<double> writtenNumber(std::string_view text, bool decimalComma)
 {
-    if (const std::optional<double> value = plainNumber(text))
-        return value;
     std::string plain(text);
     if (plain.find('\xE2') != std::string::npos) // as each of these begins
         for (const auto& [written, meant] : {std::pair("−", "-"), {"–", "-"}, {"∞", "inf"}})

@@ -17,6 +17,9 @@ bool shownExactly(double value, int decimals);
 /// The fewest decimals, from 1 to 4, that show every number exactly; `otherwise` if none do.
 int decimalsAsTyped(const Matrix& numbers, int otherwise);
 
+/// A number as programs write it, with nothing round it.
+std::optional<double> plainNumber(std::string_view text);
+
 /// A number as people write it: "−1.5", "+2", "1e-3", "∞", "nan", and with a decimal comma "0,5".
 std::optional<double> writtenNumber(std::string_view text, bool decimalComma);
 

@@ -4,9 +4,9 @@
 
 #include <boost/algorithm/string/find_iterator.hpp>
 #include <boost/algorithm/string/finder.hpp>
-#include <boost/tokenizer.hpp>
 
 #include <algorithm>
+#include <array>
 
 namespace attnlab {
 
@@ -19,14 +19,17 @@ std::string_view takeLine(std::string_view& text)
     return line;
 }
 
-std::vector<std::string> splitAtAny(std::string_view text, const char* separators, int most)
+std::vector<std::string> splitAtAny(std::string_view text, std::string_view separators, int most)
 {
-    using Tokens = boost::tokenizer<boost::char_separator<char>, std::string_view::const_iterator>;
+    std::array<bool, 256> separates{};
+    for (const unsigned char c : separators)
+        separates[c] = true;
+    const auto finder = boost::token_finder([&](unsigned char c) { return !separates[c]; }, boost::token_compress_on);
     std::vector<std::string> pieces;
-    for (const std::string& piece : Tokens(text, boost::char_separator<char>(separators))) {
+    for (auto piece = boost::make_find_iterator(text, finder); !piece.eof(); ++piece) {
         if (std::ssize(pieces) == most)
             refuse("the line has more words or numbers than the limit of {}", most);
-        pieces.push_back(piece);
+        pieces.emplace_back(piece->begin(), piece->end());
     }
     return pieces;
 }

@@ -11,7 +11,7 @@ namespace attnlab {
 std::string_view takeLine(std::string_view& text);
 
 /// What stands between runs of these characters. Refuses more than `most` pieces.
-std::vector<std::string> splitAtAny(std::string_view text, const char* separators,
+std::vector<std::string> splitAtAny(std::string_view text, std::string_view separators,
                                     int most = std::numeric_limits<int>::max());
 
 /// The first `most` fields between one separator and the next, empty ones too.

@@ -5,8 +5,8 @@
 
 #include <boost/locale/utf.hpp>
 
+#include <algorithm>
 #include <fstream>
-#include <string_view>
 
 namespace attnlab {
 
@@ -33,7 +33,10 @@ std::string_view withoutByteOrderMark(std::string_view bytes)
 std::string_view utf8Text(std::string_view bytes)
 {
     using Utf8 = boost::locale::utf::utf_traits<char>;
-    for (auto next = bytes.begin(); next != bytes.end();)
+    const auto pastAscii = [&](auto from) {
+        return std::find_if(from, bytes.end(), [](unsigned char c) { return c >= 0x80; });
+    };
+    for (auto next = pastAscii(bytes.begin()); next != bytes.end(); next = pastAscii(next))
         if (!boost::locale::utf::is_valid_codepoint(Utf8::decode(next, bytes.end())))
             refuse("is not UTF-8 text; save it as UTF-8");
     return withoutByteOrderMark(bytes);

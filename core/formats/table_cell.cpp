@@ -26,7 +26,7 @@ std::string_view withoutPadding(std::string_view text)
 
 std::optional<double> cellNumber(std::string_view cell, bool decimalComma)
 {
-    if (const std::optional<double> value = writtenNumber(cell, decimalComma))
+    if (const std::optional<double> value = plainNumber(cell))
         return value;
     cell = withoutPadding(cell);
     constexpr std::array<std::string_view, 13> missing{"",     "NA",   "N/A",   "n/a",     "<NA>",    "null", "NULL",
