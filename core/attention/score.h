@@ -10,9 +10,6 @@
 
 namespace attnlab {
 
-struct Sheet;
-class Working;
-
 /// A score function with its parameters. A vector is one row, and a single number is 1 × 1.
 struct Score {
     std::string kind = "dot";
@@ -31,7 +28,6 @@ struct Score {
 
 struct ParameterSpec {
     std::string name;
-    std::string description;
     Shape shape;
     double (*initial)(const Sizes&) = nullptr; ///< only an optional parameter has one
 };
@@ -40,24 +36,14 @@ struct ParameterSpec {
 template <class T>
 using Scorer = std::function<void(MatrixSpan<const T> queries, MatrixSpan<T> out)>;
 
-/// How a score is written down: the right side for key j, and the same with numbers (or "" if not at hand).
-struct ScoreWorking {
-    std::function<std::string(const Sheet&, const std::string& j)> formula;
-    std::function<std::string(Working&, int key)> substitute;
-};
-
-/// All that the program knows about one kind of score. Each is a file in scores/ and a line in scoreFunctions().
+/// One kind of score. Each is a file in scores/ and a line in scoreFunctions().
 struct ScoreFunction {
     std::string kind;
-    std::string label;
-    std::string sentence;
     bool comparesDirectly = false; ///< place by place, as q·k does, so the widths must be equal
     std::vector<ParameterSpec> parameters;
     /// Work that depends only on the keys is done here, once. The keys must outlive the scorer.
     Scorer<float> (*floatScorer)(const Score&, MatrixSpan<const float> keys) = nullptr;
     Scorer<double> (*doubleScorer)(const Score&, MatrixSpan<const double> keys) = nullptr;
-    /// Adds the blocks of the opened score to a sheet that has the query and the keys.
-    ScoreWorking (*open)(const Score&, Sheet&) = nullptr;
     /// First parameters for these widths, perhaps taken from the scores already in use.
     Score (*defaults)(int queryWidth, int keyWidth, const std::vector<Score>& others) = nullptr;
 };

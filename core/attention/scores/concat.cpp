@@ -11,20 +11,6 @@ Scorer<T> concatScorer(const Score& score, MatrixSpan<const T> keys)
     return tanhScorer(concatLayer(score, keys.cols), keys);
 }
 
-ScoreWorking openConcat(const Score& score, Sheet& sheet)
-{
-    const TanhLayer layer = concatLayer(score, sheet.block(slot::keys).numbers.cols());
-    openParameter(sheet, score, "W", "W");
-    openTanhLayer(sheet, score, layer, {"score.W", 0, "W_{\\op{top}}"},
-                  {"score.W", layer.queryMap.rows(), "W_{\\op{bottom}}"});
-    openParameter(sheet, score, "v", "v", "a");
-    return {[bias = score.has("b")](const Sheet& s, const std::string& j) {
-                return fmt::format("v_a · \\op{{tanh}}([{}; {}]\\,W{})", s.block(slot::query).tex(),
-                                   s.block(slot::keys).tex(j), bias ? " + b" : "");
-            },
-            [](Working& working, int key) { return tanhTerms(working, "score.v", key); }};
-}
-
 Score concatDefaults(int queryWidth, int keyWidth, const std::vector<Score>& others)
 {
     const auto twin = std::find_if(others.begin(), others.end(), [](const Score& s) { return s.kind == "additive"; });
@@ -42,14 +28,11 @@ ScoreFunction concatScore()
 {
     const Extent hidden{axis::hiddenWidth};
     return {.kind = "concat",
-            .label = "concat",
-            .sentence = "Join the query to each key, and score the pair with a small network.",
-            .parameters = {{"W", "the query’s rows above the key’s", {{axis::queryWidth, axis::keyWidth}, hidden}},
-                           {"b", "a bias inside the tanh", {{}, hidden}, [](const Sizes&) { return 0.0; }},
-                           {"v", "turns the hidden vector into a score", {{}, hidden}}},
+            .parameters = {{"W", {{axis::queryWidth, axis::keyWidth}, hidden}},
+                           {"b", {{}, hidden}, [](const Sizes&) { return 0.0; }},
+                           {"v", {{}, hidden}}},
             .floatScorer = concatScorer<float>,
             .doubleScorer = concatScorer<double>,
-            .open = openConcat,
             .defaults = concatDefaults};
 }
 

@@ -24,37 +24,14 @@ Scorer<T> cosineScorer(const Score& /*score*/, MatrixSpan<const T> keys)
     };
 }
 
-std::string cosineFormula(const Sheet& sheet, const std::string& j)
-{
-    return fmt::format("{}/(‖{}‖\\,‖{}‖)", dotFormula(sheet, j), sheet.block(slot::query).tex(),
-                       sheet.block(slot::keys).tex(j));
-}
-
-std::string cosineTerms(Working& working, int key)
-{
-    const double queryLength = norm(working.sheet().block(slot::query).numbers.row(0));
-    const double keyLength = norm(working.sheet().block(slot::keys).numbers.row(key));
-    if (queryLength == 0 || keyLength == 0)
-        return textTex("the score of a zero vector");
-    const std::string terms = dotTerms(working, slot::query, key);
-    return fmt::format("\\frac{{{}}}{{{} × {}}}", terms, coloured(Role::Query, working.constant(queryLength)),
-                       coloured(Role::Key, working.constant(keyLength)));
-}
-
 } // namespace
 
 ScoreFunction cosineScore()
 {
     return {.kind = "cosine",
-            .label = "cosine",
-            .sentence = "Score each key by its angle to the query. Length does not count.",
             .comparesDirectly = true,
             .floatScorer = cosineScorer<float>,
-            .doubleScorer = cosineScorer<double>,
-            .open = [](const Score&, Sheet& sheet) {
-                sheet.scoresIgnoreLength = true;
-                return ScoreWorking{cosineFormula, cosineTerms};
-            }};
+            .doubleScorer = cosineScorer<double>};
 }
 
 } // namespace attnlab

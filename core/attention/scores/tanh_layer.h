@@ -27,17 +27,4 @@ Scorer<T> tanhScorer(const TanhLayer& layer, MatrixSpan<const T> keys)
         };
 }
 
-/// Where a projection's matrix is on the sheet: rows of `block` from `firstRow` on.
-struct MapPlace {
-    std::string block;
-    int firstRow = 0;
-    std::string tex;
-};
-
-/// Adds the two projections, b, their sum and its tanh, for the key in focus.
-void openTanhLayer(Sheet& sheet, const Score& score, const TanhLayer& layer, const MapPlace& queryMap,
-                   const MapPlace& keyMap);
-/// The products of the vector in block `v` and the tanh, if that key is the opened one.
-std::string tanhTerms(Working& working, const std::string& v, int key);
-
 } // namespace attnlab

@@ -4,24 +4,6 @@
 
 namespace attnlab {
 
-std::string dotFormula(const Sheet& sheet, const std::string& j)
-{
-    return sheet.block(slot::query).tex() + " · " + sheet.block(slot::keys).tex(j);
-}
-
-std::string dotTerms(Working& working, const std::string& left, int key)
-{
-    return working.products(working.cells({left, 0, Cell::all}), working.cells({slot::keys, key, Cell::all}));
-}
-
-void openParameter(Sheet& sheet, const Score& score, const std::string& name, const std::string& symbol,
-                   const std::string& index)
-{
-    if (score.has(name))
-        sheet.addInput("score." + name, symbol, index, score.get(name), Lane::Opened).note =
-            score.random ? "random" : "";
-}
-
 Matrix seededParameter(const std::string& name, int rows, int cols)
 {
     Random random(1, name);

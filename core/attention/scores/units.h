@@ -2,7 +2,6 @@
 
 #include "core/attention/score.h"
 #include "core/kernels/algebra.h"
-#include "core/trace/working.h"
 
 // The score functions, and the pieces that several of them share.
 
@@ -23,15 +22,6 @@ Scorer<T> dotScorer(MatrixSpan<const T> keys, T factor)
         kernels<T>().multiply(queries, keys, out, Transpose::Right, factor);
     };
 }
-
-/// "s · h_j"
-std::string dotFormula(const Sheet& sheet, const std::string& j);
-/// The products of the vector in block `left` and one key.
-std::string dotTerms(Working& working, const std::string& left, int key);
-
-/// Puts a score's parameter on the sheet, as a line of the opened score.
-void openParameter(Sheet& sheet, const Score& score, const std::string& name, const std::string& symbol,
-                   const std::string& index = {});
 
 /// Small numbers with one decimal, the same on every run.
 Matrix seededParameter(const std::string& name, int rows, int cols);
