@@ -5,6 +5,7 @@
 #include "core/formats/scene_file.h"
 #include "ui/document/carried_scene.h"
 #include "ui/document/models.h"
+#include "ui/export/build.h"
 #include "ui/figures/figure_kinds.h"
 #include "ui/window/launch.h"
 
@@ -64,7 +65,7 @@ Playhead requestedPlayhead(const ExportRequest& request, const Walk& walk, std::
         highest = std::max(highest, step.number);
         const bool wanted = request.step > 0
                                 ? step.number == request.step
-                                : request.stage.empty() || (chosen < 0 && step.stageIndex(request.stage) >= 0);
+                                : request.stage.empty() || (chosen < 0 && step.stageNamed(request.stage) >= 0);
         if (wanted && (!site || step.involves(*site)))
             chosen = i;
     }
@@ -73,7 +74,7 @@ Playhead requestedPlayhead(const ExportRequest& request, const Walk& walk, std::
     if (walk.steps.empty())
         return {};
     chosen = chosen < 0 ? sizeOf(walk.steps) - 1 : chosen;
-    const std::vector<std::string>& stages = walk.steps[chosen].stages;
+    const std::vector<std::string> stages = stageNames(walk.steps[chosen].stages);
     return {chosen, request.stage.empty() ? sizeOf(stages) - 1 : choiceIndex("stage", request.stage, stages)};
 }
 
@@ -120,7 +121,7 @@ MomentPtr requestedMoment(const ExportRequest& request, const Page& shown)
     within(request.input.name(), [&] {
         if (request.matrices && trace->walks.size() < 2)
             refuse("this scene has no matrix view");
-        const bool imported = !trace->sites.empty() && !trace->sites[0].hasScores();
+        const bool imported = !trace->sites.empty() && !trace->sites[0].numbers.hasScores();
         if (request.scores && imported)
             refuse("imported weights have no scores");
         view.walk = request.matrices ? 1 : 0;
@@ -130,7 +131,8 @@ MomentPtr requestedMoment(const ExportRequest& request, const Page& shown)
         view.playhead = requestedPlayhead(request, trace->walks[view.walk], imported ? view.site : site);
     });
     if (const CompareWith with = shown.compareWith(); with.any())
-        view.comparison = std::make_shared<const Comparison>(compare(with, shown.scene, trace, programEnvironment()));
+        view.comparison = std::make_shared<const Comparison>(
+            comparing(with, std::make_shared<const Scene>(shown.scene), trace, programEnvironment()).finish());
     return std::make_shared<const Moment>(trace, view);
 }
 

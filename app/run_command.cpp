@@ -28,7 +28,7 @@ void addRunCommand(CLI::App& app)
         const std::vector<int> sites =
             within(request->input.name(), [&] { return matchingSites(trace, request->sites); });
         if (request->json)
-            std::cout << traceJson(trace, sites);
+            writeTraceJson(std::cout, trace, sites);
         else
             writeTraceTables(std::cout, trace, sites);
     });

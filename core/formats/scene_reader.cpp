@@ -115,11 +115,11 @@ Window readWindow(const JsonNode& node, OwnKeys& own)
 
 void readScores(const JsonNode& root, Scene& scene)
 {
-    if (!sceneModel(scene.model).scoreIsInScene())
+    if (!scene.model->scoreIsInScene())
         return;
     AttentionOptions& options = scene.attention;
     const auto score = root.find("score");
-    options.score = score ? readScore(*score, scene.ownKeys) : Score{sceneModel(scene.model).defaultScore()};
+    options.score = score ? readScore(*score, scene.ownKeys) : Score{scene.model->defaultScore()};
     if (const auto others = root.find("other_scores"))
         for (const JsonNode& node : others->items()) {
             Score other = readScore(node, scene.ownKeys);
@@ -202,8 +202,8 @@ Scene sceneFromJson(const Json& json)
                sceneFormatVersion);
 
     Scene scene;
-    scene.model = sceneModel(root.member("model").text()).name();
-    const SceneLayout layout = sceneModel(scene.model).layout(scene);
+    scene.model = root.member("model").text();
+    const SceneLayout layout = scene.model->layout(scene);
     std::vector<std::string> keys{"attnlab",      "title", "source",     "origin", "model", "score",
                                   "other_scores", "bias",  "normalizer", "mask",   "window"};
     for (const InputSpec& spec : layout.inputs) {
@@ -221,7 +221,7 @@ Scene sceneFromJson(const Json& json)
         for (const SettingSpec& spec : layout.settings)
             keys.push_back(spec.key);
         scene.origin = Origin::Imported;
-    } else if (!sceneModel(scene.model).scoreIsInScene()) {
+    } else if (!scene.model->scoreIsInScene()) {
         std::erase_if(keys, [](const std::string& key) { return key == "score" || key == "other_scores"; });
         keys.emplace_back("forced");
         scene.origin = Origin::Trained;

@@ -76,10 +76,10 @@ Json sceneJson(const Scene& scene)
     if (!scene.source.empty())
         json["source"] = scene.source;
     json["origin"] = originNames()[static_cast<std::size_t>(scene.origin)];
-    json["model"] = scene.model;
+    json["model"] = scene.model->name();
 
-    const SceneModel& model = sceneModel(scene.model);
-    const SceneLayout layout = model.layout(scene);
+    const SceneKind model = scene.model;
+    const SceneLayout layout = model->layout(scene);
     for (const InputSpec& spec : layout.inputs)
         if (scene.inputs.contains(spec.key))
             json[spec.key] = inputJson(scene.inputs.at(spec.key), spec, own);
@@ -91,7 +91,7 @@ Json sceneJson(const Scene& scene)
         json["parts"] = scenePartsJson(scene.imported, own);
 
     const AttentionOptions& options = scene.attention;
-    if (model.scoreIsInScene())
+    if (model->scoreIsInScene())
         json["score"] = scoreJson(options.score, own);
     std::set<std::string> written{options.score.kind};
     for (const Score& other : scene.otherScores)

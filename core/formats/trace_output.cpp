@@ -7,38 +7,59 @@
 
 #include <fmt/ranges.h>
 
-#include <regex>
-
 namespace attnlab {
 namespace {
 
 constexpr int widestPrintedVector = 8;
 
-Json siteJson(const Site& site)
+std::string jsonLine(const Json& value)
 {
-    if (!site.hasScores())
-        return {{"name", site.name},
-                {"queries", site.queries.labels},
-                {"keys", site.keys.labels},
-                {"weights", rowsToJson(site.numbers.weights)}};
-    Json scores = rowsToJson(site.numbers.scores);
-    for (int r = 0; r < site.numbers.blocked.rows(); ++r)
-        for (int c = 0; c < site.numbers.blocked.cols(); ++c)
-            if (site.numbers.blocked(r, c) != 0)
-                scores[r][c] = nullptr;
-    return {{"name", site.name},
-            {"queries", site.queries.labels},
-            {"keys", site.keys.labels},
-            {"scores", std::move(scores)},
-            {"weights", rowsToJson(site.numbers.weights)},
-            {"context", rowsToJson(site.numbers.context)}};
+    std::string text = readableJson(value);
+    text.pop_back();
+    return text;
 }
 
-const Matrix& exportedNumbers(const Site& site, bool scores)
+/// Writes a member of an object that already has one. `rows(first, count)` gives a stretch of its matrix.
+void writeJsonMatrix(std::ostream& out, const std::string& indent, const char* key, int rowCount,
+                     const std::function<Matrix(int, int)>& rows)
 {
-    if (scores && !site.hasScores())
+    constexpr int stretch = 128;
+    out << fmt::format(",\n{}\"{}\": [", indent, key);
+    for (int first = 0; first < rowCount && out; first += stretch)
+        for (bool opens = first == 0; const Json& row : rowsToJson(rows(first, std::min(stretch, rowCount - first))))
+            out << (std::exchange(opens, false) ? "\n" : ",\n") << indent << "  " << jsonLine(row);
+    out << (rowCount > 0 ? "\n" + indent : "") << ']';
+}
+
+/// Weights, or scores with −∞ where they are blocked.
+Matrix exportedRows(const SiteNumbers& numbers, bool scores, int first, int count)
+{
+    if (!scores)
+        return numbers.weights(first, count);
+    if (!numbers.hasScores())
         refuse("imported weights have no scores");
-    return scores ? site.numbers.scores : site.numbers.weights;
+    Matrix rows = numbers.derived(first, count).scores;
+    for (int r = 0; r < count; ++r)
+        for (int c = 0; c < rows.cols(); ++c)
+            if (numbers.blocked(first + r, c))
+                rows(r, c) = -std::numeric_limits<double>::infinity();
+    return rows;
+}
+
+void writeSiteJson(std::ostream& out, const Site& site)
+{
+    const std::string indent(6, ' ');
+    const SiteNumbers& numbers = site.numbers;
+    out << fmt::format("\n    {{\n{0}\"name\": {1},\n{0}\"queries\": {2},\n{0}\"keys\": {3}", indent,
+                       jsonLine(site.name), jsonLine(site.queries.labels), jsonLine(site.keys.labels));
+    for (const bool scores : {true, false})
+        if (!scores || numbers.hasScores())
+            writeJsonMatrix(out, indent, scores ? "scores" : "weights", numbers.rows(),
+                            [&](int first, int count) { return exportedRows(numbers, scores, first, count); });
+    if (numbers.hasScores())
+        writeJsonMatrix(out, indent, "context", numbers.rows(),
+                        [&](int first, int count) { return numbers.derived(first, count).contexts; });
+    out << "\n    }";
 }
 
 std::string vectorText(const Block& block, int row, int width)
@@ -51,17 +72,17 @@ std::string vectorText(const Block& block, int row, int width)
     return block.numbers.cols() > widestPrintedVector ? text + " …" : text;
 }
 
-void writeSheet(std::ostream& out, const Sheet& sheet)
+void writePanel(std::ostream& out, const Sheet& sheet, const Panel& panel)
 {
     constexpr int cell = 10;
     int labelWidth = 14;
-    for (const std::string& label : sheet.keyLabels)
+    for (const std::string& label : panel.keyLabels)
         labelWidth = std::clamp(sizeOf(label) + 1, labelWidth, 34);
     const auto line = [&](const std::string& label, const std::string& rest) {
         out << fmt::format("  {:<{}}{}\n", printable(shortened(label, 32)), labelWidth, rest);
     };
     const auto writeLane = [&](Lane lane) {
-        for (const Block* block : sheet.lane(lane)) {
+        for (const Block* block : sheet.lane(panel, lane)) {
             if (!block->colLabels.empty() && block->style != Style::Bars) {
                 std::string labels;
                 for (const std::string& label : block->colLabels)
@@ -72,19 +93,19 @@ void writeSheet(std::ostream& out, const Sheet& sheet)
         }
     };
     writeLane(Lane::Head);
-    std::vector<const Block*> columns = sheet.lane(Lane::Column);
+    std::vector<const Block*> columns = sheet.lane(panel, Lane::Column);
     std::erase_if(columns, [](const Block* block) { return block->numbers.cols() > widestPrintedVector; });
     std::string heading;
     for (const Block* block : columns)
         heading += fmt::format("{:>{}} ", block->caption, cell * block->numbers.cols());
     if (!columns.empty())
         line("", heading.substr(0, heading.size() - 1));
-    for (int key = 0; key < sizeOf(sheet.keyLabels) && !columns.empty(); ++key) {
+    for (int key = 0; key < sizeOf(panel.keyLabels) && !columns.empty(); ++key) {
         std::vector<std::string> parts;
         parts.reserve(columns.size());
         for (const Block* block : columns)
             parts.push_back(vectorText(*block, key, cell));
-        line(sheet.keyLabels[key], fmt::format("{}", fmt::join(parts, " ")));
+        line(panel.keyLabels[key], fmt::format("{}", fmt::join(parts, " ")));
     }
     for (const Block* block : columns)
         if (!block->note.empty())
@@ -97,31 +118,30 @@ void writeSheet(std::ostream& out, const Sheet& sheet)
 
 std::vector<int> matchingSites(const Trace& trace, const std::string& glob)
 {
-    std::string pattern = std::regex_replace(shortened(glob, 200), std::regex(R"([.^$|()[\]{}+\\])"), "\\$&");
-    pattern = std::regex_replace(std::regex_replace(pattern, std::regex("\\?"), "."), std::regex("\\*+"), ".*");
-    const std::regex matcher(pattern, std::regex::icase);
     std::vector<int> sites;
     for (int i = 0; i < sizeOf(trace.sites); ++i)
-        if (std::regex_match(trace.sites[i].name, matcher))
+        if (matchesGlob(trace.sites[i].name, glob))
             sites.push_back(i);
     if (sites.empty() && glob != "*")
         sites.push_back(trace.siteIndex(glob));
     return sites;
 }
 
-std::string traceJson(const Trace& trace, const std::vector<int>& sites)
+void writeTraceJson(std::ostream& out, const Trace& trace, const std::vector<int>& sites)
 {
-    Json json{{"title", trace.title}, {"origin", trace.origin}};
+    out << "{\n  \"title\": " << jsonLine(trace.title) << ",\n  \"origin\": " << jsonLine(trace.origin);
     if (trace.output)
-        json["output"] = *trace.output;
+        out << ",\n  \"output\": " << jsonLine(*trace.output);
     if (!trace.text.empty())
-        json["text"] = trace.text;
-    json["sites"] = Json::array();
+        out << ",\n  \"text\": " << jsonLine(trace.text);
+    out << ",\n  \"sites\": [";
     for (const int site : sites)
-        json["sites"].push_back(siteJson(trace.sites[site]));
+        writeSiteJson(out << (site == sites.front() ? "" : ","), trace.sites[site]);
+    out << (sites.empty() ? "]" : "\n  ]");
     if (trace.result)
-        json["result"] = rowsToJson(*trace.result);
-    return readableJson(json);
+        writeJsonMatrix(out, "  ", "result", trace.result->rows(),
+                        [&](int first, int count) { return trace.result->middleRows(first, count); });
+    out << "\n}\n";
 }
 
 void writeTraceTables(std::ostream& out, const Trace& trace, const std::vector<int>& sites)
@@ -130,12 +150,12 @@ void writeTraceTables(std::ostream& out, const Trace& trace, const std::vector<i
     const std::vector<Step>& steps = trace.walks[0].steps;
     for (int i = 0; i < sizeOf(steps); ++i)
         for (const int site : sites) {
-            if (!steps[i].involves(site) || steps[i].weightStage() < 0)
+            if (steps[i].weightStage(site) < 0)
                 continue;
             const Sheet sheet = trace.sheet({.step = i, .site = site, .decimals = 4});
             const std::string place = trace.sites.size() > 1 ? " [" + trace.sites[site].name + "]" : "";
             out << '\n' << printable(fmt::format("{}: {}{}", sheet.title, steps[i].label, place)) << '\n';
-            writeSheet(out, sheet);
+            writePanel(out, sheet, sheet.panelAt(steps[i].weightStage(site)));
         }
     if (!trace.model.empty())
         out << '\n' << printable("Model: " + trace.model);
@@ -157,13 +177,13 @@ std::string siteCsv(const Site& site, bool scores, const std::vector<RowProgress
     for (const std::string& key : site.keys.labels)
         csv += ',' + csvTextField(key);
     csv += '\n';
-    const Matrix& numbers = exportedNumbers(site, scores);
+    const Matrix numbers = exportedRows(site.numbers, scores, 0, site.numbers.rows());
     for (int r = 0; r < sizeOf(progress); ++r) {
         if (!(scores ? progress[r].scored : progress[r].weighted))
             continue;
         csv += csvTextField(site.queries.labels[r]);
         for (int c = 0; c < numbers.cols(); ++c)
-            csv += scores && site.numbers.blocked(r, c) != 0 ? "," : fmt::format(",{}", numbers(r, c));
+            csv += scores && site.numbers.blocked(r, c) ? "," : fmt::format(",{}", numbers(r, c));
         csv += '\n';
     }
     return csv;
@@ -171,15 +191,12 @@ std::string siteCsv(const Site& site, bool scores, const std::vector<RowProgress
 
 std::string siteNpy(const Site& site, bool scores, const std::vector<RowProgress>& progress)
 {
-    const Matrix& numbers = exportedNumbers(site, scores);
+    const Matrix numbers = exportedRows(site.numbers, scores, 0, site.numbers.rows());
     Matrix reached(0, numbers.cols());
     for (int r = 0; r < sizeOf(progress); ++r) {
         if (!(scores ? progress[r].scored : progress[r].weighted))
             continue;
         reached.appendRows(numbers.span().middleRows(r, 1));
-        for (int c = 0; scores && c < numbers.cols(); ++c)
-            if (site.numbers.blocked(r, c) != 0)
-                reached(reached.rows() - 1, c) = -std::numeric_limits<double>::infinity();
     }
     return npyBytes(reached);
 }

@@ -9,8 +9,9 @@ namespace attnlab {
 /// The sites whose names match a pattern with * and ?. Refuses one that matches none.
 std::vector<int> matchingSites(const Trace& trace, const std::string& glob);
 
-/// Everything at full precision; a blocked score, or a weight that is not finite, is null.
-std::string traceJson(const Trace& trace, const std::vector<int>& sites);
+/// Everything at full precision; a blocked score, or a weight that is not finite, is null. It is written a few
+/// rows at a time, so it takes little memory beyond the trace.
+void writeTraceJson(std::ostream& out, const Trace& trace, const std::vector<int>& sites);
 
 /// Each step as aligned tables, for a terminal.
 void writeTraceTables(std::ostream& out, const Trace& trace, const std::vector<int>& sites);

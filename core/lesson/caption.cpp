@@ -51,10 +51,14 @@ FieldValue rowValue(const Matrix& matrix, int row)
 FieldValue siteField(const std::vector<std::string>& words, const Trace& trace, const Site& site, int row)
 {
     const std::string& name = words[0];
-    if (name == "context" || name == "result")
-        return rowValue(name == "context" ? site.numbers.context : trace.result.value_or(Matrix()), row);
+    if (name == "result")
+        return rowValue(trace.result.value_or(Matrix()), row);
+    if (row >= site.numbers.rows())
+        refuse("there is no such row");
+    if (name == "context")
+        return rowValue(site.numbers.derived(row, 1).contexts, 0);
     const std::vector<double> line =
-        rowValue(name == "score" ? site.numbers.scores : site.numbers.weights, row).numbers;
+        rowValue(name == "score" ? site.numbers.derived(row, 1).scores : site.numbers.weights(row, 1), 0).numbers;
     if (words.size() == 3)
         return {{}, {line[placeOnAxis(site.keys, words[2])]}};
     if (name == "sum")

@@ -3,6 +3,7 @@
 #include "core/base/random.h"
 #include "core/kernels/algebra.h"
 #include "core/scene/edits.h"
+#include "core/trace/score_text.h"
 
 namespace attnlab {
 namespace {
@@ -35,16 +36,17 @@ Matrix wholeLengths(Random& random, int rows)
 bool isPleasant(const Scene& scene)
 {
     const Trace trace = evaluate(scene);
-    if (trace.sites.empty() || trace.sites[0].numbers.scores.empty())
+    if (trace.sites.empty() || trace.sites[0].numbers.empty() || !trace.sites[0].numbers.hasScores())
         return true;
-    const Attended<double>& numbers = trace.sites[0].numbers;
-    for (int key = 0; key < numbers.scores.cols(); ++key) {
-        if (numbers.blocked(0, key) != 0)
+    const SiteNumbers& numbers = trace.sites[0].numbers;
+    const Matrix scores = numbers.derived(0, 1).scores;
+    for (int key = 0; key < numbers.cols(); ++key) {
+        if (numbers.blocked(0, key))
             continue;
-        if (std::abs(numbers.scores(0, key)) > 5 || (!numbers.sparse && numbers.weights(0, key) < 0.02))
+        if (std::abs(scores(0, key)) > 5 || (!numbers.sparse && numbers.weight(0, key) < 0.02))
             return false;
         for (int other = 0; other < key; ++other)
-            if (std::abs(numbers.scores(0, key) - numbers.scores(0, other)) < 0.1)
+            if (std::abs(scores(0, key) - scores(0, other)) < 0.1)
                 return false;
     }
     return true;
@@ -76,7 +78,7 @@ std::vector<Scene> seededExercises(const std::string& score, std::uint64_t seed,
 {
     const ScoreFunction& function = scoreFunction(score);
     const int width = function.kind == "scaled-dot" ? 4 : 2; // √4 is whole
-    Scene blank{.title = "Attention by hand: the " + function.label + " score",
+    Scene blank{.title = "Attention by hand: the " + scoreText(function.kind).label + " score",
                 .origin = Origin::Random,
                 .inputs = {{"queries", {{}, Matrix(1, width)}},
                            {"keys", {{"red", "green", "blue"}, Matrix(3, width)}},
@@ -113,7 +115,7 @@ int exerciseStep(const Trace& trace, int number)
 {
     const std::vector<Step>& steps = trace.walks[0].steps;
     const auto found = std::find_if(steps.begin(), steps.end(), [&](const Step& step) {
-        return step.stageIndex("score") >= 0 && (number == 0 || step.number == number);
+        return step.stageIndex(StageKind::Score) >= 0 && (number == 0 || step.number == number);
     });
     if (found == steps.end())
         refuse("there is no step {}with scores to work out", number == 0 ? "" : fmt::format("{} ", number));
@@ -122,10 +124,11 @@ int exerciseStep(const Trace& trace, int number)
     int widest = 0;
     for (const Block& block : sheet.blocks)
         widest = std::max(widest, block.numbers.cols());
-    if (sheet.keyLabels.empty() || sizeOf(sheet.keyLabels) > mostExerciseKeys || widest > mostExerciseWidth)
+    if (sheet.panelAt(-1).keyLabels.empty() || sizeOf(sheet.panelAt(-1).keyLabels) > mostExerciseKeys ||
+        widest > mostExerciseWidth)
         refuse(
             "it has {} keys and vectors of {} numbers, but a worksheet takes from 1 to {} keys and at most {} numbers",
-            sheet.keyLabels.size(), widest, mostExerciseKeys, mostExerciseWidth);
+            sheet.panelAt(-1).keyLabels.size(), widest, mostExerciseKeys, mostExerciseWidth);
     return index;
 }
 

@@ -11,7 +11,7 @@ Bookmark bookmarkAt(const Walk& walk, int position)
     if (position >= lastPosition(walk))
         return {Bookmark::end};
     const Playhead playhead = playheadAt(walk, position);
-    const std::vector<std::string>& stages = walk.steps[playhead.step].stages;
+    const std::vector<std::string> stages = stageNames(walk.steps[playhead.step].stages);
     const std::string& name = stages[playhead.stage];
     return {playhead.step, name, static_cast<int>(std::count(stages.begin(), stages.begin() + playhead.stage, name))};
 }
@@ -22,7 +22,7 @@ int bookmarkedPosition(const Walk& walk, const Bookmark& bookmark)
         return 0;
     if (bookmark.step >= sizeOf(walk.steps))
         return lastPosition(walk);
-    const std::vector<std::string>& stages = walk.steps[bookmark.step].stages;
+    const std::vector<std::string> stages = stageNames(walk.steps[bookmark.step].stages);
     int skip = bookmark.skip;
     const auto found = std::find_if(stages.begin(), stages.end() - 1,
                                     [&](const std::string& name) { return name == bookmark.stage && skip-- == 0; });
@@ -48,7 +48,7 @@ std::string Page::rangeProblem(const Walk& walk) const
             continue;
         if (place.step >= sizeOf(walk.steps))
             return fmt::format("this scene has no step {}", place.step);
-        if (!place.stage.empty() && walk.steps[place.step].stageIndex(place.stage) < 0)
+        if (!place.stage.empty() && walk.steps[place.step].stageNamed(place.stage) < 0)
             return fmt::format("step {} has no stage {}", place.step, inQuotes(place.stage));
     }
     return {};

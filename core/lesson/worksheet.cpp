@@ -12,7 +12,8 @@ constexpr int everyTerm = 64;
 WorksheetTable tableOf(const Sheet& sheet, const Block& block)
 {
     WorksheetTable table{block.caption, block.symbol.empty() ? "" : block.tex(),
-                         block.lane == Lane::Column ? sheet.keyLabels : block.rowLabels, block.colLabels};
+                         block.lane == Lane::Column ? sheet.panels[block.panel].keyLabels : block.rowLabels,
+                         block.colLabels};
     const auto isWhole = [](double value) { return shownExactly(value, 0); };
     const bool whole =
         block.input && std::all_of(block.numbers.values().begin(), block.numbers.values().end(), isWhole);
@@ -40,7 +41,7 @@ public:
     WorksheetMaker(const Trace& trace, int step)
     {
         m_sheets.push_back(trace.sheet({.step = step, .key = 0}));
-        for (int key = 1; key < sizeOf(first().keyLabels); ++key)
+        for (int key = 1; key < sizeOf(first().panelAt(-1).keyLabels); ++key)
             m_sheets.push_back(trace.sheet({.step = step, .key = key}));
     }
 
@@ -50,8 +51,9 @@ public:
     {
         // The stage's own sentence would give the word away.
         const StageNote& note = first().stages[stage];
-        WorksheetTask task{note.name == "predict" ? "Work out each word’s probability. The likeliest is written."
-                                                  : note.sentence};
+        WorksheetTask task{note.stage.kind == StageKind::Predict
+                               ? "Work out each word’s probability. The likeliest is written."
+                               : note.sentence};
         for (const Block& block : first().blocks) {
             if (block.stage != stage || !block.derive || block.input || block.id == "total" ||
                 (block.lane == Lane::None && block.id != "mask"))
@@ -100,7 +102,7 @@ private:
         if (std::any_of(m_sheets.begin(), m_sheets.end(), [&](const Sheet& sheet) {
                 return sheet.block(block.id).numbers != block.numbers || sheet.block(block.id).symbol != block.symbol;
             })) {
-            table.rowLabels = first().keyLabels;
+            table.rowLabels = first().panelAt(-1).keyLabels;
             table.symbol = m_sheets.back().block(block.id).symbol == block.symbol ? table.symbol : "";
             table.caption = table.symbol.starts_with("\\op") ? "" : table.caption; // a function says it all
             for (int key = 1; key < sizeOf(m_sheets); ++key) {
@@ -119,9 +121,9 @@ private:
 
 std::vector<std::string> workableStages(const Step& step)
 {
-    std::vector<std::string> stages(step.stages.begin() + std::max(step.stageIndex("score"), 0), step.stages.end());
-    std::erase(stages, "mask"); // what is blocked is given
-    return stages;
+    StagePlan stages(step.stages.begin() + std::max(step.stageIndex(StageKind::Score), 0), step.stages.end());
+    std::erase(stages, Stage(StageKind::Mask)); // what is blocked is given
+    return stageNames(stages);
 }
 
 Worksheet makeWorksheet(const Trace& trace, int step, const std::vector<std::string>& blanks)
@@ -131,15 +133,17 @@ Worksheet makeWorksheet(const Trace& trace, int step, const std::vector<std::str
     const std::vector<std::string> workable = workableStages(chosen);
     std::set<int> blankStages;
     for (const std::string& name : blanks)
-        blankStages.insert(chosen.stageIndex(workable[choiceIndex("stage", name, workable)]));
-    const int firstStage = chosen.stageIndex("score");
-    const int lastStage = std::max(chosen.stageIndex("sum"), blanks.empty() ? firstStage : *blankStages.rbegin());
+        blankStages.insert(chosen.stageNamed(workable[choiceIndex("stage", name, workable)]));
+    const int firstStage = chosen.stageIndex(StageKind::Score);
+    const int lastStage =
+        std::max(chosen.stageIndex(StageKind::Sum), blanks.empty() ? firstStage : *blankStages.rbegin());
 
     WorksheetMaker maker(trace, index);
     Worksheet worksheet{trace.title};
     for (int stage = firstStage; stage <= lastStage; ++stage) {
         worksheet.tasks.push_back(maker.task(stage));
-        worksheet.tasks.back().blank = blanks.empty() ? chosen.stages[stage] != "mask" : blankStages.contains(stage);
+        worksheet.tasks.back().blank =
+            blanks.empty() ? chosen.stages[stage].kind != StageKind::Mask : blankStages.contains(stage);
     }
     worksheet.given = maker.given(firstStage);
     return worksheet;

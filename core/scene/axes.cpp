@@ -128,7 +128,7 @@ void reorderAxis(Scene& scene, const std::string& axis, const std::vector<int>& 
         for (Score& other : scene.otherScores)
             reorderScore(other, change);
     reorderMask(scene.attention.mask, layout, change);
-    sceneModel(scene.model).axisChanged(scene, axis);
+    scene.model->axisChanged(scene, axis);
     refitParameters(scene, sizes);
 }
 
@@ -187,14 +187,14 @@ const InputSpec* labelOwner(const SceneLayout& layout, const std::string& axis)
 
 void refitParameters(Scene& scene, const Sizes& before)
 {
-    const SceneModel& model = sceneModel(scene.model);
-    const SceneLayout own = model.layout(scene);
+    const SceneKind model = scene.model;
+    const SceneLayout own = model->layout(scene);
     const Sizes after = modelSizes(scene);
     Sizes sizes = before;
     for (const std::string name : {axis::queryWidth, axis::keyWidth}) {
         const bool derived = std::none_of(own.inputs.begin(), own.inputs.end(),
                                           [&](const InputSpec& spec) { return spec.shape.cols == Extent{name}; });
-        if (!model.scoreIsInScene() || !derived || after.of(name) == before.of(name))
+        if (!model->scoreIsInScene() || !derived || after.of(name) == before.of(name))
             continue;
         const Order order = inOrder(after.of(name), before.of(name));
         const AxisChange change{name, order, sizes};

@@ -2,6 +2,7 @@
 
 #include "core/base/names.h"
 #include "core/scene/edits.h"
+#include "core/trace/score_text.h"
 
 #include <fmt/ranges.h>
 
@@ -52,7 +53,7 @@ std::string settingPhrase(const Scene& scene, const SettingSpec& spec)
 std::string whatDiffers(const Scene& scene, const Scene& other, bool isLater)
 {
     if (scene.model != other.model || (scene.title != other.title && !scene.title.empty()))
-        return scene.title.empty() ? scene.model : scene.title;
+        return scene.title.empty() ? scene.model->name() : scene.title;
     std::vector<std::string> parts;
     const auto add = [&](const std::string& own, const std::string& others) {
         if (own != others)
@@ -62,7 +63,7 @@ std::string whatDiffers(const Scene& scene, const Scene& other, bool isLater)
     const AttentionOptions& b = other.attention;
     for (const SettingSpec& spec : layoutOf(scene).settings)
         add(settingPhrase(scene, spec), settingPhrase(other, spec));
-    add(scoreFunction(a.score.kind).label, scoreFunction(b.score.kind).label);
+    add(scoreText(a.score.kind).label, scoreText(b.score.kind).label);
     add(normalizerPhrase(a.normalizer), normalizerPhrase(b.normalizer));
     add(windowPhrase(a.window), windowPhrase(b.window));
     if (a.mask != b.mask)
@@ -78,41 +79,40 @@ std::string whatDiffers(const Scene& scene, const Scene& other, bool isLater)
     return fmt::format("{}", fmt::join(parts, ", "));
 }
 
-Variant computedVariant(std::string name, const std::function<Scene()>& scene, const Environment& environment)
+Work<> computeVariant(Variant& variant, std::shared_ptr<const Scene> scene, Environment environment)
 {
     try {
-        return {name, std::make_shared<const Trace>(evaluate(scene(), environment))};
+        Trace trace = co_await evaluation(scene, environment);
+        variant.trace = std::make_shared<const Trace>(std::move(trace));
     } catch (const Error& error) {
-        return {std::move(name), nullptr, error.what()};
+        variant.problem = error.what();
     }
 }
 
 } // namespace
 
-Comparison compare(const CompareWith& with, const Scene& scene, const std::shared_ptr<const Trace>& trace,
-                   const Environment& environment)
+Work<Comparison> comparing(CompareWith with, std::shared_ptr<const Scene> scene, std::shared_ptr<const Trace> trace,
+                           Environment environment)
 {
     Comparison result{.isPair = !with.allScores};
     if (result.isPair) {
-        const std::string name = "A: " + whatDiffers(*with.pinned, scene, false);
-        result.variants = {with.pinnedTrace ? Variant{name, with.pinnedTrace}
-                                            : computedVariant(
-                                                  name, [&] { return *with.pinned; }, environment),
-                           {"B: " + whatDiffers(scene, *with.pinned, true), trace, {}, true}};
-        return result;
+        result.variants = {{"A: " + whatDiffers(*with.pinned, *scene, false), with.pinnedTrace},
+                           {"B: " + whatDiffers(*scene, *with.pinned, true), trace, {}, true}};
+        if (!with.pinnedTrace)
+            co_await computeVariant(result.variants[0], with.pinned, environment);
+        co_return result;
     }
-    for (const ScoreChoice& choice : sceneModel(scene.model).scoreChoices(scene, environment)) {
-        const auto rescored = [&] {
-            Scene other = scene;
-            chooseScore(other, choice.kind, environment);
-            return other;
-        };
-        const std::string& name = scoreFunction(choice.kind).label;
-        result.variants.push_back(choice.chosen              ? Variant{name, trace, {}, true}
-                                  : !choice.obstacle.empty() ? Variant{name, nullptr, choice.obstacle}
-                                                             : computedVariant(name, rescored, environment));
+    const std::vector<ScoreChoice> choices = scene->model->scoreChoices(*scene, environment);
+    for (const ScoreChoice& choice : choices) {
+        result.variants.push_back(
+            {scoreText(choice.kind).label, choice.chosen ? trace : nullptr, choice.obstacle, choice.chosen});
+        if (choice.chosen || !choice.obstacle.empty())
+            continue;
+        const auto rescored = std::make_shared<Scene>(*scene);
+        chooseScore(*rescored, choice.kind, environment);
+        co_await computeVariant(result.variants.back(), rescored, environment);
     }
-    return result;
+    co_return result;
 }
 
 Playhead matchingPlayhead(const Walk& walk, Playhead playhead, const Walk& other)
@@ -147,8 +147,8 @@ std::string attentionSummary(const Scene& scene)
 {
     const AttentionOptions& options = scene.attention;
     std::vector<std::string> parts;
-    if (sceneModel(scene.model).scoreIsInScene())
-        parts.push_back(scoreFunction(options.score.kind).label);
+    if (scene.model->scoreIsInScene())
+        parts.push_back(scoreText(options.score.kind).label);
     else if (const auto weights = scene.setting<std::string>("weights"); !weights.empty())
         parts.push_back(std::filesystem::path(weights).filename().string());
     if (options.normalizer != Normalizer())

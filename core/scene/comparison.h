@@ -26,9 +26,9 @@ struct Comparison {
     bool isPair = false;
 };
 
-/// `trace` is the scene's own. A variant that fails gets a problem; this throws only Cancelled.
-Comparison compare(const CompareWith& with, const Scene& scene, const std::shared_ptr<const Trace>& trace,
-                   const Environment& environment = {});
+/// `trace` is the scene's own. A variant that fails gets a problem.
+Work<Comparison> comparing(CompareWith with, std::shared_ptr<const Scene> scene, std::shared_ptr<const Trace> trace,
+                           Environment environment = {});
 
 /// The same query and stage in another walk. The two finish together, whatever their lengths.
 Playhead matchingPlayhead(const Walk& walk, Playhead playhead, const Walk& other);

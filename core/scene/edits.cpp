@@ -96,7 +96,7 @@ void setLabel(Scene& scene, const std::string& key, int row, const std::string& 
     std::vector<std::string> labels = scene.labels(key, layoutOf(scene).input(key).labelPrefix);
     const std::string old = std::exchange(labels.at(row), word);
     scene.inputs[key].labels = labels;
-    sceneModel(scene.model).labelChanged(scene, key, old, word);
+    scene.model->labelChanged(scene, key, old, word);
 }
 
 void setSetting(Scene& scene, const std::string& key, const Setting& value)
@@ -106,7 +106,7 @@ void setSetting(Scene& scene, const std::string& key, const Setting& value)
         return;
     scene.settings[key] = value;
     markHandSet(scene);
-    sceneModel(scene.model).settingChanged(scene, key);
+    scene.model->settingChanged(scene, key);
     refitParameters(scene, before);
 }
 
@@ -131,7 +131,7 @@ void setPresent(Scene& scene, const std::string& key, bool present)
 
 void chooseScore(Scene& scene, const std::string& kind, const Environment& environment)
 {
-    sceneModel(scene.model).chooseScore(scene, scoreFunction(kind).kind, environment);
+    scene.model->chooseScore(scene, scoreFunction(kind).kind, environment);
 }
 
 void pasteBlock(Scene& scene, const Cell& at, const Table& pasted)
@@ -257,7 +257,7 @@ void setWindow(Scene& scene, Window::Kind kind)
         window = {};
     if (kind != Window::Kind::Predicted)
         return;
-    if (!sceneModel(scene.model).scoreIsInScene())
+    if (!scene.model->scoreIsInScene())
         refuse("local-p needs parameters that this model was not trained with");
     window.centreMap = Matrix(modelSizes(scene).of(axis::queryWidth), 2);
     window.centreVector = {{1, -1}};

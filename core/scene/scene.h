@@ -35,12 +35,28 @@ struct Forced {
 /// the text of a JSON object, under the name of the part that held it: "" for the whole, "mask", "score.general".
 using OwnKeys = std::map<std::string, std::string>;
 
+class SceneModel;
+
+/// One of sceneModels(), found by its name once.
+class SceneKind {
+public:
+    /// Each refuses an unknown name.
+    SceneKind(const std::string& name);
+    SceneKind(const char* name) : SceneKind(std::string(name)) {}
+
+    const SceneModel* operator->() const { return m_model; }
+    bool operator==(const SceneKind&) const = default;
+
+private:
+    const SceneModel* m_model;
+};
+
 /// What a scene file holds, as a plain value. Its model says which inputs and settings there are.
 struct Scene {
     std::string title;
     std::string source;
     Origin origin = Origin::HandSet;
-    std::string model = "vectors";
+    SceneKind model = "vectors";
     std::map<std::string, Table> inputs;     ///< by their keys in the file
     std::map<std::string, Setting> settings; ///< likewise
     AttentionOptions attention;

@@ -1,8 +1,8 @@
 #include "core/scene/scene_model.h"
 
-#include "core/base/limits.h"
 #include "core/base/names.h"
-#include "core/scene/models/units.h"
+#include "core/scene/kinds/kinds.h"
+#include "core/trace/score_text.h"
 
 namespace attnlab {
 namespace {
@@ -23,7 +23,7 @@ void fitInput(const Scene& scene, const InputSpec& spec, Sizes& sizes)
 {
     const Matrix* numbers = scene.find(spec.key);
     if (numbers == nullptr && !spec.initial)
-        refuse("a {} scene needs {}", scene.model, inQuotes(spec.key));
+        refuse("a {} scene needs {}", scene.model->name(), inQuotes(spec.key));
     if (numbers == nullptr)
         return;
     sizes.fit(spec.key, numbers->rows(), spec.kind == InputSpec::Kind::Words ? 1 : numbers->cols(), spec.shape);
@@ -33,24 +33,14 @@ void fitInput(const Scene& scene, const InputSpec& spec, Sizes& sizes)
             refuse("{} has {} labels for {} rows", spec.key, labels, numbers->rows());
 }
 
-/// Each cell of a site has a score, a weight and a flag.
-void checkTraceSize(const Scene& scene, const SceneLayout& layout, const Sizes& sizes)
-{
-    if (layout.queryAxis.empty())
-        return;
-    const int sites = sceneModel(scene.model).siteCount(scene);
-    const int queries = sizes.of(layout.queryAxis);
-    const int keys = sizes.of(layout.keyAxis);
-    if (const std::uintmax_t bytes = (2 * sizeof(double) + 1) * sites * queries * keys; bytes > limits::traceBytes)
-        refuse("{} heads of {} × {} need {} MB, past the limit of {} GB for a scene", sites, queries, keys,
-               bytes >> 20U, limits::traceBytes >> 30U);
-}
-
 void addOptionInputs(const Scene& scene, SceneLayout& layout)
 {
-    for (const ParameterSpec& parameter : scoreFunction(scene.attention.score.kind).parameters) {
-        InputSpec& spec = layout.inputs.emplace_back(InputSpec{
-            .key = "score." + parameter.name, .description = parameter.description, .shape = parameter.shape});
+    const std::string& kind = scene.attention.score.kind;
+    for (const ParameterSpec& parameter : scoreFunction(kind).parameters) {
+        InputSpec& spec =
+            layout.inputs.emplace_back(InputSpec{.key = "score." + parameter.name,
+                                                 .description = scoreText(kind).parameters.at(parameter.name),
+                                                 .shape = parameter.shape});
         if (parameter.initial != nullptr)
             spec.initial = [parameter](const Scene&, const Sizes& sizes) {
                 return Matrix(1, sizes.total(parameter.shape.cols), parameter.initial(sizes));
@@ -119,27 +109,27 @@ const std::vector<const SceneModel*>& sceneModels()
     return models;
 }
 
-const SceneModel& sceneModel(const std::string& name)
+SceneKind::SceneKind(const std::string& name)
 {
     std::vector<std::string> names;
     for (const SceneModel* model : sceneModels())
         names.push_back(model->name());
-    return *sceneModels()[choiceIndex("model", name, names)];
+    m_model = sceneModels()[choiceIndex("model", name, names)];
 }
 
 SceneLayout layoutOf(const Scene& scene)
 {
-    const SceneModel& model = sceneModel(scene.model);
-    SceneLayout layout = model.layout(scene);
-    if (model.scoreIsInScene())
+    const SceneKind model = scene.model;
+    SceneLayout layout = model->layout(scene);
+    if (model->scoreIsInScene())
         addOptionInputs(scene, layout);
     return layout;
 }
 
 Sizes modelSizes(const Scene& scene)
 {
-    const SceneModel& model = sceneModel(scene.model);
-    const SceneLayout layout = model.layout(scene);
+    const SceneKind model = scene.model;
+    const SceneLayout layout = model->layout(scene);
     for (const SettingSpec& spec : layout.settings)
         if (const int* fallback = std::get_if<int>(&spec.fallback))
             if (const int value = scene.setting(spec.key, *fallback); value < spec.least || value > spec.most)
@@ -147,15 +137,15 @@ Sizes modelSizes(const Scene& scene)
     Sizes sizes;
     for (const InputSpec& spec : layout.inputs)
         fitInput(scene, spec, sizes);
-    model.finishSizes(scene, sizes);
-    checkTraceSize(scene, layout, sizes);
+    model->finishSizes(scene, sizes);
+
     return sizes;
 }
 
 Sizes checkScene(const Scene& scene)
 {
     Sizes sizes = modelSizes(scene);
-    if (!sceneModel(scene.model).scoreIsInScene())
+    if (!scene.model->scoreIsInScene())
         return sizes;
     const int queryWidth = sizes.of(axis::queryWidth);
     const int keyWidth = sizes.of(axis::keyWidth);
@@ -163,7 +153,7 @@ Sizes checkScene(const Scene& scene)
     for (const Score& other : scene.otherScores)
         within("other_scores, " + other.kind, [&] { checkParameters(other, queryWidth, keyWidth); });
 
-    SceneLayout options = sceneModel(scene.model).layout(scene);
+    SceneLayout options = scene.model->layout(scene);
     options.inputs.clear();
     addOptionInputs(scene, options);
     for (const InputSpec& spec : options.inputs)
@@ -176,18 +166,23 @@ Sizes checkScene(const Scene& scene)
     return sizes;
 }
 
-Trace evaluate(const Scene& scene, const Environment& environment)
+Work<Trace> evaluation(std::shared_ptr<const Scene> scene, Environment environment)
 {
-    checkScene(scene);
-    Trace trace = sceneModel(scene.model).evaluate(std::make_shared<const Scene>(scene), environment);
-    if (!scene.title.empty())
-        trace.title = scene.title;
-    if (!scene.source.empty())
-        trace.source = scene.source;
+    checkScene(*scene);
+    Trace trace = co_await scene->model->evaluate(scene, environment);
+    if (!scene->title.empty())
+        trace.title = scene->title;
+    if (!scene->source.empty())
+        trace.source = scene->source;
     if (trace.origin.empty())
         trace.origin =
-            originNames()[static_cast<std::size_t>(scene.attention.score.random ? Origin::Random : scene.origin)];
-    return trace;
+            originNames()[static_cast<std::size_t>(scene->attention.score.random ? Origin::Random : scene->origin)];
+    co_return trace;
+}
+
+Trace evaluate(const Scene& scene, const Environment& environment)
+{
+    return evaluation(std::make_shared<const Scene>(scene), environment).finish();
 }
 
 } // namespace attnlab

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/work.h"
 #include "core/scene/scene.h"
 #include "core/trace/trace.h"
 
@@ -10,7 +11,6 @@ class ModelLibrary;
 /// What evaluating a scene needs from outside it.
 struct Environment {
     ModelLibrary* models = nullptr;
-    std::stop_token stop;
 };
 
 struct InputSpec {
@@ -65,7 +65,7 @@ struct ScoreChoice {
     std::string obstacle; ///< why it cannot be chosen, if it cannot
 };
 
-/// One kind of scene. Each is a file in models/ and a line in sceneModels().
+/// One kind of scene. Each is a file in kinds/ and a line in sceneModels().
 class SceneModel {
 public:
     virtual ~SceneModel() = default;
@@ -76,10 +76,8 @@ public:
     virtual SceneLayout layout(const Scene& scene) const = 0;
     /// Checks what shapes cannot say, and sets the query and key widths if no input has them.
     virtual void finishSizes(const Scene& /*scene*/, Sizes& /*sizes*/) const {}
-    /// How many sites of queries × keys the trace will have.
-    virtual int siteCount(const Scene& /*scene*/) const { return 1; }
     /// The scene has passed checkScene. The trace may keep it.
-    virtual Trace evaluate(const std::shared_ptr<const Scene>& scene, const Environment& environment) const = 0;
+    virtual Work<Trace> evaluate(std::shared_ptr<const Scene> scene, Environment environment) const = 0;
 
     /// Keeps what refers to a label in step with it.
     virtual void labelChanged(Scene& /*scene*/, const std::string& /*key*/, const std::string& /*from*/,
@@ -111,8 +109,6 @@ public:
 };
 
 const std::vector<const SceneModel*>& sceneModels();
-/// Refuses an unknown name.
-const SceneModel& sceneModel(const std::string& name);
 
 /// A text through the trained model of this name or path.
 Scene trainedScene(const std::string& model, const std::string& text);
@@ -126,7 +122,9 @@ Sizes modelSizes(const Scene& scene);
 /// are left to evaluate(), so that a scene which shows that problem can be saved and opened.
 Sizes checkScene(const Scene& scene);
 
-/// Throws WidthMismatch, another Error, or Cancelled.
+/// Throws WidthMismatch or another Error.
+Work<Trace> evaluation(std::shared_ptr<const Scene> scene, Environment environment = {});
+/// The same in one go.
 Trace evaluate(const Scene& scene, const Environment& environment = {});
 
 } // namespace attnlab

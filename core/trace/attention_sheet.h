@@ -1,18 +1,28 @@
 #pragma once
 
+#include "core/attention/attention.h"
 #include "core/trace/trace.h"
 
 namespace attnlab {
 
-/// score, mask (only with a mask or a window), normalize, weigh, sum; then `later`.
-std::vector<std::string> attentionStages(const AttentionOptions& options, const std::vector<std::string>& later = {});
+/// score, mask (only with a mask or a window), normalize, weigh, sum
+StagePlan attentionStages(const AttentionOptions& options);
 
-/// An empty sheet for one row of a site, with the key in focus chosen.
-Sheet startSheet(const Site& site, int row, const SheetRequest& request);
+/// Gives the sheet's latest panel the keys of a site, and the one in focus: `key`, or else the row's strongest.
+void startAttention(Sheet& sheet, const Site& site, int row, int key);
 
-/// Adds the stages and blocks of one row's attention to a sheet that has the query, the keys and any values.
+/// Adds the panel's query, keys or values. `number` is the query's subscript.
+Block& addQuery(Sheet& sheet, const std::string& symbol, const std::string& number, Matrix numbers,
+                std::optional<Cell> input = {});
+Block& addKeys(Sheet& sheet, const std::string& symbol, Matrix numbers, std::optional<Cell> input = {});
+Block& addValues(Sheet& sheet, const std::string& symbol, Matrix numbers, std::optional<Cell> input = {});
+
+/// Adds the stages and blocks of one row's attention to a panel that has the query, the keys and any values.
 /// `valueNoun` is what the sentences call the values.
-void addAttention(Sheet& sheet, const AttentionOptions& options, const Site& site, int row,
+void addAttention(Sheet& sheet, const AttentionOptions& options, const SiteNumbers& numbers, int row,
                   const std::string& valueNoun = "values");
+
+/// Adds the sum under a column of weights.
+void addWeightTotal(Sheet& sheet, const Block& weights);
 
 } // namespace attnlab

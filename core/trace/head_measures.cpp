@@ -1,22 +1,20 @@
 #include "core/trace/head_measures.h"
 
-#include "core/kernels/kernels.h"
+#include <cmath>
 
 namespace attnlab {
 
 HeadMeasures headMeasures(const Site& site)
 {
-    const Matrix& weights = site.numbers.weights;
+    const SiteNumbers& weights = site.numbers;
     HeadMeasures sums;
     int rows = 0;
     int rowsWithPrevious = 0;
     for (int r = 0; r < weights.rows(); ++r) {
-        const auto blocked =
-            r < site.numbers.blocked.rows() ? site.numbers.blocked.row(r) : std::span<const std::uint8_t>();
-        if (weights.cols() - std::count(blocked.begin(), blocked.end(), 1) < 2)
+        if (weights.visibleKeys(r) < 2)
             continue;
         ++rows;
-        const auto weight = [&](int c) { return std::isfinite(weights(r, c)) ? weights(r, c) : 0; };
+        const auto weight = [&](int c) { return std::isfinite(weights.weight(r, c)) ? weights.weight(r, c) : 0; };
         double largest = weight(0);
         for (int c = 1; c < weights.cols(); ++c)
             largest = std::max(largest, weight(c));
@@ -34,19 +32,20 @@ HeadMeasures headMeasures(const Site& site)
 Matrix meanOverHeads(const Trace& trace, const std::string& part, int layer)
 {
     Matrix mean;
-    std::vector<const Matrix*> active;
+    std::vector<const SiteNumbers*> active;
     for (const Site& site : trace.sites) {
         if (site.part != part || site.layer != layer)
             continue;
-        const Matrix& weights = site.numbers.weights;
+        const SiteNumbers& weights = site.numbers;
         if (mean.empty())
             mean = Matrix(weights.rows(), weights.cols());
         if (!site.switchedOff && weights.rows() == mean.rows() && weights.cols() == mean.cols())
             active.push_back(&weights);
     }
-    for (const Matrix* weights : active)
-        kernels<double>().addScaled(mean.values().data(), weights->values().data(), sizeOf(mean.values()),
-                                    1.0 / sizeOf(active));
+    for (const SiteNumbers* head : active)
+        for (int r = 0; r < mean.rows(); ++r)
+            for (int c = 0; c < mean.cols(); ++c)
+                mean(r, c) += head->weight(r, c) * (1.0 / sizeOf(active));
     return mean;
 }
 

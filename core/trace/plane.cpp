@@ -3,19 +3,21 @@
 #include "core/base/random.h"
 #include "core/kernels/algebra.h"
 
+#include <Eigen/QR>
+
 namespace attnlab {
 namespace {
 
+/// By QR, with each row on the side that it was on. A second row that only repeats the first becomes 0.
 void makeOrthonormal(Matrix& pair)
 {
+    Eigen::Map<Eigen::Matrix<double, 2, Eigen::Dynamic, Eigen::RowMajor>> rows(pair.values().data(), 2, pair.cols());
+    const Eigen::HouseholderQR<Eigen::MatrixX2d> qr(rows.transpose());
     for (int r = 0; r < 2; ++r) {
-        const double overlap = r == 0 ? 0 : dot(pair.row(0), pair.row(1));
-        const double before = norm(pair.row(r));
-        for (int c = 0; c < pair.cols(); ++c)
-            pair(r, c) -= overlap * pair(0, c);
-        const double length = norm(pair.row(r));
-        for (double& value : pair.row(r))
-            value = length > 1e-9 * before ? value / length : 0;
+        const double length = qr.matrixQR()(r, r);
+        const double side = std::abs(length) > 1e-9 * norm(pair.row(r)) ? std::copysign(1, length) : 0;
+        const Eigen::VectorXd direction = qr.householderQ() * Eigen::VectorXd::Unit(pair.cols(), r);
+        rows.row(r) = side * direction;
     }
 }
 
@@ -71,11 +73,11 @@ std::vector<Point> convexHull(std::vector<Point> points)
 
 } // namespace
 
-Plane planeOf(const Sheet& sheet)
+Plane planeOf(const Sheet& sheet, const Panel& panel)
 {
-    const Block* keys = sheet.find(slot::keys);
-    const Block* query = sheet.find(slot::query);
-    const Block* weights = sheet.find(slot::weights);
+    const Block* keys = sheet.find(panel.keys);
+    const Block* query = sheet.find(panel.query);
+    const Block* weights = sheet.find(panel.weights);
     if (keys == nullptr || query == nullptr || weights == nullptr)
         return {};
     Plane plane{.dimensions = keys->numbers.cols()};
@@ -86,10 +88,10 @@ Plane planeOf(const Sheet& sheet)
             points.push_back({dot(rows.row(r), directions.row(0)), dot(rows.row(r), directions.row(1))});
         return points;
     };
-    const Block* values = sheet.find(slot::values);
+    const Block* values = sheet.find(panel.values);
     plane.keys = pointsOf(keys->numbers);
     plane.values = values != nullptr ? pointsOf(values->numbers) : plane.keys;
-    if (const auto points = pointsOf(sheet.block(slot::context).numbers); !points.empty())
+    if (const auto points = pointsOf(sheet.block(panel.context).numbers); !points.empty())
         plane.context = points[0];
 
     std::vector<Point> visible;
@@ -101,12 +103,12 @@ Plane planeOf(const Sheet& sheet)
     if (const auto points = pointsOf(query->numbers); !points.empty()) {
         plane.query = points[0];
         plane.queryLength = norm(query->numbers.row(0));
-        plane.keyLength = sheet.key < 0 ? 0 : norm(keys->numbers.row(sheet.key));
+        plane.keyLength = panel.key < 0 ? 0 : norm(keys->numbers.row(panel.key));
     }
     if (plane.queryLength > 0 && plane.keyLength > 0) {
         double cosine = 0;
         for (int c = 0; c < plane.dimensions; ++c)
-            cosine += (query->numbers(0, c) / plane.queryLength) * (keys->numbers(sheet.key, c) / plane.keyLength);
+            cosine += (query->numbers(0, c) / plane.queryLength) * (keys->numbers(panel.key, c) / plane.keyLength);
         plane.cosine = std::clamp(cosine, -1.0, 1.0);
     }
     return plane;

@@ -24,6 +24,6 @@ struct Plane {
 };
 
 /// Projects onto the two directions that keep most of the keys' squared length.
-Plane planeOf(const Sheet& sheet);
+Plane planeOf(const Sheet& sheet, const Panel& panel);
 
 } // namespace attnlab

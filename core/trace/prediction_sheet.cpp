@@ -23,8 +23,7 @@ std::string layerTerms(Working& working, const LayerOperands& layer, int row, in
     return activated(layer, working.affine(rows, layer.weights, layer.bias, col));
 }
 
-} // namespace
-
+/// The layer's right side, such as "tanh([c; s] W_c)".
 std::string layerFormula(const Sheet& sheet, const LayerOperands& layer)
 {
     std::vector<std::string> inputs;
@@ -37,69 +36,121 @@ std::string layerFormula(const Sheet& sheet, const LayerOperands& layer)
                      x + "\\," + sheet.block(layer.weights).tex() + (bias != nullptr ? " + " + bias->tex() : ""));
 }
 
-std::function<Derivation(Working&, int, int)> layerDerivation(const std::string& id, const LayerOperands& layer)
+} // namespace
+
+std::function<Derivation(Working&, int, int)> layerDerivation(const LayerOperands& layer)
 {
-    return [id, layer](Working& working, int row, int col) {
-        return Derivation{working.sheet().block(id).cellTex(row, col), layerTerms(working, layer, row, col)};
-    };
+    return
+        [layer](Working& working, int row, int col) { return working.ownCell(layerTerms(working, layer, row, col)); };
 }
 
-std::vector<int> likeliestChoices(std::span<const double> probabilities)
+void addCombined(Sheet& sheet, const LayerOperands& layer, Matrix numbers)
 {
-    constexpr int shown = 5;
-    std::vector<int> choices(probabilities.size());
-    std::iota(choices.begin(), choices.end(), 0);
-    if (sizeOf(choices) > shown) {
-        std::stable_sort(choices.begin(), choices.end(),
-                         [&](int a, int b) { return probabilities[a] > probabilities[b]; });
-        choices.resize(shown);
+    sheet.add({.id = "combined",
+               .caption = "context and state combined",
+               .symbol = "\\tilde{h}",
+               .lane = Lane::Foot,
+               .numbers = std::move(numbers),
+               .stage = sizeOf(sheet.stages) - 1,
+               .formula = "\\tilde{h} = " + layerFormula(sheet, layer),
+               .from = sheet.panel().context,
+               .derive = layerDerivation(layer)});
+}
+
+Choices likeliestChoices(const std::vector<std::string>& labels, const Matrix& logits, const Matrix& probabilities,
+                         int chosen)
+{
+    constexpr int most = 5;
+    Choices choices{.chosen = chosen, .total = sizeOf(labels)};
+    for (int id = 0; id < choices.total; ++id)
+        choices.shown.push_back({id, labels[id], logits(0, id), probabilities(0, id)});
+    if (choices.total > most) {
+        std::stable_sort(choices.shown.begin(), choices.shown.end(),
+                         [](const Choice& a, const Choice& b) { return a.probability > b.probability; });
+        choices.shown.resize(most);
     }
     return choices;
 }
 
-Block& addPrediction(Sheet& sheet, const ShownChoices& prediction)
+Choices addVocabularyColumns(Sheet& sheet, const Affine<float>& output, std::vector<Choice> likeliest,
+                             const Choice& chosen)
 {
-    const int stage = sheet.addStage({"predict", prediction.sentence, {"probabilities", 0, prediction.chosen}});
-    const auto subscript = [](const Sheet& s, int col) { return textTex(s.block("logits").colLabels[col]); };
+    if (std::none_of(likeliest.begin(), likeliest.end(), [&](const Choice& c) { return c.id == chosen.id; }))
+        likeliest.push_back(chosen);
+    Matrix weights(output.inputs(), sizeOf(likeliest));
+    Matrix bias(1, weights.cols());
+    for (int i = 0; i < weights.cols(); ++i) {
+        for (int r = 0; r < weights.rows(); ++r)
+            weights(r, i) = output.weight(r, likeliest[i].id);
+        bias(0, i) = output.bias.empty() ? 0 : output.bias[likeliest[i].id];
+    }
+    sheet.addFixed("Wout", "W", "\\op{out}", weights);
+    if (!output.bias.empty())
+        sheet.addFixed("bout", "b", "\\op{out}", bias);
+    return {std::move(likeliest), chosen.id, output.outputs(), true};
+}
+
+void addPrediction(Sheet& sheet, const std::string& sentence, const LayerOperands& layer, const Choices& choices)
+{
+    const int count = sizeOf(choices.shown);
+    Matrix logits(1, count);
+    Matrix probabilities(1, count);
+    std::vector<std::string> labels;
+    std::vector<int> columns;
+    int chosen = 0;
+    for (int i = 0; i < count; ++i) {
+        const Choice& choice = choices.shown[i];
+        logits(0, i) = choice.logit;
+        probabilities(0, i) = choice.probability;
+        labels.push_back(choice.label);
+        columns.push_back(choices.ownColumns ? i : choice.id);
+        chosen = choice.id == choices.chosen ? i : chosen;
+    }
+
+    const int stage = sheet.addStage({StageKind::Predict, sentence, {"probabilities", 0, chosen}});
+    const auto deriveLogit = [layer, columns, labels](Working& working, int, int col) {
+        return Derivation{"o_{" + textTex(labels[col]) + "}", layerTerms(working, layer, 0, columns[col])};
+    };
     sheet.add({.id = "logits",
                .caption = "output score",
                .symbol = "o",
                .role = Role::Score,
                .lane = Lane::Foot,
                .style = Style::Number,
-               .numbers = prediction.logits,
+               .numbers = logits,
                .stage = stage,
-               .from = prediction.layer.inputs.front(),
-               .derive =
-                   [layer = prediction.layer, columns = prediction.columns, subscript](Working& working, int, int col) {
-                       return Derivation{"o_{" + subscript(working.sheet(), col) + "}",
-                                         layerTerms(working, layer, 0, columns[col])};
-                   },
-               .colLabels = prediction.labels});
+               .from = layer.inputs.front(),
+               .derive = deriveLogit,
+               .colLabels = labels});
 
-    const std::span<const double> shares = prediction.probabilities.values();
-    const int hidden = prediction.hiddenChoices;
-    const double hiddenShare =
-        hidden == 0 ? 0 : std::clamp(1 - std::accumulate(shares.begin(), shares.end(), 0.0), 0.0, 0.9999);
-    return sheet.add({.id = "probabilities",
-                      .caption = "probability",
-                      .symbol = "p",
-                      .role = Role::Weight,
-                      .lane = Lane::Foot,
-                      .style = Style::Bars,
-                      .numbers = prediction.probabilities,
-                      .stage = stage,
-                      .formula = "p = \\op{softmax}(" + layerFormula(sheet, prediction.layer) + ")",
-                      .from = "logits",
-                      .derive =
-                          [hidden, hiddenShare, subscript](Working& working, int, int col) {
-                              return Derivation{coloured(Role::Weight, "p_{" + subscript(working.sheet(), col) + "}"),
-                                                softmaxTerms(working, {"logits", 0, col},
-                                                             working.cells({"logits", 0, Cell::all}), 1, hidden,
-                                                             hiddenShare)};
-                          },
-                      .colLabels = prediction.labels,
-                      .chosen = prediction.chosen});
+    const int hidden = choices.total - count;
+    const double shownShare = std::accumulate(probabilities.values().begin(), probabilities.values().end(), 0.0);
+    const double hiddenShare = hidden == 0 ? 0 : std::clamp(1 - shownShare, 0.0, 0.9999);
+    const auto deriveProbability = [hidden, hiddenShare, labels](Working& working, int, int col) {
+        const std::vector<Cell> all = working.cells({"logits", 0, Cell::all});
+        return Derivation{coloured(Role::Weight, "p_{" + textTex(labels[col]) + "}"),
+                          softmaxTerms(working, all[col], all, 1, hidden, hiddenShare)};
+    };
+    sheet.add({.id = "probabilities",
+               .caption = "probability",
+               .symbol = "p",
+               .role = Role::Weight,
+               .lane = Lane::Foot,
+               .style = Style::Bars,
+               .numbers = probabilities,
+               .stage = stage,
+               .formula = "p = \\op{softmax}(" + layerFormula(sheet, layer) + ")",
+               .from = "logits",
+               .derive = deriveProbability,
+               .colLabels = labels,
+               .chosen = chosen});
+}
+
+void addWrittenWords(Sheet& sheet, const std::vector<std::string>& words, int t, const std::set<int>& forced)
+{
+    sheet.output.emplace();
+    for (int i = 0; i <= t; ++i)
+        sheet.output->push_back({words[i], i == t ? sizeOf(sheet.stages) - 1 : -1, forced.contains(i)});
 }
 
 } // namespace attnlab

@@ -1,6 +1,9 @@
 #pragma once
 
+#include "core/models/affine.h"
 #include "core/trace/sheet.h"
+
+#include <set>
 
 // The layers after attention, as blocks at the foot of a sheet.
 
@@ -14,27 +17,40 @@ struct LayerOperands {
     std::string activation; ///< such as "tanh"; empty for none
 };
 
-/// The layer's right side, such as "tanh([c; s] W_c)".
-std::string layerFormula(const Sheet& sheet, const LayerOperands& layer);
-/// Explains a cell of block `id` from the same row of the layer's inputs.
-std::function<Derivation(Working&, int, int)> layerDerivation(const std::string& id, const LayerOperands& layer);
+/// Explains a cell from the same row of the layer's inputs.
+std::function<Derivation(Working&, int, int)> layerDerivation(const LayerOperands& layer);
 
-/// The choices worth showing: all of up to five, in their own order; otherwise the five likeliest.
-std::vector<int> likeliestChoices(std::span<const double> probabilities);
+/// Adds the block "combined", h̃, to the latest stage.
+void addCombined(Sheet& sheet, const LayerOperands& layer, Matrix numbers);
 
-/// The shown choices of a softmax output layer.
-struct ShownChoices {
-    std::string sentence;
-    LayerOperands layer;
-    std::vector<int> columns; ///< each choice's column in the layer's weights and bias
-    std::vector<std::string> labels;
-    Matrix logits;        ///< one row
-    Matrix probabilities; ///< one row
-    int chosen = 0;
-    int hiddenChoices = 0;
+struct Choice {
+    int id = 0; ///< its column in the output layer
+    std::string label;
+    double logit = 0;
+    double probability = 0;
 };
 
-/// Adds the stage "predict" with the blocks "logits" and "probabilities", and returns the latter.
-Block& addPrediction(Sheet& sheet, const ShownChoices& prediction);
+/// What is shown of a softmax output layer.
+struct Choices {
+    std::vector<Choice> shown;
+    int chosen = 0; ///< an id
+    int total = 0;
+    bool ownColumns = false; ///< the sheet has only the shown choices' columns of the layer
+};
+
+/// All of up to five choices, in their own order; otherwise the five likeliest. Each matrix is one row.
+Choices likeliestChoices(const std::vector<std::string>& labels, const Matrix& logits, const Matrix& probabilities,
+                         int chosen);
+
+/// The `likeliest` of a large vocabulary, and the `chosen` one. Their columns of the output layer go on the sheet
+/// as "Wout" and, if there is a bias, "bout".
+Choices addVocabularyColumns(Sheet& sheet, const Affine<float>& output, std::vector<Choice> likeliest,
+                             const Choice& chosen);
+
+/// Adds the stage that predicts, with the blocks "logits" and "probabilities".
+void addPrediction(Sheet& sheet, const std::string& sentence, const LayerOperands& layer, const Choices& choices);
+
+/// The words up to step t, whose own the latest stage reveals.
+void addWrittenWords(Sheet& sheet, const std::vector<std::string>& words, int t, const std::set<int>& forced);
 
 } // namespace attnlab

@@ -12,7 +12,7 @@ namespace {
 
 std::string cellCaption(const Sheet& sheet, const Block& block, const Cell& cell)
 {
-    const auto& rowLabels = block.lane == Lane::Column ? sheet.keyLabels : block.rowLabels;
+    const auto& rowLabels = block.lane == Lane::Column ? sheet.panels[block.panel].keyLabels : block.rowLabels;
     std::string caption = block.caption;
     if (cell.row < sizeOf(rowLabels))
         caption += ", " + inQuotes(rowLabels[cell.row]);
@@ -60,12 +60,13 @@ Block& Sheet::add(Block block)
         const int computed = largest > 0 && largest < 0.05 ? std::max(decimals, 4) : decimals;
         block.decimals = block.input ? decimalsAsTyped(block.numbers, computed) : computed;
     }
+    block.panel = sizeOf(panels) - 1;
     return blocks.emplace_back(std::move(block));
 }
 
 Block& Sheet::addFixed(const std::string& id, const std::string& symbol, const std::string& index, Matrix numbers)
 {
-    return add({.id = id,
+    return add({.id = panel().id(id),
                 .caption = "trained parameter",
                 .symbol = symbol,
                 .index = index,
@@ -76,7 +77,7 @@ Block& Sheet::addFixed(const std::string& id, const std::string& symbol, const s
 Block& Sheet::addInput(const std::string& input, const std::string& symbol, const std::string& index, Matrix numbers,
                        Lane lane)
 {
-    return add({.id = input,
+    return add({.id = panel().id(input),
                 .caption = "parameter",
                 .symbol = symbol,
                 .index = index,
@@ -88,6 +89,10 @@ Block& Sheet::addInput(const std::string& input, const std::string& symbol, cons
 
 int Sheet::addStage(StageNote note)
 {
+    if (!comesNext(note.stage.kind))
+        throw std::logic_error("the plan does not go on with " + note.stage.name());
+    note.stage = plan[stages.size()];
+    note.panel = sizeOf(panels) - 1;
     stages.push_back(std::move(note));
     return sizeOf(stages) - 1;
 }
@@ -105,19 +110,13 @@ const Block& Sheet::block(const std::string& id) const
     throw std::out_of_range("the sheet has no block " + id);
 }
 
-std::vector<const Block*> Sheet::lane(Lane lane) const
+std::vector<const Block*> Sheet::lane(const Panel& of, Lane lane) const
 {
     std::vector<const Block*> result;
     for (const Block& block : blocks)
-        if (block.lane == lane)
+        if (&panels[block.panel] == &of && block.lane == lane)
             result.push_back(&block);
     return result;
-}
-
-int Sheet::stageIndex(const std::string& name) const
-{
-    const auto found = std::find_if(stages.begin(), stages.end(), [&](const auto& s) { return s.name == name; });
-    return found == stages.end() ? -1 : static_cast<int>(found - stages.begin());
 }
 
 bool Sheet::contains(const Cell& cell) const
@@ -140,9 +139,8 @@ Explanation Sheet::explain(const Cell& cell, int maxTerms) const
     if (!contains(cell))
         return {};
     const Block& subject = block(cell.block);
-    Working working(*this, maxTerms);
-    const Derivation derivation =
-        subject.derive ? subject.derive(working, cell.row, cell.col) : Derivation{subject.cellTex(cell.row, cell.col)};
+    Working working(*this, cell, maxTerms);
+    const Derivation derivation = subject.derive ? subject.derive(working, cell.row, cell.col) : working.ownCell();
     if (derivation.complete)
         return {cellCaption(*this, subject, cell), derivation.formula, {}, working.operands()};
     const bool exact = working.exact() && shownExactly(value(cell), subject.decimals);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/matrix.h"
+#include "core/trace/stage.h"
 
 #include <deque>
 #include <functional>
@@ -30,17 +31,6 @@ enum class Lane {
 };
 
 enum class Style { Cells, Number, Bars };
-
-/// Block names with a fixed meaning.
-namespace slot {
-constexpr const char* query = "query";
-constexpr const char* keys = "keys";
-constexpr const char* values = "values";
-constexpr const char* scores = "scores";
-constexpr const char* weights = "weights";
-constexpr const char* weighted = "weighted";
-constexpr const char* context = "context";
-} // namespace slot
 
 /// One number of a block or of a scene's input. `all` in place of an index takes the whole row or column.
 struct Cell {
@@ -83,6 +73,7 @@ struct Block {
     bool sparse = false; ///< as in Attended
     int decimals = 0;    ///< chosen by Sheet::add if left at 0
     int chosen = -1;     ///< the column that won
+    int panel = 0;       ///< set by Sheet::add
 
     std::optional<Cell> input; ///< the scene's input whose numbers these are, from that cell on
     std::function<void(Scene&, int row, int col, double value)> force; ///< overrides a computed number
@@ -99,11 +90,13 @@ struct Block {
 /// Whole matrices set out as an equation. Each item is a block's id, or else TeX such as "=".
 using Board = std::vector<std::string>;
 
+/// What a sheet says at one stage of its plan.
 struct StageNote {
-    std::string name;
+    Stage stage;
     std::string sentence;
-    Cell focus;  ///< the number explained until the user selects another
-    Board board; ///< shown in place of the lanes, if there is one
+    Cell focus;    ///< the number explained until the user selects another
+    Board board;   ///< shown in place of the lanes, if there is one
+    int panel = 0; ///< set by Sheet::addStage
 };
 
 /// A window of keys around a centre, perhaps with a Gaussian of σ = radius/2.
@@ -111,6 +104,29 @@ struct WindowNote {
     double centre = 0;
     int radius = 0;
     bool gaussian = false;
+    int stage = 0; ///< that reveals it
+};
+
+/// The stages of one attention or other operation, which share their lanes. A sheet has one or more in turn.
+struct Panel {
+    std::string prefix; ///< sets the ids of its blocks apart from those of other panels
+    std::string id(const std::string& name) const { return prefix + name; }
+
+    // The blocks that play the parts of attention, where the sheet has them.
+    std::string query = id("query");
+    std::string keys = id("keys");
+    std::string values = id("values");
+    std::string scores = id("scores");
+    std::string weights = id("weights");
+    std::string weighted = id("weighted");
+    std::string context = id("context");
+
+    std::vector<std::string> keyLabels; ///< of the rows of its columns
+    int key = -1;                       ///< the one in focus, whose score is opened; −1 if there is none
+    std::string contextIndex;           ///< the subscript of c
+    std::optional<WindowNote> window;
+    bool scoresAreAngles = false; ///< each score is a multiple of cos θ
+    bool scoresIgnoreLength = false;
 };
 
 /// Boxes on a grid and arrows between them: how a model is wired.
@@ -120,7 +136,7 @@ struct Diagram {
         double x = 0;
         double y = 0;
         Role role = Role::Plain;
-        std::vector<std::string> stages; ///< where this box is at work
+        std::vector<StageKind> stages; ///< where this box is at work
     };
     std::string title;
     std::vector<Node> nodes;
@@ -140,35 +156,42 @@ struct Explanation {
     std::vector<Cell> operands;
 };
 
+/// Trained models compute in float, and sheets hold double.
+inline Matrix widened(const FloatMatrix& numbers)
+{
+    return Matrix(numbers.span());
+}
+
 struct Sheet {
-    std::string title;
-    std::string opening; ///< the sentence before any stage
-    std::vector<StageNote> stages;
-    std::vector<std::string> keyLabels;
-    int key = 0; ///< the key in focus, whose score is opened; −1 if there are no keys
+    StagePlan plan;
     int decimals = 2;
-    std::string contextIndex; ///< the subscript of c
+    std::string title;
+    std::string opening;           ///< the sentence before any stage
+    std::vector<StageNote> stages; ///< one for each stage of the plan
+    std::deque<Panel> panels = std::deque<Panel>(1);
     std::deque<Block> blocks;
     std::optional<std::vector<OutputWord>> output;
-    std::optional<WindowNote> window;
     std::optional<Diagram> diagram;
-    bool scoresAreAngles = false; ///< each score is a multiple of cos θ
-    bool scoresIgnoreLength = false;
 
+    /// The latest, which the blocks and stages that are added join.
+    Panel& panel() { return panels.back(); }
     Block& add(Block block);
     /// Adds a number that the user cannot change, as an operand.
     Block& addFixed(const std::string& id, const std::string& symbol, const std::string& index, Matrix numbers);
     /// Adds one of the scene's inputs as an operand, or on `lane`.
     Block& addInput(const std::string& input, const std::string& symbol, const std::string& index, Matrix numbers,
                     Lane lane = Lane::None);
+    /// Whether the plan's first stage without a note is of this kind.
+    bool comesNext(StageKind kind) const { return stages.size() < plan.size() && plan[stages.size()].kind == kind; }
+    /// Returns its index. It must come next.
     int addStage(StageNote note);
 
     const Block* find(const std::string& id) const;
     const Block& block(const std::string& id) const;
     Block& block(const std::string& id) { return const_cast<Block&>(std::as_const(*this).block(id)); }
-    std::vector<const Block*> lane(Lane lane) const;
-    /// −1 if there is no such stage.
-    int stageIndex(const std::string& name) const;
+    /// The first panel before any stage.
+    const Panel& panelAt(int stage) const { return panels[stage < 0 ? 0 : stages[stage].panel]; }
+    std::vector<const Block*> lane(const Panel& of, Lane lane) const;
     bool contains(const Cell& cell) const;
     double value(const Cell& cell) const { return block(cell.block).numbers(cell.row, cell.col); }
 

@@ -1,18 +1,39 @@
 #include "core/trace/trace.h"
 
+#include "core/base/error.h"
 #include "core/base/names.h"
 
 namespace attnlab {
 
-int Step::stageIndex(const std::string& name) const
+int Step::stageIndex(const Stage& stage) const
 {
-    const auto found = std::find(stages.begin(), stages.end(), name);
+    const auto found = std::find(stages.begin(), stages.end(), stage);
     return found == stages.end() ? -1 : static_cast<int>(found - stages.begin());
 }
 
-int Step::weightStage() const
+int Step::stageIndex(StageKind kind) const
 {
-    return std::max(stageIndex("normalize"), stageIndex(givenWeightsStage));
+    const auto found = std::find_if(stages.begin(), stages.end(), [&](const Stage& s) { return s.kind == kind; });
+    return found == stages.end() ? -1 : static_cast<int>(found - stages.begin());
+}
+
+int Step::stageNamed(const std::string& name) const
+{
+    const auto found = std::find_if(stages.begin(), stages.end(), [&](const Stage& s) { return s.name() == name; });
+    return found == stages.end() ? -1 : static_cast<int>(found - stages.begin());
+}
+
+int Step::stageIndex(StageKind kind, int site) const
+{
+    for (int i = 0; i < sizeOf(stages) && involves(site); ++i)
+        if (stages[i].kind == kind && stages[i].concerns(site))
+            return i;
+    return -1;
+}
+
+int Step::weightStage(int site) const
+{
+    return std::max(stageIndex(StageKind::Normalize, site), stageIndex(StageKind::GivenWeights, site));
 }
 
 Sheet Trace::sheet(SheetRequest request) const
@@ -23,7 +44,9 @@ Sheet Trace::sheet(SheetRequest request) const
     request.step = std::clamp(request.step, 0, sizeOf(steps) - 1);
     const Step& step = steps[request.step];
     request.site = std::clamp(request.site, step.firstSite, step.firstSite + std::max(step.siteCount - 1, 0));
-    return walks[request.walk].makeSheet(*this, request);
+    Sheet sheet{step.stages, request.decimals};
+    walks[request.walk].fillSheet(sheet, *this, request);
+    return sheet;
 }
 
 int Trace::siteIndex(const std::string& name) const
@@ -67,14 +90,15 @@ Playhead playheadAt(const Walk& walk, int position)
 
 std::vector<RowProgress> rowProgress(const Trace& trace, const Walk& walk, int site, Playhead playhead)
 {
-    std::vector<RowProgress> rows(trace.sites[site].numbers.weights.rows());
+    std::vector<RowProgress> rows(trace.sites[site].numbers.rows());
     for (int i = 0; i < sizeOf(walk.steps); ++i) {
         const Step& step = walk.steps[i];
-        if (!step.involves(site) || step.weightStage() < 0)
+        const int weighted = step.weightStage(site);
+        if (weighted < 0)
             continue;
         const auto reached = [&](int stage) { return Playhead{i, stage} <= playhead; };
-        const RowProgress progress{reached(step.stageIndex("score")), reached(step.weightStage() - 1),
-                                   reached(step.weightStage()), step.labelStage < 0 || reached(step.labelStage)};
+        const RowProgress progress{reached(step.stageIndex(StageKind::Score, site)), reached(weighted - 1),
+                                   reached(weighted), step.labelStage < 0 || reached(step.labelStage)};
         if (step.row == Cell::all)
             std::fill(rows.begin(), rows.end(), progress);
         else

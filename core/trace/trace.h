@@ -1,7 +1,10 @@
 #pragma once
 
-#include "core/attention/attention.h"
+#include "core/base/error.h"
 #include "core/trace/sheet.h"
+#include "core/trace/site_numbers.h"
+
+#include <set>
 
 namespace attnlab {
 
@@ -21,15 +24,12 @@ struct Site {
     std::string title;
     SiteAxis queries;
     SiteAxis keys;
-    Attended<double> numbers;
+    SiteNumbers numbers;
     std::set<int> forcedRows; ///< the user chose this row's word or weights
     std::string part;         ///< in a transformer: "encoder", "decoder" or "cross"
     int layer = 0;            ///< from 0
     int head = 0;             ///< from 0
     bool switchedOff = false; ///< the numbers are computed, but the next layer gets zeros in place of the context
-
-    /// False for imported weights, which have no context either.
-    bool hasScores() const { return numbers.scores.rows() == numbers.weights.rows(); }
 };
 
 /// The numbers at the two ends of the colour map for weights.
@@ -42,24 +42,26 @@ struct WeightScale {
     bool operator==(const WeightScale&) const = default;
 };
 
-/// The only stage of a step whose weights were not computed here.
-constexpr const char* givenWeightsStage = "weights";
-
 struct Step {
     static constexpr int noRow = -2;
 
     std::string label;
-    std::vector<std::string> stages;
+    StagePlan stages;
     int row = 0;       ///< the query that it attends with; Cell::all for every query at once, or noRow
     int firstSite = 0; ///< it happens in these sites side by side, as in several heads
     int siteCount = 1;
     int labelStage = -1;               ///< the stage that reveals the label
     int number = std::max(row + 1, 0); ///< as the user counts it; 0 for a step that only prepares or concludes
 
-    /// −1 if there is no such stage.
-    int stageIndex(const std::string& name) const;
-    /// The stage that reveals the weights, whether it normalizes or is given them; −1 if there is none.
-    int weightStage() const;
+    /// The first stage that is this one, or of this kind; −1 if there is none.
+    int stageIndex(const Stage& stage) const;
+    int stageIndex(StageKind kind) const;
+    /// The same by the name that a file or a flag gives.
+    int stageNamed(const std::string& name) const;
+    /// The first of this kind among those that concern one site.
+    int stageIndex(StageKind kind, int site) const;
+    /// The stage that reveals a site's weights, whether it normalizes or is given them; −1 if there is none.
+    int weightStage(int site) const;
     bool involves(int site) const { return site >= firstSite && site < firstSite + siteCount; }
 };
 
@@ -83,7 +85,8 @@ struct SheetRequest {
 struct Walk {
     std::string name;
     std::vector<Step> steps;
-    std::function<Sheet(const Trace&, const SheetRequest&)> makeSheet;
+    /// The sheet comes with its plan and its decimals.
+    std::function<void(Sheet&, const Trace&, const SheetRequest&)> fillSheet;
 };
 
 /// One candidate of a beam search, after one more piece.

@@ -69,10 +69,10 @@ std::string softmaxTerms(Working& working, const Cell& own, const std::vector<Ce
                        above, below);
 }
 
-WeightWorking::WeightWorking(const AttentionOptions& options, const Attended<double>& numbers, int row)
+WeightWorking::WeightWorking(const AttentionOptions& options, const SiteNumbers& numbers, int row)
     : m_normalizer(options.normalizer), m_mask(options.mask), m_window(options.window), m_row(row),
-      m_blocked(numbers.blocked.middleRows(row, 1)),
-      m_previous(row > 0 ? numbers.weights.middleRows(row - 1, 1) : Matrix(1, numbers.weights.cols())),
+      m_blocked(numbers.blockedRows(row, 1)),
+      m_previous(row > 0 ? numbers.weights(row - 1, 1) : Matrix(1, numbers.cols())),
       m_centre(numbers.centres.empty() ? 0 : numbers.centres[row])
 {
     if (row == 0 && !m_previous.empty())
@@ -193,8 +193,9 @@ Derivation WeightWorking::monotonic(Working& working, const std::vector<Cell>& s
         stop = m_blocked(0, j) != 0 ? 0 : 1 / (1 + std::exp(-working.sheet().value(scores[j])));
     }
     const std::string own = working.number(scores[key]);
-    const std::string previous = working.sheet().find("previous") != nullptr ? working.number({"previous", key})
-                                                                             : working.constant(m_previous(0, key));
+    const Cell before{working.panel().id("previous"), key};
+    const std::string previous =
+        working.sheet().contains(before) ? working.number(before) : working.constant(m_previous(0, key));
     if (key == 0)
         return {"\\op{sigmoid}(e_1)\\,α_{\\op{prev},1}", fmt::format("\\op{{sigmoid}}({}) × {}", own, previous)};
     return {fmt::format("\\op{{sigmoid}}(e_{{{0}}})\\,((1 − p_{{{1}}})\\,r_{{{1}}} + α_{{\\op{{prev}},{0}}})", key + 1,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/attention/attention.h"
+#include "core/trace/site_numbers.h"
 #include "core/trace/working.h"
 
 namespace attnlab {
@@ -15,7 +16,7 @@ std::string softmaxTerms(Working& working, const Cell& own, const std::vector<Ce
 /// How one row's weights are written down, for each normalizer.
 class WeightWorking {
 public:
-    WeightWorking(const AttentionOptions& options, const Attended<double>& numbers, int row);
+    WeightWorking(const AttentionOptions& options, const SiteNumbers& numbers, int row);
 
     std::string sentence() const;
     std::string heading() const;

@@ -104,6 +104,24 @@ std::string Working::sum(int count, const std::function<double(int)>& size, cons
     return terms.empty() ? "0" : fmt::format("{}", fmt::join(terms, " + "));
 }
 
+Derivation Working::copyOf(const Cell& original)
+{
+    uses(original);
+    return {ownTex() + " = " + cellTex(original)};
+}
+
+std::string Working::total(const Cell& line)
+{
+    const std::vector<Cell> terms = cells(line);
+    const auto size = [&](int i) { return std::isnan(m_sheet.value(terms[i])) ? HUGE_VAL : m_sheet.value(terms[i]); };
+    return sum(sizeOf(terms), size, [&](int i) { return factor(terms[i]); });
+}
+
+std::string Working::rowProducts(const Cell& left, const Cell& right)
+{
+    return products(cells({left.block, left.row, Cell::all}), cells({right.block, right.row, Cell::all}));
+}
+
 std::string Working::products(const std::vector<Cell>& left, const std::vector<Cell>& right)
 {
     std::vector<double> sizes;

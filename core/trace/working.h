@@ -18,10 +18,20 @@ std::string numberTex(const std::string& text);
 /// Writes out the right side of a formula with real numbers, noting which cells it used and whether it rounded.
 class Working {
 public:
-    Working(const Sheet& sheet, int maxTerms) : m_sheet(sheet), m_maxTerms(maxTerms) {}
+    /// `own` is the number that is being explained.
+    Working(const Sheet& sheet, Cell own, int maxTerms) : m_sheet(sheet), m_own(std::move(own)), m_maxTerms(maxTerms) {}
 
     const Sheet& sheet() const { return m_sheet; }
+    const Panel& panel() const { return m_sheet.panels[m_sheet.block(m_own.block).panel]; }
     int maxTerms() const { return m_maxTerms; }
+
+    /// A cell's symbol with its subscripts.
+    std::string cellTex(const Cell& cell) const { return m_sheet.block(cell.block).cellTex(cell.row, cell.col); }
+    std::string ownTex() const { return cellTex(m_own); }
+    /// A derivation whose formula is only the number's own symbol.
+    Derivation ownCell(std::string substituted = {}) const { return {ownTex(), std::move(substituted)}; }
+    /// One that points at the cell that the number is a copy of.
+    Derivation copyOf(const Cell& original);
     /// The cells of a row or column, given with Cell::all.
     std::vector<Cell> cells(const Cell& line) const;
 
@@ -37,8 +47,12 @@ public:
     /// `hidden` counts further terms that are not at hand.
     std::string sum(int count, const std::function<double(int)>& size, const std::function<std::string(int)>& term,
                     int hidden = 0) const;
+    /// The sum of a row or column.
+    std::string total(const Cell& line);
     /// Σ left_i × right_i
     std::string products(const std::vector<Cell>& left, const std::vector<Cell>& right);
+    /// The same for the whole rows of two cells.
+    std::string rowProducts(const Cell& left, const Cell& right);
     /// Element `col` of [x₁; x₂; …]·W + b. The sheet need not have the bias.
     std::string affine(const std::vector<Cell>& rows, const std::string& weights, const std::string& bias, int col);
 
@@ -47,6 +61,7 @@ public:
 
 private:
     const Sheet& m_sheet;
+    Cell m_own;
     int m_maxTerms;
     bool m_exact = true;
     std::vector<Cell> m_operands;

@@ -42,8 +42,8 @@ TEST(ToyDecoder, OneThatNeverStopsEndsAtItsLimitAndRunsPastItsMask)
     const Trace trace = evaluate(scene);
     EXPECT_EQ(outputOf(scene), "le le le");
     EXPECT_THAT(trace.notice, testing::HasSubstr("limit of 3 steps"));
-    EXPECT_EQ(trace.sites[0].numbers.weights(0, 0), 0);
-    EXPECT_GT(trace.sites[0].numbers.weights(1, 0), 0);
+    EXPECT_EQ(trace.sites[0].numbers.weight(0, 0), 0);
+    EXPECT_GT(trace.sites[0].numbers.weight(1, 0), 0);
 }
 
 TEST(ToyDecoder, AWordWithoutAStateIsNamed)

@@ -74,7 +74,8 @@ TEST(Comparison, NamesWhatDiffersAndKeepsBothInStep)
     Scene scene = pinned;
     togglePadding(scene, 1);
     const auto trace = std::make_shared<const Trace>(evaluate(scene));
-    const Comparison pair = compare({std::make_shared<const Scene>(pinned)}, scene, trace);
+    const Comparison pair =
+        comparing({std::make_shared<const Scene>(pinned)}, std::make_shared<const Scene>(scene), trace).finish();
     EXPECT_EQ(pair.variants[0].name, "A: no mask");
     EXPECT_EQ(pair.variants[1].name, "B: 1 word blocked");
     const Trace& a = *pair.variants[0].trace;
@@ -82,7 +83,8 @@ TEST(Comparison, NamesWhatDiffersAndKeepsBothInStep)
     // B has a mask stage before normalize, and one step fewer.
     EXPECT_EQ(matchingPlayhead(trace->walks[0], {1, 2}, a.walks[0]), (Playhead{1, 1}));
     EXPECT_EQ(matchingPlayhead(trace->walks[0], {2, 6}, a.walks[0]), (Playhead{3, 5}));
-    EXPECT_EQ(compare({.allScores = true}, scene, trace).variants.size(), scoreFunctions().size());
+    EXPECT_EQ(comparing({.allScores = true}, std::make_shared<const Scene>(scene), trace).finish().variants.size(),
+              scoreFunctions().size());
 }
 
 TEST(Exercises, AreSmallIntegersAllDifferentAndRepeatable)

@@ -1,5 +1,6 @@
 #include "core/models/model_library.h"
 #include "core/trace/head_measures.h"
+#include "tests/support/hand_calculator.h"
 #include "tests/support/scenes.h"
 
 #include <numeric>
@@ -30,11 +31,10 @@ void expectSheetsToFollowTheSteps(const Trace& trace)
 {
     for (int i = 0; const Step& step : trace.walks.at(0).steps) {
         for (const int site : {step.firstSite, step.firstSite + step.siteCount - 1}) {
-            const Sheet sheet = trace.sheet({.step = i, .site = site});
-            std::vector<std::string> stages(sheet.stages.size());
-            std::transform(sheet.stages.begin(), sheet.stages.end(), stages.begin(), std::mem_fn(&StageNote::name));
-            EXPECT_EQ(stages, step.stages);
-            EXPECT_LT(step.row, trace.sites.at(site).numbers.weights.rows());
+            const Sheet sheet = trace.sheet({.step = i, .site = site, .decimals = 4});
+            EXPECT_EQ(sheet.stages.size(), step.stages.size());
+            EXPECT_GT(checkArithmetic(sheet), 0);
+            EXPECT_LT(step.row, trace.sites.at(site).numbers.rows());
             for (const Block& block : sheet.blocks) {
                 EXPECT_FALSE(block.input) << block.id;
                 EXPECT_NE(sheet.explain({block.id, 0, 0}).formula, "") << block.id;
@@ -44,7 +44,7 @@ void expectSheetsToFollowTheSteps(const Trace& trace)
     }
 }
 
-TEST(PretrainedScene, SheetsHaveTheStagesOfTheirStepsAndExplainEveryBlock)
+TEST(PretrainedScene, SheetsExplainEveryBlockAndCanBeCheckedByHand)
 {
     for (const char* family : {"t5", "gpt2", "bert"})
         for (const bool merged : {false, true}) {
@@ -76,9 +76,9 @@ TEST(PretrainedScene, AScoreIsTheShownQueryTimesTheKeyPlusThePositionBias)
 {
     const Trace trace = evaluate(tinyScene("t5"));
     const Sheet sheet = trace.sheet({.step = 3, .site = 3});
-    const auto query = sheet.block(slot::query).numbers.row(0);
-    const auto key = sheet.block(slot::keys).numbers.row(1);
-    EXPECT_NEAR(sheet.value({slot::scores, 1}),
+    const auto query = sheet.block("query").numbers.row(0);
+    const auto key = sheet.block("keys").numbers.row(1);
+    EXPECT_NEAR(sheet.value({"scores", 1}),
                 std::inner_product(query.begin(), query.end(), key.begin(), sheet.value({"biasRow", 0, 1})), 1e-12);
     EXPECT_THAT(sheet.explain({"biasRow", 0, 1}).formula, HasSubstr("2 back"));
 }
@@ -89,8 +89,8 @@ TEST(PretrainedScene, ChoosingAnotherWordDecodesOnFromIt)
         Scene scene = tinyScene(family);
         const Trace before = evaluate(scene);
         const std::vector<Step>& steps = before.walks[0].steps;
-        const auto first =
-            std::find_if(steps.begin(), steps.end(), [](const Step& s) { return s.stageIndex("predict") >= 0; });
+        const auto first = std::find_if(steps.begin(), steps.end(),
+                                        [](const Step& s) { return s.stageIndex(StageKind::Predict) >= 0; });
         const SheetRequest second{.step = static_cast<int>(first - steps.begin()) + 1};
         before.sheet(second).block("probabilities").choose(scene, 3);
         const Trace after = evaluate(parseScene(sceneText(scene)));
@@ -121,7 +121,7 @@ TEST(PretrainedScene, AHeadCopiedToAToySceneGivesTheSameWeights)
         for (const Site& site : evaluate(tinyScene(family)).sites) {
             const Scene toy = afterSiteAction(tinyScene(family), site.name, "Copy this head to a toy scene");
             EXPECT_EQ(toy.model, "vectors");
-            EXPECT_TRUE(near(weightsOf(toy), site.numbers.weights, 1e-12)) << site.name;
+            EXPECT_TRUE(near(weightsOf(toy), site.numbers.weights(), 1e-6)) << site.name; // double against float
         }
 }
 
@@ -139,37 +139,41 @@ TEST(PretrainedScene, MergingSumsAWordsColumnsAndAveragesItsRows)
     for (int r = 0; r < pieces.rows(); ++r)
         for (int c = 0; c < pieces.cols(); ++c)
             within += words[r] == 2 && words[c] == 2 ? pieces(r, c) : 0;
-    EXPECT_NEAR(site.numbers.weights(2, 2), within / count, 1e-12);
+    EXPECT_NEAR(site.numbers.weight(2, 2), within / count, 1e-7); // kept in float
 }
 
 TEST(PretrainedScene, OffersOnlyWhatApplies)
 {
-    const SceneModel& model = sceneModel("trained");
+    const SceneKind model = "trained";
     const auto keysFor = [&](const char* family) {
         std::vector<std::string> keys;
-        for (const SettingSpec& spec : model.activeSettings(tinyScene(family), {}))
+        for (const SettingSpec& spec : model->activeSettings(tinyScene(family), {}))
             keys.push_back(spec.key);
         return keys;
     };
     EXPECT_THAT(keysFor("gpt2"), ElementsAre("weights", "text", "max_steps", "heads_off", "merge_words"));
     EXPECT_THAT(keysFor("bert"), ElementsAre("weights", "text", "heads_off", "merge_words"));
-    EXPECT_TRUE(model.scoreChoices(tinyScene("t5"), {}).empty());
-    const SettingChoice absent = model.settingChoices("weights", {}).at(0);
+    EXPECT_TRUE(model->scoreChoices(tinyScene("t5"), {}).empty());
+    const SettingChoice absent = model->settingChoices("weights", {}).at(0);
     EXPECT_THAT(absent.obstacle, HasSubstr("is not on this machine"));
     EXPECT_THAT(absent.command, testing::StartsWith("hf download " + absent.value));
 }
 
 TEST(HeadMeasures, LeaveOutRowsWithOneKeyAndHeadsThatAreOff)
 {
-    const Site site{.numbers = {.blocked = {{0, 1, 1}, {0, 0, 1}, {0, 0, 0}},
-                                .weights = {{1, 0, 0}, {0.4, 0.6, 0}, {0.1, 0.8, 0.1}}},
-                    .part = "decoder"};
+    const auto siteWith = [](double weight) {
+        Site site{.numbers =
+                      SiteNumbers(std::make_shared<const Matrix>(Matrix{{1, 0, 0}, {weight, 0.6, 0}, {0.1, 0.8, 0.1}})),
+                  .part = "decoder"};
+        site.numbers.flags = sharedFlags({{0, 1, 1}, {0, 0, 1}, {0, 0, 0}});
+        return site;
+    };
+    const Site site = siteWith(0.4);
     EXPECT_DOUBLE_EQ(headMeasures(site).previousWord, 0.6);
     EXPECT_DOUBLE_EQ(headMeasures(site).firstToken, 0.25);
     EXPECT_DOUBLE_EQ(headMeasures(site).sharpness, 0.7);
 
-    Trace trace{.sites = {site, site, site, site}};
-    trace.sites[1].numbers.weights(1, 0) = 0.8;
+    Trace trace{.sites = {site, siteWith(0.8), site, site}};
     trace.sites[2].switchedOff = true;
     trace.sites[3].layer = 1;
     EXPECT_DOUBLE_EQ(meanOverHeads(trace, "decoder", 0)(1, 0), 0.6);

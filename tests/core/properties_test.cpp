@@ -51,9 +51,9 @@ TEST(Properties, PermutingTheKeysLeavesTheContext)
 {
     EXPECT_TRUE(holdsForAnyScene([](Scene scene, Random& random) {
         togglePadding(scene, 0);
-        const Matrix before = evaluate(scene).sites[0].numbers.context;
+        const Matrix before = evaluate(scene).sites[0].numbers.derived()->contexts;
         shuffleAxis(scene, axis::keys, random.below(1000));
-        return static_cast<bool>(near(evaluate(scene).sites[0].numbers.context, before, 1e-10));
+        return static_cast<bool>(near(evaluate(scene).sites[0].numbers.derived()->contexts, before, 1e-10));
     }));
 }
 

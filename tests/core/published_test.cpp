@@ -16,11 +16,11 @@ TEST_P(Published, GivesTheNumbersThatItsSourcePrinted)
     const auto expected =
         nlohmann::json::parse(readText(sourcePath("tests/fixtures/published/" + GetParam() + ".expect.json")));
     const Trace trace = evaluate(example(GetParam()));
-    const Attended<double>& numbers = trace.sites.at(0).numbers;
+    const SiteNumbers& numbers = trace.sites.at(0).numbers;
     int compared = 0;
-    for (const auto& [name, actual] : std::map<std::string, Matrix>{{"scores", numbers.scores},
-                                                                    {"weights", numbers.weights},
-                                                                    {"context", numbers.context},
+    for (const auto& [name, actual] : std::map<std::string, Matrix>{{"scores", numbers.derived()->scores},
+                                                                    {"weights", numbers.weights()},
+                                                                    {"context", numbers.derived()->contexts},
                                                                     {"output", trace.result.value_or(Matrix())}}) {
         const auto rows = expected.value(name, std::vector<std::vector<double>>());
         for (int r = 0; r < sizeOf(rows); ++r, ++compared) {

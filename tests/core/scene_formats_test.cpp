@@ -48,12 +48,12 @@ TEST(SceneFile, ABrokenOneNamesThePlaceAndTheCause)
     EXPECT_THAT(refusal([] { readScene(sourcePath("LICENSE")); }), HasSubstr("LICENSE: not valid JSON"));
 }
 
-TEST(SceneFile, SizesThatMultiplyPastTheLimitAreRefusedUncomputed)
+TEST(SceneFile, TheLargestSizesAreAcceptedAndLargerOnesRefusedUncomputed)
 {
     Scene scene{.model = "self-attention", .inputs = {{"inputs", {{}, Matrix(2048, 1)}}}, .settings = {{"heads", 64}}};
     for (const char* key : {"Wq", "Wk", "Wv"})
         scene.put(key, Matrix(1, 64));
-    EXPECT_THAT(refusal([&] { parseScene(sceneText(scene)); }), HasSubstr("limit of 4 GB"));
+    EXPECT_EQ(parseScene(sceneText(scene)), scene);
     scene = example("black-cat");
     scene.settings["max_steps"] = 2049;
     EXPECT_THAT(refusal([&] { parseScene(sceneText(scene)); }), HasSubstr("limit of 2048"));
@@ -77,7 +77,7 @@ TEST(SceneFile, TypedShorthandsGiveTheSameScene)
 TEST(SceneFile, AnEmptyTableTakesTheWidthOfTheOthers)
 {
     const Trace trace = evaluate(parseScene(vectorsFile(R"({"rows": []})")));
-    EXPECT_EQ(trace.sites[0].numbers.context, Matrix(1, 2));
+    EXPECT_EQ(trace.sites[0].numbers.derived()->contexts, Matrix(1, 2));
 }
 
 TEST(NumberBlock, ReadsWhatPeopleCopy)
@@ -124,7 +124,7 @@ TEST(TraceOutput, JsonHasNullForBlockedScoresAndFullPrecision)
     const Trace trace = evaluate(example("keras-causal"));
     const auto site = nlohmann::json::parse(traceJson(trace, matchingSites(trace, "att*")))["sites"].at(0);
     EXPECT_TRUE(site["scores"][0][1].is_null());
-    EXPECT_EQ(site["weights"][1][0].get<double>(), trace.sites[0].numbers.weights(1, 0));
+    EXPECT_EQ(site["weights"][1][0].get<double>(), trace.sites[0].numbers.weight(1, 0));
     EXPECT_THAT(refusal([&] { matchingSites(trace, "head-*"); }), HasSubstr("attention"));
 }
 

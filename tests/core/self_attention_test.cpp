@@ -72,7 +72,8 @@ TEST(SelfAttention, CrossAttentionTakesKeysAndValuesFromTheMemory)
     // "le" asks with (2, 0), so its scores are 2·m₁/√2.
     const Trace trace = evaluate(example("cross-attention"));
     const double root = std::sqrt(2.0);
-    EXPECT_TRUE(near(trace.sites.at(0).numbers.scores.middleRows(0, 1), Matrix{{2 * root, -root, -root, 0}}, 1e-14));
+    EXPECT_TRUE(
+        near(trace.sites.at(0).numbers.derived()->scores.middleRows(0, 1), Matrix{{2 * root, -root, -root, 0}}, 1e-14));
     EXPECT_THAT(trace.sites[0].keys.labels, testing::ElementsAre("the", "black", "cat", "."));
 }
 

@@ -1,132 +1,10 @@
-#include "core/base/number_text.h"
+#include "core/trace/attended_site.h"
+#include "core/trace/attention_sheet.h"
+#include "tests/support/hand_calculator.h"
 #include "tests/support/scenes.h"
-
-#include <regex>
 
 namespace attnlab::test {
 namespace {
-
-/// Works out the arithmetic line as a student would, from the digits that it shows.
-class HandCalculator {
-public:
-    explicit HandCalculator(std::string tex) : m_text(std::move(tex))
-    {
-        for (const auto& [pattern, plain] :
-             {std::pair(R"(\\(plain|query|key|value|score|weight|context|parameter|op)(?=\{))", ""),
-              {"\\{×\\}", "*"},
-              {"×", "*"},
-              {"−", "-"},
-              {R"(\\,)", "*"},
-              {" ", ""},
-              {R"(\{(exp|tanh|max|min|sigmoid|sin|cos)\})", "$1"}})
-            m_text = std::regex_replace(m_text, std::regex(pattern), plain);
-    }
-
-    double sum()
-    {
-        double value = product();
-        for (;;) {
-            if (take("+"))
-                value += product();
-            else if (take("-"))
-                value -= product();
-            else
-                return value;
-        }
-    }
-
-private:
-    bool take(const std::string& token)
-    {
-        const bool found = m_text.compare(m_at, token.size(), token) == 0;
-        m_at += found ? token.size() : 0;
-        return found;
-    }
-
-    double product()
-    {
-        double value = power();
-        for (;;) {
-            if (take("*"))
-                value *= power();
-            else if (take("/"))
-                value /= power();
-            else
-                return value;
-        }
-    }
-
-    double power()
-    {
-        const double base = atom();
-        return take("^") ? std::pow(base, atom()) : base;
-    }
-
-    double atom()
-    {
-        if (take("-"))
-            return -power();
-        if (take("(") || take("{")) {
-            const double value = sum();
-            ++m_at;
-            return value;
-        }
-        for (const bool largest : {true, false})
-            if (take(largest ? "max(" : "min(")) {
-                const double first = sum();
-                take(",");
-                const double second = sum();
-                ++m_at;
-                return largest ? std::max(first, second) : std::min(first, second);
-            }
-        if (take("\\frac")) {
-            const double above = atom();
-            return above / atom();
-        }
-        if (take("\\sqrt"))
-            return std::sqrt(atom());
-        if (take("exp"))
-            return std::exp(atom());
-        if (take("sin"))
-            return std::sin(atom());
-        if (take("cos"))
-            return std::cos(atom());
-        if (take("tanh"))
-            return std::tanh(atom());
-        if (take("sigmoid"))
-            return 1 / (1 + std::exp(-atom()));
-        std::size_t length = 0;
-        const double value = std::stod(m_text.substr(m_at), &length);
-        m_at += length;
-        return value;
-    }
-
-    std::string m_text;
-    std::size_t m_at = 0;
-};
-
-/// Every form on every arithmetic line must give the number that it explains. Returns how many were worked out.
-int checkArithmetic(const Sheet& sheet)
-{
-    static const std::regex relation("= |≈ ");
-    int checked = 0;
-    for (const Block& block : sheet.blocks)
-        for (int i = 0; i < sizeOf(block.numbers.values()) && block.derive; i += 1 + i / 2) {
-            const Cell cell{block.id, i / block.numbers.cols(), i % block.numbers.cols()};
-            const Explanation explanation = sheet.explain(cell, 1000);
-            const std::string& worked = explanation.worked;
-            for (const Cell& operand : explanation.operands)
-                EXPECT_TRUE(sheet.contains(operand)) << operand.block;
-            for (std::sregex_token_iterator form(worked.begin(), worked.end(), relation, -1), end; form != end; ++form)
-                if (form->length() > 0 && form->str().find("\\text") == std::string::npos) {
-                    EXPECT_NEAR(HandCalculator(form->str()).sum(), sheet.value(cell),
-                                2e-3 * (1 + std::abs(sheet.value(cell))))
-                        << block.id << ": " << worked;
-                    ++checked;
-                }
-        }
-    return checked;
-}
 
 void checkWalks(const Scene& scene)
 {
@@ -137,8 +15,6 @@ void checkWalks(const Scene& scene)
         for (const int step : std::set{0, std::min(1, sizeOf(steps) - 1), sizeOf(steps) - 1}) {
             const Sheet sheet = trace.sheet({.walk = walk, .step = step, .site = 1, .decimals = 4});
             ASSERT_EQ(sheet.stages.size(), steps[step].stages.size());
-            for (int stage = 0; stage < sizeOf(sheet.stages); ++stage)
-                EXPECT_EQ(sheet.stages[stage].name, steps[step].stages[stage]);
             checked += checkArithmetic(sheet);
         }
     }
@@ -174,12 +50,81 @@ TEST(Arithmetic, CanBeCheckedByHandForEveryScoreNormalizerAndWindow)
 TEST(Arithmetic, WritesEqualsOnlyWhenNothingWasRounded)
 {
     const Sheet sheet = evaluate(example("black-cat")).sheet({.step = 1});
-    EXPECT_EQ(sheet.explain({slot::scores, 2}).worked,
+    EXPECT_EQ(sheet.explain({"scores", 2}).worked,
               "= (\\query{−1.0}) × (\\key{−2.0}) + \\query{0.2} × (\\key{−0.5}) = \\score{1.90}");
-    EXPECT_THAT(sheet.explain({slot::context}).worked,
+    EXPECT_THAT(sheet.explain({"context"}).worked,
                 testing::AllOf(testing::StartsWith("≈"), testing::EndsWith("≈ \\context{−1.45}")));
-    EXPECT_THAT(sheet.explain({slot::context}, 2).worked,
+    EXPECT_THAT(sheet.explain({"context"}, 2).worked,
                 testing::HasSubstr("\\weight{0.69} × (\\key{−2.0}) + \\text{3 smaller terms}"));
+}
+
+/// The second attention asks with the first one's context, as cross-attention does in a decoder's block.
+TEST(Sheet, HoldsSeveralAttentionsInOneStep)
+{
+    const auto options = std::make_shared<const AttentionOptions>();
+    const Matrix query{{1, 0}};
+    const std::array<Matrix, 2> keys{Matrix{{std::log(3), 0}, {0, 4}}, Matrix{{0, 1}, {0, 2}, {0, 3}}};
+    Trace trace;
+    Step step{.siteCount = 2};
+    Matrix asking = query;
+    for (int site = 0; site < 2; ++site) {
+        const AttendedSite attended = attendSite({options, asking, keys[site], keys[site]}).finish();
+        asking = attended.contexts;
+        trace.sites.push_back({.keys = {"", std::vector<std::string>(keys[site].rows())}, .numbers = attended.numbers});
+        for (Stage stage : attentionStages(*options)) {
+            stage.firstSite = site;
+            stage.siteCount = 1;
+            step.stages.push_back(stage);
+        }
+    }
+    const auto fill = [&](Sheet& sheet, const Trace& whole, const SheetRequest&) {
+        addQuery(sheet, "q", "", query);
+        for (int site = 0; site < 2; ++site) {
+            if (site == 1)
+                sheet.panels.push_back({.prefix = "cross/", .query = sheet.panel().context});
+            startAttention(sheet, whole.sites[site], 0, -1);
+            addKeys(sheet, "k", keys[site]);
+            addAttention(sheet, *options, whole.sites[site].numbers, 0);
+        }
+    };
+    trace.walks = {{"", {step}, fill}};
+
+    // The first weights are 3/4 and 1/4, so its context ends in 1, and the second scores are 1, 2 and 3.
+    const Sheet sheet = trace.sheet({.decimals = 4});
+    EXPECT_NEAR(sheet.value({sheet.panelAt(3).weights}), 0.75, 1e-15);
+    EXPECT_TRUE(near(sheet.block(sheet.panelAt(4).scores).numbers, Matrix{{1}, {2}, {3}}, 1e-14));
+    EXPECT_EQ(sheet.lane(sheet.panelAt(4), Lane::Column).size(), 4U);
+    EXPECT_THAT(sheet.explain({"cross/scores", 2}).operands, testing::Contains(Cell{"context", 0, 1}));
+    EXPECT_GT(checkArithmetic(sheet), 20);
+    EXPECT_TRUE(rowProgress(trace, trace.walks[0], 0, {0, 4})[0].weighted);
+    EXPECT_EQ(rowProgress(trace, trace.walks[0], 1, {0, 4})[0], (RowProgress{true, true, false, true}));
+}
+
+TEST(SiteNumbers, DeriveWhatAttendingAtOnceGives)
+{
+    Random random(1);
+    const Matrix queries = randomMatrix(300, 4, random);
+    const Matrix keys = randomMatrix(9, 4, random);
+    const auto options = std::make_shared<const AttentionOptions>(AttentionOptions{
+        .normalizer = {Normalizer::Kind::Monotonic}, .mask = {.causal = true}, .bias = randomMatrix(200, 9, random)});
+    const Attended<double> whole = Attention<double>(*options, 4, keys, keys).attend(queries);
+    const SiteNumbers numbers = attendSite({options, queries, keys, keys}).finish().numbers;
+    EXPECT_TRUE(near(numbers.weights(), whole.weights, 1e-14));
+    EXPECT_EQ(numbers.blockedRows(0, 300), whole.blocked);
+    for (const auto& [first, count] : {std::pair(0, 300), {127, 2}, {130, 1}, {100, 190}, {299, 1}}) {
+        EXPECT_TRUE(near(numbers.derived(first, count).scores, whole.scores.middleRows(first, count), 1e-14));
+        EXPECT_TRUE(near(numbers.derived(first, count).contexts, whole.context.middleRows(first, count), 1e-14));
+    }
+}
+
+TEST(Evaluation, PausesAndGivesTheSameTrace)
+{
+    Work<Trace> work = evaluation(std::make_shared<const Scene>(example("black-cat")));
+    int pauses = 0;
+    while (work.advance())
+        ++pauses;
+    EXPECT_EQ(pauses, 4); // one for each word
+    EXPECT_THAT(work.finish().output.value(), testing::ElementsAre("le", "chat", "noir", "."));
 }
 
 TEST(Playhead, PositionsNumberEveryStageOnce)

@@ -1,6 +1,7 @@
 #include "core/models/model_library.h"
 #include "core/training/live_training.h"
 #include "core/training/tasks.h"
+#include "tests/support/hand_calculator.h"
 #include "tests/support/scenes.h"
 
 namespace attnlab::test {
@@ -24,7 +25,7 @@ std::string lookedAtBy(const Site& site, const std::string& word)
 {
     const auto& words = site.queries.shown();
     const auto row = static_cast<int>(std::find(words.begin(), words.end(), word) - words.begin());
-    return row == sizeOf(words) ? "(not written)" : site.keys.shown()[argMax(site.numbers.weights.row(row))];
+    return row == sizeOf(words) ? "(not written)" : site.keys.shown()[argMax(site.numbers.weightsOf(row))];
 }
 
 TEST(TrainedScene, ChoosingAScoreSwitchesModelsAndEachAlignmentCrosses)
@@ -42,18 +43,16 @@ TEST(TrainedScene, ChoosingAScoreSwitchesModelsAndEachAlignmentCrosses)
                 HasSubstr("No model was trained with the cosine score"));
 }
 
-TEST(TrainedScene, SheetsHaveTheStagesOfTheirStepsAndExplainEveryBlock)
+TEST(TrainedScene, SheetsExplainEveryBlockAndCanBeCheckedByHand)
 {
     for (const char* name : {"translator", "translator-bahdanau", "translator-bottleneck", "review"}) {
         const Trace trace = traceOf(example(name));
         for (int step = 0; step < sizeOf(trace.walks[0].steps); ++step) {
-            const Sheet sheet = trace.sheet({.step = step});
-            std::vector<std::string> stages;
-            for (const StageNote& note : sheet.stages) {
-                stages.push_back(note.name);
-                EXPECT_FALSE(sheet.explain(note.focus).formula.empty()) << name << " " << note.name;
-            }
-            EXPECT_EQ(stages, trace.walks[0].steps[step].stages) << name;
+            const Sheet sheet = trace.sheet({.step = step, .decimals = 4});
+            EXPECT_EQ(sheet.stages.size(), trace.walks[0].steps[step].stages.size()) << name;
+            for (const StageNote& note : sheet.stages)
+                EXPECT_FALSE(sheet.explain(note.focus).formula.empty()) << name << " " << note.stage.name();
+            EXPECT_GT(checkArithmetic(sheet), 0) << name;
             for (const Block& block : sheet.blocks)
                 EXPECT_FALSE(block.input) << block.id;
         }
@@ -65,15 +64,15 @@ TEST(TrainedScene, WhatIfsAreMarkedSavedAndCleared)
     Scene scene = example("translator");
     const Trace plain = traceOf(scene);
     const Sheet first = plain.sheet({.step = 1});
-    first.block(slot::weights).force(scene, 2, 0, 0.75);
+    first.block("weights").force(scene, 2, 0, 0.75);
     first.block("probabilities").choose(scene, 1);
     const Trace forced = traceOf(parseScene(sceneText(scene)));
-    const std::span<const double> row = forced.sites[0].numbers.weights.row(0);
+    const std::vector<double> row = forced.sites[0].numbers.weightsOf(0);
     EXPECT_NEAR(row[2], 0.75, 1e-6);
     EXPECT_NEAR(std::accumulate(row.begin(), row.end(), 0.0), 1, 1e-6);
     EXPECT_EQ(forced.sites[0].queries.shown()[0], first.block("probabilities").colLabels[1]);
     EXPECT_THAT(forced.sites[0].forcedRows, ElementsAre(0));
-    sceneModel(scene.model).actions(scene).at(0).edit(scene);
+    scene.model->actions(scene).at(0).edit(scene);
     EXPECT_EQ(scene, example("translator"));
 }
 
@@ -83,7 +82,7 @@ TEST(TrainedScene, AtTheStepLimitEveryWordStillHasARow)
     setSetting(scene, "max_steps", 3);
     const Trace trace = traceOf(scene);
     EXPECT_EQ(trace.output.value_or(std::vector<std::string>()).size(), 3U);
-    EXPECT_EQ(trace.sites[0].numbers.weights.rows(), 3);
+    EXPECT_EQ(trace.sites[0].numbers.rows(), 3);
     EXPECT_THAT(trace.notice, HasSubstr("limit of 3 steps"));
 }
 
@@ -95,7 +94,7 @@ TEST(TrainedScene, AReviewHasASitePerSentenceAndThePapersShading)
     EXPECT_EQ(trace.sites[2].name, "words/sentence-2");
     EXPECT_EQ(trace.output, std::vector<std::string>{"recommended"});
     EXPECT_NEAR(trace.passage.at(1).shades.at(0),
-                std::sqrt(trace.sites[0].numbers.weights(0, 1)) * trace.sites[2].numbers.weights(0, 0), 1e-7);
+                std::sqrt(trace.sites[0].numbers.weight(0, 1)) * trace.sites[2].numbers.weight(0, 0), 1e-7);
     EXPECT_EQ(traceOf(example("review")).text, "not recommended");
     EXPECT_THAT(refusal([] { traceOf(trainedScene("reviews-han", " ")); }), HasSubstr("empty"));
 }

@@ -1,10 +1,13 @@
 #pragma once
 
 #include "core/formats/scene_file.h"
+#include "core/formats/trace_output.h"
 #include "core/scene/edits.h"
 #include "tests/support/checks.h"
 
 #include <fmt/ranges.h>
+
+#include <sstream>
 
 namespace attnlab::test {
 
@@ -28,9 +31,16 @@ inline std::string outputOf(const Scene& scene)
     return fmt::format("{}", fmt::join(evaluate(scene).output.value(), " "));
 }
 
+inline std::string traceJson(const Trace& trace, const std::vector<int>& sites)
+{
+    std::ostringstream text;
+    writeTraceJson(text, trace, sites);
+    return text.str();
+}
+
 inline Matrix weightsOf(const Scene& scene, int site = 0)
 {
-    return evaluate(scene).sites.at(site).numbers.weights;
+    return evaluate(scene).sites.at(site).numbers.weights();
 }
 
 } // namespace attnlab::test

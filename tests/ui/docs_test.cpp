@@ -76,7 +76,8 @@ TEST(Docs, ScenesAndLessonsOpen)
     EXPECT_EQ(
         evaluate(parseScene(captured("```json\n(.*?)```", pageText(sourceFile("docs/scenes.md")))[0].toStdString()))
             .sites[0]
-            .numbers.scores,
+            .numbers.derived()
+            ->scores,
         (Matrix{{1.5, 1.5}}));
     EXPECT_EQ(
         lessonFromText(captured("```json\n(.*?)```", pageText(sourceFile("docs/lessons.md")))[0].toStdString()).title,

@@ -7,10 +7,10 @@ namespace {
 TEST_F(LectureWindow, TypingFollowsAtOncePageDownCommitsAndUndoIsOneStep)
 {
     press(Qt::Key_Right);
-    select({slot::keys, 0, 0});
+    select({"keys", 0, 0});
     press(Qt::Key_Return);
     type("-3.5");
-    EXPECT_DOUBLE_EQ(player.moment()->sheet.value({slot::scores}), 1.2 * -3.5 + 0.2 * 0.5);
+    EXPECT_DOUBLE_EQ(player.moment()->sheet.value({"scores"}), 1.2 * -3.5 + 0.2 * 0.5);
     EXPECT_EQ(document.scene().attention.score.kind, "dot");
     press(Qt::Key_PageDown);
     EXPECT_EQ(stageName(), "normalize");
@@ -23,7 +23,7 @@ TEST_F(LectureWindow, TypingFollowsAtOncePageDownCommitsAndUndoIsOneStep)
 
 TEST_F(LectureWindow, ABadNumberIsRefusedInPlaceAndKeepsItsOldValue)
 {
-    select({slot::keys, 0, 0});
+    select({"keys", 0, 0});
     press(Qt::Key_Return);
     for (const char* text : {"7x", "nan", "1e999", "1.7e308"}) {
         type(text);
@@ -38,7 +38,7 @@ TEST_F(LectureWindow, ABadNumberIsRefusedInPlaceAndKeepsItsOldValue)
 
 TEST_F(LectureWindow, TheWheelChangesOnlyASelectedNumber)
 {
-    const QPointF at = placeOf("stage", Target::Kind::Number, {slot::query, 0, 1});
+    const QPointF at = placeOf("stage", Target::Kind::Number, {"query", 0, 1});
     const auto turnWheel = [&] {
         QWheelEvent event(at, at, {}, {0, 120}, {}, {}, Qt::NoScrollPhase, false);
         QCoreApplication::sendEvent(&child("stage"), &event);
@@ -46,18 +46,18 @@ TEST_F(LectureWindow, TheWheelChangesOnlyASelectedNumber)
     };
     turnWheel();
     EXPECT_FALSE(document.isModified());
-    select({slot::query, 0, 1});
+    select({"query", 0, 1});
     turnWheel();
     EXPECT_EQ(document.scene().numbers("states")(0, 1), 0.3);
 }
 
 TEST_F(LectureWindow, NumbersAndArrowsCanBeDragged)
 {
-    const QPoint number = placeOf("stage", Target::Kind::Number, {slot::keys, 1, 0});
+    const QPoint number = placeOf("stage", Target::Kind::Number, {"keys", 1, 0});
     drag("stage", number, number + QPoint(70, 0));
     EXPECT_EQ(document.scene().numbers("keys")(1, 0), 0.5);
     const QRectF frame = child<PictureView>("geometry view").picture().frame;
-    drag("geometry view", placeOf("geometry view", Target::Kind::Tip, {slot::keys, 2}), frame.bottomRight().toPoint());
+    drag("geometry view", placeOf("geometry view", Target::Kind::Tip, {"keys", 2}), frame.bottomRight().toPoint());
     EXPECT_TRUE(near(document.scene().numbers("keys").middleRows(2, 1), Matrix{{2, -2}}, 0));
     press(Qt::Key_Z, Qt::ControlModifier, 2);
     EXPECT_FALSE(document.isModified());

@@ -106,8 +106,8 @@ TEST(Export, ShowsTheSelectionAndCanBeTransparent)
     const QImage plain = renderImage({finishedMoment(scene, {.playhead = {0, 1}})}, options);
     EXPECT_EQ(plain.size(), options.size);
     EXPECT_EQ(plain.pixelColor(0, 0).alpha(), 0);
-    EXPECT_TRUE(plain != renderImage({finishedMoment(scene, {.playhead = {0, 1}, .selection = Cell{slot::weights, 2}})},
-                                     options));
+    EXPECT_TRUE(plain !=
+                renderImage({finishedMoment(scene, {.playhead = {0, 1}, .selection = Cell{"weights", 2}})}, options));
 }
 
 TEST(Export, ASingleBrightCellSurvivesInAHugeHeatmap)

@@ -95,8 +95,8 @@ TEST(Figures, ALongSentenceKeepsItsStrongestKeyInView)
     setNumber(scene, {"keys", 33, 0}, 50);
     const Moment moment(std::make_shared<const Trace>(evaluate(scene)), {.playhead = {0, 1}});
     const Picture picture = stageFigure(moment, stageSizes[0]);
-    EXPECT_NE(picture.find(Target::Kind::Number, {slot::weights, 33}), nullptr);
-    EXPECT_EQ(picture.find(Target::Kind::Number, {slot::weights, 0}), nullptr);
+    EXPECT_NE(picture.find(Target::Kind::Number, {"weights", 33}), nullptr);
+    EXPECT_EQ(picture.find(Target::Kind::Number, {"weights", 0}), nullptr);
 }
 
 TEST(Figures, HeatmapPointsMapToCellsAndBack)

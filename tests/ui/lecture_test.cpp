@@ -39,7 +39,7 @@ TEST_F(LectureWindow, NumbersAreEditedWhilePresentingAndOneKeyPutsThePageBack)
     Lecture& lecture = window.lecture();
     lecture.open(twoPages());
     press(Qt::Key_F5);
-    select({slot::keys, 0, 0}, "slide stage");
+    select({"keys", 0, 0}, "slide stage");
     press(Qt::Key_Return);
     type("-9");
     press(Qt::Key_PageDown);
@@ -58,7 +58,7 @@ TEST_F(LectureWindow, NumbersAreEditedWhilePresentingAndOneKeyPutsThePageBack)
 TEST_F(LectureWindow, AskingHidesTheNextResultUntilTheFollowingPress)
 {
     press(Qt::Key_A);
-    EXPECT_FALSE(player.moment()->knows(player.moment()->sheet.block(slot::scores)));
+    EXPECT_FALSE(player.moment()->knows(player.moment()->sheet.block("scores")));
     EXPECT_FALSE(player.moment()->progress()[0].scored);
     press(Qt::Key_PageDown);
     EXPECT_EQ(stageName(), "score");

@@ -54,7 +54,7 @@ protected:
                     return testing::AssertionFailure()
                            << view->objectName().toStdString() << ", " << mark.key << ": " << mark.text.toStdString();
         if (const Moment& moment = *player.moment(); moment.hasSite())
-            for (const double weight : moment.site().numbers.weights.values())
+            for (const Matrix weights = moment.site().numbers.weights(); const double weight : weights.values())
                 if (!std::isfinite(weight))
                     return testing::AssertionFailure() << "the heatmap has " << weight;
         return testing::AssertionSuccess();

@@ -76,11 +76,11 @@ TEST_F(LectureWindow, ANumberSelectedByKeyboardLightsItsOperands)
     press(Qt::Key_Right);
     press(Qt::Key_Tab);
     press(Qt::Key_Down, Qt::ControlModifier);
-    EXPECT_EQ(player.moment()->view.selection, (Cell{slot::scores, 1, 0}));
-    EXPECT_TRUE(player.moment()->isOperand({slot::keys, 1, 1}));
-    EXPECT_FALSE(player.moment()->isOperand({slot::keys, 0, 1}));
+    EXPECT_EQ(player.moment()->view.selection, (Cell{"scores", 1, 0}));
+    EXPECT_TRUE(player.moment()->isOperand({"keys", 1, 1}));
+    EXPECT_FALSE(player.moment()->isOperand({"keys", 0, 1}));
     press(Qt::Key_Left, Qt::ControlModifier);
-    EXPECT_EQ(player.moment()->view.selection, (Cell{slot::keys, 1, 1}));
+    EXPECT_EQ(player.moment()->view.selection, (Cell{"keys", 1, 1}));
 }
 
 TEST_F(LectureWindow, AnEarlierHeatmapCellIsExplainedWithoutMovingThePlayhead)
@@ -134,7 +134,7 @@ TEST_F(LectureWindow, APretrainedModelOpensOnAllItsHeadsAndOneCanBeCopied)
     menu.actions().back()->trigger();
     settle();
     EXPECT_EQ(document.scene().model, "vectors");
-    EXPECT_TRUE(near(weightsOf(document.scene()), trace->sites[site].numbers.weights, 1e-12));
+    EXPECT_TRUE(near(weightsOf(document.scene()), trace->sites[site].numbers.weights(), 1e-12));
 }
 
 TEST_F(LectureWindow, AModelTrainedLiveJoinsTheChoice)

@@ -113,7 +113,7 @@ protected:
         settle();
     }
 
-    std::string stageName() const { return player.moment()->stageNote()->name; }
+    std::string stageName() const { return player.moment()->stageNote()->stage.name(); }
 
     MainWindow window{programEnvironment()};
     Document& document = window.document();

@@ -94,7 +94,7 @@ void Document::setPinned(bool pinned)
 
 void Document::setAllScores(bool all)
 {
-    const bool possible = !sceneModel(scene().model).scoreChoices(scene(), m_environment).empty();
+    const bool possible = !scene().model->scoreChoices(scene(), m_environment).empty();
     if (all && !possible)
         emit refused("This scene has no choice of score.");
     setCompareWith({m_compareWith.pinned, m_compareWith.pinnedTrace, all && possible});

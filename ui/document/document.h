@@ -9,17 +9,6 @@
 
 namespace attnlab {
 
-// TEMPORARY: until core has them.
-inline Work<Trace> evaluation(std::shared_ptr<const Scene> scene, Environment environment)
-{
-    co_return evaluate(*scene, environment);
-}
-inline Work<Comparison> comparing(CompareWith with, std::shared_ptr<const Scene> scene,
-                                  std::shared_ptr<const Trace> trace, Environment environment)
-{
-    co_return compare(with, *scene, trace, environment);
-}
-
 /// What may come with a scene that is opened.
 struct Opening {
     OwnFile file;

@@ -67,7 +67,7 @@ void Player::stepWhole(int direction)
         goTo(step < 0 ? 0 : lastPosition(walk));
         return;
     }
-    const int same = walk.steps[step].stageIndex(m_stageName);
+    const int same = m_stage ? walk.steps[step].stageIndex(*m_stage) : -1;
     goTo(positionOf(walk, {step, same >= 0 ? same : m_moment->stage() < 0 ? 0 : sizeOf(walk.steps[step].stages) - 1}));
 }
 
@@ -97,7 +97,8 @@ void Player::moveTo(int target, bool asking)
     m_view = viewAt(target);
     m_view.asking = asking;
     const Playhead playhead = m_view.playhead;
-    m_stageName = playhead.stage < 0 ? "" : m_moment->walk().steps[playhead.step].stages[playhead.stage];
+    m_stage =
+        playhead.stage < 0 ? std::nullopt : std::optional(m_moment->walk().steps[playhead.step].stages[playhead.stage]);
     show(target == from ? Motion::None : target > from ? Motion::Forward : Motion::Backward);
 }
 
@@ -159,7 +160,7 @@ void Player::select(const std::optional<Cell>& cell)
     m_view.pinned.reset();
     m_view.key = !cell                                             ? -1
                  : block != nullptr && block->lane == Lane::Column ? cell->row
-                 : block != nullptr && block->lane == Lane::Opened ? m_moment->sheet.key
+                 : block != nullptr && block->lane == Lane::Opened ? m_moment->panel().key
                                                                    : m_view.key;
     show(Motion::None);
 }
@@ -200,7 +201,7 @@ void Player::openSite(int site)
         return;
     }
     const auto last = std::find_if(steps.rbegin(), steps.rend(), [&](const Step& step) { return step.involves(site); });
-    goTo(positionOf(m_moment->walk(), {static_cast<int>(steps.rend() - last) - 1, last->weightStage()}));
+    goTo(positionOf(m_moment->walk(), {static_cast<int>(steps.rend() - last) - 1, last->weightStage(site)}));
     finishAnimation();
 }
 
@@ -211,14 +212,14 @@ void Player::adjust(const std::function<void(Viewpoint&)>& change, bool animate)
     if (m_view.walk != walk) {
         // Another walk has other steps, so the playhead goes to the first with its stage, or else to the scores.
         const std::vector<Step>& steps = m_moment->trace->walks[m_view.walk].steps;
-        const auto firstWith = [&](const std::string& stage) {
+        const auto firstWith = [&](const Stage& stage) {
             return std::find_if(steps.begin(), steps.end(),
                                 [&](const Step& step) { return step.stageIndex(stage) >= 0; }) -
                    steps.begin();
         };
-        if (!m_stageName.empty() && firstWith(m_stageName) == sizeOf(steps))
-            m_stageName = "score";
-        m_view.playhead.step = m_stageName.empty() ? 0 : static_cast<int>(firstWith(m_stageName));
+        if (m_stage && firstWith(*m_stage) == sizeOf(steps))
+            m_stage = StageKind::Score;
+        m_view.playhead.step = m_stage ? static_cast<int>(firstWith(*m_stage)) : 0;
         m_view.selection.reset();
         m_view.pinned.reset();
         keepStage();
@@ -229,14 +230,14 @@ void Player::adjust(const std::function<void(Viewpoint&)>& change, bool animate)
 void Player::keepStage()
 {
     const auto& trace = m_document.trace();
-    if (!trace || m_stageName.empty())
+    if (!trace || !m_stage)
         return;
     const std::vector<Step>& steps = trace->walks[std::min(m_view.walk, sizeOf(trace->walks) - 1)].steps;
     if (steps.empty())
         return;
     const Step& step = steps[std::min(m_view.playhead.step, sizeOf(steps) - 1)];
-    if (const int same = step.stageIndex(m_stageName);
-        same >= 0 && std::count(step.stages.begin(), step.stages.end(), m_stageName) == 1)
+    if (const int same = step.stageIndex(*m_stage);
+        same >= 0 && std::count(step.stages.begin(), step.stages.end(), *m_stage) == 1)
         m_view.playhead.stage = same;
 }
 
@@ -244,7 +245,7 @@ void Player::followDocument(Document::Change change)
 {
     if (change == Document::Change::Opened) {
         m_view = {.decimals = m_view.decimals, .colours = m_view.colours};
-        m_stageName.clear();
+        m_stage.reset();
         if (m_moment)
             setPlaying(false);
     }
@@ -252,7 +253,7 @@ void Player::followDocument(Document::Change change)
     if (const auto& trace = m_document.trace();
         trace && m_moment && m_moment->trace && !trace->model.empty() && trace->title != m_moment->trace->title) {
         m_view = {.decimals = m_view.decimals, .scores = m_view.scores, .colours = m_view.colours};
-        m_stageName.clear();
+        m_stage.reset();
     }
     // A layered model starts with all its heads.
     if (const auto& trace = m_document.trace();
@@ -260,7 +261,7 @@ void Player::followDocument(Document::Change change)
                   trace->title != m_moment->trace->title))
         if (!trace->sites.empty() && !trace->sites[0].part.empty()) {
             m_view = {.decimals = m_view.decimals, .colours = m_view.colours, .overview = true};
-            m_stageName.clear();
+            m_stage.reset();
         }
     keepStage();
     show(change == Document::Change::Edited ? Motion::Quick : Motion::None);

@@ -76,8 +76,8 @@ private:
     void show(Motion motion);
 
     Document& m_document;
-    Viewpoint m_view;        ///< as asked for: a shorter output clamps it only while it is shorter
-    std::string m_stageName; ///< the playhead keeps its stage when a mask adds another
+    Viewpoint m_view;             ///< as asked for: a shorter output clamps it only while it is shorter
+    std::optional<Stage> m_stage; ///< the playhead keeps its stage when a mask adds another
     MomentPtr m_moment;
     Transition m_transition;
     QVariantAnimation m_animation;

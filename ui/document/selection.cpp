@@ -15,7 +15,7 @@ std::vector<const Block*> shownBlocks(const Moment& moment)
                 blocks.push_back(block);
     } else {
         for (const Lane lane : {Lane::Head, Lane::Column, Lane::Opened, Lane::Total, Lane::Foot})
-            for (const Block* block : moment.sheet.lane(lane))
+            for (const Block* block : moment.lane(lane))
                 if (lane != Lane::Opened || moment.stage() == block->stage || moment.scoreIsOpen())
                     blocks.push_back(block);
     }

@@ -76,7 +76,7 @@ void addWindowOptions(QMenu& menu, Document& document)
 {
     const Window& window = document.scene().attention.window;
     const QStringList names{"No window", "local-m: the window slides", "local-p: its centre is predicted"};
-    const bool ownParameters = sceneModel(document.scene().model).scoreIsInScene();
+    const bool ownParameters = document.scene().model->scoreIsInScene();
     for (int i = 0; i < (ownParameters ? 3 : 2); ++i) {
         const auto kind = static_cast<Window::Kind>(i);
         addOption(menu, document, names[i], window.kind == kind, "change the window",

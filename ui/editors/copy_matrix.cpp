@@ -6,7 +6,7 @@ namespace {
 LabelledMatrix blockMatrix(const Sheet& sheet, const Block& block)
 {
     const bool byKey = block.rowLabels.empty() && block.lane == Lane::Column;
-    return {block.numbers, byKey ? sheet.keyLabels : block.rowLabels, block.colLabels};
+    return {block.numbers, byKey ? sheet.panels[block.panel].keyLabels : block.rowLabels, block.colLabels};
 }
 
 } // namespace
@@ -25,7 +25,8 @@ LabelledMatrix chosenMatrix(const Player& player)
     if (!moment.hasSite())
         refuse("Select a number of the matrix that you want to copy.");
     const Site& site = moment.site();
-    return {moment.view.scores ? site.numbers.scores : site.numbers.weights, site.queries.shown(), site.keys.shown()};
+    return {moment.view.scores ? site.numbers.derived()->scores : site.numbers.weights(), site.queries.shown(),
+            site.keys.shown()};
 }
 
 } // namespace attnlab

@@ -20,7 +20,7 @@ constexpr double largestCellEms = 3; ///< zooming stops where the numbers are ea
 MomentPtr asHeatmapShows(const MomentPtr& moment)
 {
     const bool whole =
-        moment->view.overview || (moment->hasSite() && !moment->site().hasScores() && moment->stage() < 0);
+        moment->view.overview || (moment->hasSite() && !moment->site().numbers.hasScores() && moment->stage() < 0);
     return whole ? withFinished(moment, true) : moment;
 }
 
@@ -176,7 +176,7 @@ void HeatmapView::mouseDoubleClickEvent(QMouseEvent* event)
     const MomentPtr moment = m_player.moment();
     const std::vector<Step>& steps = moment->walk().steps;
     for (int i = 0; i < sizeOf(steps); ++i)
-        if (const int stage = steps[i].weightStage();
+        if (const int stage = steps[i].weightStage(moment->view.site);
             stage >= 0 && steps[i].row == cell->query && steps[i].involves(moment->view.site)) {
             m_player.goTo(positionOf(moment->walk(), {i, stage}));
             m_player.selectInHeatmap(*cell);

@@ -312,7 +312,7 @@ void ImportDialog::drawPreview()
     if (!m_preview.trace || !m_canvas->isVisible())
         return;
     // A small matrix sets its own, larger type.
-    const Matrix& weights = m_preview.trace->sites[0].numbers.weights;
+    const SiteNumbers& weights = m_preview.trace->sites[0].numbers;
     const bool few = std::max(weights.rows(), weights.cols()) <= 10;
     const Heatmap heatmap(std::make_shared<const Moment>(m_preview.trace, Viewpoint{.finished = true}),
                           {.em = few ? 0 : std::max(14.0, 1.0 * fontInfo().pixelSize())});

@@ -39,7 +39,8 @@ void addField(QFormLayout& form, QWidget* control)
 
 std::string structureOf(const Scene& scene, const SceneLayout& layout)
 {
-    std::string structure = scene.model + scene.attention.score.kind + (scene.attention.score.random ? "?" : "");
+    std::string structure =
+        scene.model->name() + scene.attention.score.kind + (scene.attention.score.random ? "?" : "");
     for (const InputSpec& spec : layout.inputs)
         structure += (scene.find(spec.key) != nullptr ? "+" : "-") + spec.key;
     return structure;
@@ -108,7 +109,7 @@ void InputsPanel::rebuild(const SceneLayout& layout)
     QFormLayout* rest = addForm();
     addSizes(*rest, layout, false);
     for (const SettingSpec& spec :
-         sceneModel(m_document.scene().model).activeSettings(m_document.scene(), m_document.environment()))
+         m_document.scene().model->activeSettings(m_document.scene(), m_document.environment()))
         if (!spec.prominent)
             addField(*rest, settingControl(m_document, spec));
     addField(*rest, textControl(m_document, "title", &Scene::title,

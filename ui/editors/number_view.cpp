@@ -115,7 +115,7 @@ void NumberView::addWordActions(QMenu& menu, const std::string& key, int row, co
     connect(add("Add a word below", [=](Scene& scene) { insertAlong(scene, axis, row + 1); }), &QAction::triggered,
             this, [this, key, row, place] {
                 document().whenReady(this, [this, key, row, place] {
-                    const Mark* word = picture().find(Target::Kind::Word, {slot::keys, row + 1});
+                    const Mark* word = picture().find(Target::Kind::Word, {moment().panel().keys, row + 1});
                     renameWord(key, row + 1, word != nullptr ? word->rect : place.translated(0, place.height()));
                 });
             });

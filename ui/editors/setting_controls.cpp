@@ -40,8 +40,7 @@ QWidget* choiceControl(Document& document, const SettingSpec& spec)
     QMenu* menu = &buttonMenu(button);
     QObject::connect(menu, &QMenu::aboutToShow, menu, [&document, menu, spec] {
         menu->clear();
-        for (const SettingChoice& choice :
-             sceneModel(document.scene().model).settingChoices(spec.key, document.environment())) {
+        for (const SettingChoice& choice : document.scene().model->settingChoices(spec.key, document.environment())) {
             QAction* action =
                 menu->addAction(literalLabel(choice.value) + '\t' + literalLabel(choice.description), &document,
                                 [&document, menu, spec, choice] {
@@ -106,7 +105,7 @@ QWidget* settingControl(Document& document, const SettingSpec& spec)
         return following(document, box, name,
                          [box, key = spec.key](const Scene& scene) { box->setChecked(scene.setting<bool>(key)); });
     }
-    if (!sceneModel(document.scene().model).settingChoices(spec.key, document.environment()).empty())
+    if (!document.scene().model->settingChoices(spec.key, document.environment()).empty())
         return choiceControl(document, spec);
     return textControl(
         document, name, [key = spec.key](const Scene& scene) { return scene.setting<std::string>(key); }, set);

@@ -36,7 +36,7 @@ void SideFigureView::grab(const Cell& arrow, QPointF offset)
     m_gesture = document().newGesture();
     // The scale and the key in focus hold still for the length of the drag.
     const double extent = m_dragged.empty() ? 0 : picture().extent;
-    const int key = arrow.block == slot::query ? moment().sheet.key : arrow.row;
+    const int key = arrow.block == moment().panel().query ? moment().panel().key : arrow.row;
     player().setPlaying(false);
     player().adjust(
         [&](Viewpoint& view) {

@@ -54,9 +54,9 @@ void StageView::keyPressEvent(QKeyEvent* event)
     const std::optional<Cell> cell = selected();
     const Block* block = cell ? moment().sheet.find(cell->block) : nullptr;
     const bool enter = event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter;
-    const Mark* word = picture().find(Target::Kind::Word, {slot::keys, moment().sheet.key});
+    const Mark* word = picture().find(Target::Kind::Word, {moment().panel().keys, moment().panel().key});
     if ((event->key() == Qt::Key_W || event->key() == Qt::Key_Menu) && word != nullptr)
-        showWordMenu(moment().sheet.key, mapToGlobal(word->rect.bottomRight().toPoint()));
+        showWordMenu(moment().panel().key, mapToGlobal(word->rect.bottomRight().toPoint()));
     else if (enter && cell && block != nullptr && block->choose)
         activate({Target::Kind::Choice, *cell}, {});
     else if (enter && moment().problem && !moment().problem->remedy.empty())
@@ -81,18 +81,18 @@ bool StageView::scrollRows(int rows)
 
 void StageView::showWordMenu(int key, QPoint globalPoint)
 {
-    const Mark* word = picture().find(Target::Kind::Word, {slot::keys, key});
+    const Mark* word = picture().find(Target::Kind::Word, {moment().panel().keys, key});
     const Scene& scene = document().scene();
     if (word == nullptr || !moment().trace->maskable)
         return;
     auto* menu = new QMenu(this);
     menu->setAttribute(Qt::WA_DeleteOnClose);
     const Mask& mask = scene.attention.mask;
-    const QString name = literalLabel(inQuotes(moment().sheet.keyLabels[key]));
+    const QString name = literalLabel(inQuotes(moment().panel().keyLabels[key]));
     menu->addAction(mask.padding.contains(key) ? "Unblock " + name : "Block " + name + " (padding)", this, [this, key] {
         document().edit("block a word", [&](Scene& edited) { togglePadding(edited, key); });
     });
-    if (const int query = moment().step().row; query >= 0 && moment().step().stageIndex("score") >= 0) {
+    if (const int query = moment().step().row; query >= 0 && moment().step().stageIndex(StageKind::Score) >= 0) {
         const bool blocked = query < mask.blocked.rows() && key < mask.blocked.cols() && mask.blocked(query, key) != 0;
         menu->addAction(blocked ? "Unblock it in this step" : "Block it in this step only", this, [this, query, key] {
             toggleBlockedCell(player(), {query, key});
@@ -111,7 +111,7 @@ void toggleBlockedCell(Player& player, SiteCell cell)
 {
     if (!player.moment()->trace->maskable)
         return;
-    const Matrix& weights = player.moment()->site().numbers.weights;
+    const SiteNumbers& weights = player.moment()->site().numbers;
     player.document().edit("block a cell", [cell, rows = weights.rows(), cols = weights.cols()](Scene& scene) {
         toggleBlocked(scene, cell.query, cell.key, rows, cols);
     });

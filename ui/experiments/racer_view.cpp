@@ -1,7 +1,8 @@
 #include "ui/experiments/racer_view.h"
 
 #include "core/models/translator.h"
-#include "core/scene/models/trained_traces.h"
+#include "core/scene/kinds/trained_adapter.h"
+#include "core/trace/score_text.h"
 #include "ui/editors/controls.h"
 #include "ui/figures/style.h"
 
@@ -28,7 +29,7 @@ RacerView::RacerView(Wiring wiring, const std::function<void()>& changed, const 
       m_canvas(plainLabel({}, "muted")), m_output(plainLabel({})), m_plot(m_canvas)
 {
     for (const ScoreFunction& function : scoreFunctions())
-        m_score->addItem(displayText(function.label));
+        m_score->addItem(displayText(scoreText(function.kind).label));
     m_score->setCurrentText("additive");
     for (const WiringChoice& choice : wiringChoices)
         m_wiring->addItem(choice.label);
@@ -85,7 +86,7 @@ void RacerView::showModel(const std::shared_ptr<const Translator>& model, const 
         if (model) {
             Scene scene = trainedScene("", probe.source);
             scene.settings["target"] = probe.target;
-            Trace trace = translatorTrace(std::make_shared<const Scene>(scene), model, {});
+            Trace trace = translatorAdapter().trace(std::make_shared<const Scene>(scene), model).finish();
             for (Site& site : trace.sites) {
                 site.forcedRows.clear();
                 site.queries.meaning = probe.target.empty() ? site.queries.meaning : "right answer";

@@ -52,7 +52,8 @@ void addPage(Build& build, const Page& page, const QString& place, const Environ
     }
     view.comparison =
         page.compareWith().any()
-            ? std::make_shared<const Comparison>(compare(page.compareWith(), page.scene, trace, environment))
+            ? std::make_shared<const Comparison>(
+                  comparing(page.compareWith(), std::make_shared<const Scene>(page.scene), trace, environment).finish())
             : nullptr;
     lookAsPage(view, page, trace.get());
     if (const std::string problem = page.rangeProblem(trace->walks[view.walk]); !problem.empty())

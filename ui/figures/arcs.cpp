@@ -62,8 +62,8 @@ Picture arcsFigure(const Moment& moment, const QSizeF& size)
     const int current = moment.view.finished ? Cell::all : moment.step().row;
     const double thickest = std::clamp(0.55 * std::min(left.pitch(), right.pitch()), 2.0, 0.7 * em);
     const auto addArcs = [&](int row, const QColor& tone) {
-        for (int key = 0; key < site.numbers.weights.cols() && progress[row].weighted; ++key)
-            if (const double weight = moment.trace->weightScale.share(site.numbers.weights(row, key));
+        for (int key = 0; key < site.numbers.cols() && progress[row].weighted; ++key)
+            if (const double weight = moment.trace->weightScale.share(site.numbers.weight(row, key));
                 weight >= faintestArc && std::isfinite(weight)) {
                 const QPolygonF curve = easedCurve({left.rect.right() + 0.4 * em, left.yOf(row)},
                                                    {right.rect.left() - 0.4 * em, right.yOf(key)});

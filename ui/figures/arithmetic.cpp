@@ -13,7 +13,7 @@ Picture arithmeticFigure(const Moment& moment, const QSizeF& size)
         return picture;
 
     if (moment.view.asking && !moment.view.selection) {
-        const std::string& stage = moment.sheet.stages[moment.view.playhead.stage].name;
+        const std::string stage = moment.sheet.plan[moment.view.playhead.stage].name();
         picture.text("question", area, displayText("What will the next stage, " + inQuotes(stage) + ", give?"),
                      1.1 * em, colourOf(Role::Query), Qt::AlignHCenter, Face::Bold);
         return picture;

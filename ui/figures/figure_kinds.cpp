@@ -30,7 +30,7 @@ bool isLayered(const Moment& moment)
 
 bool hasArrows(const Moment& moment)
 {
-    return moment.sheet.find(slot::query) != nullptr && moment.sheet.find(slot::weights) != nullptr &&
+    return moment.sheet.find(moment.panel().query) != nullptr && moment.sheet.find(moment.panel().weights) != nullptr &&
            moment.trace->passage.empty();
 }
 

@@ -29,7 +29,7 @@ double extentOf(const Plane& plane)
 class GeometryDrawing {
 public:
     GeometryDrawing(const Moment& moment, const QSizeF& size)
-        : m_moment(moment), m_sheet(moment.sheet), m_plane(planeOf(moment.sheet)), m_size(size),
+        : m_moment(moment), m_sheet(moment.sheet), m_plane(planeOf(moment.sheet, moment.panel())), m_size(size),
           m_em(std::max(legible(13), std::min(size.width() / 25, size.height() / 18)))
     {
         const QRectF area = QRectF({}, size).adjusted(2.6 * m_em, 1.9 * m_em, -2.6 * m_em, -4.1 * m_em);
@@ -50,12 +50,12 @@ public:
             m_picture.line("y", {origin.x(), frame.top()}, {origin.x(), frame.bottom()}, colour::rule, 1);
         const std::vector<int> keys = keysByImportance();
         std::for_each(keys.rbegin(), keys.rend(), [this](int key) { addKey(key); });
-        if (m_plane.context && knows(slot::context))
+        if (m_plane.context && knows(m_panel.context))
             m_taken.emplace_back(at(*m_plane.context) - QPointF(m_em, m_em) * 0.4, QSizeF(m_em, m_em) * 0.8);
         addQuery();
         addContext();
         for (const int key : std::span(keys).first(std::min<std::size_t>(keys.size(), mostLabels))) {
-            const QString word = displayText(m_sheet.keyLabels[key]);
+            const QString word = displayText(m_panel.keyLabels[key]);
             const bool mark = word.size() == 1 && word[0].isPunct();
             addLabel(fmt::format("key/{}", key), at(m_plane.keys[key]),
                      mark ? "“" + word + "”" : elided(word, 6 * m_em, qRound(m_em)), {}, Role::Key);
@@ -72,10 +72,10 @@ private:
         return m_picture.frame.center() + QPointF(share(point[0]), -share(point[1])) * scale;
     }
 
-    bool knows(const char* id) const { return m_moment.knows(m_sheet.block(id)); }
-    bool draggable(const char* id) const { return m_plane.dimensions <= 2 && m_sheet.block(id).input; }
+    bool knows(const std::string& id) const { return m_moment.knows(m_sheet.block(id)); }
+    bool draggable(const std::string& id) const { return m_plane.dimensions <= 2 && m_sheet.block(id).input; }
 
-    bool involved(const char* id, int row) const
+    bool involved(const std::string& id, int row) const
     {
         const auto inRow = [&](const Cell& cell) { return cell.block == id && cell.row == row; };
         return std::any_of(m_moment.operands.begin(), m_moment.operands.end(), inRow) ||
@@ -84,10 +84,10 @@ private:
 
     std::vector<int> keysByImportance() const
     {
-        const Matrix& weights = m_sheet.block(slot::weights).numbers;
+        const Matrix& weights = m_sheet.block(m_panel.weights).numbers;
         std::vector<int> keys(m_plane.keys.size());
         std::iota(keys.begin(), keys.end(), 0);
-        const auto rank = [&](int key) { return key == m_sheet.key ? 2 : weights(key, 0); };
+        const auto rank = [&](int key) { return key == m_panel.key ? 2 : weights(key, 0); };
         std::stable_sort(keys.begin(), keys.end(), [&](int a, int b) { return rank(a) > rank(b); });
         keys.resize(std::min(sizeOf(keys), mostArrows));
         return keys;
@@ -109,7 +109,7 @@ private:
         return m_picture.box(key, {centre - QPointF(radius, radius), QSizeF(radius, radius) * 2}, fill, stroke, radius);
     }
 
-    void addVector(const char* id, int row, const Point& point, const QColor& tone, double pen)
+    void addVector(const std::string& id, int row, const Point& point, const QColor& tone, double pen)
     {
         const std::string key = fmt::format("{}/{}", id, row);
         if (involved(id, row))
@@ -124,33 +124,33 @@ private:
 
     void addKey(int key)
     {
-        const Block& weights = m_sheet.block(slot::weights);
-        const bool blocked = m_sheet.block(slot::scores).maskedAt(m_moment.stage(), key, 0);
-        const double weight = knows(slot::weights) ? weights.numbers(key, 0) : 0.15;
-        addVector(slot::keys, key, m_plane.keys[key], blocked ? colour::ghost : colourOf(Role::Key),
+        const Block& weights = m_sheet.block(m_panel.weights);
+        const bool blocked = m_sheet.block(m_panel.scores).maskedAt(m_moment.stage(), key, 0);
+        const double weight = knows(m_panel.weights) ? weights.numbers(key, 0) : 0.15;
+        addVector(m_panel.keys, key, m_plane.keys[key], blocked ? colour::ghost : colourOf(Role::Key),
                   m_em * (0.07 + 0.16 * weight));
-        if (m_sheet.find(slot::values) == nullptr || m_plane.values.empty())
+        if (m_sheet.find(m_panel.values) == nullptr || m_plane.values.empty())
             return;
         Mark& value = addDot(fmt::format("value/{}", key), at(m_plane.values[key]), 0.3 * m_em,
                              blocked ? colour::ghost : colourOf(Role::Value), colour::none);
         value.radius = 0;
-        value.target = {Target::Kind::Tip, {slot::values, key}};
+        value.target = {Target::Kind::Tip, {m_panel.values, key}};
         if (sizeOf(m_plane.values) <= 8 && m_plane.dimensions <= 2)
             addLabel(fmt::format("value/{}", key), at(m_plane.values[key]), {},
-                     m_sheet.block(slot::values).tex(std::to_string(key + 1)), Role::Value);
+                     m_sheet.block(m_panel.values).tex(std::to_string(key + 1)), Role::Value);
     }
 
     void addQuery()
     {
         if (!m_plane.query)
             return;
-        addVector(slot::query, 0, *m_plane.query, colourOf(Role::Query), 0.19 * m_em);
-        addLabel("query", at(*m_plane.query), {}, m_sheet.block(slot::query).tex(), Role::Query);
+        addVector(m_panel.query, 0, *m_plane.query, colourOf(Role::Query), 0.19 * m_em);
+        addLabel("query", at(*m_plane.query), {}, m_sheet.block(m_panel.query).tex(), Role::Query);
         if (!m_plane.cosine || m_plane.dimensions != 2)
             return;
         const QLineF toQuery(at({}), at(*m_plane.query));
         const double sweep =
-            std::remainder(QLineF(at({}), at(m_plane.keys[m_sheet.key])).angle() - toQuery.angle(), 360);
+            std::remainder(QLineF(at({}), at(m_plane.keys[m_panel.key])).angle() - toQuery.angle(), 360);
         const double radius = std::clamp(0.6 * toQuery.length(), m_em, 2.4 * m_em);
         QPolygonF arc;
         for (int i = 0; i <= 24; ++i)
@@ -164,14 +164,14 @@ private:
 
     void addContext()
     {
-        if (!m_plane.context || !knows(slot::context))
+        if (!m_plane.context || !knows(m_panel.context))
             return;
         const QPointF centre = at(*m_plane.context);
         Mark& dot = addDot("context", centre, 0.36 * m_em, colourOf(Role::Context),
-                           involved(slot::context, 0) ? colour::highlighter : colour::paper);
+                           involved(m_panel.context, 0) ? colour::highlighter : colour::paper);
         dot.pen = 2;
         dot.entry = dot.rect.translated(at({}) - centre);
-        addLabel("context", centre, {}, m_sheet.block(slot::context).tex(), Role::Context);
+        addLabel("context", centre, {}, m_sheet.block(m_panel.context).tex(), Role::Context);
     }
 
     /// Beyond the point if there is room, else beside it, else not at all.
@@ -206,24 +206,24 @@ private:
         const QRectF hint(0.5 * m_em, m_size.height() - 1.3 * m_em, m_size.width() - m_em, 1.2 * m_em);
         QString note = m_plane.dimensions > 2
                            ? QStringLiteral("a projection of %1 dimensions, read-only").arg(m_plane.dimensions)
-                       : draggable(slot::keys) && !m_moment.view.exported ? QStringLiteral("drag the tip of an arrow")
-                                                                          : QString();
+                       : draggable(m_panel.keys) && !m_moment.view.exported ? QStringLiteral("drag the tip of an arrow")
+                                                                            : QString();
         if (!m_plane.query)
             note = QStringLiteral("the query has another width, so it is not drawn");
         m_picture.text("hint", hint, note, std::max(legible(12), 0.72 * m_em), colour::muted, Qt::AlignRight);
-        if (!m_plane.cosine || !knows(slot::scores))
+        if (!m_plane.cosine || !knows(m_panel.scores))
             return;
         const auto number = [&](double value) { return numberTex(numberText(value, m_sheet.decimals)); };
         const double cosine = *m_plane.cosine;
         const std::string angle = numberText(std::acos(cosine) * 180 / std::numbers::pi, 0) + "°";
         const double product = m_plane.queryLength * m_plane.keyLength * cosine;
         std::string tex = "θ ≈ " + angle;
-        if (m_sheet.scoresIgnoreLength)
+        if (m_panel.scoresIgnoreLength)
             tex = fmt::format("\\op{{cos}}\\,θ ≈ \\op{{cos}}\\,{} ≈ {}", angle, number(cosine));
-        else if (m_sheet.scoresAreAngles && std::isfinite(product))
+        else if (m_panel.scoresAreAngles && std::isfinite(product))
             tex = fmt::format("‖{}‖\\,‖{}‖\\,\\op{{cos}}\\,θ ≈ {} × {} × \\op{{cos}}\\,{} ≈ {}",
-                              m_sheet.block(slot::query).tex(),
-                              m_sheet.block(slot::keys).tex(std::to_string(m_sheet.key + 1)),
+                              m_sheet.block(m_panel.query).tex(),
+                              m_sheet.block(m_panel.keys).tex(std::to_string(m_panel.key + 1)),
                               coloured(Role::Query, number(m_plane.queryLength)),
                               coloured(Role::Key, number(m_plane.keyLength)), angle, number(product));
         m_picture.math("identity", hint.translated(0, -1.3 * m_em), tex, std::max(16.0, m_em));
@@ -231,6 +231,7 @@ private:
 
     const Moment& m_moment;
     const Sheet& m_sheet;
+    const Panel& m_panel = m_moment.panel();
     Plane m_plane;
     QSizeF m_size;
     double m_em;

@@ -7,10 +7,10 @@ namespace {
 /// Strips of colour, one per row, pooled by maximum where cells would be under two pixels.
 void addSmallHeatmap(Picture& picture, const Moment& moment, int site, const QRectF& rect)
 {
-    const Attended<double>& numbers = moment.trace->sites[site].numbers;
+    const SiteNumbers& numbers = moment.trace->sites[site].numbers;
     const std::vector<RowProgress> progress = moment.progress(site);
-    const int rows = numbers.weights.rows();
-    const int cols = numbers.weights.cols();
+    const int rows = numbers.rows();
+    const int cols = numbers.cols();
     const int down = std::min(rows, std::max(1, static_cast<int>(rect.height() / 2)));
     const int across = std::min(cols, std::max(1, static_cast<int>(rect.width() / 2)));
     for (int y = 0; y < down && across > 0; ++y) {
@@ -24,8 +24,8 @@ void addSmallHeatmap(Picture& picture, const Moment& moment, int site, const QRe
             double most = 0;
             for (int r = row; r < (y + 1) * rows / down; ++r)
                 for (int c = col; c < (x + 1) * cols / across; ++c)
-                    most = std::max(most, numbers.weights(r, c));
-            const bool blocked = progress[row].masked && most == 0 && numbers.blocked(row, col) != 0;
+                    most = std::max(most, numbers.weight(r, c));
+            const bool blocked = progress[row].masked && most == 0 && numbers.blocked(row, col);
             strip.colours.push_back(blocked                  ? colour::paper
                                     : progress[row].weighted ? weightColour(moment.view.colours, most)
                                                              : colour::panel);
@@ -40,13 +40,13 @@ void addSmallHeatmap(Picture& picture, const Moment& moment, int site, const QRe
 
 void addTileNumbers(Picture& picture, const Moment& moment, int site, const QRectF& rect, double em)
 {
-    const Attended<double>& numbers = moment.trace->sites[site].numbers;
+    const SiteNumbers& numbers = moment.trace->sites[site].numbers;
     const std::vector<RowProgress> progress = moment.progress(site);
-    const QSizeF cell(rect.width() / numbers.weights.cols(), rect.height() / numbers.weights.rows());
+    const QSizeF cell(rect.width() / numbers.cols(), rect.height() / numbers.rows());
     const double pixels = std::min({0.8 * em, 0.8 * cell.height(), cell.width() / (0.6 * moment.view.decimals + 1.3)});
-    for (int row = 0; row < numbers.weights.rows() && pixels >= legible(12); ++row)
-        for (int col = 0; col < numbers.weights.cols() && progress[row].weighted; ++col)
-            if (const double weight = numbers.weights(row, col); numbers.blocked(row, col) == 0)
+    for (int row = 0; row < numbers.rows() && pixels >= legible(12); ++row)
+        for (int col = 0; col < numbers.cols() && progress[row].weighted; ++col)
+            if (const double weight = numbers.weight(row, col); !numbers.blocked(row, col))
                 picture.text(fmt::format("{}/number/{}/{}", site, row, col),
                              {rect.topLeft() + QPointF(col * cell.width(), row * cell.height()), cell},
                              displayText(numberText(weight, moment.view.decimals)), pixels,
@@ -95,8 +95,8 @@ Picture headsFigure(const Moment& moment, const QSizeF& size)
     const double em = std::max(legible(13), std::min(size.width() / 26, size.height() / 18));
     // A few heads of a short sentence have room for the words.
     const Site& shownSite = moment.site();
-    const bool worded = step.siteCount <= 4 && size.width() > 500 &&
-                        std::max(shownSite.numbers.weights.rows(), shownSite.numbers.weights.cols()) <= 8;
+    const bool worded =
+        step.siteCount <= 4 && size.width() > 500 && std::max(shownSite.numbers.rows(), shownSite.numbers.cols()) <= 8;
     const double below = worded ? em : 0;
     const QRectF area = QRectF({}, size).adjusted((worded ? 3.2 : 0.6) * em, 0.3 * em, -0.6 * em, -1.8 * em);
     const auto sideWith = [&](int across) {

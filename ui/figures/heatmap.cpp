@@ -10,12 +10,13 @@ namespace attnlab {
 namespace {
 
 /// The largest visible score, rounded up to two digits.
-double scoreRange(const Attended<double>& numbers)
+double scoreRange(const SiteNumbers& numbers, const Matrix& scores)
 {
     double largest = 0;
-    for (std::size_t i = 0; i < numbers.scores.values().size(); ++i)
-        if (numbers.blocked.values()[i] == 0)
-            largest = std::max(largest, std::abs(numbers.scores.values()[i]));
+    for (int row = 0; row < scores.rows(); ++row)
+        for (int col = 0; col < scores.cols(); ++col)
+            if (!numbers.blocked(row, col))
+                largest = std::max(largest, std::abs(scores(row, col)));
     if (largest < 0.01 || largest > 1e300)
         return largest == 0 ? 1 : std::max(largest, 0.01);
     const double unit = std::max(0.01, std::pow(10, std::floor(std::log10(largest)) - 1));
@@ -34,30 +35,30 @@ double widestEms(const QStringList& texts)
 
 Heatmap::Heatmap(MomentPtr shown, HeatmapOptions chosen) : moment(std::move(shown)), options(std::move(chosen))
 {
-    if (!moment->hasSite() || moment->site().numbers.weights.empty())
+    if (!moment->hasSite() || moment->site().numbers.empty())
         return;
     const Site& site = moment->site();
-    rows = site.numbers.weights.rows();
-    cols = site.numbers.weights.cols();
+    rows = site.numbers.rows();
+    cols = site.numbers.cols();
     progress = moment->progress();
     low = moment->trace->weightScale.low;
     high = moment->trace->weightScale.high;
     if (moment->view.scores) {
-        high = scoreRange(site.numbers);
+        derived = site.numbers.derived();
+        high = scoreRange(site.numbers, derived->scores);
         low = -high;
     }
     for (const std::string& label : site.keys.shown())
         colLabels << displayText(label);
-    const std::span<const std::uint8_t> flags = site.numbers.blocked.values();
-    anyBlocked = std::find(flags.begin(), flags.end(), 1) != flags.end();
+    anyBlocked = site.numbers.flags != nullptr;
     bool anyPartial = false;
     std::vector<double> sums(rows);
     for (int row = 0; row < rows; ++row) {
         const QString label = displayText(site.queries.shown()[row]) + (site.forcedRows.contains(row) ? "*" : "");
         rowLabels << (progress[row].labelled ? label : row == moment->step().row ? "?" : "");
-        const std::span<const double> weights = site.numbers.weights.row(row);
+        const std::vector<double> weights = site.numbers.weightsOf(row);
         const double sum = sums[row] = std::reduce(weights.begin(), weights.end());
-        anyPartial = anyPartial || std::abs(sum - 1) > (site.hasScores() ? 1e-4 : 5e-3);
+        anyPartial = anyPartial || std::abs(sum - 1) > (site.numbers.hasScores() ? 1e-4 : 5e-3);
         anyNotFinite = anyNotFinite || !std::isfinite(sum);
     }
     if (moment->view.scores || !options.numbers || !(anyBlocked || anyPartial) ||
@@ -69,14 +70,12 @@ Heatmap::Heatmap(MomentPtr shown, HeatmapOptions chosen) : moment(std::move(show
 
 bool Heatmap::noVisibleKey(int row) const
 {
-    const std::span<const std::uint8_t> flags = moment->site().numbers.blocked.row(row);
-    return progress[row].masked && std::find(flags.begin(), flags.end(), 0) == flags.end();
+    return progress[row].masked && moment->site().numbers.visibleKeys(row) == 0;
 }
 
 double Heatmap::value(int row, int col) const
 {
-    const Attended<double>& numbers = moment->site().numbers;
-    return moment->view.scores ? numbers.scores(row, col) : numbers.weights(row, col);
+    return derived ? derived->scores(row, col) : moment->site().numbers.weight(row, col);
 }
 
 QString Heatmap::text(int row, int col) const

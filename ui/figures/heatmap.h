@@ -27,6 +27,7 @@ struct Heatmap {
     int rows = 0;
     int cols = 0;
     std::vector<RowProgress> progress;
+    std::shared_ptr<const DerivedRows> derived; ///< only while it shows scores
     double low = 0;
     double high = 1;
     QStringList rowLabels;
@@ -36,10 +37,7 @@ struct Heatmap {
     bool anyNotFinite = false;
 
     bool known(int row) const { return moment->view.scores ? progress[row].scored : progress[row].weighted; }
-    bool blocked(int row, int col) const
-    {
-        return progress[row].masked && moment->site().numbers.blocked(row, col) != 0;
-    }
+    bool blocked(int row, int col) const { return progress[row].masked && moment->site().numbers.blocked(row, col); }
     bool noVisibleKey(int row) const;
     double value(int row, int col) const;
     QString text(int row, int col) const;

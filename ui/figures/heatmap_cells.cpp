@@ -83,8 +83,8 @@ Picture highlightOf(const Heatmap& map, const HeatmapFrame& frame)
     if (map.rows != layout.rows || map.cols != layout.cols || map.rows == 0)
         return picture;
     const Moment& moment = *map.moment;
-    if (const int row = moment.step().row;
-        !moment.view.finished && frame.part.contains(frame.part.left(), row) && moment.step().weightStage() >= 0) {
+    if (const int row = moment.step().row; !moment.view.finished && frame.part.contains(frame.part.left(), row) &&
+                                           moment.step().weightStage(moment.view.site) >= 0) {
         const double pen = std::max(2.0, std::round(layout.em / 7));
         const QRectF line = frame.rowRect(row);
         if (line.height() < 4) { // a frame would hide the row, so it is pointed at from both ends

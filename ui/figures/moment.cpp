@@ -7,11 +7,11 @@ namespace {
 
 /// A sheet holds one query's scores and weights as a column, or every query's as a matrix.
 /// A column of merged pieces stands for the first of them.
-Cell sheetCell(const Step& step, const Site& site, bool scores, SiteCell cell)
+Cell sheetCell(const Panel& panel, const Step& step, const Site& site, bool scores, SiteCell cell)
 {
     if (const std::vector<int>& words = site.keys.wordOfPiece; !words.empty())
         cell.key = static_cast<int>(std::find(words.begin(), words.end(), cell.key) - words.begin());
-    const char* block = scores ? slot::scores : slot::weights;
+    const std::string& block = scores ? panel.scores : panel.weights;
     return step.row == Cell::all ? Cell{block, cell.query, cell.key} : Cell{block, cell.key, 0};
 }
 
@@ -31,20 +31,21 @@ Moment::Moment(std::shared_ptr<const Trace> shownTrace, Viewpoint viewpoint)
     playhead.stage = std::clamp(playhead.stage, playhead.step == 0 ? -1 : 0, sizeOf(step().stages) - 1);
     view.asking = view.asking && playhead.stage >= 0;
     view.site = std::clamp(view.site, step().firstSite, step().firstSite + std::max(step().siteCount - 1, 0));
-    view.scores = view.scores && (!hasSite() || site().hasScores());
+    view.scores = view.scores && (!hasSite() || site().numbers.hasScores());
     sheet = trace->sheet({view.walk, playhead.step, view.site, view.key, view.decimals});
 
     // While rows arrive one by one, the newest is the one in focus.
     if (const Block* block = stageNote() != nullptr ? sheet.find(stageNote()->focus.block) : nullptr;
-        block != nullptr && sheet.key < 0 && block->lane == Lane::Column)
-        sheet.key = std::min(stageNote()->focus.row, sizeOf(sheet.keyLabels) - 1);
+        block != nullptr && panel().key < 0 && block->lane == Lane::Column)
+        sheet.panels[block->panel].key = std::min(stageNote()->focus.row, sizeOf(panel().keyLabels) - 1);
 
     if (view.pinned) {
         const std::vector<Step>& steps = walk().steps;
         const auto owner = std::find_if(steps.begin(), steps.end(), [&](const Step& s) {
-            return s.involves(view.site) && s.row == view.pinned->query && s.weightStage() >= 0;
+            return s.row == view.pinned->query && s.weightStage(view.site) >= 0;
         });
-        if (owner != steps.end() && view.pinned->key < site().numbers.weights.cols()) {
+        if (owner != steps.end() && view.pinned->key < site().numbers.cols()) {
+            pinnedStage = owner->weightStage(view.site);
             pinnedSheet = trace->sheet(
                 {view.walk, static_cast<int>(owner - steps.begin()), view.site, view.pinned->key, view.decimals});
             return;
@@ -100,18 +101,18 @@ bool Moment::isOperand(const Cell& cell) const
 
 bool Moment::scoreIsOpen() const
 {
-    const std::vector<const Block*> lines = sheet.lane(Lane::Opened);
-    if (lines.empty() || view.asking || sheet.key < 0 || !knows(*lines.back()))
+    const std::vector<const Block*> lines = lane(Lane::Opened);
+    if (lines.empty() || view.asking || panel().key < 0 || !knows(*lines.back()))
         return false;
     if (const Block* selected = view.selection ? sheet.find(view.selection->block) : nullptr)
-        if (selected->lane == Lane::Opened || selected->id == slot::scores)
+        if (selected->lane == Lane::Opened || selected->id == panel().scores)
             return true;
     return stage() == lines.back()->stage;
 }
 
 std::optional<SiteCell> Moment::siteCellOf(const Cell& cell) const
 {
-    if (cell.block != (view.scores ? slot::scores : slot::weights))
+    if (cell.block != (view.scores ? panel().scores : panel().weights))
         return std::nullopt;
     const std::vector<int>& words = site().keys.wordOfPiece;
     return step().row == Cell::all ? SiteCell{cell.row, cell.col}
@@ -125,14 +126,15 @@ std::optional<SiteCell> Moment::selectedSiteCell() const
 
 Cell Moment::cellOf(SiteCell cell) const
 {
-    return sheetCell(step(), site(), view.scores, cell);
+    return sheetCell(panel(), step(), site(), view.scores, cell);
 }
 
 Explanation Moment::explain(int maxTerms) const
 {
     if (!pinnedSheet || !view.pinned)
         return focus ? sheet.explain(*focus, maxTerms) : Explanation{};
-    Explanation explanation = pinnedSheet->explain(sheetCell({}, site(), view.scores, *view.pinned), maxTerms);
+    Explanation explanation = pinnedSheet->explain(
+        sheetCell(pinnedSheet->panelAt(pinnedStage), {}, site(), view.scores, *view.pinned), maxTerms);
     explanation.caption = pinnedSheet->title + ": " + explanation.caption;
     return explanation;
 }

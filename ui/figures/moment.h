@@ -64,6 +64,7 @@ struct Moment {
     Viewpoint view; ///< clamped to the trace
     Sheet sheet;
     std::optional<Sheet> pinnedSheet;
+    int pinnedStage = 0;        ///< of that sheet, where the pinned cell is revealed
     std::optional<Cell> focus;  ///< the number that is explained: the selection, or else the stage's own
     std::vector<Cell> operands; ///< of the selection, or of the focus on a board
 
@@ -79,6 +80,9 @@ struct Moment {
     /// Null at the start, and while the stage is a question.
     const StageNote* stageNote() const { return stage() < 0 || view.asking ? nullptr : &sheet.stages[stage()]; }
 
+    /// The attention or other operation that the playhead is in.
+    const Panel& panel() const { return sheet.panelAt(view.playhead.stage); }
+    std::vector<const Block*> lane(Lane lane) const { return sheet.lane(panel(), lane); }
     /// The whole matrices that stand in for the lanes at this stage, or null.
     const Board* board() const;
     std::vector<RowProgress> progress(int ofSite) const;

@@ -33,7 +33,7 @@ struct PartTiles {
 };
 
 /// Pooled by maximum, so that a single bright cell is not lost.
-QImage thumbnailOf(const Matrix& weights, const FlagMatrix& blocked, const Moment& moment)
+QImage thumbnailOf(const Matrix& weights, const SiteNumbers& numbers, const Moment& moment)
 {
     const int rows = weights.rows();
     const int cols = weights.cols();
@@ -43,7 +43,7 @@ QImage thumbnailOf(const Matrix& weights, const FlagMatrix& blocked, const Momen
             const double* most = nullptr;
             for (int r = y * rows / image.height(); r < (y + 1) * rows / image.height(); ++r)
                 for (int c = x * cols / image.width(); c < (x + 1) * cols / image.width(); ++c)
-                    if (blocked(r, c) == 0 &&
+                    if (!numbers.blocked(r, c) &&
                         (most == nullptr || weightSalience(weights(r, c)) > weightSalience(*most)))
                         most = &weights(r, c);
             image.setPixelColor(x, y,
@@ -64,11 +64,9 @@ std::vector<PartTiles> makeTiles(const Moment& moment)
         PartTiles& part = parts.back();
         part.layers = site.layer + 1;
         part.heads = site.head + 1;
-        part.tiles.push_back(
-            {index, thumbnailOf(site.numbers.weights, site.numbers.blocked, moment), headMeasures(site)});
+        part.tiles.push_back({index, thumbnailOf(site.numbers.weights(), site.numbers, moment), headMeasures(site)});
         if (part.heads > 1 && (index + 1 == sizeOf(trace.sites) || trace.sites[index + 1].head == 0))
-            part.tiles.push_back(
-                {-1, thumbnailOf(meanOverHeads(trace, site.part, site.layer), site.numbers.blocked, moment)});
+            part.tiles.push_back({-1, thumbnailOf(meanOverHeads(trace, site.part, site.layer), site.numbers, moment)});
     }
     return parts;
 }

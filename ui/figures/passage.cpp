@@ -63,21 +63,22 @@ Picture passageFigure(const Moment& moment, const QSizeF& size)
     for (int s = 0; const PassageSentence& sentence : trace.passage) {
         const Site& site = trace.sites[sentence.site];
         const bool read = moment.progress(sentence.site).front().weighted;
-        const double strongest = largestMagnitude(site.numbers.weights.values());
+        const double strongest = largestMagnitude(site.numbers.weights().values());
         for (int w = 0; w < sizeOf(places[s]); ++w) {
             const QRectF rect = places[s][w].translated(offset);
             if (rect.top() < area.top() - 1 || rect.bottom() > area.bottom() + 1)
                 continue;
             bottom = rect.bottom();
             const double shade = pooled ? sentence.shades[w] / darkest
-                                 : read ? site.numbers.weights(0, w) / strongest
+                                 : read ? site.numbers.weight(0, w) / strongest
                                         : 0;
             const QColor fill = mixed(colour::paper, colourOf(Role::Query), 0.62 * shade);
             Mark& word = picture.text(fmt::format("{}/{}", s, w), rect, displayText(site.keys.shown()[w]), em,
                                       read || s == current ? colour::ink : colour::ghost);
             word.fill = shade > 0.004 ? fill : colour::none;
-            word.target = {Target::Kind::Position,
-                           {{}, positionOf(moment.walk(), {s, moment.walk().steps[s].stageIndex("normalize")})}};
+            word.target = {
+                Target::Kind::Position,
+                {{}, positionOf(moment.walk(), {s, moment.walk().steps[s].stageIndex(StageKind::Normalize)})}};
             if (w > 0)
                 continue;
             const bool marked = s == moment.view.playhead.step && !moment.view.finished;

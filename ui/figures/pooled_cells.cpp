@@ -62,16 +62,14 @@ const std::uint8_t* PooledCells::shadesOf(const Heatmap& map, int row)
     const RowState state = map.progress[row].masked ? RowState::Masked : RowState::Unmasked;
     if (std::exchange(m_rows[row], state) == state)
         return shades;
-    const Attended<double>& numbers = map.moment->site().numbers;
-    const std::span<const double> values = (m_scores ? numbers.scores : numbers.weights).row(row);
-    const std::span<const std::uint8_t> blocked = numbers.blocked.row(row);
+    const SiteNumbers& numbers = map.moment->site().numbers;
     const WeightScale scale{map.low, map.high};
     const bool scores = m_scores;
-    for (int col = 0; col < sizeOf(values); ++col) {
-        const double value = values[col];
-        shades[col] = state == RowState::Masked && blocked[col] != 0 ? Blocked
-                      : std::isnan(value)                            ? NotANumber
-                      : std::isinf(value)                            ? (value < 0 ? MinusInfinity : PlusInfinity)
+    for (int col = 0; col < map.cols; ++col) {
+        const double value = map.value(row, col);
+        shades[col] = state == RowState::Masked && numbers.blocked(row, col) ? Blocked
+                      : std::isnan(value)                                    ? NotANumber
+                      : std::isinf(value) ? (value < 0 ? MinusInfinity : PlusInfinity)
                       : scores
                           ? FirstLevel + 2 * levelOf(std::abs(value) / scale.high, scoreLevels) + (value > 0 ? 1 : 0)
                           : FirstLevel + levelOf(scale.share(value), weightLevels);

@@ -25,15 +25,15 @@ QString slideStatus(const Scene& scene, const Moment& moment)
 double stageNeed(const Moment& moment)
 {
     const std::vector<Step>& steps = moment.walk().steps;
-    const auto first =
-        std::find_if(steps.begin(), steps.end(), [](const Step& step) { return step.stageIndex("score") >= 0; });
+    const auto first = std::find_if(steps.begin(), steps.end(),
+                                    [](const Step& step) { return step.stageIndex(StageKind::Score) >= 0; });
     if (moment.view.overview)
         return stageFloors;
     if (first == steps.end())
         return moment.hasSite() ? weightsOnlyFloors : stageFloors;
     const Sheet sheet =
         moment.trace->sheet({.walk = moment.view.walk, .step = static_cast<int>(first - steps.begin())});
-    return std::max(stageFloors, leastStageEms(sheet) + 1);
+    return std::max(stageFloors, leastStageEms(sheet, sheet.panelAt(-1)) + 1);
 }
 
 std::vector<const FigureKind*> shownFigures(const Slide& slide, const Moment& moment)
@@ -77,7 +77,7 @@ Slide sceneSlide(const Scene& scene, const Moment& moment, const std::string& vi
     Slide slide{view, displayText(moment.trace ? moment.trace->title : scene.title), slideStatus(scene, moment)};
     // Without the stage, nothing else would show that some presses did anything.
     if (moment.hasSteps() && moment.stageNote() != nullptr && view.find("steps") == std::string::npos)
-        slide.status.prepend(displayText(moment.stageNote()->name + " · "));
+        slide.status.prepend(displayText(moment.stageNote()->stage.name() + " · "));
     return slide;
 }
 

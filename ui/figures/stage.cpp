@@ -133,7 +133,7 @@ Picture stageFigure(const Moment& moment, const QSizeF& size)
     }
     blocks.addLens(area, smallestEm);
     picture.firstRow = layout.firstRow;
-    picture.scrolls = layout.rowCount < sizeOf(moment.sheet.keyLabels);
+    picture.scrolls = layout.rowCount < sizeOf(moment.panel().keyLabels);
     return picture;
 }
 

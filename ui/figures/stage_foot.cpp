@@ -49,7 +49,7 @@ void addFootCard(const StageCanvas& canvas, const FootCard& card, const QRectF& 
     const Block& last = *card.back();
     const bool known = moment.knows(last);
     const StageNote& stage = moment.sheet.stages[last.stage];
-    const QString name = displayText(stage.focus.block == last.id ? stage.name : last.caption);
+    const QString name = displayText(stage.focus.block == last.id ? stage.stage.name() : last.caption);
     picture.box("card/" + last.id, rect.toRect(), colour::none, colour::rule, 0.35 * em).dashed = !known;
     const QRectF title(rect.left() + 0.6 * em, rect.top() + 0.1 * em, rect.width() - 1.2 * em, 1.5 * em);
     picture.text("caption/" + last.id, title, name, 0.8 * em, known ? colour::muted : colour::ghost, Qt::AlignLeft);
@@ -79,7 +79,7 @@ void addFootCard(const StageCanvas& canvas, const FootCard& card, const QRectF& 
         picture.math(blocks.keyOf(*block, "symbol"), {line.left() - 1.7 * em, line.top(), 1.4 * em, height},
                      block->tex(), pixels, colour::ink, Qt::AlignRight);
         RowLook look{line, pixels, strip};
-        if (block->from == slot::context)
+        if (block->from == moment.panel().context)
             look.entry =
                 QRectF(layout.columns.back().left, layout.totalTop, layout.columns.back().width, layout.cellHeight);
         else if (block == card.front())
@@ -132,7 +132,7 @@ void addFoot(const StageCanvas& canvas)
 {
     const StageLayout& layout = canvas.layout;
     std::vector<FootCard> cards;
-    for (const Block* block : canvas.moment.sheet.lane(Lane::Foot)) {
+    for (const Block* block : canvas.moment.lane(Lane::Foot)) {
         if (canvas.moment.scoreIsOpen())
             break; // the opened score would cut through the cards
 

@@ -30,12 +30,12 @@ double slotEms(const ColumnPlace& column)
     return std::max(columnEms(column), std::max(heading, caption) - gapEms + 0.9);
 }
 
-double labelEmsOf(const Sheet& sheet)
+double labelEmsOf(const Sheet& sheet, const Panel& panel)
 {
     double ems = sheet.output ? 4.4 : 1.5;
-    for (const std::string& label : sheet.keyLabels)
+    for (const std::string& label : panel.keyLabels)
         ems = std::max(ems, textWidth(displayText(label), 1.05));
-    for (const Block* block : sheet.lane(Lane::Head))
+    for (const Block* block : sheet.lane(panel, Lane::Head))
         ems = std::max(ems, sheet.output ? 0 : textWidth(displayText(block->note), 0.8));
     return std::min(ems, 7.0) + 1.1;
 }
@@ -48,10 +48,10 @@ double widthEms(const std::vector<ColumnPlace>& columns, double labelEms)
     return ems;
 }
 
-std::vector<ColumnPlace> columnsOf(const Sheet& sheet)
+std::vector<ColumnPlace> columnsOf(const Sheet& sheet, const Panel& panel)
 {
     std::vector<ColumnPlace> columns;
-    for (const Block* block : sheet.lane(Lane::Column))
+    for (const Block* block : sheet.lane(panel, Lane::Column))
         columns.push_back({.block = block,
                            .strip = block->numbers.cols() > mostCells,
                            .headingFits = formulaEms(headingOf(*block)) <= longestHeading});
@@ -73,12 +73,12 @@ bool narrowWidest(std::vector<ColumnPlace>& columns)
 
 } // namespace
 
-double leastStageEms(const Sheet& sheet)
+double leastStageEms(const Sheet& sheet, const Panel& panel)
 {
-    std::vector<ColumnPlace> columns = columnsOf(sheet);
+    std::vector<ColumnPlace> columns = columnsOf(sheet, panel);
     while (narrowWidest(columns)) {
     }
-    return widthEms(columns, labelEmsOf(sheet));
+    return widthEms(columns, labelEmsOf(sheet, panel));
 }
 
 std::string headingOf(const Block& block)
@@ -89,16 +89,17 @@ std::string headingOf(const Block& block)
 StageLayout::StageLayout(const Moment& moment, const QRectF& room, double smallestEm) : area(room)
 {
     const Sheet& sheet = moment.sheet;
-    columns = columnsOf(sheet);
-    const double labelEms = labelEmsOf(sheet);
+    const Panel& panel = moment.panel();
+    columns = columnsOf(sheet, panel);
+    const double labelEms = labelEmsOf(sheet, panel);
     while (area.width() / widthEms(columns, labelEms) < smallestEm && narrowWidest(columns)) {
     }
 
-    const auto present = [&](Lane lane, double ems) { return sheet.lane(lane).empty() ? 0 : ems; };
+    const auto present = [&](Lane lane, double ems) { return sheet.lane(panel, lane).empty() ? 0 : ems; };
     const double fixedEms = present(Lane::Head, stage_ems::head) + stage_ems::caption + stage_ems::heading +
                             present(Lane::Total, stage_ems::total) + present(Lane::Foot, stage_ems::foot) +
                             (sheet.output ? stage_ems::output : 0);
-    const int rows = std::max(sizeOf(sheet.keyLabels), 1);
+    const int rows = std::max(sizeOf(panel.keyLabels), 1);
     const double byHeight = area.height() / (fixedEms + rows * (rows <= 6 ? 1.8 : tightPitch));
     const double byWidth = area.width() / std::max(widthEms(columns, labelEms), present(Lane::Foot, 34));
     em = std::floor(std::min({byWidth, std::max(byHeight, smallestEm), area.height() / 17}));
@@ -135,7 +136,8 @@ void StageLayout::placeColumns(double labelEms)
 void StageLayout::placeRows(const Moment& moment, double fixedEms)
 {
     const Sheet& sheet = moment.sheet;
-    const int rows = sizeOf(sheet.keyLabels);
+    const Panel& panel = moment.panel();
+    const int rows = sizeOf(panel.keyLabels);
     const double room = area.height() / em - fixedEms;
     rowCount = std::min(rows, std::max(1, static_cast<int>(room / tightPitch + 0.01)));
     const int lines = std::max(rowCount, 1);
@@ -145,7 +147,7 @@ void StageLayout::placeRows(const Moment& moment, double fixedEms)
     pitch = std::floor(pitchEms * em);
     cellHeight = std::round(std::min(pitch - 0.16 * em, 1.65 * em));
 
-    const auto present = [&](Lane lane, double ems) { return sheet.lane(lane).empty() ? 0 : ems * em + space; };
+    const auto present = [&](Lane lane, double ems) { return sheet.lane(panel, lane).empty() ? 0 : ems * em + space; };
     headTop = area.top() + space / 2 + std::max(0.0, spare * em - 4 * space) * 0.35;
     headingTop = headTop + present(Lane::Head, stage_ems::head);
     rowsTop = std::round(headingTop + (stage_ems::caption + stage_ems::heading) * em);
@@ -153,7 +155,7 @@ void StageLayout::placeRows(const Moment& moment, double fixedEms)
     footTop = totalTop + present(Lane::Total, stage_ems::total);
     outputTop = footTop + present(Lane::Foot, stage_ems::foot);
 
-    firstRow = moment.view.firstRow >= 0 ? moment.view.firstRow : sheet.key - rowCount / 2;
+    firstRow = moment.view.firstRow >= 0 ? moment.view.firstRow : panel.key - rowCount / 2;
     if (const auto& selection = moment.view.selection; selection && column(selection->block) != nullptr)
         firstRow = std::clamp(firstRow, selection->row - lines + 1, selection->row);
     firstRow = std::clamp(firstRow, 0, rows - rowCount);

@@ -57,7 +57,7 @@ private:
 };
 
 /// The least width of a sheet's lanes, with long vectors as strips.
-double leastStageEms(const Sheet& sheet);
+double leastStageEms(const Sheet& sheet, const Panel& panel);
 
 /// A column's TeX heading.
 std::string headingOf(const Block& block);

@@ -44,8 +44,8 @@ OpenedPlan planOpened(const std::vector<const Block*>& lines, bool strips, int m
 void addOpenedScore(const StageCanvas& canvas)
 {
     const auto& [picture, blocks, moment, layout] = canvas;
-    const std::vector<const Block*> lines = moment.sheet.lane(Lane::Opened);
-    const ColumnPlace& scores = *layout.column(slot::scores);
+    const std::vector<const Block*> lines = moment.lane(Lane::Opened);
+    const ColumnPlace& scores = *layout.column(moment.panel().scores);
     const double bottom = moment.sheet.output ? layout.outputTop : layout.area.bottom();
     const double left = std::min(scores.right() + 1.3 * layout.em, layout.area.right() - 0.4 * layout.area.width());
     const QRectF card(QPointF(left, layout.area.top()), QPointF(layout.area.right() + 0.3 * layout.em, bottom));
@@ -67,7 +67,7 @@ void addOpenedScore(const StageCanvas& canvas)
     const bool random =
         std::any_of(lines.begin(), lines.end(), [](const Block* block) { return !block->note.empty(); });
     picture.text("opened/title", {card.left() + em, y, card.width() - 2 * em, 1.3 * em},
-                 displayText("the score of " + inQuotes(moment.sheet.keyLabels[moment.sheet.key]) +
+                 displayText("the score of " + inQuotes(moment.panel().keyLabels[moment.panel().key]) +
                              (random ? ", random parameters" : "")),
                  std::max(0.85 * em, smallest), colour::muted);
     picture.math("opened/formula", {card.left() + 0.6 * em, y + 1.3 * em, card.width() - 1.2 * em, 2 * em},

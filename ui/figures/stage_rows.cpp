@@ -20,7 +20,7 @@ void addHead(const StageCanvas& canvas)
     const auto next = [&, top = layout.headTop + 0.2 * em, height = layout.cellHeight](double width, double gap) {
         return QRectF(std::exchange(x, x + width + gap), top, width, height);
     };
-    for (const Block* block : moment.sheet.lane(Lane::Head)) {
+    for (const Block* block : moment.lane(Lane::Head)) {
         const int cols = block->numbers.cols();
         const double cellsWidth =
             std::max(cellEms(*block) * em, first.strip ? 0 : first.width / first.block->numbers.cols()) * cols;
@@ -124,7 +124,7 @@ void addLink(const StageCanvas& canvas, const ColumnPlace& from, const ColumnPla
     if (!follows || !moment.knows(*to.block, row))
         return;
     // After the weights, an arrow is as thick as its weight.
-    const Block* weights = moment.sheet.find(slot::weights);
+    const Block* weights = moment.sheet.find(moment.panel().weights);
     const bool weighted = weights != nullptr && to.block->stage > weights->stage;
     const double pen = em * (weighted ? 0.04 + 0.17 * weights->numbers(row, 0) : 0.055);
     picture.arrow(key, {from.right() + 0.3 * em, y}, {to.left - 0.3 * em, y},
@@ -135,12 +135,12 @@ void addKeyRow(const StageCanvas& canvas, int row)
 {
     const auto& [picture, blocks, moment, layout] = canvas;
     const QRectF band = rowBand(layout, row);
-    const Block* scores = moment.sheet.find(slot::scores);
+    const Block* scores = moment.sheet.find(moment.panel().scores);
     const bool blocked = scores != nullptr && scores->maskedAt(moment.stage(), row, 0);
     const QRectF place(QPointF(band.left() + 0.2 * layout.em, band.top()), QPointF(layout.labelRight, band.bottom()));
-    const Mark& word = picture.text(fmt::format("word/{}", row), place, displayText(moment.sheet.keyLabels[row]),
+    const Mark& word = picture.text(fmt::format("word/{}", row), place, displayText(moment.panel().keyLabels[row]),
                                     1.05 * layout.em, blocked ? colour::muted : colour::ink, Qt::AlignRight);
-    picture.marks.back().target = {Target::Kind::Word, {slot::keys, row}};
+    picture.marks.back().target = {Target::Kind::Word, {moment.panel().keys, row}};
     if (blocked)
         picture.line(fmt::format("struck/{}", row),
                      {place.right() - textWidth(word.text, word.pixels) - 2, place.center().y() + 0.08 * layout.em},
@@ -161,7 +161,7 @@ void addTotals(const StageCanvas& canvas)
 {
     const auto& [picture, blocks, moment, layout] = canvas;
     const double em = layout.em;
-    for (const Block* block : moment.sheet.lane(Lane::Total)) {
+    for (const Block* block : moment.lane(Lane::Total)) {
         const ColumnPlace& column = *layout.column(block->from);
         const bool known = moment.knows(*block);
         QRectF rect(column.left, std::round(layout.totalTop + 0.45 * em), column.width, layout.cellHeight);
@@ -175,7 +175,7 @@ void addTotals(const StageCanvas& canvas)
             continue;
         }
         const double y = std::round(layout.totalTop + 0.15 * em);
-        const bool isSum = block->from == slot::weighted;
+        const bool isSum = block->from == moment.panel().weighted;
         if (!isSum)
             picture.text("caption/" + block->id, {QPointF(0, rect.top()), QPointF(layout.labelRight, rect.bottom())},
                          displayText(block->caption), 0.9 * em, colourOf(block->role), Qt::AlignRight);
@@ -195,7 +195,7 @@ void addTotals(const StageCanvas& canvas)
 void addScrollBar(const StageCanvas& canvas)
 {
     const auto& [picture, blocks, moment, layout] = canvas;
-    const double rows = sizeOf(moment.sheet.keyLabels);
+    const double rows = sizeOf(moment.panel().keyLabels);
     const double em = layout.em;
     const QRectF track(layout.columns.back().right() + 1.0 * em, layout.rowsTop, 0.3 * em,
                        layout.rowCount * layout.pitch);
@@ -217,28 +217,28 @@ void addScrollBar(const StageCanvas& canvas)
 void addKeyRows(const StageCanvas& canvas)
 {
     const auto& [picture, blocks, moment, layout] = canvas;
-    const Sheet& sheet = moment.sheet;
-    const bool windowed = sheet.window && moment.stage() >= sheet.stageIndex("mask");
+    const Panel& panel = moment.panel();
+    const bool windowed = panel.window && moment.stage() >= panel.window->stage;
     if (windowed)
-        addWindowBand(canvas, *sheet.window);
-    if (const Block* weights = sheet.find(slot::weights); weights != nullptr && layout.shows(sheet.key))
+        addWindowBand(canvas, *panel.window);
+    if (const Block* weights = moment.sheet.find(moment.panel().weights); weights != nullptr && layout.shows(panel.key))
         if (moment.view.key >= 0 || moment.scoreIsOpen() ||
-            (moment.knows(*weights) && weights->numbers(sheet.key, 0) > 0)) {
+            (moment.knows(*weights) && weights->numbers(panel.key, 0) > 0)) {
             const QColor tone = colourOf(Role::Weight);
-            picture.box("focus-row", rowBand(layout, sheet.key), mixed(colour::paper, tone, 0.06),
+            picture.box("focus-row", rowBand(layout, panel.key), mixed(colour::paper, tone, 0.06),
                         mixed(colour::paper, tone, 0.4), 0.3 * layout.em);
         }
     addHead(canvas);
     addHeadings(canvas);
     for (int row = layout.firstRow; layout.shows(row); ++row)
         addKeyRow(canvas, row);
-    if (sheet.keyLabels.empty())
+    if (panel.keyLabels.empty())
         picture.text("no-keys", rowBand(layout, 0), QStringLiteral("no words yet: type a sentence under Inputs"),
                      0.9 * layout.em, colour::muted);
-    if (windowed && sheet.window->gaussian)
-        addGaussian(canvas, *sheet.window, *layout.column(slot::weights));
+    if (windowed && panel.window->gaussian)
+        addGaussian(canvas, *panel.window, *layout.column(moment.panel().weights));
     addTotals(canvas);
-    if (layout.rowCount < sizeOf(sheet.keyLabels))
+    if (layout.rowCount < sizeOf(panel.keyLabels))
         addScrollBar(canvas);
 }
 

@@ -29,10 +29,10 @@ Picture oneWiring(const Moment& moment, const QSizeF& size, const std::string& l
                  std::max(legible(12), 0.9 * em), colour::muted);
 
     const auto active = [&](const Diagram::Node& node) {
-        return std::any_of(node.stages.begin(), node.stages.end(), [&](const std::string& name) {
-            return moment.step().row == Step::noRow ? name == moment.step().label
-                                                    : moment.stageNote() != nullptr && name == moment.stageNote()->name;
-        });
+        const bool reading = moment.step().row == Step::noRow; // the encoder is marked from the start
+        return (reading || moment.stageNote() != nullptr) &&
+               std::count(node.stages.begin(), node.stages.end(), moment.sheet.plan[std::max(moment.stage(), 0)].kind) >
+                   0;
     };
     std::vector<QRectF> boxes;
     for (const Diagram::Node& node : diagram.nodes) {

@@ -157,7 +157,7 @@ void ExportDialog::refresh()
              {m_stages, !numbersOnly},
              {m_preset, !numbersOnly},
              {m_title, heatmap || (!numbersOnly && figuresOfView(view).size() > 1)},
-             {m_values, (hasCells || numbersOnly) && moment->hasSite() && moment->site().hasScores()},
+             {m_values, (hasCells || numbersOnly) && moment->hasSite() && moment->site().numbers.hasScores()},
              {m_rows, numbersOnly || (hasRows && !isBuild())},
              {m_colours, hasCells && coloured && !moment->view.scores},
              {m_theme, coloured},

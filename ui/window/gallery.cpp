@@ -15,7 +15,7 @@ namespace {
 QPixmap exampleCard(const std::string& name, const Trace& trace, const QSize& size, double em, double density)
 {
     Picture picture;
-    const Matrix weights = trace.sites.empty() ? Matrix() : trace.sites.front().numbers.weights;
+    const Matrix weights = trace.sites.empty() ? Matrix() : trace.sites.front().numbers.weights();
     const double side = size.height();
     const double cell = side / std::max({weights.rows(), weights.cols(), 2});
     const QPointF corner((side - cell * weights.cols()) / 2, (side - cell * weights.rows()) / 2);
@@ -89,7 +89,7 @@ void chooseExample(QWidget* parent, const Environment& environment, const std::f
     // Our own first and the published ones after them, each kind of scene together.
     const auto rank = [](const Scene& scene) {
         const auto& models = sceneModels();
-        return std::pair(!scene.source.empty(), std::find(models.begin(), models.end(), &sceneModel(scene.model)));
+        return std::pair(!scene.source.empty(), std::find(models.begin(), models.end(), scene.model.operator->()));
     };
     std::stable_sort(scenes.begin() + 1, scenes.end(),
                      [&](const auto& a, const auto& b) { return rank(a.second) < rank(b.second); });

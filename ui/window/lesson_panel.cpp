@@ -13,7 +13,8 @@ QString placeName(const Walk& walk, int position)
         return "the start";
     const Playhead playhead = playheadAt(walk, position);
     const Step& step = walk.steps[playhead.step];
-    return displayText((step.number > 0 ? fmt::format("step {}, ", step.number) : "") + step.stages[playhead.stage]);
+    return displayText((step.number > 0 ? fmt::format("step {}, ", step.number) : "") +
+                       step.stages[playhead.stage].name());
 }
 
 QHBoxLayout* buttonLine(const std::vector<QWidget*>& buttons)

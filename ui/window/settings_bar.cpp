@@ -22,10 +22,10 @@ SettingsBar::SettingsBar(Document& document) : m_document(document)
 void SettingsBar::refresh()
 {
     const Scene& scene = m_document.scene();
-    const SceneModel& model = sceneModel(scene.model);
-    std::vector<SettingSpec> settings = model.activeSettings(scene, m_document.environment());
+    const SceneKind model = scene.model;
+    std::vector<SettingSpec> settings = model->activeSettings(scene, m_document.environment());
     std::erase_if(settings, [](const SettingSpec& spec) { return !spec.prominent; });
-    const std::vector<SceneAction> actions = model.actions(scene);
+    const std::vector<SceneAction> actions = model->actions(scene);
     std::string structure;
     for (const SettingSpec& spec : settings)
         structure += spec.key;

@@ -98,7 +98,7 @@ void SideColumn::refresh()
     // A tall heatmap takes room from the figure under it, but not while an arrow is dragged there.
     if (moment.view.extent > 0)
         return;
-    const int rows = moment.hasSite() ? moment.site().numbers.weights.rows() : 0;
+    const int rows = moment.hasSite() ? moment.site().numbers.rows() : 0;
     static_cast<QVBoxLayout*>(layout())->setStretchFactor(m_upper.stack,
                                                           std::clamp(rows + (moment.sheet.diagram ? 9 : 4), 8, 19));
 }
@@ -109,7 +109,7 @@ void SideColumn::refresh(Place& place, int leastTabs)
     std::vector<int> offered;
     for (int i = 0; i < sizeOf(place.tabs); ++i)
         if (moment.hasSteps() && place.tabs[i].kind->applies(moment) && !(&place == &m_lower && showsComparison()) &&
-            (!place.tabs[i].scores || moment.site().hasScores()))
+            (!place.tabs[i].scores || moment.site().numbers.hasScores()))
             offered.push_back(i);
     const auto isOffered = [&](int tab) { return std::find(offered.begin(), offered.end(), tab) != offered.end(); };
     place.shown = isOffered(place.wanted) || offered.empty() ? place.wanted : offered.front();

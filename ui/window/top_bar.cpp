@@ -1,6 +1,7 @@
 #include "ui/window/top_bar.h"
 
 #include "core/scene/edits.h"
+#include "core/trace/score_text.h"
 #include "ui/editors/attention_menus.h"
 #include "ui/editors/controls.h"
 #include "ui/figures/style.h"
@@ -28,7 +29,7 @@ TopBar::TopBar(Document& document, QMenu* sceneMenu, QAction* allScores, const Q
     line->addWidget(m_scoreCaption);
     line->addSpacing(4);
     for (const ScoreFunction& function : scoreFunctions()) {
-        QToolButton* button = toolButton(displayText(function.label), [this, index = sizeOf(m_scores)] {
+        QToolButton* button = toolButton(displayText(scoreText(function.kind).label), [this, index = sizeOf(m_scores)] {
             chooseScoreAt(m_document, index);
             refresh();
         });
@@ -55,7 +56,7 @@ void TopBar::refresh()
 {
     const Scene& scene = m_document.scene();
     const auto& trace = m_document.trace();
-    const std::vector<ScoreChoice> choices = sceneModel(scene.model).scoreChoices(scene, m_document.environment());
+    const std::vector<ScoreChoice> choices = scene.model->scoreChoices(scene, m_document.environment());
     m_scoreCaption->setVisible(!choices.empty() && width() > 1200);
     m_allScores->setVisible(!choices.empty());
     for (int i = 0; i < sizeOf(m_scores); ++i) {

@@ -2,6 +2,7 @@
 
 #include "core/files/replace_file.h"
 #include "core/lesson/exercise.h"
+#include "core/trace/score_text.h"
 #include "ui/editors/controls.h"
 #include "ui/editors/dialogs.h"
 #include "ui/export/worksheet_file.h"
@@ -60,11 +61,11 @@ WorksheetDialog::WorksheetDialog(QWidget* parent, const Player& player)
     : PreviewDialog("Worksheet", parent), m_document(player.document())
 {
     if (const Moment& moment = *player.moment();
-        moment.hasSteps() && moment.view.walk == 0 && moment.step().stageIndex("score") >= 0)
+        moment.hasSteps() && moment.view.walk == 0 && moment.step().stageIndex(StageKind::Score) >= 0)
         m_step = moment.step().number;
     m_source->addItem("this scene, at this step");
     for (const ScoreFunction& function : scoreFunctions())
-        m_source->addItem(displayText("small integers, " + function.label), displayText(function.kind));
+        m_source->addItem(displayText("small integers, " + scoreText(function.kind).label), displayText(function.kind));
     connect(m_source, &QComboBox::activated, this, &WorksheetDialog::refresh);
     m_form->addRow("Numbers", m_source);
     m_form->addRow("Variants", m_variants);
@@ -93,7 +94,7 @@ void WorksheetDialog::showFirstPage(const Trace& trace)
     m_stages = workableStages(step);
     for (const std::string& stage : m_stages)
         if (!m_blanks.contains(stage)) {
-            const bool blank = step.stageIndex(stage) <= step.stageIndex("sum");
+            const bool blank = step.stageNamed(stage) <= step.stageIndex(StageKind::Sum);
             QCheckBox* box = checkBox(displayText(stage), blank, [this](bool) { refresh(); });
             m_form->addRow(m_blanks.empty() ? "Leave blank" : "", box);
             m_blanks[stage] = box;

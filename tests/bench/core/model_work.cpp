@@ -29,8 +29,7 @@ double siteBytes(const Trace& trace)
 {
     std::size_t bytes = 0;
     for (const Site& site : trace.sites)
-        bytes += site.numbers.scores.values().size_bytes() + site.numbers.weights.values().size_bytes() +
-                 site.numbers.context.values().size_bytes() + site.numbers.blocked.values().size_bytes();
+        bytes += sizeof(float) * site.numbers.rows() * site.numbers.cols();
     return static_cast<double>(bytes);
 }
 
@@ -69,7 +68,7 @@ Outcome transformerWork(const Arguments& arguments)
     outcome.figures["first_peak_bytes"] = memoryBytes("VmHWM");
     if (const int repeats = std::stoi(arguments.at(3)); repeats > 0)
         outcome.figures["seconds"] = medianSeconds([&] { evaluate(scene, {&library}); }, repeats);
-    outcome.results = {.matrices = {{"last_head", FloatMatrix(trace.sites.back().numbers.weights.span())}},
+    outcome.results = {.matrices = {{"last_head", FloatMatrix(trace.sites.back().numbers.weights().span())}},
                        .blobs = {{"output", nlohmann::json(trace.output.value_or(std::vector<std::string>())).dump()}}};
     return outcome;
 }

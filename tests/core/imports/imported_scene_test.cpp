@@ -17,7 +17,7 @@ TEST(ImportedScene, LeadingAxesBecomeSites)
     const auto weightsAt = [&](const std::string& axes, const std::string& site) {
         const Trace trace = evaluate(importedScene(bytes, {.axes = axes}));
         EXPECT_EQ(trace.sites.size(), 12U);
-        return trace.sites[trace.siteIndex(site)].numbers.weights;
+        return trace.sites[trace.siteIndex(site)].numbers.weights();
     };
     EXPECT_EQ(weightsAt("", "sentence-2/layer-1/head-2"), (Matrix{{28, 29}, {30, 31}}));
     EXPECT_EQ(weightsAt("layer,sentence,head", "sentence-2/layer-1/head-2"), (Matrix{{12, 13}, {14, 15}}));
@@ -29,7 +29,7 @@ TEST(ImportedScene, AlignmentTextHasASiteForEachSentence)
     const Trace trace = evaluate(importedScene(readBytes(importFixture("alignments.txt"))));
     ASSERT_EQ(trace.sites.size(), 2U);
     EXPECT_EQ(trace.sites[0].queries.labels, (Labels{"le", "chat", "</s>"}));
-    EXPECT_EQ(trace.sites[0].numbers.weights(2, 1), 0.25);
+    EXPECT_EQ(trace.sites[0].numbers.weight(2, 1), 0.25);
     EXPECT_EQ(trace.sites[1].keys.labels, Labels{"yes"});
 }
 
@@ -39,7 +39,7 @@ TEST(ImportedScene, NothingIsTransposedOrNormalizedInSilence)
     EXPECT_EQ(weightsOf(importedScene(byColumn)), (Matrix{{0.2, 0.5}, {0.8, 0.5}}));
     EXPECT_THAT(evaluate(importedScene(byColumn)).notice, HasSubstr("The columns sum to 1"));
     const Trace turned = evaluate(importedScene(byColumn, {.transpose = true}));
-    EXPECT_EQ(turned.sites[0].numbers.weights, (Matrix{{0.2, 0.8}, {0.5, 0.5}}));
+    EXPECT_EQ(turned.sites[0].numbers.weights(), (Matrix{{0.2, 0.8}, {0.5, 0.5}}));
     EXPECT_EQ(turned.notice, "");
     const Trace neither = evaluate(importedScene("0.5,3.5\n-2.0,0.1\n"));
     EXPECT_THAT(neither.notice, HasSubstr("Neither"));
@@ -55,10 +55,10 @@ TEST(ImportedScene, LabelsAreTypedOrListedAndMustFit)
     const Site site =
         evaluate(importedScene(padded, {.trimPadding = true, .queries = "le\r\nchat\r\n", .keys = "the cat."}))
             .sites.at(0);
-    EXPECT_EQ(site.numbers.weights, (Matrix{{0.5, 0.25, 0.25}, {0.1, 0.9, 0}}));
+    EXPECT_EQ(site.numbers.weights(), (Matrix{{0.5, 0.25, 0.25}, {0.1, 0.9, 0}}));
     EXPECT_EQ(site.queries.labels, (Labels{"le", "chat"}));
     EXPECT_EQ(site.keys.labels, (Labels{"the", "cat", "."}));
-    EXPECT_EQ(weightsOf(importedScene(padded, {.trimPadding = true})), site.numbers.weights);
+    EXPECT_EQ(weightsOf(importedScene(padded, {.trimPadding = true})), site.numbers.weights());
     EXPECT_EQ(importRefusal(padded, {.keys = "the black cat"}), "5 columns, 3 labels");
 }
 
@@ -66,7 +66,7 @@ TEST(ImportedScene, StepsRowByRowAndPrintsOnlyWeights)
 {
     const Trace trace = evaluate(importedScene(readBytes(importFixture("table-pandas.csv"))));
     ASSERT_EQ(trace.walks.at(0).steps.size(), 3U);
-    EXPECT_EQ(trace.sheet({.step = 1}).block(slot::weights).numbers, (Matrix{{0.125}, {0.75}, {0}, {0.125}}));
+    EXPECT_EQ(trace.sheet({.step = 1}).block("weights").numbers, (Matrix{{0.125}, {0.75}, {0}, {0.125}}));
     EXPECT_EQ(trace.sheet({.step = 2}).stages.at(0).sentence, "“=” looks most at “고양이”.");
 
     const Trace odd = evaluate(importedScene(readBytes(importFixture("json-not-finite.json"))));
@@ -130,11 +130,11 @@ TEST_F(OtherToolsWeights, NematusAndOpenNmt)
     const Trace nematus = traceOf("nematus.txt");
     EXPECT_EQ(nematus.sites.size(), 3U);
     EXPECT_EQ(nematus.sites[0].queries.labels, (Labels{"Obama", "welcomes", "Netanyahu", "</s>"}));
-    EXPECT_EQ(nematus.sites[0].numbers.weights(3, 6), 0.752634);
+    EXPECT_EQ(nematus.sites[0].numbers.weight(3, 6), 0.752634);
     const Trace openNmt = traceOf("opennmt.txt");
     EXPECT_EQ(openNmt.sites.size(), 10U);
     EXPECT_EQ(openNmt.sites[0].keys.labels.back(), "other");
-    EXPECT_EQ(openNmt.sites[0].numbers.weights(1, 1), 0.58082288503647);
+    EXPECT_EQ(openNmt.sites[0].numbers.weight(1, 1), 0.58082288503647);
 }
 
 TEST_F(OtherToolsWeights, NeuralMonkeyNeedsTransposingAndTrimming)
@@ -154,9 +154,9 @@ TEST_F(OtherToolsWeights, BertViz)
 {
     const Trace single = traceOf("bertviz-distilbert.json");
     EXPECT_EQ(single.sites.size(), 72U);
-    EXPECT_EQ(single.sites[single.siteIndex("layer-1/head-1")].numbers.weights(0, 7), 0.2824660837650299);
+    EXPECT_EQ(single.sites[single.siteIndex("layer-1/head-1")].numbers.weight(0, 7), 0.2824660837650299);
     const Trace parts = traceOf("bertviz-encoder-decoder.json");
-    EXPECT_EQ(parts.sites[parts.siteIndex("encoder/layer-1/head-1")].numbers.weights(0, 2), 0.3402520716190338);
+    EXPECT_EQ(parts.sites[parts.siteIndex("encoder/layer-1/head-1")].numbers.weight(0, 2), 0.3402520716190338);
     EXPECT_EQ(parts.sites.back().part, "cross");
 }
 
@@ -166,7 +166,7 @@ TEST_F(OtherToolsWeights, PandasAnArchiveAndAMask)
     EXPECT_EQ(smiles.sites.at(0).keys.labels.at(3), "2");
     EXPECT_THAT(smiles.notice, HasSubstr("Neither"));
     EXPECT_EQ(parseWeightFile(bytesOf("checkpoints.npz")).choices.array, "attention");
-    EXPECT_EQ(traceOf("causal-mask-neginf-f16.npy").sites.at(0).numbers.weights(0, 1), -HUGE_VAL);
+    EXPECT_EQ(traceOf("causal-mask-neginf-f16.npy").sites.at(0).numbers.weight(0, 1), -HUGE_VAL);
 }
 
 } // namespace

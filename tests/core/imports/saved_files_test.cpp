@@ -18,13 +18,13 @@ TEST(SavedFiles, ScenesOfVersionOne)
 {
     // Masks and the window leave the keys 1 and 4, whose scores over T are 2·1/0.5 and (2·4 − 5)/0.5.
     const double first = 1 / (1 + std::exp(6.0 - 4.0));
-    EXPECT_TRUE(
-        near(savedTrace("vectors").sites.at(0).numbers.context, Matrix{{10 * first + 40 * (1 - first)}}, 1e-12));
+    EXPECT_TRUE(near(savedTrace("vectors").sites.at(0).numbers.derived()->contexts,
+                     Matrix{{10 * first + 40 * (1 - first)}}, 1e-12));
     EXPECT_EQ(savedTrace("decoder").output, (Labels{"le", "chat", "noir", "."}));
     // As Raschka printed it.
     EXPECT_TRUE(near(savedTrace("self-attention").result.value_or(Matrix(6, 0)).middleRows(5, 1),
                      Matrix{{0.2575, 0.4028}}, 1e-4));
-    EXPECT_EQ(savedTrace("imported").sites.at(1).numbers.weights, recorded::weights);
+    EXPECT_EQ(savedTrace("imported").sites.at(1).numbers.weights(), recorded::weights);
 }
 
 /// They learned tests/fixtures/imports/pairs.tsv and documents.csv by heart.

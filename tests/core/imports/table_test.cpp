@@ -104,11 +104,12 @@ TEST(Tables, AnExportReadsBackUnchangedWhateverItsLabels)
             return labels;
         };
         Site site{.queries = {.labels = draw()}, .keys = {.labels = draw()}};
-        site.numbers.weights = randomMatrix(sizeOf(site.queries.labels), sizeOf(site.keys.labels), random);
-        for (int r = 0; r < site.numbers.weights.rows(); ++r) { // to sum to 1
-            const std::span<double> row = site.numbers.weights.row(r);
+        Matrix weights = randomMatrix(sizeOf(site.queries.labels), sizeOf(site.keys.labels), random);
+        for (int r = 0; r < weights.rows(); ++r) { // to sum to 1
+            const std::span<double> row = weights.row(r);
             row[0] = 1 - std::accumulate(row.begin() + 1, row.end(), 0.0);
         }
+        site.numbers = SiteNumbers(std::make_shared<const Matrix>(weights));
         const std::string csv =
             siteCsv(site, false, std::vector(site.queries.labels.size(), RowProgress{.weighted = true}));
         SCOPED_TRACE(csv);
@@ -117,7 +118,7 @@ TEST(Tables, AnExportReadsBackUnchangedWhateverItsLabels)
         ASSERT_EQ(refusal([&] { stack = firstStack(csv); }), "(not refused)");
         ASSERT_EQ(stack.queries, site.queries.labels);
         ASSERT_EQ(stack.keys, site.keys.labels);
-        ASSERT_EQ(stack.matrices.at(0), site.numbers.weights);
+        ASSERT_EQ(stack.matrices.at(0), weights);
     }
 }
 

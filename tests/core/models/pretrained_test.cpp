@@ -79,7 +79,7 @@ TEST_P(MatchesTransformers, InWeightsAndGreedyOutput)
             const auto expected = recording.matrices.find(fmt::format("{}/{}", number, site.name));
             if (expected == recording.matrices.end())
                 continue;
-            const Matrix& weights = site.numbers.weights;
+            const Matrix weights = site.numbers.weights();
             const Matrix actual = run.at("whole") ? weights : weights.middleRows(weights.rows() - 1, 1);
             ASSERT_TRUE(near(actual, expected->second, 1e-4)) << expected->first;
             for (std::size_t i = 0; i < actual.values().size(); ++i)

@@ -9,6 +9,8 @@
 #include "core/scene/scene_model.h"
 #include "tests/fuzz/fuzz_target.h"
 
+#include <sstream>
+
 namespace attnlab::fuzz {
 namespace {
 
@@ -20,8 +22,9 @@ void useWeights(WeightFile file, std::string_view bytes, const std::string& labe
     const Scene scene = importWeights(std::move(file), options, "fuzz").scene;
     const Trace trace = evaluate(scene);
     trace.sheet({}).explain({"total"}, 8);
-    if (trace.sites.size() * trace.sites[0].numbers.weights.values().size() < 4096) {
-        traceJson(trace, {0});
+    if (trace.sites.size() * trace.sites[0].numbers.rows() * trace.sites[0].numbers.cols() < 4096) {
+        std::ostringstream json;
+        writeTraceJson(json, trace, {0});
         require(evaluate(parseScene(sceneText(scene))).sites.size() == trace.sites.size(), "a saved import opens");
     }
 }

@@ -1,4 +1,4 @@
-#include "core/scene/models/self_attention_sheets.h"
+#include "core/trace/sheets/self_attention_sheets.h"
 
 #include "core/trace/attention_sheet.h"
 #include "core/trace/prediction_sheet.h"
@@ -11,7 +11,7 @@ namespace {
 
 struct Projection {
     char letter;
-    const char* name;
+    StageKind stage;
     const char* symbol;
     Role role;
     Matrix SelfAttention::*numbers;
@@ -19,9 +19,10 @@ struct Projection {
 };
 
 constexpr std::array<Projection, 3> projections{{
-    {'q', "query", "Q", Role::Query, &SelfAttention::q, "The query layer gives each word a question to ask."},
-    {'k', "key", "K", Role::Key, &SelfAttention::k, "The key layer gives each word something to be found by."},
-    {'v', "value", "V", Role::Value, &SelfAttention::v, "The value layer gives each word something to pass on."},
+    {'q', StageKind::Query, "Q", Role::Query, &SelfAttention::q, "The query layer gives each word a question to ask."},
+    {'k', StageKind::Key, "K", Role::Key, &SelfAttention::k, "The key layer gives each word something to be found by."},
+    {'v', StageKind::Value, "V", Role::Value, &SelfAttention::v,
+     "The value layer gives each word something to pass on."},
 }};
 
 LayerOperands operandsOf(const Sheet& sheet, char letter)
@@ -50,8 +51,7 @@ void addPositions(Sheet& sheet, const SelfAttention& layer)
                .numbers = layer.positions,
                .derive = [width = layer.x.cols()](Working& working, int row, int col) {
                    const char* wave = col % 2 == 0 ? "sin" : "cos";
-                   return Derivation{fmt::format("{} = \\op{{{}}}(p/10000^{{2i/d}})",
-                                                 working.sheet().block("positions").cellTex(row, col), wave),
+                   return Derivation{fmt::format("{} = \\op{{{}}}(p/10000^{{2i/d}})", working.ownTex(), wave),
                                      fmt::format("\\op{{{}}}({}/10000^{{{}/{}}})", wave, row, col - col % 2, width)};
                }});
     sheet.add({.id = "x",
@@ -61,8 +61,7 @@ void addPositions(Sheet& sheet, const SelfAttention& layer)
                .derive =
                    [](Working& working, int row, int col) {
                        const std::string word = working.number({"inputs", row, col});
-                       return Derivation{working.sheet().block("x").cellTex(row, col),
-                                         word + " + " + working.factor({"positions", row, col})};
+                       return working.ownCell(word + " + " + working.factor({"positions", row, col}));
                    },
                .rowLabels = sheet.block("inputs").rowLabels});
 }
@@ -77,10 +76,8 @@ Block partOf(const Block& whole, const std::string& id, Matrix numbers, int firs
             .stage = stage,
             .from = whole.id,
             .derive =
-                [id, from = whole.id, firstCol](Working& working, int row, int col) {
-                    working.uses({from, row, firstCol + col});
-                    return Derivation{working.sheet().block(id).cellTex(row, col) + " = " +
-                                      working.sheet().block(from).cellTex(row, firstCol + col)};
+                [from = whole.id, firstCol](Working& working, int row, int col) {
+                    return working.copyOf({from, row, firstCol + col});
                 },
             .rowLabels = whole.rowLabels};
 }
@@ -110,7 +107,7 @@ void addSplit(Sheet& sheet, const SelfAttention& layer, int chosen)
         part.symbol = "Q" + headScript(head);
     }
     sheet.addStage(
-        {"split",
+        {StageKind::Split,
          fmt::format("Split Q into {} blocks of columns, one for each head. K and V split the same way.", layer.heads),
          {line[2]},
          line});
@@ -125,9 +122,9 @@ std::string headSuffix(const SelfAttention& layer, int head)
 
 void addLayerOperands(Sheet& sheet, const SelfAttention& layer, const Trace& trace)
 {
-    const Scene& scene = *layer.scene;
+    const GivenInputs& given = layer.given;
     const auto addTable = [&](const char* key, const char* symbol, const char* caption, const SiteAxis& words) {
-        Block& block = sheet.addInput(key, symbol, "", scene.numbers(key));
+        Block& block = sheet.addInput(key, symbol, "", given[key]);
         block.caption = caption;
         block.role = Role::Plain;
         block.rowLabels = words.labels;
@@ -139,9 +136,9 @@ void addLayerOperands(Sheet& sheet, const SelfAttention& layer, const Trace& tra
         addPositions(sheet, layer);
     for (const Projection& projection : projections)
         for (const std::string symbol : {"W", "b"})
-            if (const Matrix* numbers = scene.find(symbol + projection.letter))
+            if (const Matrix* numbers = given.find(symbol + projection.letter))
                 sheet.addInput(symbol + projection.letter, symbol, std::string(1, projection.letter), *numbers)
-                    .caption = symbol == "W" ? fmt::format("{} layer", projection.name) : "bias";
+                    .caption = symbol == "W" ? fmt::format("{} layer", roleName(projection.role)) : "bias";
 }
 
 std::string projectionTerms(Working& working, char letter, int row, int col)
@@ -150,88 +147,79 @@ std::string projectionTerms(Working& working, char letter, int row, int col)
     return working.affine({{layer.inputs[0], row, Cell::all}}, layer.weights, layer.bias, col);
 }
 
-std::vector<std::string> projectionStages(const SelfAttention& layer)
+StagePlan projectionStages(const SelfAttention& layer)
 {
-    std::vector<std::string> stages{"query", "key", "value"};
+    StagePlan stages{StageKind::Query, StageKind::Key, StageKind::Value};
     if (!layer.positions.empty())
-        stages.insert(stages.begin(), "position");
+        stages.insert(stages.begin(), StageKind::Position);
     if (layer.heads > 1)
-        stages.emplace_back("split");
+        stages.emplace_back(StageKind::Split);
     return stages;
 }
 
-std::vector<std::string> resultStages(const SelfAttention& layer)
+StagePlan resultStages(const SelfAttention& layer)
 {
-    std::vector<std::string> stages{layer.heads > 1 ? "concatenate" : "collect"};
-    if (layer.scene->inputs.contains("Wo") || layer.scene->inputs.contains("bo"))
-        stages.emplace_back("project");
+    StagePlan stages{layer.heads > 1 ? StageKind::Concatenate : StageKind::Collect};
+    if (layer.given.has("Wo") || layer.given.has("bo"))
+        stages.emplace_back(StageKind::Project);
     return stages;
 }
 
-Sheet projectionSheet(const SelfAttention& layer, const Trace& trace, const SheetRequest& request)
+void fillProjectionSheet(Sheet& sheet, const SelfAttention& layer, const Trace& trace, int site)
 {
-    Sheet sheet{.title = "Project", .opening = "Each word is one row of X.", .key = -1, .decimals = request.decimals};
+    sheet.title = "Project";
+    sheet.opening = "Each word is one row of X.";
     addLayerOperands(sheet, layer, trace);
-    if (!layer.positions.empty())
-        sheet.block("x").stage = sheet.addStage({"position",
+    if (sheet.comesNext(StageKind::Position))
+        sheet.block("x").stage = sheet.addStage({StageKind::Position,
                                                  "Add a wave pattern that tells each word its place.",
                                                  {"x", layer.x.rows() - 1},
                                                  {"inputs", "+", "positions", "=", "x"}});
     for (const Projection& projection : projections) {
         const LayerOperands operands = operandsOf(sheet, projection.letter);
         sheet.add({.id = projection.symbol,
-                   .caption = projection.name,
+                   .caption = roleName(projection.role),
                    .symbol = projection.symbol,
                    .role = projection.role,
                    .numbers = layer.*projection.numbers,
-                   .stage = sheet.addStage({projection.name,
+                   .stage = sheet.addStage({projection.stage,
                                             projection.sentence,
                                             {projection.symbol},
                                             layerLine(sheet, operands, projection.symbol)}),
                    .from = operands.inputs[0],
-                   .derive = layerDerivation(projection.symbol, operands),
+                   .derive = layerDerivation(operands),
                    .rowLabels = sheet.block(operands.inputs[0]).rowLabels});
     }
-    if (layer.heads > 1)
-        addSplit(sheet, layer, request.site);
-    return sheet;
+    if (sheet.comesNext(StageKind::Split))
+        addSplit(sheet, layer, site);
 }
 
-Sheet querySheet(const SelfAttention& layer, const Trace& trace, const SheetRequest& request, int row)
+void fillQuerySheet(Sheet& sheet, const SelfAttention& layer, const Trace& trace, const SheetRequest& request, int row)
 {
     const int head = request.site;
     const Site& site = trace.sites[head];
-    Sheet sheet = startSheet(site, row, request);
+    startAttention(sheet, site, row, request.key);
     sheet.title += headSuffix(layer, head);
     addLayerOperands(sheet, layer, trace);
-    for (const Projection& projection : projections) {
-        const bool isQuery = projection.role == Role::Query;
-        const std::string id = isQuery ? slot::query : projection.role == Role::Key ? slot::keys : slot::values;
-        const Matrix numbers = layer.ofHead(layer.*projection.numbers, head);
-        sheet.add({.id = id,
-                   .caption = projection.name,
-                   .symbol = std::string(1, projection.letter),
-                   .index = isQuery ? std::to_string(row + 1) : "",
-                   .role = projection.role,
-                   .lane = isQuery ? Lane::Head : Lane::Column,
-                   .numbers = isQuery ? numbers.middleRows(row, 1) : numbers,
-                   .derive =
-                       [id, letter = projection.letter, firstRow = isQuery ? row : 0,
-                        firstCol = head * numbers.cols()](Working& working, int r, int c) {
-                           return Derivation{working.sheet().block(id).cellTex(r, c),
-                                             projectionTerms(working, letter, firstRow + r, firstCol + c)};
-                       },
-                   .note = isQuery ? site.queries.labels[row] : ""});
-    }
-    addAttention(sheet, layer.scene->attention, site, row);
-    return sheet;
+    const auto explain = [head](Block& block, int firstRow) {
+        block.derive = [letter = block.symbol[0], firstRow, firstCol = head * block.numbers.cols()](Working& working,
+                                                                                                    int r, int c) {
+            return working.ownCell(projectionTerms(working, letter, firstRow + r, firstCol + c));
+        };
+    };
+    Block& query = addQuery(sheet, "q", std::to_string(row + 1), layer.ofHead(layer.q, head).middleRows(row, 1));
+    query.note = site.queries.labels[row];
+    explain(query, row);
+    explain(addKeys(sheet, "k", layer.ofHead(layer.k, head)), 0);
+    explain(addValues(sheet, "v", layer.ofHead(layer.v, head)), 0);
+    addAttention(sheet, *layer.given.options, site.numbers, row);
 }
 
-Sheet resultSheet(const SelfAttention& layer, const Trace& trace, const SheetRequest& request)
+void fillResultSheet(Sheet& sheet, const SelfAttention& layer, const Trace& trace, int site)
 {
-    const Scene& scene = *layer.scene;
+    const GivenInputs& given = layer.given;
     const std::vector<std::string>& words = trace.sites[0].queries.labels;
-    Sheet sheet{.title = "Result", .key = -1, .decimals = request.decimals};
+    sheet.title = "Result";
     Block& all = sheet.add({.id = "C",
                             .caption = "context",
                             .symbol = "C",
@@ -242,7 +230,7 @@ Sheet resultSheet(const SelfAttention& layer, const Trace& trace, const SheetReq
     std::vector<std::string> line;
     if (layer.heads > 1) {
         const int width = layer.contexts.cols() / layer.heads;
-        for (auto [head, end] = shownHeads(layer, request.site); head < end; ++head) {
+        for (auto [head, end] = shownHeads(layer, site); head < end; ++head) {
             line.push_back(fmt::format("C/{}", head));
             sheet.add({.id = line.back(),
                        .caption = fmt::format("head {}", head + 1),
@@ -255,43 +243,40 @@ Sheet resultSheet(const SelfAttention& layer, const Trace& trace, const SheetReq
         all.derive = [width](Working& working, int row, int col) {
             if (const std::string part = fmt::format("C/{}", col / width); working.sheet().find(part) != nullptr)
                 working.uses({part, row, col % width});
-            return Derivation{fmt::format("{} = C{}_{{{},{}}}", working.sheet().block("C").cellTex(row, col),
-                                          headScript(col / width), row + 1, col % width + 1)};
+            return Derivation{
+                fmt::format("{} = C{}_{{{},{}}}", working.ownTex(), headScript(col / width), row + 1, col % width + 1)};
         };
         line.emplace_back("→");
     }
     line.emplace_back("C");
-    const std::vector<std::string> stages = resultStages(layer);
-    sheet.addStage({stages[0],
+    sheet.addStage({sheet.plan[0],
                     layer.heads > 1 ? "Set the heads’ contexts side by side." : "Each word’s context is one row of C.",
                     {"C"},
                     line});
-    if (stages.size() == 1)
-        return sheet;
+    if (!sheet.comesNext(StageKind::Project))
+        return;
 
-    if (const Matrix* weights = scene.find("Wo"))
+    if (const Matrix* weights = given.find("Wo"))
         sheet.addInput("Wo", "W", "o", *weights).caption = "output layer";
-    if (const Matrix* bias = scene.find("bo"))
+    if (const Matrix* bias = given.find("bo"))
         sheet.addInput("bo", "b", "o", *bias).caption = "bias";
     const LayerOperands output{{"C"}, "Wo", "bo"};
     const bool mapped = sheet.find("Wo") != nullptr;
     const auto onlyBias = [](Working& working, int row, int col) {
         const std::string context = working.number({"C", row, col});
-        return Derivation{working.sheet().block("Y").cellTex(row, col),
-                          context + " + " + working.factor({"bo", 0, col})};
+        return working.ownCell(context + " + " + working.factor({"bo", 0, col}));
     };
     sheet.add({.id = "Y",
                .caption = "result",
                .symbol = "Y",
                .numbers = trace.result.value_or(Matrix()),
-               .stage = sheet.addStage({"project",
+               .stage = sheet.addStage({StageKind::Project,
                                         "The output layer mixes them into the result.",
                                         {"Y"},
                                         mapped ? layerLine(sheet, output, "Y") : Board{"C", "+", "bo", "=", "Y"}}),
                .from = "C",
-               .derive = mapped ? layerDerivation("Y", output) : onlyBias,
+               .derive = mapped ? layerDerivation(output) : onlyBias,
                .rowLabels = words});
-    return sheet;
 }
 
 } // namespace attnlab

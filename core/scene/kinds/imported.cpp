@@ -1,7 +1,7 @@
 #include "core/base/names.h"
 #include "core/base/number_text.h"
-#include "core/scene/models/units.h"
-#include "core/trace/working.h"
+#include "core/scene/kinds/kinds.h"
+#include "core/trace/sheets/imported_sheet.h"
 
 #include <fmt/ranges.h>
 
@@ -32,15 +32,17 @@ std::string withSpaces(std::string name)
     return name;
 }
 
-Site importedSite(const WeightStack& stack, int index, bool alone)
+/// The site shares its numbers with whoever keeps the stack.
+Site importedSite(const std::shared_ptr<const void>& keeper, const WeightStack& stack, int index, bool alone)
 {
     const int heads = stack.leading.empty() ? 1 : stack.leading.back();
     Site site{.queries = importedAxis("query that looks", stack.queries, stack.rows()),
               .keys = importedAxis("key looked at", stack.keys, stack.cols()),
-              .numbers = {.blocked = {stack.rows(), stack.cols()}, .weights = stack.matrices[index], .sparse = true},
+              .numbers = SiteNumbers(std::shared_ptr<const Matrix>(keeper, &stack.matrices[index])),
               .part = alone ? "" : withSpaces(stack.name.empty() ? "attention" : stack.name),
               .layer = index / heads,
               .head = index % heads};
+    site.numbers.sparse = true;
     std::vector<std::string> path;
     if (!stack.name.empty())
         path.push_back(stack.name);
@@ -51,73 +53,6 @@ Site importedSite(const WeightStack& stack, int index, bool alone)
     site.name = path.empty() ? "attention" : fmt::to_string(fmt::join(path, "/"));
     site.title = withSpaces(fmt::to_string(fmt::join(path, ", ")));
     return site;
-}
-
-/// −1 if the row has no finite number.
-int strongestFinite(std::span<const double> row)
-{
-    int best = -1;
-    for (int key = 0; key < sizeOf(row); ++key)
-        if (std::isfinite(row[key]) && (best < 0 || row[key] > row[best]))
-            best = key;
-    return best;
-}
-
-std::string importedRowSentence(const Site& site, int row, int strongest)
-{
-    const std::span<const double> weights = site.numbers.weights.row(row);
-    const std::string query = inQuotes(site.queries.shown()[row]);
-    if (strongest < 0)
-        return query + " has no finite weight.";
-    const auto ties = std::count(weights.begin(), weights.end(), weights[strongest]);
-    if (ties > 1)
-        return fmt::format("{} gives its largest weight to {} keys alike.", query, ties);
-    return fmt::format("{} looks most at {}.", query, inQuotes(site.keys.shown()[strongest]));
-}
-
-Derivation importedRowSum(Working& working, int /*row*/, int /*col*/)
-{
-    const Block& block = working.sheet().block(slot::weights);
-    const auto size = [&](int key) { return std::isnan(block.numbers(key, 0)) ? HUGE_VAL : block.numbers(key, 0); };
-    return {"Σ_j\\," + block.tex("j"), working.sum(block.numbers.rows(), size, [&](int key) {
-                return working.factor({slot::weights, key});
-            })};
-}
-
-Sheet importedSheet(const Trace& trace, const SheetRequest& request)
-{
-    const Site& site = trace.sites[request.site];
-    const int row = trace.walks[0].steps[request.step].row;
-    const std::span<const double> weights = site.numbers.weights.row(row);
-    const int strongest = strongestFinite(weights);
-    const bool barsFit = trace.weightScale.low == 0 && trace.weightScale.high <= 1 &&
-                         std::isfinite(std::accumulate(weights.begin(), weights.end(), 0.0));
-    Sheet sheet{.title = fmt::format("Row {}{}{}", row + 1, site.title.empty() ? "" : ", ", site.title),
-                .opening = fmt::format("Where does {} look?", inQuotes(site.queries.shown()[row])),
-                .keyLabels = site.keys.shown(),
-                .key = request.key >= 0 && request.key < sizeOf(weights) ? request.key : std::max(strongest, 0),
-                .decimals = request.decimals};
-    const int stage =
-        sheet.addStage({givenWeightsStage, importedRowSentence(site, row, strongest), {slot::weights, sheet.key}});
-    sheet.add({.id = slot::weights,
-               .caption = "weight",
-               .symbol = "α",
-               .role = Role::Weight,
-               .lane = Lane::Column,
-               .style = barsFit ? Style::Bars : Style::Cells,
-               .numbers = site.numbers.weights.middleRows(row, 1).transposed(),
-               .stage = stage,
-               .sparse = true});
-    sheet.add({.id = "total",
-               .caption = "sum of the weights",
-               .symbol = "Σ",
-               .lane = Lane::Total,
-               .style = Style::Number,
-               .numbers = {{std::accumulate(weights.begin(), weights.end(), 0.0)}},
-               .stage = stage,
-               .from = slot::weights,
-               .derive = importedRowSum});
-    return sheet;
 }
 
 /// Whether the last row, or column, is the sum of the others, as a spreadsheet's totals are.
@@ -177,6 +112,25 @@ void surveyImport(std::span<const WeightStack> stacks, Trace& trace)
     trace.notice = fmt::to_string(fmt::join(notes, " "));
 }
 
+Trace importedTrace(const std::shared_ptr<const void>& keeper, std::span<const WeightStack> stacks)
+{
+    Trace trace{.normalizable = false, .maskable = false};
+    surveyImport(stacks, trace);
+    Walk walk{.fillSheet = fillImportedSheet};
+    for (const WeightStack& stack : stacks) {
+        const int first = sizeOf(trace.sites);
+        const int count = sizeOf(stack.matrices);
+        for (int index = 0; index < count; ++index)
+            trace.sites.push_back(importedSite(keeper, stack, index, stacks.size() == 1 && count == 1));
+        for (int row = 0; row < stack.rows(); ++row)
+            walk.steps.push_back(
+                {stack.queries.empty() ? "" : stack.queries[row], {StageKind::GivenWeights}, row, first, count});
+    }
+    trace.walks.push_back(std::move(walk));
+    trace.siteActions = [](int /*site*/) { return std::vector<SceneAction>(); };
+    return trace;
+}
+
 class ImportedModel : public SceneModel {
 public:
     std::string name() const override { return "imported"; }
@@ -204,36 +158,20 @@ public:
         refuse("imported weights have no score to choose");
     }
 
-    Trace evaluate(const std::shared_ptr<const Scene>& scene, const Environment& environment) const override
+    Work<Trace> evaluate(std::shared_ptr<const Scene> scene, Environment /*environment*/) const override
     {
         std::span<const WeightStack> stacks = scene->imported.stacks();
-        std::vector<WeightStack> turned;
+        std::shared_ptr<const void> keeper = scene;
         if (scene->setting<bool>("transpose")) {
-            turned.assign(stacks.begin(), stacks.end());
-            std::for_each(turned.begin(), turned.end(), std::mem_fn(&WeightStack::transpose));
-            stacks = turned;
-        }
-        Trace trace{.normalizable = false, .maskable = false};
-        surveyImport(stacks, trace);
-        Walk walk{.makeSheet = importedSheet};
-        for (const WeightStack& stack : stacks) {
-            const int first = sizeOf(trace.sites);
-            const int count = sizeOf(stack.matrices);
-            for (int index = 0; index < count; ++index) {
-                if (environment.stop.stop_requested())
-                    throw Cancelled();
-                trace.sites.push_back(importedSite(stack, index, stacks.size() == 1 && count == 1));
+            const auto turned = std::make_shared<std::vector<WeightStack>>();
+            for (const WeightStack& stack : stacks) {
+                turned->emplace_back(stack).transpose();
+                co_yield Progress{sizeOf(*turned), sizeOf(stacks)};
             }
-            for (int row = 0; row < stack.rows(); ++row)
-                walk.steps.push_back({.label = stack.queries.empty() ? "" : stack.queries[row],
-                                      .stages = {givenWeightsStage},
-                                      .row = row,
-                                      .firstSite = first,
-                                      .siteCount = count});
+            stacks = *turned;
+            keeper = turned;
         }
-        trace.walks.push_back(std::move(walk));
-        trace.siteActions = [](int /*site*/) { return std::vector<SceneAction>(); };
-        return trace;
+        co_return importedTrace(keeper, stacks);
     }
 };
 

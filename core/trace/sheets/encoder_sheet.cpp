@@ -1,6 +1,6 @@
 #include "core/base/names.h"
-#include "core/models/translation.h"
-#include "core/scene/models/trained_traces.h"
+#include "core/trace/attention_sheet.h"
+#include "core/trace/sheets/translator_sheets.h"
 #include "core/trace/working.h"
 
 #include <numeric>
@@ -35,29 +35,29 @@ Block directionBlock(const std::string& id, const std::string& symbol, const Flo
 
 } // namespace
 
-std::vector<std::string> encoderStages(const std::vector<std::string>& pieces)
+StagePlan encoderStages(const std::vector<std::string>& pieces)
 {
-    std::vector<std::string> stages;
-    std::transform(pieces.begin(), pieces.end(), std::back_inserter(stages), inQuotes);
-    stages.insert(stages.end(), {"backward", "keys"});
-    return stages;
+    StagePlan stages;
+    for (const std::string& piece : pieces)
+        stages.emplace_back(StageKind::Read, piece);
+    return joined(std::move(stages), {StageKind::Backward, StageKind::Keys});
 }
 
-Sheet encoderSheet(const Translation& translation, const std::vector<std::string>& pieces, const SheetRequest& request)
+void fillEncoderSheet(Sheet& sheet, const TracedTranslation& traced, int key)
 {
-    const EncodedSource& source = translation.source;
-    const int count = sizeOf(pieces);
-    Sheet sheet{.title = "Read",
-                .opening = "Each piece of the sentence is looked up as a vector.",
-                .keyLabels = pieces,
-                .key = std::min(request.key, count - 1),
-                .decimals = request.decimals};
-    const std::vector<std::string> names = encoderStages(pieces);
+    const EncodedSource& source = traced.translation.source;
+    const int count = sizeOf(traced.source);
+    Panel& panel = sheet.panel();
+    sheet.title = "Read";
+    sheet.opening = "Each piece of the sentence is looked up as a vector.";
+    panel.keyLabels = traced.source;
+    panel.key = std::min(key, count - 1);
     for (int j = 0; j < count; ++j)
-        sheet.addStage(
-            {names[j], fmt::format("The encoder reads {} and updates its state.", names[j]), {"forward", j}});
-    sheet.addStage({names[count], "A second GRU reads the sentence from the end to the start.", {"backward"}});
-    sheet.addStage({names[count + 1], "Each word’s two states, side by side, are its key.", {slot::keys}});
+        sheet.addStage({StageKind::Read,
+                        fmt::format("The encoder reads {} and updates its state.", inQuotes(traced.source[j])),
+                        {"forward", j}});
+    sheet.addStage({StageKind::Backward, "A second GRU reads the sentence from the end to the start.", {"backward"}});
+    sheet.addStage({StageKind::Keys, "Each word’s two states, side by side, are its key.", {panel.keys}});
 
     sheet.add({.id = "embeddings",
                .caption = "embedding",
@@ -68,50 +68,42 @@ Sheet encoderSheet(const Translation& translation, const std::vector<std::string
     forward.rowStages.resize(count);
     std::iota(forward.rowStages.begin(), forward.rowStages.end(), 0);
     sheet.add(directionBlock("backward", "b", source.backwardStates(), -1)).stage = count;
-    sheet.add({.id = slot::keys,
-               .caption = "key",
-               .symbol = "h",
-               .role = Role::Key,
-               .lane = Lane::Column,
-               .numbers = widened(source.keys),
-               .stage = count + 1,
-               .formula = "\\key{h_j} = [\\key{f_j}; \\key{b_j}]",
-               .from = "backward",
-               .derive = [half = source.keys.cols() / 2](Working& working, int row, int col) {
-                   const Cell part{col < half ? "forward" : "backward", row, col % half};
-                   working.uses(part);
-                   return Derivation{working.sheet().block(slot::keys).cellTex(row, col) + " = " +
-                                     working.sheet().block(part.block).cellTex(row, part.col)};
-               }});
-    return sheet;
+    Block& keys = addKeys(sheet, "h", widened(source.keys));
+    keys.stage = count + 1;
+    keys.formula = "\\key{h_j} = [\\key{f_j}; \\key{b_j}]";
+    keys.from = "backward";
+    keys.derive = [half = source.keys.cols() / 2](Working& working, int row, int col) {
+        return working.copyOf({col < half ? "forward" : "backward", row, col % half});
+    };
 }
 
 Diagram wiringDiagram(const TranslatorDesign& design)
 {
-    const std::vector<std::string> attending{"score", "mask", "normalize", "weigh"};
-    const Diagram::Node encoder{"\\op{encoder}", 0, 0, Role::Key, {"read"}};
+    using Kind = StageKind;
+    const std::vector<Kind> attending{Kind::Score, Kind::Mask, Kind::Normalize, Kind::Weigh};
+    const Diagram::Node encoder{"\\op{encoder}", 0, 0, Role::Key, {Kind::Read, Kind::Backward, Kind::Keys}};
     if (design.wiring == Wiring::Bahdanau)
         return {"Bahdanau wiring: the old state asks",
                 {encoder,
                  {"\\op{attention}", 1.4, 0, Role::Weight, attending},
-                 {"c_t", 2.6, 0, Role::Context, {"sum"}},
-                 {"s_{t−1}", 1.4, 1, Role::Query, {"score"}},
-                 {"\\op{GRU}", 2.6, 1, Role::Plain, {"combine"}},
+                 {"c_t", 2.6, 0, Role::Context, {Kind::Sum}},
+                 {"s_{t−1}", 1.4, 1, Role::Query, {Kind::Score}},
+                 {"\\op{GRU}", 2.6, 1, Role::Plain, {Kind::Combine}},
                  {"y_{t−1}", 2.6, 2},
-                 {"s_t", 3.5, 1, Role::Query, {"combine"}},
-                 {"\\tilde{h}", 4.4, 1, Role::Plain, {"combine"}},
-                 {"y_t", 4.4, 2, Role::Plain, {"predict"}}},
+                 {"s_t", 3.5, 1, Role::Query, {Kind::Combine}},
+                 {"\\tilde{h}", 4.4, 1, Role::Plain, {Kind::Combine}},
+                 {"y_t", 4.4, 2, Role::Plain, {Kind::Predict}}},
                 {{0, 1}, {1, 2}, {3, 1}, {3, 4}, {2, 4}, {5, 4}, {4, 6}, {6, 7}, {2, 7}, {5, 7}, {7, 8}}};
 
     Diagram diagram{"No attention: one vector carries the sentence",
                     {{encoder.tex, 0.6, 0, encoder.role, encoder.stages},
-                     {"c_t", 3.2, 0, Role::Context, {"sum", "context"}},
+                     {"c_t", 3.2, 0, Role::Context, {Kind::Sum, Kind::Context}},
                      {"y_{t−1}", 0, 1},
                      {"\\op{GRU}", 1, 1},
                      {"s_{t−1}", 1, 2, Role::Query},
-                     {"s_t", 2, 1, Role::Query, {"score", "context"}},
-                     {"\\tilde{h}", 3.2, 1, Role::Plain, {"combine"}},
-                     {"y_t", 4.1, 1, Role::Plain, {"predict"}}},
+                     {"s_t", 2, 1, Role::Query, {Kind::Score, Kind::Context}},
+                     {"\\tilde{h}", 3.2, 1, Role::Plain, {Kind::Combine}},
+                     {"y_t", 4.1, 1, Role::Plain, {Kind::Predict}}},
                     {{2, 3}, {4, 3}, {3, 5}, {5, 6}, {1, 6}, {6, 7}}};
     if (design.wiring == Wiring::None) {
         diagram.arrows.emplace_back(0, 1);

@@ -2,8 +2,8 @@
 #include "core/base/names.h"
 #include "core/models/pretrained/model_folder.h"
 #include "core/models/translator.h"
-#include "core/scene/models/trained_traces.h"
-#include "core/scene/models/units.h"
+#include "core/scene/kinds/kinds.h"
+#include "core/scene/kinds/trained_adapter.h"
 
 // A text through a trained model, which owns the score and all the parameters.
 
@@ -16,32 +16,14 @@ const ModelLibrary& libraryOf(const Environment& environment)
     return environment.models != nullptr ? *environment.models : onlyPaths;
 }
 
-/// Nothing if the model has gone missing; evaluating the scene says why.
-std::optional<ModelInfo> currentModel(const Scene& scene, const Environment& environment)
+/// Has a problem if the model has gone missing; evaluating the scene says why.
+ModelInfo currentModel(const Scene& scene, const Environment& environment)
 {
     try {
         return libraryOf(environment).describe(scene.setting<std::string>("weights"));
-    } catch (const Error&) {
-        return std::nullopt;
+    } catch (const Error& error) {
+        return {.problem = error.what()};
     }
-}
-
-/// Of the translators with this score, one for the same task if there is one.
-std::optional<ModelInfo> modelWithScore(const std::vector<ModelInfo>& models, const std::string& kind,
-                                        const std::string& task)
-{
-    std::optional<ModelInfo> best;
-    for (const ModelInfo& model : models)
-        if (model.problem.empty() && model.score == kind && (!best || (model.task == task && best->task != task)))
-            best = model;
-    return best;
-}
-
-std::string untrainedScore(const std::string& kind)
-{
-    return fmt::format("No model was trained with the {0} score. Train one with “Train live” in the menu, or "
-                       "with attnlab train --score {0}.",
-                       kind);
 }
 
 void clearWhatIfs(Scene& scene)
@@ -53,23 +35,17 @@ void clearWhatIfs(Scene& scene)
     scene.attention.bias = {};
 }
 
-bool settingApplies(const std::string& key, const std::optional<ModelInfo>& model)
+const TrainedAdapter& adapterFor(ModelKind kind)
 {
-    const ModelKind kind = model ? model->kind : ModelKind::Translator;
-    if (key == "heads_off" || key == "merge_words")
-        return kind == ModelKind::Pretrained;
-    if (key == "max_steps" && model && model->writes)
-        return true;
-    return key == "weights" || key == "text" || kind == ModelKind::Translator;
-}
-
-Trace traceThrough(const TrainedModel& model, const std::shared_ptr<const Scene>& scene, const std::stop_token& stop)
-{
-    if (const auto* translator = std::get_if<std::shared_ptr<const Translator>>(&model))
-        return translatorTrace(scene, *translator, stop);
-    if (const auto* transformer = std::get_if<std::shared_ptr<const Transformer>>(&model))
-        return pretrainedTrace(*scene, *transformer, stop);
-    return classifierTrace(scene, std::get<std::shared_ptr<const Classifier>>(model), stop);
+    switch (kind) {
+    case ModelKind::Classifier:
+        return classifierAdapter();
+    case ModelKind::Pretrained:
+        return pretrainedAdapter();
+    case ModelKind::Translator:
+        break;
+    }
+    return translatorAdapter();
 }
 
 class TrainedSceneModel : public SceneModel {
@@ -91,8 +67,10 @@ public:
     std::vector<SettingSpec> activeSettings(const Scene& scene, const Environment& environment) const override
     {
         std::vector<SettingSpec> settings = layout(scene).settings;
-        const std::optional<ModelInfo> model = currentModel(scene, environment);
-        std::erase_if(settings, [&](const SettingSpec& spec) { return !settingApplies(spec.key, model); });
+        const ModelInfo model = currentModel(scene, environment);
+        std::set<std::string> heeded = adapterFor(model.kind).settings(model);
+        heeded.insert({"weights", "text"});
+        std::erase_if(settings, [&](const SettingSpec& spec) { return !heeded.contains(spec.key); });
         return settings;
     }
 
@@ -103,15 +81,16 @@ public:
                 refuse("a trained scene needs {}", inQuotes(key));
     }
 
-    Trace evaluate(const std::shared_ptr<const Scene>& scene, const Environment& environment) const override
+    Work<Trace> evaluate(std::shared_ptr<const Scene> scene, Environment environment) const override
     {
         const auto name = scene->setting<std::string>("weights");
-        Trace trace = traceThrough(libraryOf(environment).load(name), scene, environment.stop);
+        const TrainedModel model = libraryOf(environment).load(name);
+        const ModelInfo info = libraryOf(environment).describe(name);
+        Trace trace = co_await adapterFor(info.kind).trace(scene, model);
         trace.title = shortened(trimmed(scene->setting<std::string>("text")), 80);
         trace.origin = "trained";
-        trace.model = std::filesystem::path(name).filename().string() + ": " +
-                      libraryOf(environment).describe(name).description();
-        return trace;
+        trace.model = std::filesystem::path(name).filename().string() + ": " + info.description();
+        co_return trace;
     }
 
     /// What-ifs name places in one text as one model splits it.
@@ -154,40 +133,42 @@ public:
 
     std::vector<ScoreChoice> scoreChoices(const Scene& scene, const Environment& environment) const override
     {
-        const std::optional<ModelInfo> current = currentModel(scene, environment);
-        if (!current || current->kind != ModelKind::Translator)
+        const ModelInfo model = currentModel(scene, environment);
+        if (model.name.empty())
             return {};
-        const std::vector<ModelInfo> models = libraryOf(environment).list();
-        std::vector<ScoreChoice> choices;
-        for (const ScoreFunction& function : scoreFunctions()) {
-            const bool chosen = function.kind == current->score;
-            choices.push_back(
-                {function.kind, chosen,
-                 chosen || modelWithScore(models, function.kind, current->task) ? "" : untrainedScore(function.kind)});
-        }
-        return choices;
+        return adapterFor(model.kind).scoreChoices(model, libraryOf(environment));
     }
 
     void chooseScore(Scene& scene, const std::string& kind, const Environment& environment) const override
     {
         const ModelLibrary& library = libraryOf(environment);
         const ModelInfo current = library.describe(scene.setting<std::string>("weights"));
-        if (current.kind != ModelKind::Translator)
-            refuse("only a recurrent translator has other scores");
-        if (current.score == kind)
+        const ModelInfo next = adapterFor(current.kind).withScore(current, kind, library);
+        if (next.name == current.name)
             return;
-        const std::optional<ModelInfo> next = modelWithScore(library.list(), kind, current.task);
-        if (!next)
-            throw Error(untrainedScore(kind));
         // Models of one task share their vocabularies, so the what-ifs still fit.
-        if (next->task != current.task)
+        if (next.task != current.task)
             clearWhatIfs(scene);
-        scene.settings["weights"] = next->name;
+        scene.settings["weights"] = next.name;
         scene.title.clear(); // it may describe the other model
     }
 };
 
 } // namespace
+
+void forgetAfter(Scene& scene, int step)
+{
+    std::erase_if(scene.forced.words, [&](const auto& entry) { return entry.first > step; });
+    std::erase_if(scene.forced.weights, [&](const auto& entry) { return entry.first > step; });
+}
+
+void offerPieces(Sheet& sheet, int step, std::vector<std::string> pieces)
+{
+    sheet.block("probabilities").choose = [pieces = std::move(pieces), step](Scene& scene, int col) {
+        forgetAfter(scene, step);
+        scene.forced.words[step] = pieces[col];
+    };
+}
 
 const SceneModel& trainedModel()
 {

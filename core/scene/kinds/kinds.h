@@ -1,6 +1,8 @@
 #pragma once
 
 #include "core/scene/scene_model.h"
+#include "core/trace/attended_site.h"
+#include "core/trace/sheets/given_inputs.h"
 
 // The scene models, and the pieces that several of them share.
 
@@ -15,10 +17,10 @@ const SceneModel& importedModel();
 
 /// The tables `keys` and, optionally, `values`.
 std::vector<InputSpec> keyAndValueInputs(const std::string& keyDescription);
-/// The values, or the keys if the scene has none.
-const Matrix& valuesOf(const Scene& scene);
-/// Puts the scene's keys and values on a sheet.
-void addKeysAndValues(Sheet& sheet, const Scene& scene, const std::string& keySymbol);
+GivenInputs givenInputs(const std::shared_ptr<const Scene>& scene);
+/// These queries with the scene's keys, and its values or else the keys again.
+AttentionInputs againstGivenKeys(const GivenInputs& given, Matrix queries);
+
 /// Refuses numbers that overflowed, naming them.
 void checkFinite(const Matrix& numbers, const std::string& what);
 

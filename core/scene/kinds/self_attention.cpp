@@ -1,9 +1,10 @@
 #include "core/base/limits.h"
 #include "core/kernels/algebra.h"
+#include "core/models/affine.h"
 #include "core/scene/edits.h"
-#include "core/scene/models/self_attention_sheets.h"
-#include "core/scene/models/units.h"
+#include "core/scene/kinds/kinds.h"
 #include "core/trace/attention_sheet.h"
+#include "core/trace/sheets/self_attention_sheets.h"
 
 // Q = X·Wq + bq, and so K and V, from the memory if there is one. Head h takes the h-th block of columns of each.
 // The result is the heads' contexts side by side, times Wo, plus bo.
@@ -28,29 +29,31 @@ Matrix sinusoidalPositions(int count, int width)
     return positions;
 }
 
-SelfAttention projected(const std::shared_ptr<const Scene>& scene)
+SelfAttention withPositions(const std::shared_ptr<const Scene>& scene)
 {
-    SelfAttention layer{.scene = scene, .heads = scene->setting("heads", 1), .x = scene->numbers("inputs")};
+    SelfAttention layer{
+        .given = givenInputs(scene), .heads = scene->setting("heads", 1), .x = scene->numbers("inputs")};
     if (scene->setting<bool>("positions")) {
         layer.positions = sinusoidalPositions(layer.x.rows(), layer.x.cols());
         layer.x = sumOf(layer.x, layer.positions);
     }
-    const auto through = [&](const Matrix& rows, const std::string& letter) {
-        Matrix result = affine(rows, scene->numbers("W" + letter), scene->numbers("b" + letter));
-        checkFinite(result, "the product with W" + letter);
-        return result;
-    };
-    const Matrix& source = layer.crosses() ? scene->numbers("memory") : layer.x;
-    layer.q = through(layer.x, "q");
-    layer.k = through(source, "k");
-    layer.v = through(source, "v");
     return layer;
+}
+
+/// Q, K or V for the letter 'q', 'k' or 'v'.
+Matrix projection(const SelfAttention& layer, char letter)
+{
+    const std::string suffix(1, letter);
+    const Matrix& rows = letter != 'q' && layer.crosses() ? layer.given["memory"] : layer.x;
+    Matrix result = affineOf(layer.given["W" + suffix], layer.given["b" + suffix])(rows);
+    checkFinite(result, "the product with W" + suffix);
+    return result;
 }
 
 /// Between the step that projects and the one that concludes, `middle` attends.
 Walk walkThrough(const std::shared_ptr<const SelfAttention>& layer, const std::string& name, std::vector<Step> middle)
 {
-    const auto outer = [&](const char* label, std::vector<std::string> stages) {
+    const auto outer = [&](const char* label, StagePlan stages) {
         return Step{.label = label, .stages = std::move(stages), .row = Step::noRow, .siteCount = layer->heads};
     };
     Walk walk{name, std::move(middle)};
@@ -58,13 +61,41 @@ Walk walkThrough(const std::shared_ptr<const SelfAttention>& layer, const std::s
         return {name};
     walk.steps.insert(walk.steps.begin(), outer("project", projectionStages(*layer)));
     walk.steps.push_back(outer("result", resultStages(*layer)));
-    walk.makeSheet = [layer](const Trace& trace, const SheetRequest& request) {
+    walk.fillSheet = [layer](Sheet& sheet, const Trace& trace, const SheetRequest& request) {
         const int row = trace.walks[request.walk].steps[request.step].row;
-        if (row == Step::noRow)
-            return request.step == 0 ? projectionSheet(*layer, trace, request) : resultSheet(*layer, trace, request);
-        return row == Cell::all ? matrixSheet(*layer, trace, request) : querySheet(*layer, trace, request, row);
+        if (row >= 0)
+            fillQuerySheet(sheet, *layer, trace, request, row);
+        else if (row == Cell::all)
+            fillMatrixSheet(sheet, *layer, trace, request.site);
+        else
+            (request.step == 0 ? fillProjectionSheet : fillResultSheet)(sheet, *layer, trace, request.site);
     };
     return walk;
+}
+
+Trace selfAttentionTrace(const Scene& scene, const std::shared_ptr<const SelfAttention>& layer,
+                         const std::vector<SiteNumbers>& heads)
+{
+    const SiteAxis queries{"word that looks (query)", scene.labels("inputs", "x")};
+    const SiteAxis keys{"word looked at (key)", layer->crosses() ? scene.labels("memory", "m") : queries.labels};
+    Trace trace;
+    for (int head = 1; head <= layer->heads; ++head)
+        trace.sites.push_back(
+            {fmt::format("head-{}", head), fmt::format("head {}", head), queries, keys, heads[head - 1]});
+    const Matrix outputMap = layer->given.has("Wo") ? layer->given["Wo"] : identity(layer->contexts.cols());
+    trace.result = affineOf(outputMap, layer->given["bo"])(layer->contexts);
+    checkFinite(*trace.result, "the result");
+
+    std::vector<Step> single;
+    single.reserve(queries.labels.size());
+    for (int row = 0; row < layer->x.rows(); ++row)
+        single.push_back({queries.labels[row], attentionStages(scene.attention), row, 0, layer->heads});
+    const Step whole{
+        .label = "attend", .stages = matrixStages(*layer), .row = Cell::all, .siteCount = layer->heads, .number = 1};
+    trace.walks = {walkThrough(layer, "By query", std::move(single)), walkThrough(layer, "Matrices", {whole})};
+    if (layer->x.rows() == 0)
+        trace.notice = "The sentence is empty, so there is nothing to step through.";
+    return trace;
 }
 
 InputSpec optionalBias(const std::string& key, const std::string& width)
@@ -123,8 +154,6 @@ public:
         sizes.set(axis::keyWidth, sizes.of(projectedWidth) / heads);
     }
 
-    int siteCount(const Scene& scene) const override { return scene.setting("heads", 1); }
-
     std::vector<SceneAction> actions(const Scene& /*scene*/) const override
     {
         return {{"Shuffle the words", [](Scene& scene) {
@@ -133,41 +162,28 @@ public:
                  }}};
     }
 
-    Trace evaluate(const std::shared_ptr<const Scene>& scene, const Environment& environment) const override
+    Work<Trace> evaluate(std::shared_ptr<const Scene> scene, Environment /*environment*/) const override
     {
-        const auto layer = std::make_shared<SelfAttention>(projected(scene));
-        const SiteAxis queries{"word that looks (query)", scene->labels("inputs", "x")};
-        const SiteAxis keys{"word looked at (key)", layer->crosses() ? scene->labels("memory", "m") : queries.labels};
-        Trace trace;
+        const auto layer = std::make_shared<SelfAttention>(withPositions(scene));
+        layer->q = projection(*layer, 'q');
+        co_yield Progress{};
+        layer->k = projection(*layer, 'k');
+        co_yield Progress{};
+        layer->v = projection(*layer, 'v');
         layer->contexts = Matrix(layer->x.rows(), 0);
+        std::vector<SiteNumbers> heads;
         for (int head = 0; head < layer->heads; ++head) {
-            const Matrix q = layer->ofHead(layer->q, head);
-            const Matrix k = layer->ofHead(layer->k, head);
-            const Matrix v = layer->ofHead(layer->v, head);
-            trace.sites.push_back(
-                {fmt::format("head-{}", head + 1), fmt::format("head {}", head + 1), queries, keys,
-                 Attention<double>(scene->attention, q.cols(), k, v).attend(q, 0, {}, environment.stop)});
-            layer->contexts = sideBySide(layer->contexts, trace.sites.back().numbers.context);
+            const AttentionInputs inputs{layer->given.options, layer->ofHead(layer->q, head),
+                                         layer->ofHead(layer->k, head), layer->ofHead(layer->v, head)};
+            Work<AttendedSite> attending = attendSite(inputs, heads.empty() ? nullptr : &heads.back());
+            do
+                co_yield Progress{head, layer->heads};
+            while (attending.advance());
+            const AttendedSite attended = attending.finish();
+            heads.push_back(attended.numbers);
+            layer->contexts = sideBySide(layer->contexts, attended.contexts);
         }
-        const Matrix* outputMap = scene->find("Wo");
-        trace.result = affine(layer->contexts, outputMap != nullptr ? *outputMap : identity(layer->contexts.cols()),
-                              scene->numbers("bo"));
-        checkFinite(*trace.result, "the result");
-
-        std::vector<Step> single;
-        single.reserve(queries.labels.size());
-        for (int row = 0; row < layer->x.rows(); ++row)
-            single.push_back({queries.labels[row], attentionStages(scene->attention), row, 0, layer->heads});
-        trace.walks.push_back(walkThrough(layer, "By query", std::move(single)));
-        trace.walks.push_back(walkThrough(layer, "Matrices",
-                                          {{.label = "attend",
-                                            .stages = matrixStages(*layer),
-                                            .row = Cell::all,
-                                            .siteCount = layer->heads,
-                                            .number = 1}}));
-        if (layer->x.rows() == 0)
-            trace.notice = "The sentence is empty, so there is nothing to step through.";
-        return trace;
+        co_return selfAttentionTrace(*scene, layer, heads);
     }
 };
 

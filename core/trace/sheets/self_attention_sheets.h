@@ -1,13 +1,13 @@
 #pragma once
 
-#include "core/scene/scene.h"
+#include "core/trace/sheets/given_inputs.h"
 #include "core/trace/trace.h"
 
 namespace attnlab {
 
 /// What self-attention computes around its sites, all heads side by side.
 struct SelfAttention {
-    std::shared_ptr<const Scene> scene;
+    GivenInputs given;
     int heads = 1;
     Matrix positions; ///< empty unless they are added
     Matrix x;         ///< the inputs, with any positions
@@ -16,29 +16,29 @@ struct SelfAttention {
     Matrix v;
     Matrix contexts;
 
-    bool crosses() const { return scene->inputs.contains("memory"); }
+    bool crosses() const { return given.has("memory"); }
     Matrix ofHead(const Matrix& all, int head) const
     {
         const int width = all.cols() / heads;
         return all.rows() == 0 ? Matrix(0, width) : all.middleCols(head * width, width);
     }
     /// Whether the scores are Q·Kᵀ, perhaps scaled.
-    bool isProduct() const { return scene->attention.score.kind == "dot" || isScaled(); }
-    bool isScaled() const { return scene->attention.score.kind == "scaled-dot"; }
+    bool isProduct() const { return given.options->score.kind == "dot" || isScaled(); }
+    bool isScaled() const { return given.options->score.kind == "scaled-dot"; }
 };
 
-std::vector<std::string> projectionStages(const SelfAttention& layer);
-std::vector<std::string> matrixStages(const SelfAttention& layer);
-std::vector<std::string> resultStages(const SelfAttention& layer);
+StagePlan projectionStages(const SelfAttention& layer);
+StagePlan matrixStages(const SelfAttention& layer);
+StagePlan resultStages(const SelfAttention& layer);
 
 /// Positions, Q, K and V, and their split into heads.
-Sheet projectionSheet(const SelfAttention& layer, const Trace& trace, const SheetRequest& request);
+void fillProjectionSheet(Sheet& sheet, const SelfAttention& layer, const Trace& trace, int site);
 /// One query in one head.
-Sheet querySheet(const SelfAttention& layer, const Trace& trace, const SheetRequest& request, int row);
+void fillQuerySheet(Sheet& sheet, const SelfAttention& layer, const Trace& trace, const SheetRequest& request, int row);
 /// Every query of one head at once.
-Sheet matrixSheet(const SelfAttention& layer, const Trace& trace, const SheetRequest& request);
+void fillMatrixSheet(Sheet& sheet, const SelfAttention& layer, const Trace& trace, int site);
 /// The heads concatenated, then Wo.
-Sheet resultSheet(const SelfAttention& layer, const Trace& trace, const SheetRequest& request);
+void fillResultSheet(Sheet& sheet, const SelfAttention& layer, const Trace& trace, int site);
 
 /// Adds X, any memory, and the three layers' weights and biases, as operands.
 void addLayerOperands(Sheet& sheet, const SelfAttention& layer, const Trace& trace);

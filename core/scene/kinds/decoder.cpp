@@ -1,0 +1,190 @@
+#include "core/base/limits.h"
+#include "core/base/names.h"
+#include "core/kernels/algebra.h"
+#include "core/scene/axes.h"
+#include "core/scene/kinds/kinds.h"
+#include "core/trace/attention_sheet.h"
+#include "core/trace/sheets/query_sheets.h"
+
+// The toy decoder: the state s is the row of a table for the previous word. It attends, h̃ = tanh([c; s]·Wc),
+// and softmax(h̃·Wout) gives the next word.
+
+namespace attnlab {
+namespace {
+
+constexpr const char* startWord = "<s>";
+constexpr const char* vocabularyAxis = "number of output words";
+constexpr int defaultStepLimit = 20;
+
+int indexOfLabel(const std::vector<std::string>& labels, const std::string& label)
+{
+    const auto found = std::find(labels.begin(), labels.end(), label);
+    return found == labels.end() ? -1 : static_cast<int>(found - labels.begin());
+}
+
+void checkDistinct(const Scene& scene, const char* key)
+{
+    std::set<std::string> seen;
+    for (const std::string& label : scene.inputs.at(key).labels)
+        if (!seen.insert(label).second)
+            refuse("{} has {} twice", key, inQuotes(label));
+}
+
+/// From the context and the state to the next word.
+ToyStep predictWord(const Scene& scene, int state, const Matrix& context)
+{
+    const Matrix inner =
+        product(sideBySide(context, scene.numbers("states").middleRows(state, 1)), scene.numbers("Wc"));
+    checkFinite(inner, "[c; s]·Wc");
+    ToyStep step{state, tanhOf(inner)};
+    step.logits = product(step.combined, scene.numbers("Wout"));
+    checkFinite(step.logits, "h̃·Wout");
+    step.word = argMax(step.logits.values());
+    return step;
+}
+
+Trace toyDecoderTrace(const Scene& scene, const ToyDecoding& decoding, SiteNumbers numbers)
+{
+    Site site{.name = "attention",
+              .queries = {"word written"},
+              .keys = {"source word looked at", scene.labels("keys", "k")},
+              .numbers = std::move(numbers)};
+    const StagePlan stages = joined(attentionStages(scene.attention), {StageKind::Combine, StageKind::Predict});
+    Walk walk;
+    for (int t = 0; t < sizeOf(decoding.steps); ++t) {
+        const std::string& word = site.queries.labels.emplace_back(decoding.words[decoding.steps[t].word]);
+        walk.steps.push_back({.label = word, .stages = stages, .row = t, .labelStage = sizeOf(stages) - 1});
+    }
+    walk.fillSheet = [decoding](Sheet& sheet, const Trace& trace, const SheetRequest& request) {
+        fillToyDecoderSheet(sheet, decoding, trace.sites[0], request);
+    };
+    Trace trace{.sites = {site}, .walks = {walk}, .output = site.queries.labels};
+    if (!decoding.stopped)
+        trace.notice = fmt::format("The decoder wrote no stop word within its limit of {} steps.", walk.steps.size());
+    return trace;
+}
+
+class DecoderModel : public SceneModel {
+public:
+    std::string name() const override { return "decoder"; }
+
+    SceneLayout layout(const Scene& scene) const override
+    {
+        const Extent combined{"combined width"};
+        const char* contextWidth = scene.inputs.contains("values") ? axis::valueWidth : axis::keyWidth;
+        SceneLayout layout{
+            keyAndValueInputs("the encoder’s states"),
+            {{"stop", "stop word", std::string()}, {"max_steps", "step limit", defaultStepLimit, 1, limits::words}},
+            "keys",
+            "",
+            axis::keys};
+        layout.inputs.push_back({"states",
+                                 "the query after each word",
+                                 InputSpec::Kind::Table,
+                                 {{"number of states"}, {axis::queryWidth}},
+                                 Role::Query,
+                                 "s",
+                                 nullptr,
+                                 true});
+        layout.inputs.push_back({.key = "Wc",
+                                 .description = "combines context and state",
+                                 .shape = {{contextWidth, axis::queryWidth}, combined}});
+        layout.inputs.push_back({"words",
+                                 "what the decoder can write",
+                                 InputSpec::Kind::Words,
+                                 {{vocabularyAxis}, {}},
+                                 Role::Plain,
+                                 "word"});
+        layout.inputs.push_back(
+            {.key = "Wout", .description = "scores each output word", .shape = {combined, {vocabularyAxis}}});
+        return layout;
+    }
+
+    void finishSizes(const Scene& scene, Sizes& sizes) const override
+    {
+        if (sizes.of(vocabularyAxis) == 0)
+            refuse("a decoder needs at least one output word");
+        if (indexOfLabel(scene.inputs.at("states").labels, startWord) < 0)
+            refuse("states needs a row labelled {}, the first query", startWord);
+        checkDistinct(scene, "words");
+        checkDistinct(scene, "states");
+    }
+
+    Work<Trace> evaluate(std::shared_ptr<const Scene> scene, Environment /*environment*/) const override
+    {
+        const Table& states = scene->inputs.at("states");
+        ToyDecoding decoding;
+        decoding.given = givenInputs(scene);
+        decoding.words = scene->inputs.at("words").labels;
+        AttentionInputs inputs = againstGivenKeys(decoding.given, {});
+        const Attention<double> attention(scene->attention, states.numbers.cols(), inputs.keys, inputs.values);
+        Attended<double> attended;
+        std::string word = startWord;
+        for (int t = 0; t < scene->setting("max_steps", defaultStepLimit) && !decoding.stopped; ++t) {
+            const int state = indexOfLabel(states.labels, word);
+            if (state < 0)
+                refuse("the decoder wrote {}, but states has no row for that word", inQuotes(word));
+            const Matrix query = states.numbers.middleRows(state, 1);
+            inputs.queries.appendRows(query);
+            attended.append(attention.attend(query, t, t > 0 ? attended.weights.row(t - 1) : std::span<double>()));
+            decoding.steps.push_back(predictWord(*scene, state, attended.context.middleRows(t, 1)));
+            word = decoding.words[decoding.steps.back().word];
+            decoding.stopped = word == scene->setting<std::string>("stop");
+            co_yield Progress{t};
+        }
+        co_return toyDecoderTrace(*scene, decoding, decodedSite(std::move(inputs), attended));
+    }
+
+    /// An output word, its state's label and the stop word are one word.
+    void labelChanged(Scene& scene, const std::string& key, const std::string& from,
+                      const std::string& to) const override
+    {
+        if (key != "words" && key != "states")
+            return;
+        std::vector<std::string>& twins = scene.inputs.at(key == "words" ? "states" : "words").labels;
+        std::replace(twins.begin(), twins.end(), from, to);
+        if (scene.setting<std::string>("stop") == from)
+            scene.settings["stop"] = to;
+    }
+
+    void axisChanged(Scene& scene, const std::string& axis) const override
+    {
+        if (axis == vocabularyAxis)
+            matchStatesToWords(scene);
+    }
+
+    void settingChanged(Scene& scene, const std::string& key) const override
+    {
+        if (key == "stop")
+            matchStatesToWords(scene);
+    }
+
+private:
+    /// Every word that can be followed by another has a state.
+    static void matchStatesToWords(Scene& scene)
+    {
+        const Table old = scene.inputs.at("states");
+        Table& states = scene.inputs.at("states");
+        states = {};
+        std::vector<std::string> wanted = scene.inputs.at("words").labels;
+        wanted.insert(wanted.begin(), startWord);
+        for (const std::string& word : wanted) {
+            const int row = indexOfLabel(old.labels, word);
+            if (row < 0 && word == scene.setting<std::string>("stop"))
+                continue;
+            states.labels.push_back(word);
+            states.numbers.appendRows(row >= 0 ? old.numbers.middleRows(row, 1)
+                                               : seededVector(1, "states" + word, old.numbers.cols()));
+        }
+    }
+};
+
+} // namespace
+
+const SceneModel& decoderModel()
+{
+    static const DecoderModel model;
+    return model;
+}
+
+} // namespace attnlab

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "core/models/model_library.h"
+#include "core/scene/scene_model.h"
+
+namespace attnlab {
+
+/// What a trained scene does with one kind of model. Each is a file here and a line in adapterFor().
+class TrainedAdapter {
+public:
+    virtual ~TrainedAdapter() = default;
+
+    /// The settings that this model heeds, beside `weights` and `text`.
+    virtual std::set<std::string> settings(const ModelInfo& /*model*/) const { return {}; }
+    virtual Work<Trace> trace(std::shared_ptr<const Scene> scene, TrainedModel model) const = 0;
+    virtual std::vector<ScoreChoice> scoreChoices(const ModelInfo& /*model*/, const ModelLibrary& /*library*/) const
+    {
+        return {};
+    }
+    /// The model that stands in for this one with another score. Refuses a score that none has.
+    virtual ModelInfo withScore(const ModelInfo& /*model*/, const std::string& /*kind*/,
+                                const ModelLibrary& /*library*/) const
+    {
+        refuse("only a recurrent translator has other scores");
+    }
+};
+
+const TrainedAdapter& translatorAdapter();
+const TrainedAdapter& classifierAdapter();
+const TrainedAdapter& pretrainedAdapter();
+
+/// Lets a click on one of the sheet's choices force that raw piece at a decoder's step.
+void offerPieces(Sheet& sheet, int step, std::vector<std::string> pieces);
+/// Later steps follow from a change, so what was forced in them is dropped.
+void forgetAfter(Scene& scene, int step);
+
+} // namespace attnlab

@@ -1,0 +1,176 @@
+#include "core/base/names.h"
+#include "core/scene/kinds/trained_adapter.h"
+#include "core/trace/attended_site.h"
+#include "core/trace/sheets/translator_sheets.h"
+
+#include <numeric>
+
+// A sentence through a recurrent translator: a step that reads it, and a step for each piece written.
+
+namespace attnlab {
+namespace {
+
+DecodingOptions decodingOptions(const Scene& scene)
+{
+    const AttentionOptions& options = scene.attention;
+    DecodingOptions decoding{options.normalizer, options.mask,       options.window,
+                             options.bias,       scene.forced.words, scene.forced.weights};
+    if (const auto target = scene.setting<std::string>("target"); !trimmed(target).empty())
+        decoding.forcedTarget = target;
+    decoding.maxSteps = scene.setting("max_steps", 0);
+    decoding.beamWidth = scene.setting("beam", 1);
+    return decoding;
+}
+
+/// Setting one weight scales the others, so that the row still sums to 1.
+void makeWeightsForcible(Block& weights, int step)
+{
+    const std::vector<double> before(weights.numbers.values().begin(), weights.numbers.values().end());
+    weights.force = [before, step](Scene& scene, int key, int /*col*/, double value) {
+        if (value < 0 || value > 1)
+            refuse("a weight lies between 0 and 1");
+        std::vector<double> row = before;
+        row[key] = 0;
+        const double others = std::accumulate(row.begin(), row.end(), 0.0);
+        for (double& weight : row)
+            weight = (1 - value) * (others > 0 ? weight / others : 1.0 / std::max(sizeOf(row) - 1, 1));
+        row[key] = value;
+        forgetAfter(scene, step);
+        scene.forced.weights[step] = row;
+    };
+}
+
+Walk walkByPiece(const std::shared_ptr<const TracedTranslation>& traced)
+{
+    const int sites = traced->model->attends() ? 1 : 0;
+    const StagePlan stages = translatorStages(*traced);
+    Walk walk;
+    walk.steps.push_back({"read", encoderStages(traced->source), Step::noRow, 0, sites});
+    for (int t = 0; t < sizeOf(traced->output); ++t)
+        walk.steps.push_back({traced->output[t], stages, t, 0, sites, sizeOf(stages) - 1});
+    walk.fillSheet = [traced](Sheet& sheet, const Trace& trace, const SheetRequest& request) {
+        sheet.diagram = wiringDiagram(traced->model->design());
+        const int t = request.step - 1;
+        if (t < 0)
+            return fillEncoderSheet(sheet, *traced, request.key);
+        const Site* site = trace.sites.empty() ? nullptr : trace.sites.data();
+        std::vector<std::string> pieces;
+        for (const Choice& choice : fillTranslatorSheet(sheet, *traced, site, t, request.key).shown)
+            pieces.push_back(traced->model->parts().target.piece(choice.id));
+        offerPieces(sheet, t, std::move(pieces));
+        if (site != nullptr)
+            makeWeightsForcible(sheet.block(sheet.panel().weights), t);
+    };
+    return walk;
+}
+
+Trace translationTrace(const Scene& scene, const std::shared_ptr<const Translator>& model, Translation result)
+{
+    const auto traced = std::make_shared<TracedTranslation>();
+    *traced = {model, std::move(result), scene.attention};
+    traced->options.score = model->score();
+    const Translation& translation = traced->translation;
+
+    Site site{.name = "attention", .queries = {"word written"}, .keys = {"source word looked at"}};
+    for (const Piece& piece : translation.source.pieces) {
+        site.keys.labels.push_back(piece.text);
+        traced->source.push_back(readablePiece(piece.text));
+    }
+    Attended<float> attended;
+    for (int t = 0; t < sizeOf(translation.steps); ++t) {
+        const DecoderStep& step = translation.steps[t];
+        site.queries.labels.push_back(step.chosen.piece.text);
+        traced->output.push_back(readablePiece(step.chosen.piece.text));
+        attended.append(step.attended);
+        if (step.pieceForced)
+            traced->forcedPieces.insert(t);
+        if (step.pieceForced || step.weightsForced)
+            site.forcedRows.insert(t);
+    }
+    site.keys.display = traced->source;
+    site.queries.display = traced->output;
+    site.numbers = computedSite(std::move(attended));
+
+    Trace trace{.notice = unknownCharactersNote(translation.source.pieces),
+                .walks = {walkByPiece(traced)},
+                .output = site.queries.labels,
+                .text = translation.text,
+                .normalizable = model->attends(),
+                .maskable = model->attends()};
+    if (!translation.stopped)
+        trace.notice =
+            fmt::format("The decoder reached its limit of {} steps. {}", traced->output.size(), trace.notice);
+    for (const std::vector<BeamCandidate>& candidates : translation.beam) {
+        std::vector<BeamNode>& nodes = trace.beam.emplace_back();
+        for (const BeamCandidate& candidate : candidates)
+            nodes.push_back({readablePiece(candidate.piece.text), candidate.parent, candidate.logProbability,
+                             candidate.kept, candidate.best});
+    }
+    if (model->attends())
+        trace.sites.push_back(std::move(site));
+    return trace;
+}
+
+/// Of the translators with this score, one for the same task if there is one.
+std::optional<ModelInfo> modelWithScore(const std::vector<ModelInfo>& models, const std::string& kind,
+                                        const std::string& task)
+{
+    std::optional<ModelInfo> best;
+    for (const ModelInfo& model : models)
+        if (model.problem.empty() && model.score == kind && (!best || (model.task == task && best->task != task)))
+            best = model;
+    return best;
+}
+
+std::string untrainedScore(const std::string& kind)
+{
+    return fmt::format("No model was trained with the {0} score. Train one with “Train live” in the menu, or "
+                       "with attnlab train --score {0}.",
+                       kind);
+}
+
+class TranslatorAdapter : public TrainedAdapter {
+public:
+    std::set<std::string> settings(const ModelInfo& /*model*/) const override
+    {
+        return {"target", "beam", "max_steps"};
+    }
+
+    Work<Trace> trace(std::shared_ptr<const Scene> scene, TrainedModel model) const override
+    {
+        const auto translator = std::get<std::shared_ptr<const Translator>>(model);
+        Translation translating = translator->translate(scene->setting<std::string>("text"), decodingOptions(*scene));
+        co_return translationTrace(*scene, translator, translating);
+    }
+
+    std::vector<ScoreChoice> scoreChoices(const ModelInfo& model, const ModelLibrary& library) const override
+    {
+        const std::vector<ModelInfo> models = library.list();
+        std::vector<ScoreChoice> choices;
+        for (const ScoreFunction& function : scoreFunctions()) {
+            const bool chosen = function.kind == model.score;
+            const bool trained = chosen || modelWithScore(models, function.kind, model.task);
+            choices.push_back({function.kind, chosen, trained ? "" : untrainedScore(function.kind)});
+        }
+        return choices;
+    }
+
+    ModelInfo withScore(const ModelInfo& model, const std::string& kind, const ModelLibrary& library) const override
+    {
+        const std::optional<ModelInfo> other =
+            model.score == kind ? model : modelWithScore(library.list(), kind, model.task);
+        if (!other)
+            throw Error(untrainedScore(kind));
+        return *other;
+    }
+};
+
+} // namespace
+
+const TrainedAdapter& translatorAdapter()
+{
+    static const TranslatorAdapter adapter;
+    return adapter;
+}
+
+} // namespace attnlab

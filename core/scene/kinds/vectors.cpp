@@ -1,0 +1,62 @@
+#include "core/scene/kinds/kinds.h"
+#include "core/trace/attention_sheet.h"
+#include "core/trace/sheets/query_sheets.h"
+
+// Given queries attend to given keys; each query is one step.
+
+namespace attnlab {
+namespace {
+
+Trace vectorsTrace(const Scene& scene, const GivenInputs& given, SiteNumbers numbers)
+{
+    Trace trace;
+    const Site& site = trace.sites.emplace_back(Site{.name = "attention",
+                                                     .queries = {"query that looks", scene.labels("queries", "q")},
+                                                     .keys = {"key looked at", scene.labels("keys", "k")},
+                                                     .numbers = std::move(numbers)});
+    Walk& walk = trace.walks.emplace_back();
+    for (int row = 0; row < site.numbers.rows(); ++row)
+        walk.steps.push_back({site.queries.labels[row], attentionStages(scene.attention), row});
+    const bool labelled = !scene.inputs.at("queries").labels.empty();
+    walk.fillSheet = [given, labelled](Sheet& sheet, const Trace& whole, const SheetRequest& request) {
+        fillVectorsSheet(sheet, given, whole.sites[0], request, labelled);
+    };
+    if (walk.steps.empty())
+        trace.notice = "There is no query, so there is nothing to step through.";
+    return trace;
+}
+
+class VectorsModel : public SceneModel {
+public:
+    std::string name() const override { return "vectors"; }
+
+    SceneLayout layout(const Scene& /*scene*/) const override
+    {
+        SceneLayout layout{keyAndValueInputs("what the queries look at"), {}, "keys", axis::queries, axis::keys};
+        layout.inputs.insert(layout.inputs.begin(), {"queries",
+                                                     "one for each step",
+                                                     InputSpec::Kind::Table,
+                                                     {{axis::queries}, {axis::queryWidth}},
+                                                     Role::Query,
+                                                     "q"});
+        return layout;
+    }
+
+    Work<Trace> evaluate(std::shared_ptr<const Scene> scene, Environment /*environment*/) const override
+    {
+        const GivenInputs given = givenInputs(scene);
+        Work<AttendedSite> attending = attendSite(againstGivenKeys(given, given["queries"]));
+        AttendedSite attended = co_await attending;
+        co_return vectorsTrace(*scene, given, std::move(attended.numbers));
+    }
+};
+
+} // namespace
+
+const SceneModel& vectorsModel()
+{
+    static const VectorsModel model;
+    return model;
+}
+
+} // namespace attnlab

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "core/attention/attention.h"
+#include "core/base/work.h"
+#include "core/trace/site_numbers.h"
+
+// From attention to the numbers of its site.
+
+namespace attnlab {
+
+/// Of a hand-sized scene, which computes in double.
+struct AttentionInputs {
+    std::shared_ptr<const AttentionOptions> options;
+    Matrix queries;
+    Matrix keys;
+    Matrix values;
+};
+
+struct AttendedSite {
+    SiteNumbers numbers;
+    Matrix contexts;
+};
+
+/// Attends with a stretch of the queries in each slice. `neighbour` is another head, whose mask may be the same.
+Work<AttendedSite> attendSite(AttentionInputs inputs, const SiteNumbers* neighbour = nullptr);
+
+/// For a decoder, which has attended with one query at a time.
+SiteNumbers decodedSite(AttentionInputs inputs, const Attended<double>& attended);
+
+/// For a recurrent model, whose few rows are kept whole.
+SiteNumbers computedSite(Attended<float> attended);
+
+} // namespace attnlab

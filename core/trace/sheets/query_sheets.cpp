@@ -1,0 +1,58 @@
+#include "core/trace/sheets/query_sheets.h"
+
+#include "core/base/names.h"
+#include "core/kernels/algebra.h"
+#include "core/trace/attention_sheet.h"
+#include "core/trace/prediction_sheet.h"
+
+namespace attnlab {
+namespace {
+
+/// `keyNoun` is what the sentences call the keys where they are the values too.
+void attendToGivenKeys(Sheet& sheet, const GivenInputs& given, const Site& site, int row, const std::string& keySymbol,
+                       const std::string& keyNoun)
+{
+    addKeys(sheet, keySymbol, given["keys"], Cell{"keys"});
+    if (given.has("values"))
+        addValues(sheet, "v", given["values"], Cell{"values"});
+    addAttention(sheet, *given.options, site.numbers, row, given.has("values") ? "values" : keyNoun);
+}
+
+} // namespace
+
+void fillVectorsSheet(Sheet& sheet, const GivenInputs& given, const Site& site, const SheetRequest& request,
+                      bool labelled)
+{
+    const int row = request.step;
+    startAttention(sheet, site, row, request.key);
+    addQuery(sheet, "q", std::to_string(row + 1), given["queries"].middleRows(row, 1), Cell{"queries", row}).note =
+        labelled ? site.queries.labels[row] : "";
+    attendToGivenKeys(sheet, given, site, row, "k", "keys");
+}
+
+void fillToyDecoderSheet(Sheet& sheet, const ToyDecoding& decoding, const Site& site, const SheetRequest& request)
+{
+    const GivenInputs& given = decoding.given;
+    const int t = request.step;
+    const ToyStep& step = decoding.steps[t];
+    startAttention(sheet, site, t, request.key);
+    addQuery(sheet, "s", std::to_string(t + 1), given["states"].middleRows(step.state, 1), Cell{"states", step.state})
+        .note = t == 0 ? "at the start" : "after " + inQuotes(site.queries.labels[t - 1]);
+    attendToGivenKeys(sheet, given, site, t, "h", "states");
+
+    sheet.addInput("Wc", "W", "c", given["Wc"]);
+    sheet.addInput("Wout", "W", "\\op{out}", given["Wout"]);
+    sheet.addStage({StageKind::Combine, "Combine the context with the decoder’s state.", {"combined"}});
+    addCombined(sheet, {{sheet.panel().context, sheet.panel().query}, "Wc", "", "tanh"}, step.combined);
+
+    const std::string word = inQuotes(decoding.words[step.word]);
+    const std::string sentence =
+        t + 1 < sizeOf(decoding.steps) ? "Write the likeliest word, " + word + ". It picks the next query."
+        : decoding.stopped             ? "The likeliest word is the stop word, " + word + ". Decoding ends."
+                                       : "Write " + word + ". The step limit ends the decoding.";
+    addPrediction(sheet, sentence, {{"combined"}, "Wout"},
+                  likeliestChoices(decoding.words, step.logits, softmaxOf(step.logits), step.word));
+    addWrittenWords(sheet, site.queries.labels, t, {});
+}
+
+} // namespace attnlab

@@ -1,0 +1,222 @@
+#include "core/kernels/algebra.h"
+#include "core/trace/attention_sheet.h"
+#include "core/trace/sheets/self_attention_sheets.h"
+#include "core/trace/weight_working.h"
+
+// The matrix view: every query of a head at once.
+
+namespace attnlab {
+namespace {
+
+constexpr const char* rawProducts = "products";
+
+/// One head of a layer, and the sheet that is being filled for it.
+struct HeadMatrices {
+    const SelfAttention& layer;
+    const Trace& trace;
+    int head;
+    Sheet& sheet;
+    Panel& panel = sheet.panel();
+    std::shared_ptr<const DerivedRows> derived = site().numbers.derived();
+    FlagMatrix blocked = site().numbers.blockedRows(0, site().numbers.rows());
+
+    const Site& site() const { return trace.sites[head]; }
+
+    Block square(const std::string& id, const std::string& caption, const std::string& symbol, Role role,
+                 Matrix numbers) const
+    {
+        return {.id = id,
+                .caption = caption,
+                .symbol = symbol,
+                .role = role,
+                .numbers = std::move(numbers),
+                .stage = sizeOf(sheet.stages),
+                .rowLabels = site().queries.labels,
+                .colLabels = site().keys.labels};
+    }
+
+    void addProjection(const char* id, const char* caption, char letter, Role role, const Matrix& all) const
+    {
+        const bool transposed = letter == 'k';
+        const Matrix numbers = layer.ofHead(all, head);
+        Block& block = sheet.add({.id = id,
+                                  .caption = caption,
+                                  .symbol = transposed ? "K^{\\op{T}}" : id,
+                                  .role = role,
+                                  .numbers = transposed ? numbers.transposed() : numbers});
+        (transposed ? block.colLabels : block.rowLabels) = letter == 'q' ? site().queries.labels : site().keys.labels;
+        block.derive = [letter, transposed, firstCol = head * numbers.cols()](Working& working, int row, int col) {
+            return working.ownCell(
+                projectionTerms(working, letter, transposed ? col : row, firstCol + (transposed ? row : col)));
+        };
+    }
+
+    /// Q·Kᵀ, and then the factor and the bias if there are any.
+    void addProductScores() const
+    {
+        const GivenInputs& given = layer.given;
+        const bool adjusted = layer.isScaled() || given.has("bias");
+        const std::string id = adjusted ? rawProducts : panel.scores;
+        Block& products = sheet.add(square(id, adjusted ? "dot product" : "score", adjusted ? "S" : "E", Role::Score,
+                                           product(sheet.block("Q").numbers, sheet.block("K").numbers)));
+        products.from = "Q";
+        products.derive = [](Working& working, int row, int col) {
+            return working.ownCell(working.affine({{"Q", row, Cell::all}}, "K", "", col));
+        };
+        sheet.addStage({StageKind::Score,
+                        "One product scores every query against every key.",
+                        {id, 0, products.numbers.cols() - 1},
+                        {"Q", "·", "K", "=", id}});
+        if (!adjusted)
+            return;
+
+        const int width = sheet.block("Q").numbers.cols();
+        const Matrix* scale = given.find("score.scale");
+        std::vector<std::string> line{rawProducts};
+        if (scale != nullptr) {
+            sheet.addInput("score.scale", "\\op{scale}", "", *scale);
+            line.insert(line.end(), {"×", "score.scale"});
+        } else if (layer.isScaled()) {
+            line.push_back(fmt::format("÷\\,\\sqrt{{{}}}", width));
+        }
+        if (const Matrix* bias = given.find("bias")) {
+            sheet.addInput("bias", "B", "", *bias);
+            line.insert(line.end(), {"+", "bias"});
+        }
+        line.insert(line.end(), {"=", panel.scores});
+        Block& scores = sheet.add(square(panel.scores, "score", "E", Role::Score, derived->scores));
+        scores.from = rawProducts;
+        scores.derive = [width, scaled = layer.isScaled()](Working& working, int row, int col) {
+            const Sheet& s = working.sheet();
+            std::string terms = working.number({rawProducts, row, col});
+            if (s.find("score.scale") != nullptr)
+                terms += " × " + working.factor({"score.scale"});
+            else if (scaled)
+                terms = fmt::format("\\frac{{{}}}{{\\sqrt{{{}}}}}", terms, width);
+            if (s.find("bias") != nullptr)
+                terms += " + " + working.factor({"bias", row, col});
+            return working.ownCell(terms);
+        };
+        sheet.addStage(
+            {StageKind::Scale,
+             layer.isScaled() ? "Scale the products, so that they do not grow with the width." : "Add the bias.",
+             {panel.scores, 0, scores.numbers.cols() - 1},
+             line});
+    }
+
+    /// Any other score is explained as it is for a single query.
+    void addOtherScores() const
+    {
+        Block& scores = sheet.add(square(panel.scores, "score", "E", Role::Score, derived->scores));
+        scores.derive = [&whole = layer, &all = trace, site = head](Working& working, int row, int col) {
+            Sheet single{attentionStages(*whole.given.options), working.sheet().decimals};
+            fillQuerySheet(single, whole, all, {.site = site, .key = col}, row);
+            const Explanation explanation = single.explain({single.panel().scores, col}, working.maxTerms());
+            working.uses({"Q", row, Cell::all});
+            working.uses({"K", Cell::all, col});
+            return Derivation{explanation.formula + " " + explanation.worked, {}, true};
+        };
+        sheet.addStage({StageKind::Score,
+                        "Score every query against every key.",
+                        {panel.scores},
+                        {"Q", ",", "K", "→", panel.scores}});
+    }
+
+    void addMask() const
+    {
+        const int first = argMax(blocked.values());
+        const int keyCount = std::max(blocked.cols(), 1);
+        Block& masked = sheet.add(square("masked", "masked score", "E", Role::Score, derived->scores));
+        masked.from = panel.scores;
+        masked.masked = blocked;
+        masked.derive = [mask = layer.given.options->mask](Working& working, int row, int col) {
+            const Block& block = working.sheet().block("masked");
+            working.uses({working.panel().scores, row, col});
+            if (block.masked(row, col) == 0)
+                return Derivation{block.cellTex(row, col)};
+            return Derivation{block.cellTex(row, col) + " → −∞" + blockedBecause(mask, row, col), {}, true};
+        };
+        sheet.addStage({StageKind::Mask,
+                        "Block the keys that each query may not see.",
+                        {"masked", first / keyCount, first % keyCount},
+                        {panel.scores, "→", "masked"}});
+    }
+
+    void addWeights() const
+    {
+        const AttentionOptions& options = *layer.given.options;
+        const std::string scores = sheet.find("masked") != nullptr ? "masked" : panel.scores;
+        Block& weights = sheet.add(square(panel.weights, "weight", "A", Role::Weight, site().numbers.weights()));
+        weights.from = scores;
+        weights.sparse = site().numbers.sparse;
+        weights.masked = blocked;
+        weights.derive = [&options, &numbers = site().numbers, scores](Working& working, int row, int col) {
+            return WeightWorking(options, numbers, row).derive(working, {scores, row, Cell::all}, col);
+        };
+        sheet.add({.id = "total",
+                   .caption = "row sum",
+                   .symbol = "Σ",
+                   .style = Style::Number,
+                   .numbers = product(weights.numbers, Matrix(weights.numbers.cols(), 1, 1)),
+                   .stage = weights.stage,
+                   .derive = [id = weights.id](Working& working, int row, int) {
+                       return Derivation{"Σ_j\\," + working.sheet().block(id).tex(fmt::format("{},j", row + 1)),
+                                         working.total({id, row, Cell::all})};
+                   }});
+        sheet.addStage({StageKind::Normalize,
+                        fmt::format("Turn each row of scores into weights, by {}.", options.normalizer.name()),
+                        {panel.weights, weights.numbers.rows() - 1},
+                        {scores, "→", panel.weights, "total"}});
+    }
+
+    void addContexts() const
+    {
+        sheet.add(
+            {.id = "C",
+             .caption = "context",
+             .symbol = "C",
+             .role = Role::Context,
+             .numbers = derived->contexts,
+             .stage = sheet.addStage({StageKind::Sum,
+                                      "One more product weighs the values and adds them up.",
+                                      {"C", derived->contexts.rows() - 1},
+                                      {panel.weights, "·", "V", "=", "C"}}),
+             .from = "V",
+             .derive =
+                 [](Working& working, int row, int col) {
+                     return working.ownCell(working.affine({{working.panel().weights, row, Cell::all}}, "V", "", col));
+                 },
+             .rowLabels = site().queries.labels});
+    }
+};
+
+} // namespace
+
+StagePlan matrixStages(const SelfAttention& layer)
+{
+    StagePlan stages = attentionStages(*layer.given.options);
+    std::erase(stages, Stage(StageKind::Weigh));
+    if (layer.isScaled() || (layer.isProduct() && layer.given.has("bias")))
+        stages.insert(stages.begin() + 1, StageKind::Scale);
+    return stages;
+}
+
+void fillMatrixSheet(Sheet& sheet, const SelfAttention& layer, const Trace& trace, int site)
+{
+    sheet.title = "Attend" + headSuffix(layer, site);
+    const HeadMatrices head{layer, trace, site, sheet};
+    addLayerOperands(sheet, layer, trace);
+    head.addProjection("Q", "query", 'q', Role::Query, layer.q);
+    head.addProjection("K", "key", 'k', Role::Key, layer.k);
+    head.addProjection("V", "value", 'v', Role::Value, layer.v);
+    if (layer.isProduct())
+        head.addProductScores();
+    else
+        head.addOtherScores();
+    if (sheet.comesNext(StageKind::Mask))
+        head.addMask();
+    head.addWeights();
+    head.addContexts();
+}
+
+} // namespace attnlab

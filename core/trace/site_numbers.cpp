@@ -1,0 +1,60 @@
+#include "core/trace/site_numbers.h"
+
+#include <mutex>
+
+namespace attnlab {
+
+struct SiteNumbers::Latest {
+    std::mutex mutex;
+    std::weak_ptr<const DerivedRows> whole;
+};
+
+SiteNumbers::SiteNumbers(std::shared_ptr<const Matrix> weights, Derive derive)
+    : m_doubles(std::move(weights)), m_derive(std::move(derive)), m_latest(std::make_shared<Latest>())
+{
+}
+
+SiteNumbers::SiteNumbers(std::shared_ptr<const FloatMatrix> weights, Derive derive)
+    : m_floats(std::move(weights)), m_derive(std::move(derive)), m_latest(std::make_shared<Latest>())
+{
+}
+
+std::vector<double> SiteNumbers::weightsOf(int row) const
+{
+    return m_floats ? std::vector<double>(m_floats->row(row).begin(), m_floats->row(row).end())
+                    : std::vector<double>(m_doubles->row(row).begin(), m_doubles->row(row).end());
+}
+
+Matrix SiteNumbers::weights(int first, int count) const
+{
+    return m_floats ? Matrix(m_floats->span().middleRows(first, count)) : m_doubles->middleRows(first, count);
+}
+
+FlagMatrix SiteNumbers::blockedRows(int first, int count) const
+{
+    return flags ? flags->middleRows(first, count) : FlagMatrix(count, cols());
+}
+
+int SiteNumbers::visibleKeys(int row) const
+{
+    return flags ? static_cast<int>(std::count(flags->row(row).begin(), flags->row(row).end(), 0)) : cols();
+}
+
+std::shared_ptr<const DerivedRows> SiteNumbers::derived() const
+{
+    const std::scoped_lock lock(m_latest->mutex);
+    std::shared_ptr<const DerivedRows> whole = m_latest->whole.lock();
+    if (!whole)
+        m_latest->whole = whole = std::make_shared<const DerivedRows>(derived(0, rows()));
+    return whole;
+}
+
+std::shared_ptr<const FlagMatrix> sharedFlags(const FlagMatrix& blocked, std::shared_ptr<const FlagMatrix> like)
+{
+    if (like && *like == blocked)
+        return like;
+    const bool any = std::find(blocked.values().begin(), blocked.values().end(), 1) != blocked.values().end();
+    return any ? std::make_shared<const FlagMatrix>(blocked) : nullptr;
+}
+
+} // namespace attnlab

@@ -1,0 +1,63 @@
+#pragma once
+
+#include "core/base/matrix.h"
+
+#include <functional>
+#include <memory>
+
+namespace attnlab {
+
+/// What is worked out again for some rows of a site.
+struct DerivedRows {
+    Matrix scores; ///< after scaling and bias, before temperature; blocked keys have one too
+    Matrix contexts;
+};
+
+/// A site's numbers, one row per query. It keeps the weights as the model computed them, in float or in double, and
+/// derives the rest when it is asked for. Any number of threads may read it.
+class SiteNumbers {
+public:
+    using Derive = std::function<DerivedRows(int first, int count)>;
+
+    SiteNumbers() : SiteNumbers(std::make_shared<const Matrix>()) {}
+    /// Weights that came from elsewhere have nothing to `derive`.
+    explicit SiteNumbers(std::shared_ptr<const Matrix> weights, Derive derive = {});
+    SiteNumbers(std::shared_ptr<const FloatMatrix> weights, Derive derive);
+
+    /// 1 where a key is blocked; null if none is. Heads with one mask share it.
+    std::shared_ptr<const FlagMatrix> flags;
+    std::vector<double> centres; ///< of the window, if there is one
+    bool sparse = false;         ///< a visible key's weight can be exactly 0; otherwise a 0 there is an underflow
+
+    int rows() const { return m_floats ? m_floats->rows() : m_doubles->rows(); }
+    int cols() const { return m_floats ? m_floats->cols() : m_doubles->cols(); }
+    bool empty() const { return rows() == 0 || cols() == 0; }
+
+    double weight(int row, int col) const { return m_floats ? (*m_floats)(row, col) : (*m_doubles)(row, col); }
+    std::vector<double> weightsOf(int row) const;
+    Matrix weights(int first, int count) const;
+    Matrix weights() const { return weights(0, rows()); }
+
+    bool blocked(int row, int col) const { return flags && (*flags)(row, col) != 0; }
+    FlagMatrix blockedRows(int first, int count) const;
+    int visibleKeys(int row) const;
+
+    bool hasScores() const { return m_derive != nullptr; }
+    /// Empty without hasScores().
+    DerivedRows derived(int first, int count) const { return m_derive ? m_derive(first, count) : DerivedRows(); }
+    /// Every row. This takes as long as attending did, unless an earlier result is still held somewhere.
+    std::shared_ptr<const DerivedRows> derived() const;
+
+private:
+    struct Latest;
+
+    std::shared_ptr<const Matrix> m_doubles;
+    std::shared_ptr<const FloatMatrix> m_floats;
+    Derive m_derive;
+    std::shared_ptr<Latest> m_latest;
+};
+
+/// The value of SiteNumbers::flags for these flags; `like` itself if it has the same.
+std::shared_ptr<const FlagMatrix> sharedFlags(const FlagMatrix& blocked, std::shared_ptr<const FlagMatrix> like = {});
+
+} // namespace attnlab

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace attnlab {
+
+/// What one key press does.
+enum class StageKind {
+    Read, ///< a recurrent encoder takes in one word
+    Backward,
+    Keys,
+    Position,
+    Query,
+    Key,
+    Value,
+    Split,
+    Project,
+    Score,
+    Scale,
+    Mask,
+    Normalize,
+    GivenWeights, ///< weights that were not computed here
+    Weigh,
+    Sum,
+    Context, ///< a context that no attention made
+    Combine,
+    Predict,
+    Concatenate,
+    Collect
+};
+
+struct Stage {
+    Stage(StageKind kind, std::string word = {}) : kind(kind), word(std::move(word)) {}
+
+    StageKind kind;
+    std::string word; ///< that it reads
+    /// Where a step has several attentions in turn: the sites of this one. With none, it concerns the whole step.
+    int firstSite = 0;
+    int siteCount = 0;
+
+    /// As the timeline, files and flags call it.
+    std::string name() const;
+    bool concerns(int site) const { return siteCount == 0 || (site >= firstSite && site < firstSite + siteCount); }
+    bool operator==(const Stage&) const = default;
+};
+
+/// A step's stages in order. The timeline, the heatmap and the step's sheet all follow it.
+using StagePlan = std::vector<Stage>;
+
+StagePlan joined(StagePlan first, const StagePlan& second);
+std::vector<std::string> stageNames(const StagePlan& plan);
+
+} // namespace attnlab
