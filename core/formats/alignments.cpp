@@ -1,10 +1,9 @@
-#include "core/formats/alignments.h"
-
 #include "core/base/error.h"
 #include "core/base/limits.h"
 #include "core/base/names.h"
 #include "core/base/split.h"
 #include "core/formats/table_cell.h"
+#include "core/formats/weight_readers.h"
 
 namespace attnlab {
 namespace {

@@ -1,8 +1,8 @@
-#include "core/formats/json_weights.h"
-
 #include "core/base/limits.h"
 #include "core/base/names.h"
+#include "core/formats/scene_json.h"
 #include "core/formats/table_cell.h"
+#include "core/formats/weight_readers.h"
 #include "core/text/unicode.h"
 
 #include <cmath>

@@ -5,13 +5,12 @@
 #include "core/base/split.h"
 
 #include <Eigen/Core>
+#include <boost/endian.hpp>
+#include <boost/locale/utf.hpp>
 #include <fmt/ranges.h>
-#include <utf8proc.h>
 
 #include <array>
-#include <bit>
 #include <charconv>
-#include <cstring>
 #include <utility>
 
 // The format is a magic string, a version, the length of a Python dictionary, that dictionary, and the numbers.
@@ -22,11 +21,9 @@ namespace {
 template <class T>
 T loadStored(const char* bytes, bool bigEndian)
 {
-    std::array<char, sizeof(T)> raw{};
-    std::memcpy(raw.data(), bytes, sizeof(T));
-    if (bigEndian != (std::endian::native == std::endian::big))
-        std::reverse(raw.begin(), raw.end());
-    return std::bit_cast<T>(raw);
+    const auto* raw = reinterpret_cast<const unsigned char*>(bytes);
+    return bigEndian ? boost::endian::endian_load<T, sizeof(T), boost::endian::order::big>(raw)
+                     : boost::endian::endian_load<T, sizeof(T), boost::endian::order::little>(raw);
 }
 
 template <class T>
@@ -206,16 +203,13 @@ std::vector<std::string> parseNpyWords(std::string_view bytes)
         refuse("is not a list of words");
     ImportBudget().spend(header.shape);
     requireWholeNpy(header, bytes);
+    namespace utf = boost::locale::utf;
     std::vector<std::string> words(header.shape[0]);
     const char* at = bytes.data() + header.dataStart;
     for (std::string& word : words)
         for (int i = 0; i < header.width; ++i, at += 4)
-            if (const auto code = loadStored<std::int32_t>(at, header.bigEndian); code != 0) {
-                std::array<utf8proc_uint8_t, 4> encoded{};
-                word.append(encoded.begin(),
-                            encoded.begin() +
-                                utf8proc_encode_char(utf8proc_codepoint_valid(code) ? code : 0xFFFD, encoded.data()));
-            }
+            if (const auto code = loadStored<std::uint32_t>(at, header.bigEndian); code != 0)
+                utf::utf_traits<char>::encode(utf::is_valid_codepoint(code) ? code : 0xFFFD, std::back_inserter(word));
     return words;
 }
 
@@ -227,12 +221,8 @@ std::string npyBytes(const Matrix& numbers)
     dictionary.resize(dictionaryLength - 1, ' ');
     std::string bytes = std::string(npyMagic) + std::string{1, 0, dictionaryLength, 0} + dictionary + '\n';
     bytes.reserve(bytes.size() + numbers.values().size_bytes());
-    for (const double value : numbers.values()) {
-        auto raw = std::bit_cast<std::array<char, sizeof(double)>>(value);
-        if (std::endian::native == std::endian::big)
-            std::reverse(raw.begin(), raw.end());
-        bytes.append(raw.data(), raw.size());
-    }
+    for (const boost::endian::little_float64_t value : numbers.values())
+        bytes.append(reinterpret_cast<const char*>(value.data()), sizeof(double));
     return bytes;
 }
 

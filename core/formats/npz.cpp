@@ -1,9 +1,8 @@
-#include "core/formats/npz.h"
-
 #include "core/base/error.h"
 #include "core/base/limits.h"
 #include "core/base/names.h"
 #include "core/formats/npy.h"
+#include "core/formats/weight_readers.h"
 #include "core/text/unicode.h"
 
 #include <zip.h>

@@ -1,7 +1,4 @@
-#include "core/base/names.h"
 #include "core/files/text_file.h"
-#include "core/formats/json_node.h"
-#include "core/formats/json_weights.h"
 #include "core/formats/scene_file.h"
 #include "core/formats/scene_json.h"
 #include "core/scene/scene_model.h"

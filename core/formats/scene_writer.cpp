@@ -1,5 +1,3 @@
-#include "core/formats/json_node.h"
-#include "core/formats/json_weights.h"
 #include "core/formats/scene_file.h"
 #include "core/formats/scene_json.h"
 #include "core/scene/scene_model.h"

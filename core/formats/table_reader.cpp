@@ -1,11 +1,10 @@
-#include "core/formats/table_reader.h"
-
 #include "core/base/error.h"
 #include "core/base/limits.h"
 #include "core/base/names.h"
 #include "core/base/split.h"
 #include "core/formats/table_cell.h"
 #include "core/formats/table_layout.h"
+#include "core/formats/weight_readers.h"
 
 #include <cmath>
 

@@ -2,12 +2,9 @@
 
 #include "core/base/names.h"
 #include "core/files/text_file.h"
-#include "core/formats/alignments.h"
-#include "core/formats/json_weights.h"
 #include "core/formats/npy.h"
-#include "core/formats/npz.h"
 #include "core/formats/number_block.h"
-#include "core/formats/table_reader.h"
+#include "core/formats/weight_readers.h"
 
 #include <boost/algorithm/string/predicate.hpp>
 

@@ -74,8 +74,7 @@ std::string DocumentsFile::summary() const
 {
     std::string text = fmt::format("{} documents in {} classes", documents.size(), labels.size());
     if (incompleteRows > 0)
-        text +=
-            fmt::format("; skipped {} row{} with no text or no label", incompleteRows, incompleteRows == 1 ? "" : "s");
+        text += fmt::format("; skipped {} with no text or no label", counted(incompleteRows, "row"));
     return text;
 }
 

@@ -1,6 +1,7 @@
 #include "core/text/sentences.h"
 
 #include "core/base/matrix.h"
+#include "core/base/split.h"
 #include "core/text/unicode.h"
 
 #include <set>
@@ -84,11 +85,8 @@ void addSentencesOfLine(std::string_view line, std::vector<Sentence>& sentences)
 std::vector<Sentence> splitSentences(std::string_view text)
 {
     std::vector<Sentence> sentences;
-    while (!text.empty()) {
-        const std::size_t length = std::min(text.find('\n'), text.size() - 1) + 1;
-        addSentencesOfLine(normalizedText(text.substr(0, length)), sentences);
-        text.remove_prefix(length);
-    }
+    for (const std::string& line : splitAtAny(text, "\n"))
+        addSentencesOfLine(normalizedText(line), sentences);
     return sentences;
 }
 

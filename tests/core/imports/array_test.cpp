@@ -1,6 +1,6 @@
 #include "core/files/csv.h"
-#include "core/formats/alignments.h"
 #include "core/formats/npy.h"
+#include "core/formats/weight_readers.h"
 #include "tests/support/imports.h"
 
 #include <numeric>

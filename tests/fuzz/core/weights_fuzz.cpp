@@ -1,11 +1,9 @@
 #include "core/files/text_file.h"
-#include "core/formats/alignments.h"
 #include "core/formats/import.h"
-#include "core/formats/json_weights.h"
 #include "core/formats/npy.h"
-#include "core/formats/npz.h"
 #include "core/formats/scene_file.h"
 #include "core/formats/trace_output.h"
+#include "core/formats/weight_readers.h"
 #include "core/scene/scene_model.h"
 #include "tests/fuzz/fuzz_target.h"
 
