@@ -3,6 +3,7 @@
 #include "tests/support/scenes.h"
 #include "tests/ui/programs.h"
 #include "ui/export/render.h"
+#include "ui/figures/heatmap_layout.h"
 
 #include <QSvgRenderer>
 #include <QtWidgets>
@@ -39,10 +40,11 @@ TEST(Export, EveryPictureFormatHoldsThePublishedWeightsCellByCell)
 {
     // The Keras figures for this example; blocked cells are hatched.
     const Matrix published{{1, 0, 0}, {0.4403, 0.5597, 0}, {0.3140, 0.2869, 0.3991}};
-    const MomentPtr moment = finishedMoment(example("keras-causal"), {.colours = ColourMap::Grey});
-    ExportOptions options{.heatmap = {.numbers = false, .em = 20}};
+    const MomentPtr moment =
+        finishedMoment(example("keras-causal"), {.colours = ColourMap::Grey, .heatmap = {.numbers = false, .em = 20}});
+    ExportOptions options{.heatmap = {.numbers = false}};
     options.size = suggestedSize({moment}, options);
-    const HeatmapLayout layout(Heatmap(moment, options.heatmap), options.size / 2);
+    const HeatmapLayout layout({}, Heatmap(*moment), options.size / 2);
     for (const FileFormat format : {FileFormat::Png, FileFormat::Svg, FileFormat::Pdf}) {
         SCOPED_TRACE(formatNames()[static_cast<int>(format)]);
         const QImage image = readBack(renderFile({moment}, options, format), format, options.size);
@@ -117,6 +119,25 @@ TEST(Export, ASingleBrightCellSurvivesInAHugeHeatmap)
     const QImage image = renderImage({finishedMoment(scene)}, {.size = {500, 500}, .heatmap = {.legend = false}});
     const auto* pixels = reinterpret_cast<const QRgb*>(image.constBits());
     EXPECT_GT(std::count(pixels, pixels + 500 * 500, qRgb(0xfe, 0xe8, 0x38)), 0);
+}
+
+TEST(Export, ThreadsDrawInDifferentThemesAtOnce)
+{
+    const MomentPtr moment = finishedMoment(example("black-cat"), {.playhead = {1, 3}});
+    const auto draw = [&](Theme theme) {
+        return renderImage({moment}, {.view = "steps+heatmap", .size = {480, 270}, .theme = theme});
+    };
+    const QImage light = draw(Theme::Light);
+    const QImage dark = draw(Theme::Dark);
+    EXPECT_EQ(dark.pixel(0, 0), qRgb(0x14, 0x18, 0x22));
+    const std::unique_ptr<QThread> other(QThread::create([&] {
+        for (int i = 0; i < 8; ++i)
+            EXPECT_TRUE(draw(Theme::Dark) == dark);
+    }));
+    other->start();
+    for (int i = 0; i < 8; ++i)
+        EXPECT_TRUE(draw(Theme::Light) == light);
+    other->wait();
 }
 
 TEST(Export, AFailureLeavesTheOldFileWhole)

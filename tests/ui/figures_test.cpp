@@ -3,7 +3,7 @@
 #include "ui/document/models.h"
 #include "ui/figures/figure_kinds.h"
 #include "ui/figures/formula.h"
-#include "ui/figures/heatmap.h"
+#include "ui/figures/heatmap_layout.h"
 
 namespace attnlab::test {
 namespace {
@@ -16,12 +16,16 @@ void expectInsideAndLegible(const Picture& picture, const QSizeF& size)
     for (const Mark& mark : picture.marks) {
         if (mark.text.isEmpty() || mark.passing)
             continue;
-        const double width = mark.face == Face::Math ? typeset(mark.text, mark.pixels)->width
-                                                     : textWidth(mark.text, mark.pixels, mark.face);
-        const double left = mark.align == Qt::AlignLeft    ? mark.rect.left()
-                            : mark.align == Qt::AlignRight ? mark.rect.right() - width
-                                                           : mark.rect.center().x() - width / 2;
-        const QRectF ink(left, mark.rect.center().y() - 0.4 * mark.pixels, width, 0.8 * mark.pixels);
+        const double width = mark.face == Face::Math ? picture.style.typeset(mark.text, mark.pixels)->width
+                                                     : picture.style.textWidth(mark.text, mark.pixels, mark.face);
+        const QRectF box = mark.upright ? mark.rect.transposed() : mark.rect;
+        const double inset =
+            mark.align == Qt::AlignLeft ? 0 : (box.width() - width) / (mark.align == Qt::AlignRight ? 1 : 2);
+        const double middle =
+            mark.align.testFlag(Qt::AlignBaseline) ? box.height() - 0.35 * mark.pixels : box.height() / 2;
+        const QRectF along(inset, middle - 0.4 * mark.pixels, width, 0.8 * mark.pixels);
+        const QRectF ink = mark.upright ? QTransform().rotate(-90).mapRect(along).translated(mark.rect.bottomLeft())
+                                        : along.translated(mark.rect.topLeft());
         EXPECT_TRUE(QRectF({}, size).contains(ink)) << mark.key;
         EXPECT_GE(mark.pixels, 9) << mark.key;
         EXPECT_FALSE(mark.text.contains("nan") || mark.text.contains("inf")) << mark.key;
@@ -37,12 +41,11 @@ void expectEveryStageFits(const Scene& scene)
             SCOPED_TRACE(fmt::format("walk {}, position {}", walk, position));
             const Moment moment(trace, {.walk = walk, .playhead = playheadAt(trace->walks[walk], position)});
             for (const QSizeF& size : stageSizes)
-                expectInsideAndLegible(stageFigure(moment, size), size);
-            expectInsideAndLegible(arithmeticFigure(moment, {1024, 74}), {1024, 74});
+                expectInsideAndLegible(stageFigure({}, moment, size), size);
+            expectInsideAndLegible(arithmeticFigure({}, moment, {1024, 74}), {1024, 74});
             for (const FigureKind& kind : figureKinds())
-                if (kind.draw != nullptr && kind.place != FigureKind::Place::Stage && moment.hasSteps() &&
-                    kind.applies(moment))
-                    expectInsideAndLegible(kind.draw(moment, {337, 250}), {337, 250});
+                if (kind.place != FigureKind::Place::Stage && moment.hasSteps() && kind.applies(moment))
+                    expectInsideAndLegible(kind.draw({}, moment, {337, 250}), {337, 250});
             if (testing::Test::HasFailure())
                 return;
         }
@@ -94,29 +97,30 @@ TEST(Figures, ALongSentenceKeepsItsStrongestKeyInView)
     resizeAxis(scene, axis::keys, 40);
     setNumber(scene, {"keys", 33, 0}, 50);
     const Moment moment(std::make_shared<const Trace>(evaluate(scene)), {.playhead = {0, 1}});
-    const Picture picture = stageFigure(moment, stageSizes[0]);
+    const Picture picture = stageFigure({}, moment, stageSizes[0]);
     EXPECT_NE(picture.find(Target::Kind::Number, {"weights", 33}), nullptr);
     EXPECT_EQ(picture.find(Target::Kind::Number, {"weights", 0}), nullptr);
 }
 
 TEST(Figures, HeatmapPointsMapToCellsAndBack)
 {
-    const Heatmap heatmap(
-        std::make_shared<const Moment>(std::make_shared<const Trace>(evaluate(example("local-m"))), Viewpoint()), {});
-    const HeatmapLayout layout(heatmap, {640, 400});
+    const Moment moment(std::make_shared<const Trace>(evaluate(example("local-m"))), {});
+    const auto [layout, body, highlight] = heatmapPictures({}, moment, {640, 400});
     const QRectF cells = layout.cells;
-    for (const auto& [point, cell] : std::vector<std::pair<QPointF, std::optional<SiteCell>>>{
-             {cells.topLeft(), SiteCell{0, 0}},
-             {cells.bottomRight() - QPointF(0.1, 0.1), SiteCell{4, 6}},
-             {layout.cellRect(1, 5).center(), SiteCell{1, 5}},
-             {cells.topRight(), std::nullopt},
-             {cells.topLeft() - QPointF(0.1, 0), std::nullopt}})
-        EXPECT_EQ(layout.cellAt(point), cell);
+    for (const auto& [point, keyAndQuery] :
+         std::vector<std::pair<QPointF, std::optional<QPoint>>>{{cells.topLeft(), QPoint(0, 0)},
+                                                                {cells.bottomRight() - QPointF(0.1, 0.1), QPoint(6, 4)},
+                                                                {layout.cellRect(1, 5).center(), QPoint(5, 1)},
+                                                                {cells.topRight(), std::nullopt},
+                                                                {cells.topLeft() - QPointF(0.1, 0), std::nullopt}})
+        EXPECT_EQ(body.siteCellAt(point), keyAndQuery);
+    // Three keys and two queries, asked for past the corner.
+    EXPECT_EQ(heatmapPictures({}, moment, {640, 400}, {6, 9, 3, 2}).body.siteCellAt(cells.topLeft()), QPoint(4, 3));
 }
 
 TEST(Formulas, AUsersWordIsNeverReadAsTex)
 {
-    const auto formula = typeset(R"(\text{a\}\\frac\{b\}_c})", 20);
+    const auto formula = DrawingStyle().typeset(R"(\text{a\}\\frac\{b\}_c})", 20);
     ASSERT_EQ(formula->runs.size(), 1U);
     EXPECT_EQ(formula->runs[0].text, R"(a}\frac{b}_c)");
 }

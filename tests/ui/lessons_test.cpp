@@ -3,6 +3,7 @@
 #include "tests/support/scenes.h"
 #include "ui/document/examples.h"
 #include "ui/export/build.h"
+#include "ui/figures/heatmap_layout.h"
 
 namespace attnlab::test {
 namespace {
@@ -67,19 +68,18 @@ TEST_P(BundledLesson, NoTextIsCutOrBelowAFortiethOfTheScreen)
             const Slide slide = frame.slide.value_or(Slide());
             SCOPED_TRACE(fmt::format("{} at {}", slide.title.toStdString(), screen.height()));
             const int floor = (screen.height() + 39) / 40;
-            const TextFloor scope(slideTextFloor(screen));
-            const SlideLayout layout(slide, *frame.moment, screen, slideTextFloor(screen));
+            const SlideLayout layout(Theme::Light, slide, *frame.moment, screen);
             expectBackRowReads(slideFrame(slide, layout), floor);
             for (const SlideLayout::Part& part : layout.parts)
-                if (const Figure draw = partFigure(*part.kind)) {
-                    expectBackRowReads(draw(*frame.moment, part.rect.size()), floor);
+                if (part.kind->name != "heatmap") {
+                    expectBackRowReads(partFigure(*part.kind)(layout.style, *frame.moment, part.rect.size()), floor);
                 } else {
-                    const HeatmapLayout cells({frame.moment, heatmapOptionsFor(part.rect.size())}, part.rect.size());
+                    const HeatmapLayout cells(layout.style, Heatmap(*frame.moment), part.rect.size());
                     EXPECT_GE(cells.labelPixels, floor);
                     EXPECT_TRUE(cells.numberPixels == 0 || cells.numberPixels >= floor);
                 }
             if (!layout.arithmetic.isEmpty())
-                expectBackRowReads(arithmeticFigure(*frame.moment, layout.arithmetic.size()), floor);
+                expectBackRowReads(arithmeticFigure(layout.style, *frame.moment, layout.arithmetic.size()), floor);
         }
 }
 
@@ -98,18 +98,18 @@ double contrastOf(const QColor& a, const QColor& b)
 TEST(Contrast, TextOnEveryCellColourReachesFourAndAHalf)
 {
     for (const Theme theme : {Theme::Light, Theme::Dark, Theme::HighContrast, Theme::Grey}) {
-        const ThemeScope scope(theme);
+        const DrawingStyle style(theme);
         for (int i = 0; i <= 200; ++i)
             for (const QColor& cell :
-                 {weightColour(ColourMap::Cividis, i / 200.0), weightColour(ColourMap::Viridis, i / 200.0),
-                  weightColour(ColourMap::Grey, i / 200.0), scoreColour(i / 100.0 - 1)})
+                 {style.weightColour(ColourMap::Cividis, i / 200.0), style.weightColour(ColourMap::Viridis, i / 200.0),
+                  style.weightColour(ColourMap::Grey, i / 200.0), style.scoreColour(i / 100.0 - 1)})
                 EXPECT_GE(contrastOf(inkOn(cell), cell), 4.5);
         const auto trace = std::make_shared<const Trace>(evaluate(example("black-cat")));
-        for (const Mark& mark : stageFigure(Moment(trace, {.playhead = {1, 5}}), {1280, 800}).marks)
+        for (const Mark& mark : stageFigure(style, Moment(trace, {.playhead = {1, 5}}), {1280, 800}).marks)
             if (mark.target.kind == Target::Kind::Number && !mark.text.isEmpty()) {
                 QColor opaque = mark.fill;
                 opaque.setAlpha(255);
-                EXPECT_GE(contrastOf(mark.ink, mixed(colour::paper, opaque, mark.fill.alphaF())), 4.5) << mark.key;
+                EXPECT_GE(contrastOf(mark.ink, mixed(style.paper, opaque, mark.fill.alphaF())), 4.5) << mark.key;
             }
     }
 }

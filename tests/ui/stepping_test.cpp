@@ -42,7 +42,7 @@ TEST_F(LectureWindow, ScrubbingShowsABarHalfGrown)
     player.scrub(1.5);
     const Transition& now = player.transition();
     const Picture half =
-        blend(stageFigure(*now.earlier, {800, 600}), stageFigure(*now.later, {800, 600}), now.fraction);
+        blend(stageFigure({}, *now.earlier, {800, 600}), stageFigure({}, *now.later, {800, 600}), now.fraction);
     const auto widthOf = [&](const char* key) {
         return std::find_if(half.marks.begin(), half.marks.end(), [&](const Mark& mark) { return mark.key == key; })
             ->rect.width();

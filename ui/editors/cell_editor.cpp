@@ -1,7 +1,7 @@
 #include "ui/editors/cell_editor.h"
 
 #include "ui/editors/controls.h"
-#include "ui/figures/style.h"
+#include "ui/figures/widget_style.h"
 
 #include <QCoreApplication>
 #include <QKeyEvent>
@@ -23,9 +23,9 @@ CellEditor::CellEditor(QWidget* view, const QRectF& cell, int pixels, const QStr
     : QLineEdit(text, view), m_hooks(std::move(hooks)), m_cause(plainLabel({}, "refusal"))
 {
     setObjectName("cellEditor");
-    setStyleSheet(fieldStyle(pixels, colourOf(Role::Query)));
+    setStyleSheet(fieldStyle(pixels, windowStyle().colourOf(Role::Query)));
     setAlignment(Qt::AlignCenter);
-    QRectF place(0, 0, std::max({cell.width() + 4, textWidth(text, pixels) + pixels, 3.5 * pixels}),
+    QRectF place(0, 0, std::max({cell.width() + 4, windowStyle().textWidth(text, pixels) + pixels, 3.5 * pixels}),
                  std::max(cell.height() + 4, 1.5 * pixels));
     place.moveCenter(cell.center());
     place.moveLeft(std::max(0.0, std::min(place.left(), view->width() - place.width())));
@@ -36,7 +36,7 @@ CellEditor::CellEditor(QWidget* view, const QRectF& cell, int pixels, const QStr
     connect(this, &QObject::destroyed, m_cause, &QObject::deleteLater);
     connect(this, &QLineEdit::textEdited, this, [this, pixels](const QString& typed) {
         m_cause->hide();
-        setStyleSheet(fieldStyle(pixels, colourOf(Role::Query)));
+        setStyleSheet(fieldStyle(pixels, windowStyle().colourOf(Role::Query)));
         if (m_hooks.live)
             m_hooks.apply(typed);
     });
@@ -51,7 +51,7 @@ bool CellEditor::confirm()
     if (cause.isEmpty())
         return true;
     m_hooks.revert();
-    setStyleSheet(fieldStyle(font().pixelSize(), colour::warning));
+    setStyleSheet(fieldStyle(font().pixelSize(), windowStyle().warning));
     m_cause->setText(cause);
     m_cause->adjustSize();
     const QPoint below = mapTo(window(), QPoint(0, height() + 2));

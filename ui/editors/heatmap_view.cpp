@@ -4,8 +4,6 @@
 #include "ui/editors/controls.h"
 #include "ui/editors/stage_view.h"
 #include "ui/figures/description.h"
-#include "ui/figures/slide.h"
-#include "ui/figures/style.h"
 
 #include <QMouseEvent>
 #include <QToolTip>
@@ -31,15 +29,15 @@ QRect roundedPart(const QRectF& part)
 
 } // namespace
 
-HeatmapView::HeatmapView(Player& player) : m_player(player), m_plot(this)
+HeatmapView::HeatmapView(Player& player) : m_player(player)
 {
     setObjectName("heatmap");
     setAccessibleName("Heatmap");
     connect(&player, &Player::moved, this, [this] { setAccessibleDescription(describeWeights(*m_player.moment())); });
-    connect(&player, &Player::frameChanged, this, [this] { follow(false); });
+    connect(&player, &Player::frameChanged, this, &HeatmapView::follow);
     connect(&player.document(), &Document::evaluated, this, [this](Document::Change change) {
         if (change == Document::Change::Opened)
-            m_plot.showPart({0, 0, cells().cols, cells().rows});
+            showPart({});
     });
 }
 
@@ -49,42 +47,32 @@ void HeatmapView::setClicksBlock(bool on)
     setCursor(on ? Qt::CrossCursor : Qt::ArrowCursor);
 }
 
-void HeatmapView::follow(bool resized)
+void HeatmapView::follow()
 {
-    if (!isVisible() || size().isEmpty())
+    if (!isVisible())
         return;
-    const TextFloor floor(textFloorOf(*this));
-    const HeatmapOptions options = legible() > 0 ? heatmapOptionsFor(size()) : HeatmapOptions();
     const Transition& now = m_player.transition();
-    if (resized || now.earlier != m_shown.earlier || now.later != m_shown.later) {
-        // A large heatmap takes a while to survey, so the one on screen is used again.
-        const auto heatmapOf = [&](const MomentPtr& moment) {
-            return !resized && moment == m_shown.later ? m_plot.heatmap() : Heatmap(asHeatmapShows(moment), options);
-        };
-        const Heatmap later = heatmapOf(now.later);
-        m_plot.setHeatmaps(now.earlier == now.later ? later : heatmapOf(now.earlier), later, size());
-    }
-    m_shown = now;
+    const auto shown = [&](const MomentPtr& moment) {
+        return moment == m_followed.later     ? m_shown.later
+               : moment == m_followed.earlier ? m_shown.earlier
+                                              : asHeatmapShows(moment);
+    };
+    const MomentPtr later = shown(now.later);
+    m_shown = {now.earlier == now.later ? later : shown(now.earlier), later};
+    m_followed = now;
+    setMoments(m_shown.earlier, later, now.fraction);
+    // The row of a new step comes into view.
     const Moment& moment = *m_player.moment();
     if (const int row = moment.hasSite() && moment.stage() >= 0 ? moment.step().row : -1;
-        std::exchange(m_followedRow, row) != row && row >= 0)
-        keepInView(row);
-    m_plot.showAt(now.fraction);
-}
-
-void HeatmapView::keepInView(int row)
-{
-    if (row < part().top() || row > part().bottom())
-        m_plot.showPart(part().translated(0, row - part().center().y()));
+        std::exchange(m_followedRow, row) != row && row >= 0 && !part().contains(part().left(), row))
+        showPart(part().translated(0, row - part().center().y()));
 }
 
 bool HeatmapView::isZoomable() const
 {
-    if (cells().rows == 0)
-        return false;
     const QSizeF cell = cells().cellRect(0, 0).size();
-    return std::min(cell.width(), cell.height()) < 0.5 * largestCellEms * cells().em ||
-           part().size() != QSize(cells().cols, cells().rows);
+    return !part().isEmpty() &&
+           (cells().isZoomed() || std::min(cell.width(), cell.height()) < 0.5 * largestCellEms * cells().em);
 }
 
 void HeatmapView::zoom(double factor, QPointF point)
@@ -96,24 +84,24 @@ void HeatmapView::zoom(double factor, QPointF point)
     const double pitch =
         std::min(factor * std::min(area.width() / m_exactPart.width(), area.height() / m_exactPart.height()),
                  largestCellEms * cells().em);
-    const QSizeF size = (area.size() / pitch).boundedTo(QSizeF(cells().cols, cells().rows)).expandedTo({1, 1});
+    const QSizeF size = (area.size() / pitch).boundedTo(cells().whole).expandedTo({1, 1});
     const double across = std::clamp((point.x() - area.left()) / area.width(), 0.0, 1.0);
     const double down = std::clamp((point.y() - area.top()) / area.height(), 0.0, 1.0);
     const QSizeF lost = m_exactPart.size() - size;
     m_exactPart = {m_exactPart.topLeft() + QPointF(across * lost.width(), down * lost.height()), size};
-    m_plot.showPart(roundedPart(m_exactPart));
+    showPart(roundedPart(m_exactPart));
 }
 
 QString HeatmapView::tipAt(QPointF point) const
 {
-    const std::optional<SiteCell> cell = m_plot.cellAt(point);
+    const std::optional<SiteCell> cell = cellAt(point);
     if (!cell || !isZoomable())
         return {};
-    const Heatmap& map = m_plot.heatmap();
+    const Heatmap map(*m_shown.later);
     QString hint = literalTip("Turn the wheel to zoom, and drag to pan.");
     if (!map.known(cell->query) || map.blocked(cell->query, cell->key))
         return hint;
-    return literalTip(map.rowLabels[cell->query] + " → " + map.colLabels[cell->key] + ": " +
+    return literalTip(map.rowLabel(cell->query) + " → " + map.keys[cell->key] + ": " +
                       displayText(numberText(map.value(cell->query, cell->key), 4))) +
            hint;
 }
@@ -135,21 +123,17 @@ void HeatmapView::wheelEvent(QWheelEvent* event)
 
 void HeatmapView::mouseMoveEvent(QMouseEvent* event)
 {
-    if (!event->buttons().testFlag(Qt::LeftButton) || m_pressedPart.size() != part().size() || cells().cells.isEmpty())
+    if (!event->buttons().testFlag(Qt::LeftButton) || m_pressedPart.size() != part().size() || !cells().isZoomed())
         return;
     const QPointF moved = m_pressedAt - event->position();
-    m_plot.showPart(m_pressedPart.translated(qRound(moved.x() * part().width() / cells().cells.width()),
-                                             qRound(moved.y() * part().height() / cells().cells.height())));
+    showPart(m_pressedPart.translated(qRound(moved.x() * part().width() / cells().cells.width()),
+                                      qRound(moved.y() * part().height() / cells().cells.height())));
 }
 
-void HeatmapView::resizeEvent(QResizeEvent* /*event*/)
+void HeatmapView::showEvent(QShowEvent* event)
 {
-    follow(true);
-}
-
-void HeatmapView::showEvent(QShowEvent* /*event*/)
-{
-    follow(true);
+    follow();
+    HeatmapPlot::showEvent(event);
 }
 
 void HeatmapView::mousePressEvent(QMouseEvent* event)
@@ -157,18 +141,18 @@ void HeatmapView::mousePressEvent(QMouseEvent* event)
     m_player.finishAnimation();
     m_pressedAt = event->position();
     m_pressedPart = part();
-    const std::optional<SiteCell> cell = m_plot.cellAt(event->position());
+    const std::optional<SiteCell> cell = cellAt(event->position());
     if (!cell)
         m_player.select(std::nullopt);
     else if (m_clicksBlock || event->button() == Qt::RightButton)
         toggleBlockedCell(m_player, *cell);
-    else if (m_plot.heatmap().known(cell->query))
+    else if (Heatmap(*m_shown.later).known(cell->query))
         m_player.selectInHeatmap(*cell);
 }
 
 void HeatmapView::mouseDoubleClickEvent(QMouseEvent* event)
 {
-    const std::optional<SiteCell> cell = m_plot.cellAt(event->position());
+    const std::optional<SiteCell> cell = cellAt(event->position());
     if (!cell || m_clicksBlock || event->button() != Qt::LeftButton) {
         mousePressEvent(event);
         return;

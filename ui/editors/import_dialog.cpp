@@ -45,16 +45,12 @@ Work<ImportPreview> previewing(ImportPreview preview, std::string name, ByteSour
 class ImportDialog : public QDialog {
 public:
     ImportDialog(std::string name, ByteSource bytes, Scene scene, const std::string& matrix, QWidget* parent);
-    ~ImportDialog() override;
 
     /// Why the file could not be read even once. The dialog has then closed.
     const QString& failure() const { return m_failure; }
     const ImportPreview& preview() const { return m_preview; }
     /// The key of the input that is to be replaced; empty if the numbers open as weights.
     std::string matrix() const;
-
-protected:
-    bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
     /// A typed sentence, or the text of a file, which the field then only names.
@@ -85,8 +81,7 @@ private:
     QString m_failure;
 
     QFormLayout* m_form;
-    QWidget* m_canvas;
-    std::unique_ptr<HeatmapPlot> m_plot;
+    HeatmapPlot* m_plot;
     QLabel* m_summary;
     QLabel* m_note;
     QPushButton* m_accept = nullptr;
@@ -115,12 +110,11 @@ std::string chosenIn(const QComboBox& box)
 
 ImportDialog::ImportDialog(std::string name, ByteSource bytes, Scene scene, const std::string& matrix, QWidget* parent)
     : QDialog(parent), m_name(std::move(name)), m_bytes(std::move(bytes)), m_scene(std::move(scene)),
-      m_form(new QFormLayout), m_canvas(new QWidget), m_plot(std::make_unique<HeatmapPlot>(m_canvas)),
-      m_summary(plainLabel("Reading…")), m_note(plainLabel({}, "warning"))
+      m_form(new QFormLayout), m_plot(new HeatmapPlot), m_summary(plainLabel("Reading…")),
+      m_note(plainLabel({}, "warning"))
 {
     setObjectName("import");
     setWindowTitle("Import");
-    m_canvas->installEventFilter(this);
     m_summary->setObjectName("summary");
     m_note->setObjectName("note");
     QLabel* heading = plainLabel(displayText(shortened(m_name, 60)), "heading");
@@ -153,16 +147,11 @@ ImportDialog::ImportDialog(std::string name, ByteSource bytes, Scene scene, cons
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins(12, 16, 16, 16);
     layout->setSpacing(16);
-    layout->addWidget(m_canvas, 1);
+    layout->addWidget(m_plot, 1);
     layout->addWidget(side);
     resize(std::max(840, room.width() * 7 / 10), std::max(480, room.height() * 3 / 5));
     showControls();
     request(Job::forABlink);
-}
-
-ImportDialog::~ImportDialog()
-{
-    m_canvas->removeEventFilter(this);
 }
 
 void ImportDialog::buildForm(const std::string& onlyMatrix)
@@ -309,22 +298,13 @@ void ImportDialog::showControls()
 
 void ImportDialog::drawPreview()
 {
-    if (!m_preview.trace || !m_canvas->isVisible())
+    if (!m_preview.trace)
         return;
     // A small matrix sets its own, larger type.
     const SiteNumbers& weights = m_preview.trace->sites[0].numbers;
     const bool few = std::max(weights.rows(), weights.cols()) <= 10;
-    const Heatmap heatmap(std::make_shared<const Moment>(m_preview.trace, Viewpoint{.finished = true}),
-                          {.em = few ? 0 : std::max(14.0, 1.0 * fontInfo().pixelSize())});
-    m_plot->setHeatmaps(heatmap, heatmap, m_canvas->size());
-    m_plot->showAt(1);
-}
-
-bool ImportDialog::eventFilter(QObject* watched, QEvent* event)
-{
-    if (watched == m_canvas && (event->type() == QEvent::Resize || event->type() == QEvent::Show))
-        drawPreview();
-    return QDialog::eventFilter(watched, event);
+    const Viewpoint view{.finished = true, .heatmap = {.em = few ? 0 : std::max(14.0, 1.0 * fontInfo().pixelSize())}};
+    m_plot->setMoment(std::make_shared<const Moment>(m_preview.trace, view));
 }
 
 } // namespace

@@ -47,8 +47,8 @@ void InputGrid::refresh()
     m_em = fontInfo().pixelSize();
     double labelEms = 0;
     for (const std::string& label : m_block.rowLabels)
-        labelEms = std::clamp(textWidth(displayText(label), 1) + 0.7, std::max(labelEms, 3.6), 7.0);
-    m_cell = QSizeF(std::round(std::max(cellEms(m_block), 3.0) * m_em), std::round(1.6 * m_em));
+        labelEms = std::clamp(windowStyle().textWidth(displayText(label), 1) + 0.7, std::max(labelEms, 3.6), 7.0);
+    m_cell = QSizeF(std::round(std::max(cellEms(windowStyle(), m_block), 3.0) * m_em), std::round(1.6 * m_em));
     m_corner = QPointF(std::round(labelEms * m_em) + 3, (m_block.colLabels.empty() ? 0 : m_cell.height()) + 3);
     const int rows = m_block.numbers.rows();
     const int cols = m_block.numbers.cols();
@@ -76,7 +76,7 @@ std::optional<Cell> InputGrid::ownCell(const Moment& moment, const Cell& cell) c
 
 Picture InputGrid::draw(const Moment& moment) const
 {
-    Picture picture;
+    Picture picture{styleOf(*this)};
     const QRect part(QPoint(m_across->value(), m_down->value()), m_shown);
     const auto rectOf = [&](int row, int col) {
         return QRectF(m_corner + QPointF((col - part.left()) * m_cell.width(), (row - part.top()) * m_cell.height()),
@@ -85,12 +85,12 @@ Picture InputGrid::draw(const Moment& moment) const
     const double largest = largestMagnitude(m_block.numbers.values());
     for (int col = part.left(); col <= part.right() && col < sizeOf(m_block.colLabels); ++col)
         picture.text(fmt::format("col/{}", col), rectOf(part.top() - 1, col), displayText(m_block.colLabels[col]), m_em,
-                     colour::muted);
+                     picture.style.muted);
     for (int row = part.top(); row <= part.bottom(); ++row) {
         if (row < sizeOf(m_block.rowLabels))
             picture
                 .text(fmt::format("row/{}", row), {0, rectOf(row, 0).top(), m_corner.x() - 0.5 * m_em, m_cell.height()},
-                      displayText(m_block.rowLabels[row]), m_em, colour::ink, Qt::AlignRight)
+                      displayText(m_block.rowLabels[row]), m_em, picture.style.ink, Qt::AlignRight)
                 .target = {Target::Kind::Word, {m_spec.key, row}};
         for (int col = part.left(); col <= part.right(); ++col)
             addNumberCell(picture, fmt::format("{}/{}", row, col), rectOf(row, col), m_block, row, col, m_em, largest);

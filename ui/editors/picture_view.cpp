@@ -25,10 +25,8 @@ PictureView::PictureView(Player& player, Figure figure, QWidget* parent)
 const Picture& PictureView::pictureOf(const MomentPtr& moment)
 {
     auto found = m_pictures.find(moment);
-    if (found == m_pictures.end()) {
-        const TextFloor floor(textFloorOf(*this));
+    if (found == m_pictures.end())
         found = m_pictures.emplace(moment, draw(*moment)).first;
-    }
     return found->second;
 }
 
@@ -49,7 +47,6 @@ QRegion PictureView::catchUp()
 {
     if (!std::exchange(m_behind, false))
         return {};
-    const TextFloor floor(textFloorOf(*this));
     const Transition& now = m_player.transition();
     const Picture before = std::exchange(
         m_frame, now.earlier == now.later ? pictureOf(now.later)
@@ -68,7 +65,6 @@ void PictureView::paintEvent(QPaintEvent* event)
 {
     if (const QRegion missed = catchUp() - event->region(); !missed.isEmpty())
         update(missed);
-    const TextFloor floor(textFloorOf(*this));
     QPainter painter(this);
     paintPicture(painter, m_frame, &event->region());
 }

@@ -2,6 +2,7 @@
 
 #include "ui/document/player.h"
 #include "ui/figures/figures.h"
+#include "ui/figures/widget_style.h"
 
 #include <QWidget>
 
@@ -21,7 +22,7 @@ protected:
     Document& document() const { return m_player.document(); }
     Target targetAt(QPointF point);
 
-    virtual Picture draw(const Moment& moment) const { return m_figure(moment, size()); }
+    virtual Picture draw(const Moment& moment) const { return m_figure(styleOf(*this), moment, size()); }
     /// Call when draw() would now give another picture for the same moment.
     void redraw();
 

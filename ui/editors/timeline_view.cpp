@@ -12,7 +12,7 @@ TimelineView::TimelineView(Player& player) : PictureView(player, nullptr)
 
 Picture TimelineView::draw(const Moment& moment) const
 {
-    return timelineFigure(moment, size(), m_heldStep.value_or(moment.view.playhead.step));
+    return timelineFigure(styleOf(*this), moment, size(), m_heldStep.value_or(moment.view.playhead.step));
 }
 
 double TimelineView::positionAt(double x)

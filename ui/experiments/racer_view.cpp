@@ -26,7 +26,7 @@ constexpr std::array<WiringChoice, 4> wiringChoices{{{"Luong", Wiring::Luong, fa
 
 RacerView::RacerView(Wiring wiring, const std::function<void()>& changed, const std::function<void()>& keep)
     : m_score(new QComboBox), m_wiring(new QComboBox), m_keep(toolButton("Step through it", keep)),
-      m_canvas(plainLabel({}, "muted")), m_output(plainLabel({})), m_plot(m_canvas)
+      m_canvas(plainLabel({}, "muted")), m_output(plainLabel({})), m_plot(new HeatmapPlot)
 {
     for (const ScoreFunction& function : scoreFunctions())
         m_score->addItem(displayText(scoreText(function.kind).label));
@@ -48,7 +48,7 @@ RacerView::RacerView(Wiring wiring, const std::function<void()>& changed, const 
     m_canvas->setAlignment(Qt::AlignCenter);
     m_canvas->setWordWrap(true);
     m_canvas->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
-    m_canvas->installEventFilter(this);
+    (new QStackedLayout(m_canvas))->addWidget(m_plot);
     m_output->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
 
     auto* choices = new QHBoxLayout;
@@ -78,7 +78,7 @@ QString RacerView::name() const
 
 void RacerView::showModel(const std::shared_ptr<const Translator>& model, const SentencePair& probe)
 {
-    m_moment.reset();
+    MomentPtr moment;
     m_keep->setEnabled(model != nullptr);
     m_canvas->clear();
     m_output->clear();
@@ -91,8 +91,8 @@ void RacerView::showModel(const std::shared_ptr<const Translator>& model, const 
                 site.forcedRows.clear();
                 site.queries.meaning = probe.target.empty() ? site.queries.meaning : "right answer";
             }
-            m_moment = std::make_shared<const Moment>(std::make_shared<const Trace>(std::move(trace)),
-                                                      Viewpoint{.finished = true});
+            moment = std::make_shared<const Moment>(std::make_shared<const Trace>(std::move(trace)),
+                                                    Viewpoint{.finished = true});
             const QString writes = displayText("It writes: " + model->translate(probe.source).text);
             m_output->setText(m_output->fontMetrics().elidedText(writes, Qt::ElideRight, m_output->width()));
             m_canvas->setText("No attention, so no heatmap: the whole sentence must fit into one vector.");
@@ -100,26 +100,8 @@ void RacerView::showModel(const std::shared_ptr<const Translator>& model, const 
     } catch (const Error& error) {
         m_canvas->setText(error.what());
     }
-    drawHeatmap();
-}
-
-void RacerView::drawHeatmap()
-{
-    const bool shown = m_moment && m_moment->hasSite();
-    m_plot.widget()->setVisible(shown);
-    if (!shown)
-        return;
-    const TextFloor floor(textFloorOf(*this));
-    const Heatmap heatmap(m_moment, {});
-    m_plot.setHeatmaps(heatmap, heatmap, m_canvas->size());
-    m_plot.showAt(1);
-}
-
-bool RacerView::eventFilter(QObject* /*watched*/, QEvent* event)
-{
-    if (event->type() == QEvent::Resize)
-        drawHeatmap();
-    return false;
+    m_plot->setMoment(moment);
+    m_plot->setVisible(moment && moment->hasSite());
 }
 
 } // namespace attnlab

@@ -22,19 +22,13 @@ public:
     /// The rows are the probe's target, or what the model writes if the probe has none. A null model clears the view.
     void showModel(const std::shared_ptr<const Translator>& model, const SentencePair& probe);
 
-protected:
-    bool eventFilter(QObject* watched, QEvent* event) override;
-
 private:
-    void drawHeatmap();
-
     QComboBox* m_score;
     QComboBox* m_wiring;
     QToolButton* m_keep;
     QLabel* m_canvas;
     QLabel* m_output;
-    HeatmapPlot m_plot;
-    MomentPtr m_moment;
+    HeatmapPlot* m_plot;
 };
 
 } // namespace attnlab

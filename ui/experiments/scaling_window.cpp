@@ -4,6 +4,7 @@
 #include "ui/figures/curve_plot.h"
 #include "ui/figures/paint.h"
 #include "ui/figures/scaling.h"
+#include "ui/figures/widget_style.h"
 
 #include <QtWidgets>
 
@@ -24,9 +25,8 @@ protected:
     {
         if (m_point.width == 0)
             return;
-        const TextFloor floor(textFloorOf(*this));
         QPainter painter(this);
-        paintPicture(painter, scalingFigure(m_point, rect()));
+        paintPicture(painter, scalingFigure(styleOf(*this), m_point, rect()));
     }
 
 private:
@@ -35,7 +35,8 @@ private:
 
 std::vector<Curve> scalingCurves(const std::vector<ScalingPoint>& points, double Saturation::*measure)
 {
-    std::vector<Curve> curves{{"unscaled", colourOf(Role::Key), true}, {"divided by √d", colourOf(Role::Weight)}};
+    std::vector<Curve> curves{{"unscaled", windowStyle().colourOf(Role::Key), true},
+                              {"divided by √d", windowStyle().colourOf(Role::Weight)}};
     for (const ScalingPoint& point : points)
         for (int i = 0; i < 2; ++i) {
             curves[i].x << point.width;

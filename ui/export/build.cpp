@@ -26,8 +26,8 @@ MomentPtr momentAt(const std::shared_ptr<const Trace>& trace, Viewpoint view, in
     return std::make_shared<const Moment>(trace, view);
 }
 
-void addPage(Build& build, const Page& page, const QString& place, const Environment& environment, Viewpoint view,
-             bool endsOnly)
+Work<> addPage(Build& build, const Page& page, QString place, const Environment& environment, Viewpoint view,
+               bool endsOnly)
 {
     const auto framed = [shared = std::make_shared<const Page>(page), place](const MomentPtr& moment) {
         Slide slide = pageSlide(*shared, shared->scene, *moment, shared->view, place);
@@ -40,21 +40,22 @@ void addPage(Build& build, const Page& page, const QString& place, const Environ
     };
     if (page.experiment == Experiment::Train || page.experiment == Experiment::Race) {
         addMessage("This page trains live in Attention Lab.");
-        return;
+        co_return;
     }
+    const auto scene = std::make_shared<const Scene>(page.scene);
     std::shared_ptr<const Trace> trace;
     try {
-        trace = std::make_shared<const Trace>(evaluate(page.scene, environment));
+        Work<Trace> work = evaluation(scene, environment);
+        trace = std::make_shared<const Trace>(co_await work);
     } catch (const Error& error) {
         addMessage(error.what());
         build.warnings.push_back(fmt::format("page {}: {}", place.toStdString(), error.what()));
-        return;
+        co_return;
     }
-    view.comparison =
-        page.compareWith().any()
-            ? std::make_shared<const Comparison>(
-                  comparing(page.compareWith(), std::make_shared<const Scene>(page.scene), trace, environment).finish())
-            : nullptr;
+    if (page.compareWith().any()) {
+        Work<Comparison> work = comparing(page.compareWith(), scene, trace, environment);
+        view.comparison = std::make_shared<const Comparison>(co_await work);
+    }
     lookAsPage(view, page, trace.get());
     if (const std::string problem = page.rangeProblem(trace->walks[view.walk]); !problem.empty())
         build.warnings.push_back(fmt::format("page {}: {}", place.toStdString(), problem));
@@ -104,8 +105,8 @@ Work<std::vector<NamedBytes>> renderBuild(const Build& build, ExportOptions opti
         refuse("a picture for each stage needs png, svg, pdf or gif, and a scene with stages");
     options.size = checkedSize(build.entries.back().frame(), options, format);
     options.transparent = options.transparent && format != FileFormat::Gif;
-    const PaintPage paintPage = [&](const Canvas& canvas, int page) {
-        paintFrame(canvas, build.entries[page].frame(), options, options.size);
+    const PaintPage paintPage = [&](QPainter& painter, int page) {
+        paintFrame(painter, build.entries[page].frame(), options, options.size);
     };
     std::vector<NamedBytes> files;
     if (format == FileFormat::Gif || format == FileFormat::Pdf) {
@@ -149,9 +150,12 @@ Work<Build> lessonBuild(Lesson lesson, Environment environment, Viewpoint look, 
     Build build{.title = displayText(lesson.title)};
     const int count = sizeOf(lesson.pages);
     for (int i = 0; i < count; ++i) {
-        co_yield Progress{i, count};
-        addPage(build, lesson.pages[i], QStringLiteral("%1 / %2").arg(i + 1).arg(count), environment,
-                {.decimals = look.decimals, .colours = look.colours}, endsOnly);
+        Work<> page = addPage(build, lesson.pages[i], QStringLiteral("%1 / %2").arg(i + 1).arg(count), environment,
+                              {.decimals = look.decimals, .colours = look.colours}, endsOnly);
+        do
+            co_yield Progress{i, count};
+        while (page.advance());
+        page.finish();
     }
     co_return build;
 }

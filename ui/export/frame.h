@@ -1,8 +1,8 @@
 #pragma once
 
-#include "ui/figures/heatmap_plot.h"
 #include "ui/figures/slide.h"
-#include "ui/figures/theme.h"
+
+class QPainter;
 
 namespace attnlab {
 
@@ -42,7 +42,7 @@ struct Frame {
 QSize designSize(const Frame& frame, const ExportOptions& options);
 
 /// Paints a frame of `size` pixels, scaled by `zoom`.
-void paintFrame(const Canvas& canvas, const Frame& frame, const ExportOptions& options, const QSize& size,
+void paintFrame(QPainter& painter, const Frame& frame, const ExportOptions& options, const QSize& size,
                 double zoom = 1);
 
 } // namespace attnlab

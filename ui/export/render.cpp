@@ -11,9 +11,9 @@
 #include <QFileInfo>
 #include <QGuiApplication>
 #include <QMimeData>
+#include <QPainter>
 #include <QPdfWriter>
 #include <QSvgGenerator>
-#include <qcustomplot.h>
 
 namespace attnlab {
 namespace {
@@ -44,7 +44,9 @@ QByteArray renderSvg(const Frame& frame, const ExportOptions& options, const QSi
     generator.setViewBox(QRect({}, size));
     generator.setTitle("Attention figure");
     generator.setDescription("Made with Attention Lab");
-    paintOn(generator, [&](const Canvas& canvas) { paintFrame(canvas, frame, options, size); });
+    QPainter painter(&generator);
+    paintFrame(painter, frame, options, size);
+    painter.end();
     // Arial and Helvetica have the same widths as the bundled font.
     buffer.buffer().replace("font-family=\"Liberation Sans\"",
                             "font-family=\"Liberation Sans, Arial, Helvetica, sans-serif\"");
@@ -109,9 +111,9 @@ QImage renderImage(const Frame& frame, const ExportOptions& options, const QSize
     if (image.isNull())
         refuse("there is not enough memory for {} × {} pixels", size.width(), size.height());
     image.fill(Qt::transparent);
-    paintOn(image, [&](const Canvas& canvas) {
-        paintFrame(canvas, frame, options, size, 1.0 * pixels.width() / size.width());
-    });
+    QPainter painter(&image);
+    paintFrame(painter, frame, options, size, 1.0 * pixels.width() / size.width());
+    painter.end();
     return image;
 }
 
@@ -125,12 +127,12 @@ Work<QByteArray> renderPdf(QSize size, QString title, int pages, PaintPage paint
     writer.setPageMargins({});
     writer.setCreator("Attention Lab");
     writer.setTitle(title);
-    QCPPainter painter(&writer);
+    QPainter painter(&writer);
     for (int page = 0; page < pages; ++page) {
         co_yield Progress{page, pages};
         if (page > 0)
             writer.newPage();
-        paint({painter, painter}, page);
+        paint(painter, page);
     }
     painter.end();
     co_return buffer.data();
@@ -143,7 +145,7 @@ QByteArray renderFile(const Frame& frame, const ExportOptions& options, FileForm
         return renderSvg(frame, options, size);
     if (format == FileFormat::Pdf)
         return renderPdf(size, options.heatmap.title, 1,
-                         [&](const Canvas& canvas, int) { paintFrame(canvas, frame, options, size); })
+                         [&](QPainter& painter, int) { paintFrame(painter, frame, options, size); })
             .finish();
     if (format >= FileFormat::Csv)
         return renderNumbers(*frame.moment, format);

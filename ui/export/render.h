@@ -25,7 +25,7 @@ QSize checkedSize(const Frame& frame, const ExportOptions& options, FileFormat f
 QImage renderImage(const Frame& frame, const ExportOptions& options, const QSize& within = {});
 /// Any format but GIF.
 QByteArray renderFile(const Frame& frame, const ExportOptions& options, FileFormat format);
-using PaintPage = std::function<void(const Canvas&, int page)>;
+using PaintPage = std::function<void(QPainter&, int page)>;
 /// A PDF of `pages` pages of `size` points.
 Work<QByteArray> renderPdf(QSize size, QString title, int pages, PaintPage paint);
 

@@ -15,11 +15,11 @@ struct WordColumn {
     double yOf(int index) const { return rect.top() + (index + 0.5) * pitch(); }
 };
 
-WordColumn wordColumn(const SiteAxis& words, const QRectF& area, double em)
+WordColumn wordColumn(const DrawingStyle& style, const SiteAxis& words, const QRectF& area, double em)
 {
     double width = 0;
     for (const std::string& word : words.shown())
-        width = std::max(width, textWidth(displayText(word), em, Face::Bold));
+        width = std::max(width, style.textWidth(displayText(word), em, Face::Bold));
     const double height = std::min(area.height(), 3.2 * em * sizeOf(words.labels));
     return {words,
             {area.left(), area.center().y() - height / 2, std::clamp(width, 0.16 * area.width(), 0.28 * area.width()),
@@ -38,25 +38,25 @@ QPolygonF easedCurve(QPointF from, QPointF to)
 
 } // namespace
 
-Picture arcsFigure(const Moment& moment, const QSizeF& size)
+Picture arcsFigure(const DrawingStyle& style, const Moment& moment, const QSizeF& size)
 {
-    Picture picture;
+    Picture picture{style};
     if (!moment.hasSite())
         return picture;
     const Site& site = moment.site();
-    const double em = std::max(legible(13), std::min(size.width() / 26, size.height() / 17));
+    const double em = std::max(style.legible(13), std::min(size.width() / 26, size.height() / 17));
     const QRectF area = QRectF({}, size).adjusted(0.8 * em, 1.9 * em, -0.8 * em, -1.5 * em);
-    const WordColumn left = wordColumn(site.queries, area, em);
-    WordColumn right = wordColumn(site.keys, area, em);
+    const WordColumn left = wordColumn(style, site.queries, area, em);
+    WordColumn right = wordColumn(style, site.keys, area, em);
     right.rect.moveRight(area.right());
-    const double small = std::max(legible(12), 0.78 * em);
+    const double small = std::max(style.legible(12), 0.78 * em);
     const QRectF words = left.rect.united(right.rect);
     const QRectF heading(area.left(), words.top() - 1.6 * em, area.width(), 1.3 * em);
-    picture.text("queries", heading, displayText(site.queries.meaning), small, colour::muted, Qt::AlignLeft);
-    picture.text("keys", heading, displayText(site.keys.meaning), small, colour::muted, Qt::AlignRight);
+    picture.text("queries", heading, displayText(site.queries.meaning), small, style.muted, Qt::AlignLeft);
+    picture.text("keys", heading, displayText(site.keys.meaning), small, style.muted, Qt::AlignRight);
     picture.text("key", heading.translated(0, words.height() + 1.8 * em),
                  displayText((site.title.empty() ? "" : site.title + ": ") + "thickness is weight"), small,
-                 colour::muted);
+                 style.muted);
 
     const std::vector<RowProgress> progress = moment.progress();
     const int current = moment.view.finished ? Cell::all : moment.step().row;
@@ -67,19 +67,18 @@ Picture arcsFigure(const Moment& moment, const QSizeF& size)
                 weight >= faintestArc && std::isfinite(weight)) {
                 const QPolygonF curve = easedCurve({left.rect.right() + 0.4 * em, left.yOf(row)},
                                                    {right.rect.left() - 0.4 * em, right.yOf(key)});
-                picture.path(fmt::format("{}/{}", row, key), curve, colour::none, tone, thickest * weight).opacity =
-                    0.85;
+                picture.path(fmt::format("{}/{}", row, key), curve, noColour, tone, thickest * weight).opacity = 0.85;
             }
     };
     const int rows = sizeOf(progress);
     for (int row = 0; row < rows; row += (rows + mostArcRows - 1) / mostArcRows)
         if (row != current)
-            addArcs(row, current < 0 ? colourOf(Role::Weight) : colour::ghost);
+            addArcs(row, current < 0 ? style.colourOf(Role::Weight) : style.ghost);
     if (current >= 0)
-        addArcs(current, colourOf(Role::Weight));
+        addArcs(current, style.colourOf(Role::Weight));
 
     for (const WordColumn* column : {&left, &std::as_const(right)}) {
-        const double pixels = std::clamp(0.85 * column->pitch(), std::min(legible(11), em), em);
+        const double pixels = std::clamp(0.85 * column->pitch(), std::min(style.legible(11), em), em);
         for (int i = 0; i < sizeOf(column->words.labels); i += static_cast<int>(std::ceil(pixels / column->pitch()))) {
             const bool asks = column == &left;
             const QString word = !asks || progress[i].labelled ? displayText(column->words.shown()[i])
@@ -87,7 +86,7 @@ Picture arcsFigure(const Moment& moment, const QSizeF& size)
                                                                : "";
             picture.text(fmt::format("word/{}/{}", asks, i),
                          {column->rect.left(), column->yOf(i) - em, column->rect.width(), 2 * em}, word, pixels,
-                         colour::ink, asks ? Qt::AlignRight : Qt::AlignLeft,
+                         style.ink, asks ? Qt::AlignRight : Qt::AlignLeft,
                          asks && i == current ? Face::Bold : Face::Sans);
         }
     }

@@ -4,10 +4,10 @@
 
 namespace attnlab {
 
-Picture arithmeticFigure(const Moment& moment, const QSizeF& size)
+Picture arithmeticFigure(const DrawingStyle& style, const Moment& moment, const QSizeF& size)
 {
-    Picture picture;
-    const double em = legible(size.height() / 3.5);
+    Picture picture{style};
+    const double em = style.legible(size.height() / 3.5);
     const QRectF area = QRectF({}, size).adjusted(0.6 * em, 0.1 * em, -0.6 * em, -0.1 * em);
     if (!moment.hasSteps())
         return picture;
@@ -15,7 +15,7 @@ Picture arithmeticFigure(const Moment& moment, const QSizeF& size)
     if (moment.view.asking && !moment.view.selection) {
         const std::string stage = moment.sheet.plan[moment.view.playhead.stage].name();
         picture.text("question", area, displayText("What will the next stage, " + inQuotes(stage) + ", give?"),
-                     1.1 * em, colourOf(Role::Query), Qt::AlignHCenter, Face::Bold);
+                     1.1 * em, style.colourOf(Role::Query), Qt::AlignHCenter, Face::Bold);
         return picture;
     }
 
@@ -25,28 +25,29 @@ Picture arithmeticFigure(const Moment& moment, const QSizeF& size)
     for (const int maxTerms : {12, 8, 6, 5, 4, 3, 2}) {
         explanation = moment.explain(maxTerms);
         tex = explanation.formula + " " + explanation.worked;
-        if (formulaEms(tex) * legible(0.7 * em) <= area.width())
+        if (style.formulaEms(tex) * style.legible(0.7 * em) <= area.width())
             break;
     }
-    if (explanation.formula.empty() && (moment.view.exported || (legible() > 0 && !moment.view.selection)))
+    if (explanation.formula.empty() && (moment.view.exported || (style.floor > 0 && !moment.view.selection)))
         return picture;
-    if (formulaEms(tex) * legible() > area.width())
-        tex = formulaEms(explanation.formula) * legible() > area.width() ? explanation.worked : explanation.formula;
+    if (style.formulaEms(tex) * style.floor > area.width())
+        tex = style.formulaEms(explanation.formula) * style.floor > area.width() ? explanation.worked
+                                                                                 : explanation.formula;
     if (explanation.formula.empty()) {
         picture.text(
             "hint", area,
             moment.view.selection
                 ? QStringLiteral("This number plays no part in this step. Press Enter to change it.")
                 : QStringLiteral("Press → to step, or Ctrl+K for a lesson. Click a number to see its arithmetic."),
-            0.8 * em, colour::muted);
+            0.8 * em, style.muted);
         return picture;
     }
 
     const QString caption = displayText(explanation.caption);
-    const double captionPixels = std::max(legible(12), 0.55 * em);
+    const double captionPixels = std::max(style.legible(12), 0.55 * em);
     picture.text("caption", {area.topLeft(), QSizeF(area.width(), 1.3 * captionPixels)}, caption, captionPixels,
-                 colour::muted, Qt::AlignLeft);
-    picture.math("formula", area.adjusted(0, (legible() > 0 ? 1.25 : 0.9) * captionPixels, 0, 0), tex, em);
+                 style.muted, Qt::AlignLeft);
+    picture.math("formula", area.adjusted(0, (style.floor > 0 ? 1.25 : 0.9) * captionPixels, 0, 0), tex, em);
     return picture;
 }
 

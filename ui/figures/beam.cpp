@@ -3,16 +3,17 @@
 
 namespace attnlab {
 
-Picture beamFigure(const Moment& moment, const QSizeF& size)
+Picture beamFigure(const DrawingStyle& style, const Moment& moment, const QSizeF& size)
 {
-    Picture picture;
+    Picture picture{style};
     if (!moment.hasSteps() || moment.trace->beam.empty())
         return picture;
     const auto& beam = moment.trace->beam;
-    const double em = std::max(legible(14), std::min(size.width() / 28, size.height() / 16));
+    const double em = std::max(style.legible(14), std::min(size.width() / 28, size.height() / 16));
     const QRectF area = QRectF({}, size).adjusted(0.6 * em, 1.7 * em, -0.6 * em, -1.6 * em);
     picture.text("key", {0, area.bottom() + 0.2 * em, size.width(), 1.3 * em},
-                 "log probability; dashed: dropped; bold: the winner", std::max(legible(11), 0.8 * em), colour::muted);
+                 "log probability; dashed: dropped; bold: the winner", std::max(style.legible(11), 0.8 * em),
+                 style.muted);
 
     // A step's candidates appear when it predicts.
     const Step& step = moment.step();
@@ -33,23 +34,22 @@ Picture beamFigure(const Moment& moment, const QSizeF& size)
     };
     for (int t = first; t < std::min(first + columns, sizeOf(beam)); ++t) {
         picture.text(fmt::format("step/{}", t), boxOf(t, 0).translated(0, -1.6 * em),
-                     QStringLiteral("step %1").arg(t + 1), 0.9 * em, colour::muted);
+                     QStringLiteral("step %1").arg(t + 1), 0.9 * em, style.muted);
         if (t >= reached)
-            picture.text(fmt::format("ghost/{}", t), boxOf(t, 0), "?", em, colour::ghost);
+            picture.text(fmt::format("ghost/{}", t), boxOf(t, 0), "?", em, style.ghost);
         for (int i = 0; t < reached && i < std::min(rows, sizeOf(beam[t])); ++i) {
             const BeamNode& node = beam[t][i];
             const QRectF box = boxOf(t, i);
-            const QColor tone = node.best ? colourOf(Role::Weight) : node.kept ? colour::muted : colour::ghost;
+            const QColor tone = node.best ? style.colourOf(Role::Weight) : node.kept ? style.muted : style.ghost;
             const std::string key = fmt::format("{}/{}", t, i);
             if (const QRectF parent = boxOf(t - 1, node.parent); t > first && node.parent >= 0 && node.parent < rows)
                 picture.line(key + "/link", {parent.right(), parent.center().y()}, {box.left(), box.center().y()}, tone,
                              node.best ? 2.2 : 1);
-            picture.box(key, box, mixed(colour::paper, tone, node.best ? 0.12 : 0), tone, 0.25 * em).dashed =
-                !node.kept;
+            picture.box(key, box, mixed(style.paper, tone, node.best ? 0.12 : 0), tone, 0.25 * em).dashed = !node.kept;
             picture.text(key + "/word", box.adjusted(0.3 * em, 0, -2.2 * em, 0), displayText(node.text), 0.95 * em,
-                         node.kept ? colour::ink : colour::muted, Qt::AlignLeft, node.best ? Face::Bold : Face::Sans);
+                         node.kept ? style.ink : style.muted, Qt::AlignLeft, node.best ? Face::Bold : Face::Sans);
             picture.text(key + "/score", box.adjusted(0, 0, -0.3 * em, 0),
-                         displayText(numberText(node.logProbability, 1)), 0.85 * em, colour::muted, Qt::AlignRight);
+                         displayText(numberText(node.logProbability, 1)), 0.85 * em, style.muted, Qt::AlignRight);
         }
     }
     return picture;

@@ -2,7 +2,6 @@
 
 #include "core/base/number_text.h"
 #include "core/kernels/algebra.h"
-#include "ui/figures/theme.h"
 
 namespace attnlab {
 namespace {
@@ -15,29 +14,29 @@ QRectF cellIn(const QRectF& row, int col, int cols)
                   QPointF(std::round(row.left() + (col + 1) * width) - gap, std::round(row.bottom())));
 }
 
-void showNumber(Mark& mark, const Block& block, int row, int col, double pixels)
+void showNumber(const DrawingStyle& style, Mark& mark, const Block& block, int row, int col, double pixels)
 {
     mark.text = QString::fromStdString(block.text(row, col));
-    mark.pixels =
-        static_cast<int>(legible(std::min(pixels, pixels * (mark.rect.width() - 3) / textWidth(mark.text, pixels))));
+    mark.pixels = static_cast<int>(
+        style.legible(std::min(pixels, pixels * (mark.rect.width() - 3) / style.textWidth(mark.text, pixels))));
     mark.value = block.numbers(row, col);
     mark.decimals = block.decimals;
     mark.target = {Target::Kind::Number, {block.id, row, col}};
 }
 
 /// Positive numbers take the role's colour, and negative ones grey.
-QColor stripColour(Role role, double fraction)
+QColor stripColour(const DrawingStyle& style, Role role, double fraction)
 {
     const QColor ochre =
-        currentTheme() == Theme::Grey ? colour::ink : QColor(0xb0, 0x82, 0x00); // for the roles that have no colour
+        style.theme == Theme::Grey ? style.ink : QColor(0xb0, 0x82, 0x00); // for the roles that have no colour
     const QColor positive =
-        role == Role::Plain || role == Role::Parameter || role == Role::Score ? ochre : colourOf(role);
-    return mixed(colour::paper, fraction < 0 ? colour::muted : positive, std::min(1.0, std::abs(fraction)));
+        role == Role::Plain || role == Role::Parameter || role == Role::Score ? ochre : style.colourOf(role);
+    return mixed(style.paper, fraction < 0 ? style.muted : positive, std::min(1.0, std::abs(fraction)));
 }
 
 } // namespace
 
-double cellEms(const Block& block)
+double cellEms(const DrawingStyle& style, const Block& block)
 {
     const std::span<const double> values = block.numbers.values();
     double largest = 1;
@@ -46,32 +45,33 @@ double cellEms(const Block& block)
         largest = std::isfinite(value) ? std::max(largest, std::abs(value)) : largest;
         sign = value >= 0 ? sign : -1;
     }
-    return textWidth(QString::fromStdString(numberText(sign * largest, block.decimals)), 1) + 0.6;
+    return style.textWidth(QString::fromStdString(numberText(sign * largest, block.decimals)), 1) + 0.6;
 }
 
 Mark& addNumberCell(Picture& picture, std::string key, const QRectF& rect, const Block& block, int row, int col,
                     double pixels, double largest)
 {
+    const DrawingStyle& style = picture.style;
     const bool grey = block.role == Role::Plain || block.role == Role::Score || block.role == Role::Parameter;
-    const QColor tone = grey ? mixed(colour::muted, colour::paper, 0.3) : colourOf(block.role);
+    const QColor tone = grey ? mixed(style.muted, style.paper, 0.3) : style.colourOf(block.role);
     const double share = std::abs(block.numbers(row, col)) / largest;
     const double size = std::isfinite(share) ? share : 0;
-    Mark& mark = picture.box(std::move(key), rect, mixed(colour::paper, tone, 0.05 + 0.27 * size),
-                             mixed(colour::paper, tone, 0.55));
-    showNumber(mark, block, row, col, pixels);
+    Mark& mark =
+        picture.box(std::move(key), rect, mixed(style.paper, tone, 0.05 + 0.27 * size), mixed(style.paper, tone, 0.55));
+    showNumber(style, mark, block, row, col, pixels);
     return mark;
 }
 
 void addSelectionFrame(Picture& picture, const QRectF& rect, double pixels)
 {
     const double pen = std::max(2.0, std::round(pixels / 10));
-    picture.box("selection", rect.adjusted(-pen, -pen, pen, pen), colour::none, colour::ink).pen = pen;
+    picture.box("selection", rect.adjusted(-pen, -pen, pen, pen), noColour, picture.style.ink).pen = pen;
 }
 
 void addOperandFrame(Picture& picture, const std::string& key, const QRectF& rect, double pixels)
 {
     const double pen = std::max(2.0, std::round(pixels / 8));
-    picture.box("operand/" + key, rect.adjusted(-1, -1, 1, 1), colour::none, colour::highlighter).pen = pen;
+    picture.box("operand/" + key, rect.adjusted(-1, -1, 1, 1), noColour, picture.style.highlighter).pen = pen;
 }
 
 std::string BlockMarks::keyOf(const Block& block, const std::string& part) const
@@ -90,8 +90,8 @@ double BlockMarks::largestOf(const Block& block)
 void BlockMarks::addRow(const Block& block, int row, const RowLook& look)
 {
     if (!m_moment.knows(block, row)) {
-        Mark& ghost =
-            m_picture.box(fmt::format("ghost/{}/{}", block.id, row), look.rect.toRect(), colour::none, colour::rule);
+        Mark& ghost = m_picture.box(fmt::format("ghost/{}/{}", block.id, row), look.rect.toRect(), noColour,
+                                    m_picture.style.rule);
         ghost.dashed = true;
     } else if (look.strip) {
         addStrip(block, row, look);
@@ -130,10 +130,10 @@ void BlockMarks::addMatrix(const Block& block, const RowLook& look)
         const std::size_t first = m_picture.marks.size();
         addRow(block, holdsFocus ? focus->row : i * rows / shown, line);
         if (pitch < 10)
-            m_picture.marks[first].stroke = colour::none;
+            m_picture.marks[first].stroke = noColour;
     }
     if (pitch < 10)
-        m_picture.box(keyOf(block, "edge"), look.rect, colour::none, colour::rule);
+        m_picture.box(keyOf(block, "edge"), look.rect, noColour, m_picture.style.rule);
 }
 
 void BlockMarks::addCells(const Block& block, int row, const RowLook& look)
@@ -148,13 +148,13 @@ void BlockMarks::addCells(const Block& block, int row, const RowLook& look)
         const std::string key = keyOf(block, fmt::format("{}/{}", row, col));
         Mark& mark = addNumberCell(m_picture, key, rect, block, row, col, look.pixels, largestOf(block));
         if (block.style == Style::Number)
-            mark.fill = mark.stroke = colour::none;
+            mark.fill = mark.stroke = noColour;
         if (block.maskedAt(m_moment.stage(), row, col)) {
             mark.text = block.role == Role::Score ? QStringLiteral("−∞") : mark.text;
             mark.value.reset();
-            mark.ink = colour::muted;
+            mark.ink = m_picture.style.muted;
             mark.hatched = block.style == Style::Cells;
-            mark.fill = mark.hatched ? colour::paper : colour::none;
+            mark.fill = mark.hatched ? m_picture.style.paper : noColour;
         }
         if (look.entry)
             mark.entry = rect.translated(look.entry->center() - look.rect.center());
@@ -165,24 +165,26 @@ void BlockMarks::addCells(const Block& block, int row, const RowLook& look)
 /// In a column the number stands after its bar; in a row of bars it stands on it.
 void BlockMarks::addBar(const Block& block, int row, int col, const QRectF& rect, const RowLook& look)
 {
+    const DrawingStyle& style = m_picture.style;
     const bool beside = block.numbers.cols() == 1 && block.lane == Lane::Column;
     const QRectF label =
-        beside ? QRectF(rect.topRight() - QPointF(cellEms(block) * look.pixels, 0), rect.bottomRight()) : rect;
+        beside ? QRectF(rect.topRight() - QPointF(cellEms(style, block) * look.pixels, 0), rect.bottomRight()) : rect;
     const QRectF track = beside
                              ? QRectF(QPointF(rect.left(), rect.top() + 0.12 * rect.height()),
                                       QPointF(label.left() - 0.2 * look.pixels, rect.bottom() - 0.12 * rect.height()))
                              : rect.adjusted(2, 0, -2, 0);
     const std::string key = keyOf(block, fmt::format("{}/{}", row, col));
     const Cell cell{block.id, row, col};
-    Mark& back = m_picture.box(key + "/track", track, colour::panel);
+    Mark& back = m_picture.box(key + "/track", track, style.panel);
     back.hatched = block.maskedAt(m_moment.stage(), row, col);
     back.target = {Target::Kind::Bar, cell};
 
     const QSizeF length(track.width() * std::clamp(block.numbers(row, col), 0.0, 1.0), track.height());
-    m_picture.box(key + "/bar", {track.topLeft(), length}, mixed(colour::paper, colourOf(block.role), beside ? 1 : 0.4))
+    m_picture
+        .box(key + "/bar", {track.topLeft(), length}, mixed(style.paper, style.colourOf(block.role), beside ? 1 : 0.4))
         .entry = QRectF(track.topLeft(), QSizeF(0, track.height()));
-    Mark& number = m_picture.box(key, label, colour::none);
-    showNumber(number, block, row, col, look.pixels);
+    Mark& number = m_picture.box(key, label, noColour);
+    showNumber(style, number, block, row, col, look.pixels);
     if (look.entry && beside)
         number.entry = label.translated(look.entry->center() - label.center());
     noteCell(cell, label, look.pixels);
@@ -193,8 +195,8 @@ void BlockMarks::addStrip(const Block& block, int row, const RowLook& look)
     const int cols = block.numbers.cols();
     const int bins = std::clamp(static_cast<int>(look.rect.width()), 1, cols);
     const double largest = largestOf(block);
-    Mark& mark = m_picture.box(keyOf(block, fmt::format("{}/strip", row)), look.rect.toRect(), colour::none,
-                               mixed(colour::paper, colourOf(block.role), 0.55));
+    Mark& mark = m_picture.box(keyOf(block, fmt::format("{}/strip", row)), look.rect.toRect(), noColour,
+                               mixed(m_picture.style.paper, m_picture.style.colourOf(block.role), 0.55));
     mark.shape = Mark::Shape::Strip;
     mark.entry = look.entry;
     mark.target = {Target::Kind::Strip, {block.id, row, cols}};
@@ -203,7 +205,7 @@ void BlockMarks::addStrip(const Block& block, int row, const RowLook& look)
             block.numbers.row(row).subspan(bin * cols / bins, (bin + 1) * cols / bins - bin * cols / bins);
         const double strongest =
             *std::max_element(part.begin(), part.end(), [](double a, double b) { return std::abs(a) < std::abs(b); });
-        mark.colours.push_back(stripColour(block.role, largest > 0 ? strongest / largest : 0));
+        mark.colours.push_back(stripColour(m_picture.style, block.role, largest > 0 ? strongest / largest : 0));
     }
 
     // Operands come as whole rows or columns; one frame around a run of them reads better than many.
@@ -241,11 +243,12 @@ void BlockMarks::addFrames()
 
 void BlockMarks::addLens(const QRectF& bounds, double pixels)
 {
+    const DrawingStyle& style = m_picture.style;
     if (!m_selectedStrip || !m_moment.focus)
         return;
     const Cell focus = *m_moment.focus;
     const Block& block = m_moment.sheet.block(focus.block);
-    const QSizeF cell(std::round(cellEms(block) * pixels), std::round(1.45 * pixels));
+    const QSizeF cell(std::round(cellEms(style, block) * pixels), std::round(1.45 * pixels));
     const double pad = 0.5 * pixels;
     const int across = std::min(block.numbers.cols(), 16 * cell.width() + 2 * pad < bounds.width() ? 16 : 8);
     const int page = across * (across == 16 ? 8 : 4);
@@ -258,11 +261,11 @@ void BlockMarks::addLens(const QRectF& bounds, double pixels)
     card.moveLeft(std::max(bounds.left(), std::min(m_selectedStrip->left() - pad, bounds.right() - card.width())));
     if (card.bottom() > bounds.bottom())
         card.moveTop(std::max(bounds.top(), m_selectedStrip->top() - pad - card.height()));
-    m_picture.box("lens", card, colour::paper, colour::muted, pad).target = {Target::Kind::Cover};
+    m_picture.box("lens", card, style.paper, style.muted, pad).target = {Target::Kind::Cover};
     m_picture.text("lens/title", {card.left() + pad, card.top() + pad / 2, card.width() - 2 * pad, cell.height()},
                    displayText(fmt::format("{}: numbers {} to {} of {}", block.caption, first + 1, first + count,
                                            block.numbers.cols())),
-                   0.9 * pixels, colour::muted, Qt::AlignLeft);
+                   0.9 * pixels, style.muted, Qt::AlignLeft);
     for (int i = 0; i < count; ++i) {
         const int line = i / across + 1;
         const QPointF corner =

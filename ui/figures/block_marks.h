@@ -6,7 +6,7 @@
 namespace attnlab {
 
 /// The width of one of a block's numbers with its padding, in ems.
-double cellEms(const Block& block);
+double cellEms(const DrawingStyle& style, const Block& block);
 
 /// A number in a box that is tinted by its size.
 Mark& addNumberCell(Picture& picture, std::string key, const QRectF& rect, const Block& block, int row, int col,

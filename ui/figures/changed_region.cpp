@@ -12,16 +12,16 @@ constexpr int repaintTile = 64;
 
 } // namespace
 
-QRectF inkBounds(const Mark& mark)
+QRectF inkBounds(const DrawingStyle& style, const Mark& mark)
 {
     const QRectF shape = mark.points.isEmpty() ? mark.rect.normalized() : mark.points.boundingRect();
     const double pen = 4 + 2 * mark.pen; // arrowheads and mitred corners
     QSizeF text(0, 0);
     if (!mark.text.isEmpty() && mark.face == Face::Math) {
-        const auto formula = typeset(mark.text, mark.pixels);
+        const auto formula = style.typeset(mark.text, mark.pixels);
         text = {formula->width + mark.pixels / 2.0, 2 * formula->height()};
     } else if (!mark.text.isEmpty()) {
-        text = {textWidth(mark.text, mark.pixels, mark.face) + mark.pixels / 2.0, 1.6 * mark.pixels};
+        text = {style.textWidth(mark.text, mark.pixels, mark.face) + mark.pixels / 2.0, 1.6 * mark.pixels};
     }
     const QSizeF over = ((mark.upright ? text.transposed() : text) - shape.size()).expandedTo({0, 0});
     const double across = pen + over.width() + mark.pixels / 4.0;
@@ -33,7 +33,7 @@ QRegion changedRegion(const Picture& before, const Picture& after, const QSize& 
 {
     QRegion region;
     const auto add = [&](const Mark& mark) {
-        const QRect ink = inkBounds(mark).intersected(QRectF({}, size)).toAlignedRect();
+        const QRect ink = inkBounds(after.style, mark).intersected(QRectF({}, size)).toAlignedRect();
         if (mark.passing || ink.isEmpty())
             return;
         const auto start = [](int pixel) { return pixel / repaintTile * repaintTile; };

@@ -9,7 +9,7 @@
 namespace attnlab {
 
 /// Holds every pixel that painting the mark can touch.
-QRectF inkBounds(const Mark& mark);
+QRectF inkBounds(const DrawingStyle& style, const Mark& mark);
 
 /// Where two pictures may look different, in whole tiles of a view of this size.
 QRegion changedRegion(const Picture& before, const Picture& after, const QSize& size);

@@ -1,10 +1,11 @@
 #include "ui/figures/colour_map.h"
 
+#include "core/trace/trace.h"
 #include "ui/figures/style.h"
-#include "ui/figures/theme.h"
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <span>
 
 namespace attnlab {
@@ -42,18 +43,41 @@ const std::vector<std::string>& colourMapNames()
     return names;
 }
 
-QColor weightColour(ColourMap map, double weight)
+QColor mixed(const QColor& a, const QColor& b, double amount)
 {
-    if (map == ColourMap::Grey || currentTheme() == Theme::Grey)
+    const auto channel = [amount](int from, int to) { return qRound(from + (to - from) * amount); };
+    return {channel(a.red(), b.red()), channel(a.green(), b.green()), channel(a.blue(), b.blue()),
+            channel(a.alpha(), b.alpha())};
+}
+
+QColor inkOn(const QColor& background)
+{
+    // Relative luminance. Black and white have equal contrast, 4.58 to 1, at 0.179.
+    const auto linear = [](double channel) {
+        return channel <= 0.04045 ? channel / 12.92 : std::pow((channel + 0.055) / 1.055, 2.4);
+    };
+    const double luminance =
+        0.2126 * linear(background.redF()) + 0.7152 * linear(background.greenF()) + 0.0722 * linear(background.blueF());
+    return luminance > 0.179 ? Qt::black : Qt::white;
+}
+
+QColor DrawingStyle::weightColour(ColourMap map, double weight) const
+{
+    if (map == ColourMap::Grey || theme == Theme::Grey)
         return sampled(greyStops, weight);
     return sampled(map == ColourMap::Cividis ? cividisStops : viridisStops, weight);
 }
 
-QColor scoreColour(double fraction)
+QColor DrawingStyle::weightColour(ColourMap map, const WeightScale& scale, double weight) const
 {
-    if (currentTheme() == Theme::Grey)
-        return sampled(greyStops, (fraction + 1) / 2);
-    return sampled(divergingStops, (fraction + 1) / 2);
+    if (std::isfinite(weight))
+        return weightColour(map, scale.share(weight));
+    return mixed(warning, paper, std::isnan(weight) ? 0 : weight > 0 ? 0.4 : 0.75);
+}
+
+QColor DrawingStyle::scoreColour(double fraction) const
+{
+    return theme == Theme::Grey ? sampled(greyStops, (fraction + 1) / 2) : sampled(divergingStops, (fraction + 1) / 2);
 }
 
 } // namespace attnlab

@@ -11,9 +11,11 @@ enum class ColourMap { Cividis, Viridis, Grey };
 /// In the order of ColourMap.
 const std::vector<std::string>& colourMapNames();
 
-/// On a fixed scale from 0 to 1.
-QColor weightColour(ColourMap map, double weight);
-/// On a diverging scale from −1 to 1.
-QColor scoreColour(double fraction);
+constexpr QColor noColour(0, 0, 0, 0);
+
+/// From `a` at 0 to `b` at 1.
+QColor mixed(const QColor& a, const QColor& b, double amount);
+/// Black or white, whichever reads better on the background: at least 4.5 to 1.
+QColor inkOn(const QColor& background);
 
 } // namespace attnlab

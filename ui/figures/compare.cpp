@@ -2,7 +2,6 @@
 #include "core/scene/comparison.h"
 #include "ui/figures/figures.h"
 #include "ui/figures/heatmap.h"
-#include "ui/figures/weight_colour.h"
 
 #include <fmt/ranges.h>
 
@@ -18,6 +17,7 @@ struct CompareTile {
     std::optional<Heatmap> subtracted; ///< makes this a difference
     QString message;
     QString output;
+    MomentPtr twin; ///< which `map` shows
 
     bool known(int row) const { return map.known(row) && (!subtracted || subtracted->known(row)); }
     bool blocked(int row, int col) const
@@ -31,12 +31,13 @@ struct CompareTile {
     {
         return map.value(row, col) - (subtracted ? subtracted->value(row, col) : 0);
     }
-    QColor colourAt(int row, int col) const
+    QColor colourAt(const DrawingStyle& style, int row, int col) const
     {
         const bool finite = std::isfinite(value(row, col));
         if (blocked(row, col) || !known(row) || (!finite && map.moment->view.scores))
-            return known(row) || blocked(row, col) ? colour::paper : colour::panel;
-        return subtracted && finite ? scoreColour(value(row, col) / map.high) : map.colourAt(value(row, col));
+            return known(row) || blocked(row, col) ? style.paper : style.panel;
+        return subtracted && finite ? style.scoreColour(value(row, col) / map.scale.high)
+                                    : map.colourAt(style, value(row, col));
     }
     QString text(int row, int col) const
     {
@@ -74,16 +75,14 @@ std::vector<CompareTile> compareTiles(const Moment& moment)
         tile.message = displayText(variant.trace ? "no attention" : variant.problem);
         if (!variant.trace)
             continue;
-        const auto twin = std::make_shared<const Moment>(twinOf(moment, variant.trace));
-        tile.map = Heatmap(twin, {});
-        tile.output = outputSoFar(*twin);
-        low = std::min(low, tile.map.low);
-        high = std::max(high, tile.map.high);
+        tile.twin = std::make_shared<const Moment>(twinOf(moment, variant.trace));
+        tile.map = Heatmap(*tile.twin);
+        tile.output = outputSoFar(*tile.twin);
+        low = std::min(low, tile.map.scale.low);
+        high = std::max(high, tile.map.scale.high);
     }
-    for (CompareTile& tile : tiles) {
-        tile.map.high = high;
-        tile.map.low = low;
-    }
+    for (CompareTile& tile : tiles)
+        tile.map.scale = {low, high};
     if (comparison.isPair && tiles[0].map.rows > 0 && tiles[1].map.rows > 0 &&
         axesAgree(tiles[0].map.moment->site(), tiles[1].map.moment->site()))
         tiles.push_back({QStringLiteral("B − A"), false, tiles[1].map, tiles[0].map});
@@ -98,16 +97,16 @@ struct TileMargins {
     int rows = 1;
     int cols = 1;
 
-    explicit TileMargins(const std::vector<CompareTile>& tiles)
+    TileMargins(const DrawingStyle& style, const std::vector<CompareTile>& tiles)
     {
         for (const CompareTile& tile : tiles) {
             foot = tile.output.isEmpty() ? foot : tile.map.moment->trace->text.empty() ? 1.5 : 2.7;
             if (tile.map.rows == 0)
                 continue;
-            for (const std::string& label : tile.map.moment->site().queries.shown())
-                left = std::max(left, std::min(textWidth(displayText(label) + "*", 1), 6.0) + 0.3);
-            for (const QString& label : tile.map.colLabels)
-                longestKey = std::max(longestKey, std::min(textWidth(label, 1), 5.0));
+            for (const QString& label : tile.map.queries)
+                left = std::max(left, std::min(style.textWidth(label + "*", 1), 6.0) + 0.3);
+            for (const QString& label : tile.map.keys)
+                longestKey = std::max(longestKey, std::min(style.textWidth(label, 1), 5.0));
             rows = std::max(rows, tile.map.rows);
             cols = std::max(cols, tile.map.cols);
         }
@@ -132,7 +131,7 @@ void addPooledCells(Picture& picture, const CompareTile& tile, const QRectF& gri
 {
     const int rows = tile.map.rows;
     const int cols = tile.map.cols;
-    Mark& mark = picture.box("cells", grid, colour::none);
+    Mark& mark = picture.box("cells", grid, noColour);
     mark.shape = Mark::Shape::Grid;
     mark.image = QImage(std::clamp(qRound(grid.width()), 1, cols), std::clamp(qRound(grid.height()), 1, rows),
                         QImage::Format_RGB32);
@@ -143,7 +142,7 @@ void addPooledCells(Picture& picture, const CompareTile& tile, const QRectF& gri
             const double size = 1 + weightSalience(std::abs(tile.value(row, col)));
             if (double& most = largest(pixel.y(), pixel.x()); most == 0 || size > most) {
                 most = size;
-                mark.image.setPixelColor(pixel, tile.colourAt(row, col));
+                mark.image.setPixelColor(pixel, tile.colourAt(picture.style, row, col));
             }
         }
 }
@@ -156,16 +155,15 @@ void addTileCells(Picture& picture, const CompareTile& tile, const QRectF& grid,
     }
     const QSizeF cell(grid.width() / tile.map.cols, grid.height() / tile.map.rows);
     const int decimals = tile.map.moment->view.decimals;
-    const double ems = textWidth(displayText(numberText(tile.subtracted ? -tile.map.high : tile.map.low, decimals)), 1);
+    const double ems = picture.style.textWidth(
+        displayText(numberText(tile.subtracted ? -tile.map.scale.high : tile.map.scale.low, decimals)), 1);
     const double pixels = std::min({1.15 * em, 0.9 * cell.height(), cell.width() / (ems + 0.2)});
     for (int row = 0; row < tile.map.rows; ++row)
         for (int col = 0; col < tile.map.cols; ++col) {
-            const QPointF corner = grid.topLeft() + QPointF(col * cell.width(), row * cell.height());
-            const QRect rect(corner.toPoint(),
-                             (corner + QPointF(cell.width(), cell.height())).toPoint() - QPoint(2, 2));
-            Mark& mark = picture.box(fmt::format("{}/{}", row, col), rect, tile.colourAt(row, col));
+            const QRect rect = partedCell({grid.topLeft() + QPointF(col * cell.width(), row * cell.height()), cell});
+            Mark& mark = picture.box(fmt::format("{}/{}", row, col), rect, tile.colourAt(picture.style, row, col));
             mark.hatched = tile.blocked(row, col);
-            if (pixels >= legible(10) && tile.known(row) && !mark.hatched) {
+            if (pixels >= picture.style.legible(10) && tile.known(row) && !mark.hatched) {
                 mark.text = tile.text(row, col);
                 mark.pixels = static_cast<int>(pixels);
                 mark.ink = inkOn(mark.fill);
@@ -181,40 +179,42 @@ void addTileLabels(Picture& picture, const Heatmap& map, const QRectF& grid, con
         picture.text(
             fmt::format("row/{}", row),
             {grid.left() - room.left(), grid.top() + row * cell.height(), room.left() - 0.3 * em, cell.height()},
-            map.rowLabels[row], em, colour::ink, Qt::AlignRight);
+            map.rowLabel(row), em, picture.style.ink, Qt::AlignRight);
     for (int col = 0; col < map.cols; col += static_cast<int>(std::ceil(0.92 * em / cell.width()))) {
         const QRectF place(grid.left() + col * cell.width(), grid.top() - room.top(), cell.width(),
                            room.top() - 0.2 * em);
-        Mark& mark = picture.text(fmt::format("col/{}", col), upright ? place.transposed() : place, map.colLabels[col],
-                                  em, colour::ink, upright ? Qt::AlignLeft : Qt::AlignHCenter);
+        Mark& mark = picture.text(fmt::format("col/{}", col), upright ? place.transposed() : place, map.keys[col], em,
+                                  picture.style.ink, upright ? Qt::AlignLeft : Qt::AlignHCenter);
         mark.rect = place;
         mark.upright = upright;
     }
 }
 
-Picture tilePicture(const CompareTile& tile, const TileMargins& margins, const QSizeF& room, double em)
+Picture tilePicture(const DrawingStyle& style, const CompareTile& tile, const TileMargins& margins, const QSizeF& room,
+                    double em)
 {
-    Picture picture;
+    Picture picture{style};
     const QSizeF cell = margins.cell(room, em);
     const double top = margins.top(room, em);
     const double height = top + margins.rows * cell.height() + margins.foot * em;
     const QRectF whole(0.3 * em, std::max(0.0, (room.height() - height) / 2), room.width() - 0.6 * em, height);
     picture.text("title", {whole.topLeft(), QSizeF(whole.width(), 1.5 * em)}, tile.title, 1.1 * em,
-                 tile.isOpen ? colourOf(Role::Weight) : colour::ink, Qt::AlignHCenter, Face::Bold);
+                 tile.isOpen ? style.colourOf(Role::Weight) : style.ink, Qt::AlignHCenter, Face::Bold);
     const auto addLines = [&](const std::string& key, const QString& text, double y, int most, const QColor& ink) {
-        const QStringList lines = wrapped(text, whole.width(), em);
+        const QStringList lines = style.wrapped(text, whole.width(), em);
         for (int i = 0; i < std::min(sizeOf(lines), most); ++i)
             picture.text(key + std::to_string(i), {whole.left(), y + 1.2 * i * em, whole.width(), 1.2 * em},
                          i + 1 < most ? lines[i] : lines.mid(i).join(' '), em, ink);
     };
     const double bottom = whole.bottom() - margins.foot * em;
-    addLines("output", tile.output, bottom + 0.25 * em, static_cast<int>(margins.foot / 1.2), colourOf(Role::Context));
+    addLines("output", tile.output, bottom + 0.25 * em, static_cast<int>(margins.foot / 1.2),
+             style.colourOf(Role::Context));
     if (tile.map.rows == 0) {
         const QRectF empty(QPointF(whole.left(), whole.top() + 1.7 * em), QPointF(whole.right(), bottom));
         const int lines = std::clamp(static_cast<int>(empty.height() / (1.2 * em)), 1,
-                                     std::max(1, sizeOf(wrapped(tile.message, whole.width(), em))));
-        picture.box("empty", empty, colour::panel, colour::none, 0.3 * em);
-        addLines("message", tile.message, empty.center().y() - 0.6 * lines * em, lines, colour::muted);
+                                     std::max(1, sizeOf(style.wrapped(tile.message, whole.width(), em))));
+        picture.box("empty", empty, style.panel, noColour, 0.3 * em);
+        addLines("message", tile.message, empty.center().y() - 0.6 * lines * em, lines, style.muted);
         return picture;
     }
     const QSizeF size(cell.width() * tile.map.cols, cell.height() * tile.map.rows);
@@ -226,35 +226,35 @@ Picture tilePicture(const CompareTile& tile, const TileMargins& margins, const Q
 
 void addCompareScale(Picture& picture, const CompareTile& tile, const QRectF& line, double em)
 {
+    const DrawingStyle& style = picture.style;
     const Heatmap& map = tile.map;
-    const double low = tile.subtracted ? -map.high : map.low;
+    const double low = tile.subtracted ? -map.scale.high : map.scale.low;
     const auto number = [](double value) {
         return displayText(numberText(value, shownExactly(value, 0) ? 0 : value * value < 0.01 ? 2 : 1));
     };
     const std::string name = tile.subtracted ? "B − A" : map.moment->view.scores ? "score" : "weight";
     const QRectF bar(line.center().x() - em, line.center().y() - 0.3 * em, std::min(8 * em, 0.3 * line.width()),
                      0.6 * em);
-    Mark& strip = picture.box(name, bar, colour::none);
-    strip.shape = Mark::Shape::Strip;
-    for (int i = 0; i < 64; ++i)
-        strip.colours.push_back(tile.subtracted ? scoreColour(i / 31.5 - 1)
-                                                : map.colourAt(std::lerp(low, map.high, i / 63.0)));
+    picture.colourBar(name, bar, 64, [&](double share) {
+        return tile.subtracted ? style.scoreColour(2 * share - 1)
+                               : map.colourAt(style, std::lerp(low, map.scale.high, share));
+    });
     picture.text(name + "/low", {line.topLeft(), QPointF(bar.left() - 0.3 * em, line.bottom())},
-                 displayText(name) + "   " + number(low), em, colour::muted, Qt::AlignRight);
-    picture.text(name + "/high", {QPointF(bar.right() + 0.3 * em, line.top()), line.bottomRight()}, number(map.high),
-                 em, colour::muted, Qt::AlignLeft);
+                 displayText(name) + "   " + number(low), em, picture.style.muted, Qt::AlignRight);
+    picture.text(name + "/high", {QPointF(bar.right() + 0.3 * em, line.top()), line.bottomRight()},
+                 number(map.scale.high), em, picture.style.muted, Qt::AlignLeft);
 }
 
 } // namespace
 
-Picture compareFigure(const Moment& moment, const QSizeF& size)
+Picture compareFigure(const DrawingStyle& style, const Moment& moment, const QSizeF& size)
 {
-    Picture picture;
+    Picture picture{style};
     if (!moment.view.comparison || !moment.hasSteps() || moment.view.comparison->variants.empty())
         return picture;
     const std::vector<CompareTile> tiles = compareTiles(moment);
-    const TileMargins margins(tiles);
-    const double largestEm = std::max(legible(12), std::min(size.width() / 30, size.height() / 22));
+    const TileMargins margins(style, tiles);
+    const double largestEm = std::max(style.legible(12), std::min(size.width() / 30, size.height() / 22));
     const QSizeF area(size.width(), size.height() - 1.8 * largestEm);
 
     // The largest type at which some arrangement has room for numbers; failing that, the largest cells.
@@ -268,16 +268,16 @@ Picture compareFigure(const Moment& moment, const QSizeF& size)
     double em = largestEm + 1;
     int across = 1;
     do {
-        em = std::max(em - 1, legible(12));
+        em = std::max(em - 1, style.legible(12));
         for (int count = 1; count <= sizeOf(tiles); ++count)
             across = fit(count, em) > fit(across, em) ? count : across;
-    } while (em > std::max(legible(12), 0.7 * largestEm) && fit(across, em) < em);
+    } while (em > std::max(style.legible(12), 0.7 * largestEm) && fit(across, em) < em);
 
     const QSizeF room = roomWith(across);
     for (int i = 0; i < sizeOf(tiles); ++i) {
         const int line = i / across;
         const int inLine = std::min(across, sizeOf(tiles) - line * across);
-        picture.place(tilePicture(tiles[i], margins, room, std::floor(em)),
+        picture.place(tilePicture(style, tiles[i], margins, room, std::floor(em)),
                       {(i % across + (across - inLine) / 2.0) * room.width(), line * room.height()},
                       fmt::format("tile/{}/", i));
     }

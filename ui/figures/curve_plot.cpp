@@ -1,6 +1,6 @@
 #include "ui/figures/curve_plot.h"
 
-#include "ui/figures/style.h"
+#include "ui/figures/widget_style.h"
 
 #include <qcustomplot.h>
 
@@ -39,14 +39,15 @@ CurvePlot::CurvePlot(const CurveAxes& axes) : m_plot(new QCustomPlot(this))
 void CurvePlot::setCurves(const std::vector<Curve>& curves, double xLow, double xHigh, double yHigh,
                           std::optional<double> marker)
 {
-    m_plot->setBackground(colour::paper);
-    m_plot->legend->setBrush(mixed(colour::none, colour::paper, 0.8));
-    m_plot->legend->setTextColor(colour::ink);
+    const DrawingStyle style = styleOf(*this);
+    m_plot->setBackground(style.paper);
+    m_plot->legend->setBrush(QColor(style.paper.red(), style.paper.green(), style.paper.blue(), 204));
+    m_plot->legend->setTextColor(style.ink);
     for (QCPAxis* axis : {m_plot->xAxis, m_plot->yAxis}) {
-        axis->setBasePen(QPen(colour::ghost));
-        axis->setLabelColor(colour::muted);
-        axis->setTickLabelColor(colour::muted);
-        axis->grid()->setPen(QPen(colour::panel));
+        axis->setBasePen(QPen(style.ghost));
+        axis->setLabelColor(style.muted);
+        axis->setTickLabelColor(style.muted);
+        axis->grid()->setPen(QPen(style.panel));
     }
     m_plot->clearGraphs();
     m_plot->clearItems();
@@ -63,7 +64,7 @@ void CurvePlot::setCurves(const std::vector<Curve>& curves, double xLow, double 
         auto* line = new QCPItemStraightLine(m_plot);
         line->point1->setCoords(*marker, 0);
         line->point2->setCoords(*marker, 1);
-        line->setPen(QPen(colour::ink, 1.5));
+        line->setPen(QPen(style.ink, 1.5));
     }
     m_plot->legend->setVisible(curves.size() > 1);
     m_plot->xAxis->setRange(xLow, xHigh);
@@ -73,7 +74,9 @@ void CurvePlot::setCurves(const std::vector<Curve>& curves, double xLow, double 
 
 void CurvePlot::resizeEvent(QResizeEvent* /*event*/)
 {
-    const QFont font = fontOf(Face::Sans, std::max({13, textFloorOf(*this), std::min(width() / 32, height() / 17)}));
+    const DrawingStyle style = styleOf(*this);
+    const QFont font =
+        style.font(Face::Sans, std::max({13, qRound(style.floor), std::min(width() / 32, height() / 17)}));
     for (QCPAxis* axis : {m_plot->xAxis, m_plot->yAxis}) {
         axis->setLabelFont(font);
         axis->setTickLabelFont(font);

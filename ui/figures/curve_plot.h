@@ -1,5 +1,7 @@
 #pragma once
 
+#include "ui/figures/widget_style.h"
+
 #include <QColor>
 #include <QWidget>
 
@@ -8,6 +10,11 @@
 class QCustomPlot;
 
 namespace attnlab {
+
+inline QColor colourOf(Role role)
+{
+    return windowStyle().colourOf(role);
+}
 
 struct Curve {
     QString name;

@@ -1,21 +1,29 @@
 #include "ui/figures/figure_kinds.h"
 
 #include "core/base/names.h"
+#include "ui/figures/heatmap_layout.h"
 
 namespace attnlab {
 namespace {
 
 /// The stage above its arithmetic line, as in the window.
-Picture stepsFigure(const Moment& moment, const QSizeF& size)
+Picture stepsFigure(const DrawingStyle& style, const Moment& moment, const QSizeF& size)
 {
     if (moment.view.overview)
-        return stageFigure(moment, size);
+        return stageFigure(style, moment, size);
     const double lineHeight = std::min(size.height() / 8, size.width() / 13);
     const double top = size.height() - lineHeight;
-    Picture picture = stageFigure(moment, {size.width(), top});
-    picture.line("divider", {0.02 * size.width(), top}, {0.98 * size.width(), top}, colour::rule, 1);
-    picture.place(arithmeticFigure(moment, {size.width() * 0.99, lineHeight}), {0.005 * size.width(), top}, "line/");
+    Picture picture = stageFigure(style, moment, {size.width(), top});
+    picture.line("divider", {0.02 * size.width(), top}, {0.98 * size.width(), top}, style.rule, 1);
+    picture.place(arithmeticFigure(style, moment, {size.width() * 0.99, lineHeight}), {0.005 * size.width(), top},
+                  "line/");
     return picture;
+}
+
+template <int Width, int Height>
+QSize fixedSize(const Moment& /*moment*/)
+{
+    return {Width, Height};
 }
 
 bool hasSite(const Moment& moment)
@@ -40,70 +48,27 @@ const std::vector<FigureKind>& figureKinds()
 {
     using Place = FigureKind::Place;
     static const std::vector<FigureKind> kinds{
-        {"compare",
-         "compare",
-         "Heatmaps side by side on one colour scale",
-         Place::Upper,
-         compareFigure,
-         {1280, 640},
-         [](const Moment& m) { return m.view.comparison != nullptr; }},
-        {"text",
-         "text",
-         "The text, shaded by weight",
-         Place::Upper,
-         passageFigure,
-         {760, 420},
+        {"compare", "compare", "Heatmaps side by side on one colour scale", Place::Upper, compareFigure,
+         fixedSize<1280, 640>, [](const Moment& m) { return m.view.comparison != nullptr; }},
+        {"text", "text", "The text, shaded by weight", Place::Upper, passageFigure, fixedSize<760, 420>,
          [](const Moment& m) { return !m.trace->passage.empty(); }},
-        {"heatmap", "heatmap", "The weight that each query gives each key", Place::Upper, nullptr, {}, hasSite},
-        {"arcs",
-         "arcs",
-         "Lines between words, as thick as their weights",
-         Place::Upper,
-         arcsFigure,
-         {560, 480},
-         hasSite},
-        {"steps",
-         "steps",
-         "One step, worked out from left to right",
-         Place::Stage,
-         stepsFigure,
-         {1280, 900},
+        {"heatmap", "heatmap", "The weight that each query gives each key", Place::Upper, heatmapFigure,
+         heatmapDesignSize, hasSite, 0.8},
+        {"arcs", "arcs", "Lines between words, as thick as their weights", Place::Upper, arcsFigure,
+         fixedSize<560, 480>, hasSite},
+        {"steps", "steps", "One step, worked out from left to right", Place::Stage, stepsFigure, fixedSize<1280, 900>,
          [](const Moment&) { return true; }},
-        {"beam",
-         "beam",
-         "The candidates of the beam search",
-         Place::Lower,
-         beamFigure,
-         {760, 400},
+        {"beam", "beam", "The candidates of the beam search", Place::Lower, beamFigure, fixedSize<760, 400>,
          [](const Moment& m) { return !m.trace->beam.empty(); }},
-        {"wiring",
-         "wiring",
-         "Which state asks, and where the context goes",
-         Place::Lower,
-         wiringFigure,
-         {640, 340},
-         [](const Moment& m) { return m.sheet.diagram.has_value(); }},
-        {"heads",
-         "heads",
-         "A heatmap for each head",
-         Place::Lower,
-         headsFigure,
-         {760, 440},
+        {"wiring", "wiring", "Which state asks, and where the context goes", Place::Lower, wiringFigure,
+         fixedSize<640, 340>, [](const Moment& m) { return m.sheet.diagram.has_value(); }},
+        {"heads", "heads", "A heatmap for each head", Place::Lower, headsFigure, fixedSize<760, 440>,
          [](const Moment& m) { return m.step().siteCount > 1 && !m.isLayered(); }},
-        {"layers", "heads", "The heads that this step involves", Place::Lower, layersFigure, {760, 520}, isLayered},
-        {"overview",
-         "all heads",
-         "A heatmap for every layer and head",
-         Place::Stage,
-         overviewFigure,
-         {1200, 960},
+        {"layers", "heads", "The heads that this step involves", Place::Lower, layersFigure, fixedSize<760, 520>,
          isLayered},
-        {"geometry",
-         "geometry",
-         "The query and the keys as arrows",
-         Place::Lower,
-         geometryFigure,
-         {600, 560},
+        {"overview", "all heads", "A heatmap for every layer and head", Place::Stage, overviewFigure,
+         fixedSize<1200, 960>, isLayered},
+        {"geometry", "geometry", "The query and the keys as arrows", Place::Lower, geometryFigure, fixedSize<600, 560>,
          hasArrows},
     };
     return kinds;

@@ -12,9 +12,10 @@ struct FigureKind {
     QString title;
     QString description;
     Place place = Place::Stage;
-    Figure draw = nullptr; ///< null for the heatmap, which is a plot
-    QSize size;            ///< at which it looks as designed
+    Figure draw = nullptr;
+    QSize (*size)(const Moment&) = nullptr; ///< at which it looks as designed
     bool (*applies)(const Moment&) = nullptr;
+    double leastScale = 0; ///< in less room than that leaves, it is laid out smaller rather than shrunk
 };
 
 /// In each place, the first that applies is shown until the user picks another.

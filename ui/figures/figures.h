@@ -3,36 +3,37 @@
 #include "ui/figures/moment.h"
 #include "ui/figures/picture.h"
 
-// The figures that are pictures. The heatmap is a plot; see heatmap_plot.h.
-
 namespace attnlab {
 
-using Figure = Picture (*)(const Moment& moment, const QSizeF& size);
+/// A pure function of its arguments, which may run on any thread.
+using Figure = Picture (*)(const DrawingStyle& style, const Moment& moment, const QSizeF& size);
 
 /// The step as it is worked out: one row per key, computed left to right.
-Picture stageFigure(const Moment& moment, const QSizeF& size);
+Picture stageFigure(const DrawingStyle& style, const Moment& moment, const QSizeF& size);
 /// The formula of the number in focus, with its real operands.
-Picture arithmeticFigure(const Moment& moment, const QSizeF& size);
+Picture arithmeticFigure(const DrawingStyle& style, const Moment& moment, const QSizeF& size);
 /// The keys and the query as arrows, the angle between them, and the context inside the values' hull.
-Picture geometryFigure(const Moment& moment, const QSizeF& size);
+Picture geometryFigure(const DrawingStyle& style, const Moment& moment, const QSizeF& size);
+/// The weight or the score that each query gives each key, with its axes and its legend.
+Picture heatmapFigure(const DrawingStyle& style, const Moment& moment, const QSizeF& size);
 /// Lines from word to word, as thick as their weights.
-Picture arcsFigure(const Moment& moment, const QSizeF& size);
+Picture arcsFigure(const DrawingStyle& style, const Moment& moment, const QSizeF& size);
 /// A small heatmap for each site of the step, on one scale.
-Picture headsFigure(const Moment& moment, const QSizeF& size);
+Picture headsFigure(const DrawingStyle& style, const Moment& moment, const QSizeF& size);
 /// Every layer and head of a layered model, with each layer's mean, or sorted by what the heads do.
-Picture overviewFigure(const Moment& moment, const QSizeF& size);
+Picture overviewFigure(const DrawingStyle& style, const Moment& moment, const QSizeF& size);
 /// The same for the parts that the current step involves, to stand beside the stage.
-Picture layersFigure(const Moment& moment, const QSizeF& size);
+Picture layersFigure(const DrawingStyle& style, const Moment& moment, const QSizeF& size);
 /// The sheet's diagram, with the current stage marked.
-Picture wiringFigure(const Moment& moment, const QSizeF& size);
+Picture wiringFigure(const DrawingStyle& style, const Moment& moment, const QSizeF& size);
 /// The candidates of a beam search in the latest steps.
-Picture beamFigure(const Moment& moment, const QSizeF& size);
+Picture beamFigure(const DrawingStyle& style, const Moment& moment, const QSizeF& size);
 /// A text with its words and sentences shaded by weight.
-Picture passageFigure(const Moment& moment, const QSizeF& size);
+Picture passageFigure(const DrawingStyle& style, const Moment& moment, const QSizeF& size);
 /// The heatmaps of a comparison on one scale, with their outputs, and B − A if the axes agree.
-Picture compareFigure(const Moment& moment, const QSizeF& size);
+Picture compareFigure(const DrawingStyle& style, const Moment& moment, const QSizeF& size);
 /// The steps, with one of them opened into its stages.
-Picture timelineFigure(const Moment& moment, const QSizeF& size, int openStep);
+Picture timelineFigure(const DrawingStyle& style, const Moment& moment, const QSizeF& size, int openStep);
 
 /// The colour scale of small heatmaps, in the middle of a line.
 void addWeightScale(Picture& picture, const Moment& moment, const QRectF& line, double em);

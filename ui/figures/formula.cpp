@@ -1,9 +1,6 @@
 #include "ui/figures/formula.h"
 
 #include "core/trace/working.h"
-#include "ui/figures/theme.h"
-
-#include <QHash>
 
 // Sizes and spaces, in ems, follow TeX's for Latin Modern Math.
 
@@ -17,8 +14,9 @@ constexpr double operatorSpace = 4.0 / 18;
 constexpr double relationSpace = 5.0 / 18;
 
 struct MathStyle {
+    const DrawingStyle& drawing;
     double em = 0;
-    QColor colour;
+    Role role = Role::Plain;
     bool script = false;
 };
 
@@ -40,8 +38,11 @@ QString mathItalic(QChar c)
 Formula glyphs(const QString& text, const MathStyle& style)
 {
     const int pixels = qRound(style.em);
-    return {
-        {{text, {}, pixels, style.colour}}, {}, textWidth(text, pixels, Face::Math), 0.74 * style.em, 0.24 * style.em};
+    return {{{text, {}, pixels, style.role}},
+            {},
+            style.drawing.textWidth(text, pixels, Face::Math),
+            0.74 * style.em,
+            0.24 * style.em};
 }
 
 Formula fraction(const Formula& above, const Formula& below, const MathStyle& style)
@@ -52,7 +53,7 @@ Formula fraction(const Formula& above, const Formula& below, const MathStyle& st
     result.place(above, {(width - above.width) / 2, -(mathAxis + 0.12) * em - above.descent});
     result.place(below, {(width - below.width) / 2, -(mathAxis - 0.14) * em + below.ascent});
     const QList<QPointF> bar{QPointF(0.08 * em, -mathAxis * em), QPointF(width - 0.08 * em, -mathAxis * em)};
-    result.strokes.push_back({bar, 0.045 * em, style.colour});
+    result.strokes.push_back({bar, 0.045 * em, style.role});
     result.width = width;
     return result;
 }
@@ -69,13 +70,13 @@ Formula radical(const Formula& inner, const MathStyle& style)
     result.strokes.push_back(
         {{{{0.06 * em, -0.24 * em}, {0.18 * em, -0.32 * em}, {0.38 * em, foot}, {0.68 * em, top}, {result.width, top}}},
          0.045 * em,
-         style.colour});
+         style.role});
     return result;
 }
 
 Formula withTilde(Formula base, const MathStyle& style)
 {
-    const Formula tilde = glyphs(QStringLiteral("∼"), {0.55 * style.em, style.colour});
+    const Formula tilde = glyphs(QStringLiteral("∼"), {style.drawing, 0.55 * style.em, style.role});
     const double width = base.width;
     base.place(tilde, {(width - tilde.width) / 2 + 0.04 * style.em, -0.72 * style.em});
     base.width = width;
@@ -177,14 +178,15 @@ private:
         }
         MathStyle inner = style;
         for (int i = 0; i <= static_cast<int>(Role::Parameter); ++i)
-            if (const auto role = static_cast<Role>(i); name == roleName(role) && colourOf(role) != colour::ink)
-                inner.colour = colourOf(role);
+            if (const auto role = static_cast<Role>(i);
+                name == roleName(role) && role != Role::Plain && role != Role::Score)
+                inner.role = role;
         return atom(inner);
     }
 
     Formula withScripts(Formula base, const MathStyle& style)
     {
-        const MathStyle small{style.em * scriptScale, style.colour, true};
+        const MathStyle small{style.drawing, style.em * scriptScale, style.role, true};
         const double right = base.width;
         const bool raised = m_at < m_tex.size() && m_tex[m_at] == '^';
         for (;;) {
@@ -220,19 +222,14 @@ void Formula::place(const Formula& other, QPointF at)
     descent = std::max(descent, other.descent + at.y());
 }
 
-std::shared_ptr<const Formula> typeset(const QString& tex, int pixels)
+std::shared_ptr<const Formula> DrawingStyle::typeset(const QString& tex, int pixels) const
 {
-    static QHash<std::pair<QString, int>, std::shared_ptr<const Formula>> cache;
-    if (cache.size() > 2000)
-        cache.clear();
-    std::shared_ptr<const Formula>& formula =
-        cache[{tex, pixels * sizeOf(themeNames()) + static_cast<int>(currentTheme())}];
-    if (!formula)
-        formula = std::make_shared<Formula>(FormulaParser(tex).sequence({static_cast<double>(pixels)}));
-    return formula;
+    return fonts->formulas.get({tex, pixels}, [&] {
+        return std::make_shared<const Formula>(FormulaParser(tex).sequence({*this, static_cast<double>(pixels)}));
+    });
 }
 
-double formulaEms(const std::string& tex)
+double DrawingStyle::formulaEms(const std::string& tex) const
 {
     return typeset(QString::fromStdString(tex), 100)->width / 100;
 }

@@ -28,9 +28,9 @@ double extentOf(const Plane& plane)
 
 class GeometryDrawing {
 public:
-    GeometryDrawing(const Moment& moment, const QSizeF& size)
-        : m_moment(moment), m_sheet(moment.sheet), m_plane(planeOf(moment.sheet, moment.panel())), m_size(size),
-          m_em(std::max(legible(13), std::min(size.width() / 25, size.height() / 18)))
+    GeometryDrawing(const DrawingStyle& style, const Moment& moment, const QSizeF& size)
+        : m_style(style), m_moment(moment), m_sheet(moment.sheet), m_plane(planeOf(moment.sheet, moment.panel())),
+          m_size(size), m_em(std::max(style.legible(13), std::min(size.width() / 25, size.height() / 18)))
     {
         const QRectF area = QRectF({}, size).adjusted(2.6 * m_em, 1.9 * m_em, -2.6 * m_em, -4.1 * m_em);
         const double side = std::max(10.0, std::min(area.width(), area.height()));
@@ -41,13 +41,13 @@ public:
     Picture draw()
     {
         if (m_plane.dimensions == 0)
-            return {};
+            return {m_style};
         const QRectF frame = m_picture.frame.adjusted(-m_em, -0.4 * m_em, m_em, 0.4 * m_em);
         const QPointF origin = frame.center();
         addHull();
-        m_picture.line("x", {frame.left(), origin.y()}, {frame.right(), origin.y()}, colour::rule, 1);
+        m_picture.line("x", {frame.left(), origin.y()}, {frame.right(), origin.y()}, m_style.rule, 1);
         if (m_plane.dimensions > 1)
-            m_picture.line("y", {origin.x(), frame.top()}, {origin.x(), frame.bottom()}, colour::rule, 1);
+            m_picture.line("y", {origin.x(), frame.top()}, {origin.x(), frame.bottom()}, m_style.rule, 1);
         const std::vector<int> keys = keysByImportance();
         std::for_each(keys.rbegin(), keys.rend(), [this](int key) { addKey(key); });
         if (m_plane.context && knows(m_panel.context))
@@ -58,7 +58,7 @@ public:
             const QString word = displayText(m_panel.keyLabels[key]);
             const bool mark = word.size() == 1 && word[0].isPunct();
             addLabel(fmt::format("key/{}", key), at(m_plane.keys[key]),
-                     mark ? "“" + word + "”" : elided(word, 6 * m_em, qRound(m_em)), {}, Role::Key);
+                     mark ? "“" + word + "”" : m_style.elided(word, 6 * m_em, qRound(m_em)), {}, Role::Key);
         }
         addCaption();
         return std::move(m_picture);
@@ -98,9 +98,9 @@ private:
         QPolygonF hull;
         for (const Point& point : m_plane.hull)
             hull << at(point);
-        const QColor tone = colourOf(Role::Context);
+        const QColor tone = m_style.colourOf(Role::Context);
         if (hull.size() > 1)
-            m_picture.path("hull", hull, mixed(colour::paper, tone, 0.07), mixed(colour::paper, tone, 0.45), 1).dashed =
+            m_picture.path("hull", hull, mixed(m_style.paper, tone, 0.07), mixed(m_style.paper, tone, 0.45), 1).dashed =
                 true;
     }
 
@@ -113,12 +113,11 @@ private:
     {
         const std::string key = fmt::format("{}/{}", id, row);
         if (involved(id, row))
-            m_picture.line(key + "/lit", at({}), at(point), mixed(colour::paper, colour::highlighter, 0.7),
+            m_picture.line(key + "/lit", at({}), at(point), mixed(m_style.paper, m_style.highlighter, 0.7),
                            pen + 0.4 * m_em);
         m_picture.arrow(key, at({}), at(point), tone, pen);
         const bool handle = draggable(id) && !m_moment.view.exported;
-        addDot(key + "/tip", at(point), 0.5 * m_em, colour::none,
-               handle ? mixed(colour::paper, tone, 0.4) : colour::none)
+        addDot(key + "/tip", at(point), 0.5 * m_em, noColour, handle ? mixed(m_style.paper, tone, 0.4) : noColour)
             .target = {Target::Kind::Tip, {id, row}};
     }
 
@@ -127,12 +126,12 @@ private:
         const Block& weights = m_sheet.block(m_panel.weights);
         const bool blocked = m_sheet.block(m_panel.scores).maskedAt(m_moment.stage(), key, 0);
         const double weight = knows(m_panel.weights) ? weights.numbers(key, 0) : 0.15;
-        addVector(m_panel.keys, key, m_plane.keys[key], blocked ? colour::ghost : colourOf(Role::Key),
+        addVector(m_panel.keys, key, m_plane.keys[key], blocked ? m_style.ghost : m_style.colourOf(Role::Key),
                   m_em * (0.07 + 0.16 * weight));
         if (m_sheet.find(m_panel.values) == nullptr || m_plane.values.empty())
             return;
         Mark& value = addDot(fmt::format("value/{}", key), at(m_plane.values[key]), 0.3 * m_em,
-                             blocked ? colour::ghost : colourOf(Role::Value), colour::none);
+                             blocked ? m_style.ghost : m_style.colourOf(Role::Value), noColour);
         value.radius = 0;
         value.target = {Target::Kind::Tip, {m_panel.values, key}};
         if (sizeOf(m_plane.values) <= 8 && m_plane.dimensions <= 2)
@@ -144,7 +143,7 @@ private:
     {
         if (!m_plane.query)
             return;
-        addVector(m_panel.query, 0, *m_plane.query, colourOf(Role::Query), 0.19 * m_em);
+        addVector(m_panel.query, 0, *m_plane.query, m_style.colourOf(Role::Query), 0.19 * m_em);
         addLabel("query", at(*m_plane.query), {}, m_sheet.block(m_panel.query).tex(), Role::Query);
         if (!m_plane.cosine || m_plane.dimensions != 2)
             return;
@@ -155,7 +154,7 @@ private:
         QPolygonF arc;
         for (int i = 0; i <= 24; ++i)
             arc << at({}) + QLineF::fromPolar(radius, toQuery.angle() + sweep * i / 24).p2();
-        m_picture.path("angle", arc, colour::none, colour::ink, 1.3);
+        m_picture.path("angle", arc, noColour, m_style.ink, 1.3);
         const QPointF middle = at({}) + QLineF::fromPolar(radius + 0.6 * m_em, toQuery.angle() + sweep / 2).p2();
         if (std::abs(sweep) > 14)
             m_taken.push_back(
@@ -167,8 +166,8 @@ private:
         if (!m_plane.context || !knows(m_panel.context))
             return;
         const QPointF centre = at(*m_plane.context);
-        Mark& dot = addDot("context", centre, 0.36 * m_em, colourOf(Role::Context),
-                           involved(m_panel.context, 0) ? colour::highlighter : colour::paper);
+        Mark& dot = addDot("context", centre, 0.36 * m_em, m_style.colourOf(Role::Context),
+                           involved(m_panel.context, 0) ? m_style.highlighter : m_style.paper);
         dot.pen = 2;
         dot.entry = dot.rect.translated(at({}) - centre);
         addLabel("context", centre, {}, m_sheet.block(m_panel.context).tex(), Role::Context);
@@ -177,7 +176,8 @@ private:
     /// Beyond the point if there is room, else beside it, else not at all.
     void addLabel(const std::string& key, QPointF point, const QString& text, const std::string& tex, Role role)
     {
-        const QSizeF size((tex.empty() ? textWidth(text, m_em) : formulaEms(tex) * 1.1 * m_em) + 2, 1.15 * m_em);
+        const QSizeF size((tex.empty() ? m_style.textWidth(text, m_em) : m_style.formulaEms(tex) * 1.1 * m_em) + 2,
+                          1.15 * m_em);
         const double outward = QLineF(at({}), point).angle();
         const auto coversTip = [&](const QRectF& rect) {
             return std::any_of(m_plane.keys.begin(), m_plane.keys.begin() + std::min(sizeOf(m_plane.keys), 12),
@@ -194,7 +194,7 @@ private:
                 continue;
             m_taken.push_back(rect);
             if (tex.empty())
-                m_picture.text("label/" + key, rect, text, m_em, colourOf(role));
+                m_picture.text("label/" + key, rect, text, m_em, m_style.colourOf(role));
             else
                 m_picture.math("label/" + key, rect, tex, 1.1 * m_em);
             return;
@@ -210,7 +210,7 @@ private:
                                                                             : QString();
         if (!m_plane.query)
             note = QStringLiteral("the query has another width, so it is not drawn");
-        m_picture.text("hint", hint, note, std::max(legible(12), 0.72 * m_em), colour::muted, Qt::AlignRight);
+        m_picture.text("hint", hint, note, std::max(m_style.legible(12), 0.72 * m_em), m_style.muted, Qt::AlignRight);
         if (!m_plane.cosine || !knows(m_panel.scores))
             return;
         const auto number = [&](double value) { return numberTex(numberText(value, m_sheet.decimals)); };
@@ -229,21 +229,22 @@ private:
         m_picture.math("identity", hint.translated(0, -1.3 * m_em), tex, std::max(16.0, m_em));
     }
 
+    const DrawingStyle& m_style;
     const Moment& m_moment;
     const Sheet& m_sheet;
     const Panel& m_panel = m_moment.panel();
     Plane m_plane;
     QSizeF m_size;
     double m_em;
-    Picture m_picture;
+    Picture m_picture{m_style};
     std::vector<QRectF> m_taken;
 };
 
 } // namespace
 
-Picture geometryFigure(const Moment& moment, const QSizeF& size)
+Picture geometryFigure(const DrawingStyle& style, const Moment& moment, const QSizeF& size)
 {
-    return moment.hasSteps() ? GeometryDrawing(moment, size).draw() : Picture();
+    return moment.hasSteps() ? GeometryDrawing(style, moment, size).draw() : Picture{style};
 }
 
 } // namespace attnlab

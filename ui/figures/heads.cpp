@@ -1,5 +1,6 @@
 #include "core/base/number_text.h"
 #include "ui/figures/figures.h"
+#include "ui/figures/heatmap.h"
 
 namespace attnlab {
 namespace {
@@ -16,23 +17,20 @@ void addSmallHeatmap(Picture& picture, const Moment& moment, int site, const QRe
     for (int y = 0; y < down && across > 0; ++y) {
         Mark& strip = picture.box(
             fmt::format("{}/{}", site, y),
-            {rect.left(), rect.top() + rect.height() * y / down, rect.width(), rect.height() / down}, colour::none);
+            {rect.left(), rect.top() + rect.height() * y / down, rect.width(), rect.height() / down}, noColour);
         strip.shape = Mark::Shape::Strip;
-        const int row = y * rows / down;
         for (int x = 0; x < across; ++x) {
-            const int col = x * cols / across;
-            double most = 0;
-            for (int r = row; r < (y + 1) * rows / down; ++r)
-                for (int c = col; c < (x + 1) * cols / across; ++c)
-                    most = std::max(most, numbers.weight(r, c));
-            const bool blocked = progress[row].masked && most == 0 && numbers.blocked(row, col);
-            strip.colours.push_back(blocked                  ? colour::paper
-                                    : progress[row].weighted ? weightColour(moment.view.colours, most)
-                                                             : colour::panel);
+            const QRect cells = cellsOfPixel({x, y}, {across, down}, {cols, rows});
+            const int row = cells.top();
+            const double most = std::max(0.0, strongestWeight(numbers, cells).value_or(0));
+            const bool blocked = progress[row].masked && most == 0 && numbers.blocked(row, cells.left());
+            strip.colours.push_back(blocked                  ? picture.style.paper
+                                    : progress[row].weighted ? picture.style.weightColour(moment.view.colours, most)
+                                                             : picture.style.panel);
             if (const QSizeF cell(rect.width() / across, rect.height() / down); blocked && cell.width() >= 8)
                 picture
                     .box(fmt::format("{}/{}/{}", site, y, x),
-                         {strip.rect.topLeft() + QPointF(x * cell.width(), 0), cell}, colour::none)
+                         {strip.rect.topLeft() + QPointF(x * cell.width(), 0), cell}, noColour)
                     .hatched = true;
         }
     }
@@ -44,55 +42,53 @@ void addTileNumbers(Picture& picture, const Moment& moment, int site, const QRec
     const std::vector<RowProgress> progress = moment.progress(site);
     const QSizeF cell(rect.width() / numbers.cols(), rect.height() / numbers.rows());
     const double pixels = std::min({0.8 * em, 0.8 * cell.height(), cell.width() / (0.6 * moment.view.decimals + 1.3)});
-    for (int row = 0; row < numbers.rows() && pixels >= legible(12); ++row)
+    for (int row = 0; row < numbers.rows() && pixels >= picture.style.legible(12); ++row)
         for (int col = 0; col < numbers.cols() && progress[row].weighted; ++col)
             if (const double weight = numbers.weight(row, col); !numbers.blocked(row, col))
                 picture.text(fmt::format("{}/number/{}/{}", site, row, col),
                              {rect.topLeft() + QPointF(col * cell.width(), row * cell.height()), cell},
                              displayText(numberText(weight, moment.view.decimals)), pixels,
-                             inkOn(weightColour(moment.view.colours, weight)));
+                             inkOn(picture.style.weightColour(moment.view.colours, weight)));
 }
 
 void addTileWords(Picture& picture, const Site& site, const QRectF& rect, bool withQueries, double em)
 {
-    const double pixels = std::max(legible(12), 0.65 * em);
+    const double pixels = std::max(picture.style.legible(12), 0.65 * em);
     const QSizeF cell(rect.width() / sizeOf(site.keys.labels), rect.height() / sizeOf(site.queries.labels));
     for (int i = 0; const std::string& word : site.keys.shown()) {
         picture.text(fmt::format("{}/key/{}", site.name, i),
                      {rect.left() + i * cell.width(), rect.bottom() + 3, cell.width(), em}, displayText(word), pixels,
-                     colour::ink);
+                     picture.style.ink);
         ++i;
     }
     for (int i = 0; withQueries && i < sizeOf(site.queries.labels); ++i)
         picture.text(fmt::format("{}/query/{}", site.name, i),
                      {rect.left() - 3.4 * em, rect.top() + i * cell.height(), 3.1 * em, cell.height()},
-                     displayText(site.queries.shown()[i]), pixels, colour::ink, Qt::AlignRight);
+                     displayText(site.queries.shown()[i]), pixels, picture.style.ink, Qt::AlignRight);
 }
 
 } // namespace
 
 void addWeightScale(Picture& picture, const Moment& moment, const QRectF& line, double em)
 {
+    const DrawingStyle& style = picture.style;
     const QRectF bar(line.center().x() - 3 * em, line.center().y() - 0.3 * em, 8 * em, 0.6 * em);
-    Mark& strip = picture.box("scale", bar, colour::none);
-    strip.shape = Mark::Shape::Strip;
-    for (int i = 0; i < 64; ++i)
-        strip.colours.push_back(weightColour(moment.view.colours, i / 63.0));
-    const double pixels = std::max(legible(12), 0.8 * em);
+    picture.colourBar("scale", bar, 64, [&](double share) { return style.weightColour(moment.view.colours, share); });
+    const double pixels = std::max(style.legible(12), 0.8 * em);
     const auto end = [](double value) { return displayText(numberText(value, shownExactly(value, 0) ? 0 : 2)); };
     picture.text("scale/0", {line.topLeft(), QPointF(bar.left() - 0.3 * em, line.bottom())},
-                 "weight  " + end(moment.trace->weightScale.low), pixels, colour::muted, Qt::AlignRight);
+                 "weight  " + end(moment.trace->weightScale.low), pixels, style.muted, Qt::AlignRight);
     picture.text("scale/1", {QPointF(bar.right() + 0.3 * em, line.top()), line.bottomRight()},
-                 end(moment.trace->weightScale.high), pixels, colour::muted, Qt::AlignLeft);
+                 end(moment.trace->weightScale.high), pixels, style.muted, Qt::AlignLeft);
 }
 
-Picture headsFigure(const Moment& moment, const QSizeF& size)
+Picture headsFigure(const DrawingStyle& style, const Moment& moment, const QSizeF& size)
 {
-    Picture picture;
+    Picture picture{style};
     if (!moment.hasSite())
         return picture;
     const Step& step = moment.step();
-    const double em = std::max(legible(13), std::min(size.width() / 26, size.height() / 18));
+    const double em = std::max(style.legible(13), std::min(size.width() / 26, size.height() / 18));
     // A few heads of a short sentence have room for the words.
     const Site& shownSite = moment.site();
     const bool worded =
@@ -121,16 +117,16 @@ Picture headsFigure(const Moment& moment, const QSizeF& size)
         const QString title = displayText(moment.trace->sites[site].title);
         picture.text(fmt::format("title/{}", site),
                      {rect.left() - 0.4 * em, rect.top() - 1.45 * em, pitch.width(), 1.3 * em},
-                     textWidth(title, 0.9 * em, Face::Bold) < pitch.width() ? title : QString::number(i + 1), 0.9 * em,
-                     shown ? colour::ink : colour::muted, Qt::AlignHCenter, shown ? Face::Bold : Face::Sans);
+                     style.textWidth(title, 0.9 * em, Face::Bold) < pitch.width() ? title : QString::number(i + 1),
+                     0.9 * em, shown ? style.ink : style.muted, Qt::AlignHCenter, shown ? Face::Bold : Face::Sans);
         addSmallHeatmap(picture, moment, site, rect);
         if (worded) {
             addTileNumbers(picture, moment, site, rect, em);
             addTileWords(picture, moment.trace->sites[site], rect, i % across == 0, em);
         }
         const double pen = shown ? std::round(em / 6) : 1;
-        Mark& frame = picture.box(fmt::format("frame/{}", site), rect.adjusted(-pen, -pen, pen, pen), colour::none,
-                                  shown ? colourOf(Role::Weight) : colour::rule);
+        Mark& frame = picture.box(fmt::format("frame/{}", site), rect.adjusted(-pen, -pen, pen, pen), noColour,
+                                  shown ? style.colourOf(Role::Weight) : style.rule);
         frame.pen = pen;
         frame.target = {Target::Kind::Site, {{}, site}};
     }

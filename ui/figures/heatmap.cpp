@@ -1,8 +1,6 @@
 #include "ui/figures/heatmap.h"
 
 #include "core/base/number_text.h"
-#include "ui/figures/style.h"
-#include "ui/figures/weight_colour.h"
 
 #include <numeric>
 
@@ -10,67 +8,51 @@ namespace attnlab {
 namespace {
 
 /// The largest visible score, rounded up to two digits.
-double scoreRange(const SiteNumbers& numbers, const Matrix& scores)
+double scoreRange(const Matrix& scores, const SiteNumbers& numbers)
 {
     double largest = 0;
     for (int row = 0; row < scores.rows(); ++row)
         for (int col = 0; col < scores.cols(); ++col)
-            if (!numbers.blocked(row, col))
-                largest = std::max(largest, std::abs(scores(row, col)));
+            largest = std::max(largest, numbers.blocked(row, col) ? 0 : std::abs(scores(row, col)));
     if (largest < 0.01 || largest > 1e300)
         return largest == 0 ? 1 : std::max(largest, 0.01);
     const double unit = std::max(0.01, std::pow(10, std::floor(std::log10(largest)) - 1));
     return std::ceil(largest / unit - 1e-9) * unit;
 }
 
-double widestEms(const QStringList& texts)
+SiteSurvey surveyOf(const Site& site, const WeightScale& scale, bool scores)
 {
-    double ems = 0;
-    for (const QString& text : texts)
-        ems = std::max(ems, textWidth(text, 1));
-    return ems;
+    SiteSurvey survey{site.numbers.rows(), site.numbers.cols(), scale};
+    survey.anyBlocked = site.numbers.flags != nullptr;
+    if (scores) {
+        survey.derived = site.numbers.derived();
+        const double range = scoreRange(survey.derived->scores, site.numbers);
+        survey.scale = {-range, range};
+    }
+    for (const std::string& label : site.keys.shown())
+        survey.keys << displayText(label);
+    for (int row = 0; row < survey.rows; ++row) {
+        const std::vector<double> weights = site.numbers.weightsOf(row);
+        const double sum = std::reduce(weights.begin(), weights.end());
+        survey.queries << displayText(site.queries.shown()[row]);
+        survey.sums << sum;
+        survey.anyPartial = survey.anyPartial || std::abs(sum - 1) > (site.numbers.hasScores() ? 1e-4 : 5e-3);
+        survey.anyNotFinite = survey.anyNotFinite || !std::isfinite(sum);
+    }
+    return survey;
 }
 
 } // namespace
 
-Heatmap::Heatmap(MomentPtr shown, HeatmapOptions chosen) : moment(std::move(shown)), options(std::move(chosen))
+Heatmap::Heatmap(const Moment& shown) : moment(&shown)
 {
-    if (!moment->hasSite() || moment->site().numbers.empty())
+    if (!shown.hasSite() || shown.site().numbers.empty())
         return;
-    const Site& site = moment->site();
-    rows = site.numbers.rows();
-    cols = site.numbers.cols();
-    progress = moment->progress();
-    low = moment->trace->weightScale.low;
-    high = moment->trace->weightScale.high;
-    if (moment->view.scores) {
-        derived = site.numbers.derived();
-        high = scoreRange(site.numbers, derived->scores);
-        low = -high;
-    }
-    for (const std::string& label : site.keys.shown())
-        colLabels << displayText(label);
-    anyBlocked = site.numbers.flags != nullptr;
-    bool anyPartial = false;
-    std::vector<double> sums(rows);
-    for (int row = 0; row < rows; ++row) {
-        const QString label = displayText(site.queries.shown()[row]) + (site.forcedRows.contains(row) ? "*" : "");
-        rowLabels << (progress[row].labelled ? label : row == moment->step().row ? "?" : "");
-        const std::vector<double> weights = site.numbers.weightsOf(row);
-        const double sum = sums[row] = std::reduce(weights.begin(), weights.end());
-        anyPartial = anyPartial || std::abs(sum - 1) > (site.numbers.hasScores() ? 1e-4 : 5e-3);
-        anyNotFinite = anyNotFinite || !std::isfinite(sum);
-    }
-    if (moment->view.scores || !options.numbers || !(anyBlocked || anyPartial) ||
-        (options.floor > 0 && !options.legend))
-        return;
-    for (int row = 0; row < rows; ++row)
-        rowSums << (progress[row].weighted ? "Σ " + QString::fromStdString(numberText(sums[row], 2)) : "");
-}
-
-bool Heatmap::noVisibleKey(int row) const
-{
-    return progress[row].masked && moment->site().numbers.visibleKeys(row) == 0;
+    static const Memo<DerivedKey, SiteSurvey> surveys(8);
+    SiteSurvey::operator=(surveys.get({shown.trace, {shown.view.site, shown.view.scores}}, [&] {
+        return surveyOf(shown.site(), shown.trace->weightScale, shown.view.scores);
+    }));
+    progress = shown.progress();
 }
 
 double Heatmap::value(int row, int col) const
@@ -81,95 +63,45 @@ double Heatmap::value(int row, int col) const
 QString Heatmap::text(int row, int col) const
 {
     const double number = value(row, col);
-    return number == 0 && moment->site().numbers.sparse && !moment->view.scores
+    return number == 0 && moment->site().numbers.sparse && !derived
                ? "0"
                : QString::fromStdString(numberText(number, moment->view.decimals));
 }
 
-QColor Heatmap::colourAt(double value) const
+QString Heatmap::rowLabel(int row) const
 {
-    return moment->view.scores ? scoreColour(value / high) : weightColour(moment->view.colours, {low, high}, value);
+    if (!progress[row].labelled)
+        return row == moment->step().row ? "?" : "";
+    return moment->site().forcedRows.contains(row) ? queries[row] + "*" : queries[row];
 }
 
-QColor Heatmap::cellColour(int row, int col) const
+QColor Heatmap::colourAt(const DrawingStyle& style, double value) const
 {
-    return blocked(row, col) ? colour::paper : known(row) ? colourAt(value(row, col)) : colour::panel;
+    return derived ? style.scoreColour(value / scale.high) : style.weightColour(moment->view.colours, scale, value);
 }
 
-HeatmapLayout::HeatmapLayout(const Heatmap& heatmap, const QSizeF& size)
-    : rows(heatmap.rows), cols(heatmap.cols),
-      em(heatmap.options.em > 0 ? legible(heatmap.options.em)
-                                : std::max(legible(13), std::min(size.width() / 26, size.height() / 17)))
+double weightSalience(double weight)
 {
-    if (rows == 0)
-        return;
-    // Room is kept for every word, so that nothing moves when one is revealed.
-    QStringList words;
-    for (const std::string& label : heatmap.moment->site().queries.shown())
-        words << displayText(label) + "*";
-    constexpr double longestLabel = 7;
-    const double rowEms = std::min(widestEms(words), longestLabel);
-    const double colEms = std::min(widestEms(heatmap.colLabels), longestLabel);
-    const QStringList ends{displayText(numberText(heatmap.low, 2)), displayText(numberText(heatmap.high, 2))};
-    const double legendWidth =
-        heatmap.options.legend ? (1.9 + std::max(0.8, legible() / em) *
-                                            std::max(1.6, heatmap.high != 1 || heatmap.low < 0 ? widestEms(ends) : 0)) *
-                                     em
-                               : 0;
-    const double titleHeight = heatmap.options.title.isEmpty() ? 0 : 2 * em;
-    const double below =
-        (((heatmap.anyBlocked || heatmap.anyNotFinite) && heatmap.options.legend) || rows == 1 ? 1.9 : 0.6) * em;
-
-    QMarginsF margins;
-    QSizeF cell;
-    labelPixels = em;
-    for (int round = 0; round < 3; ++round) {
-        const double sums = heatmap.rowSums.isEmpty() ? 0 : std::max(2.9 * labelPixels, 3.5 * legible());
-        const double left = 2.1 * em + rowEms * labelPixels;
-        const double right = 0.4 * em + sums + legendWidth;
-        const double width = std::max(size.width() - left - right, 10.0) / cols;
-        slanted = colEms * labelPixels * 0.85 + 4 > std::min(width, 5.5 * em);
-        margins = {left, titleHeight + 1.8 * em + (slanted ? colEms + 0.3 : 1.3) * labelPixels, right, below};
-        const double height = std::max(size.height() - margins.top() - margins.bottom(), 10.0) / rows;
-        cell = {std::min({width, std::max(1.6 * height, slanted ? 0 : colEms * labelPixels + 6), 5.5 * em}),
-                std::min({height, std::max(width, 1.7 * em), 4 * em})};
-        if (round < 2)
-            labelPixels = std::clamp(std::min({0.8 * cell.height(), 0.8 * cell.width(),
-                                               slanted ? em : (cell.width() - 5) / std::max(colEms, 0.1)}),
-                                     std::clamp(legible(11), 0.55 * em, em), em);
-    }
-    labelWidth = longestLabel * labelPixels;
-    rowLabelWidth = rowEms * labelPixels;
-    const QSizeF grid(cell.width() * cols, cell.height() * rows);
-    used = QRectF({}, grid.grownBy(margins));
-    used.moveCenter(QRectF({}, size).center());
-    cells = QRectF(used.topLeft() + QPointF(margins.left(), margins.top()), grid).toRect();
-    title = {0.5 * em, used.top(), size.width() - em, titleHeight};
-    const double legendHeight = std::clamp(grid.height(), 3 * em, 16 * em);
-    legend = QRectF(used.right() - legendWidth + 0.3 * em,
-                    std::min(cells.top() * 1.0, cells.bottom() + 1 - legendHeight), 0.7 * em, legendHeight)
-                 .toRect();
-
-    const QString widest = QString::fromStdString(numberText(heatmap.low, heatmap.moment->view.decimals));
-    const double fitted = std::min({1.1 * em, std::max(0.62 * cell.height(), std::min(legible(), 0.9 * cell.height())),
-                                    cell.width() / (textWidth(widest, 1) + 0.3)});
-    numberPixels = heatmap.options.numbers && fitted >= legible(10) ? static_cast<int>(fitted) : 0;
+    return std::isnan(weight) ? HUGE_VAL : weight;
 }
 
-QRectF HeatmapLayout::cellRect(int row, int col) const
+QRect cellsOfPixel(QPoint pixel, const QSize& pixels, const QSize& cells)
 {
-    const double width = 1.0 * cells.width() / cols;
-    const double height = 1.0 * cells.height() / rows;
-    return {cells.left() + col * width, cells.top() + row * height, width, height};
+    const auto firstOf = [&](QPoint at) {
+        return QPoint(at.x() * cells.width() / pixels.width(), at.y() * cells.height() / pixels.height());
+    };
+    return {firstOf(pixel), firstOf(pixel + QPoint(1, 1)) - QPoint(1, 1)};
 }
 
-std::optional<SiteCell> HeatmapLayout::cellAt(QPointF point) const
+std::optional<double> strongestWeight(const SiteNumbers& numbers, const QRect& cells)
 {
-    const double across = (point.x() - cells.left()) / cells.width();
-    const double down = (point.y() - cells.top()) / cells.height();
-    if (rows == 0 || across < 0 || across >= 1 || down < 0 || down >= 1)
-        return std::nullopt;
-    return SiteCell{static_cast<int>(down * rows), static_cast<int>(across * cols)};
+    std::optional<double> most;
+    for (int row = cells.top(); row <= cells.bottom(); ++row)
+        for (int col = cells.left(); col <= cells.right(); ++col)
+            if (const double weight = numbers.weight(row, col);
+                !numbers.blocked(row, col) && (!most || weightSalience(weight) > weightSalience(*most)))
+                most = weight;
+    return most;
 }
 
 } // namespace attnlab

@@ -3,68 +3,48 @@
 #include "ui/figures/moment.h"
 #include "ui/figures/style.h"
 
-#include <QRectF>
-#include <QStringList>
+#include <QImage>
 
 namespace attnlab {
 
-struct HeatmapOptions {
-    QString title;
-
-    bool numbers = true;
-    bool legend = true;
-    double em = 0;            ///< the type size; by default it follows the size of the figure
-    double floor = legible(); ///< kept, because a plot may redraw itself at any time
-};
-
-/// What a heatmap shows at a moment. The cells and the legend take their colours from the same function.
-struct Heatmap {
-    Heatmap() = default;
-    Heatmap(MomentPtr shown, HeatmapOptions chosen);
-
-    MomentPtr moment;
-    HeatmapOptions options;
+/// What holds for a site's weights, or for its scores, wherever the playhead is.
+struct SiteSurvey {
     int rows = 0;
     int cols = 0;
-    std::vector<RowProgress> progress;
-    std::shared_ptr<const DerivedRows> derived; ///< only while it shows scores
-    double low = 0;
-    double high = 1;
-    QStringList rowLabels;
-    QStringList colLabels;
-    QStringList rowSums; ///< only when a row may not sum to 1
+    WeightScale scale;
+    std::shared_ptr<const DerivedRows> derived; ///< only for scores
+    QStringList queries;
+    QStringList keys;
+    QList<double> sums;
     bool anyBlocked = false;
+    bool anyPartial = false; ///< a row's weights do not sum to 1
     bool anyNotFinite = false;
+};
 
-    bool known(int row) const { return moment->view.scores ? progress[row].scored : progress[row].weighted; }
+/// What a heatmap shows at a moment, which must outlive it. Cells and legend take their colours from one function.
+struct Heatmap : SiteSurvey {
+    Heatmap() = default;
+    explicit Heatmap(const Moment& shown);
+
+    const Moment* moment = nullptr;
+    std::vector<RowProgress> progress;
+
+    bool known(int row) const { return derived ? progress[row].scored : progress[row].weighted; }
     bool blocked(int row, int col) const { return progress[row].masked && moment->site().numbers.blocked(row, col); }
-    bool noVisibleKey(int row) const;
     double value(int row, int col) const;
     QString text(int row, int col) const;
-    QColor colourAt(double value) const;
-    QColor cellColour(int row, int col) const;
+    QString rowLabel(int row) const;
+    QColor colourAt(const DrawingStyle& style, double value) const;
+
+    /// The columns and rows in `part`, in an image of at most `pixels`. A pixel shows the strongest of its cells.
+    QImage pooled(const DrawingStyle& style, const QRect& part, const QSize& pixels) const;
 };
 
-/// Where a heatmap's parts go in a given size.
-struct HeatmapLayout {
-    HeatmapLayout() = default;
-    HeatmapLayout(const Heatmap& heatmap, const QSizeF& size);
-
-    int rows = 0;
-    int cols = 0;
-    double em = 12;
-    QRect cells;
-    QRect legend;
-    QRectF title;
-    QRectF used; ///< everything, with its margins
-    double labelPixels = 0;
-    double labelWidth = 0; ///< the most that a word may take
-    double rowLabelWidth = 0;
-    bool slanted = false; ///< the column labels
-    int numberPixels = 0; ///< 0 if the numbers do not fit
-
-    QRectF cellRect(int row, int col) const;
-    std::optional<SiteCell> cellAt(QPointF point) const;
-};
+/// The columns and rows of `cells` that one pixel stands for, in an image of `pixels`.
+QRect cellsOfPixel(QPoint pixel, const QSize& pixels, const QSize& cells);
+/// Which of several weights a pixel shows when it stands for them all: the one with the largest salience.
+double weightSalience(double weight);
+/// That weight among some cells, or nothing if all are blocked.
+std::optional<double> strongestWeight(const SiteNumbers& numbers, const QRect& cells);
 
 } // namespace attnlab

@@ -1,54 +1,50 @@
 #pragma once
 
-#include "ui/figures/heatmap.h"
+#include "ui/figures/heatmap_layout.h"
 
-class QCPPainter;
+#include <QWidget>
+
 class QCustomPlot;
-class QPainter;
-class QPaintDevice;
-class QWidget;
 
 namespace attnlab {
 
-/// One painter, as pictures and as plots take it, so that they can share a page.
-struct Canvas {
-    QPainter& painter;
-    QCPPainter& forPlots;
-};
-void paintOn(QPaintDevice& device, const std::function<void(const Canvas&)>& work);
-
-/// Draws a heatmap with QCustomPlot, in a widget or into a file. Its cells are real rectangles.
-class HeatmapPlot {
+/// The heatmap figure on screen. QCustomPlot hosts its marks, with the highlight on a buffered layer of its own.
+class HeatmapPlot : public QWidget {
 public:
-    /// With a parent, the plot is a widget of that parent.
     explicit HeatmapPlot(QWidget* parent = nullptr);
-    ~HeatmapPlot();
-    HeatmapPlot(const HeatmapPlot&) = delete;
-    HeatmapPlot& operator=(const HeatmapPlot&) = delete;
 
-    QWidget* widget() const;
-    const HeatmapLayout& layout() const;
-    const Heatmap& heatmap() const;
+    /// Null leaves it blank.
+    void setMoment(const MomentPtr& moment) { setMoments(moment, moment, 1); }
+    /// Shows it a fraction of the way from one moment to another. Only the layers that change are painted again.
+    void setMoments(const MomentPtr& earlier, const MomentPtr& later, double fraction);
+
+    /// Of the later moment.
+    const HeatmapLayout& cells() const { return m_later.layout; }
     std::optional<SiteCell> cellAt(QPointF point) const;
-
     /// The columns and rows in view. A heatmap of the same size keeps them.
-    QRect part() const;
-    /// Shows another part, which is moved to lie within the heatmap.
-    void showPart(QRect part);
+    QRect part() const { return cells().part; }
+    /// The part is moved to lie within the heatmap. An empty one shows everything.
+    void showPart(const QRect& part);
 
-    /// Sets up a change from `earlier` to `later`, which may be the same.
-    void setHeatmaps(Heatmap earlier, Heatmap later, const QSize& size);
-    /// Shows the widget a fraction of the way. Only the highlight is redrawn if the cells stay as they are.
-    void showAt(double fraction);
-    /// Draws the same into a file, with no background.
-    void paint(const Canvas& canvas, double fraction);
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+    void showEvent(QShowEvent* event) override;
 
 private:
-    struct Content;
+    class Layer;
+    struct Drawn : HeatmapPictures {
+        MomentPtr moment;
+    };
 
-    std::unique_ptr<Content> m_content;
-    std::unique_ptr<QCustomPlot> m_plot;
-    bool m_stale = true;
+    Drawn drawn(const MomentPtr& moment, const QRect& part) const;
+    void replot();
+
+    QCustomPlot* m_plot;
+    Layer* m_body;
+    Layer* m_highlight;
+    Drawn m_earlier;
+    Drawn m_later;
+    double m_fraction = 1;
 };
 
 } // namespace attnlab

@@ -23,6 +23,15 @@ enum class HeadOrder { Layer, PreviousWord, FirstToken, Sharpest };
 /// In the order of HeadOrder.
 const std::vector<std::string>& headOrderNames();
 
+struct HeatmapOptions {
+    QString title;
+    bool numbers = true;
+    bool legend = true;
+    double em = 0; ///< the type size; by default it follows the size of the figure
+
+    bool operator==(const HeatmapOptions&) const = default;
+};
+
 /// Where the user is in a trace, and how they look at it.
 struct Viewpoint {
     int walk = 0;
@@ -38,6 +47,7 @@ struct Viewpoint {
     bool exported = false; ///< drawn for a file, so without hints and handles
     bool scores = false;   ///< the heatmap shows scores rather than weights
     ColourMap colours = ColourMap::Cividis;
+    HeatmapOptions heatmap;
 
     bool overview = false; ///< every head of a layered model stands in place of the stage
     HeadOrder headOrder = HeadOrder::Layer;

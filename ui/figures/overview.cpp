@@ -1,8 +1,7 @@
 #include "core/base/number_text.h"
 #include "core/trace/head_measures.h"
 #include "ui/figures/figures.h"
-#include "ui/figures/theme.h"
-#include "ui/figures/weight_colour.h"
+#include "ui/figures/heatmap.h"
 
 #include <numeric>
 
@@ -32,31 +31,23 @@ struct PartTiles {
     int down() const { return (sizeOf(tiles) + across() - 1) / across(); }
 };
 
-/// Pooled by maximum, so that a single bright cell is not lost.
-QImage thumbnailOf(const Matrix& weights, const SiteNumbers& numbers, const Moment& moment)
+QImage thumbnailOf(const DrawingStyle& style, const SiteNumbers& numbers, const Moment& moment)
 {
-    const int rows = weights.rows();
-    const int cols = weights.cols();
-    QImage image(std::min(cols, thumbnailSide), std::min(rows, thumbnailSide), QImage::Format_RGB32);
+    const QSize cells(numbers.cols(), numbers.rows());
+    QImage image(cells.boundedTo({thumbnailSide, thumbnailSide}), QImage::Format_RGB32);
     for (int y = 0; y < image.height(); ++y)
         for (int x = 0; x < image.width(); ++x) {
-            const double* most = nullptr;
-            for (int r = y * rows / image.height(); r < (y + 1) * rows / image.height(); ++r)
-                for (int c = x * cols / image.width(); c < (x + 1) * cols / image.width(); ++c)
-                    if (!numbers.blocked(r, c) &&
-                        (most == nullptr || weightSalience(weights(r, c)) > weightSalience(*most)))
-                        most = &weights(r, c);
-            image.setPixelColor(x, y,
-                                most == nullptr ? colour::panel
-                                                : weightColour(moment.view.colours, moment.trace->weightScale, *most));
+            const std::optional<double> most = strongestWeight(numbers, cellsOfPixel({x, y}, image.size(), cells));
+            image.setPixelColor(
+                x, y, most ? style.weightColour(moment.view.colours, moment.trace->weightScale, *most) : style.panel);
         }
     return image;
 }
 
-std::vector<PartTiles> makeTiles(const Moment& moment)
+QList<PartTiles> makeTiles(const DrawingStyle& style, const Moment& moment)
 {
     const Trace& trace = *moment.trace;
-    std::vector<PartTiles> parts;
+    QList<PartTiles> parts;
     for (int index = 0; index < sizeOf(trace.sites); ++index) {
         const Site& site = trace.sites[index];
         if (parts.empty() || parts.back().name != site.part)
@@ -64,27 +55,22 @@ std::vector<PartTiles> makeTiles(const Moment& moment)
         PartTiles& part = parts.back();
         part.layers = site.layer + 1;
         part.heads = site.head + 1;
-        part.tiles.push_back({index, thumbnailOf(site.numbers.weights(), site.numbers, moment), headMeasures(site)});
-        if (part.heads > 1 && (index + 1 == sizeOf(trace.sites) || trace.sites[index + 1].head == 0))
-            part.tiles.push_back({-1, thumbnailOf(meanOverHeads(trace, site.part, site.layer), site.numbers, moment)});
+        part.tiles.push_back({index, thumbnailOf(style, site.numbers, moment), headMeasures(site)});
+        if (part.heads > 1 && (index + 1 == sizeOf(trace.sites) || trace.sites[index + 1].head == 0)) {
+            SiteNumbers mean(std::make_shared<const Matrix>(meanOverHeads(trace, site.part, site.layer)));
+            mean.flags = site.numbers.flags;
+            part.tiles.push_back({-1, thumbnailOf(style, mean, moment)});
+        }
     }
     return parts;
 }
 
 /// Made once for a trace: a large model has tens of millions of weights.
-const std::vector<PartTiles>& tilesOf(const Moment& moment)
+QList<PartTiles> tilesOf(const DrawingStyle& style, const Moment& moment)
 {
-    static std::weak_ptr<const Trace> trace;
-    static ColourMap colours{};
-    static Theme theme{};
-    static std::vector<PartTiles> parts;
-    if (trace.lock() != moment.trace || colours != moment.view.colours || theme != currentTheme()) {
-        theme = currentTheme();
-        trace = moment.trace;
-        colours = moment.view.colours;
-        parts = makeTiles(moment);
-    }
-    return parts;
+    static const Memo<DerivedKey, QList<PartTiles>> memo(2);
+    return memo.get({moment.trace, {static_cast<int>(style.theme), static_cast<int>(moment.view.colours)}},
+                    [&] { return makeTiles(style, moment); });
 }
 
 double measureOf(const HeadTile& tile, HeadOrder order)
@@ -100,9 +86,10 @@ struct OverviewPen {
     double em;
     bool numbered = true; ///< the layers and heads have their numbers in the margins
     double pitch = 0;
+    const DrawingStyle& style = picture.style;
 
     bool sorted() const { return moment.view.headOrder != HeadOrder::Layer; }
-    double small() const { return std::max(legible(11), 0.7 * em); }
+    double small() const { return std::max(style.legible(11), 0.7 * em); }
     QSizeF margins() const
     {
         return numbered ? QSizeF(2.2 * small(), 1.3 * em + 1.3 * small()) : QSizeF(0.6 * em, 1.4 * em);
@@ -113,28 +100,28 @@ struct OverviewPen {
         const bool captioned = (sorted() || wrapped) && pitch >= 50;
         const double side = std::floor(pitch - (captioned ? 1.25 * small() : std::max(1.0, pitch / 12)));
         const QRectF rect(std::round(cell.center().x() - side / 2), std::round(cell.top()), side, side);
-        Mark& mark = picture.box(key, rect, colour::none);
+        Mark& mark = picture.box(key, rect, noColour);
         mark.shape = Mark::Shape::Grid;
         mark.image = head.image;
         const QRectF caption(cell.left(), rect.bottom(), pitch, 1.15 * small());
         if (captioned && !sorted())
             picture.text(key + "/name", caption,
                          head.site < 0 ? "mean" : QString::number(moment.trace->sites[head.site].head + 1), small(),
-                         colour::muted);
+                         style.muted);
         if (head.site < 0)
             return;
         const Site& site = moment.trace->sites[head.site];
         mark.target = {Target::Kind::Site, {{}, head.site}};
         mark.opacity = site.switchedOff ? 0.3 : 1;
         if (site.switchedOff)
-            picture.line(key + "/off", rect.bottomLeft(), rect.topRight(), colour::warning, 2);
+            picture.line(key + "/off", rect.bottomLeft(), rect.topRight(), style.warning, 2);
         if (!captioned || !sorted())
             return;
         const std::string measure = numberText(measureOf(head, moment.view.headOrder), 2);
         picture.text(key + "/name", caption,
                      displayText(fmt::format("{}·{} {}", site.layer + 1, site.head + 1,
                                              measure.substr(measure.starts_with("0.") ? 1 : 0))),
-                     std::min(small(), pitch / 4.6), colour::muted);
+                     std::min(small(), pitch / 4.6), style.muted);
     }
 
     void part(const PartTiles& tiles, QPointF corner) const
@@ -149,9 +136,9 @@ struct OverviewPen {
         }
         const int across = tiles.across();
         picture.text(tiles.name, {grid.x(), corner.y(), across * pitch, 1.3 * em}, displayText(tiles.name),
-                     std::clamp(across * pitch / textWidth(displayText(tiles.name), 1, Face::Bold),
+                     std::clamp(across * pitch / style.textWidth(displayText(tiles.name), 1, Face::Bold),
                                 std::min(11.0, 0.9 * em), 0.9 * em),
-                     colour::ink, Qt::AlignLeft, Face::Bold);
+                     style.ink, Qt::AlignLeft, Face::Bold);
         for (int i = 0; numbered && !tiles.wraps() && i < across; ++i)
             if (const bool mean = i == tiles.heads; mean || pitch > 1.3 * small() || i % 2 == 0)
                 picture.text(fmt::format("{}/head/{}", tiles.name, i),
@@ -159,11 +146,11 @@ struct OverviewPen {
                              !mean                   ? QString::number(i + 1)
                              : pitch > 2.2 * small() ? "mean"
                                                      : "m",
-                             small(), colour::muted);
+                             small(), style.muted);
         for (int layer = 0; numbered && layer < tiles.layers; layer += pitch < small() ? 2 : 1)
             picture.text(fmt::format("{}/layer/{}", tiles.name, layer),
                          {corner.x(), grid.y() + layer * pitch, margins().width() - 4, pitch},
-                         QString::number(layer + 1), small(), colour::muted, Qt::AlignRight);
+                         QString::number(layer + 1), small(), style.muted, Qt::AlignRight);
         for (int i = 0; i < sizeOf(shown); ++i) {
             const int line = i / across;
             tile(shown[i], {grid + QPointF(i % across, line) * pitch, QSizeF(pitch, pitch)},
@@ -173,10 +160,14 @@ struct OverviewPen {
     }
 };
 
-/// The parts stand in the number of columns that gives the largest tiles.
-void addParts(Picture& picture, const Moment& moment, const std::vector<const PartTiles*>& parts, const QRectF& area,
-              double em)
+/// All parts, or those that the step involves, stand in the number of columns that gives the largest tiles.
+void addParts(Picture& picture, const Moment& moment, bool all, const QRectF& area, double em)
 {
+    const QList<PartTiles> every = tilesOf(picture.style, moment);
+    std::vector<const PartTiles*> parts;
+    for (const PartTiles& part : every)
+        if (all || moment.step().involves(part.tiles.front().site))
+            parts.push_back(&part);
     OverviewPen pen{picture, moment, em};
     QSize tiles;
     for (const PartTiles* part : parts)
@@ -204,18 +195,10 @@ void addParts(Picture& picture, const Moment& moment, const std::vector<const Pa
     if (const Mark* open = picture.find(Target::Kind::Site, {{}, moment.view.site});
         open != nullptr && !moment.view.exported) {
         const double width = std::clamp(std::round(pen.pitch / 12), 2.0, 4.0);
-        picture.box("open", open->rect.adjusted(-width, -width, width, width), colour::none, colourOf(Role::Key)).pen =
-            width;
+        picture
+            .box("open", open->rect.adjusted(-width, -width, width, width), noColour, picture.style.colourOf(Role::Key))
+            .pen = width;
     }
-}
-
-std::vector<const PartTiles*> partsWhere(const Moment& moment, const std::function<bool(int site)>& wanted)
-{
-    std::vector<const PartTiles*> parts;
-    for (const PartTiles& part : tilesOf(moment))
-        if (wanted(part.tiles.front().site))
-            parts.push_back(&part);
-    return parts;
 }
 
 } // namespace
@@ -226,12 +209,12 @@ const std::vector<std::string>& headOrderNames()
     return names;
 }
 
-Picture overviewFigure(const Moment& moment, const QSizeF& size)
+Picture overviewFigure(const DrawingStyle& style, const Moment& moment, const QSizeF& size)
 {
-    Picture picture;
-    const double em = std::max(legible(14), std::min(size.width() / 50, size.height() / 33));
+    Picture picture{style};
+    const double em = std::max(style.legible(14), std::min(size.width() / 50, size.height() / 33));
     const QRectF area = QRectF({}, size).adjusted(0.5 * em, 0.2 * em, -0.5 * em, -1.7 * em);
-    addParts(picture, moment, partsWhere(moment, [](int) { return true; }), area, em);
+    addParts(picture, moment, true, area, em);
     const HeadOrder order = moment.view.headOrder;
     const QRectF foot(area.bottomLeft(), QSizeF(area.width(), 1.6 * em));
     const bool layers = moment.trace->sites.back().layer > 0;
@@ -240,18 +223,17 @@ Picture overviewFigure(const Moment& moment, const QSizeF& size)
                      ? QString(layers ? "layers down, heads across; " : "") + "in each, queries down and keys across"
                      : displayText("sorted by " + headOrderNames()[static_cast<int>(order)] +
                                    "; under each: layer·head and its mean weight"),
-                 std::max(legible(12), 0.8 * em), colour::muted, Qt::AlignLeft);
+                 std::max(style.legible(12), 0.8 * em), style.muted, Qt::AlignLeft);
     addWeightScale(picture, moment, foot.adjusted(foot.width() - 15.5 * em, 0, 1.5 * em, 0), em);
     return picture;
 }
 
-Picture layersFigure(const Moment& moment, const QSizeF& size)
+Picture layersFigure(const DrawingStyle& style, const Moment& moment, const QSizeF& size)
 {
-    Picture picture;
+    Picture picture{style};
     if (moment.isLayered())
-        addParts(picture, moment, partsWhere(moment, [&](int site) { return moment.step().involves(site); }),
-                 QRectF({}, size).adjusted(2, 2, -4, -2),
-                 std::max(legible(13), std::min(size.width() / 30, size.height() / 20)));
+        addParts(picture, moment, false, QRectF({}, size).adjusted(2, 2, -4, -2),
+                 std::max(style.legible(13), std::min(size.width() / 30, size.height() / 20)));
     return picture;
 }
 

@@ -13,37 +13,33 @@ namespace attnlab {
 namespace {
 
 /// Shaping costs more than drawing, and an animation draws the same texts on every frame.
-const QList<QGlyphRun>& shapedText(const QString& text, Face face, int pixels)
+QList<QGlyphRun> shapedText(const DrawingStyle& style, const QString& text, Face face, int pixels)
 {
-    static QHash<std::pair<QString, int>, QList<QGlyphRun>> cache;
-    if (cache.size() > 8000)
-        cache.clear();
-    QList<QGlyphRun>& runs = cache[{text, pixels * 3 + static_cast<int>(face)}];
-    if (runs.isEmpty()) {
-        QTextLayout layout(text, fontOf(face, pixels));
+    return style.fonts->shapes.get({text, pixels * 3 + static_cast<int>(face)}, [&] {
+        QTextLayout layout(text, style.font(face, pixels));
         layout.beginLayout();
         QTextLine line = layout.createLine();
         layout.endLayout();
         line.setPosition({0, -line.ascent()});
-        runs = layout.glyphRuns();
-    }
-    return runs;
+        return layout.glyphRuns();
+    });
 }
 
-void paintRun(QPainter& painter, QPointF baseline, const QString& text, Face face, int pixels, const QColor& ink)
+void paintRun(QPainter& painter, const DrawingStyle& style, QPointF baseline, const QString& text, Face face,
+              int pixels, const QColor& ink)
 {
     const QPaintEngine::Type engine = painter.paintEngine()->type();
     painter.setPen(ink);
     if (engine == QPaintEngine::Raster) {
-        for (const QGlyphRun& run : shapedText(text, face, pixels))
+        for (const QGlyphRun& run : shapedText(style, text, face, pixels))
             painter.drawGlyphRun(baseline, run);
     } else if (engine == QPaintEngine::SVG && face == Face::Math) {
         // Few viewers have the maths font, and no other has its metrics.
         QPainterPath outlines;
-        outlines.addText(baseline, fontOf(face, pixels), text);
+        outlines.addText(baseline, style.font(face, pixels), text);
         painter.fillPath(outlines, ink);
     } else {
-        painter.setFont(fontOf(face, pixels));
+        painter.setFont(style.font(face, pixels));
         painter.drawText(baseline, text);
     }
 }
@@ -55,20 +51,43 @@ double alignedLeft(const QRectF& rect, double width, Qt::Alignment align)
                                             : rect.center().x() - width / 2;
 }
 
-void paintFormula(QPainter& painter, const Mark& mark)
+/// Diagonal lines that end at the rectangle's edges, because SVG output ignores clipping.
+void paintHatching(QPainter& painter, const QRectF& rect, const QColor& colour)
 {
-    const auto formula = typeset(mark.text, mark.pixels);
+    const double pitch = std::clamp(std::min(rect.width(), rect.height()) / 3, 4.0, 12.0);
+    QList<QLineF> lines;
+    for (int i = 1; i * pitch < rect.width() + rect.height(); ++i) {
+        const double across = std::min(i * pitch, rect.width());
+        const double down = std::min(i * pitch, rect.height());
+        lines.append(
+            {rect.topLeft() + QPointF(across, i * pitch - across), rect.topLeft() + QPointF(i * pitch - down, down)});
+    }
+    painter.setPen(QPen(colour, 1));
+    painter.drawLines(lines);
+}
+
+void paintText(QPainter& painter, const DrawingStyle& style, const QRectF& rect, const Mark& mark)
+{
+    const double left = alignedLeft(rect, style.textWidth(mark.text, mark.pixels, mark.face), mark.align);
+    const double baseline =
+        mark.align.testFlag(Qt::AlignBaseline) ? rect.bottom() : std::round(rect.center().y() + 0.35 * mark.pixels);
+    paintRun(painter, style, {left, baseline}, mark.text, mark.face, mark.pixels, mark.ink);
+}
+
+void paintFormula(QPainter& painter, const DrawingStyle& style, const Mark& mark)
+{
+    const auto formula = style.typeset(mark.text, mark.pixels);
     const QPointF origin(alignedLeft(mark.rect, formula->width, mark.align),
                          mark.rect.center().y() + 0.28 * mark.pixels);
-    const auto inkFor = [&](const QColor& own) {
-        QColor ink = own.isValid() && !mark.plain ? own : mark.ink;
+    const auto inkFor = [&](Role role) {
+        QColor ink = role == Role::Plain || mark.plain ? mark.ink : style.colourOf(role);
         ink.setAlpha(mark.ink.alpha());
         return ink;
     };
     for (const Formula::Run& run : formula->runs)
-        paintRun(painter, origin + run.origin, run.text, Face::Math, run.pixels, inkFor(run.colour));
+        paintRun(painter, style, origin + run.origin, run.text, Face::Math, run.pixels, inkFor(run.role));
     for (const Formula::Stroke& stroke : formula->strokes) {
-        painter.setPen(QPen(inkFor(stroke.colour), std::max(1.0, stroke.width)));
+        painter.setPen(QPen(inkFor(stroke.role), std::max(1.0, stroke.width)));
         painter.drawPolyline(stroke.points.translated(origin));
     }
 }
@@ -120,26 +139,25 @@ void paintOutlineAndFill(QPainter& painter, const Mark& mark)
     }
 }
 
-void paintBox(QPainter& painter, const Mark& mark)
+void paintBox(QPainter& painter, const DrawingStyle& style, const Mark& mark)
 {
     const QRectF& rect = mark.rect;
     if (!paintOnWholePixels(painter, mark))
         paintOutlineAndFill(painter, mark);
     if (mark.hatched)
-        paintHatching(painter, rect, colour::ghost);
+        paintHatching(painter, rect, style.ghost);
     if (mark.text.isEmpty())
         return;
     if (mark.face == Face::Math) {
-        paintFormula(painter, mark);
+        paintFormula(painter, style, mark);
     } else if (mark.upright) {
         painter.save();
         painter.translate(rect.bottomLeft());
         painter.rotate(-90);
-        paintText(painter, {0, 0, rect.height(), rect.width()}, mark.text, mark.pixels, mark.ink, mark.align,
-                  mark.face);
+        paintText(painter, style, {0, 0, rect.height(), rect.width()}, mark);
         painter.restore();
     } else {
-        paintText(painter, rect, mark.text, mark.pixels, mark.ink, mark.align, mark.face);
+        paintText(painter, style, rect, mark);
     }
 }
 
@@ -174,14 +192,33 @@ void paintPath(QPainter& painter, const Mark& mark)
 void paintStrip(QPainter& painter, const Mark& mark)
 {
     const QRectF& rect = mark.rect;
-    const double width = rect.width() / static_cast<double>(mark.colours.size());
+    const double pitch = (mark.upright ? rect.height() : rect.width()) / sizeOf(mark.colours);
     painter.setRenderHint(QPainter::Antialiasing, false);
     for (int i = 0; i < sizeOf(mark.colours); ++i)
-        painter.fillRect(QRectF(rect.left() + i * width, rect.top(), width, rect.height()), mark.colours[i]);
+        painter.fillRect(mark.upright ? QRectF(rect.left(), rect.top() + i * pitch, rect.width(), pitch + 0.5) & rect
+                                      : QRectF(rect.left() + i * pitch, rect.top(), pitch, rect.height()),
+                         mark.colours[i]);
     painter.setPen(penOf(mark));
     painter.setBrush(Qt::NoBrush);
     painter.drawRect(rect);
     painter.setRenderHint(QPainter::Antialiasing);
+}
+
+void paintCells(QPainter& painter, const DrawingStyle& style, const Mark& mark)
+{
+    const QSizeF size(mark.rect.width() / sizeOf(mark.colours), mark.rect.height());
+    // Large cells are parted by paper; small ones overlap slightly, or viewers show seams.
+    const auto cell = [&](int i) {
+        const QRectF whole(mark.rect.topLeft() + QPointF(i * size.width(), 0), size);
+        return std::min(size.width(), size.height()) >= 12 ? partedCell(whole) : whole.adjusted(0, 0, 0.3, 0.3);
+    };
+    painter.setRenderHint(QPainter::Antialiasing, false);
+    for (int i = 0; i < sizeOf(mark.colours); ++i)
+        painter.fillRect(cell(i), mark.colours[i]);
+    painter.setRenderHint(QPainter::Antialiasing);
+    for (int i = 0; i < sizeOf(mark.blocked); ++i)
+        if (mark.blocked[i])
+            paintHatching(painter, cell(i), style.ghost);
 }
 
 void paintGrid(QPainter& painter, const Mark& mark)
@@ -189,9 +226,10 @@ void paintGrid(QPainter& painter, const Mark& mark)
     const QImage& image = mark.image;
     const QSizeF cell(mark.rect.width() / image.width(), mark.rect.height() / image.height());
     painter.setRenderHint(QPainter::Antialiasing, false);
-    if (painter.paintEngine()->type() == QPaintEngine::Raster) {
+    if (mark.shape == Mark::Shape::Bitmap || painter.paintEngine()->type() == QPaintEngine::Raster) {
         painter.setRenderHint(QPainter::SmoothPixmapTransform,
-                              painter.transform().m11() * std::min(cell.width(), cell.height()) < 1);
+                              mark.shape == Mark::Shape::Grid &&
+                                  painter.transform().m11() * std::min(cell.width(), cell.height()) < 1);
         painter.drawImage(mark.rect, image);
     } else {
         for (int y = 0; y < image.height(); ++y)
@@ -211,12 +249,12 @@ void paintPicture(QPainter& painter, const Picture& picture, const QRegion* with
     painter.setRenderHint(QPainter::Antialiasing);
     for (const Mark& mark : picture.marks) {
         if (mark.passing || mark.opacity <= 0 ||
-            (within != nullptr && !within->intersects(inkBounds(mark).toAlignedRect())))
+            (within != nullptr && !within->intersects(inkBounds(picture.style, mark).toAlignedRect())))
             continue;
         painter.setOpacity(mark.opacity);
         switch (mark.shape) {
         case Mark::Shape::Box:
-            paintBox(painter, mark);
+            paintBox(painter, picture.style, mark);
             break;
         case Mark::Shape::Line:
             paintLine(painter, mark);
@@ -227,33 +265,16 @@ void paintPicture(QPainter& painter, const Picture& picture, const QRegion* with
         case Mark::Shape::Strip:
             paintStrip(painter, mark);
             break;
+        case Mark::Shape::Cells:
+            paintCells(painter, picture.style, mark);
+            break;
         case Mark::Shape::Grid:
+        case Mark::Shape::Bitmap:
             paintGrid(painter, mark);
             break;
         }
     }
     painter.restore();
-}
-
-void paintHatching(QPainter& painter, const QRectF& rect, const QColor& colour)
-{
-    const double pitch = std::clamp(std::min(rect.width(), rect.height()) / 3, 4.0, 12.0);
-    QList<QLineF> lines;
-    for (int i = 1; i * pitch < rect.width() + rect.height(); ++i) {
-        const double across = std::min(i * pitch, rect.width());
-        const double down = std::min(i * pitch, rect.height());
-        lines.append(
-            {rect.topLeft() + QPointF(across, i * pitch - across), rect.topLeft() + QPointF(i * pitch - down, down)});
-    }
-    painter.setPen(QPen(colour, 1));
-    painter.drawLines(lines);
-}
-
-void paintText(QPainter& painter, const QRectF& rect, const QString& text, int pixels, const QColor& ink,
-               Qt::Alignment align, Face face)
-{
-    const double left = alignedLeft(rect, textWidth(text, pixels, face), align);
-    paintRun(painter, {left, std::round(rect.center().y() + 0.35 * pixels)}, text, face, pixels, ink);
 }
 
 } // namespace attnlab

@@ -11,7 +11,7 @@ constexpr double sentenceMarginEms = 3.2;
 /// Each sentence's words, set in lines from y = 0.
 using WordPlaces = std::vector<std::vector<QRectF>>;
 
-WordPlaces flowWords(const Trace& trace, double width, double em)
+WordPlaces flowWords(const DrawingStyle& style, const Trace& trace, double width, double em)
 {
     WordPlaces places;
     double y = 0;
@@ -19,7 +19,8 @@ WordPlaces flowWords(const Trace& trace, double width, double em)
         double x = sentenceMarginEms * em;
         std::vector<QRectF>& words = places.emplace_back();
         for (const std::string& word : trace.sites[sentence.site].keys.shown()) {
-            const double wide = std::min(textWidth(displayText(word), em) + 0.36 * em, width - sentenceMarginEms * em);
+            const double wide =
+                std::min(style.textWidth(displayText(word), em) + 0.36 * em, width - sentenceMarginEms * em);
             if (x + wide > width + 0.01) {
                 x = sentenceMarginEms * em;
                 y += passageLineEms * em;
@@ -33,19 +34,19 @@ WordPlaces flowWords(const Trace& trace, double width, double em)
 
 } // namespace
 
-Picture passageFigure(const Moment& moment, const QSizeF& size)
+Picture passageFigure(const DrawingStyle& style, const Moment& moment, const QSizeF& size)
 {
-    Picture picture;
+    Picture picture{style};
     if (!moment.hasSteps() || moment.trace->passage.empty())
         return picture;
     const Trace& trace = *moment.trace;
-    const double largestEm = std::max(legible(14), std::min(size.width() / 18, size.height() / 15));
-    const double small = std::max(legible(12), std::min(0.68 * largestEm, size.width() / 27));
+    const double largestEm = std::max(style.legible(14), std::min(size.width() / 18, size.height() / 15));
+    const double small = std::max(style.legible(12), std::min(0.68 * largestEm, size.width() / 27));
     const QRectF area = QRectF({}, size).adjusted(small, 0.6 * small, -small, -3.4 * small);
     double em = std::floor(largestEm);
-    WordPlaces places = flowWords(trace, area.width(), em);
-    while (places.back().back().bottom() > area.height() && em >= legible(11) + 1)
-        places = flowWords(trace, area.width(), --em);
+    WordPlaces places = flowWords(style, trace, area.width(), em);
+    while (places.back().back().bottom() > area.height() && em >= style.legible(11) + 1)
+        places = flowWords(style, trace, area.width(), --em);
     // A text too long even so starts at the current sentence.
     const int current = std::min(moment.view.playhead.step, sizeOf(places) - 1);
     const double excess = std::max(0.0, places.back().back().bottom() - area.height());
@@ -72,10 +73,10 @@ Picture passageFigure(const Moment& moment, const QSizeF& size)
             const double shade = pooled ? sentence.shades[w] / darkest
                                  : read ? site.numbers.weight(0, w) / strongest
                                         : 0;
-            const QColor fill = mixed(colour::paper, colourOf(Role::Query), 0.62 * shade);
+            const QColor fill = mixed(style.paper, style.colourOf(Role::Query), 0.62 * shade);
             Mark& word = picture.text(fmt::format("{}/{}", s, w), rect, displayText(site.keys.shown()[w]), em,
-                                      read || s == current ? colour::ink : colour::ghost);
-            word.fill = shade > 0.004 ? fill : colour::none;
+                                      read || s == current ? style.ink : style.ghost);
+            word.fill = shade > 0.004 ? fill : noColour;
             word.target = {
                 Target::Kind::Position,
                 {{}, positionOf(moment.walk(), {s, moment.walk().steps[s].stageIndex(StageKind::Normalize)})}};
@@ -85,10 +86,9 @@ Picture passageFigure(const Moment& moment, const QSizeF& size)
             Mark& margin = picture.text(fmt::format("{}/weight", s),
                                         {area.left(), rect.top(), (sentenceMarginEms - 0.5) * em, rect.height()},
                                         pooled ? displayText(numberText(sentence.weight, 2)) : QString::number(s + 1),
-                                        em, colour::ink, Qt::AlignHCenter, marked ? Face::Bold : Face::Sans);
-            margin.fill =
-                pooled ? mixed(colour::paper, colour::warning, 0.55 * sentence.weight / heaviest) : colour::panel;
-            margin.stroke = marked ? colourOf(Role::Weight) : colour::none;
+                                        em, style.ink, Qt::AlignHCenter, marked ? Face::Bold : Face::Sans);
+            margin.fill = pooled ? mixed(style.paper, style.warning, 0.55 * sentence.weight / heaviest) : style.panel;
+            margin.stroke = marked ? style.colourOf(Role::Weight) : noColour;
             margin.pen = 2;
         }
         ++s;
@@ -98,10 +98,10 @@ Picture passageFigure(const Moment& moment, const QSizeF& size)
         "key", note,
         pooled ? "\\text{left: }α_{\\op{sentence}}\\text{;  word shade: }\\sqrt{α_{\\op{sentence}}}\\,α_{\\op{word}}"
                : "\\text{word shade: }α_{\\op{word}}\\text{, within its sentence}",
-        1.05 * small, colour::muted, Qt::AlignLeft);
+        1.05 * small, style.muted, Qt::AlignLeft);
     if (moment.view.finished || positionOf(moment.walk(), moment.view.playhead) == lastPosition(moment.walk()))
         picture.text("verdict", note.translated(0, 1.5 * small), displayText("verdict: " + trace.text), 1.1 * small,
-                     colour::ink, Qt::AlignLeft, Face::Bold);
+                     style.ink, Qt::AlignLeft, Face::Bold);
     return picture;
 }
 

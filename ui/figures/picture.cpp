@@ -3,6 +3,8 @@
 #include "core/base/number_text.h"
 #include "ui/figures/formula.h"
 
+#include <QtMath>
+
 #include <unordered_map>
 
 namespace attnlab {
@@ -13,12 +15,14 @@ QRectF between(const QRectF& a, const QRectF& b, double t)
     return {a.topLeft() + (b.topLeft() - a.topLeft()) * t, a.bottomRight() + (b.bottomRight() - a.bottomRight()) * t};
 }
 
-Mark morphed(const Mark& a, const Mark& b, double t)
+/// What has no colour fades as `clear` does.
+Mark morphed(const Mark& a, const Mark& b, double t, const QColor& clear)
 {
+    const auto tone = [&](const QColor& colour) { return colour == noColour ? clear : colour; };
     Mark mark = t < 0.5 ? a : b;
     mark.rect = between(a.rect, b.rect, t);
-    mark.fill = mixed(a.fill, b.fill, t);
-    mark.stroke = mixed(a.stroke, b.stroke, t);
+    mark.fill = mixed(tone(a.fill), tone(b.fill), t);
+    mark.stroke = mixed(tone(a.stroke), tone(b.stroke), t);
     mark.ink = mixed(a.ink, b.ink, t);
     mark.pen = std::lerp(a.pen, b.pen, t);
     mark.opacity = std::lerp(a.opacity, b.opacity, t);
@@ -49,37 +53,37 @@ Mark arriving(Mark mark, double t)
 Mark& Picture::box(std::string key, const QRectF& rect, const QColor& fill, const QColor& stroke, double radius)
 {
     return marks.emplace_back(
-        Mark{.key = std::move(key), .rect = rect, .fill = fill, .stroke = stroke, .radius = radius});
+        Mark{.key = std::move(key), .rect = rect, .fill = fill, .stroke = stroke, .radius = radius, .ink = style.ink});
 }
 
 Mark& Picture::text(std::string key, const QRectF& rect, const QString& text, double pixels, const QColor& ink,
                     Qt::Alignment align, Face face)
 {
-    Mark& mark = box(std::move(key), rect, colour::none);
-    mark.pixels = static_cast<int>(legible(pixels));
-    mark.text = elided(text, rect.width(), mark.pixels, face);
+    Mark& mark = box(std::move(key), rect, noColour);
+    mark.pixels = static_cast<int>(style.legible(pixels));
+    mark.text = style.elided(text, rect.width(), mark.pixels, face);
     mark.face = face;
     mark.ink = ink;
     mark.align = align;
     return mark;
 }
 
-Mark& Picture::math(std::string key, const QRectF& rect, const std::string& tex, double pixels, const QColor& ink,
-                    Qt::Alignment align)
+Mark& Picture::math(std::string key, const QRectF& rect, const std::string& tex, double pixels,
+                    const std::optional<QColor>& ink, Qt::Alignment align)
 {
-    Mark& mark = text(std::move(key), rect, {}, pixels, ink, align, Face::Math);
+    Mark& mark = text(std::move(key), rect, {}, pixels, ink.value_or(style.ink), align, Face::Math);
     mark.text = QString::fromStdString(tex);
     for (QChar& c : mark.text)
         c = c.category() == QChar::Other_Control ? ' ' : c;
-    const auto formula = typeset(mark.text, mark.pixels);
+    const auto formula = style.typeset(mark.text, mark.pixels);
     const double excess = std::max({1.0, formula->width / rect.width(), formula->height() / (1.15 * rect.height())});
-    mark.pixels = std::max(1, static_cast<int>(legible(mark.pixels / excess)));
+    mark.pixels = std::max(1, static_cast<int>(style.legible(mark.pixels / excess)));
     return mark;
 }
 
 Mark& Picture::line(std::string key, QPointF from, QPointF to, const QColor& stroke, double pen)
 {
-    Mark& mark = box(std::move(key), {from, to}, colour::none, stroke);
+    Mark& mark = box(std::move(key), {from, to}, noColour, stroke);
     mark.shape = Mark::Shape::Line;
     mark.pen = pen;
     return mark;
@@ -99,6 +103,15 @@ Mark& Picture::path(std::string key, QPolygonF points, const QColor& fill, const
     mark.shape = Mark::Shape::Path;
     mark.points = std::move(points);
     mark.pen = pen;
+    return mark;
+}
+
+Mark& Picture::colourBar(std::string key, const QRectF& rect, int bands, const std::function<QColor(double)>& colourAt)
+{
+    Mark& mark = box(std::move(key), rect, noColour);
+    mark.shape = Mark::Shape::Strip;
+    for (int i = 0; i < bands; ++i)
+        mark.colours.push_back(colourAt(i / (bands - 1.0)));
     return mark;
 }
 
@@ -130,16 +143,21 @@ const Mark* Picture::find(Target::Kind kind, const Cell& cell) const
     return found == marks.rend() ? nullptr : &*found;
 }
 
-QStringList wrapped(const QString& text, double width, double pixels)
+std::optional<QPoint> Picture::siteCellAt(QPointF point) const
 {
-    QStringList lines;
-    for (const QString& word : text.split(' ', Qt::SkipEmptyParts)) {
-        if (!lines.isEmpty() && textWidth(lines.back() + ' ' + word, pixels) <= width)
-            lines.back() += ' ' + word;
-        else
-            lines.append(word);
-    }
-    return lines;
+    const Mark* mark = markAt(point);
+    if (mark == nullptr || mark->target.kind != Target::Kind::SiteCells)
+        return std::nullopt;
+    const QRect& span = mark->target.span;
+    const QPointF at = point - mark->rect.topLeft();
+    const QPoint cell = span.topLeft() + QPoint(qFloor(at.x() * span.width() / mark->rect.width()),
+                                                qFloor(at.y() * span.height() / mark->rect.height()));
+    return span.contains(cell) ? std::optional(cell) : std::nullopt;
+}
+
+QRect partedCell(const QRectF& cell)
+{
+    return {cell.topLeft().toPoint(), cell.bottomRight().toPoint() - QPoint(2, 2)};
 }
 
 Picture blend(const Picture& earlier, const Picture& later, double t)
@@ -150,10 +168,14 @@ Picture blend(const Picture& earlier, const Picture& later, double t)
     for (const Mark& mark : earlier.marks)
         leaving[mark.key] = &mark;
 
-    Picture picture;
+    Picture picture{later.style};
+    QColor clear = later.style.paper;
+    clear.setAlpha(0);
     for (const Mark& mark : later.marks) {
         const auto twin = leaving.extract(mark.key);
-        picture.marks.push_back(twin ? morphed(*twin.mapped(), mark, t) : arriving(mark, t));
+        picture.marks.push_back(!twin                    ? arriving(mark, t)
+                                : *twin.mapped() == mark ? mark
+                                                         : morphed(*twin.mapped(), mark, t, clear));
     }
     for (const Mark& mark : earlier.marks)
         if (leaving.contains(mark.key) && t < 0.4)

@@ -7,6 +7,7 @@
 #include <QRectF>
 
 #include <deque>
+#include <functional>
 
 // A figure is a function that returns a picture: a list of marks. The same picture is painted on the screen and
 // into files, searched for what the mouse points at, and blended with another to animate.
@@ -17,49 +18,60 @@ namespace attnlab {
 struct Target {
     enum class Kind {
         None,
-        Cover,    ///< hides what is under it
-        Number,   ///< a cell
-        Strip,    ///< a row of `cell.col` numbers
-        Bar,      ///< a cell, set by dragging along the mark
-        Word,     ///< a row's label
-        Choice,   ///< a column that can be picked
-        Tip,      ///< the end of a row's arrow
-        Site,     ///< the site `cell.row`
-        Order,    ///< the HeadOrder `cell.row`
-        Position, ///< `cell.col` positions from `cell.row` on
+        Cover,     ///< hides what is under it
+        Number,    ///< a cell
+        Strip,     ///< a row of `cell.col` numbers
+        Bar,       ///< a cell, set by dragging along the mark
+        Word,      ///< a row's label
+        Choice,    ///< a column that can be picked
+        Tip,       ///< the end of a row's arrow
+        Site,      ///< the site `cell.row`
+        SiteCells, ///< the keys and queries `span` of a heatmap
+        Order,     ///< the HeadOrder `cell.row`
+        Position,  ///< `cell.col` positions from `cell.row` on
         Remedy
     };
     Kind kind = Kind::None;
     Cell cell;
+    QRect span;
 
     bool operator==(const Target&) const = default;
 };
 
 struct Mark {
-    enum class Shape { Box, Line, Path, Strip, Grid };
+    enum class Shape {
+        Box,
+        Line,
+        Path,
+        Strip, ///< colours side by side
+        Cells, ///< a row of a heatmap: the same, but parted if there is room, and hatched where blocked
+        Grid,  ///< an image whose pixels are rectangles
+        Bitmap ///< an image with too many pixels for that
+    };
 
     std::string key; ///< marks with one key are one thing in two pictures
     Shape shape = Shape::Box;
     QRectF rect; ///< a line runs from its top left to its bottom right
-    QColor fill = colour::none;
-    QColor stroke = colour::none;
+    QColor fill = noColour;
+    QColor stroke = noColour;
     double pen = 1;
     double radius = 0;
     bool dashed = false;
     bool hatched = false;
     bool arrow = false;
     QPolygonF points;            ///< of a path
-    std::vector<QColor> colours; ///< of a strip
-    QImage image;                ///< of a grid: one pixel for each cell
+    std::vector<QColor> colours; ///< of a strip or of cells
+    std::vector<bool> blocked;
+    QImage image;
 
     QString text; ///< TeX if the face is Math
     Face face = Face::Sans;
     int pixels = 0;
-    QColor ink = colour::ink;
-    Qt::Alignment align = Qt::AlignHCenter;
-    bool upright = false;        ///< the text reads upwards
-    bool plain = false;          ///< a formula drawn in the ink alone
-    std::optional<double> value; ///< the number that the text shows, which counts up when it changes
+    QColor ink;
+    Qt::Alignment align = Qt::AlignHCenter; ///< with AlignBaseline, the text stands on the rectangle's foot
+    bool upright = false;                   ///< the text reads upwards, or the strip runs downwards
+    bool plain = false;                     ///< a formula drawn in the ink alone
+    std::optional<double> value;            ///< the number that the text shows, which counts up when it changes
     int decimals = 0;
 
     double opacity = 1;
@@ -71,23 +83,27 @@ struct Mark {
 };
 
 struct Picture {
+    DrawingStyle style;
     std::deque<Mark> marks;
     QRectF frame; ///< of a geometry view: the square that shows ±`extent`
     double extent = 0;
     int firstRow = 0; ///< of a view that scrolls
     bool scrolls = false;
 
-    Mark& box(std::string key, const QRectF& rect, const QColor& fill, const QColor& stroke = colour::none,
+    Mark& box(std::string key, const QRectF& rect, const QColor& fill, const QColor& stroke = noColour,
               double radius = 0);
     /// Cut short with an ellipsis if it is wider than the rectangle.
     Mark& text(std::string key, const QRectF& rect, const QString& text, double pixels, const QColor& ink,
                Qt::Alignment align = Qt::AlignHCenter, Face face = Face::Sans);
     /// Set smaller if it is larger than the rectangle.
     Mark& math(std::string key, const QRectF& rect, const std::string& tex, double pixels,
-               const QColor& ink = colour::ink, Qt::Alignment align = Qt::AlignHCenter);
+               const std::optional<QColor>& ink = {}, Qt::Alignment align = Qt::AlignHCenter);
     Mark& line(std::string key, QPointF from, QPointF to, const QColor& stroke, double pen);
     Mark& arrow(std::string key, QPointF from, QPointF to, const QColor& stroke, double pen);
     Mark& path(std::string key, QPolygonF points, const QColor& fill, const QColor& stroke, double pen);
+
+    /// A strip of `bands` colours, for shares from 0 to 1.
+    Mark& colourBar(std::string key, const QRectF& rect, int bands, const std::function<QColor(double)>& colourAt);
 
     /// Adds another picture's marks, moved by `offset` and with `prefix` before their keys.
     void place(const Picture& other, QPointF offset, const std::string& prefix = {});
@@ -96,10 +112,12 @@ struct Picture {
     const Mark* markAt(QPointF point) const;
     /// The topmost mark with this target, or null.
     const Mark* find(Target::Kind kind, const Cell& cell) const;
+    /// The key and the query of the heatmap cell at this point.
+    std::optional<QPoint> siteCellAt(QPointF point) const;
 };
 
-/// Lines of at most `width`, broken at spaces.
-QStringList wrapped(const QString& text, double width, double pixels);
+/// A cell on whole pixels, with one to spare before its neighbours.
+QRect partedCell(const QRectF& cell);
 
 /// The picture a fraction `t` of the way from one to the other. Marks with one key morph; others glide in or fade out.
 Picture blend(const Picture& earlier, const Picture& later, double t);

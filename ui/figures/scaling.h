@@ -6,6 +6,6 @@
 namespace attnlab {
 
 /// One random query's weights at one dimension, unscaled beside scaled.
-Picture scalingFigure(const ScalingPoint& point, const QRectF& area);
+Picture scalingFigure(const DrawingStyle& style, const ScalingPoint& point, const QRectF& area);
 
 } // namespace attnlab

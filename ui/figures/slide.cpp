@@ -14,6 +14,12 @@ constexpr double stageFloors = 37;
 constexpr double weightsOnlyFloors = 24; ///< of a stage that has no scores
 constexpr double sideFloors = 12.5;      ///< of a figure beside the stage
 
+/// 1/40 of the height, or of a 4:3 screen of that width if the slide is narrower than 5:4.
+int slideTextFloor(const QSize& size)
+{
+    return ((4 * size.width() >= 5 * size.height() ? size.height() : size.width() * 3 / 4) + 39) / 40;
+}
+
 QString slideStatus(const Scene& scene, const Moment& moment)
 {
     const std::string summary = attentionSummary(scene);
@@ -22,7 +28,7 @@ QString slideStatus(const Scene& scene, const Moment& moment)
 }
 
 /// In units of the floor. It is measured on the first step that scores, so that it holds still while stepping.
-double stageNeed(const Moment& moment)
+double stageNeed(const DrawingStyle& style, const Moment& moment)
 {
     const std::vector<Step>& steps = moment.walk().steps;
     const auto first = std::find_if(steps.begin(), steps.end(),
@@ -33,7 +39,7 @@ double stageNeed(const Moment& moment)
         return moment.hasSite() ? weightsOnlyFloors : stageFloors;
     const Sheet sheet =
         moment.trace->sheet({.walk = moment.view.walk, .step = static_cast<int>(first - steps.begin())});
-    return std::max(stageFloors, leastStageEms(sheet, sheet.panelAt(-1)) + 1);
+    return std::max(stageFloors, leastStageEms(style, sheet, sheet.panelAt(-1)) + 1);
 }
 
 std::vector<const FigureKind*> shownFigures(const Slide& slide, const Moment& moment)
@@ -126,14 +132,10 @@ void lookAsPage(Viewpoint& view, const Page& page, const Trace* trace)
     view.site = site == trace->sites.end() ? 0 : static_cast<int>(site - trace->sites.begin());
 }
 
-int slideTextFloor(const QSize& size)
+SlideLayout::SlideLayout(Theme theme, const Slide& slide, const Moment& moment, const QSize& size)
+    : style(theme, slideTextFloor(size)), body({}, size)
 {
-    return ((4 * size.width() >= 5 * size.height() ? size.height() : size.width() * 3 / 4) + 39) / 40;
-}
-
-SlideLayout::SlideLayout(const Slide& slide, const Moment& moment, const QSize& size, int floor)
-    : floor(floor), body({}, size)
-{
+    const int floor = slideTextFloor(size);
     const int margin = floor * 4 / 5;
     if (!slide.title.isEmpty() || !slide.status.isEmpty()) {
         heading = {margin, 0, size.width() - 2 * margin, qRound(2.2 * floor)};
@@ -141,8 +143,9 @@ SlideLayout::SlideLayout(const Slide& slide, const Moment& moment, const QSize& 
     }
     if (!slide.fullCaption.isEmpty()) {
         const int width = size.width() - 2 * margin;
-        captionPixels = std::floor((wrapped(slide.fullCaption, width, 1.2 * floor).size() > 2 ? 1.1 : 1.2) * floor);
-        const int lines = std::min(sizeOf(wrapped(slide.fullCaption, width, captionPixels)), mostCaptionLines);
+        captionPixels =
+            std::floor((style.wrapped(slide.fullCaption, width, 1.2 * floor).size() > 2 ? 1.1 : 1.2) * floor);
+        const int lines = std::min(sizeOf(style.wrapped(slide.fullCaption, width, captionPixels)), mostCaptionLines);
         const int height = qRound((lines * captionLeading + 0.7) * captionPixels);
         caption = {margin, size.height() - height, width, height};
         body.setBottom(caption.top() - 1);
@@ -156,7 +159,7 @@ SlideLayout::SlideLayout(const Slide& slide, const Moment& moment, const QSize& 
         arithmetic = body;
         arithmetic.setTop(body.bottom() + 1 - qRound(4.1 * floor));
         rest.setBottom(arithmetic.top() - 1);
-        const double need = kinds.size() > 1 ? stageNeed(moment) : 0;
+        const double need = kinds.size() > 1 ? stageNeed(style, moment) : 0;
         stageWidth = std::max(size.width() * (need < stageFloors ? 40 : 66) / 100, qRound(need * floor));
         if (size.width() - stageWidth < sideFloors * floor)
             kinds = {&figureKind("steps")};
@@ -178,27 +181,28 @@ SlideLayout::SlideLayout(const Slide& slide, const Moment& moment, const QSize& 
 
 Picture slideFrame(const Slide& slide, const SlideLayout& layout)
 {
-    Picture picture;
-    const double floor = layout.floor;
+    const DrawingStyle& style = layout.style;
+    Picture picture{style};
+    const double floor = style.floor;
     if (const QRectF line = layout.heading; !line.isEmpty()) {
-        const double status = std::min(textWidth(slide.status, floor) + floor, 0.7 * line.width());
+        const double status = std::min(style.textWidth(slide.status, floor) + floor, 0.7 * line.width());
         const double room = line.width() - status;
         picture.text("title", line.adjusted(0, 0, -status, 0), slide.title,
-                     std::clamp(room / std::max(textWidth(slide.title, 1, Face::Bold), 1.0), floor, 1.35 * floor),
-                     colour::ink, Qt::AlignLeft, Face::Bold);
+                     std::clamp(room / std::max(style.textWidth(slide.title, 1, Face::Bold), 1.0), floor, 1.35 * floor),
+                     style.ink, Qt::AlignLeft, Face::Bold);
         picture.text("status", line.adjusted(room, 0, 0, 0), slide.status, floor,
-                     slide.warns ? colour::warning : colour::muted, Qt::AlignRight);
-        picture.box("rule", {line.left(), line.bottom() - 1, line.width(), 1}, colour::rule);
+                     slide.warns ? style.warning : style.muted, Qt::AlignRight);
+        picture.box("rule", {line.left(), line.bottom() - 1, line.width(), 1}, style.rule);
     }
     if (const QRectF area = layout.caption; !area.isEmpty()) {
         const double pixels = layout.captionPixels;
-        picture.box("band", area.adjusted(-area.left(), 0, area.left(), 0), colour::panel);
-        const QStringList lines = wrapped(slide.caption, area.width(), pixels);
+        picture.box("band", area.adjusted(-area.left(), 0, area.left(), 0), style.panel);
+        const QStringList lines = style.wrapped(slide.caption, area.width(), pixels);
         for (int i = 0; i < std::min(sizeOf(lines), mostCaptionLines); ++i)
             picture.text(
                 fmt::format("caption/{}", i),
                 {area.left(), area.top() + (0.35 + i * captionLeading) * pixels, area.width(), captionLeading * pixels},
-                i + 1 < mostCaptionLines ? lines[i] : lines.mid(i).join(' '), pixels, colour::ink, Qt::AlignLeft);
+                i + 1 < mostCaptionLines ? lines[i] : lines.mid(i).join(' '), pixels, style.ink, Qt::AlignLeft);
     }
     return picture;
 }
@@ -206,11 +210,6 @@ Picture slideFrame(const Slide& slide, const SlideLayout& layout)
 Figure partFigure(const FigureKind& kind)
 {
     return kind.name == "steps" ? stageFigure : kind.draw;
-}
-
-HeatmapOptions heatmapOptionsFor(const QSize& size)
-{
-    return {.legend = size.width() >= 21 * legible()};
 }
 
 } // namespace attnlab

@@ -2,7 +2,6 @@
 
 #include "core/lesson/lesson.h"
 #include "ui/figures/figure_kinds.h"
-#include "ui/figures/heatmap.h"
 
 // A slide is a heading, up to three figures and a caption. The projector and the files share its layout.
 
@@ -40,10 +39,10 @@ struct SlideLayout {
     };
 
     /// Figures that the moment lacks give their room to the others, and all give way to a stage that needs the whole
-    /// width. `floor` is the least type size.
-    SlideLayout(const Slide& slide, const Moment& moment, const QSize& size, int floor);
+    /// width. The text floor is that of the size.
+    SlideLayout(Theme theme, const Slide& slide, const Moment& moment, const QSize& size);
 
-    int floor = 0;
+    DrawingStyle style;
     QRect heading;
     QRect body;
     std::vector<Part> parts;
@@ -52,13 +51,9 @@ struct SlideLayout {
     double captionPixels = 0;
 };
 
-/// 1/40 of the height, or of a 4:3 screen of that width if the slide is narrower than 5:4.
-int slideTextFloor(const QSize& size);
 /// The heading, the caption and the rules between the parts.
 Picture slideFrame(const Slide& slide, const SlideLayout& layout);
-/// What draws a part: the stage without its arithmetic line, and null for the heatmap.
+/// What draws a part: the stage without its arithmetic line.
 Figure partFigure(const FigureKind& kind);
-/// A narrow heatmap on a slide gives up its colour bar for the sake of its numbers.
-HeatmapOptions heatmapOptionsFor(const QSize& size);
 
 } // namespace attnlab

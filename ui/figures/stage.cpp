@@ -6,99 +6,102 @@ namespace {
 
 void addMessage(Picture& picture, const QRectF& area, double em, const QString& message, const std::string& remedy)
 {
-    const QStringList lines = wrapped(message, 0.85 * area.width(), 1.2 * em);
+    const DrawingStyle& style = picture.style;
+    const QStringList lines = style.wrapped(message, 0.85 * area.width(), 1.2 * em);
     QRectF line(area.left(), area.center().y() - (1.7 * static_cast<double>(lines.size()) + 3) * em / 2, area.width(),
                 1.7 * em);
     for (const QString& text : lines) {
-        picture.text("message/" + text.toStdString(), line, text, 1.2 * em, colour::ink);
+        picture.text("message/" + text.toStdString(), line, text, 1.2 * em, style.ink);
         line.translate(0, line.height());
     }
     if (remedy.empty())
         return;
     Mark& button = picture.text("remedy", {line.center().x() - 4.5 * em, line.top() + em, 9 * em, 2.2 * em},
-                                displayText("Use " + remedy), em, colour::paper);
+                                displayText("Use " + remedy), em, style.paper);
     picture.text("remedy/other", line.translated(0, 3.8 * em),
-                 "or give the queries and the keys one width, under Inputs", 0.9 * em, colour::muted);
-    button.fill = colour::ink;
+                 "or give the queries and the keys one width, under Inputs", 0.9 * em, style.muted);
+    button.fill = style.ink;
     button.radius = 0.3 * em;
     button.target = {Target::Kind::Remedy};
 }
 
 void addTitle(Picture& picture, const Moment& moment, const QRectF& line, double em)
 {
+    const DrawingStyle& style = picture.style;
     const QString title = displayText(moment.sheet.title);
     const QString sentence = displayText(moment.stageNote() != nullptr ? moment.stageNote()->sentence
                                          : moment.view.asking          ? "Over to you."
                                                                        : moment.sheet.opening);
-    picture.text("title", line, title, 1.12 * em, colour::ink, Qt::AlignLeft, Face::Bold);
-    const QRectF rest = line.adjusted(textWidth(title, 1.12 * em, Face::Bold) + 0.7 * em, 0, 0, 0);
-    const double fitted = std::min(em, rest.width() / textWidth(sentence, 1));
-    if (fitted >= legible(0.8 * em)) {
-        picture.text("sentence", rest, sentence, fitted, colour::ink, Qt::AlignLeft);
+    picture.text("title", line, title, 1.12 * em, style.ink, Qt::AlignLeft, Face::Bold);
+    const QRectF rest = line.adjusted(style.textWidth(title, 1.12 * em, Face::Bold) + 0.7 * em, 0, 0, 0);
+    const double fitted = std::min(em, rest.width() / style.textWidth(sentence, 1));
+    if (fitted >= style.legible(0.8 * em)) {
+        picture.text("sentence", rest, sentence, fitted, style.ink, Qt::AlignLeft);
         return;
     }
-    const QStringList lines = wrapped(sentence, rest.width(), legible(0.8 * em));
+    const QStringList lines = style.wrapped(sentence, rest.width(), style.legible(0.8 * em));
     const QRectF upper(rest.topLeft(), QSizeF(rest.width(), rest.height() / 2));
-    picture.text("sentence", lines.size() > 1 ? upper : rest, lines.value(0), 0.8 * em, colour::ink, Qt::AlignLeft);
-    picture.text("sentence/2", upper.translated(0, upper.height()), lines.mid(1).join(' '), 0.8 * em, colour::ink,
+    picture.text("sentence", lines.size() > 1 ? upper : rest, lines.value(0), 0.8 * em, style.ink, Qt::AlignLeft);
+    picture.text("sentence/2", upper.translated(0, upper.height()), lines.mid(1).join(' '), 0.8 * em, style.ink,
                  Qt::AlignLeft);
 }
 
 /// Takes its lines from the bottom of `area`.
 void addFootnotes(Picture& picture, const Trace& trace, QRectF& area, double pixels)
 {
+    const DrawingStyle& style = picture.style;
     const char* lead = trace.origin == "published" ? "Numbers from " : trace.origin == "imported" ? "From " : "After ";
     const std::string credit = !trace.model.empty() ? trace.model : trace.source.empty() ? "" : lead + trace.source;
     // A slide says where the numbers are from in its heading.
     for (const std::string* note : {&credit, &trace.notice})
-        if (!note->empty() && (note != &credit || legible() == 0)) {
+        if (!note->empty() && (note != &credit || style.floor == 0)) {
             // A notice may take two lines.
-            const QStringList lines = wrapped(displayText(*note), area.width(), pixels);
+            const QStringList lines = style.wrapped(displayText(*note), area.width(), pixels);
             const int last = note == &credit ? 0 : std::min(1, sizeOf(lines) - 1);
             for (int i = last; i >= 0; --i) {
                 area.setBottom(area.bottom() - (i == last ? 1.5 : 1.2) * pixels);
                 picture.text(fmt::format("footnote/{}/{}", i, *note),
                              {area.bottomLeft(), QSizeF(area.width(), 1.7 * pixels)},
                              i == last ? lines.mid(i).join(' ') : lines[i], pixels,
-                             note == &credit ? colour::muted : colour::warning, Qt::AlignLeft);
+                             note == &credit ? style.muted : style.warning, Qt::AlignLeft);
             }
         }
 }
 
-Picture overviewWithChoices(const Moment& moment, const QSizeF& size, double em)
+Picture overviewWithChoices(const DrawingStyle& style, const Moment& moment, const QSizeF& size, double em)
 {
     const double top = 2.2 * em;
-    const double pixels = std::max(legible(13), 0.7 * em);
+    const double pixels = std::max(style.legible(13), 0.7 * em);
     QRectF area = QRectF({}, size).adjusted(0.8 * em, top, -0.8 * em, -0.3 * em);
-    Picture picture;
-    addFootnotes(picture, *moment.trace, area, std::max(legible(12), 0.6 * em));
-    picture.place(overviewFigure(moment, {size.width(), area.height()}), {0, top});
+    Picture picture{style};
+    addFootnotes(picture, *moment.trace, area, std::max(style.legible(12), 0.6 * em));
+    picture.place(overviewFigure(style, moment, {size.width(), area.height()}), {0, top});
     double x = area.right();
     for (int i = sizeOf(headOrderNames()) - 1; i >= 0; --i) {
         const QString name = displayText(headOrderNames()[i]);
         const bool chosen = static_cast<HeadOrder>(i) == moment.view.headOrder;
-        const double width = textWidth(name, pixels) + pixels;
+        const double width = style.textWidth(name, pixels) + pixels;
         x -= width + 4;
         Mark& chip =
             picture.text(fmt::format("order/{}", i), QRectF(x, 1.3 * em - 0.9 * pixels, width, 1.8 * pixels).toRect(),
-                         name, pixels, chosen ? colour::paper : colour::ink);
-        chip.fill = chosen ? colour::ink : colour::paper;
-        chip.stroke = chosen ? colour::ink : colour::rule;
+                         name, pixels, chosen ? style.paper : style.ink);
+        chip.fill = chosen ? style.ink : style.paper;
+        chip.stroke = chosen ? style.ink : style.rule;
         chip.radius = 5;
         chip.target = {Target::Kind::Order, {{}, i}};
     }
     const QRectF line(QPointF(area.left(), 0.35 * em), QPointF(x - 0.4 * em, 2.25 * em));
-    picture.text("order", line, "sort by", pixels, colour::muted, Qt::AlignRight);
-    picture.text("overview", line, "Click a head to open it.", em, colour::ink, Qt::AlignLeft);
+    picture.text("order", line, "sort by", pixels, style.muted, Qt::AlignRight);
+    picture.text("overview", line, "Click a head to open it.", em, style.ink, Qt::AlignLeft);
     return picture;
 }
 
 } // namespace
 
-Picture stageFigure(const Moment& moment, const QSizeF& size)
+Picture stageFigure(const DrawingStyle& style, const Moment& moment, const QSizeF& size)
 {
-    Picture picture;
-    const double em = std::max(1.1 * legible(), std::min(size.width() / 40, size.height() / 27));
+    Picture picture{style};
+    const double em = std::max(1.1 * style.floor, std::min(size.width() / 40, size.height() / 27));
     QRectF area = QRectF({}, size).adjusted(0.8 * em, 0.35 * em, -0.8 * em, -0.3 * em);
     if (!moment.hasSteps()) {
         if (moment.problem)
@@ -109,12 +112,12 @@ Picture stageFigure(const Moment& moment, const QSizeF& size)
     }
 
     if (moment.view.overview && moment.isLayered())
-        return overviewWithChoices(moment, size, em);
+        return overviewWithChoices(style, moment, size, em);
     addTitle(picture, moment, {area.topLeft(), QSizeF(area.width(), 1.9 * em)}, em);
     area.setTop(area.top() + 2.1 * em);
-    addFootnotes(picture, *moment.trace, area, std::max(legible(12), 0.6 * em));
+    addFootnotes(picture, *moment.trace, area, std::max(style.legible(12), 0.6 * em));
 
-    const double smallestEm = std::max(legible(13), 0.6 * em);
+    const double smallestEm = std::max(style.legible(13), 0.6 * em);
     BlockMarks blocks(picture, moment);
     if (moment.board() != nullptr) {
         addBoard(picture, blocks, moment, area, smallestEm);
@@ -122,7 +125,7 @@ Picture stageFigure(const Moment& moment, const QSizeF& size)
         blocks.addLens(area, smallestEm);
         return picture;
     }
-    const StageLayout layout(moment, area, smallestEm);
+    const StageLayout layout(style, moment, area, smallestEm);
     const StageCanvas canvas{picture, blocks, moment, layout};
     addKeyRows(canvas);
     addFoot(canvas);

@@ -20,31 +20,31 @@ struct BoardItem {
     double ems() const { return labelEms + numbersEms + boardGapEms; }
 };
 
-double widestLabelEms(const std::vector<std::string>& labels, double most)
+double widestLabelEms(const DrawingStyle& style, const std::vector<std::string>& labels, double most)
 {
     double ems = 0;
     for (const std::string& label : labels)
-        ems = std::max(ems, textWidth(displayText(label), 1));
+        ems = std::max(ems, style.textWidth(displayText(label), 1));
     return std::min(ems, most);
 }
 
 /// Only the first block with words for its rows shows them, unless a later one has other words.
-std::vector<BoardItem> boardItems(const Sheet& sheet, const std::vector<std::string>& line)
+std::vector<BoardItem> boardItems(const DrawingStyle& style, const Sheet& sheet, const std::vector<std::string>& line)
 {
     std::vector<BoardItem> items;
     const std::vector<std::string>* labelled = nullptr;
     for (const std::string& name : line) {
         BoardItem& item = items.emplace_back(BoardItem{sheet.find(name), name});
         if (item.block == nullptr) {
-            item.numbersEms = 1.2 * formulaEms("{" + name + "}");
+            item.numbersEms = 1.2 * style.formulaEms("{" + name + "}");
             continue;
         }
         const Block& block = *item.block;
         if (!block.rowLabels.empty() && (labelled == nullptr || *labelled != block.rowLabels)) {
-            item.labelEms = 0.9 * widestLabelEms(block.rowLabels, 6) + 0.5;
+            item.labelEms = 0.9 * widestLabelEms(style, block.rowLabels, 6) + 0.5;
             labelled = &block.rowLabels;
         }
-        item.cellEms = std::max(cellEms(block), 0.75 * widestLabelEms(block.colLabels, 4.4) + 0.2);
+        item.cellEms = std::max(cellEms(style, block), 0.75 * widestLabelEms(style, block.colLabels, 4.4) + 0.2);
         item.numbersEms = std::max(item.cellEms * block.numbers.cols(), 1.0);
     }
     return items;
@@ -80,32 +80,33 @@ void addBoardLabels(Picture& picture, const BoardItem& item, const QRectF& rect,
 {
     const Block& block = *item.block;
     const double pitch = rect.height() / std::max(item.rows(), 1);
-    const int every = static_cast<int>(std::ceil(legible(12.5) / pitch));
+    const int every = static_cast<int>(std::ceil(picture.style.legible(12.5) / pitch));
     for (int row = 0; item.labelEms > 0 && row < item.rows(); row += every)
         picture.text(
             fmt::format("board/{}/row/{}", block.id, row),
             {rect.left() - item.labelEms * em - em, rect.top() + row * pitch, item.labelEms * em + 0.6 * em, pitch},
-            displayText(block.rowLabels[row]), std::clamp(0.8 * pitch, std::min(11.0, 0.9 * em), 0.9 * em), colour::ink,
-            Qt::AlignRight);
+            displayText(block.rowLabels[row]), std::clamp(0.8 * pitch, std::min(11.0, 0.9 * em), 0.9 * em),
+            picture.style.ink, Qt::AlignRight);
     const double width = rect.width() / std::max(block.numbers.cols(), 1);
     for (int col = 0; col < sizeOf(block.colLabels) && !item.strip; ++col)
         picture.text(fmt::format("board/{}/col/{}", block.id, col),
                      {rect.left() + col * width, rect.top() - 1.15 * em, width, 1.1 * em},
-                     displayText(block.colLabels[col]), std::max(0.75 * em, std::min(11.0, em)), colour::ink);
+                     displayText(block.colLabels[col]), std::max(0.75 * em, std::min(11.0, em)), picture.style.ink);
 }
 
 } // namespace
 
 void addBoard(Picture& picture, BlockMarks& blocks, const Moment& moment, const QRectF& area, double smallestEm)
 {
-    std::vector<BoardItem> items = boardItems(moment.sheet, *moment.board());
+    const DrawingStyle& style = picture.style;
+    std::vector<BoardItem> items = boardItems(style, moment.sheet, *moment.board());
     int rows = 1;
     double headingEms = boardHeadingEms;
     for (const BoardItem& item : items) {
         rows = std::max(rows, item.rows());
         headingEms = item.block != nullptr && !item.block->colLabels.empty() ? boardHeadingEms + 1.1 : headingEms;
     }
-    const double least = legible(0.85 * smallestEm);
+    const double least = style.legible(0.85 * smallestEm);
     const bool tooTall = area.height() / (headingEms + 0.85 * boardRowEms * rows) < least;
     while ((tooTall || area.width() / lineEms(items) < least) &&
            narrowOne(items, std::max(moment.view.playhead.stage, 0))) {
@@ -133,10 +134,10 @@ void addBoard(Picture& picture, BlockMarks& blocks, const Moment& moment, const 
         const double top = rect.top() - (boardHeadingEms + (block.colLabels.empty() || item.strip ? 0 : 1.1)) * em;
         const QRectF caption(rect.left() - 2 * em, top, rect.width() + 4 * em, 1.2 * em);
         picture.text("board/caption/" + block.id, caption, displayText(block.caption),
-                     std::max(0.75 * em, std::min(12.0, em)), known ? colour::muted : colour::ghost);
+                     std::max(0.75 * em, std::min(12.0, em)), known ? style.muted : style.ghost);
         picture
             .math("board/symbol/" + block.id, {caption.bottomLeft(), QSizeF(caption.width(), 1.6 * em)}, block.tex(),
-                  1.15 * em, known ? colour::ink : colour::ghost)
+                  1.15 * em, known ? style.ink : style.ghost)
             .plain = !known;
         addBoardLabels(picture, item, rect, em);
         RowLook look{rect, std::min(em, pitch / 1.25), item.strip || tooTall};

@@ -9,57 +9,59 @@ using FootCard = std::vector<const Block*>;
 
 constexpr int mostFootCells = 6;
 
-double footCellEms(const FootCard& card)
+double footCellEms(const DrawingStyle& style, const FootCard& card)
 {
     double ems = 0;
     for (const Block* block : card) {
-        ems = std::max(ems, cellEms(*block));
+        ems = std::max(ems, cellEms(style, *block));
         for (const std::string& label : block->colLabels)
-            ems = std::max(ems, std::min(textWidth(displayText(label), 1, Face::Bold) + 0.5, 7.0));
+            ems = std::max(ems, std::min(style.textWidth(displayText(label), 1, Face::Bold) + 0.5, 7.0));
     }
     return ems;
 }
 
-double footCardEms(const FootCard& card)
+double footCardEms(const DrawingStyle& style, const FootCard& card)
 {
     const int cols = card.back()->numbers.cols();
-    const double content = cols > mostFootCells ? 9 : footCellEms(card) * cols;
-    return std::max(content + 3, 5.2 + 0.85 * formulaEms(headingOf(*card.back())));
+    const double content = cols > mostFootCells ? 9 : footCellEms(style, card) * cols;
+    return std::max(content + 3, 5.2 + 0.85 * style.formulaEms(headingOf(*card.back())));
 }
 
 void addChoiceLabels(const StageCanvas& canvas, const Block& block, const QRectF& line, double pixels)
 {
+    const DrawingStyle& style = canvas.picture.style;
     const double width = line.width() / sizeOf(block.colLabels);
     for (int col = 0; col < sizeOf(block.colLabels); ++col) {
         const bool chosen = col == block.chosen;
         const QString label = displayText(block.colLabels[col]);
-        const double fitted = std::clamp((width - 4) / textWidth(label, 1, Face::Bold), 0.7 * pixels, pixels);
+        const double fitted = std::clamp((width - 4) / style.textWidth(label, 1, Face::Bold), 0.7 * pixels, pixels);
         canvas.picture
             .text(canvas.blocks.keyOf(block, fmt::format("label/{}", col)),
                   {line.left() + col * width, line.top(), width, line.height()}, label, fitted,
-                  chosen ? colourOf(block.role) : colour::ink, Qt::AlignHCenter, chosen ? Face::Bold : Face::Sans)
+                  chosen ? style.colourOf(block.role) : style.ink, Qt::AlignHCenter, chosen ? Face::Bold : Face::Sans)
             .target = {block.choose ? Target::Kind::Choice : Target::Kind::None, {block.id, 0, col}};
     }
 }
 
 void addFootCard(const StageCanvas& canvas, const FootCard& card, const QRectF& rect)
 {
+    const DrawingStyle& style = canvas.picture.style;
     const auto& [picture, blocks, moment, layout] = canvas;
     const double em = layout.em;
     const Block& last = *card.back();
     const bool known = moment.knows(last);
     const StageNote& stage = moment.sheet.stages[last.stage];
     const QString name = displayText(stage.focus.block == last.id ? stage.stage.name() : last.caption);
-    picture.box("card/" + last.id, rect.toRect(), colour::none, colour::rule, 0.35 * em).dashed = !known;
+    picture.box("card/" + last.id, rect.toRect(), noColour, style.rule, 0.35 * em).dashed = !known;
     const QRectF title(rect.left() + 0.6 * em, rect.top() + 0.1 * em, rect.width() - 1.2 * em, 1.5 * em);
-    picture.text("caption/" + last.id, title, name, 0.8 * em, known ? colour::muted : colour::ghost, Qt::AlignLeft);
+    picture.text("caption/" + last.id, title, name, 0.8 * em, known ? style.muted : style.ghost, Qt::AlignLeft);
     picture
-        .math("heading/" + last.id, title.adjusted(textWidth(name, legible(0.8 * em)) + 0.5 * em, 0, 0, 0),
-              headingOf(last), 0.85 * em, known ? colour::ink : colour::ghost, Qt::AlignRight)
+        .math("heading/" + last.id, title.adjusted(style.textWidth(name, style.legible(0.8 * em)) + 0.5 * em, 0, 0, 0),
+              headingOf(last), 0.85 * em, known ? style.ink : style.ghost, Qt::AlignRight)
         .plain = !known;
     const QRectF body(QPointF(title.left(), title.bottom()), QPointF(title.right(), rect.bottom() - 0.3 * em));
     if (!known) {
-        picture.text("ghost/" + last.id, body, QStringLiteral("?"), 1.3 * em, colour::ghost);
+        picture.text("ghost/" + last.id, body, QStringLiteral("?"), 1.3 * em, style.ghost);
         return;
     }
 
@@ -68,7 +70,7 @@ void addFootCard(const StageCanvas& canvas, const FootCard& card, const QRectF& 
     const int lines = sizeOf(card) + (last.colLabels.empty() ? 0 : 1);
     const double height = std::min(body.height() / lines, layout.cellHeight);
     const double room = body.width() - 1.5 * em;
-    const double width = strip || !last.colLabels.empty() ? room : std::min(room, footCellEms(card) * cols * em);
+    const double width = strip || !last.colLabels.empty() ? room : std::min(room, footCellEms(style, card) * cols * em);
     const double pixels = std::min(em, height / 1.28);
     QRectF line(body.left() + 1.5 * em + (room - width) / 2, body.center().y() - lines * height / 2, width, height);
     if (!last.colLabels.empty()) {
@@ -77,7 +79,7 @@ void addFootCard(const StageCanvas& canvas, const FootCard& card, const QRectF& 
     }
     for (const Block* block : card) {
         picture.math(blocks.keyOf(*block, "symbol"), {line.left() - 1.7 * em, line.top(), 1.4 * em, height},
-                     block->tex(), pixels, colour::ink, Qt::AlignRight);
+                     block->tex(), pixels, style.ink, Qt::AlignRight);
         RowLook look{line, pixels, strip};
         if (block->from == moment.panel().context)
             look.entry =
@@ -91,19 +93,20 @@ void addFootCard(const StageCanvas& canvas, const FootCard& card, const QRectF& 
 
 void addOutput(const StageCanvas& canvas, const std::vector<OutputWord>& words)
 {
+    const DrawingStyle& style = canvas.picture.style;
     const auto& [picture, blocks, moment, layout] = canvas;
     const double em = layout.em;
     const double labelRight = std::min(layout.labelRight, layout.area.left() + 7 * em);
     const QRectF line(QPointF(labelRight + 0.6 * em, layout.outputTop + 0.25 * em),
                       QPointF(layout.area.right(), layout.outputTop + 1.9 * em));
     const auto widthOf = [&, em](const OutputWord& word) {
-        return std::clamp(textWidth(displayText(word.text), 1.05 * em) + 0.9 * em, 1.8 * em, 9 * em);
+        return std::clamp(style.textWidth(displayText(word.text), 1.05 * em) + 0.9 * em, 1.8 * em, 9 * em);
     };
     int first = sizeOf(words);
     for (double used = 0; first > 0 && (used += widthOf(words[first - 1]) + 0.25 * em) < line.width();)
         --first;
     picture.text("output", {QPointF(0, line.top()), QPointF(labelRight, line.bottom())},
-                 first > 0 ? QStringLiteral("output …") : QStringLiteral("output"), 0.8 * em, colour::muted,
+                 first > 0 ? QStringLiteral("output …") : QStringLiteral("output"), 0.8 * em, style.muted,
                  Qt::AlignRight);
     double x = line.left();
     for (int i = first; i < sizeOf(words); ++i) {
@@ -112,15 +115,14 @@ void addOutput(const StageCanvas& canvas, const std::vector<OutputWord>& words)
         x += rect.width() + 0.25 * em;
         if (moment.stage() < word.stage) {
             picture
-                .box("output/next", {rect.topLeft(), QSizeF(2.4 * em, rect.height())}, colour::none, colour::ghost,
-                     0.25 * em)
+                .box("output/next", {rect.topLeft(), QSizeF(2.4 * em, rect.height())}, noColour, style.ghost, 0.25 * em)
                 .dashed = true;
             continue;
         }
-        Mark& chip = picture.text(fmt::format("output/{}", i), rect, displayText(word.text), 1.05 * em, colour::ink,
+        Mark& chip = picture.text(fmt::format("output/{}", i), rect, displayText(word.text), 1.05 * em, style.ink,
                                   Qt::AlignHCenter, word.forced ? Face::Bold : Face::Sans);
-        chip.fill = word.forced ? mixed(colour::paper, colour::highlighter, 0.5) : colour::panel;
-        chip.stroke = word.forced ? colour::ink : colour::rule;
+        chip.fill = word.forced ? mixed(style.paper, style.highlighter, 0.5) : style.panel;
+        chip.stroke = word.forced ? style.ink : style.rule;
         chip.radius = 0.25 * em;
         chip.entry = rect.translated(0.7 * line.right() - x, layout.footTop + 1.5 * em - line.top());
     }
@@ -130,6 +132,7 @@ void addOutput(const StageCanvas& canvas, const std::vector<OutputWord>& words)
 
 void addFoot(const StageCanvas& canvas)
 {
+    const DrawingStyle& style = canvas.picture.style;
     const StageLayout& layout = canvas.layout;
     std::vector<FootCard> cards;
     for (const Block* block : canvas.moment.lane(Lane::Foot)) {
@@ -143,13 +146,13 @@ void addFoot(const StageCanvas& canvas)
     }
     double wanted = 0;
     for (const FootCard& card : cards)
-        wanted += footCardEms(card);
+        wanted += footCardEms(style, card);
     const double gap = 0.6 * layout.em;
     const double room = layout.area.width() - gap * (sizeOf(cards) - 1);
     const double scale = std::min(room / std::max(wanted, 1.0), 1.7 * layout.em);
     double x = layout.area.left() + (room - wanted * scale) / 2;
     for (const FootCard& card : cards) {
-        const QRectF rect(x, layout.footTop + 0.1 * layout.em, footCardEms(card) * scale,
+        const QRectF rect(x, layout.footTop + 0.1 * layout.em, footCardEms(style, card) * scale,
                           (stage_ems::foot - 0.2) * layout.em);
         addFootCard(canvas, card, rect);
         x = rect.right() + gap;

@@ -14,57 +14,57 @@ constexpr double symbolEms = 1.9; ///< right of the last column
 constexpr double longestHeading = 9;
 constexpr double tightPitch = 1.5;
 
-double columnEms(const ColumnPlace& column)
+double columnEms(const DrawingStyle& style, const ColumnPlace& column)
 {
     const Block& block = *column.block;
     if (column.strip)
         return stripEms;
-    return block.style == Style::Bars ? barEms + cellEms(block) : cellEms(block) * block.numbers.cols();
+    return block.style == Style::Bars ? barEms + cellEms(style, block) : cellEms(style, block) * block.numbers.cols();
 }
 
 /// A heading may reach over the gaps beside its column.
-double slotEms(const ColumnPlace& column)
+double slotEms(const DrawingStyle& style, const ColumnPlace& column)
 {
-    const double heading = column.headingFits ? 0.95 * formulaEms(headingOf(*column.block)) : 0;
-    const double caption = (legible() > 0 ? 0.9 : 0.75) * textWidth(displayText(column.block->caption), 1);
-    return std::max(columnEms(column), std::max(heading, caption) - gapEms + 0.9);
+    const double heading = column.headingFits ? 0.95 * style.formulaEms(headingOf(*column.block)) : 0;
+    const double caption = (style.floor > 0 ? 0.9 : 0.75) * style.textWidth(displayText(column.block->caption), 1);
+    return std::max(columnEms(style, column), std::max(heading, caption) - gapEms + 0.9);
 }
 
-double labelEmsOf(const Sheet& sheet, const Panel& panel)
+double labelEmsOf(const DrawingStyle& style, const Sheet& sheet, const Panel& panel)
 {
     double ems = sheet.output ? 4.4 : 1.5;
     for (const std::string& label : panel.keyLabels)
-        ems = std::max(ems, textWidth(displayText(label), 1.05));
+        ems = std::max(ems, style.textWidth(displayText(label), 1.05));
     for (const Block* block : sheet.lane(panel, Lane::Head))
-        ems = std::max(ems, sheet.output ? 0 : textWidth(displayText(block->note), 0.8));
+        ems = std::max(ems, sheet.output ? 0 : style.textWidth(displayText(block->note), 0.8));
     return std::min(ems, 7.0) + 1.1;
 }
 
-double widthEms(const std::vector<ColumnPlace>& columns, double labelEms)
+double widthEms(const DrawingStyle& style, const std::vector<ColumnPlace>& columns, double labelEms)
 {
     double ems = labelEms + symbolEms - gapEms;
     for (const ColumnPlace& column : columns)
-        ems += slotEms(column) + gapEms;
+        ems += slotEms(style, column) + gapEms;
     return ems;
 }
 
-std::vector<ColumnPlace> columnsOf(const Sheet& sheet, const Panel& panel)
+std::vector<ColumnPlace> columnsOf(const DrawingStyle& style, const Sheet& sheet, const Panel& panel)
 {
     std::vector<ColumnPlace> columns;
     for (const Block* block : sheet.lane(panel, Lane::Column))
         columns.push_back({.block = block,
                            .strip = block->numbers.cols() > mostCells,
-                           .headingFits = formulaEms(headingOf(*block)) <= longestHeading});
+                           .headingFits = style.formulaEms(headingOf(*block)) <= longestHeading});
     return columns;
 }
 
 /// Turns the widest vector column into a strip, if that saves room.
-bool narrowWidest(std::vector<ColumnPlace>& columns)
+bool narrowWidest(const DrawingStyle& style, std::vector<ColumnPlace>& columns)
 {
     ColumnPlace* widest = nullptr;
     for (ColumnPlace& column : columns)
         if (column.block->numbers.cols() > 2 &&
-            columnEms(column) > (widest != nullptr ? columnEms(*widest) - 0.01 : stripEms))
+            columnEms(style, column) > (widest != nullptr ? columnEms(style, *widest) - 0.01 : stripEms))
             widest = &column;
     if (widest != nullptr)
         widest->strip = true;
@@ -73,12 +73,12 @@ bool narrowWidest(std::vector<ColumnPlace>& columns)
 
 } // namespace
 
-double leastStageEms(const Sheet& sheet, const Panel& panel)
+double leastStageEms(const DrawingStyle& style, const Sheet& sheet, const Panel& panel)
 {
-    std::vector<ColumnPlace> columns = columnsOf(sheet, panel);
-    while (narrowWidest(columns)) {
+    std::vector<ColumnPlace> columns = columnsOf(style, sheet, panel);
+    while (narrowWidest(style, columns)) {
     }
-    return widthEms(columns, labelEmsOf(sheet, panel));
+    return widthEms(style, columns, labelEmsOf(style, sheet, panel));
 }
 
 std::string headingOf(const Block& block)
@@ -86,13 +86,14 @@ std::string headingOf(const Block& block)
     return block.formula.empty() ? block.tex(block.lane == Lane::Column ? "j" : "") : block.formula;
 }
 
-StageLayout::StageLayout(const Moment& moment, const QRectF& room, double smallestEm) : area(room)
+StageLayout::StageLayout(const DrawingStyle& style, const Moment& moment, const QRectF& room, double smallestEm)
+    : area(room)
 {
     const Sheet& sheet = moment.sheet;
     const Panel& panel = moment.panel();
-    columns = columnsOf(sheet, panel);
-    const double labelEms = labelEmsOf(sheet, panel);
-    while (area.width() / widthEms(columns, labelEms) < smallestEm && narrowWidest(columns)) {
+    columns = columnsOf(style, sheet, panel);
+    const double labelEms = labelEmsOf(style, sheet, panel);
+    while (area.width() / widthEms(style, columns, labelEms) < smallestEm && narrowWidest(style, columns)) {
     }
 
     const auto present = [&](Lane lane, double ems) { return sheet.lane(panel, lane).empty() ? 0 : ems; };
@@ -101,17 +102,17 @@ StageLayout::StageLayout(const Moment& moment, const QRectF& room, double smalle
                             (sheet.output ? stage_ems::output : 0);
     const int rows = std::max(sizeOf(panel.keyLabels), 1);
     const double byHeight = area.height() / (fixedEms + rows * (rows <= 6 ? 1.8 : tightPitch));
-    const double byWidth = area.width() / std::max(widthEms(columns, labelEms), present(Lane::Foot, 34));
+    const double byWidth = area.width() / std::max(widthEms(style, columns, labelEms), present(Lane::Foot, 34));
     em = std::floor(std::min({byWidth, std::max(byHeight, smallestEm), area.height() / 17}));
     em = std::max(em, 4.0);
-    placeColumns(labelEms);
+    placeColumns(style, labelEms);
     placeRows(moment, fixedEms);
 }
 
 /// Spare width goes to the strips and bars, then to the gaps, then to the margins.
-void StageLayout::placeColumns(double labelEms)
+void StageLayout::placeColumns(const DrawingStyle& style, double labelEms)
 {
-    double spare = std::max(0.0, area.width() / em - widthEms(columns, labelEms));
+    double spare = std::max(0.0, area.width() / em - widthEms(style, columns, labelEms));
     const auto stretches = [](const ColumnPlace& c) { return c.strip || c.block->style == Style::Bars; };
     const auto stretching = static_cast<double>(std::count_if(columns.begin(), columns.end(), stretches));
     const double stretch = stretching == 0 ? 0 : std::min(spare * 0.7 / stretching, columns.size() < 4 ? 14.0 : 9.0);
@@ -123,8 +124,8 @@ void StageLayout::placeColumns(double labelEms)
     double x = area.left() + (labelEms + spare / 2) * em;
     labelRight = x - 0.6 * em;
     for (ColumnPlace& column : columns) {
-        const double own = columnEms(column) + (stretches(column) ? stretch : 0);
-        const double slot = std::max(slotEms(column), own);
+        const double own = columnEms(style, column) + (stretches(column) ? stretch : 0);
+        const double slot = std::max(slotEms(style, column), own);
         column.left = std::round(x + (slot - own) / 2 * em);
         column.width = std::round(own * em);
         column.headingWidth = (slot + gap - 0.4) * em;

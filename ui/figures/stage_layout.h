@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/figures/moment.h"
+#include "ui/figures/style.h"
 
 #include <QRectF>
 
@@ -29,7 +30,7 @@ struct ColumnPlace {
 
 /// Where the lanes of a sheet go: the largest type that fits, then colour strips, then scrolling.
 struct StageLayout {
-    StageLayout(const Moment& moment, const QRectF& room, double smallestEm);
+    StageLayout(const DrawingStyle& style, const Moment& moment, const QRectF& room, double smallestEm);
 
     double em = 0;
     QRectF area;
@@ -52,12 +53,12 @@ struct StageLayout {
     bool shows(int row) const { return row >= firstRow && row < firstRow + rowCount; }
 
 private:
-    void placeColumns(double labelEms);
+    void placeColumns(const DrawingStyle& style, double labelEms);
     void placeRows(const Moment& moment, double fixedEms);
 };
 
 /// The least width of a sheet's lanes, with long vectors as strips.
-double leastStageEms(const Sheet& sheet, const Panel& panel);
+double leastStageEms(const DrawingStyle& style, const Sheet& sheet, const Panel& panel);
 
 /// A column's TeX heading.
 std::string headingOf(const Block& block);

@@ -28,12 +28,12 @@ struct OpenedPlan {
     }
 };
 
-OpenedPlan planOpened(const std::vector<const Block*>& lines, bool strips, int mostRows)
+OpenedPlan planOpened(const DrawingStyle& style, const std::vector<const Block*>& lines, bool strips, int mostRows)
 {
     OpenedPlan plan{.strips = strips, .mostRows = mostRows};
     for (const Block* block : lines) {
-        plan.labelEms = std::max(plan.labelEms, formulaEms(headingOf(*block)));
-        plan.numbersEms = std::max(plan.numbersEms, strips ? 11 : cellEms(*block) * block->numbers.cols());
+        plan.labelEms = std::max(plan.labelEms, style.formulaEms(headingOf(*block)));
+        plan.numbersEms = std::max(plan.numbersEms, strips ? 11 : cellEms(style, *block) * block->numbers.cols());
         plan.heightEms += plan.linesOf(*block) * openedLineEms + openedGapEms;
     }
     return plan;
@@ -43,6 +43,7 @@ OpenedPlan planOpened(const std::vector<const Block*>& lines, bool strips, int m
 
 void addOpenedScore(const StageCanvas& canvas)
 {
+    const DrawingStyle& style = canvas.picture.style;
     const auto& [picture, blocks, moment, layout] = canvas;
     const std::vector<const Block*> lines = moment.lane(Lane::Opened);
     const ColumnPlace& scores = *layout.column(moment.panel().scores);
@@ -50,17 +51,17 @@ void addOpenedScore(const StageCanvas& canvas)
     const double left = std::min(scores.right() + 1.3 * layout.em, layout.area.right() - 0.4 * layout.area.width());
     const QRectF card(QPointF(left, layout.area.top()), QPointF(layout.area.right() + 0.3 * layout.em, bottom));
 
-    const double smallest = legible(std::min(layout.em, std::max(12.0, 0.6 * layout.em)));
-    OpenedPlan plan = planOpened(lines, false, 16);
+    const double smallest = style.legible(std::min(layout.em, std::max(12.0, 0.6 * layout.em)));
+    OpenedPlan plan = planOpened(style, lines, false, 16);
     if (plan.emIn(card.size()) < smallest)
-        plan = planOpened(lines, false, 2);
+        plan = planOpened(style, lines, false, 2);
     if (plan.emIn(card.size()) < smallest)
-        plan = planOpened(lines, true, 2);
+        plan = planOpened(style, lines, true, 2);
     const double em = std::floor(std::min(layout.em, plan.emIn(card.size())));
     const double width = plan.strips ? card.width() - (plan.labelEms + 1.8) * em : plan.numbersEms * em;
 
-    const QColor tone = mixed(colour::paper, colourOf(Role::Weight), 0.5);
-    Mark& back = picture.box("opened", card.toRect(), colour::paper, tone, 0.4 * layout.em);
+    const QColor tone = mixed(style.paper, style.colourOf(Role::Weight), 0.5);
+    Mark& back = picture.box("opened", card.toRect(), style.paper, tone, 0.4 * layout.em);
     back.pen = 1.5;
     back.target = {Target::Kind::Cover};
     double y = card.center().y() - plan.heightEms * em / 2 + 0.3 * em;
@@ -69,7 +70,7 @@ void addOpenedScore(const StageCanvas& canvas)
     picture.text("opened/title", {card.left() + em, y, card.width() - 2 * em, 1.3 * em},
                  displayText("the score of " + inQuotes(moment.panel().keyLabels[moment.panel().key]) +
                              (random ? ", random parameters" : "")),
-                 std::max(0.85 * em, smallest), colour::muted);
+                 std::max(0.85 * em, smallest), style.muted);
     picture.math("opened/formula", {card.left() + 0.6 * em, y + 1.3 * em, card.width() - 1.2 * em, 2 * em},
                  headingOf(*scores.block), 1.05 * em);
     y += openedTitleEms * em;
@@ -81,7 +82,7 @@ void addOpenedScore(const StageCanvas& canvas)
     for (const Block* block : lines) {
         const QRectF rect(x, y, width * block->numbers.cols() / widest, plan.linesOf(*block) * openedLineEms * em);
         picture.math("opened/" + block->id, {QPointF(card.left(), rect.top()), QPointF(x - 0.6 * em, rect.bottom())},
-                     headingOf(*block), em, colour::ink, Qt::AlignRight);
+                     headingOf(*block), em, style.ink, Qt::AlignRight);
         blocks.addMatrix(*block, {rect, em, plan.asStrip(*block)});
         y = rect.bottom() + openedGapEms * em;
     }

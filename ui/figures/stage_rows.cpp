@@ -13,6 +13,7 @@ QRectF rowBand(const StageLayout& layout, int row, int count = 1)
 
 void addHead(const StageCanvas& canvas)
 {
+    const DrawingStyle& style = canvas.picture.style;
     const auto& [picture, blocks, moment, layout] = canvas;
     const double em = layout.em;
     const ColumnPlace& first = layout.columns.front();
@@ -23,7 +24,7 @@ void addHead(const StageCanvas& canvas)
     for (const Block* block : moment.lane(Lane::Head)) {
         const int cols = block->numbers.cols();
         const double cellsWidth =
-            std::max(cellEms(*block) * em, first.strip ? 0 : first.width / first.block->numbers.cols()) * cols;
+            std::max(cellEms(style, *block) * em, first.strip ? 0 : first.width / first.block->numbers.cols()) * cols;
         const bool strip = cols > 2 && (first.strip || cellsWidth > 0.6 * layout.area.width());
         const QRectF rect = next(strip ? first.width : cellsWidth, 0.5 * em);
         blocks.addRow(*block, 0, {rect, em, strip});
@@ -31,17 +32,17 @@ void addHead(const StageCanvas& canvas)
             const QRectF place(QPointF(0, rect.top()), QPointF(layout.labelRight, rect.bottom()));
             const QString note = displayText(block->note);
             Mark& mark = picture.text("note/" + block->note, place, note,
-                                      std::clamp((place.width() - 4) / textWidth(note, 1), 0.62 * em, 0.8 * em),
-                                      colour::muted, Qt::AlignRight);
+                                      std::clamp((place.width() - 4) / style.textWidth(note, 1), 0.62 * em, 0.8 * em),
+                                      style.muted, Qt::AlignRight);
             if (moment.sheet.output)
                 mark.entry = place.translated(3 * em, layout.outputTop - place.top());
         }
-        const QColor ink = moment.knows(*block) ? colourOf(block->role) : colour::ghost;
+        const QColor ink = moment.knows(*block) ? style.colourOf(block->role) : style.ghost;
         const QString caption = displayText(block->caption);
-        picture.text("caption/" + block->id, next(textWidth(caption, legible(0.9 * em)), 0.3 * em), caption, 0.9 * em,
+        picture.text("caption/" + block->id, next(style.textWidth(caption, style.legible(0.9 * em)), 0.3 * em), caption,
+                     0.9 * em, ink, Qt::AlignLeft);
+        picture.math("symbol/" + block->id, next(style.formulaEms(block->tex()) * em + 2, 1.2 * em), block->tex(), em,
                      ink, Qt::AlignLeft);
-        picture.math("symbol/" + block->id, next(formulaEms(block->tex()) * em + 2, 1.2 * em), block->tex(), em, ink,
-                     Qt::AlignLeft);
     }
     for (const ColumnPlace& column : layout.columns)
         if (const double room = layout.area.right() - x;
@@ -49,13 +50,14 @@ void addHead(const StageCanvas& canvas)
             const bool known = moment.knows(*column.block);
             picture
                 .math("long/" + column.block->id, next(room, 0).adjusted(0, -0.3 * em, 0, 0.3 * em),
-                      headingOf(*column.block), 0.95 * em, known ? colour::ink : colour::ghost, Qt::AlignRight)
+                      headingOf(*column.block), 0.95 * em, known ? style.ink : style.ghost, Qt::AlignRight)
                 .plain = !known;
         }
 }
 
 void addHeadings(const StageCanvas& canvas)
 {
+    const DrawingStyle& style = canvas.picture.style;
     const auto& [picture, blocks, moment, layout] = canvas;
     const double em = layout.em;
     for (const ColumnPlace& column : layout.columns) {
@@ -67,37 +69,38 @@ void addHeadings(const StageCanvas& canvas)
         const bool noted = known && !block.note.empty();
         picture.text("caption/" + block.id, caption.translated(0, -0.1 * em),
                      displayText(noted ? block.note : block.caption), std::max(0.75 * em, std::min(em, 12.0)),
-                     noted   ? colour::warning
-                     : known ? colour::muted
-                             : colour::ghost);
+                     noted   ? style.warning
+                     : known ? style.muted
+                             : style.ghost);
         picture
             .math("heading/" + block.id, heading.adjusted(0, 0.06 * em, 0, -0.1 * em),
                   column.headingFits ? headingOf(block) : block.tex(block.style == Style::Bars ? "" : "j"), 0.95 * em,
-                  known ? colour::ink : colour::ghost)
+                  known ? style.ink : style.ghost)
             .plain = !known;
     }
 }
 
 void addWindowBand(const StageCanvas& canvas, const WindowNote& window)
 {
+    const DrawingStyle& style = canvas.picture.style;
     const auto& [picture, blocks, moment, layout] = canvas;
     const int first = std::max(layout.firstRow, static_cast<int>(std::ceil(window.centre - window.radius)));
     const int last = std::min(layout.firstRow + layout.rowCount - 1, static_cast<int>(window.centre + window.radius));
     if (last < first)
         return;
-    const QColor tone = colourOf(Role::Query);
+    const QColor tone = style.colourOf(Role::Query);
     picture
-        .box("window", rowBand(layout, first, last - first + 1), mixed(colour::paper, tone, 0.07), tone,
-             0.3 * layout.em)
+        .box("window", rowBand(layout, first, last - first + 1), mixed(style.paper, tone, 0.07), tone, 0.3 * layout.em)
         .pen = 1.5;
 }
 
 /// Drawn over the bars that it multiplies, on their scale.
 void addGaussian(const StageCanvas& canvas, const WindowNote& window, const ColumnPlace& bars)
 {
+    const DrawingStyle& style = canvas.picture.style;
     const auto& [picture, blocks, moment, layout] = canvas;
     const Window shape{.radius = window.radius};
-    const double track = bars.width - (cellEms(*bars.block) + 0.2) * layout.em;
+    const double track = bars.width - (cellEms(style, *bars.block) + 0.2) * layout.em;
     constexpr int samples = 96;
     QPolygonF curve;
     for (int i = 0; i <= samples; ++i) {
@@ -105,11 +108,12 @@ void addGaussian(const StageCanvas& canvas, const WindowNote& window, const Colu
         curve << QPointF(bars.left + track * shape.gaussian(0, layout.firstRow + rows - 0.5 - window.centre),
                          layout.rowsTop + rows * layout.pitch);
     }
-    picture.path("gaussian", curve, colour::none, colourOf(Role::Query), std::max(2.0, layout.em / 12));
+    picture.path("gaussian", curve, noColour, style.colourOf(Role::Query), std::max(2.0, layout.em / 12));
 }
 
 void addLink(const StageCanvas& canvas, const ColumnPlace& from, const ColumnPlace& to, int row)
 {
+    const DrawingStyle& style = canvas.picture.style;
     const auto& [picture, blocks, moment, layout] = canvas;
     const double em = layout.em;
     const double y = layout.rowRect(from, row).center().y();
@@ -117,7 +121,7 @@ void addLink(const StageCanvas& canvas, const ColumnPlace& from, const ColumnPla
     if (to.block->stage < 0) {
         if (from.block->style == Style::Bars && moment.stage() > from.block->stage)
             picture.text(key, QRectF(from.right(), y - em, to.left - from.right(), 2 * em), QStringLiteral("×"), em,
-                         colour::muted);
+                         style.muted);
         return;
     }
     const bool follows = to.block->from == from.block->id || from.block->role == Role::Weight;
@@ -128,24 +132,25 @@ void addLink(const StageCanvas& canvas, const ColumnPlace& from, const ColumnPla
     const bool weighted = weights != nullptr && to.block->stage > weights->stage;
     const double pen = em * (weighted ? 0.04 + 0.17 * weights->numbers(row, 0) : 0.055);
     picture.arrow(key, {from.right() + 0.3 * em, y}, {to.left - 0.3 * em, y},
-                  weighted ? colourOf(to.block->role) : colour::muted, std::max(pen, 1.0));
+                  weighted ? style.colourOf(to.block->role) : style.muted, std::max(pen, 1.0));
 }
 
 void addKeyRow(const StageCanvas& canvas, int row)
 {
+    const DrawingStyle& style = canvas.picture.style;
     const auto& [picture, blocks, moment, layout] = canvas;
     const QRectF band = rowBand(layout, row);
     const Block* scores = moment.sheet.find(moment.panel().scores);
     const bool blocked = scores != nullptr && scores->maskedAt(moment.stage(), row, 0);
     const QRectF place(QPointF(band.left() + 0.2 * layout.em, band.top()), QPointF(layout.labelRight, band.bottom()));
     const Mark& word = picture.text(fmt::format("word/{}", row), place, displayText(moment.panel().keyLabels[row]),
-                                    1.05 * layout.em, blocked ? colour::muted : colour::ink, Qt::AlignRight);
+                                    1.05 * layout.em, blocked ? style.muted : style.ink, Qt::AlignRight);
     picture.marks.back().target = {Target::Kind::Word, {moment.panel().keys, row}};
     if (blocked)
-        picture.line(fmt::format("struck/{}", row),
-                     {place.right() - textWidth(word.text, word.pixels) - 2, place.center().y() + 0.08 * layout.em},
-                     {place.right() + 2, place.center().y() + 0.08 * layout.em}, colour::warning,
-                     std::max(1.5, layout.em / 14));
+        picture.line(
+            fmt::format("struck/{}", row),
+            {place.right() - style.textWidth(word.text, word.pixels) - 2, place.center().y() + 0.08 * layout.em},
+            {place.right() + 2, place.center().y() + 0.08 * layout.em}, style.warning, std::max(1.5, layout.em / 14));
 
     for (const ColumnPlace& column : layout.columns) {
         RowLook look{layout.rowRect(column, row), layout.em, column.strip};
@@ -159,6 +164,7 @@ void addKeyRow(const StageCanvas& canvas, int row)
 
 void addTotals(const StageCanvas& canvas)
 {
+    const DrawingStyle& style = canvas.picture.style;
     const auto& [picture, blocks, moment, layout] = canvas;
     const double em = layout.em;
     for (const Block* block : moment.lane(Lane::Total)) {
@@ -166,10 +172,10 @@ void addTotals(const StageCanvas& canvas)
         const bool known = moment.knows(*block);
         QRectF rect(column.left, std::round(layout.totalTop + 0.45 * em), column.width, layout.cellHeight);
         if (block->style == Style::Number) {
-            rect.setLeft(rect.right() - cellEms(*column.block) * em);
+            rect.setLeft(rect.right() - cellEms(style, *column.block) * em);
             if (known) {
                 picture.math("symbol/" + block->id, {rect.left() - 1.2 * em, rect.top(), 1.2 * em, rect.height()},
-                             block->tex(), 0.8 * em, colour::muted);
+                             block->tex(), 0.8 * em, style.muted);
                 blocks.addRow(*block, 0, {rect, 0.85 * em});
             }
             continue;
@@ -178,13 +184,13 @@ void addTotals(const StageCanvas& canvas)
         const bool isSum = block->from == moment.panel().weighted;
         if (!isSum)
             picture.text("caption/" + block->id, {QPointF(0, rect.top()), QPointF(layout.labelRight, rect.bottom())},
-                         displayText(block->caption), 0.9 * em, colourOf(block->role), Qt::AlignRight);
+                         displayText(block->caption), 0.9 * em, style.colourOf(block->role), Qt::AlignRight);
         else
             picture.line("rule/" + block->id, {rect.left() - 0.2 * em, y}, {rect.right() + 0.2 * em, y},
-                         known ? colour::ink : colour::rule, std::max(1.0, std::round(em / 14)));
+                         known ? style.ink : style.rule, std::max(1.0, std::round(em / 14)));
         picture
             .math("symbol/" + block->id, {rect.right() + 0.4 * em, rect.top(), 1.9 * em, rect.height()}, block->tex(),
-                  1.05 * em, known ? colour::ink : colour::ghost, Qt::AlignLeft)
+                  1.05 * em, known ? style.ink : style.ghost, Qt::AlignLeft)
             .plain = !known;
         blocks.addRow(*block, 0, {rect, em, column.strip});
         for (int row = layout.firstRow; isSum && moment.stage() == block->stage && layout.shows(row); ++row)
@@ -194,28 +200,30 @@ void addTotals(const StageCanvas& canvas)
 
 void addScrollBar(const StageCanvas& canvas)
 {
+    const DrawingStyle& style = canvas.picture.style;
     const auto& [picture, blocks, moment, layout] = canvas;
     const double rows = sizeOf(moment.panel().keyLabels);
     const double em = layout.em;
     const QRectF track(layout.columns.back().right() + 1.0 * em, layout.rowsTop, 0.3 * em,
                        layout.rowCount * layout.pitch);
-    picture.box("scroll/track", track, colour::panel, colour::none, 0.15 * em);
+    picture.box("scroll/track", track, style.panel, noColour, 0.15 * em);
     picture.box("scroll/thumb",
                 {track.left(), track.top() + track.height() * layout.firstRow / rows, track.width(),
                  std::max(4.0, track.height() * layout.rowCount / rows)},
-                colour::ghost, colour::none, 0.15 * em);
+                style.ghost, noColour, 0.15 * em);
     picture.text("scroll/range", {layout.area.left(), layout.totalTop, 14 * em, 1.4 * em},
                  QStringLiteral("words %1 to %2 of %3")
                      .arg(layout.firstRow + 1)
                      .arg(layout.firstRow + layout.rowCount)
                      .arg(rows),
-                 0.85 * em, colour::muted, Qt::AlignLeft);
+                 0.85 * em, style.muted, Qt::AlignLeft);
 }
 
 } // namespace
 
 void addKeyRows(const StageCanvas& canvas)
 {
+    const DrawingStyle& style = canvas.picture.style;
     const auto& [picture, blocks, moment, layout] = canvas;
     const Panel& panel = moment.panel();
     const bool windowed = panel.window && moment.stage() >= panel.window->stage;
@@ -224,9 +232,9 @@ void addKeyRows(const StageCanvas& canvas)
     if (const Block* weights = moment.sheet.find(moment.panel().weights); weights != nullptr && layout.shows(panel.key))
         if (moment.view.key >= 0 || moment.scoreIsOpen() ||
             (moment.knows(*weights) && weights->numbers(panel.key, 0) > 0)) {
-            const QColor tone = colourOf(Role::Weight);
-            picture.box("focus-row", rowBand(layout, panel.key), mixed(colour::paper, tone, 0.06),
-                        mixed(colour::paper, tone, 0.4), 0.3 * layout.em);
+            const QColor tone = style.colourOf(Role::Weight);
+            picture.box("focus-row", rowBand(layout, panel.key), mixed(style.paper, tone, 0.06),
+                        mixed(style.paper, tone, 0.4), 0.3 * layout.em);
         }
     addHead(canvas);
     addHeadings(canvas);
@@ -234,7 +242,7 @@ void addKeyRows(const StageCanvas& canvas)
         addKeyRow(canvas, row);
     if (panel.keyLabels.empty())
         picture.text("no-keys", rowBand(layout, 0), QStringLiteral("no words yet: type a sentence under Inputs"),
-                     0.9 * layout.em, colour::muted);
+                     0.9 * layout.em, style.muted);
     if (windowed && panel.window->gaussian)
         addGaussian(canvas, *panel.window, *layout.column(moment.panel().weights));
     addTotals(canvas);

@@ -4,99 +4,116 @@
 
 #include <QFontDatabase>
 #include <QFontMetricsF>
-#include <QHash>
-#include <QVariant>
-
-#include <array>
-#include <cmath>
 
 namespace attnlab {
 namespace {
 
 constexpr int measuringSize = 100;
 
-double leastPixels = 0;
+struct ThemeColours {
+    QRgb ink, muted, ghost, rule, panel, paper, warning, highlighter;
+    QRgb query, key, value, weight, context, parameter;
+};
 
-std::array<QFont, 3> loadFonts()
+// Ink, muted, warning and the roles have a contrast of at least 4.5 to 1 on paper.
+// clang-format off
+constexpr std::array<ThemeColours, 4> themeColours{{
+    {0x1b2130, 0x5d6678, 0xa4abb9, 0xd5d9e2, 0xf2f3f7, 0xffffff, 0xb42318, 0xffc933,
+     0x1669c1, 0xc24e14, 0x5b7d0e, 0x6b45b8, 0x0e8064, 0x4c566a},
+    {0xeef1f7, 0xaab3c5, 0x6b7488, 0x3a4254, 0x232938, 0x141822, 0xff8f85, 0xc79200,
+     0x6db3ff, 0xff9c66, 0xa9cf55, 0xb99cff, 0x4fd1ae, 0xaab3c5},
+    {0x000000, 0x1c1c1c, 0x595959, 0x6e6e6e, 0xebebeb, 0xffffff, 0x990000, 0xf0a000,
+     0x003f94, 0x8f2b00, 0x2f4d00, 0x461a99, 0x00503d, 0x1c1c1c},
+    {0x000000, 0x555555, 0x9e9e9e, 0xc8c8c8, 0xf2f2f2, 0xffffff, 0x000000, 0x8a8a8a,
+     0x222222, 0x444444, 0x5c5c5c, 0x333333, 0x111111, 0x555555}}};
+// clang-format on
+
+QFont bundledFont(const char* file, QFont::Weight weight = QFont::Normal)
 {
-    const auto load = [](const char* file) {
-        const int id = QFontDatabase::addApplicationFont(QStringLiteral(":/fonts/") + file);
-        QFont font(QFontDatabase::applicationFontFamilies(id).value(0));
-        // Unhinted text scales linearly, so one measurement serves every size.
-        font.setHintingPreference(QFont::PreferNoHinting);
-        font.setStyleStrategy(QFont::NoSubpixelAntialias);
-        return font;
-    };
-    std::array fonts{load("LiberationSans-Regular.ttf"), load("LiberationSans-Bold.ttf"), load("latinmodern-math.otf")};
-    fonts[1].setBold(true);
+    const int id = QFontDatabase::addApplicationFont(QStringLiteral(":/fonts/") + file);
+    QFont font(QFontDatabase::applicationFontFamilies(id).value(0), -1, weight);
+    // Unhinted text scales linearly, so one measurement serves every size.
+    font.setHintingPreference(QFont::PreferNoHinting);
+    font.setStyleStrategy(QFont::NoSubpixelAntialias);
+    return font;
+}
+
+const Fonts& bundledFonts()
+{
+    static const Fonts fonts{{bundledFont("LiberationSans-Regular.ttf"),
+                              bundledFont("LiberationSans-Bold.ttf", QFont::Bold),
+                              bundledFont("latinmodern-math.otf")}};
     return fonts;
 }
 
 } // namespace
 
-TextFloor::TextFloor(double pixels) : m_outer(std::exchange(leastPixels, pixels)) {}
-
-TextFloor::~TextFloor()
+const std::vector<std::string>& themeNames()
 {
-    leastPixels = m_outer;
+    static const std::vector<std::string> names{"light", "dark", "high-contrast", "greyscale"};
+    return names;
 }
 
-double legible(double pixels)
+DrawingStyle::DrawingStyle(Theme chosen, double leastPixels) : theme(chosen), floor(leastPixels), fonts(&bundledFonts())
 {
-    return std::max(pixels, leastPixels);
+    const ThemeColours& of = themeColours.at(static_cast<std::size_t>(theme));
+    std::tie(ink, muted, ghost, rule, panel, paper, warning, highlighter) =
+        std::tie(of.ink, of.muted, of.ghost, of.rule, of.panel, of.paper, of.warning, of.highlighter);
 }
 
-int textFloorOf(const QObject& widget)
+QColor DrawingStyle::colourOf(Role role) const
 {
-    for (const QObject* object = &widget; object != nullptr; object = object->parent())
-        if (const QVariant floor = object->property(textFloorProperty); floor.isValid())
-            return floor.toInt();
-    return 0;
+    const ThemeColours& colours = themeColours.at(static_cast<std::size_t>(theme));
+    switch (role) {
+    case Role::Query:
+        return colours.query;
+    case Role::Key:
+        return colours.key;
+    case Role::Value:
+        return colours.value;
+    case Role::Weight:
+        return colours.weight;
+    case Role::Context:
+        return colours.context;
+    case Role::Parameter:
+        return colours.parameter;
+    case Role::Plain:
+    case Role::Score:
+        break;
+    }
+    return ink;
 }
 
-QColor mixed(const QColor& a, const QColor& b, double amount)
+QFont DrawingStyle::font(Face face, int pixels) const
 {
-    const auto channel = [amount](int from, int to) { return qRound(from + (to - from) * amount); };
-    return {channel(a.red(), b.red()), channel(a.green(), b.green()), channel(a.blue(), b.blue()),
-            channel(a.alpha(), b.alpha())};
+    QFont sized = fonts->faces.at(static_cast<std::size_t>(face));
+    sized.setPixelSize(std::max(pixels, 1));
+    return sized;
 }
 
-QColor inkOn(const QColor& background)
+double DrawingStyle::textWidth(const QString& text, double pixels, Face face) const
 {
-    // Relative luminance. Black and white have equal contrast, 4.58 to 1, at 0.179.
-    const auto linear = [](double channel) {
-        return channel <= 0.04045 ? channel / 12.92 : std::pow((channel + 0.055) / 1.055, 2.4);
-    };
-    const double luminance =
-        0.2126 * linear(background.redF()) + 0.7152 * linear(background.greenF()) + 0.0722 * linear(background.blueF());
-    return luminance > 0.179 ? Qt::black : Qt::white;
+    const auto measure = [&] { return QFontMetricsF(font(face, measuringSize)).horizontalAdvance(text); };
+    return fonts->widths.get({text, static_cast<int>(face)}, measure) * pixels / measuringSize;
 }
 
-QFont fontOf(Face face, int pixels)
-{
-    static const std::array<QFont, 3> fonts = loadFonts();
-    QFont font = fonts.at(static_cast<std::size_t>(face));
-    font.setPixelSize(std::max(pixels, 1));
-    return font;
-}
-
-double textWidth(const QString& text, double pixels, Face face)
-{
-    static std::array<QHash<QString, double>, 3> measured;
-    QHash<QString, double>& widths = measured.at(static_cast<std::size_t>(face));
-    if (widths.size() > 20000)
-        widths.clear();
-    auto found = widths.find(text);
-    if (found == widths.end())
-        found = widths.insert(text, QFontMetricsF(fontOf(face, measuringSize)).horizontalAdvance(text));
-    return *found * pixels / measuringSize;
-}
-
-QString elided(const QString& text, double width, int pixels, Face face)
+QString DrawingStyle::elided(const QString& text, double width, int pixels, Face face) const
 {
     if (textWidth(text, pixels, face) <= width + 1)
         return text;
-    return QFontMetricsF(fontOf(face, pixels)).elidedText(text, Qt::ElideRight, width);
+    return QFontMetricsF(font(face, pixels)).elidedText(text, Qt::ElideRight, width);
+}
+
+QStringList DrawingStyle::wrapped(const QString& text, double width, double pixels) const
+{
+    QStringList lines;
+    for (const QString& word : text.split(' ', Qt::SkipEmptyParts)) {
+        if (!lines.isEmpty() && textWidth(lines.back() + ' ' + word, pixels) <= width)
+            lines.back() += ' ' + word;
+        else
+            lines.append(word);
+    }
+    return lines;
 }
 
 QString displayText(const std::string& text, int mostCharacters)

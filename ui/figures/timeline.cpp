@@ -8,21 +8,22 @@ struct TimelinePen {
     const Moment& moment;
     double em;
     int position; ///< of the playhead
+    const DrawingStyle& style = picture.style;
 
     /// One box for `count` positions from `first` on.
     Mark& segment(const QRectF& rect, int first, int count) const
     {
         const bool current = position >= first && position < first + count;
         const bool past = position >= first + count;
-        const QColor pastColour = mixed(colour::paper, colour::muted, 0.35);
+        const QColor pastColour = mixed(style.paper, style.muted, 0.35);
         Mark& mark = picture.box(fmt::format("{}+{}", first, count), rect,
-                                 current ? colour::ink
+                                 current ? style.ink
                                  : past  ? pastColour
-                                         : colour::paper,
-                                 current ? colour::ink
+                                         : style.paper,
+                                 current ? style.ink
                                  : past  ? pastColour
-                                         : colour::rule);
-        mark.ink = current ? colour::paper : colour::ink;
+                                         : style.rule);
+        mark.ink = current ? style.paper : style.ink;
         mark.target = {Target::Kind::Position, {{}, first, count}};
         return mark;
     }
@@ -34,10 +35,10 @@ struct TimelinePen {
         const QString number = step.number > 0 ? QString::number(step.number) : QString();
         const QString word = known ? displayText(step.label) : QString();
         for (const QString& text : {(number + "  " + word).trimmed(), word, number})
-            if (!text.isEmpty() && textWidth(text, 0.9 * em) <= rect.width()) {
+            if (!text.isEmpty() && style.textWidth(text, 0.9 * em) <= rect.width()) {
                 picture.text(fmt::format("label/{}", index),
-                             {rect.left(), rect.top() - 1.35 * em, rect.width(), 1.3 * em}, text, 0.9 * em,
-                             colour::muted, Qt::AlignLeft);
+                             {rect.left(), rect.top() - 1.35 * em, rect.width(), 1.3 * em}, text, 0.9 * em, style.muted,
+                             Qt::AlignLeft);
                 return;
             }
     }
@@ -50,7 +51,7 @@ struct TimelinePen {
         double x = rect.left();
         for (int i = 0; i < sizeOf(stages); ++i) {
             const QString name = displayText(stages[i]);
-            const double width = (textWidth(name, em) + 1.2 * em) * scale;
+            const double width = (style.textWidth(name, em) + 1.2 * em) * scale;
             Mark& mark = segment({x, rect.top(), width - (width > 6 ? 2 : 0), rect.height()}, first + i, 1);
             mark.pixels = static_cast<int>(em * std::min(1.0, scale * 1.15));
             mark.text = mark.pixels >= 10 ? name : QString();
@@ -61,9 +62,9 @@ struct TimelinePen {
 
 } // namespace
 
-Picture timelineFigure(const Moment& moment, const QSizeF& size, int openStep)
+Picture timelineFigure(const DrawingStyle& style, const Moment& moment, const QSizeF& size, int openStep)
 {
-    Picture picture;
+    Picture picture{style};
     if (!moment.hasSteps())
         return picture;
     const Walk& walk = moment.walk();
@@ -72,7 +73,7 @@ Picture timelineFigure(const Moment& moment, const QSizeF& size, int openStep)
     openStep = std::min(openStep, sizeOf(walk.steps) - 1);
     double openWidth = 0;
     for (const std::string& name : stageNames(walk.steps[openStep].stages))
-        openWidth += textWidth(displayText(name), em) + 1.2 * em;
+        openWidth += style.textWidth(displayText(name), em) + 1.2 * em;
 
     const int others = sizeOf(walk.steps) - 1;
     const double opened = std::min(std::max(openWidth, std::min(1.4 * openWidth, size.width() - others * 7 * em)),

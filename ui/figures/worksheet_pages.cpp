@@ -17,20 +17,20 @@ struct TableShape {
     double top = 0;    ///< the height of the heading and the column labels
     QSizeF size;
 
-    TableShape(const WorksheetTable& table, bool blank)
+    TableShape(const DrawingStyle& style, const WorksheetTable& table, bool blank)
         : cell(blank ? 44 : 26, blank ? 23 : 17), top(tableHeading + (table.colLabels.empty() ? 0 : 14))
     {
         for (const std::string& label : table.rowLabels)
-            labels = std::clamp(textWidth(displayText(label), printEm) + 8, labels, 80.0);
+            labels = std::clamp(style.textWidth(displayText(label), printEm) + 8, labels, 80.0);
         for (const std::vector<std::string>& row : table.cells)
             for (const std::string& text : row)
                 if (!blank)
-                    cell.rwidth() = std::max(cell.width(), textWidth(displayText(text), printEm) + 10);
+                    cell.rwidth() = std::max(cell.width(), style.textWidth(displayText(text), printEm) + 10);
         for (const std::string& label : table.colLabels)
-            cell.rwidth() = std::clamp(textWidth(displayText(label), 0.9 * printEm) + 4, cell.width(),
+            cell.rwidth() = std::clamp(style.textWidth(displayText(label), 0.9 * printEm) + 4, cell.width(),
                                        std::max(cell.width(), 60.0));
-        const double heading =
-            textWidth(displayText(table.caption), 0.9 * printEm) + formulaEms(table.symbol) * (printEm + 1) + 8;
+        const double heading = style.textWidth(displayText(table.caption), 0.9 * printEm) +
+                               style.formulaEms(table.symbol) * (printEm + 1) + 8;
         size = {labels + std::max(sizeOf(table.cells[0]) * cell.width(), heading),
                 top + sizeOf(table.cells) * cell.height()};
     }
@@ -39,26 +39,26 @@ struct TableShape {
 /// Sets things one under another, and starts a new page when one is full.
 class Typesetter {
 public:
-    Typesetter(const QString& title, const QString& label)
+    Typesetter(const DrawingStyle& style, const QString& title, const QString& label) : pages{{style}}, m_style(style)
     {
         const QRectF line = take(24);
-        const double labelWidth = textWidth(label, printEm + 1) + 12;
-        page().text({}, line.adjusted(0, 0, -labelWidth, 0), title, 15, colour::ink, Qt::AlignLeft, Face::Bold);
-        page().text({}, line, label, printEm + 1, colour::ink, Qt::AlignRight);
-        page().line({}, line.bottomLeft(), line.bottomRight(), colour::ink, 0.8);
+        const double labelWidth = style.textWidth(label, printEm + 1) + 12;
+        page().text({}, line.adjusted(0, 0, -labelWidth, 0), title, 15, style.ink, Qt::AlignLeft, Face::Bold);
+        page().text({}, line, label, printEm + 1, style.ink, Qt::AlignRight);
+        page().line({}, line.bottomLeft(), line.bottomRight(), style.ink, 0.8);
         skip(8);
     }
 
-    std::vector<Picture> pages{1};
+    std::vector<Picture> pages;
 
     void skip(double height) { m_y += height; }
 
     /// `following` is the height of what must stay on the same page.
     void words(const QString& text, Face face = Face::Sans, double following = 0)
     {
-        for (const QString& part : wrapped(text, printWidth * 0.92, printEm)) {
+        for (const QString& part : m_style.wrapped(text, printWidth * 0.92, printEm)) {
             const QRectF line = take(17, following);
-            page().text({}, line, part, printEm, colour::ink, Qt::AlignLeft, face);
+            page().text({}, line, part, printEm, m_style.ink, Qt::AlignLeft, face);
         }
     }
 
@@ -66,9 +66,9 @@ public:
     void task(const QString& sentence, const std::vector<std::string>& lines, double following)
     {
         words(sentence, Face::Bold, following);
-        const double left = textWidth(sentence, printEm, Face::Bold) + tableGap;
-        if (lines.size() == 1 && left + formulaEms(lines[0]) * 12 < printWidth)
-            page().math({}, {paperMargin + left, m_y - 25, printWidth - left, 33}, lines[0], 12, colour::ink,
+        const double left = m_style.textWidth(sentence, printEm, Face::Bold) + tableGap;
+        if (lines.size() == 1 && left + m_style.formulaEms(lines[0]) * 12 < printWidth)
+            page().math({}, {paperMargin + left, m_y - 25, printWidth - left, 33}, lines[0], 12, m_style.ink,
                         Qt::AlignRight);
         else
             formulas(lines, 12);
@@ -78,16 +78,17 @@ public:
     void formulas(const std::vector<std::string>& lines, int pixels)
     {
         const auto narrow = [&](int i) {
-            return i < sizeOf(lines) && formulaEms(lines[i]) * pixels + 8 < printWidth / 2;
+            return i < sizeOf(lines) && m_style.formulaEms(lines[i]) * pixels + 8 < printWidth / 2;
         };
         for (int first = 0, end = 0; first < sizeOf(lines); first = end) {
             end = first + (narrow(first) && narrow(first + 1) ? 2 : 1);
             double height = 1.4 * pixels;
             for (int i = first; i < end; ++i)
-                height = std::max(height, typeset(QString::fromStdString(lines[i]), pixels)->height() + 0.5 * pixels);
+                height = std::max(height,
+                                  m_style.typeset(QString::fromStdString(lines[i]), pixels)->height() + 0.5 * pixels);
             const QRectF line = take(height);
             for (int i = first; i < end; ++i)
-                page().math({}, line.adjusted((i - first) * printWidth / 2, 0, 0, 0), lines[i], pixels, colour::ink,
+                page().math({}, line.adjusted((i - first) * printWidth / 2, 0, 0, 0), lines[i], pixels, m_style.ink,
                             Qt::AlignLeft);
         }
     }
@@ -98,7 +99,7 @@ public:
             auto end = first;
             double height = 0;
             for (double width = 0; end != all.end(); ++end) {
-                const QSizeF size = TableShape(*end, blank).size;
+                const QSizeF size = TableShape(m_style, *end, blank).size;
                 if (end != first && width + size.width() > printWidth)
                     break;
                 width += size.width() + tableGap;
@@ -115,7 +116,7 @@ private:
     QRectF take(double height, double following = 0)
     {
         if (m_y + height + following > worksheetPaper.height() - paperMargin) {
-            pages.emplace_back();
+            pages.push_back({m_style});
             m_y = paperMargin;
         }
         m_y += height;
@@ -125,32 +126,32 @@ private:
     /// Returns its width.
     double table(const WorksheetTable& table, bool blank, QPointF corner)
     {
-        const TableShape shape(table, blank);
+        const TableShape shape(m_style, table, blank);
         const QString caption = displayText(table.caption);
         const int captionPixels = static_cast<int>(0.9 * printEm);
         const QRectF heading(corner + QPointF(shape.labels, 0),
                              QSizeF(shape.size.width() - shape.labels, tableHeading));
-        page().text({}, heading, caption, captionPixels, colour::muted, Qt::AlignLeft);
-        page().math({}, heading.adjusted(textWidth(caption, captionPixels) + 3, 0, 0, 0), table.symbol, printEm + 1,
-                    colour::ink, Qt::AlignLeft);
+        page().text({}, heading, caption, captionPixels, m_style.muted, Qt::AlignLeft);
+        page().math({}, heading.adjusted(m_style.textWidth(caption, captionPixels) + 3, 0, 0, 0), table.symbol,
+                    printEm + 1, m_style.ink, Qt::AlignLeft);
         for (int row = 0; row < sizeOf(table.cells); ++row) {
             QRectF cell(corner + QPointF(shape.labels, shape.top + row * shape.cell.height()), shape.cell);
             if (row < sizeOf(table.rowLabels))
                 page().text({}, {corner.x(), cell.top(), shape.labels - 5, cell.height()},
-                            displayText(table.rowLabels[row]), printEm, colour::ink, Qt::AlignRight);
+                            displayText(table.rowLabels[row]), printEm, m_style.ink, Qt::AlignRight);
             for (int col = 0; col < sizeOf(table.cells[row]); ++col, cell.translate(cell.width(), 0)) {
                 if (row == 0 && col < sizeOf(table.colLabels))
                     page().text({}, {cell.left(), cell.top() - 14, cell.width(), 14}, displayText(table.colLabels[col]),
-                                0.9 * printEm, colour::ink);
-                page().box({}, cell, blank ? colour::none : colour::panel, blank ? colour::ink : colour::ghost).pen =
-                    0.6;
+                                0.9 * printEm, m_style.ink);
+                page().box({}, cell, blank ? noColour : m_style.panel, blank ? m_style.ink : m_style.ghost).pen = 0.6;
                 if (!blank)
-                    page().text({}, cell, displayText(table.cells[row][col]), printEm, colour::ink);
+                    page().text({}, cell, displayText(table.cells[row][col]), printEm, m_style.ink);
             }
         }
         return shape.size.width();
     }
 
+    const DrawingStyle& m_style;
     double m_y = paperMargin;
 };
 
@@ -166,9 +167,9 @@ QString numberedSentence(const Worksheet& worksheet, int task)
 
 } // namespace
 
-std::vector<Picture> exercisePages(const Worksheet& worksheet, const QString& label)
+std::vector<Picture> exercisePages(const DrawingStyle& style, const Worksheet& worksheet, const QString& label)
 {
-    Typesetter paper(worksheetTitle(worksheet), label);
+    Typesetter paper(style, worksheetTitle(worksheet), label);
     paper.skip(6);
     paper.words("Name: ______________________________        Fill in the empty boxes, to two decimals.");
     paper.skip(8);
@@ -178,15 +179,15 @@ std::vector<Picture> exercisePages(const Worksheet& worksheet, const QString& la
         const WorksheetTask& task = worksheet.tasks[i];
         paper.skip(8);
         paper.task(numberedSentence(worksheet, i), task.formulas,
-                   task.tables.empty() ? 0 : 30 + TableShape(task.tables[0], task.blank).size.height());
+                   task.tables.empty() ? 0 : 30 + TableShape(style, task.tables[0], task.blank).size.height());
         paper.tables(task.tables, task.blank);
     }
     return std::move(paper.pages);
 }
 
-std::vector<Picture> answerPages(const Worksheet& worksheet, const QString& label)
+std::vector<Picture> answerPages(const DrawingStyle& style, const Worksheet& worksheet, const QString& label)
 {
-    Typesetter paper("Answers: " + worksheetTitle(worksheet), label);
+    Typesetter paper(style, "Answers: " + worksheetTitle(worksheet), label);
     paper.words("Only the printed numbers are rounded, so your last decimal may differ.");
     for (int i = 0; i < sizeOf(worksheet.tasks); ++i) {
         paper.skip(8);

@@ -9,7 +9,7 @@ namespace attnlab {
 constexpr QSize worksheetPaper(595, 842);
 
 /// `label` is such as "Variant 3". A long sheet takes more than one page.
-std::vector<Picture> exercisePages(const Worksheet& worksheet, const QString& label);
-std::vector<Picture> answerPages(const Worksheet& worksheet, const QString& label);
+std::vector<Picture> exercisePages(const DrawingStyle& style, const Worksheet& worksheet, const QString& label);
+std::vector<Picture> answerPages(const DrawingStyle& style, const Worksheet& worksheet, const QString& label);
 
 } // namespace attnlab

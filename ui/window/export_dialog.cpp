@@ -5,6 +5,7 @@
 #include "ui/editors/controls.h"
 #include "ui/editors/dialogs.h"
 #include "ui/export/build.h"
+#include "ui/figures/widget_style.h"
 
 #include <QtWidgets>
 
@@ -15,9 +16,9 @@ namespace {
 QImage overCheckerboard(const QImage& image)
 {
     QImage tile(20, 20, QImage::Format_RGB32);
-    tile.fill(colour::paper);
-    QPainter(&tile).fillRect(0, 0, 10, 10, colour::rule);
-    QPainter(&tile).fillRect(10, 10, 10, 10, colour::rule);
+    tile.fill(windowStyle().paper);
+    QPainter(&tile).fillRect(0, 0, 10, 10, windowStyle().rule);
+    QPainter(&tile).fillRect(10, 10, 10, 10, windowStyle().rule);
     QImage result(image.size(), QImage::Format_RGB32);
     QPainter painter(&result);
     painter.fillRect(result.rect(), tile);

@@ -5,6 +5,7 @@
 #include "ui/editors/dialogs.h"
 #include "ui/figures/colour_map.h"
 #include "ui/figures/paint.h"
+#include "ui/figures/widget_style.h"
 
 #include <QtWidgets>
 
@@ -14,7 +15,8 @@ namespace {
 /// An example as one picture: its first heatmap, its title and where its numbers are from.
 QPixmap exampleCard(const std::string& name, const Trace& trace, const QSize& size, double em, double density)
 {
-    Picture picture;
+    const DrawingStyle style = windowStyle();
+    Picture picture{style};
     const Matrix weights = trace.sites.empty() ? Matrix() : trace.sites.front().numbers.weights();
     const double side = size.height();
     const double cell = side / std::max({weights.rows(), weights.cols(), 2});
@@ -22,17 +24,17 @@ QPixmap exampleCard(const std::string& name, const Trace& trace, const QSize& si
     for (int r = 0; r < weights.rows(); ++r)
         for (int c = 0; c < weights.cols(); ++c)
             picture.box({}, {corner + QPointF(c, r) * cell, QSizeF(cell - 0.6, cell - 0.6)},
-                        weightColour(ColourMap::Cividis, weights(r, c)));
+                        style.weightColour(ColourMap::Cividis, weights(r, c)));
     if (weights.empty())
-        picture.box({}, {0, 0, side, side}, colour::panel, colour::rule);
+        picture.box({}, {0, 0, side, side}, style.panel, style.rule);
     QRectF line(side + 0.8 * em, 0, size.width() - side - 0.8 * em, 1.4 * em);
-    picture.text({}, line, displayText(trace.title), em, colour::ink, Qt::AlignLeft, Face::Bold);
+    picture.text({}, line, displayText(trace.title), em, style.ink, Qt::AlignLeft, Face::Bold);
     const std::string credit = trace.model.empty() ? trace.source : trace.model;
-    const QStringList lines = wrapped(displayText(name + " · " + trace.origin + (credit.empty() ? "" : ", " + credit)),
-                                      line.width(), 0.9 * em);
+    const QStringList lines = style.wrapped(
+        displayText(name + " · " + trace.origin + (credit.empty() ? "" : ", " + credit)), line.width(), 0.9 * em);
     for (const QString& text : {lines.value(0), lines.mid(1).join(' ')}) {
         line.translate(0, 1.2 * em);
-        picture.text({}, line, text, 0.9 * em, colour::muted, Qt::AlignLeft);
+        picture.text({}, line, text, 0.9 * em, style.muted, Qt::AlignLeft);
     }
     QPixmap card(size * density);
     card.setDevicePixelRatio(density);

@@ -1,7 +1,5 @@
 #include "ui/window/look.h"
 
-#include "ui/figures/style.h"
-
 #include <QApplication>
 #include <QIcon>
 #include <QPainter>
@@ -64,6 +62,7 @@ QString windowStyleSheet(int em)
         #gallery QListWidget::item { padding: @pad; border-radius: 6px; }
         QListWidget::item:selected { background: @panel; color: @ink; }
     )";
+    const DrawingStyle style = windowStyle();
     const auto pixels = [](double value) { return QString::number(qRound(value)) + "px"; };
     for (const auto& [name, value] :
          std::initializer_list<std::pair<const char*, QString>>{{"@small", pixels(std::max(13.0, 0.82 * em))},
@@ -71,37 +70,38 @@ QString windowStyleSheet(int em)
                                                                 {"@em", pixels(em)},
                                                                 {"@pad", pixels(0.3 * em)},
                                                                 {"@message", pixels(1.2 * em)},
-                                                                {"@ink", colour::ink.name()},
-                                                                {"@muted", colour::muted.name()},
-                                                                {"@ghost", colour::ghost.name()},
-                                                                {"@rule", colour::rule.name()},
-                                                                {"@panel", colour::panel.name()},
-                                                                {"@paper", colour::paper.name()},
-                                                                {"@focus", colourOf(Role::Query).name()},
-                                                                {"@warning", colour::warning.name()}})
+                                                                {"@ink", style.ink.name()},
+                                                                {"@muted", style.muted.name()},
+                                                                {"@ghost", style.ghost.name()},
+                                                                {"@rule", style.rule.name()},
+                                                                {"@panel", style.panel.name()},
+                                                                {"@paper", style.paper.name()},
+                                                                {"@focus", style.colourOf(Role::Query).name()},
+                                                                {"@warning", style.warning.name()}})
         sheet.replace(name, value);
     return sheet;
 }
 
 void applyTheme(Theme theme)
 {
-    useTheme(theme);
-    QPalette palette(colour::paper, colour::paper);
+    QCoreApplication::instance()->setProperty(themeProperty, static_cast<int>(theme));
+    const DrawingStyle style(theme);
+    QPalette palette(style.paper, style.paper);
     for (const auto role : {QPalette::WindowText, QPalette::Text, QPalette::ButtonText, QPalette::ToolTipText}) {
-        palette.setColor(role, colour::ink);
-        palette.setColor(QPalette::Disabled, role, colour::ghost);
+        palette.setColor(role, style.ink);
+        palette.setColor(QPalette::Disabled, role, style.ghost);
     }
-    palette.setColor(QPalette::Base, colour::paper);
-    palette.setColor(QPalette::PlaceholderText, colour::muted);
-    palette.setColor(QPalette::Highlight, colourOf(Role::Query));
-    palette.setColor(QPalette::HighlightedText, colour::paper);
+    palette.setColor(QPalette::Base, style.paper);
+    palette.setColor(QPalette::PlaceholderText, style.muted);
+    palette.setColor(QPalette::Highlight, style.colourOf(Role::Query));
+    palette.setColor(QPalette::HighlightedText, style.paper);
     QApplication::setPalette(palette);
 }
 
 void applyApplicationLook()
 {
     QApplication::setStyle("Fusion");
-    QApplication::setFont(fontOf(Face::Sans, 14));
+    QApplication::setFont(windowStyle().font(Face::Sans, 14));
     applyTheme(Theme::Light);
 
     QPixmap icon(128, 128);

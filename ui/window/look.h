@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/figures/theme.h"
+#include "ui/figures/widget_style.h"
 
 #include <QSize>
 #include <QString>

@@ -8,6 +8,7 @@
 #include "ui/editors/dialogs.h"
 #include "ui/experiments/scaling_window.h"
 #include "ui/experiments/training_window.h"
+#include "ui/figures/widget_style.h"
 #include "ui/window/gallery.h"
 #include "ui/window/keys_dialog.h"
 #include "ui/window/look.h"
@@ -207,7 +208,7 @@ void Menus::addViewCommands(QMenu& menu)
             m_panes.player.adjust([](Viewpoint&) {}, false); // a new moment, so every figure is drawn again
         });
     m_panes.command("Next theme", {{"T"}},
-                    [themes] { themes[(static_cast<int>(currentTheme()) + 1) % themes.size()]->trigger(); });
+                    [themes] { themes[(static_cast<int>(windowStyle().theme) + 1) % themes.size()]->trigger(); });
     addRememberedChoices(menu, "Colour map", textList(colourMapNames()), [this](int i) {
         m_panes.player.adjust([i](Viewpoint& view) { view.colours = static_cast<ColourMap>(i); }, false);
     });

@@ -24,7 +24,7 @@ SideColumn::SideColumn(Player& player)
         column->addWidget(place->stack, 10);
     }
     for (const FigureKind& kind : figureKinds()) {
-        if (kind.draw == nullptr) {
+        if (kind.name == "heatmap") {
             addTab(m_upper, kind, "weights", m_heatmap);
             addTab(m_upper, kind, "scores", m_heatmap, true);
         } else if (kind.place != FigureKind::Place::Stage) {

@@ -46,15 +46,12 @@ void SlideView::refresh()
         return;
     const QSize pageSize = size() * zoomFactors.at(m_zoomSteps);
     const bool resized = m_page->size() != pageSize;
-    const int floor = slideTextFloor(pageSize);
-    m_page->setProperty(textFloorProperty, floor);
-    m_page->resize(pageSize);
-
-    const TextFloor scope(floor);
     const Slide slide = m_lecture.slide();
-    const SlideLayout layout(slide, *m_lecture.player().moment(), pageSize, floor);
+    const SlideLayout layout(windowStyle().theme, slide, *m_lecture.player().moment(), pageSize);
+    m_page->setProperty(textFloorProperty, layout.style.floor);
+    m_page->resize(pageSize);
     placeParts(layout);
-    if (const auto wanted = std::pair(slide, currentTheme()); resized || m_framed != wanted) {
+    if (const auto wanted = std::pair(slide, layout.style.theme); resized || m_framed != wanted) {
         m_framed = wanted;
         m_frame = slideFrame(slide, layout);
         m_page->update();
@@ -86,7 +83,7 @@ void SlideView::placeParts(const SlideLayout& layout)
     const bool hadKeys = focus == this || focus == keyTarget();
     std::map<QWidget*, QRect> places;
     if (m_experiment != nullptr) {
-        const QString type = QStringLiteral("QWidget { font-size: %1px; }").arg(layout.floor);
+        const QString type = QStringLiteral("QWidget { font-size: %1px; }").arg(layout.style.floor);
         if (m_experiment->styleSheet() != type)
             m_experiment->setStyleSheet(type);
         places[m_experiment] = layout.body;
@@ -112,7 +109,7 @@ QWidget* SlideView::partView(const FigureKind& kind)
         Player& player = m_lecture.player();
         if (kind.name == "steps")
             view = new StageView(player);
-        else if (kind.draw == nullptr)
+        else if (kind.name == "heatmap")
             view = new HeatmapView(player);
         else
             view = new SideFigureView(player, kind);
@@ -168,7 +165,7 @@ void SlideView::paintSpotlight()
     QPainter painter(m_spotlight);
     painter.setRenderHint(QPainter::Antialiasing);
     painter.fillPath(shade, QColor(0, 0, 0, 150));
-    painter.setPen(QPen(colour::highlighter, 3));
+    painter.setPen(QPen(windowStyle().highlighter, 3));
     painter.drawEllipse(QPointF(m_pointer), height() / 7.0, height() / 7.0);
 }
 
@@ -180,7 +177,7 @@ bool SlideView::eventFilter(QObject* watched, QEvent* event)
         paintSpotlight();
     } else {
         QPainter painter(m_page);
-        painter.fillRect(m_page->rect(), colour::paper);
+        painter.fillRect(m_page->rect(), windowStyle().paper);
         paintPicture(painter, m_frame);
     }
     return true;

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "ui/document/lecture.h"
-#include "ui/figures/theme.h"
 
 #include <QWidget>
 

@@ -2,6 +2,7 @@
 
 #include "ui/editors/controls.h"
 #include "ui/editors/timeline_view.h"
+#include "ui/figures/widget_style.h"
 
 #include <QtWidgets>
 
@@ -29,7 +30,7 @@ protected:
         painter.translate(QRectF(rect()).center());
         painter.scale(m_direction * height() / 6.0, height() / 6.0);
         painter.setPen(Qt::NoPen);
-        painter.setBrush(colour::ink);
+        painter.setBrush(windowStyle().ink);
         painter.drawPolygon(QPolygonF({{-0.8, -1}, {0.9, 0}, {-0.8, 1}}));
         if (m_toEnd)
             painter.drawRect(QRectF(0.9, -1, 0.3, 2));

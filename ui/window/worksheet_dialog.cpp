@@ -103,12 +103,12 @@ void WorksheetDialog::showFirstPage(const Trace& trace)
         m_form->setRowVisible(box, std::find(m_stages.begin(), m_stages.end(), stage) != m_stages.end());
 
     const Worksheet worksheet = makeWorksheet(trace, request().step, withBlanks(request()).blanks);
-    const ThemeScope theme(Theme::Grey);
+    const DrawingStyle style(Theme::Grey);
     QImage page(worksheetPaper.scaled(previewRoom(), Qt::KeepAspectRatio), QImage::Format_RGB32);
-    page.fill(colour::paper);
+    page.fill(style.paper);
     QPainter painter(&page);
     painter.scale(1.0 * page.width() / worksheetPaper.width(), 1.0 * page.height() / worksheetPaper.height());
-    paintPicture(painter, exercisePages(worksheet, m_variants->value() > 1 ? "Variant 1" : "")[0]);
+    paintPicture(painter, exercisePages(style, worksheet, m_variants->value() > 1 ? "Variant 1" : "")[0]);
     showPreview(page);
 }
 

@@ -17,7 +17,7 @@ void useFormula(std::string_view bytes)
         qputenv("QT_QPA_PLATFORM", "offscreen");
         new QGuiApplication(count, arguments.data()); // libFuzzer never returns, so nothing could delete it
     }
-    require(std::isfinite(typeset(QString::fromUtf8(bytes.data(), std::ssize(bytes)), 20)->width),
+    require(std::isfinite(DrawingStyle().typeset(QString::fromUtf8(bytes.data(), std::ssize(bytes)), 20)->width),
             "a formula has a width");
 }
 
