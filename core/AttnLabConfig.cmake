@@ -2,7 +2,6 @@
 include(CMakeFindDependencyMacro)
 find_dependency(fmt)
 find_dependency(OpenMP COMPONENTS CXX)
-find_dependency(ICU COMPONENTS uc i18n)
 find_dependency(PkgConfig)
 pkg_check_modules(utf8proc QUIET IMPORTED_TARGET libutf8proc)
 pkg_check_modules(pcre2 QUIET IMPORTED_TARGET libpcre2-8)

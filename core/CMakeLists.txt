@@ -4,7 +4,6 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(FastFloat REQUIRED)
 find_package(Boost 1.74 REQUIRED CONFIG)
-find_package(ICU REQUIRED COMPONENTS uc i18n)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 pkg_check_modules(pcre2 REQUIRED IMPORTED_TARGET libpcre2-8)
@@ -22,7 +21,7 @@ target_compile_definitions(attnlab_core PRIVATE EIGEN_DONT_PARALLELIZE)
 target_link_libraries(attnlab_core
     PUBLIC fmt::fmt
     PRIVATE "$<BUILD_INTERFACE:Eigen3::Eigen;nlohmann_json::nlohmann_json;FastFloat::fast_float;Boost::headers>"
-            OpenMP::OpenMP_CXX ICU::uc ICU::i18n PkgConfig::utf8proc PkgConfig::sentencepiece PkgConfig::libzip
+            OpenMP::OpenMP_CXX PkgConfig::utf8proc PkgConfig::sentencepiece PkgConfig::libzip
             PkgConfig::pcre2 $<BUILD_INTERFACE:${CSV_LIBRARY}>)
 if(NOT MSVC)
     # Unoptimized Eigen is unusably slow, so the core is optimized in debug builds too.

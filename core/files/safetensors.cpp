@@ -10,6 +10,8 @@
 #include <cstring>
 #include <fstream>
 #include <numeric>
+#include <tuple>
+#include <utility>
 
 // The layout: the header's length in 8 bytes, the header in JSON, then the tensors' bytes.
 
@@ -32,84 +34,17 @@ std::size_t tensorHeaderLength(std::string_view start, std::uintmax_t fileBytes)
     return length;
 }
 
-nlohmann::json parseTensorHeader(std::string_view text)
-{
-    const auto refuseNesting = [](int depth, nlohmann::json::parse_event_t, nlohmann::json&) {
-        if (depth > 3)
-            refuse("is damaged: its header is nested too deeply");
-        return true;
-    };
-    nlohmann::json header = nlohmann::json::parse(text, refuseNesting, false);
-    if (!header.is_object())
-        refuse("is damaged: its header is not valid JSON");
-    return header;
-}
-
-Metadata metadataOfHeader(const nlohmann::json& header)
-{
-    try {
-        return header.value(tensorMetadataKey, Metadata{});
-    } catch (const nlohmann::json::exception&) {
-        refuse("is damaged: its metadata is not a table of texts");
-    }
-}
-
-template <class Stored>
-FloatMatrix decodeTensorNumbers(std::string_view bytes, int rows, int cols)
-{
-    FloatMatrix matrix(rows, cols);
-    const char* from = bytes.data();
-    for (float& value : matrix.values()) {
-        Stored stored{};
-        std::memcpy(static_cast<void*>(&stored), from, sizeof stored);
-        value = static_cast<float>(stored);
-        from += sizeof stored;
-    }
-    return matrix;
-}
-
-template <class Stored>
-std::string encodeTensorNumbers(const FloatMatrix& matrix)
-{
-    const std::vector<Stored> stored(matrix.values().begin(), matrix.values().end());
-    return {reinterpret_cast<const char*>(stored.data()), stored.size() * sizeof(Stored)};
-}
-
-void decodeTensor(const std::string& name, const nlohmann::json& entry, std::string_view data, TensorFile& file)
-{
-    const auto type = entry.at("dtype").get<std::string>();
-    const auto shape = entry.at("shape").get<std::vector<int>>();
-    const auto [begin, end] = entry.at("data_offsets").get<std::pair<std::uint64_t, std::uint64_t>>();
-    if (type != "F16" && type != "F32" && type != "U8")
-        refuse("tensor '{}' has the type {}; only F16, F32 and U8 are read", name, type);
-    if (shape.empty() || shape.size() > 2)
-        refuse("tensor '{}' has {} dimensions; only vectors and matrices are read", name, shape.size());
-    if (begin > end || end > data.size())
-        refuse("is cut short: tensor '{}' ends at byte {} of {}", name, end, data.size());
-
-    const std::string_view bytes = data.substr(begin, end - begin);
-    const int rows = shape.size() == 2 ? shape.front() : 1;
-    const int cols = shape.back();
-    const std::uint64_t itemBytes = type == "F32" ? 4 : type == "F16" ? 2 : 1;
-    if (rows < 0 || cols < 0 || itemBytes * rows * cols != bytes.size())
-        refuse("is damaged: tensor '{}' has {} bytes, which does not fit {} × {} of {}", name, bytes.size(), rows, cols,
-               type);
-    if (type == "U8")
-        file.blobs[name] = bytes;
-    else
-        file.matrices[name] = type == "F16" ? decodeTensorNumbers<Eigen::half>(bytes, rows, cols)
-                                            : decodeTensorNumbers<float>(bytes, rows, cols);
-}
-
-StoredTensor locateTensor(const std::string& name, const nlohmann::json& entry, std::string_view data)
+/// The tensors' bytes run from `dataStart` to the end of the file.
+StoredTensor locateTensor(const std::string& name, const nlohmann::json& entry, std::uint64_t dataStart,
+                          std::uint64_t fileBytes)
 {
     static const std::map<std::string, int> itemBytes{{"F64", 8}, {"I64", 8},  {"F32", 4}, {"I32", 4},
                                                       {"F16", 2}, {"BF16", 2}, {"U8", 1},  {"BOOL", 1}};
     const auto [begin, end] = entry.at("data_offsets").get<std::pair<std::uint64_t, std::uint64_t>>();
-    if (begin > end || end > data.size())
-        refuse("is cut short: tensor '{}' ends at byte {} of {}", name, end, data.size());
-    StoredTensor tensor{name, entry.at("dtype").get<std::string>(), entry.at("shape").get<std::vector<std::uint64_t>>(),
-                        data.substr(begin, end - begin)};
+    if (begin > end || end > fileBytes - dataStart)
+        refuse("is cut short: tensor '{}' ends at byte {} of {}", name, end, fileBytes - dataStart);
+    StoredTensor tensor{entry.at("dtype").get<std::string>(), entry.at("shape").get<std::vector<std::uint64_t>>(),
+                        dataStart + begin, dataStart + end};
     // In double, which is exact for the size of any real file and does not wrap around.
     const double items = std::accumulate(tensor.shape.begin(), tensor.shape.end(), 1.0, std::multiplies<>());
     if (itemBytes.contains(tensor.type) && items * itemBytes.at(tensor.type) != static_cast<double>(end - begin))
@@ -118,12 +53,56 @@ StoredTensor locateTensor(const std::string& name, const nlohmann::json& entry, 
     return tensor;
 }
 
-template <class Stored>
-std::vector<float> floatsOfBytes(std::string_view bytes)
+TensorHeader parseTensorHeader(std::string_view text, std::uint64_t fileBytes)
 {
-    std::vector<Stored> stored(bytes.size() / sizeof(Stored));
-    std::copy_n(bytes.data(), stored.size() * sizeof(Stored), reinterpret_cast<char*>(stored.data()));
-    return {stored.begin(), stored.end()};
+    const auto refuseNesting = [](int depth, nlohmann::json::parse_event_t, nlohmann::json&) {
+        if (depth > 3)
+            refuse("is damaged: its header is nested too deeply");
+        return true;
+    };
+    const nlohmann::json json = nlohmann::json::parse(text, refuseNesting, false);
+    if (!json.is_object())
+        refuse("is damaged: its header is not valid JSON");
+    TensorHeader header;
+    std::vector<std::tuple<std::uint64_t, std::uint64_t, std::string>> places;
+    for (const auto& item : json.items()) {
+        const std::string& name = item.key();
+        try {
+            if (name == tensorMetadataKey) {
+                item.value().get_to(header.metadata);
+                continue;
+            }
+            header.tensors[name] = locateTensor(name, item.value(), tensorPrefixBytes + text.size(), fileBytes);
+            places.emplace_back(header.tensors[name].begin, header.tensors[name].end, name);
+        } catch (const nlohmann::json::exception&) {
+            if (name == tensorMetadataKey)
+                refuse("is damaged: its metadata is not a table of texts");
+            refuse("is damaged: tensor '{}' lacks a proper dtype, shape or data_offsets", name);
+        }
+    }
+    std::sort(places.begin(), places.end());
+    for (std::size_t i = 1; i < places.size(); ++i)
+        if (std::get<1>(places[i - 1]) > std::get<0>(places[i]))
+            refuse("is damaged: tensors '{}' and '{}' overlap", std::get<2>(places[i - 1]), std::get<2>(places[i]));
+    return header;
+}
+
+template <class Stored>
+void decodeTensorNumbers(const char* from, std::span<float> into)
+{
+    for (float& value : into) {
+        Stored stored{};
+        std::memcpy(static_cast<void*>(&stored), from, sizeof stored);
+        value = static_cast<float>(stored);
+        from += sizeof stored;
+    }
+}
+
+template <class Stored>
+std::string encodeTensorNumbers(const FloatMatrix& matrix)
+{
+    const std::vector<Stored> stored(matrix.values().begin(), matrix.values().end());
+    return {reinterpret_cast<const char*>(stored.data()), stored.size() * sizeof(Stored)};
 }
 
 } // namespace
@@ -155,49 +134,39 @@ std::string encodeSafetensors(const TensorFile& file, Precision precision)
 TensorFile decodeSafetensors(std::string_view bytes)
 {
     const std::size_t length = tensorHeaderLength(bytes, bytes.size());
-    const nlohmann::json header = parseTensorHeader(bytes.substr(tensorPrefixBytes, length));
-    TensorFile file{.metadata = metadataOfHeader(header)};
-    for (const auto& item : header.items()) {
-        try {
-            if (item.key() != tensorMetadataKey)
-                decodeTensor(item.key(), item.value(), bytes.substr(tensorPrefixBytes + length), file);
-        } catch (const nlohmann::json::exception&) {
-            refuse("is damaged: tensor '{}' lacks a proper dtype, shape or data_offsets", item.key());
+    const TensorHeader header = parseTensorHeader(bytes.substr(tensorPrefixBytes, length), bytes.size());
+    TensorFile file{.metadata = header.metadata};
+    for (const auto& [name, tensor] : header.tensors) {
+        const std::vector<std::uint64_t>& shape = tensor.shape;
+        if (!tensor.holdsFloats() && tensor.type != "U8")
+            refuse("tensor '{}' has the type {}; only F32, F16, BF16 and U8 are read", name, tensor.type);
+        if (shape.empty() || shape.size() > 2)
+            refuse("tensor '{}' has {} dimensions; only vectors and matrices are read", name, shape.size());
+        if (!std::in_range<int>(std::max(shape.front(), shape.back())))
+            refuse("is damaged: tensor '{}' is {}", name, fmt::join(shape, " × "));
+        const std::string_view data = bytes.substr(tensor.begin, tensor.end - tensor.begin);
+        if (tensor.holdsFloats()) {
+            file.matrices[name] =
+                FloatMatrix(shape.size() == 2 ? static_cast<int>(shape[0]) : 1, static_cast<int>(shape.back()));
+            decodeFloats(tensor.type, data, file.matrices[name].values());
+        } else {
+            file.blobs[name] = data;
         }
     }
     return file;
 }
 
-std::vector<StoredTensor> locateTensors(std::string_view bytes)
+void decodeFloats(const std::string& type, std::string_view bytes, std::span<float> into)
 {
-    const std::size_t length = tensorHeaderLength(bytes, bytes.size());
-    const nlohmann::json header = parseTensorHeader(bytes.substr(tensorPrefixBytes, length));
-    std::vector<StoredTensor> tensors;
-    for (const auto& item : header.items()) {
-        try {
-            if (item.key() != tensorMetadataKey)
-                tensors.push_back(locateTensor(item.key(), item.value(), bytes.substr(tensorPrefixBytes + length)));
-        } catch (const nlohmann::json::exception&) {
-            refuse("is damaged: tensor '{}' lacks a proper dtype, shape or data_offsets", item.key());
-        }
-    }
-    std::sort(tensors.begin(), tensors.end(), [](const StoredTensor& a, const StoredTensor& b) {
-        return std::pair(a.bytes.data(), a.bytes.size()) < std::pair(b.bytes.data(), b.bytes.size());
-    });
-    for (std::size_t i = 1; i < tensors.size(); ++i)
-        if (tensors[i - 1].bytes.data() + tensors[i - 1].bytes.size() > tensors[i].bytes.data())
-            refuse("is damaged: tensors '{}' and '{}' overlap", tensors[i - 1].name, tensors[i].name);
-    return tensors;
+    if (type == "F16")
+        decodeTensorNumbers<Eigen::half>(bytes.data(), into);
+    else if (type == "BF16")
+        decodeTensorNumbers<Eigen::bfloat16>(bytes.data(), into);
+    else
+        decodeTensorNumbers<float>(bytes.data(), into);
 }
 
-std::vector<float> tensorFloats(const std::string& type, std::string_view bytes)
-{
-    return type == "F16"    ? floatsOfBytes<Eigen::half>(bytes)
-           : type == "BF16" ? floatsOfBytes<Eigen::bfloat16>(bytes)
-                            : floatsOfBytes<float>(bytes);
-}
-
-Metadata readSafetensorsMetadata(const std::filesystem::path& path)
+TensorHeader readTensorHeader(const std::filesystem::path& path)
 {
     return within(path.string(), [&] {
         std::error_code failure;
@@ -209,7 +178,7 @@ Metadata readSafetensorsMetadata(const std::filesystem::path& path)
         stream.read(text.data(), std::ssize(text));
         text.resize(tensorHeaderLength(text, fileBytes));
         stream.seekg(tensorPrefixBytes).read(text.data(), std::ssize(text));
-        return metadataOfHeader(parseTensorHeader(text));
+        return parseTensorHeader(text, fileBytes);
     });
 }
 

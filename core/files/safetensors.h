@@ -14,7 +14,7 @@ using Metadata = std::map<std::string, std::string>;
 /// The contents of a safetensors file.
 struct TensorFile {
     Metadata metadata;
-    std::map<std::string, FloatMatrix> matrices; ///< F16 and F32 tensors; a vector is one row
+    std::map<std::string, FloatMatrix> matrices; ///< F32, F16 and BF16 tensors; a vector is one row
     std::map<std::string, std::string> blobs;    ///< U8 tensors
 };
 
@@ -25,20 +25,23 @@ constexpr float largestHalf = 65504;
 std::string encodeSafetensors(const TensorFile& file, Precision precision);
 TensorFile decodeSafetensors(std::string_view bytes);
 
-/// Where one tensor lies within the bytes of a file.
 struct StoredTensor {
-    std::string name;
     std::string type;
     std::vector<std::uint64_t> shape;
-    std::string_view bytes;
+    std::uint64_t begin = 0; ///< in bytes from the start of the file
+    std::uint64_t end = 0;
+
+    bool holdsFloats() const { return type == "F32" || type == "F16" || type == "BF16"; }
 };
 
-/// Tensors of any type and shape, without copying them. Refuses one that is cut short, overlaps or does not fit.
-std::vector<StoredTensor> locateTensors(std::string_view bytes);
-/// The numbers of an F32, F16 or BF16 tensor.
-std::vector<float> tensorFloats(const std::string& type, std::string_view bytes);
+struct TensorHeader {
+    Metadata metadata;
+    std::map<std::string, StoredTensor> tensors; ///< of any type and shape
+};
 
-/// Reads the header alone. Refusals name the file.
-Metadata readSafetensorsMetadata(const std::filesystem::path& path);
+/// Refuses a tensor that is cut short, overlaps another or does not fit its shape. Refusals name the file.
+TensorHeader readTensorHeader(const std::filesystem::path& path);
+/// Fills `into` from bytes of the type F32, F16 or BF16, which may lie at any address.
+void decodeFloats(const std::string& type, std::string_view bytes, std::span<float> into);
 
 } // namespace attnlab

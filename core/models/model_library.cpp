@@ -45,22 +45,23 @@ bool isPartOfPretrainedModel(const std::filesystem::path& file)
            std::filesystem::exists(file.parent_path() / "config.json", ignored);
 }
 
-/// The latest change and the total size of a file, or of a folder's files. Loading will give the cause of any failure.
-std::pair<std::filesystem::file_time_type, std::uintmax_t> timeAndSizeOf(const std::filesystem::path& path)
-{
-    std::error_code ignored;
-    std::pair stamp{std::filesystem::last_write_time(path, ignored), std::filesystem::file_size(path, ignored)};
-    for (const auto& entry : std::filesystem::directory_iterator(path, ignored))
-        stamp = {std::max(stamp.first, entry.last_write_time(ignored)), stamp.second + entry.file_size(ignored)};
-    return stamp;
-}
-
-TrainedModel readModelAt(const std::filesystem::path& path)
+Work<TrainedModel> readModelAt(const std::filesystem::path& path)
 {
     if (std::error_code ignored; std::filesystem::is_directory(path, ignored))
-        return std::make_shared<const Transformer>(path);
+        co_return co_await Transformer::load(path);
     const std::string bytes = readBytes(path);
-    return within(path.string(), [&] { return decodeModel(bytes); });
+    co_yield Progress{};
+    co_return within(path.string(), [&] { return decodeModel(bytes); });
+}
+
+/// The same model, in a pointer that keeps `owner` alive.
+TrainedModel sharedFrom(const std::shared_ptr<const TrainedModel>& owner)
+{
+    return std::visit(
+        [&]<class Model>(const std::shared_ptr<Model>& held) {
+            return TrainedModel(std::shared_ptr<Model>(owner, held.get()));
+        },
+        *owner);
 }
 
 const char* kindNoun(const TrainedModel& model)
@@ -78,7 +79,7 @@ ModelInfo infoFromFile(const std::string& name, const std::filesystem::path& pat
             weightFiles(path); // refuses a folder without them
             return infoFromFamily(name, path, family);
         }
-        const Metadata metadata = readSafetensorsMetadata(path);
+        const Metadata metadata = readTensorHeader(path).metadata;
         return within(path.string(), [&] {
             return infoFromMetadata(name, path, metadata, metadata.contains("task") ? metadata.at("task") : "");
         });
@@ -87,14 +88,14 @@ ModelInfo infoFromFile(const std::string& name, const std::filesystem::path& pat
     }
 }
 
-ModelInfo infoFromModel(const std::string& name, const TrainedModel& model)
+ModelInfo infoFromModel(const std::string& name, const TrainedModel& model, const std::filesystem::path& path = {})
 {
     return std::visit(
         [&](const auto& held) {
             if constexpr (std::is_same_v<decltype(*held), const Transformer&>)
-                return infoFromFamily(name, {}, held->family());
+                return infoFromFamily(name, path, held->family());
             else
-                return infoFromMetadata(name, {}, held->parts().design.metadata(), held->parts().task);
+                return infoFromMetadata(name, path, held->parts().design.metadata(), held->parts().task);
         },
         model);
 }
@@ -134,6 +135,8 @@ std::vector<ModelInfo> ModelLibrary::list() const
     std::map<std::string, ModelInfo> found;
     {
         const std::scoped_lock lock(m_mutex);
+        for (const auto& [name, path] : m_remembered)
+            found[name] = infoFromFile(name, path);
         for (const auto& [name, model] : m_added)
             found[name] = infoFromModel(name, model);
     }
@@ -189,19 +192,45 @@ ModelInfo ModelLibrary::describe(const std::string& name) const
     return infoFromFile(name, locate(name));
 }
 
-TrainedModel ModelLibrary::load(const std::string& name) const
+ModelLibrary::Stamp ModelLibrary::stampOf(const std::filesystem::path& path)
+{
+    std::error_code ignored; // reading will give the cause
+    std::vector files{path};
+    for (const auto& entry : std::filesystem::directory_iterator(path, ignored))
+        if (isReadWithModel(entry.path()))
+            files.push_back(entry.path());
+    Stamp stamp;
+    for (const std::filesystem::path& file : files)
+        if (std::filesystem::is_regular_file(file, ignored))
+            stamp[file] = {std::filesystem::last_write_time(file, ignored), std::filesystem::file_size(file, ignored)};
+    return stamp;
+}
+
+Work<OpenedModel> ModelLibrary::open(std::string name) const
 {
     if (const std::scoped_lock lock(m_mutex); m_added.contains(name))
-        return m_added.at(name);
+        co_return OpenedModel{infoFromModel(name, m_added.at(name)), m_added.at(name)};
     const std::filesystem::path path = locate(name);
-    const auto timeAndSize = timeAndSizeOf(path);
-    if (const std::scoped_lock lock(m_mutex); m_loaded.contains(path) && m_loaded.at(path).timeAndSize == timeAndSize)
-        return m_loaded.at(path).model;
-
-    TrainedModel model = readModelAt(path);
+    const Stamp stamp = stampOf(path);
+    std::shared_ptr<const TrainedModel> model;
+    std::string notice;
+    if (const std::scoped_lock lock(m_mutex); m_loaded.contains(path)) {
+        if (m_loaded.at(path).stamp == stamp)
+            model = m_loaded.at(path).model.lock();
+        else if (!m_loaded.at(path).model.expired())
+            notice = "The model’s file has changed, so it was read again.";
+    }
+    if (!model) {
+        releaseLatest();
+        TrainedModel read = co_await readModelAt(path);
+        if (stampOf(path) != stamp)
+            refuse("{}: changed while it was being read; try again when it is complete", path.string());
+        model = std::make_shared<const TrainedModel>(std::move(read));
+    }
     const std::scoped_lock lock(m_mutex);
-    m_loaded[path] = {timeAndSize, model};
-    return model;
+    m_loaded[path] = {stamp, model};
+    m_latest = model;
+    co_return OpenedModel{infoFromModel(name, *model, path), sharedFrom(model), notice};
 }
 
 std::shared_ptr<const Translator> ModelLibrary::translator(const std::string& name) const
@@ -230,6 +259,21 @@ void ModelLibrary::remove(const std::string& name)
 {
     const std::scoped_lock lock(m_mutex);
     m_added.erase(name);
+}
+
+void ModelLibrary::remember(const std::string& path)
+{
+    const ModelInfo info = infoFromFile(path, locate(path));
+    if (!info.problem.empty())
+        throw Error(info.problem);
+    const std::scoped_lock lock(m_mutex);
+    m_remembered[path] = info.path;
+}
+
+void ModelLibrary::releaseLatest() const
+{
+    const std::scoped_lock lock(m_mutex);
+    m_latest.reset();
 }
 
 } // namespace attnlab

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/work.h"
 #include "core/models/model_file.h"
 #include "core/models/translator_design.h"
 
@@ -36,7 +37,14 @@ struct ModelInfo {
     std::string description() const;
 };
 
-/// Finds trained models by name, and keeps those that it has loaded. Safe to share among threads.
+struct OpenedModel {
+    ModelInfo info;
+    TrainedModel model;
+    std::string notice; ///< for the user, if the files changed while the model was in use
+};
+
+/// Finds trained models by name. It reads a model once for all who hold it at one time, and itself holds only the
+/// latest. Safe to share among threads.
 /// A name means the first of: a model added in memory, NAME.safetensors in a folder, the path of a file, the path of
 /// a Hugging Face model's folder (or of its config.json or weights), a model in the Hugging Face cache.
 class ModelLibrary {
@@ -49,8 +57,9 @@ public:
     /// Refuses an unknown name, as all below do.
     ModelInfo describe(const std::string& name) const;
 
-    /// Reads the file again if it has changed. Refusals name it.
-    TrainedModel load(const std::string& name) const;
+    /// Reads the files if it must, and refuses them if they change meanwhile. Refusals name them.
+    Work<OpenedModel> open(std::string name) const;
+    TrainedModel load(const std::string& name) const { return open(name).finish().model; }
     /// As load(), and refuses another kind of model.
     std::shared_ptr<const Translator> translator(const std::string& name) const;
     std::shared_ptr<const Classifier> classifier(const std::string& name) const;
@@ -58,21 +67,30 @@ public:
     /// Replaces any model in memory of that name.
     void add(const std::string& name, TrainedModel model);
     void remove(const std::string& name);
+    /// From now on list() has this file or folder too. Refuses one with a damaged header.
+    void remember(const std::string& path);
+    /// Stops holding the latest model, which then lasts only as long as others hold it.
+    void releaseLatest() const;
 
 private:
+    /// The time and size of each file.
+    using Stamp = std::map<std::filesystem::path, std::pair<std::filesystem::file_time_type, std::uintmax_t>>;
     struct Loaded {
-        std::pair<std::filesystem::file_time_type, std::uintmax_t> timeAndSize;
-        TrainedModel model;
+        Stamp stamp;
+        std::weak_ptr<const TrainedModel> model;
     };
 
+    static Stamp stampOf(const std::filesystem::path& path);
     /// A model's file, or a pretrained model's folder.
     std::filesystem::path locate(const std::string& name) const;
 
     const std::vector<std::filesystem::path> m_folders;
     const std::filesystem::path m_hubCache;
-    mutable std::mutex m_mutex; ///< guards both maps
+    mutable std::mutex m_mutex; ///< guards all below
     std::map<std::string, TrainedModel> m_added;
+    std::map<std::string, std::filesystem::path> m_remembered;
     mutable std::map<std::filesystem::path, Loaded> m_loaded;
+    mutable std::shared_ptr<const TrainedModel> m_latest;
 };
 
 } // namespace attnlab

@@ -65,7 +65,7 @@ TEST_F(TrainCommand, TrainsAModelThatTranslates)
 TEST_F(TrainCommand, TrainsAClassifier)
 {
     ASSERT_EQ(run("train --documents reviews.csv --text-column text --label-column liked -o m"), 0) << messages;
-    EXPECT_EQ(readSafetensorsMetadata(folder.path / "m").at("labels"), "not liked\nliked");
+    EXPECT_EQ(readTensorHeader(folder.path / "m").metadata.at("labels"), "not liked\nliked");
     EXPECT_EQ(run("translate --model m"), 1);
     EXPECT_THAT(messages, HasSubstr("is a classifier"));
 }
@@ -76,7 +76,7 @@ TEST_F(TrainCommand, ASignalLeavesAModelAndACheckpointToResume)
     terminateOnceItSays("Ctrl+C");
     EXPECT_THAT(messages, HasSubstr("add --resume"));
     EXPECT_EQ(run("translate --model m", "Go.\n"), 0);
-    const std::string stepsDone = readSafetensorsMetadata(folder.path / "m.checkpoint").at("steps_done");
+    const std::string stepsDone = readTensorHeader(folder.path / "m.checkpoint").metadata.at("steps_done");
     start(smallTraining + " --epochs 100000 --resume");
     terminateOnceItSays("Ctrl+C");
     EXPECT_THAT(messages, HasSubstr("Resuming after step " + stepsDone + "."));

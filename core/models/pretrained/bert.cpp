@@ -5,7 +5,7 @@
 namespace attnlab {
 namespace {
 
-Network bertNetwork(const ModelConfig& config, MappedTensors& tensors)
+Network bertNetwork(const ModelConfig& config, TensorStore& tensors)
 {
     if (config.text("position_embedding_type", "absolute") != "absolute")
         config.unsupported("position_embedding_type", "absolute");

@@ -2,7 +2,8 @@
 #include "core/base/matrix.h"
 #include "core/models/pretrained/tokenizer.h"
 
-#include <unicode/regex.h>
+#define PCRE2_CODE_UNIT_WIDTH 8
+#include <pcre2.h>
 
 #include <array>
 #include <queue>
@@ -12,15 +13,39 @@
 namespace attnlab {
 namespace {
 
-constexpr const char16_t* gpt2WordPattern =
-    uR"('s|'t|'re|'ve|'m|'ll|'d| ?\p{L}+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|\s+)";
+/// White space is spelt out as \p{Z}\t-\r\x85, since PCRE2's \s also takes U+180E.
+constexpr std::string_view gpt2WordPattern =
+    R"('s|'t|'re|'ve|'m|'ll|'d| ?\p{L}+| ?\p{N}+| ?[^\p{Z}\t-\r\x85\p{L}\p{N}]+)"
+    R"(|[\p{Z}\t-\r\x85]+(?![^\p{Z}\t-\r\x85])|[\p{Z}\t-\r\x85]+)";
+
+/// Of valid UTF-8. The pattern matches at every place, so the words cover the text.
+std::vector<std::string_view> gpt2Words(std::string_view text)
+{
+    int status = 0;
+    PCRE2_SIZE place = 0;
+    const std::unique_ptr<pcre2_code, void (*)(pcre2_code*)> pattern(
+        pcre2_compile(reinterpret_cast<PCRE2_SPTR>(gpt2WordPattern.data()), gpt2WordPattern.size(), PCRE2_UTF, &status,
+                      &place, nullptr),
+        pcre2_code_free);
+    const std::unique_ptr<pcre2_match_data, void (*)(pcre2_match_data*)> match(pcre2_match_data_create(1, nullptr),
+                                                                               pcre2_match_data_free);
+    std::vector<std::string_view> words;
+    for (; !text.empty(); text.remove_prefix(words.back().size())) {
+        status = pcre2_match(pattern.get(), reinterpret_cast<PCRE2_SPTR>(text.data()), text.size(), 0,
+                             PCRE2_ANCHORED | PCRE2_NO_UTF_CHECK, match.get(), nullptr);
+        if (status < 0)
+            refuse("the text cannot be cut into words: PCRE2 gives the error {}", status);
+        words.push_back(text.substr(0, pcre2_get_ovector_pointer(match.get())[1]));
+    }
+    return words;
+}
 
 /// Pieces are written with one visible character for each byte: itself, or else the next from U+0100 on.
-std::array<char16_t, 256> byteCharacters()
+std::array<char32_t, 256> byteCharacters()
 {
-    std::array<char16_t, 256> characters{};
-    char16_t spare = 0x100;
-    for (char16_t byte = 0; byte < 0x100; ++byte)
+    std::array<char32_t, 256> characters{};
+    char32_t spare = 0x100;
+    for (char32_t byte = 0; byte < 0x100; ++byte)
         characters[byte] = (byte > 0x20 && byte < 0x7F) || (byte > 0xA0 && byte != 0xAD) ? byte : spare++;
     return characters;
 }
@@ -29,9 +54,8 @@ class BytePairTokenizer : public Tokenizer {
 public:
     explicit BytePairTokenizer(const Vocabulary& vocabulary) : Tokenizer(vocabulary)
     {
-        for (int byte = 0; const char16_t character : byteCharacters()) {
-            std::string piece;
-            m_byteIds[byte] = requiredId(icu::UnicodeString(character).toUTF8String(piece));
+        for (int byte = 0; const char32_t character : byteCharacters()) {
+            m_byteIds[byte] = requiredId(utf8Of({&character, 1}));
             m_bytes[character] = static_cast<char>(byte++);
         }
         m_merges.reserve(vocabulary.merges.size());
@@ -49,19 +73,12 @@ private:
 
     void split(std::string_view text, std::vector<int>& ids) const override
     {
-        const auto characters = icu::UnicodeString::fromUTF8({text.data(), sizeOf(text)});
-        UErrorCode status = U_ZERO_ERROR;
-        icu::RegexMatcher words(gpt2WordPattern, characters, 0, status);
-        while (words.find(status) != 0) {
-            std::string word;
-            mergeBytes(words.group(status).toUTF8String(word), ids);
-        }
-        if (U_FAILURE(status) != 0)
-            refuse("the text cannot be cut into words: {}", u_errorName(status));
+        for (const std::string_view word : gpt2Words(text))
+            mergeBytes(word, ids);
     }
 
     /// Joins the adjacent pair of lowest rank, leftmost first, until none is left.
-    void mergeBytes(const std::string& word, std::vector<int>& ids) const
+    void mergeBytes(std::string_view word, std::vector<int>& ids) const
     {
         constexpr int gone = -1;
         struct Symbol {
@@ -108,24 +125,24 @@ private:
 
     std::string spelling(const std::string& piece) const override
     {
-        const auto characters = icu::UnicodeString::fromUTF8(piece);
         std::string bytes;
-        for (int i = 0; i < characters.length(); ++i)
-            bytes += m_bytes.contains(characters[i]) ? m_bytes.at(characters[i]) : '?';
+        for (const char32_t character : codePointsOf(piece))
+            bytes += m_bytes.contains(character) ? m_bytes.at(character) : '?';
         return bytes;
     }
 
     std::array<int, 256> m_byteIds{};
-    std::unordered_map<char16_t, char> m_bytes;
+    std::unordered_map<char32_t, char> m_bytes;
     std::unordered_map<std::int64_t, Merge> m_merges;
 };
 
 } // namespace
 
-std::unique_ptr<Tokenizer> bytePairTokenizer(const std::filesystem::path& folder)
+Work<std::unique_ptr<Tokenizer>> bytePairTokenizer(const std::filesystem::path& folder)
 {
-    const std::optional<Vocabulary> vocabulary = readTokenizerJson(folder, "BPE");
-    return std::make_unique<BytePairTokenizer>(vocabulary ? *vocabulary : readBytePairFiles(folder));
+    const Vocabulary vocabulary = readVocabulary(folder, "BPE", readBytePairFiles);
+    co_yield Progress{};
+    co_return std::make_unique<BytePairTokenizer>(vocabulary);
 }
 
 } // namespace attnlab

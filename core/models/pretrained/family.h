@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/models/pretrained/mapped_tensors.h"
 #include "core/models/pretrained/model_config.h"
 #include "core/models/pretrained/network.h"
+#include "core/models/pretrained/tensor_store.h"
 #include "core/models/pretrained/tokenizer.h"
 
 namespace attnlab {
@@ -13,8 +13,8 @@ struct Family {
     std::string title;
     std::string summary;
     bool writes = false;
-    Network (*network)(const ModelConfig&, MappedTensors&) = nullptr;
-    std::unique_ptr<Tokenizer> (*tokenizer)(const std::filesystem::path& folder) = nullptr;
+    Network (*network)(const ModelConfig&, TensorStore&) = nullptr;
+    Work<std::unique_ptr<Tokenizer>> (*tokenizer)(const std::filesystem::path& folder) = nullptr;
 };
 
 Family t5Family();

@@ -5,7 +5,7 @@
 namespace attnlab {
 namespace {
 
-Network gpt2Network(const ModelConfig& config, MappedTensors& tensors)
+Network gpt2Network(const ModelConfig& config, TensorStore& tensors)
 {
     if (config.flag("scale_attn_by_inverse_layer_idx", false))
         config.unsupported("scale_attn_by_inverse_layer_idx", "false");

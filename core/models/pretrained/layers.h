@@ -4,7 +4,7 @@
 
 #include <optional>
 
-// The parts that every transformer is made of. Matrices point into the mapped weights.
+// The parts that every transformer is made of. Matrices point into a TensorStore.
 
 namespace attnlab {
 

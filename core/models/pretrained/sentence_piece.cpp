@@ -34,8 +34,11 @@ Vocabulary readSentencePieceFile(const std::filesystem::path& folder)
     Vocabulary vocabulary{
         .file = path.string(), .marks = {"<pad>", "</s>", "<unk>"}, .sentencePieceModel = readBytes(path)};
     const auto processor = loadedProcessor(vocabulary);
-    for (int id = 0; id < processor->GetPieceSize(); ++id)
+    vocabulary.unknown = processor->unk_id();
+    for (int id = 0; id < processor->GetPieceSize(); ++id) {
         vocabulary.pieces.push_back(processor->IdToPiece(id));
+        vocabulary.scores.push_back(processor->GetScore(id));
+    }
     for (int i = sentinels - 1; i >= 0; --i)
         vocabulary.pieces.push_back(vocabulary.marks.emplace_back(fmt::format("<extra_id_{}>", i)));
     return vocabulary;
@@ -44,13 +47,14 @@ Vocabulary readSentencePieceFile(const std::filesystem::path& folder)
 class SentencePieceTokenizer : public Tokenizer {
 public:
     explicit SentencePieceTokenizer(const Vocabulary& vocabulary)
-        : Tokenizer(vocabulary), m_processor(loadedProcessor(vocabulary))
+        : Tokenizer(vocabulary), m_processor(loadedProcessor(vocabulary)), m_scores(vocabulary.scores),
+          m_unknown(vocabulary.unknown)
     {
         surroundWith({}, {requiredId("</s>")});
         constexpr double unknownPenalty = 10;
-        for (int id = 0; id < m_processor->GetPieceSize(); ++id) {
-            m_longestPiece = std::max(m_longestPiece, sizeOf(m_processor->IdToPiece(id)));
-            m_unknownScore = std::min(m_unknownScore, m_processor->GetScore(id) - unknownPenalty);
+        for (int id = 0; id < sizeOf(m_scores); ++id) {
+            m_longestPiece = std::max(m_longestPiece, sizeOf(vocabulary.pieces[id]));
+            m_unknownScore = std::min(m_unknownScore, m_scores[id] - unknownPenalty);
         }
     }
 
@@ -77,21 +81,21 @@ private:
             int start = 0; ///< of its last piece
             int id = 0;
         };
-        const int unknown = m_processor->unk_id();
         std::vector<Path> best(word.size() + 1); // by the byte where they end
         best[0].score = 0;
         for (const std::string_view character : charactersOf(word)) {
             const auto start = static_cast<int>(character.data() - word.data());
             for (int length = sizeOf(character); length <= std::min(m_longestPiece, sizeOf(word) - start); ++length) {
-                const int id = m_processor->PieceToId(std::string_view(word).substr(start, length));
-                const double score = best[start].score + (id == unknown ? m_unknownScore : m_processor->GetScore(id));
-                if ((id != unknown || length == sizeOf(character)) && score > best[start + length].score)
+                const std::optional<int> found = idOf(word.substr(start, length));
+                const int id = found && *found < sizeOf(m_scores) ? *found : m_unknown;
+                const double score = best[start].score + (id == m_unknown ? m_unknownScore : m_scores[id]);
+                if ((id != m_unknown || length == sizeOf(character)) && score > best[start + length].score)
                     best[start + length] = {score, start, id};
             }
         }
         std::vector<int> backwards;
         for (int end = sizeOf(word); end > 0; end = best[end].start)
-            if (best[end].id != unknown || backwards.empty() || backwards.back() != unknown)
+            if (best[end].id != m_unknown || backwards.empty() || backwards.back() != m_unknown)
                 backwards.push_back(best[end].id);
         ids.insert(ids.end(), backwards.rbegin(), backwards.rend());
     }
@@ -102,16 +106,19 @@ private:
     }
 
     std::unique_ptr<PieceProcessor> m_processor;
+    std::vector<float> m_scores;
+    int m_unknown;
     int m_longestPiece = 4; ///< in bytes; at least any one character
     double m_unknownScore = 0;
 };
 
 } // namespace
 
-std::unique_ptr<Tokenizer> sentencePieceTokenizer(const std::filesystem::path& folder)
+Work<std::unique_ptr<Tokenizer>> sentencePieceTokenizer(const std::filesystem::path& folder)
 {
-    const std::optional<Vocabulary> vocabulary = readTokenizerJson(folder, "Unigram");
-    return std::make_unique<SentencePieceTokenizer>(vocabulary ? *vocabulary : readSentencePieceFile(folder));
+    const Vocabulary vocabulary = readVocabulary(folder, "Unigram", readSentencePieceFile);
+    co_yield Progress{};
+    co_return std::make_unique<SentencePieceTokenizer>(vocabulary);
 }
 
 } // namespace attnlab

@@ -6,7 +6,7 @@
 namespace attnlab {
 namespace {
 
-Stack t5Stack(const ModelConfig& config, MappedTensors& tensors, const Network& network, Part part, int layers)
+Stack t5Stack(const ModelConfig& config, TensorStore& tensors, const Network& network, Part part, int layers)
 {
     const int width = config.integer("d_model", 1, mostUnits);
     const int hidden = config.integer("d_ff", 1, mostUnits);
@@ -32,8 +32,8 @@ Stack t5Stack(const ModelConfig& config, MappedTensors& tensors, const Network& 
 
     const std::string name = partName(part);
     const int buckets = config.integer("relative_attention_num_buckets", 4, mostUnits, 32);
-    const FloatMatrix biases(
-        tensors.matrix(name + ".block.0.layer.0.SelfAttention.relative_attention_bias.weight", buckets, network.heads));
+    const FloatMatrix biases =
+        tensors.copy(name + ".block.0.layer.0.SelfAttention.relative_attention_bias.weight", buckets, network.heads);
     const int farthest = config.integer("relative_attention_max_distance", buckets / 2 + 1, mostUnits, 128);
     Stack stack{.tokens = tensors.matrix("shared.weight", config.integer("vocab_size", 1, mostUnits), width),
                 .positionBias = PositionBias{biases, farthest, part == Part::Encoder},
@@ -49,7 +49,7 @@ Stack t5Stack(const ModelConfig& config, MappedTensors& tensors, const Network& 
     return stack;
 }
 
-Network t5Network(const ModelConfig& config, MappedTensors& tensors)
+Network t5Network(const ModelConfig& config, TensorStore& tensors)
 {
     Network network{.heads = config.integer("num_heads", 1, limits::heads),
                     .headWidth = config.integer("d_kv", 1, limits::dimensions),

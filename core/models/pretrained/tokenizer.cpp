@@ -2,9 +2,10 @@
 
 #include "core/base/error.h"
 #include "core/base/matrix.h"
+#include "core/text/unicode.h"
 
-#include <unicode/uchar.h>
-#include <unicode/unistr.h>
+#include <boost/nowide/utf/convert.hpp>
+#include <nlohmann/json.hpp>
 #include <utf8proc.h>
 
 #include <charconv>
@@ -14,11 +15,11 @@ namespace {
 
 constexpr std::string_view spareIdPrefix = "<id ";
 
-/// With U+FFFD for bytes that are not UTF-8.
+/// With one U+FFFD for each broken sequence, as Python and the tokenizers library have it, and a JSON writer too.
 std::string validUtf8(std::string_view bytes)
 {
-    std::string text;
-    return icu::UnicodeString::fromUTF8({bytes.data(), sizeOf(bytes)}).toUTF8String(text);
+    using Json = nlohmann::json;
+    return Json::parse(Json(bytes).dump(-1, ' ', false, Json::error_handler_t::replace)).get<std::string>();
 }
 
 /// White space as signs, and bytes that are only part of a character in hexadecimal.
@@ -41,12 +42,22 @@ std::string visibleBytes(std::string_view bytes)
 }
 
 /// A letter, digit or accent, or some bytes of a character.
-bool belongsInWord(UChar32 code)
+bool belongsInWord(std::string_view character)
 {
-    return code == 0xFFFD || (U_GET_GC_MASK(code) & (U_GC_L_MASK | U_GC_N_MASK | U_GC_M_MASK)) != 0;
+    return isLetterOrDigit(character) || validUtf8(character) == "\uFFFD";
 }
 
 } // namespace
+
+std::u32string codePointsOf(std::string_view text)
+{
+    return boost::nowide::utf::convert_string<char32_t>(text.data(), text.data() + text.size());
+}
+
+std::string utf8Of(std::u32string_view codes)
+{
+    return boost::nowide::utf::convert_string<char>(codes.data(), codes.data() + codes.size());
+}
 
 Tokenizer::Tokenizer(const Vocabulary& vocabulary) : m_file(vocabulary.file), m_pieces(vocabulary.pieces)
 {
@@ -129,9 +140,10 @@ bool Tokenizer::continuesWord(int previous, int id) const
 {
     if (isMark(previous) || isMark(id))
         return false;
-    const auto before = icu::UnicodeString::fromUTF8(spelling(m_pieces[previous]));
-    return belongsInWord(icu::UnicodeString::fromUTF8(spelling(m_pieces[id])).char32At(0)) &&
-           (before == u" " || belongsInWord(before.char32At(before.length() - 1)));
+    const std::string before = spelling(m_pieces[previous]);
+    const std::string after = spelling(m_pieces[id]);
+    return !before.empty() && !after.empty() && belongsInWord(charactersOf(after).front()) &&
+           (before == " " || belongsInWord(charactersOf(before).back()));
 }
 
 std::string Tokenizer::readableWord(std::span<const int> ids) const

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/work.h"
 #include "core/models/pretrained/vocabulary.h"
 
 #include <memory>
@@ -9,6 +10,10 @@
 #include <unordered_set>
 
 namespace attnlab {
+
+/// From UTF-8 and back.
+std::u32string codePointsOf(std::string_view text);
+std::string utf8Of(std::u32string_view codes);
 
 /// Text to token ids and back, as the model's own tokenizer does it.
 class Tokenizer {
@@ -57,8 +62,8 @@ private:
 };
 
 /// Each reads tokenizer.json, or else the older files of its kind. Refusals name the file.
-std::unique_ptr<Tokenizer> sentencePieceTokenizer(const std::filesystem::path& folder);
-std::unique_ptr<Tokenizer> bytePairTokenizer(const std::filesystem::path& folder);
-std::unique_ptr<Tokenizer> wordPieceTokenizer(const std::filesystem::path& folder);
+Work<std::unique_ptr<Tokenizer>> sentencePieceTokenizer(const std::filesystem::path& folder);
+Work<std::unique_ptr<Tokenizer>> bytePairTokenizer(const std::filesystem::path& folder);
+Work<std::unique_ptr<Tokenizer>> wordPieceTokenizer(const std::filesystem::path& folder);
 
 } // namespace attnlab

@@ -38,18 +38,20 @@ std::vector<int> TransformerRun::output() const
     return ids;
 }
 
-Transformer::Transformer(const std::filesystem::path& folder) : Transformer(folder, ModelConfig(folder / "config.json"))
+Transformer::Transformer(const std::filesystem::path& folder, const ModelConfig& config)
+    : m_family(familyOf(config)), m_tensors(weightFiles(folder)), m_network(m_family.network(config, m_tensors))
 {
 }
 
-Transformer::Transformer(const std::filesystem::path& folder, const ModelConfig& config)
-    : m_family(familyOf(config)), m_tensors(weightFiles(folder)), m_network(m_family.network(config, m_tensors)),
-      m_tokenizer(m_family.tokenizer(folder))
+Work<std::shared_ptr<const Transformer>> Transformer::load(std::filesystem::path folder)
 {
-    const int rows = std::max(m_network.encoder.tokens.rows, m_network.decoder.tokens.rows);
-    if (m_tokenizer->size() > rows)
-        refuse("{}: the tokenizer has {} tokens, but the model has only {}", folder.string(), m_tokenizer->size(),
-               rows);
+    const std::shared_ptr<Transformer> model(new Transformer(folder, ModelConfig(folder / "config.json")));
+    model->m_tokenizer = co_await model->m_family.tokenizer(folder);
+    const int rows = std::max(model->m_network.encoder.tokens.rows, model->m_network.decoder.tokens.rows);
+    if (const int tokens = model->m_tokenizer->size(); tokens > rows)
+        refuse("{}: the tokenizer has {} tokens, but the model has only {}", folder.string(), tokens, rows);
+    co_await model->m_tensors.readMatrices();
+    co_return model;
 }
 
 int Transformer::tokenLimit() const

@@ -42,8 +42,8 @@ struct TransformerRun {
 /// A pretrained model in a Hugging Face folder. Safe to share among threads.
 class Transformer {
 public:
-    /// Maps the weights. Refusals name the file.
-    explicit Transformer(const std::filesystem::path& folder);
+    /// Reads all that it needs, so what happens to the files later cannot touch it. Refusals name the file.
+    static Work<std::shared_ptr<const Transformer>> load(std::filesystem::path folder);
 
     const Family& family() const { return m_family; }
     const Network& network() const { return m_network; }
@@ -71,7 +71,7 @@ private:
     Work<> write(TransformerRun& run, const TransformerOptions& options) const;
 
     const Family& m_family;
-    MappedTensors m_tensors;
+    TensorStore m_tensors;
     Network m_network;
     std::unique_ptr<Tokenizer> m_tokenizer;
 };

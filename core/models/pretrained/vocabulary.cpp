@@ -1,12 +1,11 @@
 #include "core/models/pretrained/vocabulary.h"
 
+#include "core/base/split.h"
 #include "core/models/pretrained/family.h"
 #include "core/models/pretrained/model_json.h"
 
 #include <boost/archive/iterators/binary_from_base64.hpp>
 #include <boost/archive/iterators/transform_width.hpp>
-
-#include <sstream>
 
 namespace attnlab {
 namespace {
@@ -22,31 +21,30 @@ void putPiece(Vocabulary& vocabulary, const std::string& piece, const nlohmann::
 
 void addMerge(Vocabulary& vocabulary, const std::string& line)
 {
-    if (const std::size_t gap = line.find(' '); gap != std::string::npos)
-        vocabulary.merges.emplace_back(line.substr(0, gap), line.substr(gap + 1));
+    if (const std::vector<std::string_view> halves = firstFields(line, " ", 2); halves.size() == 2)
+        vocabulary.merges.emplace_back(halves[0], halves[1]);
 }
 
 std::vector<std::string> linesOfFile(const std::filesystem::path& path)
 {
-    std::istringstream stream(readText(path));
+    const std::string text = readText(path);
     std::vector<std::string> lines;
-    for (std::string line; std::getline(stream, line);)
-        lines.push_back(line.ends_with('\r') ? line.substr(0, line.size() - 1) : line);
+    for (std::string_view rest = text; !rest.empty();)
+        lines.emplace_back(takeLine(rest));
     return lines;
 }
 
-std::string fromBase64(std::string text)
+/// Padding gives zero bytes at the end, where a character map has one already.
+std::string characterMapOf(const std::string& base64)
 {
     namespace it = boost::archive::iterators;
     using Decoder = it::transform_width<it::binary_from_base64<std::string::const_iterator>, 8, 6>;
-    std::erase(text, '=');
-    const std::size_t size = text.size() * 6 / 8;
-    text.resize((text.size() + 3) / 4 * 4, 'A');
     try {
-        return std::string(Decoder(text.cbegin()), Decoder(text.cend())).substr(0, size);
-    } catch (const it::dataflow_exception&) {
-        refuse("is damaged: its character map is not in base64");
+        if (base64.size() % 4 == 0)
+            return {Decoder(base64.begin()), Decoder(base64.end())};
+    } catch (const it::dataflow_exception&) { // refused below
     }
+    refuse("is damaged: its character map is not in base64");
 }
 
 /// A protocol buffer's field of bytes: its number, its length seven bits at a time, and the bytes.
@@ -59,22 +57,16 @@ std::string protoField(int number, const std::string& bytes)
     return field + static_cast<char>(length) + bytes;
 }
 
-/// SentencePiece loads only its own format, so the pieces, scores and character map are written as a ModelProto.
+/// SentencePiece loads only its own format, so the character map is written as a ModelProto. To mark the words it
+/// needs only two pieces, and indexing the others would take as long as reading the weights.
 std::string sentencePieceProto(const nlohmann::json& json)
 {
-    const std::string scoreTag = "\x15";
     const std::string unknownType = "\x18\x02";
-    std::string proto;
-    const int unknown = json.at("model").at("unk_id").get<int>();
-    for (int id = 0; const nlohmann::json& entry : json.at("model").at("vocab")) {
-        const auto score = entry.at(1).get<float>();
-        std::string piece = protoField(1, entry.at(0).get<std::string>());
-        piece.append(scoreTag).append(reinterpret_cast<const char*>(&score), sizeof score);
-        proto += protoField(1, id++ == unknown ? piece + unknownType : piece);
-    }
+    std::string proto = protoField(1, protoField(1, "<unk>") + unknownType) + protoField(1, protoField(1, "▁"));
     const auto addCharacterMap = [&](const nlohmann::json& normalizer) {
         if (normalizer.contains("precompiled_charsmap"))
-            proto += protoField(3, protoField(2, fromBase64(normalizer.at("precompiled_charsmap").get<std::string>())));
+            proto +=
+                protoField(3, protoField(2, characterMapOf(normalizer.at("precompiled_charsmap").get<std::string>())));
     };
     const nlohmann::json& normalizer = json.at("normalizer");
     addCharacterMap(normalizer);
@@ -90,8 +82,13 @@ Vocabulary vocabularyOfJson(const nlohmann::json& json, const std::string& kind)
         refuse("holds a {} tokenizer, but this architecture is supported only with {}", found, kind);
     Vocabulary vocabulary;
     if (kind == "Unigram") {
-        for (const nlohmann::json& entry : model.at("vocab"))
+        for (const nlohmann::json& entry : model.at("vocab")) {
             vocabulary.pieces.push_back(entry.at(0).get<std::string>());
+            vocabulary.scores.push_back(entry.at(1).get<float>());
+        }
+        vocabulary.unknown = model.at("unk_id").get<int>();
+        if (vocabulary.unknown < 0 || vocabulary.unknown >= sizeOf(vocabulary.scores))
+            refuse("is damaged: its unk_id, {}, is not a token's", vocabulary.unknown);
         vocabulary.sentencePieceModel = sentencePieceProto(json);
     } else {
         for (const auto& item : model.at("vocab").items())
@@ -118,11 +115,12 @@ std::filesystem::path tokenizerFile(const std::filesystem::path& folder, const s
     return folder / name;
 }
 
-std::optional<Vocabulary> readTokenizerJson(const std::filesystem::path& folder, const std::string& kind)
+Vocabulary readVocabulary(const std::filesystem::path& folder, const std::string& kind,
+                          Vocabulary (*readOlder)(const std::filesystem::path&))
 {
     const std::filesystem::path path = folder / "tokenizer.json";
     if (std::error_code ignored; !std::filesystem::exists(path, ignored))
-        return std::nullopt;
+        return readOlder(folder);
     Vocabulary vocabulary =
         readModelJson(path, [&](const nlohmann::json& json) { return vocabularyOfJson(json, kind); });
     vocabulary.file = path.string();

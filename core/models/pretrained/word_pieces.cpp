@@ -3,11 +3,10 @@
 #include "core/models/pretrained/model_config.h"
 #include "core/models/pretrained/tokenizer.h"
 
-#include <unicode/locid.h>
-#include <unicode/normalizer2.h>
-#include <unicode/uchar.h>
+#include <utf8proc.h>
 
 #include <array>
+#include <cstdlib>
 
 // BERT's tokenizer: the text is cleaned and cut into words, and each word into the longest pieces that fit.
 
@@ -23,63 +22,64 @@ struct Cleaning {
     bool isolateIdeographs = true;
 };
 
-bool inCategories(UChar32 code, std::uint32_t mask)
+/// Related categories have consecutive numbers.
+bool inCategories(char32_t code, utf8proc_category_t first, utf8proc_category_t last)
 {
-    return (U_GET_GC_MASK(code) & mask) != 0;
+    const utf8proc_category_t category = utf8proc_category(static_cast<utf8proc_int32_t>(code));
+    return category >= first && category <= last;
 }
 
-bool isIdeograph(UChar32 code)
+bool isIdeograph(char32_t code)
 {
-    constexpr std::array<std::pair<UChar32, UChar32>, 7> blocks{{{0x3400, 0x4DBF},
-                                                                 {0x4E00, 0x9FFF},
-                                                                 {0xF900, 0xFAFF},
-                                                                 {0x20000, 0x2A6DF},
-                                                                 {0x2A700, 0x2B81F},
-                                                                 {0x2B920, 0x2CEAF},
-                                                                 {0x2F800, 0x2FA1F}}};
+    constexpr std::array<std::pair<char32_t, char32_t>, 7> blocks{{{0x3400, 0x4DBF},
+                                                                   {0x4E00, 0x9FFF},
+                                                                   {0xF900, 0xFAFF},
+                                                                   {0x20000, 0x2A6DF},
+                                                                   {0x2A700, 0x2B81F},
+                                                                   {0x2B920, 0x2CEAF},
+                                                                   {0x2F800, 0x2FA1F}}};
     return std::any_of(blocks.begin(), blocks.end(),
                        [code](const auto& block) { return code >= block.first && code <= block.second; });
 }
 
 /// In ASCII, signs such as $ and + count too.
-bool isPunctuation(UChar32 code)
+bool isPunctuation(char32_t code)
 {
-    return inCategories(code, code < 0x80 ? U_GC_P_MASK | U_GC_S_MASK : U_GC_P_MASK);
+    return inCategories(code, UTF8PROC_CATEGORY_PC, code < 0x80 ? UTF8PROC_CATEGORY_SO : UTF8PROC_CATEGORY_PO);
 }
 
-template <class Visit>
-void forEachCode(const icu::UnicodeString& text, const Visit& visit)
+/// NFD, of a text without U+0000.
+std::u32string decomposed(const std::u32string& text)
 {
-    for (int i = 0; i < text.length(); i = text.moveIndex32(i, 1))
-        visit(text.char32At(i));
+    const std::unique_ptr<utf8proc_uint8_t, void (*)(void*)> bytes(
+        utf8proc_NFD(reinterpret_cast<const utf8proc_uint8_t*>(utf8Of(text).c_str())), std::free);
+    if (!bytes)
+        throw std::bad_alloc();
+    return codePointsOf(reinterpret_cast<const char*>(bytes.get()));
 }
 
-icu::UnicodeString cleanedText(std::string_view text, const Cleaning& cleaning)
+std::u32string cleanedText(std::string_view text, const Cleaning& cleaning)
 {
-    icu::UnicodeString spaced;
-    forEachCode(icu::UnicodeString::fromUTF8({text.data(), sizeOf(text)}), [&](UChar32 code) {
-        const bool hidden = code == 0xFFFD || inCategories(code, U_GC_CC_MASK | U_GC_CF_MASK | U_GC_CO_MASK);
-        if (code == '\t' || code == '\n' || code == '\r' || (!hidden && u_isUWhiteSpace(code) != 0))
-            spaced.append(u' ');
+    std::u32string spaced;
+    for (const char32_t code : codePointsOf(text)) {
+        if (code == '\t' || code == '\n' || code == '\r' ||
+            inCategories(code, UTF8PROC_CATEGORY_ZS, UTF8PROC_CATEGORY_ZP))
+            spaced += U' ';
         else if (cleaning.isolateIdeographs && isIdeograph(code))
-            spaced.append(u' ').append(code).append(u' ');
-        else if (!hidden)
-            spaced.append(code);
-    });
-    UErrorCode status = U_ZERO_ERROR;
-    if (const auto* decomposer = icu::Normalizer2::getNFDInstance(status);
-        decomposer != nullptr && cleaning.stripAccents)
-        spaced = decomposer->normalize(spaced, status);
-    if (U_FAILURE(status) != 0)
-        refuse("the text cannot be normalized: {}", u_errorName(status));
-
-    icu::UnicodeString cleaned;
-    forEachCode(spaced, [&](UChar32 code) {
-        // One letter at a time, so that a final Σ becomes σ, as in the original.
-        icu::UnicodeString letter(code);
-        if (!cleaning.stripAccents || !inCategories(code, U_GC_MN_MASK))
-            cleaned.append(cleaning.lowerCase ? letter.toLower(icu::Locale::getRoot()) : letter);
-    });
+            spaced += {U' ', code, U' '};
+        else if (code != 0xFFFD && !inCategories(code, UTF8PROC_CATEGORY_CC, UTF8PROC_CATEGORY_CO))
+            spaced += code;
+    }
+    std::u32string cleaned;
+    for (const char32_t code : cleaning.stripAccents ? decomposed(spaced) : spaced) {
+        if (cleaning.stripAccents && inCategories(code, UTF8PROC_CATEGORY_MN, UTF8PROC_CATEGORY_MN))
+            continue;
+        // One letter at a time, so that a final Σ becomes σ, as in the original. Only İ becomes two: i and a dot.
+        cleaned +=
+            cleaning.lowerCase ? static_cast<char32_t>(utf8proc_tolower(static_cast<utf8proc_int32_t>(code))) : code;
+        if (cleaning.lowerCase && code == U'İ')
+            cleaned += U'\u0307';
+    }
     return cleaned;
 }
 
@@ -94,36 +94,35 @@ public:
 private:
     void split(std::string_view text, std::vector<int>& ids) const override
     {
-        icu::UnicodeString word;
-        forEachCode(cleanedText(text, m_cleaning), [&](UChar32 code) {
+        std::u32string word;
+        for (const char32_t code : cleanedText(text, m_cleaning)) {
             if (code != ' ' && !isPunctuation(code)) {
-                word.append(code);
-                return;
+                word += code;
+                continue;
             }
-            splitWord(word, ids);
-            word.remove();
+            splitWord(std::exchange(word, {}), ids);
             if (code != ' ')
-                splitWord(icu::UnicodeString(code), ids);
-        });
+                splitWord({&code, 1}, ids);
+        }
         splitWord(word, ids);
     }
 
     /// A word that pieces cannot cover is unknown as a whole.
-    void splitWord(const icu::UnicodeString& word, std::vector<int>& ids) const
+    void splitWord(std::u32string_view word, std::vector<int>& ids) const
     {
         const std::size_t before = ids.size();
         int start = 0;
-        int end = word.countChar32() > longestSplitWord ? 0 : word.length();
+        int end = sizeOf(word) > longestSplitWord ? 0 : sizeOf(word);
         while (start < end) {
-            std::string piece(start > 0 ? continuationMark : "");
-            if (const std::optional<int> id = idOf(word.tempSubStringBetween(start, end).toUTF8String(piece))) {
+            if (const std::optional<int> id =
+                    idOf(std::string(start > 0 ? continuationMark : "") + utf8Of(word.substr(start, end - start)))) {
                 ids.push_back(*id);
-                start = std::exchange(end, word.length());
+                start = std::exchange(end, sizeOf(word));
             } else {
-                end = word.moveIndex32(end, -1);
+                --end;
             }
         }
-        if (start < word.length()) {
+        if (start < sizeOf(word)) {
             ids.resize(before);
             ids.push_back(m_unknown);
         }
@@ -140,7 +139,7 @@ private:
 
 } // namespace
 
-std::unique_ptr<Tokenizer> wordPieceTokenizer(const std::filesystem::path& folder)
+Work<std::unique_ptr<Tokenizer>> wordPieceTokenizer(const std::filesystem::path& folder)
 {
     Cleaning cleaning;
     if (std::error_code ignored; std::filesystem::exists(folder / "tokenizer_config.json", ignored)) {
@@ -148,8 +147,9 @@ std::unique_ptr<Tokenizer> wordPieceTokenizer(const std::filesystem::path& folde
         const bool lowerCase = config.flag("do_lower_case", true);
         cleaning = {lowerCase, config.flag("strip_accents", lowerCase), config.flag("tokenize_chinese_chars", true)};
     }
-    const std::optional<Vocabulary> vocabulary = readTokenizerJson(folder, "WordPiece");
-    return std::make_unique<WordPieceTokenizer>(vocabulary ? *vocabulary : readWordPieceFile(folder), cleaning);
+    const Vocabulary vocabulary = readVocabulary(folder, "WordPiece", readWordPieceFile);
+    co_yield Progress{};
+    co_return std::make_unique<WordPieceTokenizer>(vocabulary, cleaning);
 }
 
 } // namespace attnlab

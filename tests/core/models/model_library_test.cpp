@@ -52,6 +52,34 @@ TEST(ModelLibrary, NoticesThatAFileChanged)
     EXPECT_THAT(library.list().at(0).problem, HasSubstr("is not a safetensors file"));
 }
 
+TEST(ModelLibrary, HoldsOnlyTheLatestModelAndSharesThoseThatOthersHold)
+{
+    const ModelLibrary library({sourcePath("tests/fixtures/pytorch")});
+    const std::weak_ptr dropped = library.translator("dot-luong");
+    EXPECT_EQ(library.translator("dot-luong"), dropped.lock());
+    const auto held = library.translator("cosine-luong");
+    EXPECT_TRUE(dropped.expired());
+
+    const std::weak_ptr latest = library.translator("dot-none");
+    EXPECT_FALSE(latest.expired());
+    library.releaseLatest();
+    EXPECT_TRUE(latest.expired());
+    EXPECT_EQ(library.translator("cosine-luong"), held);
+}
+
+TEST(ModelLibrary, OpensAModelWithItsDescriptionAndListsARememberedFile)
+{
+    ModelLibrary library;
+    const std::string path = sourcePath("tests/fixtures/pytorch/cosine-luong.safetensors").string();
+    const ModelInfo info = library.open(path).finish().info;
+    EXPECT_THAT(info.description(), HasSubstr("cosine score, Luong wiring"));
+    EXPECT_EQ(info.path, path);
+    EXPECT_TRUE(library.list().empty());
+    library.remember(path);
+    EXPECT_EQ(library.list().at(0).description(), info.description());
+    EXPECT_THAT(refusal([&] { library.remember(sourcePath("README.md").string()); }), HasSubstr("not a safetensors"));
+}
+
 TEST(ModelFile, DamageIsRefusedWithTheCause)
 {
     EXPECT_THAT(refusalAfter([](TensorFile& file) { file.metadata.clear(); }), HasSubstr("not a model trained by"));
@@ -85,7 +113,7 @@ TEST(ModelFile, AFailedWriteNamesTheFileAndLeavesNothingBehind)
 {
     const ModelFolder folder;
     EXPECT_THAT(refusal([&] { replaceFile(folder.path / "absent" / "m", "x"); }), HasSubstr("m: cannot be written"));
-    EXPECT_THAT(refusal([&] { requireReplaceable(folder.path); }), HasSubstr("not an ordinary file"));
+    EXPECT_THAT(refusal([&] { requireReplaceable(folder.path); }), HasSubstr("it is a folder"));
     requireReplaceable(folder.path / "m");
     EXPECT_TRUE(std::filesystem::is_empty(folder.path));
 }

@@ -10,6 +10,7 @@
 #include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
+#include <fstream>
 #include <iostream>
 
 // The expected values come from transformers, by tests/fixtures/record_transformers.py.
@@ -23,6 +24,11 @@ using testing::HasSubstr;
 std::filesystem::path transformerFixture(const std::string& name)
 {
     return sourcePath("tests/fixtures/pretrained/" + name);
+}
+
+std::shared_ptr<const Transformer> tinyTransformer(const std::string& name)
+{
+    return Transformer::load(transformerFixture(name)).finish();
 }
 
 TensorFile recordingOf(const std::string& model)
@@ -113,6 +119,8 @@ INSTANTIATE_TEST_SUITE_P(RealModels, MatchesTransformers, testing::ValuesIn(sugg
 
 /// A copy of a tiny model, to damage.
 struct CopiedModel : ModelFolder {
+    const std::filesystem::path weights = path / "model.safetensors";
+
     explicit CopiedModel(const std::string& name) { std::filesystem::copy(transformerFixture(name), path); }
 
     void replace(const std::string& file, const std::string& from, const std::string& to) const
@@ -120,6 +128,18 @@ struct CopiedModel : ModelFolder {
         std::string bytes = readBytes(path / file);
         replaceFile(path / file, bytes.replace(bytes.find(from), from.size(), to));
     }
+
+    /// The same file, with the same size, as an editor of bytes would leave it.
+    void zeroTheWeightsInPlace() const
+    {
+        const auto time = std::filesystem::last_write_time(weights);
+        const std::string zeros(std::filesystem::file_size(weights) / 2, '\0');
+        std::fstream(weights, std::ios::in | std::ios::out | std::ios::binary).seekp(-std::ssize(zeros), std::ios::end)
+            << zeros;
+        std::filesystem::last_write_time(weights, time + std::chrono::seconds(2)); // whatever the clock's grain
+    }
+
+    std::shared_ptr<const Transformer> load() const { return Transformer::load(path).finish(); }
 
     std::string refusalToLoad() const
     {
@@ -139,7 +159,7 @@ TEST(PretrainedFiles, TheOlderTokenizerFilesGiveTheSameIds)
     for (const std::string name : {"tiny-t5", "tiny-gpt2", "tiny-bert"}) {
         const CopiedModel copy(name);
         ASSERT_TRUE(std::filesystem::remove(copy.path / "tokenizer.json"));
-        expectRecordedIds(Transformer(copy.path).tokenizer(), name);
+        expectRecordedIds(copy.load()->tokenizer(), name);
     }
 }
 
@@ -164,7 +184,7 @@ TEST(PretrainedFiles, DamageIsRefusedWithTheFileAndTheCause)
 TEST(PretrainedFiles, TruncatedPickledAndMissingWeightsAreRefused)
 {
     const CopiedModel copy("tiny-bert");
-    const std::filesystem::path weights = copy.path / "model.safetensors";
+    const std::filesystem::path& weights = copy.weights;
     for (const std::uintmax_t size : {std::filesystem::file_size(weights) - 1, std::uintmax_t{100}}) {
         std::filesystem::resize_file(weights, size);
         EXPECT_THAT(copy.refusalToLoad(), HasSubstr("model.safetensors: is cut short"));
@@ -175,6 +195,130 @@ TEST(PretrainedFiles, TruncatedPickledAndMissingWeightsAreRefused)
     EXPECT_THAT(copy.refusalToLoad(), HasSubstr("has only pickle weights (pytorch_model.bin)"));
     std::filesystem::remove(copy.path / "pytorch_model.bin");
     EXPECT_THAT(copy.refusalToLoad(), HasSubstr("model.safetensors is missing"));
+}
+
+std::string tensorFileOf(const std::string& header, const std::string& data)
+{
+    const std::uint64_t length = header.size();
+    return std::string(reinterpret_cast<const char*>(&length), sizeof length) + header + data;
+}
+
+std::map<HeadId, FloatMatrix> weightsOnAText(const Transformer& model)
+{
+    return model.run("the cat", {.maxSteps = 3}).finish().weights;
+}
+
+TEST(PretrainedFiles, TensorsMayStartAtAnyByte)
+{
+    for (const std::string name : {"tiny-gpt2", "tiny-flan-t5"}) { // F32 and BF16
+        const CopiedModel copy(name);
+        const auto expected = weightsOnAText(*copy.load());
+        const std::string bytes = readBytes(copy.weights);
+        const std::size_t start = 8 + static_cast<unsigned char>(bytes[0]) + 256 * static_cast<unsigned char>(bytes[1]);
+        for (const int spaces : {1, 2, 3}) {
+            replaceFile(copy.weights,
+                        tensorFileOf(bytes.substr(8, start - 8) + std::string(spaces, ' '), bytes.substr(start)));
+            EXPECT_EQ(weightsOnAText(*copy.load()), expected) << name << " + " << spaces;
+        }
+    }
+}
+
+TEST(PretrainedFiles, ALargeMatrixIsReadWholeInEachType)
+{
+    constexpr int rows = 1031; // more than one chunk, and not a whole number of them
+    constexpr int cols = 1021;
+    const ModelFolder folder;
+    TensorFile file{.matrices = {{"x", FloatMatrix(rows, cols)}}};
+    for (int i = 0; float& value : file.matrices["x"].values())
+        value = static_cast<float>(i++ % 2003);
+    for (const Precision precision : {Precision::Half, Precision::Single}) {
+        replaceFile(folder.path / "x", encodeSafetensors(file, precision));
+        TensorStore store({folder.path / "x"});
+        const MatrixSpan<const float> matrix = store.matrix("x", rows, cols);
+        store.readMatrices().finish();
+        EXPECT_TRUE(FloatMatrix(matrix) == file.matrices["x"]);
+    }
+}
+
+TEST(PretrainedFiles, AModelInUseOutlivesWhatHappensToItsFile)
+{
+    const CopiedModel copy("tiny-gpt2");
+    const ModelLibrary library;
+    const OpenedModel first = library.open(copy.path.string()).finish();
+    const Transformer& model = *std::get<std::shared_ptr<const Transformer>>(first.model);
+    const auto expected = weightsOnAText(model);
+    EXPECT_EQ(first.notice, "");
+
+    copy.zeroTheWeightsInPlace();
+    EXPECT_EQ(weightsOnAText(model), expected);
+    const OpenedModel second = library.open(copy.path.string()).finish();
+    EXPECT_THAT(second.notice, HasSubstr("has changed"));
+    EXPECT_NE(second.model, first.model);
+
+    std::filesystem::resize_file(copy.weights, 100);
+    EXPECT_EQ(weightsOnAText(model), expected);
+    EXPECT_THAT(refusal([&] { library.load(copy.path.string()); }), HasSubstr("model.safetensors: is cut short"));
+}
+
+TEST(PretrainedFiles, AChangeWhileItIsReadIsRefused)
+{
+    const CopiedModel copy("tiny-gpt2");
+    const ModelLibrary library;
+    Work<OpenedModel> opening = library.open(copy.path.string());
+    ASSERT_TRUE(opening.advance());
+    copy.zeroTheWeightsInPlace();
+    EXPECT_THAT(refusal([&] { opening.finish(); }), HasSubstr("changed while it was being read"));
+
+    opening = library.open(copy.path.string());
+    ASSERT_TRUE(opening.advance());
+    std::filesystem::resize_file(copy.weights, 100);
+    EXPECT_THAT(refusal([&] { opening.finish(); }), HasSubstr("model.safetensors: was cut short"));
+}
+
+TEST(PretrainedFiles, OtherFilesInTheFolderDoNotMakeItReadAgain)
+{
+    const CopiedModel copy("tiny-bert");
+    const ModelLibrary library;
+    const TrainedModel model = library.load(copy.path.string());
+    replaceFile(copy.path / "scene.json", "{}");
+    EXPECT_EQ(library.load(copy.path.string()), model);
+}
+
+TEST(Transformer, RefusesARunPastTheLimitOnATraceBeforeAnyWork)
+{
+    // Five layers of 64 heads, each one number wide: 5 × 64 × 2048² × 4 bytes are 5 GB.
+    const CopiedModel copy("tiny-gpt2");
+    replaceFile(copy.path / "config.json", R"({"model_type": "gpt2", "n_embd": 64, "n_head": 64, "n_inner": 64,
+                                              "n_layer": 5, "n_positions": 2048, "vocab_size": 2048})");
+    nlohmann::json header;
+    std::size_t bytes = 0;
+    const auto add = [&](const std::string& name, int rows, int cols) {
+        const std::size_t size = sizeof(float) * std::max(rows, 1) * cols;
+        header[name] = {{"dtype", "F32"},
+                        {"shape", rows > 0 ? std::vector{rows, cols} : std::vector{cols}},
+                        {"data_offsets", {bytes, bytes + size}}};
+        bytes += size;
+    };
+    const auto addLayer = [&](const std::string& name, int inputs, int outputs) {
+        add(name + ".weight", inputs, outputs);
+        add(name + ".bias", 0, outputs);
+    };
+    addLayer("wte", 2048, 64);
+    addLayer("wpe", 2048, 64);
+    addLayer("ln_f", 0, 64);
+    for (int i = 0; i < 5; ++i) {
+        for (const char* name : {"ln_1", "ln_2", "attn.c_proj", "mlp.c_fc", "mlp.c_proj"})
+            addLayer(fmt::format("h.{}.{}", i, name), name[0] == 'l' ? 0 : 64, 64);
+        addLayer(fmt::format("h.{}.attn.c_attn", i), 64, 192);
+    }
+    replaceFile(copy.weights, tensorFileOf(header.dump(), std::string(bytes, '\0')));
+
+    const auto model = copy.load();
+    Work<TransformerRun> work = model->run("cat", {.maxSteps = 2048});
+    ASSERT_FALSE(work.advance());
+    EXPECT_THAT(refusal([&] { work.finish(); }),
+                HasSubstr("320 heads over 2048 tokens need 5130 MB, past the limit of 4 GB"));
+    EXPECT_EQ(model->run("cat", {.maxSteps = 2}).finish().written.size(), 2);
 }
 
 TEST(PretrainedFiles, TheCacheIsListedAfterTheFoldersAndFollowsItsMainBranch)
@@ -198,19 +342,19 @@ TEST(PretrainedFiles, TheCacheIsListedAfterTheFoldersAndFollowsItsMainBranch)
 
 TEST(Transformer, KeepsToItsLimit)
 {
-    const Transformer model(transformerFixture("tiny-gpt2"));
-    EXPECT_THAT(refusal([&] { model.run(std::string(65, '\x01')).finish(); }),
+    const auto model = tinyTransformer("tiny-gpt2");
+    EXPECT_THAT(refusal([&] { model->run(std::string(65, '\x01')).finish(); }),
                 HasSubstr("65 tokens, past this model’s limit of 64"));
-    EXPECT_EQ(model.run(std::string(62, '\x01')).finish().written.size(), 2);
-    EXPECT_TRUE(model.run("cat", {.forcedWords = {{0, "<|endoftext|>"}}}).finish().stopped);
-    EXPECT_THAT(refusal([&] { model.run("cat", {.forcedWords = {{0, "no such"}}}).finish(); }), HasSubstr("no such"));
+    EXPECT_EQ(model->run(std::string(62, '\x01')).finish().written.size(), 2);
+    EXPECT_TRUE(model->run("cat", {.forcedWords = {{0, "<|endoftext|>"}}}).finish().stopped);
+    EXPECT_THAT(refusal([&] { model->run("cat", {.forcedWords = {{0, "no such"}}}).finish(); }), HasSubstr("no such"));
 }
 
 TEST(Transformer, PausesInEveryLayerAndCanBeDroppedHalfway)
 {
-    const Transformer model(transformerFixture("tiny-gpt2"));
-    const int passes = 4 * model.network().layerCount(Part::Decoder); // the prompt, and three tokens
-    Work<TransformerRun> work = model.run("the cat", {.maxSteps = 3});
+    const auto model = tinyTransformer("tiny-gpt2");
+    const int passes = 4 * model->network().layerCount(Part::Decoder); // the prompt, and three tokens
+    Work<TransformerRun> work = model->run("the cat", {.maxSteps = 3});
     std::set<int> seen;
     while (work.advance()) {
         EXPECT_EQ(work.progress().total, passes);
@@ -218,17 +362,17 @@ TEST(Transformer, PausesInEveryLayerAndCanBeDroppedHalfway)
     }
     EXPECT_EQ(sizeOf(seen), passes + 1);
     EXPECT_EQ(*seen.rbegin(), passes);
-    EXPECT_TRUE(model.run("the cat").advance());
-    EXPECT_EQ(work.finish().weights, model.run("the cat", {.maxSteps = 3}).finish().weights);
+    EXPECT_TRUE(model->run("the cat").advance());
+    EXPECT_EQ(work.finish().weights, model->run("the cat", {.maxSteps = 3}).finish().weights);
 }
 
 TEST(Transformer, KeepsTheSameWeightsWhetherItWritesATextOrReadsIt)
 {
-    const Transformer model(transformerFixture("tiny-gpt2"));
-    const TransformerRun run = model.run("the cat", {.maxSteps = 4, .headsOff = {{Part::Decoder, 0, 1}}}).finish();
+    const auto model = tinyTransformer("tiny-gpt2");
+    const TransformerRun run = model->run("the cat", {.maxSteps = 4, .headsOff = {{Part::Decoder, 0, 1}}}).finish();
     NetworkState atOnce{.headsOff = run.state.headsOff};
-    model.network().decode(run.decoderInput, atOnce).finish();
-    ASSERT_EQ(run.weights.size(), model.network().allHeads().size());
+    model->network().decode(run.decoderInput, atOnce).finish();
+    ASSERT_EQ(run.weights.size(), model->network().allHeads().size());
     for (const auto& [id, weights] : run.weights) {
         EXPECT_TRUE(near(Matrix(weights.span()), atOnce.weightBlocks.at(id).front(), 1e-5)) << id.name();
         EXPECT_EQ(weights(0, 0), 1);
@@ -238,7 +382,7 @@ TEST(Transformer, KeepsTheSameWeightsWhetherItWritesATextOrReadsIt)
 
 TEST(Transformer, RecordsTheResidualStreamAsTheSumOfWhatWasAdded)
 {
-    const Transformer model(transformerFixture("tiny-t5"));
+    const auto model = tinyTransformer("tiny-t5");
     std::vector<Sublayer> lastPass;
     FloatMatrix sum;
     const auto recorder = [&](const ResidualSum& at) {
@@ -251,32 +395,41 @@ TEST(Transformer, RecordsTheResidualStreamAsTheSumOfWhatWasAdded)
         if (at.part == Part::Decoder && at.layer == 0 && at.firstPosition == 1)
             lastPass.push_back(at.sublayer);
     };
-    const TransformerRun run = model.run("the cat", {.maxSteps = 2, .recorder = recorder}).finish();
+    const TransformerRun run = model->run("the cat", {.maxSteps = 2, .recorder = recorder}).finish();
     EXPECT_THAT(lastPass, testing::ElementsAre(Sublayer::Embedding, Sublayer::SelfAttention, Sublayer::CrossAttention,
                                                Sublayer::FeedForward));
-    EXPECT_EQ(run.weights, model.run("the cat", {.maxSteps = 2}).finish().weights);
+    EXPECT_EQ(run.weights, model->run("the cat", {.maxSteps = 2}).finish().weights);
 }
 
 TEST(Transformer, TranslatesAfterTheTaskPrefix)
 {
-    const Transformer model(transformerFixture("tiny-flan-t5"));
+    const auto model = tinyTransformer("tiny-flan-t5");
     const auto logProbability = [&](int beamWidth) {
         double sum = 0;
-        const TransformerRun run = model.translate("cat", beamWidth);
+        const TransformerRun run = model->translate("cat", beamWidth);
         for (const WrittenToken& token : run.written)
             sum += std::log(token.chosen.probability);
         return sum;
     };
-    EXPECT_EQ(model.translate("cat").input, model.tokenizer().encode("translate English to French: cat"));
+    EXPECT_EQ(model->translate("cat").input, model->tokenizer().encode("translate English to French: cat"));
     EXPECT_GT(logProbability(4), logProbability(1));
-    EXPECT_THAT(refusal([] { Transformer(transformerFixture("tiny-bert")).translate("cat"); }),
-                HasSubstr("cannot translate"));
+    EXPECT_THAT(refusal([] { tinyTransformer("tiny-bert")->translate("cat"); }), HasSubstr("cannot translate"));
+}
+
+TEST(Tokenizer, WritesOneReplacementForACharacterThatIsCutShort)
+{
+    const auto model = tinyTransformer("tiny-gpt2");
+    std::vector<int> ids = model->tokenizer().encode("\U0001FAE0q");
+    ASSERT_THAT(model->tokenizer().readable(ids), testing::ElementsAre("‹F0›‹9F›", "‑‹AB›", "‑‹A0›", "‑q"));
+    ids.erase(ids.begin() + 2);
+    // As Python's b"\xf0\x9f\xabq".decode(errors="replace").
+    EXPECT_EQ(model->tokenizer().decode(ids), "\uFFFDq");
 }
 
 TEST(Tokenizer, ShowsPiecesReadably)
 {
-    const Transformer model(transformerFixture("tiny-gpt2"));
-    const Tokenizer& tokenizer = model.tokenizer();
+    const auto model = tinyTransformer("tiny-gpt2");
+    const Tokenizer& tokenizer = model->tokenizer();
     const std::vector<int> ids = tokenizer.encode("qq\n\U0001FAE0");
     EXPECT_THAT(tokenizer.readable(ids), testing::IsSupersetOf({"q", "‑q", "↵", "‑‹AB›"}));
     EXPECT_EQ(tokenizer.wordNumbers(ids).back(), 2);
