@@ -5,6 +5,8 @@ find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
 add_subdirectory(install)
+add_test(NAME Folders.IncludeOnlyDownwards
+    COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/folder_order.cmake)
 
 add_library(attnlab_test_support INTERFACE)
 target_link_libraries(attnlab_test_support INTERFACE AttnLab::core GTest::gmock nlohmann_json::nlohmann_json)
