@@ -1,6 +1,7 @@
 #include "ui/document/document.h"
 
 #include "core/formats/scene_file.h"
+#include "core/models/model_library.h"
 #include "ui/document/examples.h"
 
 #include <QScopedValueRollback>
@@ -239,6 +240,8 @@ void Document::take(Outcome outcome)
 void Document::show(Outcome outcome, Change change)
 {
     m_outcome = std::move(outcome);
+    if (m_outcome.trace && m_environment.models != nullptr)
+        m_environment.models->releaseLatest(); // the traces hold the models that they need
     emit evaluated(change);
     emit stateChanged();
 }

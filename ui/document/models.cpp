@@ -66,7 +66,7 @@ std::string keepModel(const Translator& model, const std::string& name)
 Scene sceneForModelFile(const QString& path, const std::string& text)
 {
     const std::string name = QFileInfo(path).absoluteFilePath().toStdString();
-    programModels().add(name, programModels().load(name));
+    programModels().remember(name);
     return trainedScene(name, text);
 }
 

@@ -96,7 +96,7 @@ int Transformer::stepLimit(const std::vector<int>& input, int maxSteps) const
 }
 
 /// For `read` tokens in the encoder and `decoded` in the decoder.
-void Transformer::checkRunSize(int read, int decoded) const
+void Transformer::checkRunSize(int read, int decoded, int weightCopies) const
 {
     const std::uintmax_t heads = m_network.heads;
     const std::uintmax_t inner = heads * m_network.headWidth;
@@ -105,7 +105,7 @@ void Transformer::checkRunSize(int read, int decoded) const
         const std::uintmax_t queries = part == Part::Encoder ? read : decoded;
         const std::uintmax_t keys = part == Part::Decoder ? decoded : read;
         const std::uintmax_t vectors = queries * (m_network.stack(part).tokens.cols + inner) + 2 * keys * inner;
-        bytes += sizeof(float) * m_network.layerCount(part) * (heads * queries * keys + vectors);
+        bytes += sizeof(float) * m_network.layerCount(part) * (weightCopies * heads * queries * keys + vectors);
     }
     if (bytes > limits::traceBytes)
         refuse("{} heads over {} tokens need {} MB, past the limit of {} GB for a scene", m_network.allHeads().size(),
@@ -158,7 +158,7 @@ Work<TransformerRun> Transformer::run(std::string text, TransformerOptions optio
     const int encoderLayers = m_network.layerCount(Part::Encoder);
     const int decoderLayers = m_network.layerCount(Part::Decoder);
     const int steps = decoderLayers > 0 ? stepLimit(run.input, options.maxSteps) : 0;
-    checkRunSize(sizeOf(run.input), steps + (crosses() ? 0 : sizeOf(run.input)));
+    checkRunSize(sizeOf(run.input), steps + (crosses() ? 0 : sizeOf(run.input)), options.weightCopies);
 
     run.state.headsOff = options.headsOff;
     run.state.recorder = options.recorder;

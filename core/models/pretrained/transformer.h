@@ -9,6 +9,7 @@ struct TransformerOptions {
     int maxSteps = 0;                       ///< tokens to write; 0 chooses by the kind of model and the text's length
     std::map<int, std::string> forcedWords; ///< raw pieces, by step
     std::set<HeadId> headsOff;
+    int weightCopies = 1;      ///< how often the caller will hold each weight, for the limit on a trace
     ResidualRecorder recorder; ///< optional
 };
 
@@ -66,7 +67,7 @@ private:
     std::vector<int> checkedTokens(std::string_view text) const;
     WrittenToken choose(FloatMatrix state, int listed, const std::string* forced) const;
     int stepLimit(const std::vector<int>& input, int maxSteps) const;
-    void checkRunSize(int read, int decoded) const;
+    void checkRunSize(int read, int decoded, int weightCopies) const;
     Beam searchOutputs(const std::vector<int>& input, int width) const;
     Work<> write(TransformerRun& run, const TransformerOptions& options) const;
 

@@ -240,7 +240,8 @@ public:
         traced->model = std::get<std::shared_ptr<const Transformer>>(model);
         traced->heads = traced->model->network().allHeads();
         const TransformerOptions options{scene->setting("max_steps", 0), scene->forced.words,
-                                         headsNamed(scene->setting<std::string>("heads_off"), traced->heads)};
+                                         headsNamed(scene->setting<std::string>("heads_off"), traced->heads),
+                                         scene->setting("merge_words", false) ? 2 : 1};
         Work<TransformerRun> running = traced->model->run(scene->setting<std::string>("text"), options);
         while (running.advance())
             co_yield running.progress();

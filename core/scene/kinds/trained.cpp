@@ -84,12 +84,12 @@ public:
     Work<Trace> evaluate(std::shared_ptr<const Scene> scene, Environment environment) const override
     {
         const auto name = scene->setting<std::string>("weights");
-        const TrainedModel model = libraryOf(environment).load(name);
-        const ModelInfo info = libraryOf(environment).describe(name);
-        Trace trace = co_await adapterFor(info.kind).trace(scene, model);
+        const OpenedModel opened = co_await libraryOf(environment).open(name);
+        Trace trace = co_await adapterFor(opened.info.kind).trace(scene, opened.model);
+        trace.notice = trimmed(opened.notice + " " + trace.notice);
         trace.title = shortened(trimmed(scene->setting<std::string>("text")), 80);
         trace.origin = "trained";
-        trace.model = std::filesystem::path(name).filename().string() + ": " + info.description();
+        trace.model = std::filesystem::path(name).filename().string() + ": " + opened.info.description();
         co_return trace;
     }
 

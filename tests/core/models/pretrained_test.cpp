@@ -260,6 +260,22 @@ TEST(PretrainedFiles, AModelInUseOutlivesWhatHappensToItsFile)
     EXPECT_THAT(refusal([&] { library.load(copy.path.string()); }), HasSubstr("model.safetensors: is cut short"));
 }
 
+TEST(PretrainedFiles, AScenesTraceHoldsItsModelAndTellsOfAChangedFile)
+{
+    const CopiedModel copy("tiny-gpt2");
+    ModelLibrary library;
+    const Scene scene = trainedScene(copy.path.string(), "the cat");
+    std::optional<Trace> trace = evaluate(scene, {&library});
+    const std::weak_ptr model = std::get<std::shared_ptr<const Transformer>>(library.load(copy.path.string()));
+    library.releaseLatest();
+    EXPECT_FALSE(model.expired());
+
+    copy.zeroTheWeightsInPlace();
+    EXPECT_THAT(evaluate(scene, {&library}).notice, HasSubstr("has changed"));
+    trace.reset();
+    EXPECT_TRUE(model.expired());
+}
+
 TEST(PretrainedFiles, AChangeWhileItIsReadIsRefused)
 {
     const CopiedModel copy("tiny-gpt2");
@@ -319,6 +335,11 @@ TEST(Transformer, RefusesARunPastTheLimitOnATraceBeforeAnyWork)
     EXPECT_THAT(refusal([&] { work.finish(); }),
                 HasSubstr("320 heads over 2048 tokens need 5130 MB, past the limit of 4 GB"));
     EXPECT_EQ(model->run("cat", {.maxSteps = 2}).finish().written.size(), 2);
+
+    Scene scene = trainedScene(copy.path.string(), "cat");
+    scene.settings["max_steps"] = 1500; // 2.7 GB, and as much again for the merged weights
+    scene.settings["merge_words"] = true;
+    EXPECT_THAT(refusal([&] { evaluate(scene); }), HasSubstr("past the limit of 4 GB"));
 }
 
 TEST(PretrainedFiles, TheCacheIsListedAfterTheFoldersAndFollowsItsMainBranch)
