@@ -296,6 +296,55 @@ TEST_P(SlowWindow, ALessonIsExportedWhileTheWindowStaysLive)
     EXPECT_GT(QFileInfo(folder.filePath("lesson.pdf")).size(), 1000);
 }
 
+TEST_P(SlowWindow, ThePreviewOfAnImportFollowsTheLatestChoice)
+{
+    replaceFile(folder.filePath("weights.csv").toStdString(), "0.2,0.8,0\n0.5,0.5,0\n");
+    window.files().openPath(folder.filePath("weights.csv"));
+    runUntil([] { return QApplication::activeModalWidget() != nullptr; });
+    auto* accept = asked().findChild<QPushButton*>("accept");
+    for (int i = 0; i < 3; ++i)
+        asked().findChild<QCheckBox*>("Transpose")->click();
+    EXPECT_FALSE(accept->isEnabled());
+    runUntil([&] { return accept->isEnabled(); });
+    accept->click();
+    runUntil([&] { return document.scene() != example("black-cat"); });
+    EXPECT_EQ(weightsOf(document.scene()), (Matrix{{0.2, 0.5}, {0.8, 0.5}, {0, 0}}));
+}
+
+TEST_P(SlowWindow, AWorksheetIsPreviewedAndSaved)
+{
+    trigger("Worksheet…");
+    runUntil([] { return !asked().findChild<QLabel*>("preview")->pixmap().isNull(); });
+    emit asked().findChild<QDialogButtonBox*>()->accepted();
+    answer(folder.filePath("sheet.pdf"));
+    runUntil([] { return QApplication::activeModalWidget() == nullptr; });
+    EXPECT_GT(QFileInfo(folder.filePath("sheet.pdf")).size(), 1000);
+}
+
+TEST_P(SlowWindow, LiveTrainingStartsAfreshAfterManyResetsAndGoesWhenItIsClosed)
+{
+    trigger("Train live…");
+    const QPointer<QWidget> training = &child("training");
+    const auto hit = [&](const char* button) { training->findChild<QToolButton*>(button)->click(); };
+    for (int i = 0; i < 50; ++i) {
+        hit("Train");
+        hit("Reset");
+    }
+    for (int i = 0; i < 3; ++i)
+        hit("One step");
+    runUntil([&] { return child<QLabel>("status").text().simplified().startsWith("step 3 of"); });
+    training->close();
+    runUntil([&] { return training == nullptr; });
+}
+
+TEST_P(SlowWindow, ATraceIsLetGoWhenItsPageIsLeft)
+{
+    openTwoPages();
+    const std::weak_ptr<const Trace> first = document.trace(); // and with it, any model that it holds
+    press(Qt::Key_PageDown, Qt::ControlModifier);
+    runUntil([&] { return !document.isBusy() && first.expired(); });
+}
+
 TEST_P(SlowWindow, TheWindowClosesInTheMiddleOfEveryJob)
 {
     auto other = std::make_unique<MainWindow>(programEnvironment());
