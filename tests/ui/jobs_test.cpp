@@ -1,6 +1,7 @@
 #include "core/files/replace_file.h"
 #include "tests/ui/window_fixture.h"
 
+#include <atomic>
 #include <future>
 
 namespace attnlab::test {
@@ -200,6 +201,8 @@ TEST_P(SlowWindow, ASlowPageCanBeCancelledTriedAgainAndLeft)
     finish();
     EXPECT_EQ(stageName(), "normalize");
 
+    lecture.turnTo(0);
+    finish();
     lecture.turnTo(1);
     press(Qt::Key_PageUp, Qt::ControlModifier);
     finish();
@@ -209,7 +212,7 @@ TEST_P(SlowWindow, ASlowPageCanBeCancelledTriedAgainAndLeft)
 
 TEST_P(SlowWindow, AValidEditSurvivesAnInvalidOneTypedRightAfterIt)
 {
-    select({slot::keys, 0, 0});
+    select({"keys", 0, 0});
     for (const auto& [text, key] : {std::pair("7", Qt::Key_Tab), std::pair("-1e3", Qt::Key_Tab)}) {
         if (window.findChild<QWidget*>("cellEditor") == nullptr)
             press(Qt::Key_Return);
@@ -217,7 +220,7 @@ TEST_P(SlowWindow, AValidEditSurvivesAnInvalidOneTypedRightAfterIt)
         press(key);
     }
     press(Qt::Key_Escape);
-    select({slot::query, 0, 0});
+    select({"query", 0, 0});
     press(Qt::Key_Return);
     type("1e30");
     finish(); // a part of the number is accepted
@@ -235,7 +238,7 @@ TEST_P(SlowWindow, EditsThatWereNeverComputedAreRefusedAndUndoneOneByOne)
         document.edit("type", [row = row, value = value](Scene& scene) { (*scene.find("keys"))(row, 0) = value; });
     finish();
     EXPECT_TRUE(child("message").isVisible());
-    EXPECT_EQ(player.moment()->sheet.value({slot::keys, 2, 0}), 7);
+    EXPECT_EQ(player.moment()->sheet.value({"keys", 2, 0}), 7);
     press(Qt::Key_Z, Qt::ControlModifier);
     EXPECT_EQ(document.scene().numbers("keys")(1, 0), 5);
     press(Qt::Key_Z, Qt::ControlModifier);

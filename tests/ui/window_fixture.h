@@ -25,7 +25,8 @@ protected:
     void settle()
     {
         QCoreApplication::processEvents();
-        if (QApplication::activeWindow() == nullptr && window.isVisible()) {
+        if (const QWidget* active = QApplication::activeWindow();
+            (active == nullptr || active->isHidden()) && window.isVisible()) {
             window.activateWindow();
             ASSERT_TRUE(QTest::qWaitForWindowActive(&window));
         }
@@ -115,10 +116,10 @@ protected:
 
     std::string stageName() const { return player.moment()->stageNote()->stage.name(); }
 
+    QTemporaryDir folder;
     MainWindow window{programEnvironment()};
     Document& document = window.document();
     Player& player = window.player();
-    QTemporaryDir folder;
 };
 
 } // namespace attnlab::test

@@ -187,8 +187,7 @@ void Document::cancel()
     m_onTrial.clear();
     const auto shown = std::ranges::find(m_history, m_outcome.scene, &Entry::scene);
     if (shown == m_history.end()) {
-        show({.problem = {"Computing was cancelled. An edit starts it again, as R does on a lesson’s page."}},
-             Change::Edited);
+        show({.problem = {"It was cancelled. An edit computes it, as R does on a page."}}, Change::Edited);
         return;
     }
     m_current = static_cast<int>(shown - m_history.begin());

@@ -1,5 +1,7 @@
 #include "ui/document/job.h"
 
+#include "core/base/error.h"
+
 #include <QCoreApplication>
 
 #include <condition_variable>
@@ -207,7 +209,11 @@ bool Job::deliver()
     const std::function<void()> done = m_done;
     const Failed failed = m_failed;
     cancel();
-    end->isNull() ? done() : failed(*end);
+    try {
+        end->isNull() ? done() : failed(*end);
+    } catch (const Error& error) {
+        failed(error.what());
+    }
     return true;
 }
 

@@ -8,12 +8,13 @@
 #include <chrono>
 #include <functional>
 #include <memory>
+#include <optional>
 
 namespace attnlab {
 
 struct JobSettings {
     /// Without threads, work runs in slices between frames. ATTNLAB_JOBS=slices asks for that.
-    bool threads = QT_CONFIG(thread) && qgetenv("ATTNLAB_JOBS") == "threads";
+    bool threads = QT_CONFIG(thread) && qgetenv("ATTNLAB_JOBS") != "slices";
     /// Multiplies every patience. At 0 all results come through the event loop.
     int patienceFactor = 1;
 };
@@ -37,7 +38,7 @@ public:
 
     /// `task` returns a Work<T>. It may run on another thread and outlive the job, so it must own all that it uses; its
     /// captures live as long as the work. `done` gets the T on this thread: before this returns, if it comes within
-    /// `patience`.
+    /// `patience`. `failed` gets the cause if the work throws, or if `done` throws Error.
     template <class Task, class Done>
     void start(Task task, Done done, Failed failed, Patience patience = briefly)
     {

@@ -132,6 +132,8 @@ void Lecture::showPage(int index, bool atEnd)
     Opening opening{.with = shown.compareWith()};
     if (auto live = m_liveScenes.extract(m_ids[index]); live && live.mapped() != shown.scene)
         opening.edited = std::move(live.mapped());
+    if (!m_document.isBusy() && m_document.scene() == (opening.edited ? *opening.edited : shown.scene))
+        opening.trace = m_document.trace();
     m_document.open(shown.scene, std::move(opening));
     lookWhenReady(shown, atEnd);
 }

@@ -55,8 +55,13 @@ QMenu& buttonMenu(QToolButton* button, QMenu* menu)
 {
     menu = menu != nullptr ? menu : new QMenu(button);
     menu->setNoReplayFor(button); // a second click closes it
-    QObject::connect(button, &QToolButton::clicked, menu,
-                     [button, menu] { menu->popup(button->mapToGlobal(QPoint(0, button->height()))); });
+    QObject::connect(button, &QToolButton::clicked, menu, [button, menu] {
+        const QPoint corner = button->mapToGlobal(QPoint());
+        menu->popup(corner + QPoint(0, button->height()));
+        if (const int above = corner.y() - menu->height();
+            menu->y() < corner.y() && above >= button->screen()->geometry().top())
+            menu->move(menu->x(), above);
+    });
     return *menu;
 }
 

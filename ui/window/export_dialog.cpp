@@ -1,6 +1,7 @@
 #include "ui/window/export_dialog.h"
 
 #include "core/base/limits.h"
+#include "core/files/replace_file.h"
 #include "ui/document/carried_scene.h"
 #include "ui/editors/controls.h"
 #include "ui/editors/dialogs.h"
@@ -201,7 +202,10 @@ void ExportDialog::save(const QString& path)
             Build stages = stageBuild(frame.moment, chosen.view, step);
             co_return co_await exportBuild(std::move(stages), chosen, path);
         }
-        exportFile(frame, chosen, path);
+        const FileFormat kind = formatOf(path);
+        const QByteArray bytes = within(path.toStdString(), [&] { return renderFile(frame, chosen, kind); });
+        co_yield Progress{}; // the last chance to cancel
+        replaceFile(path.toStdU16String(), bytes.toStdString());
         co_return QStringList(path);
     });
 }

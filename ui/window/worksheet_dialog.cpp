@@ -117,16 +117,9 @@ void WorksheetDialog::refresh()
     m_form->setRowVisible(m_seed, m_source->currentIndex() > 0 || m_variants->value() > 1);
     m_message->clear();
     showPreview({});
-    const auto show = [this](const Trace& trace) {
-        try {
-            showFirstPage(trace);
-        } catch (const Error& error) {
-            m_message->setText(error.what());
-        }
-    };
     m_previewer.start(
         [chosen = request(), environment = m_document.environment()] { return firstExercise(chosen, environment); },
-        show, complain());
+        [this](const Trace& trace) { showFirstPage(trace); }, complain());
 }
 
 void WorksheetDialog::chooseFile()
