@@ -1,5 +1,6 @@
 #include "app/commands.h"
 #include "app/scene_input.h"
+#include "core/attention/score.h"
 #include "core/files/replace_file.h"
 #include "core/files/text_file.h"
 #include "core/text/profanity.h"
@@ -59,8 +60,7 @@ void addDataOptions(CLI::App& command, TrainRequest& request)
 
     TranslatorDesign& design = request.translator.design;
     const std::array onlyForPairs{
-        command.add_option("--score", design.score, "The score function")
-            ->transform(oneOf("score", {trainableScores.begin(), trainableScores.end()})),
+        command.add_option("--score", design.score, "The score function")->transform(oneOf("score", scoreKinds())),
         command.add_option("--wiring", request.wiring, "How the decoder uses attention")
             ->transform(oneOf("wiring", {wiringNames.begin(), wiringNames.end()})),
         command.add_flag("--input-feeding", design.inputFeeding, "Feed each combined vector to the next step"),

@@ -23,7 +23,7 @@ void noteOnLine(int line, std::string_view note)
 
 std::string translatedLine(const Translator& model, const std::string& text, int line, const DecodingOptions& options)
 {
-    const Translation translation = model.translate(text, options);
+    const Translation translation = model.translate(text, options).finish();
     noteOnLine(line, unknownCharactersNote(translation.source.pieces));
     if (!translation.stopped)
         noteOnLine(line, fmt::format("The translation was cut at the limit of {} steps.", translation.steps.size()));

@@ -22,7 +22,7 @@ gtest_discover_tests(core_tests DISCOVERY_MODE PRE_TEST PROPERTIES ENVIRONMENT "
 # The layers above the kernels, again with each slower variant.
 foreach(variant portable avx2)
     add_test(NAME Variants.${variant} COMMAND core_tests
-        --gtest_filter=Attention.*:Batch.*:Dense.*:Threads.*:*AgainstPyTorch*:*MatchesTransformers*:*AlignmentCrosses*)
+        --gtest_filter=Attention.*:Batch.*:Affine.*:Threads.*:*AgainstPyTorch*:*MatchesTransformers*:*AlignmentCrosses*)
     set_tests_properties(Variants.${variant} PROPERTIES ENVIRONMENT ATTNLAB_KERNELS=${variant})
 endforeach()
 

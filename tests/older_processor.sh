@@ -11,7 +11,7 @@ trap 'rm -r "$scratch"' EXIT
 
 emulated() { qemu-x86_64 -cpu "$processor" "$build/$1" "${@:2}"; }
 
-emulated core_tests --gtest_brief=1 --gtest_filter='EveryVariant*:Dense.*:Threads.Repeat*:*InWeightsAndGreedy*'
+emulated core_tests --gtest_brief=1 --gtest_filter='EveryVariant*:Affine.*:Threads.Repeat*:*InWeightsAndGreedy*'
 [[ $(echo "a black cat" | emulated attnlab translate --model en-fr-general) == "un chat noir" ]]
 emulated attnlab export --example black-cat --size 400x300 -o "$scratch/heatmap.png"
 [[ -s $scratch/heatmap.png ]]

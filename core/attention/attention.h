@@ -4,8 +4,6 @@
 #include "core/attention/normalizer.h"
 #include "core/attention/score.h"
 
-#include <stop_token>
-
 namespace attnlab {
 
 struct AttentionOptions {
@@ -42,48 +40,49 @@ struct Attended {
     }
 };
 
-/// How many queries a thread takes at once. It does not depend on the number of threads, so neither does the rounding.
-int queriesPerTask(int queryCount);
+/// What masking found. Both are empty if there is neither a mask nor a window.
+struct Masked {
+    FlagMatrix blocked;
+    std::vector<double> centres;
+};
 
-/// Attention over fixed keys and values, for float or double. Large inputs are divided among OpenMP threads.
+/// Attention over fixed keys and values, for float or double. Any number of threads may share one.
 template <class T>
 class Attention {
 public:
     /// The keys (S × d_k) and values (S × d_v) must outlive this. Throws Error if the sizes do not fit.
-    Attention(AttentionOptions options, int queryWidth, ConstSpan<T> keys, ConstSpan<T> values);
-
-    /// Goes on with other keys and values of the same sizes.
-    void moveTo(ConstSpan<T> keys, ConstSpan<T> values);
+    /// A `scorer` that is ready made takes the place of the options' score.
+    Attention(AttentionOptions options, int queryWidth, ConstSpan<T> keys, ConstSpan<T> values,
+              std::shared_ptr<const Scorer<T>> scorer = nullptr);
 
     /// Row i of `queries` is step `firstStep + i` to masks, bias and windows. Monotonic continues from
-    /// `previousWeights`. Throws Error if a number overflows, and Cancelled if asked to stop.
-    Attended<T> attend(ConstSpan<T> queries, int firstStep = 0, std::span<const T> previousWeights = {},
-                       const std::stop_token& stop = {}) const;
+    /// `previousWeights`. Throws Error if a number overflows.
+    Attended<T> attend(ConstSpan<T> queries, int firstStep = 0, std::span<const T> previousWeights = {}) const;
 
-    /// The same on the calling thread, into the caller's memory, keeping only the weights and the contexts.
-    void attendInto(ConstSpan<T> queries, int firstStep, MatrixSpan<T> weights, MatrixSpan<T> context) const;
+    // The four steps of attend().
+
+    /// e = score(q, k) + bias
+    void score(ConstSpan<T> queries, int firstStep, MatrixSpan<T> scores) const;
+    /// Puts −∞ in place of the scores of blocked keys.
+    Masked mask(ConstSpan<T> queries, int firstStep, MatrixSpan<T> scores) const;
+    /// Turns scores into weights α.
+    void normalize(MatrixSpan<T> rows, std::span<const double> centres, std::span<const T> previous) const;
+    /// c = α·V
+    void mix(ConstSpan<T> weights, MatrixSpan<T> context) const;
+
+    /// The same attention over other keys and values of the same sizes, without checking or copying the options.
+    Attention over(ConstSpan<T> keys, ConstSpan<T> values) const;
 
 private:
-    /// Where the results of some rows go. The scores may share the weights' memory, and the flags' rows one another's.
-    struct Rows {
-        MatrixSpan<T> scores;
-        MatrixSpan<T> weights;
-        MatrixSpan<T> context;
-        MatrixSpan<std::uint8_t> blocked;
-        std::span<double> centres;
-    };
+    struct Setup;
 
-    void checkQueries(MatrixSpan<const T> queries) const;
-    bool masks() const { return m_options.mask.any() || m_options.window.kind != Window::Kind::None; }
-    /// False if a number is not finite.
-    bool attendRows(MatrixSpan<const T> queries, int firstStep, std::span<const T> previous, const Rows& out) const;
-    void maskRow(MatrixSpan<const T> queries, int row, int step, const Rows& out) const;
+    Attention() = default;
+    const AttentionOptions& options() const;
 
-    AttentionOptions m_options;
-    int m_queryWidth;
+    std::shared_ptr<const Setup> m_setup;
     MatrixSpan<const T> m_keys;
     MatrixSpan<const T> m_values;
-    Scorer<T> m_scorer;
+    BasicMatrix<T> m_preparedKeys; ///< if the score prepares them
 };
 
 extern template class Attention<float>;

@@ -40,6 +40,13 @@ double Window::centre(int step, const Matrix& query, int keyCount) const
     return keyCount / (1 + std::exp(-dot(hidden.values(), centreVector.values())));
 }
 
+void Window::mark(double centre, std::span<std::uint8_t> flags) const
+{
+    for (int key = 0; key < sizeOf(flags); ++key)
+        if (std::abs(key - centre) > radius)
+            flags[key] = 1;
+}
+
 double Window::gaussian(int key, double centre) const
 {
     const double deviations = (key - centre) / (radius / 2.0);

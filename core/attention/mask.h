@@ -32,6 +32,8 @@ struct Window {
 
     /// local-m: min(step, S − 1). local-p: S·σ(tanh(q·Wp)·vp).
     double centre(int step, const Matrix& query, int keyCount) const;
+    /// Sets the flag of each key that lies outside.
+    void mark(double centre, std::span<std::uint8_t> flags) const;
     /// local-p's factor on the weight of a key: exp(−(j − p)²/(2σ²)) with σ = D/2.
     double gaussian(int key, double centre) const;
     void check(int queryWidth) const;

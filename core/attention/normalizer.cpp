@@ -1,12 +1,32 @@
 #include "core/attention/normalizer.h"
 
-#include "core/kernels/kernels.h"
+#include "core/attention/notation.h"
+#include "core/base/error.h"
 
 #include <cmath>
 #include <functional>
 
 namespace attnlab {
 namespace {
+
+/// αⱼ = exp(eⱼ/T) / Σ exp(e/T)
+template <class T>
+void softmax(MatrixSpan<T> rows, double temperature)
+{
+    const double smallest = std::numeric_limits<T>::min();
+    const double largest = std::numeric_limits<T>::max();
+    kernels<T>().softmax(rows, static_cast<T>(std::clamp(temperature, smallest, largest)));
+}
+
+/// de = α ⊙ (dα − α·dα) / T
+template <class T>
+void softmaxBackward(const In<T>& weights, const In<T>& dWeights, Out<T> dScores, T temperature)
+{
+    for (int i = 0; i < weights.rows(); ++i) {
+        const T mean = weights.row(i).dot(dWeights.row(i));
+        dScores.row(i).array() += weights.row(i).array() * (dWeights.row(i).array() - mean) / temperature;
+    }
+}
 
 /// The projection of e/T onto the simplex (Martins and Astudillo 2016).
 template <class T>
@@ -21,6 +41,17 @@ void sparsemax(std::span<T> row, double temperature)
     std::transform(row.begin(), row.end(), z.begin(), [&](T e) { return (e - top) / temperature; });
     const double threshold = sparsemaxThreshold(z);
     std::transform(z.begin(), z.end(), row.begin(), [&](double x) { return std::max(x - threshold, 0.0); });
+}
+
+/// Where α > 0, de = (dα − the mean of dα over those keys) / T. Elsewhere it is 0.
+template <class T>
+void sparsemaxBackward(const In<T>& weights, const In<T>& dWeights, Out<T> dScores, T temperature)
+{
+    for (int i = 0; i < weights.rows(); ++i) {
+        const auto support = (weights.row(i).array() > 0).template cast<T>();
+        const T mean = (support * dWeights.row(i).array()).sum() / std::max<T>(support.sum(), 1);
+        dScores.row(i).array() += support * (dWeights.row(i).array() - mean) / temperature;
+    }
 }
 
 template <class T>
@@ -58,6 +89,12 @@ const std::string& Normalizer::name() const
     return normalizerNames()[static_cast<std::size_t>(kind)];
 }
 
+void Normalizer::check() const
+{
+    if (!(temperature > 0) || std::isinf(temperature))
+        refuse("the temperature is {}, but must be a number above 0", temperature);
+}
+
 double sparsemaxThreshold(std::vector<double> z)
 {
     // The largest z is 0, so τ ≥ −1 and nothing at or below −1 can be in the support.
@@ -77,12 +114,8 @@ void normalize(const Normalizer& normalizer, MatrixSpan<T> rows, std::span<const
 {
     if (rows.cols == 0)
         return;
-    if (normalizer.kind == Normalizer::Kind::Softmax) {
-        const double smallest = std::numeric_limits<T>::min();
-        const double largest = std::numeric_limits<T>::max();
-        kernels<T>().softmax(rows, static_cast<T>(std::clamp(normalizer.temperature, smallest, largest)));
-        return;
-    }
+    if (normalizer.kind == Normalizer::Kind::Softmax)
+        return softmax(rows, normalizer.temperature);
     for (int r = 0; r < rows.rows; ++r) {
         if (normalizer.kind == Normalizer::Kind::Sparsemax)
             sparsemax(rows.row(r), normalizer.temperature);
@@ -93,6 +126,17 @@ void normalize(const Normalizer& normalizer, MatrixSpan<T> rows, std::span<const
     }
 }
 
+template <class T>
+void normalizeBackward(const Normalizer& normalizer, ConstSpan<T> weights, ConstSpan<T> dWeights, MatrixSpan<T> dScores)
+{
+    if (!normalizer.usesTemperature())
+        refuse("{} attention has no backward function", normalizer.name());
+    const auto backward = normalizer.kind == Normalizer::Kind::Softmax ? softmaxBackward<T> : sparsemaxBackward<T>;
+    backward(weights, dWeights, dScores, static_cast<T>(normalizer.temperature));
+}
+
+template void normalizeBackward(const Normalizer&, ConstSpan<float>, ConstSpan<float>, MatrixSpan<float>);
+template void normalizeBackward(const Normalizer&, ConstSpan<double>, ConstSpan<double>, MatrixSpan<double>);
 template void normalize(const Normalizer&, MatrixSpan<float>, std::span<const float>);
 template void normalize(const Normalizer&, MatrixSpan<double>, std::span<const double>);
 

@@ -13,7 +13,10 @@ struct Normalizer {
     double temperature = 1;
 
     bool usesTemperature() const { return kind == Kind::Softmax || kind == Kind::Sparsemax; }
+    /// Whether a visible key's weight can be exactly 0.
+    bool sparse() const { return kind != Kind::Softmax; }
     const std::string& name() const;
+    void check() const;
     bool operator==(const Normalizer&) const = default;
 };
 
@@ -24,6 +27,12 @@ const std::vector<std::string>& normalizerNames();
 /// `previous` is the row of weights before the first, for monotonic; empty means 1 on the first key.
 template <class T>
 void normalize(const Normalizer& normalizer, MatrixSpan<T> rows, std::span<const T> previous = {});
+
+/// Adds to the gradient of the scores, given the weights and theirs. Blocked keys get 0. Only for softmax and
+/// sparsemax.
+template <class T>
+void normalizeBackward(const Normalizer& normalizer, ConstSpan<T> weights, ConstSpan<T> dWeights,
+                       MatrixSpan<T> dScores);
 
 /// Sparsemax's τ for z = (e − max e)/T: the weights are max(z − τ, 0).
 double sparsemaxThreshold(std::vector<double> z);

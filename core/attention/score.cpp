@@ -1,9 +1,16 @@
 #include "core/attention/score.h"
 
-#include "core/attention/scores/units.h"
 #include "core/base/names.h"
+#include "core/base/random.h"
 
 namespace attnlab {
+
+ScoreFunction dotScore();
+ScoreFunction scaledDotScore();
+ScoreFunction cosineScore();
+ScoreFunction generalScore();
+ScoreFunction concatScore();
+ScoreFunction additiveScore();
 
 const std::vector<ScoreFunction>& scoreFunctions()
 {
@@ -13,21 +20,36 @@ const std::vector<ScoreFunction>& scoreFunctions()
     return functions;
 }
 
+std::vector<std::string> scoreKinds()
+{
+    std::vector<std::string> kinds;
+    for (const ScoreFunction& function : scoreFunctions())
+        kinds.push_back(function.kind);
+    return kinds;
+}
+
 const ScoreFunction& scoreFunction(const std::string& kind)
 {
     for (const ScoreFunction& function : scoreFunctions())
         if (function.kind == kind)
             return function;
-    std::vector<std::string> kinds;
-    for (const ScoreFunction& function : scoreFunctions())
-        kinds.push_back(function.kind);
-    return scoreFunctions()[choiceIndex("score", kind, kinds)];
+    return scoreFunctions()[choiceIndex("score", kind, scoreKinds())];
 }
 
 Score defaultScore(const std::string& kind, int queryWidth, int keyWidth, const std::vector<Score>& others)
 {
     const ScoreFunction& function = scoreFunction(kind);
     return function.defaults != nullptr ? function.defaults(queryWidth, keyWidth, others) : Score{function.kind};
+}
+
+Matrix seededParameter(const std::string& name, int rows, int cols)
+{
+    Random random(1, name);
+    Matrix result(rows, cols);
+    for (double& value : result.values())
+        while (value == 0)
+            value = random.tenths(rows > 8 ? 0.3 : 0.9);
+    return result;
 }
 
 Sizes checkParameters(const Score& score, int queryWidth, int keyWidth)

@@ -4,9 +4,10 @@
 #include "core/base/matrix.h"
 #include "core/base/shape.h"
 
-#include <functional>
 #include <map>
+#include <memory>
 #include <string>
+#include <tuple>
 
 namespace attnlab {
 
@@ -18,41 +19,50 @@ struct Score {
 
     bool has(const std::string& name) const { return parameters.contains(name); }
     /// Empty if it is absent.
-    template <class T = double>
-    BasicMatrix<T> get(const std::string& name) const
-    {
-        return has(name) ? BasicMatrix<T>(parameters.at(name).span()) : BasicMatrix<T>();
-    }
+    Matrix get(const std::string& name) const { return has(name) ? parameters.at(name) : Matrix(); }
     bool operator==(const Score&) const = default;
+};
+
+/// How training treats a parameter.
+struct Learning {
+    double spread = 0; ///< the standard deviation of its first values
+    double pace = 1;   ///< its share of the learning rate
 };
 
 struct ParameterSpec {
     std::string name;
     Shape shape;
     double (*initial)(const Sizes&) = nullptr; ///< only an optional parameter has one
+    /// Without this, training leaves an optional parameter out, and starts any other with a spread of 1/√inputs.
+    Learning (*learning)(const Sizes&) = nullptr;
 };
 
-/// Scores queries (n × d_q) against the keys it was made for, into `out` (n × keys).
 template <class T>
-using Scorer = std::function<void(MatrixSpan<const T> queries, MatrixSpan<T> out)>;
+class Scorer;
+template <class T>
+struct ScoreParameters;
+template <class T>
+using ScorerMaker = std::shared_ptr<const Scorer<T>> (*)(const ScoreParameters<T>&);
+using ScorerMakers = std::tuple<ScorerMaker<float>, ScorerMaker<double>>;
 
 /// One kind of score. Each is a file in scores/ and a line in scoreFunctions().
 struct ScoreFunction {
     std::string kind;
     bool comparesDirectly = false; ///< place by place, as q·k does, so the widths must be equal
     std::vector<ParameterSpec> parameters;
-    /// Work that depends only on the keys is done here, once. The keys must outlive the scorer.
-    Scorer<float> (*floatScorer)(const Score&, MatrixSpan<const float> keys) = nullptr;
-    Scorer<double> (*doubleScorer)(const Score&, MatrixSpan<const double> keys) = nullptr;
+    ScorerMakers formula;
     /// First parameters for these widths, perhaps taken from the scores already in use.
     Score (*defaults)(int queryWidth, int keyWidth, const std::vector<Score>& others) = nullptr;
 };
 
 const std::vector<ScoreFunction>& scoreFunctions();
+std::vector<std::string> scoreKinds();
 /// Refuses an unknown kind.
 const ScoreFunction& scoreFunction(const std::string& kind);
 
 Score defaultScore(const std::string& kind, int queryWidth, int keyWidth, const std::vector<Score>& others = {});
+/// Small numbers with one decimal, the same on every run.
+Matrix seededParameter(const std::string& name, int rows, int cols);
 
 /// A score that cannot compare these widths; the `remedy` score can.
 class WidthMismatch : public Error {

@@ -19,17 +19,6 @@ BasicMatrix<T> product(ConstSpan<T> left, const BasicMatrix<T>& right)
     return result;
 }
 
-/// x·W + b, where b is one row, or empty for none.
-template <class T>
-BasicMatrix<T> affine(ConstSpan<T> x, const BasicMatrix<T>& weights, const BasicMatrix<T>& bias)
-{
-    BasicMatrix<T> result = product(x, weights);
-    for (int r = 0; r < result.rows(); ++r)
-        for (int c = 0; c < bias.cols(); ++c)
-            result(r, c) += bias(0, c);
-    return result;
-}
-
 template <class T>
 BasicMatrix<T> sumOf(BasicMatrix<T> left, const BasicMatrix<T>& right)
 {

@@ -1,6 +1,5 @@
 #include "core/models/affine.h"
 
-#include "core/attention/variable.h"
 #include "core/kernels/kernels.h"
 #include "core/kernels/tasks.h"
 

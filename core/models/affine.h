@@ -1,11 +1,8 @@
 #pragma once
 
-#include "core/base/matrix.h"
+#include "core/attention/variable.h"
 
 namespace attnlab {
-
-template <class T>
-struct Variable;
 
 /// y = x·W + b, for each row x. W's numbers must outlive it.
 template <class T>

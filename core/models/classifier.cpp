@@ -21,30 +21,36 @@ ClassifierParts checkedParts(ClassifierParts parts)
     return parts;
 }
 
-PooledSequence pooledSequence(const BidirectionalGru& gru, const PoolingParameters& pooling, FloatMatrix inputs,
-                              const Normalizer& normalizer)
+PooledSequence pooledSequence(const PoolingLevel<float>& level, FloatMatrix inputs, const Normalizer& normalizer)
 {
-    PooledSequence pooled{.inputs = std::move(inputs)};
-    pooled.states = gru.states(pooled.inputs);
-    pooled.keys = tanhOf(affine(pooled.states, pooling.weights, pooling.bias));
-    const Attention<float> attention({.normalizer = normalizer}, pooling.query.cols(), pooled.keys, pooled.states);
-    pooled.attended = attention.attend(pooling.query);
-    return pooled;
+    Tape<float> tape;
+    const auto [states, keys, attended] = level.pool(tape, {inputs}, Packing({inputs.rows()}), normalizer);
+    if (!kernels<float>().allFinite(attended.scores.value))
+        refuse("the model's numbers are too large: a score is not finite");
+    return {std::move(inputs),
+            FloatMatrix(states.value),
+            FloatMatrix(keys.value),
+            {.scores = FloatMatrix(attended.scores.value),
+             .blocked = FlagMatrix(1, keys.rows()),
+             .weights = FloatMatrix(attended.weights.value),
+             .context = FloatMatrix(attended.context.value),
+             .sparse = normalizer.sparse()}};
 }
 
 } // namespace
 
 Classifier::Classifier(ClassifierParts parts)
-    : m_parts(checkedParts(std::move(parts))), m_wordGru(m_parts.weights, "words"),
-      m_sentenceGru(m_parts.weights, "sentences"), m_wordPooling(poolingParametersOf(m_parts.weights, "words")),
+    : m_parts(checkedParts(std::move(parts))), m_wordLevel(parametersOf(m_parts.weights), "words"),
+      m_sentenceLevel(parametersOf(m_parts.weights), "sentences"),
+      m_wordPooling(poolingParametersOf(m_parts.weights, "words")),
       m_sentencePooling(poolingParametersOf(m_parts.weights, "sentences")),
       m_outputWeights(m_parts.weights.at("output.classes").transposed())
 {
 }
 
-Classification Classifier::classify(std::string_view text, const Normalizer& normalizer,
-                                    const std::stop_token& stop) const
+Work<Classification> Classifier::classify(std::string text, Normalizer normalizer) const
 {
+    normalizer.check();
     std::vector<Sentence> sentences = splitSentences(text);
     std::size_t words = 0;
     for (const Sentence& sentence : sentences)
@@ -57,8 +63,7 @@ Classification Classifier::classify(std::string_view text, const Normalizer& nor
     Classification result;
     FloatMatrix sentenceVectors;
     for (Sentence& sentence : sentences) {
-        if (stop.stop_requested())
-            throw Cancelled();
+        co_yield Progress{sizeOf(result.sentences), sizeOf(sentences)};
         ClassifiedSentence read{.words = std::move(sentence)};
         FloatMatrix embeddings;
         for (const std::string& word : read.words) {
@@ -66,17 +71,17 @@ Classification Classifier::classify(std::string_view text, const Normalizer& nor
             read.known.push_back(id != WordList::unknown);
             embeddings.appendRows(m_parts.weights.at("embedding").span().middleRows(id, 1));
         }
-        read.pooled = pooledSequence(m_wordGru, m_wordPooling, std::move(embeddings), normalizer);
+        read.pooled = pooledSequence(m_wordLevel, std::move(embeddings), normalizer);
         sentenceVectors.appendRows(read.pooled.attended.context);
         result.sentences.push_back(std::move(read));
     }
-    result.document = pooledSequence(m_sentenceGru, m_sentencePooling, std::move(sentenceVectors), normalizer);
-    result.logits = affine(result.document.attended.context, outputWeights(), outputBias());
+    result.document = pooledSequence(m_sentenceLevel, std::move(sentenceVectors), normalizer);
+    result.logits = affineOf(outputWeights(), outputBias())(result.document.attended.context);
     result.probabilities = softmaxOf(result.logits);
     if (!allFinite(result.probabilities))
         refuse("the model's numbers are too large: a probability is not finite");
     result.label = argMax(result.logits.row(0));
-    return result;
+    co_return result;
 }
 
 } // namespace attnlab

@@ -1,10 +1,9 @@
 #pragma once
 
 #include "core/attention/attention.h"
+#include "core/base/work.h"
 #include "core/models/classifier_design.h"
-#include "core/models/gru.h"
-
-#include <stop_token>
+#include "core/models/pooling_level.h"
 
 // n is the number of words in a sentence or of sentences in a document, and d the state width.
 
@@ -46,9 +45,8 @@ public:
     explicit Classifier(ClassifierParts parts);
     Classifier(Classifier&&) = default; // no copy: the layers point into the weights
 
-    /// Refuses an empty or overlong text. Throws Cancelled if asked to stop.
-    Classification classify(std::string_view text, const Normalizer& normalizer = {},
-                            const std::stop_token& stop = {}) const;
+    /// Refuses an empty or overlong text. The model must outlive the work.
+    Work<Classification> classify(std::string text, Normalizer normalizer = {}) const;
 
     const ClassifierParts& parts() const { return m_parts; }
     const std::vector<std::string>& labels() const { return m_parts.labels; }
@@ -60,8 +58,8 @@ public:
 
 private:
     ClassifierParts m_parts;
-    BidirectionalGru m_wordGru;
-    BidirectionalGru m_sentenceGru;
+    PoolingLevel<float> m_wordLevel;
+    PoolingLevel<float> m_sentenceLevel;
     PoolingParameters m_wordPooling;
     PoolingParameters m_sentencePooling;
     FloatMatrix m_outputWeights;

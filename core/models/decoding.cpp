@@ -8,23 +8,15 @@
 
 namespace attnlab {
 
-Decoding::Decoding(const Translator& model, const EncodedSource& source, const DecodingOptions& options,
-                   std::stop_token stop)
-    : m_model(model), m_source(source), m_options(options), m_stop(std::move(stop))
+Decoding::Decoding(const Translator& model, const EncodedSource& source, const DecodingOptions& options)
+    : m_model(model), m_source(source), m_options(options)
 {
     requireBetween("the step limit", options.maxSteps, 0, limits::words);
     collectForcedPieces();
     if (model.attends()) {
         checkForcedWeights();
-        const bool general = model.design().score == "general";
-        if (general) { // q·W·kᵀ = q·(k·Wᵀ)ᵀ, so no step has to read W
-            m_mappedKeys = FloatMatrix(source.keys.rows(), source.keys.cols());
-            kernels<float>().multiply(source.keys, model.parts().weights.at("score.W"), m_mappedKeys.span(),
-                                      Transpose::Right, 1);
-        }
-        m_attention.emplace(AttentionOptions{general ? Score{"dot"} : model.score(), options.normalizer, options.mask,
-                                             options.window, options.bias},
-                            model.design().stateWidth, general ? m_mappedKeys : source.keys, source.keys);
+        m_attention.emplace(AttentionOptions{{}, options.normalizer, options.mask, options.window, options.bias},
+                            model.design().stateWidth, source.keys, source.keys, model.network().scorer());
     }
     const int forcedSteps = m_forcedPieces.empty() ? 0 : m_forcedPieces.rbegin()->first + 1;
     const int roomy = std::max(2 * source.keys.rows(), forcedSteps) + 10;
@@ -58,13 +50,13 @@ void Decoding::checkForcedWeights() const
     }
 }
 
-void Decoding::attend(int t, const FloatMatrix& query, const DecoderStep* before, DecoderStep& step) const
+void Decoding::attend(int t, MatrixSpan<const float> query, const DecoderStep* before, DecoderStep& step) const
 {
     if (!m_attention) {
         step.attended.context = m_source.summary;
         return;
     }
-    step.query = query;
+    step.query = FloatMatrix(query);
     step.attended = m_attention->attend(query, t, before ? before->attended.weights.row(0) : std::span<const float>{});
     if (const auto forced = m_options.forcedWeights.find(t); forced != m_options.forcedWeights.end()) {
         std::copy(forced->second.begin(), forced->second.end(), step.attended.weights.values().begin());
@@ -75,31 +67,25 @@ void Decoding::attend(int t, const FloatMatrix& query, const DecoderStep* before
 
 DecoderStep Decoding::step(int t, const DecoderStep* before) const
 {
-    if (m_stop.stop_requested())
-        throw Cancelled();
     const TranslatorParts& parts = m_model.parts();
     DecoderStep step;
     step.previous = before ? before->chosen.piece : Piece{Subwords::start, parts.target.piece(Subwords::start)};
     step.embedding = parts.weights.at("target.embedding").middleRows(step.previous.id, 1);
     step.previousState = before ? before->state : m_source.summary;
 
-    if (parts.design.wiring == Wiring::Bahdanau) {
-        attend(t, step.previousState, before, step);
-        step.gruInput = sideBySide(step.embedding, step.attended.context);
-        step.state = m_model.m_decoder.step(step.gruInput, step.previousState);
-        step.combineInput = sideBySide(sideBySide(step.attended.context, step.state), step.embedding);
-    } else {
-        step.gruInput = step.embedding;
-        if (parts.design.inputFeeding)
-            step.gruInput =
-                sideBySide(step.embedding, before ? before->combined : FloatMatrix(1, step.embedding.cols()));
-        step.state = m_model.m_decoder.step(step.gruInput, step.previousState);
-        attend(t, step.state, before, step);
-        step.combineInput = sideBySide(step.attended.context, step.state);
-    }
+    Tape<float> tape;
+    const Variable<float> combined = before ? Variable<float>{before->combined} : tape.zeros(1, step.embedding.cols());
+    const auto next =
+        m_model.network().step(tape, {step.embedding}, {step.previousState}, combined, [&](Variable<float> query) {
+            attend(t, query.value, before, step);
+            return Variable<float>{step.attended.context};
+        });
+    step.gruInput = FloatMatrix(next.gruInput.value);
+    step.state = FloatMatrix(next.state.value);
+    step.combineInput = FloatMatrix(next.combineInput.value);
+    step.combined = FloatMatrix(next.combined.value);
 
-    step.combined = tanhOf(m_model.m_combine(step.combineInput));
-    step.logits = m_model.m_output(step.combined);
+    step.logits = m_model.network().output()(step.combined);
     step.probabilities = softmaxOf(step.logits);
     if (!kernels<float>().allFinite(step.probabilities))
         refuse("the model's numbers are too large: a probability at step {} is not finite", t + 1);

@@ -8,8 +8,7 @@ namespace attnlab {
 class Decoding {
 public:
     /// Refuses options that do not fit the sentence or the model.
-    Decoding(const Translator& model, const EncodedSource& source, const DecodingOptions& options,
-             std::stop_token stop);
+    Decoding(const Translator& model, const EncodedSource& source, const DecodingOptions& options);
 
     int stepLimit() const { return m_stepLimit; }
 
@@ -24,13 +23,11 @@ private:
     std::vector<Prediction> likeliest(const DecoderStep& step, int count) const;
     void collectForcedPieces();
     void checkForcedWeights() const;
-    void attend(int t, const FloatMatrix& query, const DecoderStep* before, DecoderStep& step) const;
+    void attend(int t, MatrixSpan<const float> query, const DecoderStep* before, DecoderStep& step) const;
 
     const Translator& m_model;
     const EncodedSource& m_source;
     const DecodingOptions& m_options;
-    std::stop_token m_stop;
-    FloatMatrix m_mappedKeys; ///< k·Wᵀ, for the general score
     std::optional<Attention<float>> m_attention;
     std::map<int, Piece> m_forcedPieces;
     int m_stepLimit = 0;

@@ -1,39 +1,38 @@
 #pragma once
 
-#include "core/models/dense.h"
-#include "core/models/weights.h"
+#include "core/models/affine.h"
+#include "core/models/packing.h"
+#include "core/models/tape.h"
 
 namespace attnlab {
 
-/// PyTorch's GRU, for one sequence. It reads the parameters that addGruShapes names, which must outlive it.
+/// PyTorch's GRU, with the parameters that addGruShapes names. Each row belongs to another sequence.
+template <class T>
 class Gru {
 public:
-    Gru(const Weights& weights, const std::string& name);
+    Gru(const Parameters<T>& parameters, const std::string& name);
 
-    /// r, z = σ(x·W + b + s·U + c), n = tanh(x·Wn + bn + r ⊙ (s·Un + cn)), s′ = (1 − z) ⊙ n + z ⊙ s
-    FloatMatrix step(const FloatMatrix& x, const FloatMatrix& state) const;
-
-    /// Row i is the state after reading row i of `inputs`, starting from zeros at one end.
-    FloatMatrix run(const FloatMatrix& inputs, bool backward) const;
+    Variable<T> step(Tape<T>& tape, Variable<T> x, Variable<T> state) const;
+    /// The state at every row of a packed batch, starting from zeros at one end of each sequence.
+    Variable<T> run(Tape<T>& tape, Variable<T> x, const Packing& packing, bool fromTheEnd) const;
 
 private:
-    FloatMatrix advance(std::span<const float> projected, const FloatMatrix& state) const;
-
-    Dense m_input;
-    Dense m_state;
+    Affine<T> m_input; ///< x·W + b
+    Affine<T> m_state; ///< s·U + c
 };
 
 /// The GRUs `name`.forward and `name`.backward.
+template <class T>
 class BidirectionalGru {
 public:
-    BidirectionalGru(const Weights& weights, const std::string& name);
+    BidirectionalGru(const Parameters<T>& parameters, const std::string& name);
 
-    /// [forward state; backward state] for each row.
-    FloatMatrix states(const FloatMatrix& inputs) const;
+    /// [forward state; backward state] for each row of a packed batch.
+    Variable<T> states(Tape<T>& tape, Variable<T> x, const Packing& packing) const;
 
 private:
-    Gru m_forward;
-    Gru m_backward;
+    Gru<T> m_forward;
+    Gru<T> m_backward;
 };
 
 } // namespace attnlab

@@ -2,7 +2,6 @@
 
 #include "core/base/limits.h"
 #include "core/base/names.h"
-#include "core/models/beam_search.h"
 #include "core/models/decoding.h"
 #include "core/models/model_file.h"
 #include "core/text/unicode.h"
@@ -30,14 +29,12 @@ TranslatorParts checkedParts(TranslatorParts parts)
 
 Translator::Translator(TranslatorParts parts)
     : m_parts(checkedParts(std::move(parts))), m_outputWeights(m_parts.weights.at("target.embedding").transposed()),
-      m_encoder(m_parts.weights, "encoder"), m_decoder(m_parts.weights, "decoder"),
-      m_combine(combineWeights(), combineBias()), m_output(m_outputWeights, outputBias())
+      m_network(m_parts.design, parametersOf(m_parts.weights))
 {
     m_score.kind = m_parts.design.score;
-    constexpr std::string_view prefix = "score.";
     for (const auto& [name, matrix] : m_parts.weights)
-        if (name.starts_with(prefix))
-            m_score.parameters[name.substr(prefix.size())] = Matrix(matrix.span());
+        if (name.starts_with(scorePrefix))
+            m_score.parameters[name.substr(scorePrefix.size())] = Matrix(matrix.span());
 }
 
 std::vector<Piece> Translator::sourcePieces(std::string_view sentence) const
@@ -67,28 +64,28 @@ EncodedSource Translator::encode(std::string_view sentence) const
     const FloatMatrix& table = m_parts.weights.at("source.embedding");
     for (const Piece& piece : source.pieces)
         source.embeddings.appendRows(table.span().middleRows(piece.id, 1));
-    source.keys = m_encoder.states(source.embeddings);
-    source.summary = sideBySide(source.forwardStates().middleRows(source.keys.rows() - 1, 1),
-                                source.backwardStates().middleRows(0, 1));
+    Tape<float> tape;
+    const auto encoded = m_network.encode(tape, {source.embeddings}, Packing({sizeOf(source.pieces)}));
+    source.keys = FloatMatrix(encoded.keys.value);
+    source.summary = FloatMatrix(encoded.summary.value);
     return source;
 }
 
-Translation Translator::translate(std::string_view sentence, const DecodingOptions& options,
-                                  const std::stop_token& stop) const
+Work<Translation> Translator::translate(std::string sentence, DecodingOptions options) const
 {
     requireBetween("the beam width", options.beamWidth, 1, widestBeam);
     Translation result{.source = encode(sentence)};
-    const Decoding decoding(*this, result.source, options, stop);
+    const Decoding decoding(*this, result.source, options);
     if (options.beamWidth > 1)
-        result.beam = decoding.search(options.beamWidth).finish();
+        result.beam = co_await decoding.search(options.beamWidth);
 
+    const std::vector<Piece> winner = winnerOf(result.beam);
     std::vector<int> written;
     for (int t = 0; t < decoding.stepLimit() && !result.stopped; ++t) {
+        co_yield Progress{t, decoding.stepLimit()};
         DecoderStep step = decoding.step(t, t == 0 ? nullptr : &result.steps.back());
-        if (!result.beam.empty())
-            choosePiece(step, std::find_if(result.beam[t].begin(), result.beam[t].end(), [](const auto& candidate) {
-                                  return candidate.best;
-                              })->piece);
+        if (!winner.empty())
+            choosePiece(step, winner[t]);
         written.push_back(step.chosen.piece.id);
         result.stopped = written.back() == Subwords::stop;
         result.steps.push_back(std::move(step));
@@ -96,7 +93,7 @@ Translation Translator::translate(std::string_view sentence, const DecodingOptio
     result.text = m_parts.target.join(written);
     if (startsWithCapital(sentence))
         result.text = withCapital(result.text);
-    return result;
+    co_return result;
 }
 
 std::string unknownCharactersNote(const std::vector<Piece>& pieces)

@@ -1,10 +1,7 @@
 #pragma once
 
-#include "core/models/gru.h"
 #include "core/models/translation.h"
-#include "core/models/translator_design.h"
-
-#include <stop_token>
+#include "core/models/translator_network.h"
 
 namespace attnlab {
 
@@ -17,15 +14,15 @@ public:
     explicit Translator(TranslatorParts parts);
     Translator(Translator&&) = default; // no copy: the layers point into the weights
 
-    /// Refuses an empty or overlong sentence and options that do not fit it. Throws Cancelled if asked to stop.
-    Translation translate(std::string_view sentence, const DecodingOptions& options = {},
-                          const std::stop_token& stop = {}) const;
+    /// Refuses an empty or overlong sentence and options that do not fit it. The model must outlive the work.
+    Work<Translation> translate(std::string sentence, DecodingOptions options = {}) const;
 
     /// The pieces of a sentence on either side, ending with the stop piece.
     std::vector<Piece> sourcePieces(std::string_view sentence) const;
     std::vector<Piece> targetPieces(std::string_view sentence) const;
 
     const TranslatorParts& parts() const { return m_parts; }
+    const TranslatorNetwork<float>& network() const { return m_network; }
     const TranslatorDesign& design() const { return m_parts.design; }
     Wiring wiring() const { return m_parts.design.wiring; }
     bool attends() const { return wiring() != Wiring::None; }
@@ -39,17 +36,12 @@ public:
     const FloatMatrix& outputBias() const { return m_parts.weights.at("output.b"); }
 
 private:
-    friend class Decoding;
-
     EncodedSource encode(std::string_view sentence) const;
 
     TranslatorParts m_parts;
     Score m_score;
     FloatMatrix m_outputWeights;
-    BidirectionalGru m_encoder;
-    Gru m_decoder;
-    Dense m_combine;
-    Dense m_output;
+    TranslatorNetwork<float> m_network;
 };
 
 /// A sentence for the user about the characters that the model never saw in training; "" if there are none.

@@ -1,6 +1,6 @@
 #include "core/models/translator_design.h"
 
-#include "core/base/error.h"
+#include "core/attention/score.h"
 #include "core/base/limits.h"
 #include "core/base/names.h"
 #include "core/models/model_file.h"
@@ -14,18 +14,19 @@ namespace {
 
 void addScoreShapes(WeightShapes& shapes, const TranslatorDesign& design)
 {
-    const int d = design.stateWidth;
-    const int a = design.attentionWidth;
-    // At full pace these push the softmax into saturation early, where it no longer learns. Under Adam,
-    // slowing W by 1/√d is the same as learning W′ and scoring with W′/√d.
-    if (design.score == "general")
-        shapes.push_back({"score.W", d, d, 1.0 / d, 1 / std::sqrt(d)});
-    if (design.score == "concat")
-        shapes.push_back(linearShape("score.W", 2 * d, a));
-    if (design.score == "additive")
-        shapes.insert(shapes.end(), {linearShape("score.Wq", d, a), linearShape("score.Wk", d, a), {"score.b", 1, a}});
-    if (design.score == "concat" || design.score == "additive")
-        shapes.push_back({"score.v", 1, a, 1 / std::sqrt(a)});
+    Sizes sizes;
+    sizes.set(axis::queryWidth, design.stateWidth);
+    sizes.set(axis::keyWidth, design.stateWidth);
+    sizes.set(axis::hiddenWidth, design.attentionWidth);
+    for (const ParameterSpec& spec : scoreFunction(design.score).parameters) {
+        if (spec.initial != nullptr && spec.learning == nullptr)
+            continue;
+        const int rows = sizes.total(spec.shape.rows);
+        const int cols = sizes.total(spec.shape.cols);
+        const int inputs = spec.shape.isVector() ? cols : rows;
+        const Learning learning = spec.learning != nullptr ? spec.learning(sizes) : Learning{1 / std::sqrt(inputs)};
+        shapes.push_back({std::string(scorePrefix) + spec.name, rows, cols, learning.spread, learning.pace});
+    }
 }
 
 } // namespace
@@ -42,8 +43,9 @@ Wiring wiringNamed(std::string_view name)
 
 void TranslatorDesign::validate() const
 {
-    if (std::find(trainableScores.begin(), trainableScores.end(), score) == trainableScores.end())
-        refuse("there is no score '{}'; choose from {}", score, fmt::join(trainableScores, ", "));
+    if (const std::vector<std::string> kinds = scoreKinds();
+        std::find(kinds.begin(), kinds.end(), score) == kinds.end())
+        refuse("there is no score '{}'; choose from {}", score, fmt::join(kinds, ", "));
     if (inputFeeding && wiring == Wiring::Bahdanau)
         refuse("input feeding belongs to the Luong wiring; the Bahdanau wiring already feeds the context to its GRU");
     requireWidths(embeddingWidth, stateWidth);

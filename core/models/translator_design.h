@@ -17,8 +17,8 @@ enum class Wiring {
 };
 
 constexpr std::array<std::string_view, 3> wiringNames{"luong", "bahdanau", "none"};
-constexpr std::array<std::string_view, 6> trainableScores{"dot",     "scaled-dot", "cosine",
-                                                          "general", "concat",     "additive"};
+/// Stands before the names of the score's parameters among the weights.
+constexpr std::string_view scorePrefix = "score.";
 
 std::string_view nameOf(Wiring wiring);
 /// Refuses an unknown name.

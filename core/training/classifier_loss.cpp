@@ -1,24 +1,8 @@
 #include "core/training/classifier_loss.h"
 
-#include "core/training/attention_layers.h"
+#include "core/models/pooling_level.h"
 
 namespace attnlab {
-namespace {
-
-/// One row for each sequence: Σ αᵢ·hᵢ, with h from a bidirectional GRU and α = softmax(tanh(hᵢ·W + b)·u).
-template <class T>
-Variable<T> pooledLevel(Tape<T>& tape, const std::string& level, Variable<T> inputs, const Packing& packing)
-{
-    const Layers<T> layers{tape};
-    const AttentionLayers<T> attention(tape, packing);
-    const Variable<T> states = bidirectionalGru(tape, level, inputs, packing);
-    const Variable<T> keys =
-        layers.tanh(layers.affine(states, tape.parameter(level + ".pool.W"), tape.parameter(level + ".pool.b")));
-    const Variable<T> queries = layers.gather(tape.parameter(level + ".pool.u"), std::vector(packing.sequences(), 0));
-    return attention.weightedSum(attention.softmax(attention.dotScores(queries, keys, 1)), states);
-}
-
-} // namespace
 
 template <class T>
 Loss classifierLoss(Tape<T>& tape, const std::vector<const EncodedDocument*>& batch, const LossOptions& options)
@@ -41,17 +25,20 @@ Loss classifierLoss(Tape<T>& tape, const std::vector<const EncodedDocument*>& ba
     }
     const Packing words(std::move(wordCounts));
     const Packing documents(std::move(sentenceCounts));
-    const Layers<T> layers{tape};
+    const Parameters<T> parameters = tape.parameters();
+    const auto pooled = [&](const char* level, Variable<T> inputs, const Packing& packing) {
+        return tape.keep(PoolingLevel<T>(parameters, level)).pool(tape, inputs, packing).attended.context;
+    };
 
-    const Variable<T> embeddings = layers.dropout(
-        layers.gather(tape.parameter("embedding"), words.arrange([&](int s, int w) { return (*sentences[s])[w]; })),
-        words.arrange([&](int s, int w) { return sentenceKeys[s] + 1 + w; }), options);
+    const auto ids = words.arrange([&](int s, int w) { return (*sentences[s])[w]; });
+    const Variable<T> embeddings =
+        dropout(tape, gathered(tape, parameters.at("embedding"), ids),
+                words.arrange([&](int s, int w) { return sentenceKeys[s] + 1 + w; }), options);
     const Variable<T> sentenceVectors =
-        layers.gather(layers.dropout(pooledLevel(tape, "words", embeddings, words), sentenceKeys, options),
-                      documents.arrange([&](int d, int s) { return firstSentences[d] + s; }));
-    const Variable<T> documentVectors = pooledLevel(tape, "sentences", sentenceVectors, documents);
-    return layers.crossEntropy(documentVectors, tape.parameter("output.classes"), tape.parameter("output.b"), labels,
-                               options);
+        gathered(tape, dropout(tape, pooled("words", embeddings, words), sentenceKeys, options),
+                 documents.arrange([&](int d, int s) { return firstSentences[d] + s; }));
+    return crossEntropy(tape, affineLayer(parameters.at("output.classes"), parameters.at("output.b"), true),
+                        pooled("sentences", sentenceVectors, documents), labels, options);
 }
 
 template Loss classifierLoss(Tape<float>&, const std::vector<const EncodedDocument*>&, const LossOptions&);

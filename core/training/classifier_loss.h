@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/training/layers.h"
+#include "core/training/loss.h"
 
 namespace attnlab {
 

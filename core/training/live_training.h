@@ -4,17 +4,15 @@
 #include "core/training/translator_trainer.h"
 
 #include <chrono>
-#include <condition_variable>
-#include <mutex>
-#include <thread>
+#include <limits>
 
 namespace attnlab {
 
-/// One or more translators learning the same pairs in step, on a thread of their own, while someone watches.
+/// One or more translators learning the same pairs in step, while someone watches.
 class LiveTraining {
 public:
     struct Setup {
-        std::vector<TranslatorRecipe> recipes; ///< with equal schedules
+        std::vector<TranslatorRecipe> recipes; ///< that differ only in their designs
         std::vector<SentencePair> pairs;
         std::vector<SentencePair> testPairs;
     };
@@ -24,35 +22,35 @@ public:
         std::vector<std::shared_ptr<const Translator>> models;
         std::vector<std::vector<LengthQuality>> quality; ///< as last measured, which is done less often
     };
-    struct Progress {
+    struct History {
         std::vector<Snapshot> snapshots;
         std::vector<std::vector<double>> losses; ///< for each racer and step
         int totalSteps = 0;
-        bool busy = true; ///< preparing, running, or finishing a snapshot
         bool finished = false;
         std::string failure;
     };
 
-    /// Starts paused, after preparing the vocabularies.
-    explicit LiveTraining(Setup setup);
+    static constexpr int onwards = std::numeric_limits<int>::max();
 
-    void setRunning(bool running);
-    void stepOnce();
-    Progress progress() const;
+    explicit LiveTraining(Setup setup) : m_setup(std::move(setup)) {}
+
+    /// Prepares the vocabularies if need be, and takes `steps` steps, or as many as lead to the next snapshot: about a
+    /// tenth of a second's worth. Having taken all that were asked for, it also measures the quality.
+    /// Advance one run at a time. If one is destroyed half way, the next carries on.
+    Work<History> run(int steps);
 
 private:
-    void work(const Setup& setup, const std::stop_token& stop);
-    void train(const Setup& setup, const std::stop_token& stop);
-    void takeSnapshot(const Setup& setup, bool measure, const std::stop_token& stop);
+    using Clock = std::chrono::steady_clock;
 
-    mutable std::mutex m_mutex; ///< guards the next three
-    Progress m_progress;
-    bool m_running = false;
-    int m_stepsAsked = 0;
-    std::condition_variable_any m_wake;
+    Work<> prepare();
+    Work<> train(int steps);
+    Work<> takeSnapshot(bool measure);
+
+    Setup m_setup;
     std::vector<std::unique_ptr<TranslatorTrainer>> m_trainers;
-    std::vector<std::vector<LengthQuality>> m_quality;
-    std::jthread m_thread; ///< last, so that it stops first
+    History m_history;
+    int m_measuredStep = -1;
+    Clock::time_point m_measuredAt;
 };
 
 } // namespace attnlab

@@ -12,10 +12,11 @@ namespace attnlab {
 namespace {
 
 /// Lowers each sentence's first letter, unless its first word mostly has a capital inside sentences too: a name.
-void lowerSentenceStarts(std::vector<std::string>& sentences)
+Work<> lowerSentenceStarts(std::vector<std::string>& sentences)
 {
     std::unordered_map<std::string, int> uses;
     for (const std::string& sentence : sentences) {
+        co_yield Progress{};
         const std::vector<std::string_view> words = wordsOf(sentence);
         for (std::size_t i = 1; i < words.size(); ++i) {
             const std::string_view gap(words[i - 1].data() + words[i - 1].size(), words[i].data());
@@ -24,6 +25,7 @@ void lowerSentenceStarts(std::vector<std::string>& sentences)
         }
     }
     for (std::string& sentence : sentences) {
+        co_yield Progress{};
         const std::vector<std::string_view> words = wordsOf(sentence);
         if (!words.empty() && uses[std::string(words.front())] <= uses[withoutCapital(words.front())])
             sentence = withoutCapital(sentence);
@@ -49,7 +51,7 @@ void CorpusOptions::validate() const
     requireBetween("the longest sentence", longestSentence, 1, limits::words - 1);
 }
 
-ParallelCorpus prepareCorpus(const std::vector<SentencePair>& pairs, const CorpusOptions& options)
+Work<ParallelCorpus> prepareCorpus(const std::vector<SentencePair>& pairs, CorpusOptions options)
 {
     options.validate();
     if (pairs.empty())
@@ -60,6 +62,7 @@ ParallelCorpus prepareCorpus(const std::vector<SentencePair>& pairs, const Corpu
     std::vector<std::string> sources;
     std::vector<std::string> targets;
     for (const SentencePair& pair : pairs) {
+        co_yield Progress{};
         if (std::max(pair.source.size(), pair.target.size()) > longestSentenceBytes)
             continue;
         sources.push_back(lowerCased(normalizedText(pair.source)));
@@ -69,11 +72,13 @@ ParallelCorpus prepareCorpus(const std::vector<SentencePair>& pairs, const Corpu
     }
     if (sources.empty())
         refuse("every pair has a side longer than the limit of {} bytes", longestSentenceBytes);
-    lowerSentenceStarts(targets);
+    co_await lowerSentenceStarts(targets);
 
-    ParallelCorpus corpus{Subwords::learn(sources, options.sourcePieces, options.segmentation),
-                          Subwords::learn(targets, options.targetPieces, options.segmentation)};
+    const Subwords source = Subwords::learn(sources, options.sourcePieces, options.segmentation);
+    co_yield Progress{};
+    ParallelCorpus corpus{source, Subwords::learn(targets, options.targetPieces, options.segmentation)};
     for (std::size_t i = 0; i < sources.size(); ++i) {
+        co_yield Progress{};
         EncodedPair pair{corpus.source.ids(sources[i]), corpus.target.ids(targets[i]), i};
         if (std::max(sizeOf(pair.source), sizeOf(pair.target)) > options.longestSentence)
             continue;
@@ -84,7 +89,7 @@ ParallelCorpus prepareCorpus(const std::vector<SentencePair>& pairs, const Corpu
     if (corpus.pairs.empty())
         refuse("every pair has a side longer than the limit of {} pieces", options.longestSentence);
     corpus.overlongPairs = sizeOf(pairs) - sizeOf(corpus.pairs);
-    return corpus;
+    co_return corpus;
 }
 
 } // namespace attnlab

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/work.h"
 #include "core/text/pairs.h"
 #include "core/text/subwords.h"
 #include "core/training/translator_loss.h"
@@ -26,6 +27,7 @@ struct ParallelCorpus {
 
 /// Sources are lower-cased, and targets lose a capital that only marks the start of the sentence.
 /// Some pairs lose their final full stop or mark on both sides, because people often type none.
-ParallelCorpus prepareCorpus(const std::vector<SentencePair>& pairs, const CorpusOptions& options);
+/// Learning a vocabulary is one call of SentencePiece, and so one slice: seconds, on a large file.
+Work<ParallelCorpus> prepareCorpus(const std::vector<SentencePair>& pairs, CorpusOptions options);
 
 } // namespace attnlab

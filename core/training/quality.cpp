@@ -21,13 +21,15 @@ int editDistance(const std::vector<int>& from, const std::vector<int>& to)
     return distances.back();
 }
 
-std::vector<LengthQuality> qualityByLength(const Translator& model, const std::vector<SentencePair>& pairs,
-                                           const std::stop_token& stop)
+Work<std::vector<LengthQuality>> qualityByLength(const Translator& model, const std::vector<SentencePair>& pairs)
 {
     std::map<int, LengthQuality> sums;
-    for (const SentencePair& pair : pairs) {
+    for (int done = 0; done < sizeOf(pairs); ++done) {
+        co_yield Progress{done, sizeOf(pairs)};
+        const SentencePair& pair = pairs[done];
+        const Translation translation = model.translate(pair.source).finish();
         std::vector<int> written;
-        for (const DecoderStep& step : model.translate(pair.source, {}, stop).steps)
+        for (const DecoderStep& step : translation.steps)
             written.push_back(step.chosen.piece.id);
         std::vector<int> wanted;
         for (const Piece& piece : model.targetPieces(pair.target))
@@ -45,7 +47,7 @@ std::vector<LengthQuality> qualityByLength(const Translator& model, const std::v
     means.reserve(sums.size());
     for (const auto& [length, sum] : sums)
         means.push_back({length, sum.sentences, sum.quality / sum.sentences, sum.exact / sum.sentences});
-    return means;
+    co_return means;
 }
 
 } // namespace attnlab

@@ -1,8 +1,7 @@
 #pragma once
 
+#include "core/base/work.h"
 #include "core/text/pairs.h"
-
-#include <stop_token>
 
 namespace attnlab {
 
@@ -16,9 +15,8 @@ struct LengthQuality {
 };
 
 /// Translates each source greedily and compares it with its target. One entry for each length that occurs,
-/// shortest first. Throws Cancelled if asked to stop.
-std::vector<LengthQuality> qualityByLength(const Translator& model, const std::vector<SentencePair>& pairs,
-                                           const std::stop_token& stop = {});
+/// shortest first. Both arguments must outlive the work.
+Work<std::vector<LengthQuality>> qualityByLength(const Translator& model, const std::vector<SentencePair>& pairs);
 
 /// The fewest insertions, deletions and replacements that turn one sequence into the other.
 int editDistance(const std::vector<int>& from, const std::vector<int>& to);

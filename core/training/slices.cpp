@@ -1,5 +1,7 @@
 #include "core/training/slices.h"
 
+#include "core/kernels/tasks.h"
+
 #include <numeric>
 
 namespace attnlab {
@@ -12,9 +14,10 @@ double sumOverSlices(const WeightShapes& shapes, int threads, const std::functio
         for (int first = 0, rows = numbersPerSlice / shape.cols + 1; first < shape.rows; first += rows)
             slices.push_back({shape, first, std::min(rows, shape.rows - first)});
     std::vector<double> terms(slices.size());
-#pragma omp parallel for schedule(dynamic) num_threads(threads)
-    for (int i = 0; i < sizeOf(slices); ++i)
-        terms[i] = work(slices[i]);
+    forEachTask(threads, true, [&](int task) {
+        for (int i = task; i < sizeOf(slices); i += threads)
+            terms[i] = work(slices[i]);
+    });
     return std::accumulate(terms.begin(), terms.end(), 0.0);
 }
 

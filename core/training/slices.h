@@ -20,7 +20,7 @@ struct Slice {
 };
 
 /// Σ work(slice) over all of a network's numbers, shared among threads. The slices and the order of the sum do not
-/// depend on their number. `work` must not throw.
+/// depend on their number.
 double sumOverSlices(const WeightShapes& shapes, int threads, const std::function<double(const Slice&)>& work);
 
 } // namespace attnlab

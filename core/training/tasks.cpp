@@ -108,7 +108,8 @@ TranslatorRecipe liveRecipe(std::string task, Segmentation segmentation)
                          .labelSmoothing = 0,
                          .validationShare = 0.02,
                          .threads = 1},
-            .task = std::move(task)};
+            .task = std::move(task),
+            .startsFromFrequencies = true};
 }
 
 } // namespace
@@ -166,7 +167,8 @@ TranslatorRecipe quickRecipe(int pairCount)
             .schedule = {.epochs = std::clamp(pairsToSee / std::max(pairCount, 1), 1, 200),
                          .batchSize = 32,
                          .learningRate = 6e-3,
-                         .validationShare = std::min(0.05, 300.0 / std::max(pairCount, 1))}};
+                         .validationShare = std::min(0.05, 300.0 / std::max(pairCount, 1))},
+            .startsFromFrequencies = true};
 }
 
 } // namespace attnlab

@@ -1,10 +1,9 @@
 #include "core/training/trainer.h"
 
 #include "core/base/random.h"
+#include "core/kernels/tasks.h"
 #include "core/models/model_file.h"
-#include "core/training/rows.h"
-
-#include <omp.h>
+#include "core/models/operations.h"
 
 #include <unordered_set>
 
@@ -19,6 +18,11 @@ constexpr const char* adamSquarePrefix = "adam.square.";
 std::span<float> numbersOf(MatrixSpan<float> rows)
 {
     return {rows.data, static_cast<std::size_t>(rows.rows) * rows.cols};
+}
+
+float sumOfSquares(std::span<const float> values)
+{
+    return kernels<float>().innerProduct(values.data(), values.data(), sizeOf(values));
 }
 
 int countPastHalfPrecision(std::span<const float> values)
@@ -65,7 +69,7 @@ void Trainer::begin(WeightShapes shapes, const std::vector<std::uint64_t>& finge
 {
     m_previousWeights = m_weights = initialWeights<float>(shapes, m_schedule.seed);
     m_adam = Adam(std::move(shapes));
-    const int offered = m_schedule.threads > 0 ? m_schedule.threads : omp_get_max_threads();
+    const int offered = m_schedule.threads > 0 ? m_schedule.threads : threadCount();
     m_tapes.assign(std::clamp(m_schedule.batchSize / fewestExamplesPerThread, 1, offered), Tape<float>(m_weights));
 
     std::vector<std::uint64_t> inputs = fingerprints;
@@ -116,35 +120,26 @@ Loss Trainer::batchLoss(std::span<const int> examples, const LossOptions& option
 {
     const int parts = std::clamp(sizeOf(examples) / fewestExamplesPerThread, 1, sizeOf(m_tapes));
     std::vector<Loss> losses(parts);
-    std::vector<std::exception_ptr> failures(parts);
-#pragma omp parallel for num_threads(parts)
-    for (int part = 0; part < parts; ++part) {
+    forEachTask(parts, true, [&](int part) {
         const std::size_t first = examples.size() * part / parts;
         const std::size_t end = examples.size() * (part + 1) / parts;
-        try {
-            m_tapes[part].clear();
-            losses[part] = loss(m_tapes[part], examples.subspan(first, end - first), options);
-            if (options.gradient)
-                m_tapes[part].backward();
-        } catch (...) { // an exception may not leave a parallel region
-            failures[part] = std::current_exception();
-        }
-    }
+        m_tapes[part].clear();
+        losses[part] = loss(m_tapes[part], examples.subspan(first, end - first), options);
+        if (options.gradient)
+            m_tapes[part].backward();
+    });
 
     Loss total;
-    for (int part = 0; part < parts; ++part) {
-        if (failures[part])
-            std::rethrow_exception(failures[part]);
-        total += losses[part];
-    }
+    for (const Loss& part : losses)
+        total += part;
     if (options.gradient)
         m_gradientLength = std::sqrt(sumOverSlices(m_adam.shapes, parts, [&](const Slice& slice) {
             const MatrixSpan<float> sum = slice.of(m_tapes.front().gradients());
             for (int part = 1; part < parts; ++part)
-                addScaled(numbersOf(sum), numbersOf(slice.of(m_tapes[part].gradients())));
+                addRows(slice.of(m_tapes[part].gradients()), sum);
             double squares = 0;
             for (int r = 0; r < sum.rows; ++r)
-                squares += innerProduct(sum.row(r), sum.row(r));
+                squares += sumOfSquares(sum.row(r));
             return squares;
         }));
     return total;
@@ -157,8 +152,10 @@ void Trainer::takeAdversarialGradient(std::span<const int> examples, const LossO
         if (!name.ends_with("embedding"))
             continue;
         unmoved[name] = m_weights.at(name);
-        if (const double length = std::sqrt(innerProduct(gradient.values(), gradient.values())); length > 0)
-            addScaled(m_weights.at(name).values(), gradient.values(), m_schedule.adversarialStep / length);
+        if (const double length = std::sqrt(sumOfSquares(gradient.values())); length > 0)
+            kernels<float>().addScaled(m_weights.at(name).values().data(), gradient.values().data(),
+                                       sizeOf(gradient.values()),
+                                       static_cast<float>(m_schedule.adversarialStep / length));
     }
     batchLoss(examples, options);
     for (auto& [name, matrix] : unmoved)

@@ -3,7 +3,7 @@
 #include "core/base/error.h"
 #include "core/files/safetensors.h"
 #include "core/training/adam.h"
-#include "core/training/layers.h"
+#include "core/training/loss.h"
 
 #include <optional>
 #include <span>
@@ -79,6 +79,11 @@ protected:
     /// examples with the same input are held out together, or not at all.
     void begin(WeightShapes shapes, const std::vector<std::uint64_t>& fingerprints);
     const Weights& weights() const { return m_weights; }
+    /// Replaces the random first values of one matrix.
+    void startFrom(const std::string& name, const FloatMatrix& values)
+    {
+        m_previousWeights.at(name) = m_weights.at(name) = values;
+    }
 
     /// Called from several threads at once, each with its own tape.
     virtual Loss loss(Tape<float>& tape, std::span<const int> examples, const LossOptions& options) const = 0;

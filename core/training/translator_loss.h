@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/models/translator_design.h"
-#include "core/training/layers.h"
+#include "core/training/loss.h"
 
 #include <vector>
 

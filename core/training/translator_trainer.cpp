@@ -2,6 +2,9 @@
 
 #include "core/models/translator.h"
 
+#include <cmath>
+#include <numeric>
+
 namespace attnlab {
 namespace {
 
@@ -9,6 +12,19 @@ const TranslatorRecipe& validated(const TranslatorRecipe& recipe)
 {
     recipe.validate();
     return recipe;
+}
+
+/// Of each target piece, counting one more than were seen.
+FloatMatrix logFrequencies(const ParallelCorpus& corpus)
+{
+    Matrix counts(1, corpus.target.size(), 1);
+    for (const EncodedPair& pair : corpus.pairs)
+        for (const int id : pair.target)
+            ++counts(0, id);
+    const double total = std::accumulate(counts.values().begin(), counts.values().end(), 0.0);
+    for (double& count : counts.values())
+        count = std::log(count / total);
+    return FloatMatrix(counts.span());
 }
 
 } // namespace
@@ -21,12 +37,19 @@ void TranslatorRecipe::validate() const
 }
 
 TranslatorTrainer::TranslatorTrainer(const TranslatorRecipe& recipe, const std::vector<SentencePair>& pairs)
-    : Trainer(recipe.schedule), m_recipe(validated(recipe)), m_corpus(prepareCorpus(pairs, recipe.corpus))
+    : TranslatorTrainer(recipe, prepareCorpus(pairs, validated(recipe).corpus).finish())
+{
+}
+
+TranslatorTrainer::TranslatorTrainer(const TranslatorRecipe& recipe, ParallelCorpus corpus)
+    : Trainer(recipe.schedule), m_recipe(validated(recipe)), m_corpus(std::move(corpus))
 {
     std::vector<std::uint64_t> fingerprints;
     for (const EncodedPair& pair : m_corpus.pairs)
         fingerprints.push_back(fingerprintOf(pair.source));
     begin(recipe.design.shapes(m_corpus.source.size(), m_corpus.target.size()), fingerprints);
+    if (recipe.startsFromFrequencies)
+        startFrom("output.b", logFrequencies(m_corpus));
 }
 
 Loss TranslatorTrainer::loss(Tape<float>& tape, std::span<const int> examples, const LossOptions& options) const

@@ -15,13 +15,17 @@ struct TranslatorRecipe {
     CorpusOptions corpus;
     Schedule schedule;
     std::string task; ///< stored in the model, for people: "English to French"
+    /// The output bias starts as the pieces' log-frequencies. From zero it learns them so slowly that the network
+    /// supplies them instead, by driving its states to a constant; a short run may never recover from that.
+    bool startsFromFrequencies = false;
 
     void validate() const;
 };
 
 class TranslatorTrainer : public Trainer {
 public:
-    /// Learns the vocabularies, which takes seconds on a large file.
+    TranslatorTrainer(const TranslatorRecipe& recipe, ParallelCorpus corpus);
+    /// First prepares the corpus, which takes seconds on a large file.
     TranslatorTrainer(const TranslatorRecipe& recipe, const std::vector<SentencePair>& pairs);
 
     /// The model as it stands. Later steps do not change it.

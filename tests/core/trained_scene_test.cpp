@@ -1,6 +1,4 @@
 #include "core/models/model_library.h"
-#include "core/training/live_training.h"
-#include "core/training/tasks.h"
 #include "tests/support/hand_calculator.h"
 #include "tests/support/scenes.h"
 
@@ -97,24 +95,6 @@ TEST(TrainedScene, AReviewHasASitePerSentenceAndThePapersShading)
                 std::sqrt(trace.sites[0].numbers.weight(0, 1)) * trace.sites[2].numbers.weight(0, 0), 1e-7);
     EXPECT_EQ(traceOf(example("review")).text, "not recommended");
     EXPECT_THAT(refusal([] { traceOf(trainedScene("reviews-han", " ")); }), HasSubstr("empty"));
-}
-
-TEST(LiveTraining, TakesExactlyTheStepsAskedForAndKeepsEarlierModels)
-{
-    const GeneratedTask& task = generatedTask("reverse");
-    const std::vector<SentencePair> pairs = task.testPairs(200);
-    LiveTraining training({{task.recipe, task.recipe}, pairs, {pairs.front()}});
-    for (int i = 0; i < 3; ++i)
-        training.stepOnce();
-    while (training.progress().busy)
-        std::this_thread::yield();
-    const LiveTraining::Progress progress = training.progress();
-    EXPECT_EQ(progress.failure, "");
-    ASSERT_EQ(progress.losses.size(), 2U);
-    EXPECT_EQ(progress.losses[0].size(), 3U);
-    EXPECT_EQ(progress.losses[0], progress.losses[1]);
-    EXPECT_EQ(progress.snapshots.front().step, 0);
-    EXPECT_EQ(progress.snapshots.back().step, 3);
 }
 
 } // namespace

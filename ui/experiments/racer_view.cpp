@@ -93,7 +93,7 @@ void RacerView::showModel(const std::shared_ptr<const Translator>& model, const 
             }
             moment = std::make_shared<const Moment>(std::make_shared<const Trace>(std::move(trace)),
                                                     Viewpoint{.finished = true});
-            const QString writes = displayText("It writes: " + model->translate(probe.source).text);
+            const QString writes = displayText("It writes: " + model->translate(probe.source).finish().text);
             m_output->setText(m_output->fontMetrics().elidedText(writes, Qt::ElideRight, m_output->width()));
             m_canvas->setText("No attention, so no heatmap: the whole sentence must fit into one vector.");
         }

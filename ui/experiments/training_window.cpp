@@ -91,8 +91,6 @@ TrainingWindow::TrainingWindow(Keep keep, QWidget* parent, bool race)
     arrange();
     connect(m_race, &QCheckBox::clicked, this, arrange);
 
-    m_poll.setInterval(100);
-    connect(&m_poll, &QTimer::timeout, this, &TrainingWindow::poll);
     new QShortcut(Qt::Key_Space, this, [this] { setRunning(!m_running); });
     setFocusProxy(m_history);
     m_history->setFocus();
@@ -124,9 +122,9 @@ void TrainingWindow::buildControls()
     m_run = toolButton("Train", [this] { setRunning(!m_running); });
     m_run->setProperty("look", "main");
     m_step = toolButton("One step", [this] {
-        setRunning(false);
+        m_stepsAsked = m_stepsAsked.value_or(0) + 1;
         m_history->setValue(m_history->maximum());
-        m_training->stepOnce();
+        setRunning(false);
     });
     m_history = new QSlider(Qt::Horizontal);
     m_history->setToolTip("Go back through the training");
@@ -179,10 +177,9 @@ void TrainingWindow::reset()
     setup.recipes.resize(m_race->isChecked() ? 2 : 1, m_task.setup.recipes[0]);
     for (int i = 0; i < sizeOf(setup.recipes); ++i)
         m_racers[i]->configure(setup.recipes[i].design);
-    if (m_training)
-        m_training->setRunning(false);
-    m_disposal.start(
-        [old = std::exchange(m_training, std::make_shared<LiveTraining>(std::move(setup)))]() mutable { old.reset(); });
+    m_trainer.cancel();
+    m_stepsAsked.reset();
+    m_training = std::make_shared<LiveTraining>(std::move(setup));
     m_progress = {};
     m_description->setText(m_task.description);
     m_history->setRange(0, 0);
@@ -196,10 +193,21 @@ void TrainingWindow::setRunning(bool running)
         reset();
     m_running = running;
     m_run->setText(running ? "Pause" : "Train");
-    m_training->setRunning(running);
+    m_stepsAsked = running ? std::nullopt : std::optional(m_stepsAsked.value_or(0));
     if (running)
         m_history->setValue(m_history->maximum());
-    m_poll.start();
+    proceed();
+}
+
+void TrainingWindow::proceed()
+{
+    if (m_trainer.isBusy() || m_progress.finished || (!m_running && !m_stepsAsked))
+        return;
+    const int steps = m_running ? LiveTraining::onwards : std::min(*m_stepsAsked, 1);
+    m_stepsAsked = m_stepsAsked > 1 ? std::optional(*m_stepsAsked - 1) : std::nullopt;
+    m_trainer.start([training = m_training, steps] { return training->run(steps); },
+                    [this](LiveTraining::History history) { follow(std::move(history)); },
+                    [this](const QString& cause) { follow({.finished = true, .failure = cause.toStdString()}); }, {});
 }
 
 bool TrainingWindow::advance(int direction)
@@ -216,10 +224,10 @@ void TrainingWindow::hideEvent(QHideEvent* /*event*/)
 }
 
 /// The slider follows the training only while it is at its end.
-void TrainingWindow::poll()
+void TrainingWindow::follow(LiveTraining::History history)
 {
     const bool following = m_history->value() == m_history->maximum() && !m_history->isSliderDown();
-    m_progress = m_training->progress();
+    m_progress = std::move(history);
     {
         const QSignalBlocker quiet(m_history);
         m_history->setMaximum(std::max(sizeOf(m_progress.snapshots) - 1, 0));
@@ -230,8 +238,7 @@ void TrainingWindow::poll()
         setRunning(false);
     if (!m_progress.failure.empty())
         m_description->setText(displayText("Training stopped: " + m_progress.failure));
-    if (!m_progress.busy)
-        m_poll.stop();
+    proceed();
     showSnapshot();
 }
 

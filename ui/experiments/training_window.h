@@ -4,9 +4,6 @@
 #include "ui/document/job.h"
 #include "ui/experiments/experiment_window.h"
 
-#include <QThreadPool>
-#include <QTimer>
-
 class QCheckBox;
 class QComboBox;
 class QLabel;
@@ -47,7 +44,9 @@ private:
     void useTask(Task task, const std::string& probe);
     void reset();
     void setRunning(bool running);
-    void poll();
+    /// Starts the next run, if one is wanted and none is under way.
+    void proceed();
+    void follow(LiveTraining::History history);
     void showSnapshot();
     void showCurves(const LiveTraining::Snapshot& snapshot);
     void keepRacer(int index);
@@ -57,11 +56,11 @@ private:
     int m_taskIndex = 0;
     SentencePair m_probe;
     std::shared_ptr<LiveTraining> m_training;
-    LiveTraining::Progress m_progress;
+    LiveTraining::History m_progress;
     bool m_running = false;
+    std::optional<int> m_stepsAsked; ///< while paused; 0 only brings the last snapshot up to date
+    Job m_trainer;
     Job m_reader;
-    QTimer m_poll;
-    QThreadPool m_disposal; ///< ending a run can take a moment
 
     QComboBox* m_tasks = nullptr;
     QCheckBox* m_race = nullptr;

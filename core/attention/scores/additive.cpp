@@ -1,42 +1,38 @@
-#include "core/attention/scores/tanh_layer.h"
-
-// e = v·tanh(q·Wq + k·Wk + b) (Bahdanau et al. 2015). With g, v becomes g·v/‖v‖ (Salimans and Kingma 2016).
+#include "core/attention/scores/additive.h"
 
 namespace attnlab {
-namespace {
-
-template <class T>
-Scorer<T> additiveScorer(const Score& score, MatrixSpan<const T> keys)
-{
-    return tanhScorer(additiveLayer(score), keys);
-}
 
 Score additiveDefaults(int queryWidth, int keyWidth, const std::vector<Score>& others)
 {
     const auto twin = std::find_if(others.begin(), others.end(), [](const Score& s) { return s.kind == "concat"; });
-    const TanhLayer layer = twin == others.end() ? seededLayer(queryWidth, keyWidth) : concatLayer(*twin, keyWidth);
-    Score score{"additive",
-                {{"Wq", layer.queryMap}, {"Wk", layer.keyMap}, {"v", layer.v}},
-                twin == others.end() || twin->random};
-    if (!layer.bias.empty())
-        score.parameters["b"] = layer.bias;
+    if (twin == others.end()) {
+        const int hidden = std::max({queryWidth, keyWidth, 2});
+        return {"additive",
+                {{"Wq", seededParameter("Wq", queryWidth, hidden)},
+                 {"Wk", seededParameter("Wk", keyWidth, hidden)},
+                 {"v", seededParameter("v", 1, hidden)}},
+                true};
+    }
+    Score score{"additive", twin->parameters, twin->random};
+    const Matrix both = twin->get("W");
+    score.parameters.erase("W");
+    score.parameters["Wq"] = both.middleRows(0, both.rows() - keyWidth);
+    score.parameters["Wk"] = both.middleRows(both.rows() - keyWidth, keyWidth);
     return score;
 }
-
-} // namespace
 
 ScoreFunction additiveScore()
 {
     const Extent hidden{axis::hiddenWidth};
     const auto firstLength = [](const Sizes& sizes) { return std::sqrt(1.0 / sizes.of(axis::hiddenWidth)); };
+    const auto fromZero = [](const Sizes&) { return Learning{.spread = 0}; };
     return {.kind = "additive",
             .parameters = {{"Wq", {{axis::queryWidth}, hidden}},
                            {"Wk", {{axis::keyWidth}, hidden}},
-                           {"b", {{}, hidden}, [](const Sizes&) { return 0.0; }},
+                           {"b", {{}, hidden}, [](const Sizes&) { return 0.0; }, fromZero},
                            {"v", {{}, hidden}},
                            {"g", {}, firstLength}},
-            .floatScorer = additiveScorer<float>,
-            .doubleScorer = additiveScorer<double>,
+            .formula = formulaOf<Additive>(),
             .defaults = additiveDefaults};
 }
 

@@ -1,24 +1,29 @@
-#include "core/attention/scores/tanh_layer.h"
-
-// e = v·tanh([q; k]·W + b), which is additive with W = [Wq; Wk] (Luong et al. 2015)
+#include "core/attention/scores/additive.h"
 
 namespace attnlab {
 namespace {
 
+/// e = v·tanh([q; k]·W + b), which is additive with W = [Wq; Wk] (Luong et al. 2015)
 template <class T>
-Scorer<T> concatScorer(const Score& score, MatrixSpan<const T> keys)
-{
-    return tanhScorer(concatLayer(score, keys.cols), keys);
-}
+struct Concat : Additive<T> {
+    explicit Concat(const ScoreParameters<T>& given) : Concat(given["W"], given["W"].rows() - given.keyWidth, given) {}
+    Concat(Variable<T> w, int queryWidth, const ScoreParameters<T>& given)
+        : Additive<T>(w.topRows(queryWidth), w.middleRows(queryWidth, given.keyWidth), given)
+    {
+    }
+};
 
+/// Seeded parameters, or those that score as an `additive` among the others does.
 Score concatDefaults(int queryWidth, int keyWidth, const std::vector<Score>& others)
 {
-    const auto twin = std::find_if(others.begin(), others.end(), [](const Score& s) { return s.kind == "additive"; });
-    TanhLayer layer = twin == others.end() ? seededLayer(queryWidth, keyWidth) : additiveLayer(*twin);
-    layer.queryMap.appendRows(layer.keyMap);
-    Score score{"concat", {{"W", layer.queryMap}, {"v", layer.v}}, twin == others.end() || twin->random};
-    if (!layer.bias.empty())
-        score.parameters["b"] = layer.bias;
+    const auto found = std::find_if(others.begin(), others.end(), [](const Score& s) { return s.kind == "additive"; });
+    const Score twin = found != others.end() ? *found : additiveDefaults(queryWidth, keyWidth, {});
+    const Additive<double> formula({parametersOf(twin.parameters), keyWidth});
+    const Matrix u(MatrixSpan<const double>{formula.u.data(), 1, formula.width, formula.width});
+    Score score{"concat", {{"W", twin.get("Wq")}, {"v", u}}, twin.random};
+    score.parameters["W"].appendRows(twin.get("Wk"));
+    if (twin.has("b"))
+        score.parameters["b"] = twin.get("b");
     return score;
 }
 
@@ -31,8 +36,7 @@ ScoreFunction concatScore()
             .parameters = {{"W", {{axis::queryWidth, axis::keyWidth}, hidden}},
                            {"b", {{}, hidden}, [](const Sizes&) { return 0.0; }},
                            {"v", {{}, hidden}}},
-            .floatScorer = concatScorer<float>,
-            .doubleScorer = concatScorer<double>,
+            .formula = formulaOf<Concat>(),
             .defaults = concatDefaults};
 }
 

@@ -1,37 +1,45 @@
-#include "core/attention/scores/units.h"
-
-// e = q·k / (‖q‖‖k‖), and 0 for a zero vector
+#include "core/attention/scores/dot.h"
+#include "core/kernels/algebra.h"
 
 namespace attnlab {
 namespace {
 
+/// e = q·k / (‖q‖‖k‖): the dot product of the two directions. A zero vector scores 0.
 template <class T>
-BasicMatrix<T> unitRows(MatrixSpan<const T> rows)
-{
-    BasicMatrix<T> result(rows);
-    for (int r = 0; r < result.rows(); ++r)
-        if (const double length = norm(result.row(r)); length > 0)
-            for (T& value : result.row(r))
-                value = static_cast<T>(value / length);
-    return result;
-}
+struct Cosine : Dot<T> {
+    int width;
 
-template <class T>
-Scorer<T> cosineScorer(const Score& /*score*/, MatrixSpan<const T> keys)
-{
-    return [directions = unitRows(keys)](MatrixSpan<const T> queries, MatrixSpan<T> out) {
-        kernels<T>().multiply(unitRows(queries), directions, out, Transpose::Right, 1);
-    };
-}
+    explicit Cosine(const ScoreParameters<T>& given) : width(given.keyWidth) {}
+
+    /// y = x/‖x‖, in double, where no float's length overflows
+    static void direction(const In<T>& x, Out<T> y)
+    {
+        for (int i = 0; i < x.rows(); ++i) {
+            const double length = norm(x.span().row(i));
+            y.row(i) = (x.row(i).template cast<double>() / (length > 0 ? length : 1)).template cast<T>();
+        }
+    }
+
+    /// dx = (dy − (dy·y)·y)/‖x‖
+    static void directionBackward(const In<T>& x, const In<T>& y)
+    {
+        const Out<T> dy = y.gradient();
+        for (int i = 0; i < x.rows(); ++i)
+            if (const T length = x.row(i).dot(y.row(i)); length > 0)
+                x.gradient().row(i) += (dy.row(i) - dy.row(i).dot(y.row(i)) * y.row(i)) / length;
+    }
+
+    static constexpr auto prepareQueries = direction;
+    static constexpr auto prepareQueriesBackward = directionBackward;
+    static constexpr auto prepareKeys = direction;
+    static constexpr auto prepareKeysBackward = directionBackward;
+};
 
 } // namespace
 
 ScoreFunction cosineScore()
 {
-    return {.kind = "cosine",
-            .comparesDirectly = true,
-            .floatScorer = cosineScorer<float>,
-            .doubleScorer = cosineScorer<double>};
+    return {.kind = "cosine", .comparesDirectly = true, .formula = formulaOf<Cosine>()};
 }
 
 } // namespace attnlab

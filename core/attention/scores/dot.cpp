@@ -1,24 +1,10 @@
-#include "core/attention/scores/units.h"
-
-// e = q·k
+#include "core/attention/scores/dot.h"
 
 namespace attnlab {
-namespace {
-
-template <class T>
-Scorer<T> plainDotScorer(const Score& /*score*/, MatrixSpan<const T> keys)
-{
-    return dotScorer<T>(keys, 1);
-}
-
-} // namespace
 
 ScoreFunction dotScore()
 {
-    return {.kind = "dot",
-            .comparesDirectly = true,
-            .floatScorer = plainDotScorer<float>,
-            .doubleScorer = plainDotScorer<double>};
+    return {.kind = "dot", .comparesDirectly = true, .formula = formulaOf<Dot>()};
 }
 
 } // namespace attnlab

@@ -1,16 +1,32 @@
-#include "core/attention/scores/units.h"
-
-// e = q·W·kᵀ, with W d_q × d_k (Luong et al. 2015)
+#include "core/attention/scores/dot.h"
+#include "core/kernels/algebra.h"
 
 namespace attnlab {
 namespace {
 
+/// e = q·W·kᵀ, with W d_q × d_k (Luong et al. 2015): the dot product of q and k·Wᵀ.
 template <class T>
-Scorer<T> generalScorer(const Score& score, MatrixSpan<const T> keys)
+struct General : Dot<T> {
+    In<T> w;
+    int width = static_cast<int>(w.rows());
+
+    explicit General(const ScoreParameters<T>& given) : w(given["W"]) {}
+
+    void prepareKeys(const In<T>& k, Out<T> y) const { y = times(k, w.transpose()); }
+
+    void prepareKeysBackward(const In<T>& k, const In<T>& y) const
+    {
+        k.gradient() += times(y.gradient(), w);
+        w.gradient() += times(y.gradient().transpose(), k);
+    }
+};
+
+/// At full pace W pushes the softmax into saturation early, where it no longer learns. Under Adam, slowing W by 1/√d
+/// is the same as learning W′ and scoring with W′/√d.
+Learning generalLearning(const Sizes& sizes)
 {
-    return [keys, weights = score.get<T>("W")](MatrixSpan<const T> queries, MatrixSpan<T> out) {
-        kernels<T>().multiply(product(queries, weights), keys, out, Transpose::Right, 1);
-    };
+    const int d = sizes.of(axis::keyWidth);
+    return {.spread = 1.0 / d, .pace = 1 / std::sqrt(d)};
 }
 
 Score generalDefaults(int queryWidth, int keyWidth, const std::vector<Score>& /*others*/)
@@ -25,9 +41,8 @@ Score generalDefaults(int queryWidth, int keyWidth, const std::vector<Score>& /*
 ScoreFunction generalScore()
 {
     return {.kind = "general",
-            .parameters = {{"W", {{axis::queryWidth}, {axis::keyWidth}}}},
-            .floatScorer = generalScorer<float>,
-            .doubleScorer = generalScorer<double>,
+            .parameters = {{.name = "W", .shape = {{axis::queryWidth}, {axis::keyWidth}}, .learning = generalLearning}},
+            .formula = formulaOf<General>(),
             .defaults = generalDefaults};
 }
 

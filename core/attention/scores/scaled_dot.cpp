@@ -1,16 +1,30 @@
-#include "core/attention/scores/units.h"
-
-// e = q·k / √d_k, or q·k × scale (Vaswani et al. 2017)
+#include "core/attention/scores/formula.h"
 
 namespace attnlab {
 namespace {
 
+/// e = q·k / √d_k, or q·k × scale (Vaswani et al. 2017)
 template <class T>
-Scorer<T> scaledDotScorer(const Score& score, MatrixSpan<const T> keys)
-{
-    const double factor = score.has("scale") ? score.get("scale")(0, 0) : 1 / std::sqrt(keys.cols);
-    return dotScorer<T>(keys, static_cast<T>(factor));
-}
+struct ScaledDot {
+    In<T> scale;
+    T factor;
+
+    explicit ScaledDot(const ScoreParameters<T>& given)
+        : scale(given["scale"]), factor(scale.size() > 0 ? scale(0, 0) : static_cast<T>(1 / std::sqrt(given.keyWidth)))
+    {
+    }
+
+    void compare(const In<T>& q, const In<T>& k, Out<T> e) const { e = times(q, k.transpose(), factor); }
+
+    void compareBackward(const In<T>& q, const In<T>& k, const In<T>& de) const
+    {
+        q.gradient() += times(de, k, factor);
+        k.gradient() += times(de.transpose(), q, factor);
+        for (int i = 0; i < q.rows() && scale.size() > 0; ++i)
+            for (int j = 0; j < k.rows(); ++j)
+                scale.gradient()(0, 0) += de(i, j) * q.row(i).dot(k.row(j));
+    }
+};
 
 } // namespace
 
@@ -20,8 +34,7 @@ ScoreFunction scaledDotScore()
     return {.kind = "scaled-dot",
             .comparesDirectly = true,
             .parameters = {{"scale", {}, usualScale}},
-            .floatScorer = scaledDotScorer<float>,
-            .doubleScorer = scaledDotScorer<double>};
+            .formula = formulaOf<ScaledDot>()};
 }
 
 } // namespace attnlab

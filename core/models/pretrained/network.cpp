@@ -49,13 +49,15 @@ FloatMatrix attendInLayer(const Network& network, Part part, int layer, const Fl
     std::vector<FloatMatrix> attended(network.heads);
     forEachTask(network.heads, x.rows() >= rowsThatRepayThreads, [&](int head) {
         const auto ofHead = [&](FloatMatrix& all) { return all.span().middleCols(head * width, width); };
-        attended[head] = FloatMatrix(x.rows(), memory.keys.rows());
-        Attention<float>(network.headOptions({part, layer, head}, past, x.rows(), memory.keys.rows()), width,
-                         ofHead(memory.keys), ofHead(memory.values))
-            .attendInto(ofHead(memory.queries).middleRows(past, x.rows()), 0, attended[head].span(), ofHead(contexts));
-        if (state.headsOff.contains({part, layer, head}))
-            for (int r = 0; r < x.rows(); ++r)
-                std::fill_n(&ofHead(contexts)(r, 0), width, 0.0F);
+        const Attention<float> attention(network.headOptions({part, layer, head}, past, x.rows(), memory.keys.rows()),
+                                         width, ofHead(memory.keys), ofHead(memory.values));
+        const MatrixSpan<float> queries = ofHead(memory.queries).middleRows(past, x.rows());
+        const MatrixSpan<float> numbers = (attended[head] = FloatMatrix(x.rows(), memory.keys.rows())).span();
+        attention.score(queries, 0, numbers);
+        attention.mask(queries, 0, numbers);
+        attention.normalize(numbers, {}, {});
+        if (!state.headsOff.contains({part, layer, head}))
+            attention.mix(numbers, ofHead(contexts));
     });
     for (int head = 0; head < network.heads; ++head)
         state.weightBlocks[{part, layer, head}].push_back(std::move(attended[head]));

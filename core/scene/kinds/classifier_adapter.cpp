@@ -52,8 +52,8 @@ public:
     {
         const auto classifier = std::get<std::shared_ptr<const Classifier>>(model);
         const Normalizer normalizer = scene->attention.normalizer;
-        Classification classifying = classifier->classify(scene->setting<std::string>("text"), normalizer);
-        const auto result = std::make_shared<const Classification>(classifying);
+        Work<Classification> classifying = classifier->classify(scene->setting<std::string>("text"), normalizer);
+        const auto result = std::make_shared<const Classification>(co_await classifying);
         co_return classificationTrace(classifier, result, normalizer);
     }
 };

@@ -139,8 +139,9 @@ public:
     Work<Trace> trace(std::shared_ptr<const Scene> scene, TrainedModel model) const override
     {
         const auto translator = std::get<std::shared_ptr<const Translator>>(model);
-        Translation translating = translator->translate(scene->setting<std::string>("text"), decodingOptions(*scene));
-        co_return translationTrace(*scene, translator, translating);
+        Work<Translation> translating =
+            translator->translate(scene->setting<std::string>("text"), decodingOptions(*scene));
+        co_return translationTrace(*scene, translator, co_await translating);
     }
 
     std::vector<ScoreChoice> scoreChoices(const ModelInfo& model, const ModelLibrary& library) const override

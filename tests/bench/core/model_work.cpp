@@ -46,12 +46,12 @@ Outcome translationWork(const Arguments& arguments)
     const double seconds = medianSeconds(
         [&] {
             for (const std::string& sentence : sentences)
-                model->translate(sentence);
+                model->translate(sentence).finish();
         },
         3);
     nlohmann::json records;
     for (const std::string& sentence : sentences)
-        records.push_back(recordOf(model->translate(sentence)));
+        records.push_back(recordOf(model->translate(sentence).finish()));
     return {{{"seconds", seconds / sizeOf(sentences)}}, {.blobs = {{"translations", records.dump()}}}};
 }
 

@@ -30,7 +30,7 @@ double mirroredShare(const Translator& model, std::span<const SentencePair> pair
     for (const SentencePair& pair : pairs) {
         DecodingOptions forced;
         forced.forcedTarget = pair.target;
-        const Translation translation = model.translate(pair.source, forced);
+        const Translation translation = model.translate(pair.source, forced).finish();
         const int length = sizeOf(translation.source.pieces) - 1;
         for (int t = 0; t < length; ++t, ++letters)
             mirrored += translation.steps.at(t).attended.weights(0, length - 1 - t) > 0.5 ? 1 : 0;
@@ -72,15 +72,13 @@ Outcome liveTrainingWork(const Arguments& arguments)
     const Clock::time_point start = Clock::now();
     const std::vector<SentencePair> testPairs = task.testPairs();
     LiveTraining training({{task.recipe}, task.trainingPairs(), testPairs});
-    training.setRunning(true);
     Outcome outcome;
-    for (LiveTraining::Progress progress; !progress.finished;) {
-        std::this_thread::sleep_for(std::chrono::milliseconds(100));
-        progress = training.progress();
-        if (!progress.failure.empty())
-            refuse("{}", progress.failure);
-        if (task.name == "reverse" && !progress.snapshots.empty() && !outcome.figures.contains("aligned_seconds") &&
-            mirroredShare(*progress.snapshots.back().models[0], std::span(testPairs).first(50)) >= 0.9)
+    for (LiveTraining::History history; !history.finished;) {
+        history = training.run(LiveTraining::onwards).finish();
+        if (!history.failure.empty())
+            refuse("{}", history.failure);
+        if (task.name == "reverse" && !outcome.figures.contains("aligned_seconds") &&
+            mirroredShare(*history.snapshots.back().models[0], std::span(testPairs).first(50)) >= 0.9)
             outcome.figures["aligned_seconds"] = secondsSince(start);
     }
     outcome.figures["seconds"] = secondsSince(start);

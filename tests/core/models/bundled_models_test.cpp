@@ -32,7 +32,7 @@ TEST(BundledModels, TheAlignmentCrossesAtTheAdjective)
 {
     for (const char* name : {"en-fr-additive", "en-fr-dot", "en-fr-general"}) {
         SCOPED_TRACE(name);
-        const Translation result = bundledLibrary().translator(name)->translate("a black cat");
+        const Translation result = bundledLibrary().translator(name)->translate("a black cat").finish();
         ASSERT_EQ(result.text, "un chat noir");
         EXPECT_EQ(argMax(result.steps[1].attended.weights.row(0)), 2);
         EXPECT_EQ(argMax(result.steps[2].attended.weights.row(0)), 1);
@@ -44,7 +44,7 @@ TEST(BundledModels, FiveHundredWordsGiveAResult)
     std::string text;
     for (int i = 0; i < 100; ++i)
         text += "we saw the old man ";
-    const Translation result = bundledLibrary().translator("en-fr-general")->translate(text);
+    const Translation result = bundledLibrary().translator("en-fr-general")->translate(text).finish();
     EXPECT_EQ(attentionWeights(result).rows(), sizeOf(result.steps));
     EXPECT_EQ(attentionWeights(result).cols(), 501);
 }
@@ -52,7 +52,7 @@ TEST(BundledModels, FiveHundredWordsGiveAResult)
 TEST(BundledModels, TheClassifierGivesItsVerdictInWords)
 {
     const auto model = bundledLibrary().classifier("reviews-han");
-    const auto verdict = [&](const char* text) { return model->labels().at(model->classify(text).label); };
+    const auto verdict = [&](const char* text) { return model->labels().at(model->classify(text).finish().label); };
     EXPECT_EQ(verdict("I love this dress. It fits perfectly!"), "recommended");
     EXPECT_EQ(verdict("cheap itchy fabric and a terrible fit so it is going back"), "not recommended");
 }
@@ -67,7 +67,7 @@ TEST(BundledModels, TheClassifierGetsNineInTenHeldOutReviews)
     ASSERT_EQ(file.labels, model->labels());
     int correct = 0;
     for (const LabelledDocument& document : file.documents)
-        correct += model->classify(document.text).label == document.label ? 1 : 0;
+        correct += model->classify(document.text).finish().label == document.label ? 1 : 0;
     std::cout << correct << " of " << file.documents.size() << " are right\n";
     EXPECT_GE(correct, 0.9 * sizeOf(file.documents));
 }

@@ -13,7 +13,7 @@ protected:
     const Translator model{TranslatorParts::from(file)};
     const std::string source = file.metadata.at("source");
     const std::string target = file.metadata.at("target");
-    const Translation traced = model.translate(source, {.forcedTarget = target});
+    const Translation traced = model.translate(source, {.forcedTarget = target}).finish();
 };
 
 TEST_P(AgainstPyTorch, TheTracedStepsAgree)
@@ -53,7 +53,7 @@ TEST(Classifier, AgreesWithPyTorchBothTracedAndBatched)
 {
     const TensorFile file = recordedModel("classifier");
     const Classifier model(ClassifierParts::from(file));
-    const Classification result = model.classify(file.metadata.at("text"));
+    const Classification result = model.classify(file.metadata.at("text")).finish();
     const FloatMatrix& probabilities = file.matrices.at("expected.probabilities");
 
     FloatMatrix wordWeights(1, 0);

@@ -27,9 +27,9 @@ Translator endlessTranslator()
 TEST(Translator, DecodingGoesOnFromAForcedPiece)
 {
     const Translator model = endlessTranslator();
-    const Translation free = model.translate("abc", {.maxSteps = 3});
+    const Translation free = model.translate("abc", {.maxSteps = 3}).finish();
     const std::string other = free.steps[1].likeliest[1].piece.text;
-    const Translation forced = model.translate("abc", {.forcedPieces = {{1, other}}, .maxSteps = 3});
+    const Translation forced = model.translate("abc", {.forcedPieces = {{1, other}}, .maxSteps = 3}).finish();
     EXPECT_FALSE(forced.steps[0].pieceForced);
     EXPECT_TRUE(forced.steps[1].pieceForced);
     EXPECT_EQ(forced.steps[1].probabilities, free.steps[1].probabilities);
@@ -40,16 +40,19 @@ TEST(Translator, DecodingGoesOnFromAForcedPiece)
 TEST(Translator, ForcedWeightsMakeTheContext)
 {
     const Translator model = recordedTranslator("additive-bahdanau");
-    const Translation forced = model.translate("ab", {.forcedWeights = {{0, {0, 0, 1, 0}}}});
+    const Translation forced = model.translate("ab", {.forcedWeights = {{0, {0, 0, 1, 0}}}}).finish();
     EXPECT_TRUE(forced.steps[0].weightsForced);
     EXPECT_TRUE(near(forced.steps[0].attended.context, forced.source.keys.middleRows(2, 1), 0));
-    EXPECT_NE(forced.steps[0].state, model.translate("ab").steps[0].state);
+    EXPECT_NE(forced.steps[0].state, model.translate("ab").finish().steps[0].state);
 }
 
 TEST(Translator, MasksAndWindowsReachEveryStep)
 {
-    const Translation result = endlessTranslator().translate(
-        "abcd", {.mask = {.padding = {2}}, .window = {.kind = Window::Kind::Moving, .radius = 1}, .maxSteps = 5});
+    const Translation result =
+        endlessTranslator()
+            .translate("abcd",
+                       {.mask = {.padding = {2}}, .window = {.kind = Window::Kind::Moving, .radius = 1}, .maxSteps = 5})
+            .finish();
     const FloatMatrix weights = attentionWeights(result);
     ASSERT_EQ(weights.rows(), 5);
     for (int t = 0; t < weights.rows(); ++t)
@@ -60,7 +63,7 @@ TEST(Translator, MasksAndWindowsReachEveryStep)
 TEST(Translator, OutputCutByTheStepLimitHasARowForEachPiece)
 {
     for (const int width : {1, 3}) {
-        const Translation result = endlessTranslator().translate("ab", {.maxSteps = 7, .beamWidth = width});
+        const Translation result = endlessTranslator().translate("ab", {.maxSteps = 7, .beamWidth = width}).finish();
         EXPECT_FALSE(result.stopped);
         EXPECT_EQ(result.steps.size(), 7U);
         EXPECT_EQ(attentionWeights(result).rows(), 7);
@@ -74,9 +77,9 @@ TEST(Translator, AWideBeamFindsWhatTryingEveryPathFinds)
     double best = -1e9;
     for (int first = 0; first < vocabulary.size(); ++first) {
         const DecodingOptions options{.forcedPieces = {{0, vocabulary.piece(first)}}, .maxSteps = 2};
-        best = std::max(best, logProbabilityOf(model.translate("dab", options)));
+        best = std::max(best, logProbabilityOf(model.translate("dab", options).finish()));
     }
-    const Translation found = model.translate("dab", {.maxSteps = 2, .beamWidth = vocabulary.size() - 1});
+    const Translation found = model.translate("dab", {.maxSteps = 2, .beamWidth = vocabulary.size() - 1}).finish();
     EXPECT_NEAR(logProbabilityOf(found), best, 1e-5);
     ASSERT_EQ(found.beam.size(), 2U);
     const BeamCandidate& winner = found.beam[1].front();
@@ -88,7 +91,7 @@ TEST(Translator, AWideBeamFindsWhatTryingEveryPathFinds)
 TEST(Translator, BeamSearchObeysWhatIsForced)
 {
     const Translation result =
-        recordedTranslator("dot-luong").translate("ab", {.forcedTarget = "cd a", .beamWidth = 4});
+        recordedTranslator("dot-luong").translate("ab", {.forcedTarget = "cd a", .beamWidth = 4}).finish();
     EXPECT_EQ(result.text, "cd a");
     EXPECT_TRUE(result.stopped);
 }
@@ -96,13 +99,13 @@ TEST(Translator, BeamSearchObeysWhatIsForced)
 TEST(Translator, TheOutputHasACapitalIfTheSourceHasOne)
 {
     const Translator model = recordedTranslator("dot-luong");
-    EXPECT_EQ(model.translate("Ab", {.forcedTarget = "Cd"}).text, "Cd");
-    EXPECT_EQ(model.translate("ab", {.forcedTarget = "Cd"}).text, "cd");
+    EXPECT_EQ(model.translate("Ab", {.forcedTarget = "Cd"}).finish().text, "Cd");
+    EXPECT_EQ(model.translate("ab", {.forcedTarget = "Cd"}).finish().text, "cd");
 }
 
 TEST(Translator, AnotherScriptGivesAResultAndANote)
 {
-    const Translation result = recordedTranslator("dot-luong").translate("a 黒猫");
+    const Translation result = recordedTranslator("dot-luong").translate("a 黒猫").finish();
     EXPECT_FALSE(result.steps.empty());
     EXPECT_THAT(unknownCharactersNote(result.source.pieces), HasSubstr("黒猫"));
     EXPECT_EQ(unknownCharactersNote(recordedTranslator("dot-luong").sourcePieces("a b")), "");
@@ -112,7 +115,7 @@ TEST(Translator, RefusesBadInputWithTheCause)
 {
     const Translator model = recordedTranslator("dot-luong");
     const auto refused = [&](const std::string& text, const DecodingOptions& options) {
-        return refusal([&] { model.translate(text, options); });
+        return refusal([&] { model.translate(text, options).finish(); });
     };
     EXPECT_THAT(refused(" \t\u200b ", {}), HasSubstr("empty"));
     EXPECT_THAT(refused(std::string(3000, 'a'), {}), HasSubstr("limit of 2048"));
@@ -122,11 +125,14 @@ TEST(Translator, RefusesBadInputWithTheCause)
     EXPECT_THAT(refused("a", {.beamWidth = 0}), HasSubstr("beam width"));
 }
 
-TEST(Translator, StopsWhenAsked)
+TEST(Translator, PausesBeforeEveryStepAndCanBeDropped)
 {
-    std::stop_source stop;
-    stop.request_stop();
-    EXPECT_THROW(recordedTranslator("dot-none").translate("a", {}, stop.get_token()), Cancelled);
+    const Translator model = endlessTranslator();
+    Work<Translation> work = model.translate("a", {.maxSteps = 9});
+    for (int step = 0; step < 4; ++step) {
+        ASSERT_TRUE(work.advance());
+        EXPECT_EQ(work.progress().done, step);
+    }
 }
 
 } // namespace attnlab::test

@@ -1,3 +1,4 @@
+#include "core/attention/score.h"
 #include "core/models/classifier_design.h"
 #include "core/training/classifier_loss.h"
 #include "core/training/translator_loss.h"
@@ -67,10 +68,10 @@ TapeLoss lossOnPairs(const TranslatorDesign& design, const std::vector<int>& ind
 std::vector<TranslatorDesign> everyTinyDesign()
 {
     std::vector<TranslatorDesign> designs{{"dot", Wiring::None, false, 3, 4, 2}, {"dot", Wiring::None, true, 3, 4, 2}};
-    for (const std::string_view score : trainableScores) {
-        designs.push_back({std::string(score), Wiring::Luong, false, 3, 4, 2});
-        designs.push_back({std::string(score), Wiring::Luong, true, 3, 4, 2});
-        designs.push_back({std::string(score), Wiring::Bahdanau, false, 3, 4, 2});
+    for (const std::string& score : scoreKinds()) {
+        designs.push_back({score, Wiring::Luong, false, 3, 4, 2});
+        designs.push_back({score, Wiring::Luong, true, 3, 4, 2});
+        designs.push_back({score, Wiring::Bahdanau, false, 3, 4, 2});
     }
     return designs;
 }

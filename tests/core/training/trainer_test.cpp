@@ -1,7 +1,8 @@
+#include "core/kernels/tasks.h"
 #include "core/models/classifier.h"
 #include "core/models/model_library.h"
 #include "core/training/classifier_trainer.h"
-#include "core/training/quality.h"
+#include "core/training/live_training.h"
 #include "core/training/tasks.h"
 #include "core/training/training_run.h"
 #include "tests/support/model_checks.h"
@@ -42,13 +43,37 @@ TEST(Trainer, LearnsTheSmallGrammarAndItsCrossedAlignment)
     trainToTheEnd(trainer);
     EXPECT_GT(trainer.validationLoss().value_or(Loss{}).accuracy(), 0.98);
 
-    const Translation result = trainer.snapshot()->translate("the black cat sees a white mouse");
+    const Translation result = trainer.snapshot()->translate("the black cat sees a white mouse").finish();
     ASSERT_EQ(result.text, "le chat noir voit une souris blanche");
     const FloatMatrix weights = attentionWeights(result);
     for (const auto& [french, english] : {std::pair{1, 2}, {2, 1}, {5, 6}, {6, 5}})
         EXPECT_EQ(argMax(weights.row(french)), english);
-    EXPECT_GT(qualityByLength(*trainer.snapshot(), fewPairs()).back().quality, 0.9);
-    EXPECT_LT(qualityByLength(*untrained, fewPairs()).back().quality, 0.3);
+    EXPECT_GT(qualityByLength(*trainer.snapshot(), fewPairs()).finish().back().quality, 0.9);
+    EXPECT_LT(qualityByLength(*untrained, fewPairs()).finish().back().quality, 0.3);
+}
+
+// With the window's first choice of score and its whole schedule, but stopping once the lesson has been learned.
+TEST(Trainer, LearnsTheCrossedAlignmentEarlyWithTenSeedsOfTen)
+{
+    const GeneratedTask& task = generatedTask("grammar");
+    const ParallelCorpus corpus = prepareCorpus(task.trainingPairs(), task.recipe.corpus).finish();
+    const auto hasLearned = [&](TranslatorTrainer& trainer) {
+        const Translation result = trainer.snapshot()->translate(task.probe).finish();
+        const FloatMatrix weights = attentionWeights(result);
+        return result.text == "le chat noir voit une souris blanche" && argMax(weights.row(1)) == 2 &&
+               argMax(weights.row(2)) == 1 && argMax(weights.row(5)) == 6 && argMax(weights.row(6)) == 5 &&
+               trainer.validationLoss().value_or(Loss{}).accuracy() > 0.98;
+    };
+    std::array<bool, 10> learned{};
+    forEachTask(sizeOf(learned), true, [&](int run) {
+        TranslatorRecipe recipe = task.recipe;
+        recipe.design.score = "additive";
+        recipe.schedule.seed = run + 1;
+        TranslatorTrainer trainer(recipe, corpus);
+        while (!learned.at(run) && trainer.stepsDone() < 2 * trainer.stepsPerEpoch())
+            learned.at(run) = trainer.step().step % 20 == 0 && hasLearned(trainer);
+    });
+    EXPECT_THAT(learned, testing::Each(true));
 }
 
 TEST(Trainer, AnInterruptedRunLeavesAModelAndResumesToTheSameEnd)
@@ -60,7 +85,7 @@ TEST(Trainer, AnInterruptedRunLeavesAModelAndResumesToTheSameEnd)
     const auto model = folder.path / "m.safetensors";
     TranslatorTrainer first(tinyRecipe(), fewPairs());
     EXPECT_FALSE(trainToFile(first, model, [](const TrainingProgress& progress) { return progress.step < 4; }));
-    EXPECT_FALSE(ModelLibrary().translator(model.string())->translate("a cat").steps.empty());
+    EXPECT_FALSE(ModelLibrary().translator(model.string())->translate("a cat").finish().steps.empty());
     EXPECT_EQ(ModelLibrary().translator(checkpointPath(model).string())->parts().weights,
               first.snapshot()->parts().weights);
 
@@ -124,7 +149,7 @@ TEST(Trainer, ALossThatIsNotFiniteUndoesTheUpdateBeforeIt)
         }
         Loss loss(Tape<float>& tape, std::span<const int>, const LossOptions&) const override
         {
-            const Variable<float> x = tape.parameter("x");
+            const Variable<float> x = tape.parameters().at("x");
             x.gradient(0, 0) = -1;
             return {.objective = x.value(0, 0) > 1.5F ? NAN : 1, .predictions = 1};
         }
@@ -141,7 +166,7 @@ TEST(Trainer, CopesWithOnePairAndLeavesOutOverlongOnes)
     EXPECT_EQ(trainer.corpus().overlongPairs, 1);
     EXPECT_FALSE(trainer.validationLoss());
     trainToTheEnd(trainer);
-    EXPECT_EQ(trainer.snapshot()->translate("Hello.").text, "Bonjour.");
+    EXPECT_EQ(trainer.snapshot()->translate("Hello.").finish().text, "Bonjour.");
 }
 
 TEST(Trainer, RefusesBadOptionsByName)
@@ -160,7 +185,7 @@ TEST(Trainer, RefusesBadOptionsByName)
 TEST(Trainer, OnlyNamesKeepACapitalAtTheStart)
 {
     const ParallelCorpus corpus =
-        prepareCorpus({{"A", "Tom voit le chat"}, {"B", "Le chat voit Tom"}}, CorpusOptions{});
+        prepareCorpus({{"A", "Tom voit le chat"}, {"B", "Le chat voit Tom"}}, CorpusOptions{}).finish();
     EXPECT_EQ(corpus.target.join(corpus.pairs[0].target), "Tom voit le chat");
     EXPECT_EQ(corpus.target.join(corpus.pairs[1].target), "le chat voit Tom");
     EXPECT_EQ(corpus.source.join(corpus.pairs[1].source), "b");
@@ -181,10 +206,53 @@ TEST(Trainer, TheHierarchicalNetworkFindsTheWordThatDecides)
     trainToTheEnd(trainer);
 
     const auto model = std::get<std::shared_ptr<const Classifier>>(decodeModel(trainer.modelBytes()));
-    EXPECT_EQ(model->labels().at(model->classify("I wore it. The box is lovely").label), "good");
-    EXPECT_EQ(model->labels().at(model->classify("I wore it. The box is awful").label), "bad");
-    EXPECT_THAT(refusal([&] { model->classify(" \n "); }), HasSubstr("empty"));
-    EXPECT_THAT(refusal([&] { model->classify(std::string(3000, ',')); }), HasSubstr("limit of 2048"));
+    EXPECT_EQ(model->labels().at(model->classify("I wore it. The box is lovely").finish().label), "good");
+    EXPECT_EQ(model->labels().at(model->classify("I wore it. The box is awful").finish().label), "bad");
+    EXPECT_THAT(refusal([&] { model->classify(" \n ").finish(); }), HasSubstr("empty"));
+    EXPECT_THAT(refusal([&] { model->classify(std::string(3000, ',')).finish(); }), HasSubstr("limit of 2048"));
+}
+
+TEST(LiveTraining, TakesExactlyTheStepsAskedForAndKeepsEarlierModels)
+{
+    const GeneratedTask& task = generatedTask("reverse");
+    const std::vector<SentencePair> pairs = task.testPairs(200);
+    LiveTraining training({{task.recipe, task.recipe}, pairs, {pairs.front()}});
+    for (int i = 0; i < 3; ++i)
+        training.run(1).finish();
+    const LiveTraining::History history = training.run(0).finish();
+    EXPECT_EQ(history.failure, "");
+    ASSERT_EQ(history.losses.size(), 2U);
+    EXPECT_EQ(history.losses[0].size(), 3U);
+    EXPECT_EQ(history.losses[0], history.losses[1]);
+    EXPECT_EQ(history.snapshots.front().step, 0);
+    EXPECT_EQ(history.snapshots.back().step, 3);
+}
+
+TEST(LiveTraining, RunsThatAreDroppedHalfWayChangeNothing)
+{
+    const auto lossesWith = [](bool interruptions) {
+        LiveTraining training({{tinyRecipe()}, fewPairs(), {fewPairs().front()}});
+        LiveTraining::History history;
+        for (int slices = 1; !history.finished; ++slices) {
+            Work<LiveTraining::History> run = training.run(LiveTraining::onwards);
+            bool more = interruptions;
+            for (int i = 0; i < slices && more; ++i)
+                more = run.advance();
+            if (!more)
+                history = run.finish();
+        }
+        EXPECT_EQ(history.snapshots.back().step, history.totalSteps);
+        EXPECT_EQ(sizeOf(history.losses.at(0)), history.totalSteps);
+        return history.losses;
+    };
+    EXPECT_EQ(lossesWith(true), lossesWith(false));
+}
+
+TEST(LiveTraining, ReportsAFailureAndEnds)
+{
+    const LiveTraining::History history = LiveTraining({{tinyRecipe()}}).run(1).finish();
+    EXPECT_THAT(history.failure, HasSubstr("no pairs"));
+    EXPECT_TRUE(history.finished);
 }
 
 TEST(Quality, EditDistanceCountsInsertionsDeletionsAndReplacements)

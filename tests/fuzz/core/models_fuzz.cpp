@@ -15,12 +15,11 @@ namespace fs = std::filesystem;
 
 void useModelFile(std::string_view bytes)
 {
-    locateTensors(bytes);
     const TrainedModel model = decodeModel(bytes);
     if (const auto* translator = std::get_if<std::shared_ptr<const Translator>>(&model))
-        (*translator)->translate("a cat", {.maxSteps = 3});
+        (*translator)->translate("a cat", {.maxSteps = 3}).finish();
     if (const auto* classifier = std::get_if<std::shared_ptr<const Classifier>>(&model))
-        (*classifier)->classify("A cat. It sat.");
+        (*classifier)->classify("A cat. It sat.").finish();
 }
 
 /// The files of a tiny pretrained model, with one of them replaced.
@@ -58,7 +57,7 @@ void useModelFolder(std::string_view bytes)
                              : bytes.starts_with('{') ? "vocab.json"
                                                       : "merges.txt";
     const ChangedFolder folder(family, file, bytes);
-    Transformer(folder.path).run("The café’s cat", {.maxSteps = 2}).finish();
+    Transformer::load(folder.path).finish()->run("The café’s cat", {.maxSteps = 2}).finish();
 }
 
 const bool modelAdded = add({"model", {"tests/fixtures/pytorch/", "tests/fixtures/saved/model"}, useModelFile});

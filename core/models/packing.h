@@ -1,14 +1,11 @@
 #pragma once
 
-#include "core/training/tape.h"
-
-#include <string>
-#include <vector>
+#include "core/base/matrix.h"
 
 namespace attnlab {
 
 /// Where a batch of sequences lies in a matrix: all the first items, then all the second items, and so on,
-/// with no rows for padding.
+/// with no rows for padding. One sequence alone simply lies in order.
 class Packing {
 public:
     /// Every length is at least 1.
@@ -23,6 +20,9 @@ public:
     /// The rows of one position. Longer sequences come first, so those that go on are always a prefix.
     int firstRow(int position) const { return m_firstRows[position]; }
     int rowsAt(int position) const { return m_firstRows[position + 1] - m_firstRows[position]; }
+
+    /// The rows of the first sequence, then those of the second, and so on.
+    std::vector<int> rowsBySequence() const;
 
     /// item(sequence, position) for every row.
     template <class Item>
@@ -40,30 +40,5 @@ private:
     std::vector<int> m_ranks; ///< each sequence's place by falling length
     std::vector<int> m_firstRows;
 };
-
-/// PyTorch's GRU, with the parameters that addGruShapes names.
-template <class T>
-class GruLayer {
-public:
-    GruLayer(Tape<T>& tape, const std::string& name);
-
-    /// x·W + b, which needs no state and so can be computed for all positions at once.
-    Variable<T> project(Variable<T> x) const;
-    /// The next state, from project(x) and the state before.
-    Variable<T> step(Variable<T> projected, Variable<T> state) const;
-    /// The state at every row of a packed batch, starting from zeros.
-    Variable<T> run(Variable<T> x, const Packing& packing, bool backward) const;
-
-private:
-    Tape<T>& m_tape;
-    Variable<T> m_inputWeights;
-    Variable<T> m_inputBias;
-    Variable<T> m_stateWeights;
-    Variable<T> m_stateBias;
-};
-
-/// [forward state; backward state] at every row, from the GRUs `name`.forward and `name`.backward.
-template <class T>
-Variable<T> bidirectionalGru(Tape<T>& tape, const std::string& name, Variable<T> x, const Packing& packing);
 
 } // namespace attnlab

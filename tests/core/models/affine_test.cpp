@@ -1,21 +1,21 @@
-#include "core/models/dense.h"
+#include "core/models/affine.h"
 #include "core/models/largest.h"
 #include "tests/support/checks.h"
 
 namespace attnlab::test {
 
 // With one input of 1 the output is the weights, so any loss in the float16 copy would show.
-TEST(Dense, KeepsEveryWeightExactly)
+TEST(Affine, KeepsEveryWeightExactly)
 {
     FloatMatrix halves{{0, 65504, -65504, 0x1p-24F, -0x3FFp-24F, 0x1p-14F, 1 + 0x1p-10F}};
     const FloatMatrix bias(1, halves.cols());
     for (const float other : {0.0F, 65536.0F, 0x1p-25F, 0x1p-60F, 1 + 0x1p-11F}) {
         halves(0, 0) = other;
-        EXPECT_TRUE(near(Dense(halves, bias)(FloatMatrix{{1}}), halves, 0)) << other;
+        EXPECT_TRUE(near(affineLayer<float>({halves}, {bias})(FloatMatrix{{1}}), halves, 0)) << other;
     }
 }
 
-TEST(Dense, IsTheAffineMapForAnyWidth)
+TEST(Affine, IsTheAffineMapForAnyWidth)
 {
     Random random(1);
     for (const int rows : {1, 3})
@@ -32,7 +32,10 @@ TEST(Dense, IsTheAffineMapForAnyWidth)
                     for (int k = 0; k < weights.rows(); ++k)
                         expected(r, c) += 1.0 * x(r, k) * weights(k, c);
                 }
-            EXPECT_TRUE(near(Dense(weights, bias)(x), expected, 1e-5)) << rows << " × " << cols;
+            SCOPED_TRACE(fmt::format("{} × {}", rows, cols));
+            EXPECT_TRUE(near(affineOf(weights, bias)(x), expected, 1e-5));
+            EXPECT_TRUE(near(affineLayer<float>({weights}, {bias})(x), expected, 1e-5));
+            EXPECT_TRUE(near(affineLayer<float>({weights.transposed()}, {bias}, true)(x), expected, 1e-5));
         }
 }
 

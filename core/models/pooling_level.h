@@ -1,0 +1,43 @@
+#pragma once
+
+#include "core/models/gru.h"
+#include "core/models/operations.h"
+#include "core/models/sequence_attention.h"
+
+namespace attnlab {
+
+/// One level of a hierarchical attention network, for classifying and for training alike. It makes a vector of each
+/// sequence: Σ αᵢ·hᵢ, with h from a bidirectional GRU and α = softmax(tanh(hᵢ·W + b)·u).
+template <class T>
+class PoolingLevel {
+public:
+    struct Pooled {
+        Variable<T> states; ///< h, sequence after sequence
+        Variable<T> keys;   ///< tanh(h·W + b)
+        AttendedSequences<T> attended;
+    };
+
+    /// The parameters' numbers must outlive it.
+    PoolingLevel(const Parameters<T>& parameters, const std::string& name)
+        : m_gru(parameters, name),
+          m_keyMap(affineLayer(parameters.at(name + ".pool.W"), parameters.at(name + ".pool.b"))),
+          m_query(parameters.at(name + ".pool.u")), m_scorer(scorerOf<T>("dot", {}))
+    {
+    }
+
+    Pooled pool(Tape<T>& tape, Variable<T> inputs, const Packing& packing, const Normalizer& normalizer = {}) const
+    {
+        const Variable<T> states = gathered(tape, m_gru.states(tape, inputs, packing), packing.rowsBySequence());
+        const Variable<T> keys = squashed(tape, mapped(tape, m_keyMap, states));
+        const Variable<T> queries = gathered(tape, m_query, std::vector(packing.sequences(), 0));
+        return {states, keys, SequenceAttention<T>(tape, *m_scorer, keys, states, packing).attend(queries, normalizer)};
+    }
+
+private:
+    BidirectionalGru<T> m_gru;
+    Affine<T> m_keyMap;
+    Variable<T> m_query;
+    std::shared_ptr<const Scorer<T>> m_scorer;
+};
+
+} // namespace attnlab
