@@ -2,8 +2,6 @@
 
 #include "core/kernels/packets.h"
 
-#include <Eigen/Core>
-
 // tanh(x + y) = 1 − 2/(1 + e²ˣ·e²ʸ). With the powers taken once for each query and each key, a term of an additive
 // score costs a few multiplications instead of a tanh. Two terms share one division:
 // u/c + v/d = (u·d + v·c)/(c·d).
@@ -68,8 +66,7 @@ private:
     static Eigen::Array<T, together, 1> fractions(const T* query, const T* keys, const T* v, int width)
     {
         const Packet<T> one = broadcast<T>(1);
-        Packets<T, together> sums;
-        unrolled<together>([&](int k) { sums[k] = broadcast<T>(0); });
+        Packets<T, together> sums{};
         for (int a = 0, b = lanes<T>; a < width; a += stretch, b += stretch)
             unrolled<together>([&](int k) {
                 const Packet<T> c = multiplyAdd(load(query + a), load(keys + k * width + a), one);
@@ -78,7 +75,7 @@ private:
                 sums[k] += numerator / (c * d);
             });
         Eigen::Array<T, together, 1> result;
-        unrolled<together>([&](int k) { result[k] = sumOfLanes(sums[k]); });
+        unrolled<together>([&](int k) { result[k] = asArray<T>(sums[k]).sum(); });
         return result;
     }
 };

@@ -1,9 +1,26 @@
-#include "core/kernels/variants.h"
+#include "core/kernels/kernels.h"
 
 #include <cstdlib>
 #include <string_view>
 
 namespace attnlab {
+
+// variant.cpp is compiled into each of the first three namespaces, and bfloat_product.cpp into the last.
+namespace portable {
+template <class T>
+Kernels<T> makeKernels();
+}
+namespace avx2 {
+template <class T>
+Kernels<T> makeKernels();
+}
+namespace avx512 {
+template <class T>
+Kernels<T> makeKernels();
+}
+namespace bfloat {
+void multiplyAddRough(MatrixSpan<const float>, MatrixSpan<const float>, MatrixSpan<float>, Transpose, float);
+}
 
 template <class T>
 const std::vector<Kernels<T>>& supportedKernels()

@@ -24,8 +24,7 @@ inline void addHalfProduct(const float* x, const HalfPanels& right, float* out)
     constexpr int ahead = 1024;
     const std::uint16_t* const end = from + std::ptrdiff_t{right.rows} * right.cols;
     for (int first = 0; first < right.cols; first += HalfPanels::width) {
-        Packets<float, packets> sums;
-        unrolled<packets>([&](int p) { sums[p] = broadcast(0.0F); });
+        Packets<float, packets> sums{};
         for (int k = 0; k < right.rows; ++k, from += HalfPanels::width) {
             if (end - from > ahead + HalfPanels::width)
                 unrolled<2>([&](int line) { __builtin_prefetch(from + ahead + 32 * line); });

@@ -4,6 +4,8 @@
 
 #include "core/kernels/kernels.h"
 
+#include <Eigen/Core>
+
 #include <array>
 #include <cstring>
 #include <utility>
@@ -25,14 +27,14 @@ constexpr int packetBytes = 16;
 template <class T>
 constexpr int lanes = packetBytes / sizeof(T);
 
-template <class T, int Lanes>
+template <class T>
 struct PacketOf {
-    using Type [[gnu::vector_size(Lanes * sizeof(T))]] = T;
+    using Type [[gnu::vector_size(packetBytes)]] = T;
 };
 
 /// One register of numbers. GCC and Clang give it the arithmetic operators, on any processor.
-template <class T, int Lanes = lanes<T>>
-using Packet = typename PacketOf<T, Lanes>::Type;
+template <class T>
+using Packet = typename PacketOf<T>::Type;
 
 template <class T, int Count>
 using Packets = std::array<Packet<T>, Count>;
@@ -58,10 +60,10 @@ Packet<T> broadcast(T value)
     return value - Packet<T>{};
 }
 
-template <class T, int Lanes = lanes<T>>
-Packet<T, Lanes> load(const T* from)
+template <class T>
+Packet<T> load(const T* from)
 {
-    Packet<T, Lanes> packet;
+    Packet<T> packet;
     std::memcpy(&packet, from, sizeof packet);
     return packet;
 }
@@ -92,27 +94,13 @@ P multiplyAdd(P a, P b, P c)
 #endif
 }
 
-/// Combines a packet's halves, and then the halves of that, down to one number.
-template <class P, class Combine>
-auto folded(P packet, const Combine& combine)
+/// For what only Eigen has: exp, and reductions.
+template <class T>
+Eigen::Array<T, lanes<T>, 1> asArray(Packet<T> packet)
 {
-    constexpr std::size_t half = sizeof(P) / sizeof(packet[0]) / 2;
-    if constexpr (half == 1)
-        return combine(packet[0], packet[1]);
-    else
-        return [&]<std::size_t... I>(std::index_sequence<I...>)
-        {
-            return folded(combine(__builtin_shufflevector(packet, packet, I...),
-                                  __builtin_shufflevector(packet, packet, (half + I)...)),
-                          combine);
-        }
-    (std::make_index_sequence<half>());
-}
-
-template <class P>
-auto sumOfLanes(P packet)
-{
-    return folded(packet, [](auto a, auto b) { return a + b; });
+    Eigen::Array<T, lanes<T>, 1> numbers;
+    store(numbers.data(), packet);
+    return numbers;
 }
 
 /// Up to a packet of numbers, followed by `padding`.
@@ -158,6 +146,7 @@ template <class T, class Work>
 [[gnu::always_inline, gnu::flatten]] inline void inPackets(int size, const Work& work)
 {
     int first = 0;
+#pragma GCC unroll 2
     for (; first + lanes<T> <= size; first += lanes<T>)
         work(first, lanes<T>);
     if (first < size)

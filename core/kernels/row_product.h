@@ -34,7 +34,7 @@ template <int Rows, class T>
         const Packet<T> part = loadSome(x + c, count);
         unrolled<Rows>([&](int r) { sums[r] = multiplyAdd(part, loadSome(rows + r * step + c, count), sums[r]); });
     });
-    unrolled<Rows>([&](int r) { out[first + r * gap] += factor * sumOfLanes(sums[r]); });
+    unrolled<Rows>([&](int r) { out[first + r * gap] += factor * asArray<T>(sums[r]).sum(); });
 }
 
 /// out += factor·x·right, or factor·x·rightᵀ

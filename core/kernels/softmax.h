@@ -2,8 +2,6 @@
 
 #include "core/kernels/packets.h"
 
-#include <Eigen/Core>
-
 #include <limits>
 #include <numbers>
 
@@ -12,10 +10,7 @@ namespace attnlab::ATTNLAB_VARIANT {
 /// exp(x/temperature) for x ≤ 0. What would be denormal is exactly 0, and NaN stays NaN.
 inline Packet<double> decay(Packet<double> x, double temperature)
 {
-    Eigen::Array<double, lanes<double>, 1> powers;
-    store(powers.data(), x / temperature);
-    powers = powers.exp();
-    x = load(powers.data());
+    x = load(asArray<double>(x / temperature).exp().eval().data());
     return x < 4 * std::numeric_limits<double>::min() ? Packet<double>{} : x;
 }
 
@@ -44,10 +39,12 @@ template <class T>
 [[gnu::flatten]] void softmax(MatrixSpan<T> rows, T temperature)
 {
     constexpr T minusInfinity = -std::numeric_limits<T>::infinity();
-    const auto larger = [](auto a, auto b) { return a > b ? a : b; };
     Packet<T> most = broadcast(minusInfinity);
     T factor = 1;
-    const auto search = [&](const T* part, int count) { most = larger(most, loadSome(part, count, minusInfinity)); };
+    const auto search = [&](const T* part, int count) {
+        const Packet<T> x = loadSome(part, count, minusInfinity);
+        most = most > x ? most : x;
+    };
     const auto divide = [&](T* part, int count) { storeSome(part, loadSome(part, count) * factor, count); };
 
     if (rows.rows == 0)
@@ -57,7 +54,7 @@ template <class T>
     inPackets<T>(rows.cols, [&](int c, int count) { search(row + c, count); });
     for (int r = 0; r < rows.rows; ++r) {
         T* const next = r + 1 < rows.rows ? row + rows.stride : row;
-        const T largest = folded(most, larger);
+        const T largest = asArray<T>(most).maxCoeff();
         most = broadcast(minusInfinity);
         const T shift = largest == minusInfinity ? 0 : -largest;
         Packet<T> sums{};
@@ -68,7 +65,7 @@ template <class T>
             storeSome(row + c, powers, count);
             sums += powers;
         });
-        const T sum = sumOfLanes(sums);
+        const T sum = asArray<T>(sums).sum();
         factor = sum == 0 ? 0 : 1 / sum;
         before = row;
         row = next;

@@ -6,18 +6,10 @@
 
 namespace attnlab::ATTNLAB_VARIANT {
 
-struct PlainMultiplyAdd {
-    template <class P>
-    static P apply(P a, P b, P sum)
-    {
-        return multiplyAdd(a, b, sum);
-    }
-};
-
 /// A matrix product for the modest sizes of attention and of recurrent layers. Eigen's copies both operands into a
 /// layout of its own on every call. This reads the left where it lies, and copies a block of the right at a time into
 /// narrow panels that stay in the second-level cache.
-template <class T, class MultiplyAdd = PlainMultiplyAdd>
+template <class T, auto MultiplyAdd = multiplyAdd<Packet<T>>>
 class TiledProduct {
 public:
     /// out = factor·left·right, or out += that. The operands' shared size must not be 0.
@@ -100,60 +92,25 @@ private:
         }
     }
 
-    /// Shuffles are cheap only within a register's groups of 16 bytes, so each group is loaded from a row of its own.
-    static constexpr int group = 16 / sizeof(T);
-
-    template <int Lanes>
-    static Packet<T, Lanes> loadGroups(const T* from, const std::ptrdiff_t* starts)
-    {
-        if constexpr (Lanes == group)
-            return load<T, group>(from + *starts);
-        else
-            return [&]<std::size_t... I>(std::index_sequence<I...>)
-            {
-                return __builtin_shufflevector(loadGroups<Lanes / 2>(from, starts),
-                                               loadGroups<Lanes / 2>(from, starts + Lanes / 2), I...);
-            }
-        (std::make_index_sequence<Lanes>());
-    }
-
-    /// a₀ b₀ a₁ b₁ …, from one half of each group
-    template <int Half, std::size_t... I>
-    static Packet<T> interleaved(Packet<T> a, Packet<T> b, std::index_sequence<I...> /*lanes*/)
-    {
-        return __builtin_shufflevector(a, b, (I - I % group + (Half * group + I % group) / 2 + I % 2 * lanes<T>)...);
-    }
-
-    /// Doing this log₂(group) times transposes each square of groups.
-    static Packets<T, group> riffled(const Packets<T, group>& rows)
-    {
-        Packets<T, group> result;
-        unrolled<group / 2>([&](int i) {
-            result[2 * i] = interleaved<0>(rows[i], rows[i + group / 2], std::make_index_sequence<lanes<T>>());
-            result[2 * i + 1] = interleaved<1>(rows[i], rows[i + group / 2], std::make_index_sequence<lanes<T>>());
-        });
-        return result;
-    }
-
-    static void packTransposed(MatrixSpan<const T> block, T* panels)
+    [[gnu::flatten]] static void packTransposed(MatrixSpan<const T> block, T* panels)
     {
         for (int c = 0; c < block.rows; c += lanes<T>) {
-            // A short packet repeats its last row; those columns of a tile are never stored.
-            std::array<std::ptrdiff_t, lanes<T>> starts;
-            unrolled<lanes<T>>([&](int i) { starts[i] = least(c + i, block.rows - 1) * block.stride; });
-            T* to = panels + c / panelCols * block.cols * panelCols + c % panelCols;
+            // A short square repeats its last row; those columns of a tile are never stored.
+            std::array<const T*, lanes<T>> rows;
+            unrolled<lanes<T>>([&](int i) { rows[i] = block.data + least(c + i, block.rows - 1) * block.stride; });
             const T* ahead = block.data + (c + 4 * lanes<T> <= block.rows ? c + 3 * lanes<T> : 0) * block.stride;
+            T* to = panels + c / panelCols * block.cols * panelCols + c % panelCols;
             int k = 0;
-            for (; k + group <= block.cols; k += group) {
-                unrolled<lanes<T> / 4>([&](int i) { __builtin_prefetch(ahead + k * lanes<T> + i * 4 * group); });
-                Packets<T, group> square;
-                unrolled<group>([&](int i) { square[i] = loadGroups<lanes<T>>(block.data + k, &starts[i]); });
-                unrolled<group / 2>([&](int) { square = riffled(square); });
-                unrolled<group>([&](int i) { store(to + (k + i) * panelCols, square[i]); });
+            for (; k + lanes<T> <= block.cols; k += lanes<T>) {
+                Eigen::Matrix<T, lanes<T>, lanes<T>> square;
+                unrolled<lanes<T>>([&](int i) { store(&square(0, i), load(rows[i] + k)); });
+                unrolled<lanes<T> / 2>([&](int i) { __builtin_prefetch(ahead + (k + 2 * i) * lanes<T>); });
+                square.transposeInPlace();
+                unrolled<lanes<T>>([&](int i) { store(to + (k + i) * panelCols, load(&square(0, i))); });
             }
             for (; k < block.cols; ++k)
                 for (int i = 0; i < lanes<T>; ++i)
-                    to[k * panelCols + i] = block.data[starts[i] + k];
+                    to[k * panelCols + i] = rows[i][k];
         }
     }
 
@@ -176,8 +133,7 @@ private:
         if constexpr (Width > 1)
             if (cols <= (Width - 1) * lanes<T>)
                 return oneTile<Rows, Width - 1>(cols, t, left, right, out);
-        Packets<T, Rows * Width> sums;
-        unrolled<Rows * Width>([&](int i) { sums[i] = broadcast<T>(0); });
+        Packets<T, Rows * Width> sums{};
         // The results' memory arrives while they are summed.
         unrolled<Rows>([&](int r) { __builtin_prefetch(out + r * t.outStep + cols - 1); });
         const auto addTerms = [&](const T* column, const T* row) {
@@ -185,7 +141,7 @@ private:
                 const Packet<T> value = broadcast(column[r * t.rowStep]);
                 unrolled<Width>([&](int p) {
                     Packet<T>& sum = sums[r * Width + p];
-                    sum = MultiplyAdd::apply(value, load(row + p * lanes<T>), sum);
+                    sum = MultiplyAdd(value, load(row + p * lanes<T>), sum);
                 });
             });
         };

@@ -6,23 +6,12 @@
 #include "core/kernels/row_product.h"
 #include "core/kernels/softmax.h"
 #include "core/kernels/tiled_product.h"
-#include "core/kernels/variants.h"
-
-#include <Eigen/Core>
 
 #define ATTNLAB_QUOTE(name) #name
 #define ATTNLAB_NAME(name) ATTNLAB_QUOTE(name)
 
 namespace attnlab::ATTNLAB_VARIANT {
 namespace {
-
-template <class T>
-auto mapMatrix(MatrixSpan<T> span)
-{
-    using Plain = Eigen::Matrix<std::remove_const_t<T>, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
-    using Target = std::conditional_t<std::is_const_v<T>, const Plain, Plain>;
-    return Eigen::Map<Target, 0, Eigen::OuterStride<>>(span.data, span.rows, span.cols, span.stride);
-}
 
 template <class T>
 auto mapArray(T* data, int size)
@@ -56,8 +45,8 @@ void product(MatrixSpan<const T> left, MatrixSpan<const T> right, MatrixSpan<T> 
 {
     const bool empty = left.rows == 0 || left.cols == 0 || out.cols == 0;
     const bool oneRow = out.rows == 1 && transpose != Transpose::Left;
-    if (!Adds && (empty || oneRow))
-        mapMatrix(out).setZero();
+    for (int r = 0; r < out.rows && !Adds && (empty || oneRow); ++r)
+        mapRow(out, r).setZero();
     if (empty)
         return;
     if (oneRow)
@@ -69,9 +58,9 @@ void product(MatrixSpan<const T> left, MatrixSpan<const T> right, MatrixSpan<T> 
 template <class T>
 void addScaled(T* to, const T* from, int size, T factor)
 {
-    auto sum = mapArray(to, size);
-    const auto term = mapArray(from, size);
-    inStretches(size, [&](auto part) { part(sum) = (part(sum) + factor * part(term)).eval(); });
+    inPackets<T>(size, [&](int c, int count) {
+        storeSome(to + c, multiplyAdd(broadcast(factor), loadSome(from + c, count), loadSome(to + c, count)), count);
+    });
 }
 
 template <class T>
@@ -97,7 +86,7 @@ bool allFinite(MatrixSpan<const T> values)
         inPackets<T>(static_cast<int>(left), [&](int c, int count) { add(0, loadSome(from + c, count)); });
     }
     unrolled<chains / 2>([&](int i) { sums[i] += sums[i + chains / 2]; });
-    return sumOfLanes((sums[0] + sums[1]) + (sums[2] + sums[3])) == 0;
+    return asArray<T>((sums[0] + sums[1]) + (sums[2] + sums[3])).sum() == 0;
 }
 
 template <class T>
@@ -113,23 +102,17 @@ void additiveScores(MatrixSpan<const T> left, MatrixSpan<const T> right, const T
             out.data[i * out.stride + j] = ((mapRow(left, i) + mapRow(right, j)).tanh() * direction).sum();
 }
 
-template <class T>
-void tanh(MatrixSpan<T> values)
+template <class T, auto Function>
+void applyToEach(MatrixSpan<T> values)
 {
     for (int r = 0; r < values.rows; ++r) {
         auto row = mapRow(values, r);
-        inStretches(values.cols, [&](auto part) { part(row) = part(row).tanh().eval(); });
+        inStretches(values.cols, [&](auto part) { part(row) = Function(part(row)); });
     }
 }
 
-template <class T>
-void sigmoid(MatrixSpan<T> values)
-{
-    for (int r = 0; r < values.rows; ++r) {
-        auto row = mapRow(values, r);
-        inStretches(values.cols, [&](auto part) { part(row) = part(row).logistic().eval(); });
-    }
-}
+constexpr auto tanh = [](const auto& x) { return x.tanh().eval(); };
+constexpr auto sigmoid = [](const auto& x) { return x.logistic().eval(); };
 
 template <class T>
 void adam(const AdamStep& step, MatrixSpan<const T> weights, MatrixSpan<const T> gradient, MatrixSpan<T> mean,
@@ -169,8 +152,8 @@ Kernels<T> makeKernels()
             .allFinite = allFinite<T>,
             .additiveScores = additiveScores<T>,
             .softmax = softmax<T>,
-            .tanh = tanh<T>,
-            .sigmoid = sigmoid<T>,
+            .tanh = applyToEach<T, tanh>,
+            .sigmoid = applyToEach<T, sigmoid>,
             .adam = adam<T>};
 }
 
