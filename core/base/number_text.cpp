@@ -6,7 +6,9 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <fast_float/fast_float.h>
 
+#include <array>
 #include <cmath>
+#include <utility>
 
 namespace attnlab {
 namespace {
@@ -17,6 +19,38 @@ int decimalsAt(double value, int decimals)
 {
     const double size = std::abs(value);
     return size >= 1000 ? 0 : size >= 100 ? std::max(decimals - 1, std::min(decimals, 1)) : decimals;
+}
+
+std::optional<double> plainNumber(std::string_view text)
+{
+    double value = 0;
+    const char* end = text.data() + text.size();
+    const auto parsed = fast_float::from_chars(text.data(), end, value);
+    return parsed.ec == std::errc() && parsed.ptr == end ? std::optional(value) : std::nullopt;
+}
+
+std::optional<double> writtenNumber(std::string_view text, bool decimalComma)
+{
+    std::string plain(text);
+    if (plain.find('\xE2') != std::string::npos) // as each of these begins
+        for (const auto& [written, meant] : {std::pair("−", "-"), {"–", "-"}, {"∞", "inf"}})
+            boost::replace_all(plain, written, meant);
+    if (plain.starts_with('+') && !plain.starts_with("+-"))
+        plain.erase(0, 1);
+    if (decimalComma)
+        std::replace(plain.begin(), plain.end(), ',', '.');
+    return plainNumber(plain);
+}
+
+/// Spreadsheets put a no-break space before a percent sign, and some pad their cells with one.
+std::string_view withoutPadding(std::string_view text)
+{
+    for (std::size_t before = 0; std::exchange(before, text.size()) != text.size();)
+        for (const std::string_view space : {" ", "\t", "\u00A0", "\u202F"}) {
+            text.remove_prefix(text.starts_with(space) ? space.size() : 0);
+            text.remove_suffix(text.ends_with(space) ? space.size() : 0);
+        }
+    return text;
 }
 
 } // namespace
@@ -65,25 +99,20 @@ bool hasDecimalComma(std::string_view text)
     return !mayGroupThousands;
 }
 
-std::optional<double> plainNumber(std::string_view text)
+std::optional<double> cellNumber(std::string_view cell, bool decimalComma)
 {
-    double value = 0;
-    const char* end = text.data() + text.size();
-    const auto parsed = fast_float::from_chars(text.data(), end, value);
-    return parsed.ec == std::errc() && parsed.ptr == end ? std::optional(value) : std::nullopt;
-}
-
-std::optional<double> writtenNumber(std::string_view text, bool decimalComma)
-{
-    std::string plain(text);
-    if (plain.find('\xE2') != std::string::npos) // as each of these begins
-        for (const auto& [written, meant] : {std::pair("−", "-"), {"–", "-"}, {"∞", "inf"}})
-            boost::replace_all(plain, written, meant);
-    if (plain.starts_with('+') && !plain.starts_with("+-"))
-        plain.erase(0, 1);
-    if (decimalComma)
-        std::replace(plain.begin(), plain.end(), ',', '.');
-    return plainNumber(plain);
+    if (const std::optional<double> value = plainNumber(cell))
+        return value;
+    cell = withoutPadding(cell);
+    constexpr std::array<std::string_view, 13> missing{"",     "NA",   "N/A",   "n/a",     "<NA>",    "null", "NULL",
+                                                       "None", "#N/A", "#NUM!", "#DIV/0!", "#VALUE!", "#NV"};
+    if (std::find(missing.begin(), missing.end(), cell) != missing.end())
+        return NAN;
+    const bool percent = cell.ends_with('%');
+    const std::string plain(percent ? withoutPadding(cell.substr(0, cell.size() - 1)) : cell);
+    const std::optional<double> value = writtenNumber(plain, decimalComma);
+    // Moving the point rounds once, where dividing would round twice.
+    return value && percent ? writtenNumber(plain + "e-2", decimalComma).value_or(*value / 100) : value;
 }
 
 double parseNumber(std::string_view text, bool decimalComma)

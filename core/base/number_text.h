@@ -17,13 +17,11 @@ bool shownExactly(double value, int decimals);
 /// The fewest decimals, from 1 to 4, that show every number exactly; `otherwise` if none do.
 int decimalsAsTyped(const Matrix& numbers, int otherwise);
 
-/// A number as programs write it, with nothing round it.
-std::optional<double> plainNumber(std::string_view text);
+/// A number as tools write one: "1e-3", "−0.5", "25 %", "-inf" and, with `decimalComma`, "0,5". A marker of a
+/// missing number, such as "NA", "#N/A" or an empty cell, is NaN. Anything else is no number.
+std::optional<double> cellNumber(std::string_view cell, bool decimalComma);
 
-/// A number as people write it: "−1.5", "+2", "1e-3", "∞", "nan", and with a decimal comma "0,5".
-std::optional<double> writtenNumber(std::string_view text, bool decimalComma);
-
-/// The same with either decimal mark. Refuses anything that is not one finite number.
+/// A number as typed: "−1.5", "+2", "0,5", "1e-3". Refuses anything that is not one finite number.
 /// "1,000" is refused as ambiguous, unless commas are known to be decimal marks.
 double parseNumber(std::string_view text, bool decimalComma = false);
 

@@ -1,8 +1,8 @@
 #include "core/base/error.h"
 #include "core/base/limits.h"
 #include "core/base/names.h"
+#include "core/base/number_text.h"
 #include "core/base/split.h"
-#include "core/formats/table_cell.h"
 #include "core/formats/weight_readers.h"
 
 namespace attnlab {

@@ -1,7 +1,7 @@
 #include "core/base/limits.h"
 #include "core/base/names.h"
+#include "core/base/number_text.h"
 #include "core/formats/scene_json.h"
-#include "core/formats/table_cell.h"
 #include "core/formats/weight_readers.h"
 #include "core/text/unicode.h"
 

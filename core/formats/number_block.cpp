@@ -4,7 +4,7 @@
 #include "core/base/names.h"
 #include "core/base/number_text.h"
 #include "core/base/split.h"
-#include "core/files/csv.h"
+#include "core/formats/table_layout.h"
 
 #include <fmt/ranges.h>
 
@@ -53,32 +53,17 @@ std::vector<Fields> bracketedRows(std::string_view text)
     return rows;
 }
 
-/// The separator of the last line, which is numbers even when a title comes first. A space stands for any run.
-char separatorOf(std::string_view text)
-{
-    const std::string_view line = text.substr(text.find_last_of("\r\n") + 1);
-    for (const char candidate : {'\t', ';'})
-        if (line.find(candidate) != std::string_view::npos)
-            return candidate;
-    const Fields words = splitAtAny(line, " ");
-    const bool commasInside = words.size() > 1 && line.find(", ") == std::string_view::npos &&
-                              std::all_of(words.begin(), words.end(), [](const std::string& word) {
-                                  return std::count(word.begin(), word.end(), ',') <= (looksNumeric(word) ? 1 : 0);
-                              });
-    return line.find(',') != std::string_view::npos && !commasInside ? ',' : ' ';
-}
-
 std::vector<Fields> delimitedRows(std::string_view text)
 {
     std::vector<Fields> rows;
-    const char separator = separatorOf(text.substr(0, text.find_last_not_of(" \t\r\n,;") + 1));
-    if (separator == ' ') {
-        for (const std::string& line : splitAtAny(text, "\r\n"))
-            rows.push_back(splitAtAny(line, " \t"));
-    } else {
-        for (CsvRow& row : parseCsv(text, separator))
-            rows.push_back(std::move(row.fields));
-    }
+    CsvDialect dialect = likeliestDialect(text);
+    if (const std::string_view all = trimmed(text);
+        dialect.separator == ',' && all.find(',', all.find_last_of("\r\n") + 1) == std::string_view::npos)
+        dialect.separator = '\t'; // one column, in which commas are decimal marks
+    visitCsv(text, dialect, [&](CsvRow& row) {
+        rows.push_back(std::move(row.fields));
+        return true;
+    });
     for (Fields& row : rows) {
         for (std::string& field : row)
             field = std::string(trimmed(field));

@@ -3,7 +3,6 @@
 #include "core/base/error.h"
 #include "core/base/names.h"
 #include "core/base/number_text.h"
-#include "core/formats/table_cell.h"
 
 #include <fmt/ranges.h>
 
@@ -70,28 +69,6 @@ std::vector<CsvRow> sampleRows(std::string_view text, CsvDialect dialect)
     if (sample.size() < text.size() && rows.size() > 1)
         rows.pop_back(); // it may be cut short
     return rows;
-}
-
-/// The right separator leaves the most text, other than commas, inside cells that are numbers.
-CsvDialect likeliestDialect(std::string_view text)
-{
-    CsvDialect best{'\t'};
-    std::size_t mostBytes = 0;
-    for (const char separator : {'\t', ';', ',', '|', ' '})
-        for (const bool quoted : {true, false}) {
-            if (text.substr(0, sampledBytes).find(quoted ? separator : '"') == std::string_view::npos)
-                continue;
-            std::size_t bytes = 0;
-            for (const CsvRow& row : sampleRows(text, {separator, quoted}))
-                for (const std::string& cell : row.fields)
-                    if (row.fields.size() > 1 && cellNumber(cell, true))
-                        bytes += cell.size() - std::count(cell.begin(), cell.end(), ',');
-            if (bytes > mostBytes) {
-                mostBytes = bytes;
-                best = {separator, quoted};
-            }
-        }
-    return best;
 }
 
 /// Words outweigh the numbers after the first cell, which may be a label in any row.
@@ -268,6 +245,28 @@ std::string titleOf(const CsvRow& row, char separator)
 }
 
 } // namespace
+
+/// The right separator leaves the most text, other than commas, inside cells that are numbers.
+CsvDialect likeliestDialect(std::string_view text)
+{
+    CsvDialect best{'\t'};
+    std::size_t mostBytes = 0;
+    for (const char separator : {'\t', ';', ',', '|', ' '})
+        for (const bool quoted : {true, false}) {
+            if (text.substr(0, sampledBytes).find(quoted ? separator : '"') == std::string_view::npos)
+                continue;
+            std::size_t bytes = 0;
+            for (const CsvRow& row : sampleRows(text, {separator, quoted}))
+                for (const std::string& cell : row.fields)
+                    if (row.fields.size() > 1 && cellNumber(cell, true))
+                        bytes += cell.size() - std::count(cell.begin(), cell.end(), ',');
+            if (bytes > mostBytes) {
+                mostBytes = bytes;
+                best = {separator, quoted};
+            }
+        }
+    return best;
+}
 
 TableLayout tableLayout(std::string_view text, const ReadOptions& options)
 {

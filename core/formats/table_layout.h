@@ -20,6 +20,8 @@ struct TableLayout {
     int firstNumber() const { return margin + (rowLabels ? 1 : 0); }
 };
 
+CsvDialect likeliestDialect(std::string_view text);
+
 /// Judges the layout from the first rows. Refuses text that has no numbers there.
 TableLayout tableLayout(std::string_view text, const ReadOptions& options);
 

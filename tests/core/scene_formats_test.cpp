@@ -89,6 +89,7 @@ TEST(NumberBlock, ReadsWhatPeopleCopy)
                              "tensor([[1.5, -2], [.25, 40]], grad_fn=<MmBackward0>)", "[1.5 -2; 0.25 40]",
                              "Table 2: my keys\nx\ty\n1.5\t-2\n0.25\t40"})
         EXPECT_EQ(parseNumberBlock(text).numbers, expected) << text;
+    EXPECT_EQ(parseNumberBlock("0,5\n2\n").numbers, (Matrix{{0.5}, {2}}));
     for (const char* text :
          {"[CLS]\t1.5\t-2\ncat\t0.25\t40", "Keys\n\t0\t1\n[CLS]\t1.5\t-2\ncat\t0.25\t40",
           "word,x,y\n[CLS],1.5,-2\n\"cat\",0.25,40", "       0     1\n[CLS]  1.5  -2\ncat   0.25  40"}) {
