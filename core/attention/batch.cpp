@@ -1,6 +1,6 @@
 #include "core/attention/batch.h"
 
-#include "core/kernels/row_blocks.h"
+#include "core/kernels/tasks.h"
 
 #include <fmt/ranges.h>
 
@@ -60,37 +60,35 @@ BatchResult<T> attendBatch(const Tensor<T>& queries, const Tensor<T>& keys, cons
     if (const int rows = options.mask.blocked.rows(); rows > queryCount)
         refuse("mask.blocked has {} rows for {} queries; give each item its own mask", rows, queryCount);
 
+    BatchResult<T> result{{{batch, queryCount, values.shape[2]}, {}}, {{batch, queryCount, keyCount}, {}}};
     if (batch == 0)
-        return {{{0, queryCount, values.shape[2]}, {}}, {{0, queryCount, keyCount}, {}}};
-
-    BlockedResult<T> contexts(batch, queryCount, values.shape[2]);
-    BlockedResult<T> weights(batch, queryCount, keyCount);
+        return result;
     const auto attentionTo = [&](int item) {
         AttentionOptions own = options;
         if (!masks.empty())
             own.mask = bothMasks(options.mask, masks[item], queryCount, keyCount);
         return Attention<T>(std::move(own), queries.shape.back(), itemOf(keys, item), itemOf(values, item));
     };
-    const auto attendBlock = [&](const Attention<T>& attention, RowBlock block) {
-        const MatrixSpan<const T> rows = block.of(itemOf(queries, block.item));
-        const MatrixSpan<T> numbers = weights[block]; // first the scores, and then the weights
-        attention.score(rows, block.first, numbers);
-        attention.normalize(numbers, attention.mask(rows, block.first, numbers).centres, {});
-        attention.mix(numbers, contexts[block]);
+    const auto attend = [&](const Attention<T>& attention, const QueryBlock<T>& block) {
+        const MatrixSpan<const T> rows = itemOf(queries, block.item).middleRows(block.first, block.weights.rows);
+        attention.score(rows, block.first, block.weights);
+        const Masked masked = attention.mask(rows, block.first, block.weights);
+        attention.normalize(block.weights, masked.centres, {});
+        attention.mix(block.weights, block.contexts);
     };
 
     const Attention<T> first = attentionTo(0);
-    const double perRow = keyCount * (keys.shape[2] + values.shape[2] + 16.0);
     const bool inOrder = options.normalizer.kind == Normalizer::Kind::Monotonic;
-    forEachRowBlock({batch, queryCount, perRow, inOrder}, [&](RowBlock block) {
+    const BatchSize size{batch, queryCount, keyCount, keys.shape[2], values.shape[2], inOrder};
+    fillInBlocks(size, result.weights.values, result.contexts.values, [&](const QueryBlock<T>& block) {
         if (block.item == 0)
-            attendBlock(first, block);
+            attend(first, block);
         else if (masks.empty())
-            attendBlock(first.over(itemOf(keys, block.item), itemOf(values, block.item)), block);
+            attend(first.over(itemOf(keys, block.item), itemOf(values, block.item)), block);
         else
-            attendBlock(attentionTo(block.item), block);
+            attend(attentionTo(block.item), block);
     });
-    return {{{batch, queryCount, values.shape[2]}, contexts.take()}, {{batch, queryCount, keyCount}, weights.take()}};
+    return result;
 }
 
 template BatchResult<float> attendBatch(const Tensor<float>&, const Tensor<float>&, const Tensor<float>&,

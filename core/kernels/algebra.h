@@ -78,7 +78,7 @@ double norm(std::span<T> values)
 template <class T>
 bool allFinite(const BasicMatrix<T>& matrix)
 {
-    return std::all_of(matrix.values().begin(), matrix.values().end(), [](T value) { return std::isfinite(value); });
+    return kernels<T>().allFinite(matrix);
 }
 
 } // namespace attnlab

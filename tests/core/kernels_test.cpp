@@ -1,5 +1,4 @@
 #include "core/kernels/kernels.h"
-#include "core/kernels/row_blocks.h"
 #include "core/kernels/tasks.h"
 #include "tests/support/checks.h"
 
@@ -133,20 +132,30 @@ TEST(Tasks, ThrowWhatTheLowestFailingTaskThrew)
         EXPECT_THAT([&] { forEachTask(9, shared, failFromThree); }, testing::ThrowsMessage<Error>("task 3"));
 }
 
-TEST(RowBlocks, FillEveryRowOfAResultOnce)
+TEST(Tasks, FillEveryRowOfABatchOnce)
 {
-    constexpr int cols = 40;
-    for (const RowWork& size : {RowWork{0, 5, 10}, {3, 0, 10}, {700, 3, 10}, {3, 601, 1e4}, {2, 601, 1e4, true}}) {
-        BlockedResult<float> result(size.items, size.rows, cols);
-        forEachRowBlock(size, [&](RowBlock block) {
-            EXPECT_TRUE(!size.inOrder || block.count == size.rows);
-            const MatrixSpan<float> rows = result[block];
-            for (int i = 0; i < block.count * cols; ++i)
-                rows(i / cols, i % cols) += static_cast<float>((block.item * size.rows + block.first) * cols + i);
+    for (const BatchSize& size : {BatchSize{0, 5, 3, 2, 2},
+                                  {3, 0, 3, 2, 2},
+                                  {700, 3, 5, 2, 0},
+                                  {3, 601, 2, 4, 7},
+                                  {3, 601, 90, 64, 7},
+                                  {2, 601, 90, 64, 7, true}}) {
+        std::vector<float> weights;
+        std::vector<float> contexts;
+        fillInBlocks(size, weights, contexts, [&](const QueryBlock<float>& block) {
+            EXPECT_TRUE(!size.inOrder || block.weights.rows == size.queries);
+            for (const MatrixSpan<float>& part : {block.weights, block.contexts})
+                for (int i = 0; i < part.rows * part.cols; ++i)
+                    part(i / part.cols, i % part.cols) +=
+                        static_cast<float>((block.item * size.queries + block.first) * part.cols + i);
         });
-        std::vector<float> counting(static_cast<std::size_t>(size.items) * size.rows * cols);
-        std::iota(counting.begin(), counting.end(), 0.0F);
-        EXPECT_TRUE(result.take() == counting) << size.items << " items of " << size.rows << " rows";
+        const auto counting = [&](int cols) {
+            std::vector<float> numbers(static_cast<std::size_t>(size.items) * size.queries * cols);
+            std::iota(numbers.begin(), numbers.end(), 0.0F);
+            return numbers;
+        };
+        EXPECT_TRUE(weights == counting(size.keys)) << size.items << " items of " << size.queries << " queries";
+        EXPECT_TRUE(contexts == counting(size.valueWidth)) << size.items << " items of " << size.queries << " queries";
     }
 }
 
