@@ -70,6 +70,7 @@ public:
 
     In(Variable<T> x) : Map(x.value.data, x.rows(), x.cols(), x.value.stride), m_variable(x) {}
     In(MatrixSpan<const T> span) : In(Variable<T>{span}) {}
+    In(MatrixSpan<T> span) : In(Variable<T>{span}) {}
     MatrixSpan<const T> span() const { return m_variable.value; }
 
     Out<T> gradient() const { return m_variable.gradient; }

@@ -6,11 +6,6 @@
 namespace attnlab {
 namespace {
 
-PoolingParameters poolingParametersOf(const Weights& weights, const std::string& level)
-{
-    return {weights.at(level + ".pool.W"), weights.at(level + ".pool.b"), weights.at(level + ".pool.u")};
-}
-
 ClassifierParts checkedParts(ClassifierParts parts)
 {
     parts.design.validate();
@@ -41,10 +36,7 @@ PooledSequence pooledSequence(const PoolingLevel<float>& level, FloatMatrix inpu
 
 Classifier::Classifier(ClassifierParts parts)
     : m_parts(checkedParts(std::move(parts))), m_wordLevel(parametersOf(m_parts.weights), "words"),
-      m_sentenceLevel(parametersOf(m_parts.weights), "sentences"),
-      m_wordPooling(poolingParametersOf(m_parts.weights, "words")),
-      m_sentencePooling(poolingParametersOf(m_parts.weights, "sentences")),
-      m_outputWeights(m_parts.weights.at("output.classes").transposed())
+      m_sentenceLevel(parametersOf(m_parts.weights), "sentences")
 {
 }
 

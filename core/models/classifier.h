@@ -9,12 +9,6 @@
 
 namespace attnlab {
 
-struct PoolingParameters {
-    FloatMatrix weights; ///< W, d × d
-    FloatMatrix bias;    ///< b, 1 × d
-    FloatMatrix query;   ///< u, 1 × d
-};
-
 /// One level at work: a bidirectional GRU, then attention pooling.
 struct PooledSequence {
     FloatMatrix inputs; ///< n rows: word embeddings, or sentence vectors
@@ -50,19 +44,14 @@ public:
 
     const ClassifierParts& parts() const { return m_parts; }
     const std::vector<std::string>& labels() const { return m_parts.labels; }
-    const PoolingParameters& wordPooling() const { return m_wordPooling; }
-    const PoolingParameters& sentencePooling() const { return m_sentencePooling; }
     /// Wout, d × classes
-    const FloatMatrix& outputWeights() const { return m_outputWeights; }
+    FloatMatrix outputWeights() const { return m_parts.weights.at("output.classes").transposed(); }
     const FloatMatrix& outputBias() const { return m_parts.weights.at("output.b"); }
 
 private:
     ClassifierParts m_parts;
     PoolingLevel<float> m_wordLevel;
     PoolingLevel<float> m_sentenceLevel;
-    PoolingParameters m_wordPooling;
-    PoolingParameters m_sentencePooling;
-    FloatMatrix m_outputWeights;
 };
 
 } // namespace attnlab

@@ -1,12 +1,47 @@
-#include "core/models/decoding.h"
-
 #include "core/base/limits.h"
 #include "core/base/names.h"
 #include "core/kernels/algebra.h"
 #include "core/models/largest.h"
 #include "core/models/model_file.h"
+#include "core/models/translator.h"
+#include "core/text/unicode.h"
 
 namespace attnlab {
+namespace {
+
+void choosePiece(DecoderStep& step, const Piece& piece)
+{
+    step.chosen = {piece, step.logits(0, piece.id), step.probabilities(0, piece.id)};
+}
+
+/// The decoder at work on one sentence: a function from one step to the next. Its arguments must outlive it.
+class Decoding {
+public:
+    /// Refuses options that do not fit the sentence or the model.
+    Decoding(const Translator& model, const EncodedSource& source, const DecodingOptions& options);
+
+    int stepLimit() const { return m_stepLimit; }
+
+    /// Step t, which follows from the piece chosen in `before` (null at first).
+    /// It chooses the forced piece if there is one, and otherwise the likeliest.
+    DecoderStep step(int t, const DecoderStep* before) const;
+
+    Work<Beam> search(int width) const;
+
+private:
+    /// The `count` likeliest pieces of a step, best first.
+    std::vector<Prediction> likeliest(const DecoderStep& step, int count) const;
+    void collectForcedPieces();
+    void checkForcedWeights() const;
+    void attend(int t, MatrixSpan<const float> query, const DecoderStep* before, DecoderStep& step) const;
+
+    const Translator& m_model;
+    const EncodedSource& m_source;
+    const DecodingOptions& m_options;
+    std::optional<Attention<float>> m_attention;
+    std::map<int, Piece> m_forcedPieces;
+    int m_stepLimit = 0;
+};
 
 Decoding::Decoding(const Translator& model, const EncodedSource& source, const DecodingOptions& options)
     : m_model(model), m_source(source), m_options(options)
@@ -122,9 +157,31 @@ std::vector<Prediction> Decoding::likeliest(const DecoderStep& step, int count) 
     return predictions;
 }
 
-void choosePiece(DecoderStep& step, const Piece& piece)
+} // namespace
+
+Work<Translation> Translator::translate(std::string sentence, DecodingOptions options) const
 {
-    step.chosen = {piece, step.logits(0, piece.id), step.probabilities(0, piece.id)};
+    requireBetween("the beam width", options.beamWidth, 1, widestBeam);
+    Translation result{.source = encode(sentence)};
+    const Decoding decoding(*this, result.source, options);
+    if (options.beamWidth > 1)
+        result.beam = co_await decoding.search(options.beamWidth);
+
+    const std::vector<Piece> winner = winnerOf(result.beam);
+    std::vector<int> written;
+    for (int t = 0; t < decoding.stepLimit() && !result.stopped; ++t) {
+        co_yield Progress{t, decoding.stepLimit()};
+        DecoderStep step = decoding.step(t, t == 0 ? nullptr : &result.steps.back());
+        if (!winner.empty())
+            choosePiece(step, winner[t]);
+        written.push_back(step.chosen.piece.id);
+        result.stopped = written.back() == Subwords::stop;
+        result.steps.push_back(std::move(step));
+    }
+    result.text = m_parts.target.join(written);
+    if (startsWithCapital(sentence))
+        result.text = withCapital(result.text);
+    co_return result;
 }
 
 } // namespace attnlab

@@ -2,8 +2,6 @@
 
 #include "core/base/limits.h"
 #include "core/base/names.h"
-#include "core/models/decoding.h"
-#include "core/models/model_file.h"
 #include "core/text/unicode.h"
 
 namespace attnlab {
@@ -28,8 +26,7 @@ TranslatorParts checkedParts(TranslatorParts parts)
 } // namespace
 
 Translator::Translator(TranslatorParts parts)
-    : m_parts(checkedParts(std::move(parts))), m_outputWeights(m_parts.weights.at("target.embedding").transposed()),
-      m_network(m_parts.design, parametersOf(m_parts.weights))
+    : m_parts(checkedParts(std::move(parts))), m_network(m_parts.design, parametersOf(m_parts.weights))
 {
     m_score.kind = m_parts.design.score;
     for (const auto& [name, matrix] : m_parts.weights)
@@ -69,31 +66,6 @@ EncodedSource Translator::encode(std::string_view sentence) const
     source.keys = FloatMatrix(encoded.keys.value);
     source.summary = FloatMatrix(encoded.summary.value);
     return source;
-}
-
-Work<Translation> Translator::translate(std::string sentence, DecodingOptions options) const
-{
-    requireBetween("the beam width", options.beamWidth, 1, widestBeam);
-    Translation result{.source = encode(sentence)};
-    const Decoding decoding(*this, result.source, options);
-    if (options.beamWidth > 1)
-        result.beam = co_await decoding.search(options.beamWidth);
-
-    const std::vector<Piece> winner = winnerOf(result.beam);
-    std::vector<int> written;
-    for (int t = 0; t < decoding.stepLimit() && !result.stopped; ++t) {
-        co_yield Progress{t, decoding.stepLimit()};
-        DecoderStep step = decoding.step(t, t == 0 ? nullptr : &result.steps.back());
-        if (!winner.empty())
-            choosePiece(step, winner[t]);
-        written.push_back(step.chosen.piece.id);
-        result.stopped = written.back() == Subwords::stop;
-        result.steps.push_back(std::move(step));
-    }
-    result.text = m_parts.target.join(written);
-    if (startsWithCapital(sentence))
-        result.text = withCapital(result.text);
-    co_return result;
 }
 
 std::string unknownCharactersNote(const std::vector<Piece>& pieces)

@@ -31,16 +31,12 @@ public:
 
     const FloatMatrix& combineWeights() const { return m_parts.weights.at("combine.W"); }
     const FloatMatrix& combineBias() const { return m_parts.weights.at("combine.b"); }
-    /// Wout, e × V: the target embeddings, transposed. Column i belongs to the piece whose id is i.
-    const FloatMatrix& outputWeights() const { return m_outputWeights; }
-    const FloatMatrix& outputBias() const { return m_parts.weights.at("output.b"); }
 
 private:
     EncodedSource encode(std::string_view sentence) const;
 
     TranslatorParts m_parts;
     Score m_score;
-    FloatMatrix m_outputWeights;
     TranslatorNetwork<float> m_network;
 };
 

@@ -2,14 +2,20 @@
 
 #include "core/models/classifier_design.h"
 #include "core/text/documents.h"
-#include "core/training/classifier_loss.h"
 #include "core/training/trainer.h"
-
-#include <memory>
 
 namespace attnlab {
 
-class Classifier;
+/// Word numbers, sentence by sentence. There is at least one sentence, and none is empty.
+struct EncodedDocument {
+    std::vector<std::vector<int>> sentences;
+    int label = 0;
+    std::uint64_t key = 0; ///< tells its dropout from that of other documents
+};
+
+/// The loss of the hierarchical network on documents of any sizes. tape.backward() then gives the gradient.
+template <class T>
+Loss classifierLoss(Tape<T>& tape, const std::vector<const EncodedDocument*>& batch, const LossOptions& options);
 
 /// All the choices in training a hierarchical network. The defaults are those of `reviews-han`.
 struct ClassifierRecipe {
@@ -33,16 +39,12 @@ public:
     /// A document's words past the limit for a scene are left out.
     ClassifierTrainer(const ClassifierRecipe& recipe, const DocumentsFile& data);
 
-    /// The model as it stands. Later steps do not change it.
-    std::shared_ptr<const Classifier> snapshot() const;
-
 private:
     ClassifierTrainer(const ClassifierRecipe& recipe, const DocumentsFile& data,
                       const std::vector<std::vector<Sentence>>& texts);
 
     Loss loss(Tape<float>& tape, std::span<const int> examples, const LossOptions& options) const override;
     TensorFile modelFile() const override;
-    ClassifierParts parts() const;
 
     ClassifierRecipe m_recipe;
     WordList m_vocabulary;

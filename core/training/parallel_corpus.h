@@ -3,7 +3,8 @@
 #include "core/base/work.h"
 #include "core/text/pairs.h"
 #include "core/text/subwords.h"
-#include "core/training/translator_loss.h"
+
+#include <cstdint>
 
 namespace attnlab {
 
@@ -15,6 +16,13 @@ struct CorpusOptions {
     int longestSentence = 100; ///< in pieces; a pair with a longer side is left out
 
     void validate() const;
+};
+
+/// Piece numbers. Both sides end with Subwords::stop.
+struct EncodedPair {
+    std::vector<int> source;
+    std::vector<int> target;
+    std::uint64_t key = 0; ///< tells its dropout from that of other pairs
 };
 
 /// Pairs as the network reads them, with the vocabularies learned from them.

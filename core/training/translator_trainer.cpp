@@ -1,12 +1,50 @@
 #include "core/training/translator_trainer.h"
 
+#include "core/models/operations.h"
+#include "core/models/sequence_attention.h"
 #include "core/models/translator.h"
+#include "core/models/translator_network.h"
 
 #include <cmath>
 #include <numeric>
+#include <optional>
 
 namespace attnlab {
 namespace {
+
+/// h̃ for every row of the packed targets, given the embeddings of the source and of the piece before each.
+template <class T>
+Variable<T> decodeBatch(Tape<T>& tape, const TranslatorNetwork<T>& network, Variable<T> sourcePieces,
+                        const Packing& sources, Variable<T> previousPieces, const Packing& targets)
+{
+    const auto encoded = network.encode(tape, sourcePieces, sources);
+    std::optional<SequenceAttention<T>> attention;
+    if (network.scorer()) {
+        const Variable<T> keys = gathered(tape, encoded.keys, sources.rowsBySequence());
+        attention.emplace(tape, *network.scorer(), keys, keys, sources);
+    }
+    const auto contextFor = [&](Variable<T> query) {
+        return attention ? attention->attend(query).context : encoded.summary.topRows(query.rows());
+    };
+
+    std::vector<Variable<T>> combined;
+    typename TranslatorNetwork<T>::Step step{encoded.summary, tape.zeros(targets.sequences(), previousPieces.cols())};
+    for (int t = 0; t < targets.longest(); ++t) {
+        const int rows = targets.rowsAt(t);
+        step = network.step(tape, previousPieces.middleRows(targets.firstRow(t), rows), step.state.topRows(rows),
+                            step.combined.topRows(rows), contextFor);
+        combined.push_back(step.combined);
+    }
+    return stacked(tape, std::move(combined));
+}
+
+Packing packingOfSide(const std::vector<const EncodedPair*>& batch, std::vector<int> EncodedPair::*side)
+{
+    std::vector<int> lengths(batch.size());
+    std::transform(batch.begin(), batch.end(), lengths.begin(),
+                   [&](const EncodedPair* pair) { return sizeOf(pair->*side); });
+    return Packing(std::move(lengths));
+}
 
 const TranslatorRecipe& validated(const TranslatorRecipe& recipe)
 {
@@ -28,6 +66,38 @@ FloatMatrix logFrequencies(const ParallelCorpus& corpus)
 }
 
 } // namespace
+
+template <class T>
+Loss translatorLoss(Tape<T>& tape, const TranslatorDesign& design, std::vector<const EncodedPair*> batch,
+                    const LossOptions& options)
+{
+    // With the longest target first, row i of every decoder step belongs to pair i.
+    std::stable_sort(batch.begin(), batch.end(),
+                     [](const EncodedPair* a, const EncodedPair* b) { return a->target.size() > b->target.size(); });
+    const Packing sources = packingOfSide(batch, &EncodedPair::source);
+    const Packing targets = packingOfSide(batch, &EncodedPair::target);
+    const Parameters<T> parameters = tape.parameters();
+    const auto& network = tape.keep(TranslatorNetwork<T>(design, parameters));
+
+    const auto sourceIds = sources.arrange([&](int i, int j) { return batch[i]->source[j]; });
+    const auto previousIds =
+        targets.arrange([&](int i, int t) { return t == 0 ? Subwords::start : batch[i]->target[t - 1]; });
+    const Variable<T> sourcePieces =
+        dropout(tape, gathered(tape, parameters.at("source.embedding"), sourceIds),
+                sources.arrange([&](int i, int j) { return (batch[i]->key << 16U) + 2 * j; }), options);
+    const Variable<T> previousPieces =
+        dropout(tape, gathered(tape, parameters.at("target.embedding"), previousIds),
+                targets.arrange([&](int i, int t) { return (batch[i]->key << 16U) + 2 * t + 1; }), options);
+
+    return crossEntropy(tape, network.output(),
+                        decodeBatch(tape, network, sourcePieces, sources, previousPieces, targets),
+                        targets.arrange([&](int i, int t) { return batch[i]->target[t]; }), options);
+}
+
+template Loss translatorLoss(Tape<float>&, const TranslatorDesign&, std::vector<const EncodedPair*>,
+                             const LossOptions&);
+template Loss translatorLoss(Tape<double>&, const TranslatorDesign&, std::vector<const EncodedPair*>,
+                             const LossOptions&);
 
 void TranslatorRecipe::validate() const
 {
@@ -68,11 +138,6 @@ TranslatorParts TranslatorTrainer::parts() const
 std::shared_ptr<const Translator> TranslatorTrainer::snapshot() const
 {
     return std::make_shared<const Translator>(parts());
-}
-
-TensorFile TranslatorTrainer::modelFile() const
-{
-    return parts().file();
 }
 
 } // namespace attnlab

@@ -1,11 +1,18 @@
 #pragma once
 
+#include "core/models/translator_design.h"
 #include "core/training/parallel_corpus.h"
 #include "core/training/trainer.h"
 
 #include <memory>
 
 namespace attnlab {
+
+/// The loss of predicting every target piece from the true pieces before it, for pairs of any lengths.
+/// tape.backward() then gives the gradient.
+template <class T>
+Loss translatorLoss(Tape<T>& tape, const TranslatorDesign& design, std::vector<const EncodedPair*> batch,
+                    const LossOptions& options);
 
 class Translator;
 
@@ -35,7 +42,7 @@ public:
 
 private:
     Loss loss(Tape<float>& tape, std::span<const int> examples, const LossOptions& options) const override;
-    TensorFile modelFile() const override;
+    TensorFile modelFile() const override { return parts().file(); }
     TranslatorParts parts() const;
 
     TranslatorRecipe m_recipe;

@@ -1,4 +1,5 @@
 #include "core/attention/attention.h"
+#include "core/attention/notation.h"
 #include "core/kernels/algebra.h"
 #include "core/models/sequence_attention.h"
 #include "tests/support/checks.h"
@@ -93,7 +94,7 @@ TEST(Backward, OfSeveralQueriesIsTheSumOfEachAlone)
             for (int first = 0; first < 2; first += rows)
                 scorerOf<double>(function.kind, {variables, 3})
                     ->compareBackward(variables.at("queries").middleRows(first, rows), variables.at("keys"),
-                                      dScores.middleRows(first, rows));
+                                      dScores.span().middleRows(first, rows));
             return tape.gradients();
         };
         for (const auto& [name, together] : gradients(2))

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "core/attention/scores/formula.h"
+#include "core/attention/notation.h"
+#include "core/attention/scorer.h"
 #include "core/kernels/algebra.h"
 
 namespace attnlab {
@@ -8,7 +9,7 @@ namespace attnlab {
 /// e = u·tanh(q·Wq + k·Wk + b) (Bahdanau et al. 2015). b may be absent.
 /// u is v or, given g, g·v/‖v‖ (Salimans and Kingma 2016).
 template <class T>
-struct Additive {
+struct Additive : Scorer<T> {
     In<T> wq, wk, b, v, g;
     int width = static_cast<int>(v.cols());
     T length = g.size() > 0 ? static_cast<T>(norm(v.span().row(0))) : 0;
@@ -20,36 +21,32 @@ struct Additive {
     {
     }
 
-    void prepareQueries(const In<T>& q, Out<T> y) const { y = times(q, wq); }
+    int preparedWidth(Side /*side*/) const override { return width; }
 
-    void prepareQueriesBackward(const In<T>& q, const In<T>& y) const
+    /// q·Wq, or k·Wk + b
+    void prepare(Side side, const In<T>& x, Out<T> y) const override
     {
-        q.gradient() += times(y.gradient(), wq.transpose());
-        wq.gradient() += times(q.transpose(), y.gradient());
-    }
-
-    void prepareKeys(const In<T>& k, Out<T> y) const
-    {
-        y = times(k, wk);
-        if (b.size() > 0)
+        y = times(x, side == Side::Queries ? wq : wk);
+        if (side == Side::Keys && b.size() > 0)
             y.rowwise() += b.row(0);
     }
 
-    void prepareKeysBackward(const In<T>& k, const In<T>& y) const
+    void prepareBackward(Side side, const In<T>& x, const In<T>& y) const override
     {
-        k.gradient() += times(y.gradient(), wk.transpose());
-        wk.gradient() += times(k.transpose(), y.gradient());
-        for (int j = 0; j < k.rows() && b.size() > 0; ++j)
+        const In<T>& w = side == Side::Queries ? wq : wk;
+        x.gradient() += times(y.gradient(), w.transpose());
+        w.gradient() += times(x.transpose(), y.gradient());
+        for (int j = 0; j < x.rows() && side == Side::Keys && b.size() > 0; ++j)
             b.gradient() += y.gradient().row(j);
     }
 
     /// e(i, j) = u·tanh(qᵢ + kⱼ), by a kernel that spares most of the tanh's work
-    void compare(const In<T>& q, const In<T>& k, Out<T> e) const
+    void compare(const In<T>& q, const In<T>& k, Out<T> e) const override
     {
         kernels<T>().additiveScores(q.span(), k.span(), u.data(), e.span());
     }
 
-    void compareBackward(const In<T>& q, const In<T>& k, const In<T>& de) const
+    void compareBackward(const In<T>& q, const In<T>& k, const In<T>& de) const override
     {
         Rows<T> du = Rows<T>::Zero(1, width);
         Rows<T> hidden(1, width);

@@ -11,8 +11,10 @@ struct Cosine : Dot<T> {
 
     explicit Cosine(const ScoreParameters<T>& given) : width(given.keyWidth) {}
 
+    int preparedWidth(Side /*side*/) const override { return width; }
+
     /// y = x/‖x‖, in double, where no float's length overflows
-    static void direction(const In<T>& x, Out<T> y)
+    void prepare(Side /*side*/, const In<T>& x, Out<T> y) const override
     {
         for (int i = 0; i < x.rows(); ++i) {
             const double length = norm(x.span().row(i));
@@ -21,18 +23,13 @@ struct Cosine : Dot<T> {
     }
 
     /// dx = (dy − (dy·y)·y)/‖x‖
-    static void directionBackward(const In<T>& x, const In<T>& y)
+    void prepareBackward(Side /*side*/, const In<T>& x, const In<T>& y) const override
     {
         const Out<T> dy = y.gradient();
         for (int i = 0; i < x.rows(); ++i)
             if (const T length = x.row(i).dot(y.row(i)); length > 0)
                 x.gradient().row(i) += (dy.row(i) - dy.row(i).dot(y.row(i)) * y.row(i)) / length;
     }
-
-    static constexpr auto prepareQueries = direction;
-    static constexpr auto prepareQueriesBackward = directionBackward;
-    static constexpr auto prepareKeys = direction;
-    static constexpr auto prepareKeysBackward = directionBackward;
 };
 
 } // namespace

@@ -1,15 +1,16 @@
 #pragma once
 
-#include "core/attention/scores/formula.h"
+#include "core/attention/notation.h"
+#include "core/attention/scorer.h"
 
 namespace attnlab {
 
 /// e = q·k
 template <class T>
-struct Dot {
-    static void compare(const In<T>& q, const In<T>& k, Out<T> e) { e = times(q, k.transpose()); }
+struct Dot : Scorer<T> {
+    void compare(const In<T>& q, const In<T>& k, Out<T> e) const override { e = times(q, k.transpose()); }
 
-    static void compareBackward(const In<T>& q, const In<T>& k, const In<T>& de)
+    void compareBackward(const In<T>& q, const In<T>& k, const In<T>& de) const override
     {
         q.gradient() += times(de, k);
         k.gradient() += times(de.transpose(), q);

@@ -8,13 +8,14 @@ namespace {
 template <class T>
 struct General : Dot<T> {
     In<T> w;
-    int width = static_cast<int>(w.rows());
 
     explicit General(const ScoreParameters<T>& given) : w(given["W"]) {}
 
-    void prepareKeys(const In<T>& k, Out<T> y) const { y = times(k, w.transpose()); }
+    int preparedWidth(Side side) const override { return side == Side::Keys ? w.span().rows : 0; }
 
-    void prepareKeysBackward(const In<T>& k, const In<T>& y) const
+    void prepare(Side /*side*/, const In<T>& k, Out<T> y) const override { y = times(k, w.transpose()); }
+
+    void prepareBackward(Side /*side*/, const In<T>& k, const In<T>& y) const override
     {
         k.gradient() += times(y.gradient(), w);
         w.gradient() += times(y.gradient().transpose(), k);

@@ -1,11 +1,12 @@
-#include "core/attention/scores/formula.h"
+#include "core/attention/notation.h"
+#include "core/attention/scorer.h"
 
 namespace attnlab {
 namespace {
 
 /// e = q·k / √d_k, or q·k × scale (Vaswani et al. 2017)
 template <class T>
-struct ScaledDot {
+struct ScaledDot : Scorer<T> {
     In<T> scale;
     T factor;
 
@@ -14,9 +15,9 @@ struct ScaledDot {
     {
     }
 
-    void compare(const In<T>& q, const In<T>& k, Out<T> e) const { e = times(q, k.transpose(), factor); }
+    void compare(const In<T>& q, const In<T>& k, Out<T> e) const override { e = times(q, k.transpose(), factor); }
 
-    void compareBackward(const In<T>& q, const In<T>& k, const In<T>& de) const
+    void compareBackward(const In<T>& q, const In<T>& k, const In<T>& de) const override
     {
         q.gradient() += times(de, k, factor);
         k.gradient() += times(de.transpose(), q, factor);

@@ -46,10 +46,11 @@ void fillClassifierSheet(Sheet& sheet, const Classifier& model, const Classifica
 {
     const bool document = request.site == 0;
     const PooledSequence& sequence = document ? result.document : result.sentences[request.step].pooled;
-    const PoolingParameters& level = document ? model.sentencePooling() : model.wordPooling();
+    const auto learned = [&](const char* name) {
+        return widened(model.parts().weights.at(fmt::format("{}.pool.{}", document ? "sentences" : "words", name)));
+    };
     fillPoolingSheet(sheet,
-                     {widened(sequence.states), widened(level.weights), widened(level.bias), widened(level.query),
-                      widened(sequence.keys)},
+                     {widened(sequence.states), learned("W"), learned("b"), learned("u"), widened(sequence.keys)},
                      options, site, request.key, document ? "sentence" : "word");
     sheet.title = document ? "Document" : fmt::format("Sentence {}", request.step + 1);
     sheet.opening = "A GRU has read the words in both directions. Which of them matter?";

@@ -142,8 +142,8 @@ Choices fillTranslatorSheet(Sheet& sheet, const TracedTranslation& traced, const
 
     std::vector<Choice> likeliest(step.likeliest.size());
     std::transform(step.likeliest.begin(), step.likeliest.end(), likeliest.begin(), choiceOf);
-    Choices choices = addVocabularyColumns(sheet, affineOf(model.outputWeights(), model.outputBias()),
-                                           std::move(likeliest), choiceOf(step.chosen));
+    Choices choices =
+        addVocabularyColumns(sheet, model.network().output(), std::move(likeliest), choiceOf(step.chosen));
     addPrediction(sheet, predictionSentence(traced.translation, t), {{"combined"}, "Wout", "bout"}, choices);
     addWrittenWords(sheet, traced.output, t, traced.forcedPieces);
     return choices;

@@ -1,6 +1,6 @@
 #include "core/models/classifier.h"
-#include "core/training/classifier_loss.h"
-#include "core/training/translator_loss.h"
+#include "core/training/classifier_trainer.h"
+#include "core/training/translator_trainer.h"
 #include "tests/support/model_checks.h"
 
 namespace attnlab::test {

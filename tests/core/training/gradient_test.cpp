@@ -1,7 +1,7 @@
 #include "core/attention/score.h"
 #include "core/models/classifier_design.h"
-#include "core/training/classifier_loss.h"
-#include "core/training/translator_loss.h"
+#include "core/training/classifier_trainer.h"
+#include "core/training/translator_trainer.h"
 #include "tests/support/checks.h"
 
 namespace attnlab::test {
