@@ -57,16 +57,11 @@ struct HeadMatrices {
         const GivenInputs& given = layer.given;
         const bool adjusted = layer.isScaled() || given.has("bias");
         const std::string id = adjusted ? rawProducts : panel.scores;
-        Block& products = sheet.add(square(id, adjusted ? "dot product" : "score", adjusted ? "S" : "E", Role::Score,
-                                           product(sheet.block("Q").numbers, sheet.block("K").numbers)));
-        products.from = "Q";
-        products.derive = [](Working& working, int row, int col) {
-            return working.ownCell(working.affine({{"Q", row, Cell::all}}, "K", "", col));
-        };
-        sheet.addStage({StageKind::Score,
-                        "One product scores every query against every key.",
-                        {id, 0, products.numbers.cols() - 1},
-                        {"Q", "·", "K", "=", id}});
+        addProductStage(
+            sheet, {StageKind::Score, "One product scores every query against every key.", {id, 0, blocked.cols() - 1}},
+            {{"Q"}, "K"},
+            square(id, adjusted ? "dot product" : "score", adjusted ? "S" : "E", Role::Score,
+                   product(sheet.block("Q").numbers, sheet.block("K").numbers)));
         if (!adjusted)
             return;
 
@@ -171,22 +166,11 @@ struct HeadMatrices {
 
     void addContexts() const
     {
-        sheet.add(
-            {.id = "C",
-             .caption = "context",
-             .symbol = "C",
-             .role = Role::Context,
-             .numbers = derived->contexts,
-             .stage = sheet.addStage({StageKind::Sum,
-                                      "One more product weighs the values and adds them up.",
-                                      {"C", derived->contexts.rows() - 1},
-                                      {panel.weights, "·", "V", "=", "C"}}),
-             .from = "V",
-             .derive =
-                 [](Working& working, int row, int col) {
-                     return working.ownCell(working.affine({{working.panel().weights, row, Cell::all}}, "V", "", col));
-                 },
-             .rowLabels = site().queries.labels});
+        const StageNote note{
+            StageKind::Sum, "One more product weighs the values and adds them up.", {"C", blocked.rows() - 1}};
+        const Block contexts{
+            .id = "C", .caption = "context", .symbol = "C", .role = Role::Context, .numbers = derived->contexts};
+        addProductStage(sheet, note, {{panel.weights}, "V"}, contexts).from = "V";
     }
 };
 

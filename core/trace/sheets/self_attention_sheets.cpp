@@ -1,7 +1,6 @@
 #include "core/trace/sheets/self_attention_sheets.h"
 
 #include "core/trace/attention_sheet.h"
-#include "core/trace/prediction_sheet.h"
 #include "core/trace/working.h"
 
 #include <array>
@@ -33,16 +32,6 @@ LayerOperands operandsOf(const Sheet& sheet, char letter)
     return {{source}, std::string("W") + letter, std::string("b") + letter};
 }
 
-/// x · W + b = result, as a line of a board.
-std::vector<std::string> layerLine(const Sheet& sheet, const LayerOperands& layer, const std::string& result)
-{
-    std::vector<std::string> line{layer.inputs[0], "·", layer.weights};
-    if (sheet.find(layer.bias) != nullptr)
-        line.insert(line.end(), {"+", layer.bias});
-    line.insert(line.end(), {"=", result});
-    return line;
-}
-
 void addPositions(Sheet& sheet, const SelfAttention& layer)
 {
     sheet.add({.id = "positions",
@@ -66,45 +55,36 @@ void addPositions(Sheet& sheet, const SelfAttention& layer)
                .rowLabels = sheet.block("inputs").rowLabels});
 }
 
-/// A copy of some columns of the block `whole`, explained by pointing at them.
-Block partOf(const Block& whole, const std::string& id, Matrix numbers, int firstCol, int stage)
-{
-    return {.id = id,
-            .symbol = whole.symbol,
-            .role = whole.role,
-            .numbers = std::move(numbers),
-            .stage = stage,
-            .from = whole.id,
-            .derive =
-                [from = whole.id, firstCol](Working& working, int row, int col) {
-                    return working.copyOf({from, row, firstCol + col});
-                },
-            .rowLabels = whole.rowLabels};
-}
-
 std::string headScript(int head)
 {
     return fmt::format("^{{({})}}", head + 1);
 }
 
-/// The heads shown side by side: all of a few, otherwise those around the chosen one.
-std::pair<int, int> shownHeads(const SelfAttention& layer, int chosen)
+/// Adds some heads' columns of the block `whole`: all of a few heads, otherwise those around the chosen one.
+std::map<int, Block*> addHeadParts(Sheet& sheet, const SelfAttention& layer, const Block& whole, int chosen)
 {
     const int count = std::min(layer.heads, 4);
-    const int first = std::min(chosen / count * count, layer.heads - count);
-    return {first, first + count};
+    std::map<int, Block*> parts;
+    for (int head = std::min(chosen / count * count, layer.heads - count); sizeOf(parts) < count; ++head)
+        parts[head] = &sheet.add({.id = fmt::format("{}/{}", whole.id, head),
+                                  .caption = fmt::format("head {}", head + 1),
+                                  .symbol = whole.symbol + headScript(head),
+                                  .role = whole.role,
+                                  .numbers = layer.ofHead(whole.numbers, head),
+                                  .rowLabels = whole.rowLabels});
+    return parts;
 }
 
 void addSplit(Sheet& sheet, const SelfAttention& layer, int chosen)
 {
-    const auto [first, end] = shownHeads(layer, chosen);
-    std::vector<std::string> line{"Q", "→"};
-    for (int head = first; head < end; ++head) {
-        line.push_back(fmt::format("Q/{}", head));
-        Block& part = sheet.add(partOf(sheet.block("Q"), line.back(), layer.ofHead(layer.q, head),
-                                       head * layer.q.cols() / layer.heads, sizeOf(sheet.stages)));
-        part.caption = fmt::format("head {}", head + 1);
-        part.symbol = "Q" + headScript(head);
+    Board line{"Q", "→"};
+    for (const auto& [head, part] : addHeadParts(sheet, layer, sheet.block("Q"), chosen)) {
+        line.push_back(part->id);
+        part->stage = sizeOf(sheet.stages);
+        part->from = "Q";
+        part->derive = [firstCol = head * part->numbers.cols()](Working& working, int row, int col) {
+            return working.copyOf({"Q", row, firstCol + col});
+        };
     }
     sheet.addStage(
         {StageKind::Split,
@@ -141,6 +121,21 @@ void addLayerOperands(Sheet& sheet, const SelfAttention& layer, const Trace& tra
                     .caption = symbol == "W" ? fmt::format("{} layer", roleName(projection.role)) : "bias";
 }
 
+Block& addProductStage(Sheet& sheet, StageNote note, const LayerOperands& layer, Block result)
+{
+    note.focus.block = result.id;
+    note.board = {layer.inputs[0]};
+    for (const auto& [sign, operand] : {std::pair("·", layer.weights), std::pair("+", layer.bias)})
+        if (sheet.find(operand) != nullptr)
+            note.board.insert(note.board.end(), {sign, operand});
+    note.board.insert(note.board.end(), {"=", result.id});
+    result.stage = sheet.addStage(std::move(note));
+    result.from = layer.inputs[0];
+    result.derive = layerDerivation(layer);
+    result.rowLabels = sheet.block(layer.inputs[0]).rowLabels;
+    return sheet.add(std::move(result));
+}
+
 std::string projectionTerms(Working& working, char letter, int row, int col)
 {
     const LayerOperands layer = operandsOf(working.sheet(), letter);
@@ -175,21 +170,13 @@ void fillProjectionSheet(Sheet& sheet, const SelfAttention& layer, const Trace& 
                                                  "Add a wave pattern that tells each word its place.",
                                                  {"x", layer.x.rows() - 1},
                                                  {"inputs", "+", "positions", "=", "x"}});
-    for (const Projection& projection : projections) {
-        const LayerOperands operands = operandsOf(sheet, projection.letter);
-        sheet.add({.id = projection.symbol,
-                   .caption = roleName(projection.role),
-                   .symbol = projection.symbol,
-                   .role = projection.role,
-                   .numbers = layer.*projection.numbers,
-                   .stage = sheet.addStage({projection.stage,
-                                            projection.sentence,
-                                            {projection.symbol},
-                                            layerLine(sheet, operands, projection.symbol)}),
-                   .from = operands.inputs[0],
-                   .derive = layerDerivation(operands),
-                   .rowLabels = sheet.block(operands.inputs[0]).rowLabels});
-    }
+    for (const Projection& p : projections)
+        addProductStage(sheet, {p.stage, p.sentence}, operandsOf(sheet, p.letter),
+                        {.id = p.symbol,
+                         .caption = roleName(p.role),
+                         .symbol = p.symbol,
+                         .role = p.role,
+                         .numbers = layer.*p.numbers});
     if (sheet.comesNext(StageKind::Split))
         addSplit(sheet, layer, site);
 }
@@ -230,15 +217,8 @@ void fillResultSheet(Sheet& sheet, const SelfAttention& layer, const Trace& trac
     std::vector<std::string> line;
     if (layer.heads > 1) {
         const int width = layer.contexts.cols() / layer.heads;
-        for (auto [head, end] = shownHeads(layer, site); head < end; ++head) {
-            line.push_back(fmt::format("C/{}", head));
-            sheet.add({.id = line.back(),
-                       .caption = fmt::format("head {}", head + 1),
-                       .symbol = "C" + headScript(head),
-                       .role = Role::Context,
-                       .numbers = layer.ofHead(layer.contexts, head),
-                       .rowLabels = words});
-        }
+        for (const auto& part : addHeadParts(sheet, layer, all, site))
+            line.push_back(part.second->id);
         all.from = line.front();
         all.derive = [width](Working& working, int row, int col) {
             if (const std::string part = fmt::format("C/{}", col / width); working.sheet().find(part) != nullptr)
@@ -260,23 +240,14 @@ void fillResultSheet(Sheet& sheet, const SelfAttention& layer, const Trace& trac
         sheet.addInput("Wo", "W", "o", *weights).caption = "output layer";
     if (const Matrix* bias = given.find("bo"))
         sheet.addInput("bo", "b", "o", *bias).caption = "bias";
-    const LayerOperands output{{"C"}, "Wo", "bo"};
-    const bool mapped = sheet.find("Wo") != nullptr;
-    const auto onlyBias = [](Working& working, int row, int col) {
-        const std::string context = working.number({"C", row, col});
-        return working.ownCell(context + " + " + working.factor({"bo", 0, col}));
-    };
-    sheet.add({.id = "Y",
-               .caption = "result",
-               .symbol = "Y",
-               .numbers = trace.result.value_or(Matrix()),
-               .stage = sheet.addStage({StageKind::Project,
-                                        "The output layer mixes them into the result.",
-                                        {"Y"},
-                                        mapped ? layerLine(sheet, output, "Y") : Board{"C", "+", "bo", "=", "Y"}}),
-               .from = "C",
-               .derive = mapped ? layerDerivation(output) : onlyBias,
-               .rowLabels = words});
+    Block& result = addProductStage(
+        sheet, {StageKind::Project, "The output layer mixes them into the result."}, {{"C"}, "Wo", "bo"},
+        {.id = "Y", .caption = "result", .symbol = "Y", .numbers = trace.result.value_or(Matrix())});
+    if (!given.has("Wo"))
+        result.derive = [](Working& working, int row, int col) {
+            const std::string context = working.number({"C", row, col});
+            return working.ownCell(context + " + " + working.factor({"bo", 0, col}));
+        };
 }
 
 } // namespace attnlab

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/trace/prediction_sheet.h"
 #include "core/trace/sheets/given_inputs.h"
 #include "core/trace/trace.h"
 
@@ -42,6 +43,8 @@ void fillResultSheet(Sheet& sheet, const SelfAttention& layer, const Trace& trac
 
 /// Adds X, any memory, and the three layers' weights and biases, as operands.
 void addLayerOperands(Sheet& sheet, const SelfAttention& layer, const Trace& trace);
+/// Adds a stage whose board reads x · W + b = result, and the result, with the row labels of x.
+Block& addProductStage(Sheet& sheet, StageNote note, const LayerOperands& layer, Block result);
 /// Explains a cell of Q, K or V. `letter` is 'q', 'k' or 'v', and `col` counts across all heads.
 std::string projectionTerms(Working& working, char letter, int row, int col);
 /// ", head 2", or nothing if there is one head.
