@@ -8,31 +8,28 @@
 
 #include <fmt/ranges.h>
 
+#include <set>
+
 namespace attnlab {
 namespace {
 
 constexpr const char* modelFileSuffix = ".safetensors";
 
-ModelInfo infoFromMetadata(const std::string& name, const std::filesystem::path& path, const Metadata& metadata,
-                           const std::string& task)
-{
-    ModelInfo info{.name = name, .path = path, .kind = modelKindOf(metadata), .task = task};
-    if (info.kind == ModelKind::Translator) {
-        const TranslatorDesign design = TranslatorDesign::from(metadata);
-        info.score = design.wiring == Wiring::None ? "" : design.score;
-        info.wiring = design.wiring;
-        info.inputFeeding = design.inputFeeding;
-    }
-    return info;
-}
+/// The time and size of each of a model's files.
+using FileStamps = std::map<std::filesystem::path, std::pair<std::filesystem::file_time_type, std::uintmax_t>>;
 
-ModelInfo infoFromFamily(const std::string& name, const std::filesystem::path& folder, const Family& family)
+FileStamps stampsOf(const std::filesystem::path& path)
 {
-    return {.name = name,
-            .path = folder,
-            .kind = ModelKind::Pretrained,
-            .task = family.title + " " + family.summary,
-            .writes = family.writes};
+    static const std::set<std::filesystem::path> stems{"config",    "merges",           "spiece",
+                                                       "tokenizer", "tokenizer_config", "vocab"};
+    std::error_code ignored; // reading will give the cause
+    FileStamps stamps;
+    if (std::filesystem::is_regular_file(path, ignored))
+        stamps[path] = {std::filesystem::last_write_time(path, ignored), std::filesystem::file_size(path, ignored)};
+    for (const auto& entry : std::filesystem::directory_iterator(path, ignored))
+        if (entry.path().extension() == modelFileSuffix || stems.contains(entry.path().stem()))
+            stamps[entry.path()] = {entry.last_write_time(ignored), entry.file_size(ignored)};
+    return stamps;
 }
 
 /// A config.json, or the weights beside one.
@@ -54,53 +51,43 @@ Work<TrainedModel> readModelAt(const std::filesystem::path& path)
     co_return within(path.string(), [&] { return decodeModel(bytes); });
 }
 
-/// The same model, in a pointer that keeps `owner` alive.
-TrainedModel sharedFrom(const std::shared_ptr<const TrainedModel>& owner)
-{
-    return std::visit(
-        [&]<class Model>(const std::shared_ptr<Model>& held) {
-            return TrainedModel(std::shared_ptr<Model>(owner, held.get()));
-        },
-        *owner);
-}
-
-const char* kindNoun(const TrainedModel& model)
-{
-    return std::holds_alternative<std::shared_ptr<const Translator>>(model)   ? "translator"
-           : std::holds_alternative<std::shared_ptr<const Classifier>>(model) ? "classifier"
-                                                                              : "pretrained transformer";
-}
-
 ModelInfo infoFromFile(const std::string& name, const std::filesystem::path& path)
 {
     try {
         if (std::error_code ignored; std::filesystem::is_directory(path, ignored)) {
-            const Family& family = familyOf(ModelConfig(path / "config.json"));
+            const ModelConfig config(path / "config.json");
+            const Family& family = familyOf(config);
             weightFiles(path); // refuses a folder without them
-            return infoFromFamily(name, path, family);
+            return {name, path, ModelKind::Pretrained, "", "", family.title + " " + family.summary, family.writes};
         }
-        const Metadata metadata = readTensorHeader(path).metadata;
-        return within(path.string(), [&] {
-            return infoFromMetadata(name, path, metadata, metadata.contains("task") ? metadata.at("task") : "");
+        Metadata metadata = readTensorHeader(path).metadata;
+        return within(path.string(), [&]() -> ModelInfo {
+            if (modelKindOf(metadata) == ModelKind::Classifier)
+                return {name, path, ModelKind::Classifier, metadata["task"], "", "hierarchical attention"};
+            const TranslatorDesign design = TranslatorDesign::from(metadata);
+            if (design.wiring == Wiring::None)
+                return {name, path, ModelKind::Translator, metadata["task"], "", "no attention"};
+            return {name,
+                    path,
+                    ModelKind::Translator,
+                    metadata["task"],
+                    design.score,
+                    fmt::format("{} score, {} wiring{}", design.score,
+                                design.wiring == Wiring::Luong ? "Luong" : "Bahdanau",
+                                design.inputFeeding ? " with input feeding" : "")};
         });
     } catch (const Error& error) {
         return {.name = name, .path = path, .problem = error.what()};
     }
 }
 
-ModelInfo infoFromModel(const std::string& name, const TrainedModel& model, const std::filesystem::path& path = {})
-{
-    return std::visit(
-        [&](const auto& held) {
-            if constexpr (std::is_same_v<decltype(*held), const Transformer&>)
-                return infoFromFamily(name, path, held->family());
-            else
-                return infoFromMetadata(name, path, held->parts().design.metadata(), held->parts().task);
-        },
-        model);
-}
-
 } // namespace
+
+struct ModelLibrary::Loaded {
+    FileStamps stamps;
+    ModelInfo info;
+    TrainedModel model;
+};
 
 TrainedModel decodeModel(std::string_view bytes)
 {
@@ -112,17 +99,7 @@ TrainedModel decodeModel(std::string_view bytes)
 
 std::string ModelInfo::description() const
 {
-    if (!problem.empty())
-        return problem;
-    if (kind == ModelKind::Pretrained)
-        return task;
-    const std::string start = task.empty() ? "" : task + ", ";
-    if (kind == ModelKind::Classifier)
-        return start + "hierarchical attention";
-    if (wiring == Wiring::None)
-        return start + "no attention";
-    return fmt::format("{}{} score, {} wiring{}", start, score, wiring == Wiring::Luong ? "Luong" : "Bahdanau",
-                       inputFeeding ? " with input feeding" : "");
+    return !problem.empty() ? problem : task.empty() ? design : task + ", " + design;
 }
 
 ModelLibrary::ModelLibrary(std::vector<std::filesystem::path> folders, std::filesystem::path hubCache)
@@ -137,8 +114,6 @@ std::vector<ModelInfo> ModelLibrary::list() const
         const std::scoped_lock lock(m_mutex);
         for (const auto& [name, path] : m_remembered)
             found[name] = infoFromFile(name, path);
-        for (const auto& [name, model] : m_added)
-            found[name] = infoFromModel(name, model);
     }
     std::error_code ignored;
     for (const std::filesystem::path& folder : m_folders)
@@ -187,78 +162,41 @@ std::filesystem::path ModelLibrary::locate(const std::string& name) const
 
 ModelInfo ModelLibrary::describe(const std::string& name) const
 {
-    if (const std::scoped_lock lock(m_mutex); m_added.contains(name))
-        return infoFromModel(name, m_added.at(name));
     return infoFromFile(name, locate(name));
-}
-
-ModelLibrary::Stamp ModelLibrary::stampOf(const std::filesystem::path& path)
-{
-    std::error_code ignored; // reading will give the cause
-    std::vector files{path};
-    for (const auto& entry : std::filesystem::directory_iterator(path, ignored))
-        if (isReadWithModel(entry.path()))
-            files.push_back(entry.path());
-    Stamp stamp;
-    for (const std::filesystem::path& file : files)
-        if (std::filesystem::is_regular_file(file, ignored))
-            stamp[file] = {std::filesystem::last_write_time(file, ignored), std::filesystem::file_size(file, ignored)};
-    return stamp;
 }
 
 Work<OpenedModel> ModelLibrary::open(std::string name) const
 {
-    if (const std::scoped_lock lock(m_mutex); m_added.contains(name))
-        co_return OpenedModel{infoFromModel(name, m_added.at(name)), m_added.at(name)};
     const std::filesystem::path path = locate(name);
-    const Stamp stamp = stampOf(path);
-    std::shared_ptr<const TrainedModel> model;
-    std::string notice;
-    if (const std::scoped_lock lock(m_mutex); m_loaded.contains(path)) {
-        if (m_loaded.at(path).stamp == stamp)
-            model = m_loaded.at(path).model.lock();
-        else if (!m_loaded.at(path).model.expired())
-            notice = "The model’s file has changed, so it was read again.";
-    }
-    if (!model) {
+    const FileStamps stamps = stampsOf(path);
+    std::shared_ptr<const Loaded> loaded;
+    if (const std::scoped_lock lock(m_mutex); m_loaded.contains(path))
+        loaded = m_loaded.at(path).lock();
+    const bool changed = loaded && loaded->stamps != stamps;
+    if (!loaded || changed) {
+        loaded.reset();
         releaseLatest();
-        TrainedModel read = co_await readModelAt(path);
-        if (stampOf(path) != stamp)
+        const TrainedModel model = co_await readModelAt(path);
+        loaded = std::make_shared<const Loaded>(Loaded{stamps, infoFromFile(name, path), model});
+        if (stampsOf(path) != stamps)
             refuse("{}: changed while it was being read; try again when it is complete", path.string());
-        model = std::make_shared<const TrainedModel>(std::move(read));
     }
+    OpenedModel opened{loaded->info, loaded->model,
+                       changed ? "The model’s file has changed, so it was read again." : ""};
+    opened.info.name = name;
+    std::visit([&](auto& model) { model = {loaded, model.get()}; }, opened.model); // whoever holds it holds the entry
     const std::scoped_lock lock(m_mutex);
-    m_loaded[path] = {stamp, model};
-    m_latest = model;
-    co_return OpenedModel{infoFromModel(name, *model, path), sharedFrom(model), notice};
+    m_loaded[path] = m_latest = loaded;
+    co_return opened;
 }
 
 std::shared_ptr<const Translator> ModelLibrary::translator(const std::string& name) const
 {
-    const TrainedModel model = load(name);
-    if (const auto* held = std::get_if<std::shared_ptr<const Translator>>(&model))
+    const OpenedModel opened = open(name).finish();
+    if (const auto* held = std::get_if<std::shared_ptr<const Translator>>(&opened.model))
         return *held;
-    refuse("{}: is a {}, not a translator", name, kindNoun(model));
-}
-
-std::shared_ptr<const Classifier> ModelLibrary::classifier(const std::string& name) const
-{
-    const TrainedModel model = load(name);
-    if (const auto* held = std::get_if<std::shared_ptr<const Classifier>>(&model))
-        return *held;
-    refuse("{}: is a {}, not a classifier", name, kindNoun(model));
-}
-
-void ModelLibrary::add(const std::string& name, TrainedModel model)
-{
-    const std::scoped_lock lock(m_mutex);
-    m_added[name] = std::move(model);
-}
-
-void ModelLibrary::remove(const std::string& name)
-{
-    const std::scoped_lock lock(m_mutex);
-    m_added.erase(name);
+    refuse("{}: is a {}, not a translator", name,
+           opened.info.kind == ModelKind::Classifier ? "classifier" : "pretrained transformer");
 }
 
 void ModelLibrary::remember(const std::string& path)

@@ -2,7 +2,6 @@
 
 #include "core/base/work.h"
 #include "core/models/model_file.h"
-#include "core/models/translator_design.h"
 
 #include <filesystem>
 #include <memory>
@@ -24,12 +23,11 @@ TrainedModel decodeModel(std::string_view bytes);
 /// What a model's header says.
 struct ModelInfo {
     std::string name;
-    std::filesystem::path path; ///< a pretrained model's folder; empty for a model in memory
+    std::filesystem::path path; ///< a pretrained model's folder
     ModelKind kind = ModelKind::Translator;
-    std::string task;  ///< such as "English to French"
-    std::string score; ///< "" for a classifier, and for a translator without attention
-    Wiring wiring = Wiring::None;
-    bool inputFeeding = false;
+    std::string task;    ///< such as "English to French"
+    std::string score;   ///< "" for a classifier, and for a translator without attention
+    std::string design;  ///< such as "general score, Luong wiring"
     bool writes = false; ///< a pretrained model that has a decoder
     std::string problem; ///< why the file cannot be used; if it is set, only the name and the path are
 
@@ -45,8 +43,8 @@ struct OpenedModel {
 
 /// Finds trained models by name. It reads a model once for all who hold it at one time, and itself holds only the
 /// latest. Safe to share among threads.
-/// A name means the first of: a model added in memory, NAME.safetensors in a folder, the path of a file, the path of
-/// a Hugging Face model's folder (or of its config.json or weights), a model in the Hugging Face cache.
+/// A name means the first of: NAME.safetensors in a folder, the path of a file, the path of a Hugging Face model's
+/// folder (or of its config.json or weights), a model in the Hugging Face cache.
 class ModelLibrary {
 public:
     /// Earlier folders win. They need not exist, and neither need the cache.
@@ -62,35 +60,24 @@ public:
     TrainedModel load(const std::string& name) const { return open(name).finish().model; }
     /// As load(), and refuses another kind of model.
     std::shared_ptr<const Translator> translator(const std::string& name) const;
-    std::shared_ptr<const Classifier> classifier(const std::string& name) const;
 
-    /// Replaces any model in memory of that name.
-    void add(const std::string& name, TrainedModel model);
-    void remove(const std::string& name);
     /// From now on list() has this file or folder too. Refuses one with a damaged header.
     void remember(const std::string& path);
     /// Stops holding the latest model, which then lasts only as long as others hold it.
     void releaseLatest() const;
 
 private:
-    /// The time and size of each file.
-    using Stamp = std::map<std::filesystem::path, std::pair<std::filesystem::file_time_type, std::uintmax_t>>;
-    struct Loaded {
-        Stamp stamp;
-        std::weak_ptr<const TrainedModel> model;
-    };
+    struct Loaded;
 
-    static Stamp stampOf(const std::filesystem::path& path);
     /// A model's file, or a pretrained model's folder.
     std::filesystem::path locate(const std::string& name) const;
 
     const std::vector<std::filesystem::path> m_folders;
     const std::filesystem::path m_hubCache;
     mutable std::mutex m_mutex; ///< guards all below
-    std::map<std::string, TrainedModel> m_added;
     std::map<std::string, std::filesystem::path> m_remembered;
-    mutable std::map<std::filesystem::path, Loaded> m_loaded;
-    mutable std::shared_ptr<const TrainedModel> m_latest;
+    mutable std::map<std::filesystem::path, std::weak_ptr<const Loaded>> m_loaded;
+    mutable std::shared_ptr<const Loaded> m_latest;
 };
 
 } // namespace attnlab

@@ -2,11 +2,14 @@
 #include "core/base/matrix.h"
 #include "core/models/pretrained/tokenizer.h"
 
+#include <boost/container_hash/hash.hpp>
+#include <boost/locale/encoding_utf.hpp>
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
 
 #include <array>
-#include <queue>
+#include <map>
+#include <set>
 
 // GPT-2's tokenizer: a pattern cuts the text into words, and learned merges join each word's bytes into pieces.
 
@@ -55,12 +58,12 @@ public:
     explicit BytePairTokenizer(const Vocabulary& vocabulary) : Tokenizer(vocabulary)
     {
         for (int byte = 0; const char32_t character : byteCharacters()) {
-            m_byteIds[byte] = requiredId(utf8Of({&character, 1}));
+            m_byteIds[byte] = requiredId(boost::locale::conv::utf_to_utf<char>(std::u32string{character}));
             m_bytes[character] = static_cast<char>(byte++);
         }
         m_merges.reserve(vocabulary.merges.size());
         for (int rank = 0; const auto& [left, right] : vocabulary.merges)
-            m_merges[pairKey(requiredId(left), requiredId(right))] = {rank++, requiredId(left + right)};
+            m_merges[{requiredId(left), requiredId(right)}] = {rank++, requiredId(left + right)};
     }
 
 private:
@@ -68,8 +71,6 @@ private:
         int rank = 0;
         int id = 0;
     };
-
-    static std::int64_t pairKey(int left, int right) { return std::int64_t{left} * (std::int64_t{1} << 32) + right; }
 
     void split(std::string_view text, std::vector<int>& ids) const override
     {
@@ -80,60 +81,50 @@ private:
     /// Joins the adjacent pair of lowest rank, leftmost first, until none is left.
     void mergeBytes(std::string_view word, std::vector<int>& ids) const
     {
-        constexpr int gone = -1;
-        struct Symbol {
-            int id;
-            int previous;
-            int next;
-        };
-        const int end = sizeOf(word);
-        std::vector<Symbol> symbols(end);
-        for (int i = 0; i < end; ++i)
-            symbols[i] = {m_byteIds[static_cast<unsigned char>(word[i])], i - 1, i + 1};
-        const auto mergeAt = [&](int i) -> const Merge* {
-            if (i < 0 || symbols[i].id == gone || symbols[i].next == end)
+        std::map<int, int> pieces; // their ids, by the byte where they start
+        for (int i = 0; i < sizeOf(word); ++i)
+            pieces.emplace_hint(pieces.end(), i, m_byteIds[static_cast<unsigned char>(word[i])]);
+        const auto mergeAt = [&](auto left) -> const Merge* {
+            if (left == pieces.end() || std::next(left) == pieces.end())
                 return nullptr;
-            const auto found = m_merges.find(pairKey(symbols[i].id, symbols[symbols[i].next].id));
+            const auto found = m_merges.find({left->second, std::next(left)->second});
             return found == m_merges.end() ? nullptr : &found->second;
         };
-        using RankAndPlace = std::pair<int, int>;
-        std::priority_queue<RankAndPlace, std::vector<RankAndPlace>, std::greater<>> queue;
-        const auto offer = [&](int i) {
-            if (const Merge* merge = mergeAt(i))
-                queue.emplace(merge->rank, i);
+        std::set<std::pair<int, int>> offers; // rank and start
+        const auto offer = [&](auto left) {
+            if (const Merge* merge = mergeAt(left))
+                offers.emplace(merge->rank, left->first);
         };
 
-        for (int i = 0; i < end; ++i)
-            offer(i);
-        while (!queue.empty()) {
-            const auto [rank, i] = queue.top();
-            queue.pop();
-            const Merge* merge = mergeAt(i);
+        for (auto left = pieces.begin(); left != pieces.end(); ++left)
+            offer(left);
+        while (!offers.empty()) {
+            const auto [rank, start] = offers.extract(offers.begin()).value();
+            const auto left = pieces.find(start);
+            const Merge* merge = mergeAt(left);
             if (merge == nullptr || merge->rank != rank)
                 continue; // a neighbour was merged first
-            Symbol& right = symbols[symbols[i].next];
-            symbols[i] = {merge->id, symbols[i].previous, right.next};
-            right.id = gone;
-            if (right.next != end)
-                symbols[right.next].previous = i;
-            offer(symbols[i].previous);
-            offer(i);
+            left->second = merge->id;
+            pieces.erase(std::next(left));
+            offer(left);
+            if (left != pieces.begin())
+                offer(std::prev(left));
         }
-        for (int i = 0; i < end; i = symbols[i].next)
-            ids.push_back(symbols[i].id);
+        for (const auto& piece : pieces)
+            ids.push_back(piece.second);
     }
 
     std::string spelling(const std::string& piece) const override
     {
         std::string bytes;
-        for (const char32_t character : codePointsOf(piece))
+        for (const char32_t character : boost::locale::conv::utf_to_utf<char32_t>(piece))
             bytes += m_bytes.contains(character) ? m_bytes.at(character) : '?';
         return bytes;
     }
 
     std::array<int, 256> m_byteIds{};
     std::unordered_map<char32_t, char> m_bytes;
-    std::unordered_map<std::int64_t, Merge> m_merges;
+    std::unordered_map<std::pair<int, int>, Merge, boost::hash<std::pair<int, int>>> m_merges;
 };
 
 } // namespace

@@ -69,7 +69,7 @@ FloatMatrix FeedForward::operator()(const FloatMatrix& x) const
 
 int PositionBias::bucket(int offset) const
 {
-    const int count = bothWays ? table.rows() / 2 : table.rows();
+    const int count = bothWays ? table.rows / 2 : table.rows;
     const int first = bothWays && offset > 0 ? count : 0;
     const int distance = bothWays ? std::abs(offset) : std::max(-offset, 0);
     const int exact = count / 2;

@@ -45,8 +45,8 @@ struct AttentionLayer {
 
 /// T5's score bias: a learned number for each head and each bucket of distances (Raffel et al. 2020).
 struct PositionBias {
-    FloatMatrix table; ///< buckets × heads
-    int farthest = 0;  ///< longer distances share the last bucket
+    MatrixSpan<const float> table; ///< buckets × heads
+    int farthest = 0;              ///< longer distances share the last bucket
     bool bothWays = false;
 
     /// For a key `offset` places after the query. Near distances have a bucket each; far ones share, by logarithm.

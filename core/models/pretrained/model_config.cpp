@@ -1,34 +1,32 @@
 #include "core/models/pretrained/model_config.h"
 
-#include "core/models/pretrained/model_json.h"
+#include "core/base/error.h"
+#include "core/files/text_file.h"
+
+#include <nlohmann/json.hpp>
 
 #include <cmath>
 
 namespace attnlab {
 
-ModelConfig::ModelConfig(const std::filesystem::path& path) : m_path(path.string())
+ModelConfig::ModelConfig(const std::filesystem::path& path)
+    : m_path(path.string()),
+      m_json(std::make_shared<nlohmann::json>(nlohmann::json::parse(readBytes(path), nullptr, false)))
 {
-    readModelJson(path, [this](const nlohmann::json& json) {
-        for (const auto& item : json.items()) {
-            if (item.value().is_boolean())
-                m_entries[item.key()] = item.value().get<bool>();
-            else if (item.value().is_number())
-                m_entries[item.key()] = item.value().get<double>();
-            else if (item.value().is_string())
-                m_entries[item.key()] = item.value().get<std::string>();
-        }
-    });
+    if (!m_json->is_object())
+        refuse("{}: is damaged: it is not a JSON object", m_path);
 }
 
+/// A null, a list or a table counts as missing.
 template <class T>
 std::optional<T> ModelConfig::find(const std::string& key, const char* expected) const
 {
-    const auto found = m_entries.find(key);
-    if (found == m_entries.end())
+    const auto found = m_json->find(key);
+    if (found == m_json->end() || found->is_null() || found->is_structured())
         return std::nullopt;
-    if (!std::holds_alternative<T>(found->second))
+    if (found->is_boolean() != std::is_same_v<T, bool> || found->is_number() != std::is_same_v<T, double>)
         refuse("{}: '{}' must be {}", m_path, key, expected);
-    return std::get<T>(found->second);
+    return found->get<T>();
 }
 
 int ModelConfig::integer(const std::string& key, int least, int most, std::optional<int> fallback) const
@@ -60,9 +58,9 @@ std::string ModelConfig::text(const std::string& key, const std::string& fallbac
 
 void ModelConfig::unsupported(const std::string& key, const std::string& supported) const
 {
-    if (!m_entries.contains(key))
+    if (!m_json->contains(key) || m_json->at(key).is_null() || m_json->at(key).is_structured())
         refuse("{}: '{}' is missing; supported: {}", m_path, key, supported);
-    const std::string value = std::visit([](const auto& held) { return fmt::format("{}", held); }, m_entries.at(key));
+    const std::string value = m_json->at(key).is_string() ? text(key) : m_json->at(key).dump();
     refuse("{}: the {} '{}' is not supported; supported: {}", m_path, key, value, supported);
 }
 

@@ -1,18 +1,21 @@
 #pragma once
 
+#include <nlohmann/json_fwd.hpp>
+
 #include <filesystem>
-#include <map>
+#include <memory>
 #include <optional>
 #include <string>
-#include <variant>
 
 namespace attnlab {
 
-/// The plain top-level entries of a JSON file such as config.json. Refusals name the file and the entry.
+/// A model's JSON file, such as config.json. Unlike parseJson, it takes a vocabulary's long lists. Refusals name the
+/// file and the entry.
 class ModelConfig {
 public:
     explicit ModelConfig(const std::filesystem::path& path);
 
+    const nlohmann::json& json() const { return *m_json; }
     /// A whole number from `least` to `most`. Without a fallback, the entry is required.
     int integer(const std::string& key, int least, int most, std::optional<int> fallback = {}) const;
     double number(const std::string& key, double fallback) const;
@@ -27,7 +30,7 @@ private:
     std::optional<T> find(const std::string& key, const char* expected) const;
 
     std::string m_path;
-    std::map<std::string, std::variant<bool, double, std::string>> m_entries;
+    std::shared_ptr<const nlohmann::json> m_json;
 };
 
 } // namespace attnlab

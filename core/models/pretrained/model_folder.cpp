@@ -7,7 +7,6 @@
 #include <algorithm>
 #include <cstdlib>
 #include <fstream>
-#include <set>
 
 namespace attnlab {
 namespace {
@@ -84,12 +83,6 @@ std::vector<fs::path> weightFiles(const fs::path& folder)
         refuse("{}: has no weights: model.safetensors is missing", folder.string());
     std::sort(shards.begin(), shards.end());
     return shards;
-}
-
-bool isReadWithModel(const fs::path& file)
-{
-    static const std::set<fs::path> stems{"config", "merges", "spiece", "tokenizer", "tokenizer_config", "vocab"};
-    return file.extension() == ".safetensors" || stems.contains(file.stem());
 }
 
 std::string SuggestedModel::downloadCommand() const

@@ -20,9 +20,6 @@ std::optional<std::filesystem::path> cachedModelFolder(const std::filesystem::pa
 /// model.safetensors, or else its shards. Refuses a folder without them, saying so if it has pickled weights.
 std::vector<std::filesystem::path> weightFiles(const std::filesystem::path& folder);
 
-/// Whether a file in a model's folder is one that may be read: weights, config.json or a tokenizer's.
-bool isReadWithModel(const std::filesystem::path& file);
-
 struct SuggestedModel {
     std::string name;
     std::string description;

@@ -50,7 +50,7 @@ public:
         : Tokenizer(vocabulary), m_processor(loadedProcessor(vocabulary)), m_scores(vocabulary.scores),
           m_unknown(vocabulary.unknown)
     {
-        surroundWith({}, {requiredId("</s>")});
+        m_after = {requiredId("</s>")};
         constexpr double unknownPenalty = 10;
         for (int id = 0; id < sizeOf(m_scores); ++id) {
             m_longestPiece = std::max(m_longestPiece, sizeOf(vocabulary.pieces[id]));

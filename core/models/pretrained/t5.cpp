@@ -32,8 +32,8 @@ Stack t5Stack(const ModelConfig& config, TensorStore& tensors, const Network& ne
 
     const std::string name = partName(part);
     const int buckets = config.integer("relative_attention_num_buckets", 4, mostUnits, 32);
-    const FloatMatrix biases =
-        tensors.copy(name + ".block.0.layer.0.SelfAttention.relative_attention_bias.weight", buckets, network.heads);
+    const MatrixSpan<const float> biases =
+        tensors.matrix(name + ".block.0.layer.0.SelfAttention.relative_attention_bias.weight", buckets, network.heads);
     const int farthest = config.integer("relative_attention_max_distance", buckets / 2 + 1, mostUnits, 128);
     Stack stack{.tokens = tensors.matrix("shared.weight", config.integer("vocab_size", 1, mostUnits), width),
                 .positionBias = PositionBias{biases, farthest, part == Part::Encoder},

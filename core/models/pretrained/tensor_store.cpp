@@ -87,17 +87,11 @@ MatrixSpan<const float> TensorStore::matrix(const std::string& name, int rows, i
         m_used += floatsReservedFor(tensor.stored);
         const std::size_t count = static_cast<std::size_t>(rows) * cols;
         for (std::size_t first = 0; first < count; first += floatsPerChunk)
-            m_unread.push_back({&tensor, first, std::min(floatsPerChunk, count - first)});
+            m_reads.emplace_back(
+                std::bind_front(&Entry::read, &tensor, first,
+                                std::span(tensor.numbers + first, std::min(floatsPerChunk, count - first))));
     }
     return {tensor.numbers, rows, cols, cols};
-}
-
-FloatMatrix TensorStore::copy(const std::string& name, int rows, int cols)
-{
-    const Entry& tensor = entry(name, {static_cast<std::uint64_t>(rows), static_cast<std::uint64_t>(cols)});
-    FloatMatrix numbers(rows, cols);
-    tensor.read(0, numbers.values());
-    return numbers;
 }
 
 std::vector<float> TensorStore::vector(const std::string& name, int size)
@@ -110,14 +104,12 @@ std::vector<float> TensorStore::vector(const std::string& name, int size)
 
 Work<> TensorStore::readMatrices()
 {
-    const std::vector<Chunk> chunks = std::exchange(m_unread, {});
-    for (int done = 0; done < sizeOf(chunks); done += chunksPerSlice) {
-        co_yield Progress{done, sizeOf(chunks)};
-        forEachTask(std::min(chunksPerSlice, sizeOf(chunks) - done), m_used > floatsPerChunk, [&](int task) {
-            const Chunk& chunk = chunks[done + task];
-            chunk.tensor->read(chunk.first, {chunk.tensor->numbers + chunk.first, chunk.count});
-        });
+    for (int done = 0; done < sizeOf(m_reads); done += chunksPerSlice) {
+        co_yield Progress{done, sizeOf(m_reads)};
+        forEachTask(std::min(chunksPerSlice, sizeOf(m_reads) - done), m_used > floatsPerChunk,
+                    [&](int task) { m_reads[done + task](); });
     }
+    m_reads.clear();
 }
 
 } // namespace attnlab

@@ -3,6 +3,7 @@
 #include "core/base/work.h"
 #include "core/files/safetensors.h"
 
+#include <functional>
 #include <memory>
 
 namespace attnlab {
@@ -15,9 +16,8 @@ public:
     explicit TensorStore(const std::vector<std::filesystem::path>& files);
 
     bool contains(const std::string& name) const { return m_entries.contains(name); }
-    /// These refuse a missing tensor, or one of another shape. This one has its numbers only after readMatrices().
+    /// Both refuse a missing tensor, or one of another shape. A matrix has its numbers only after readMatrices().
     MatrixSpan<const float> matrix(const std::string& name, int rows, int cols);
-    FloatMatrix copy(const std::string& name, int rows, int cols);
     std::vector<float> vector(const std::string& name, int size);
     /// Reads those that were asked for.
     Work<> readMatrices();
@@ -30,12 +30,6 @@ private:
 
         void read(std::size_t first, std::span<float> into) const;
     };
-    /// Part of a matrix that is still to be read.
-    struct Chunk {
-        const Entry* tensor;
-        std::size_t first;
-        std::size_t count;
-    };
 
     Entry& entry(const std::string& name, const std::vector<std::uint64_t>& shape);
 
@@ -43,7 +37,7 @@ private:
     std::map<std::string, Entry> m_entries;
     std::shared_ptr<float> m_memory; ///< room for every matrix
     std::size_t m_used = 0;
-    std::vector<Chunk> m_unread;
+    std::vector<std::function<void()>> m_reads; ///< still to do, a chunk each
 };
 
 } // namespace attnlab

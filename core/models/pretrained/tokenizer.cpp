@@ -4,9 +4,7 @@
 #include "core/base/matrix.h"
 #include "core/text/unicode.h"
 
-#include <boost/nowide/utf/convert.hpp>
 #include <nlohmann/json.hpp>
-#include <utf8proc.h>
 
 #include <charconv>
 
@@ -26,17 +24,14 @@ std::string validUtf8(std::string_view bytes)
 std::string visibleBytes(std::string_view bytes)
 {
     std::string text;
-    while (!bytes.empty()) {
-        utf8proc_int32_t code = 0;
-        const auto length =
-            utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(bytes.data()), std::ssize(bytes), &code);
-        if (code == ' ' || code == '\n' || code == '\t')
-            text += code == ' ' ? "␣" : code == '\n' ? "↵" : "⇥";
-        else if (length < 0 || code < ' ')
-            text += fmt::format("‹{:02X}›", static_cast<unsigned char>(bytes.front()));
+    for (const std::string_view character : charactersOf(bytes)) {
+        const auto byte = static_cast<unsigned char>(character.front());
+        if (byte == ' ' || byte == '\n' || byte == '\t')
+            text += byte == ' ' ? "␣" : byte == '\n' ? "↵" : "⇥";
+        else if (byte < ' ' || (byte >= 0x80 && character.size() == 1))
+            text += fmt::format("‹{:02X}›", byte);
         else
-            text += bytes.substr(0, length);
-        bytes.remove_prefix(std::max<std::ptrdiff_t>(length, 1));
+            text += character;
     }
     return text;
 }
@@ -48,16 +43,6 @@ bool belongsInWord(std::string_view character)
 }
 
 } // namespace
-
-std::u32string codePointsOf(std::string_view text)
-{
-    return boost::nowide::utf::convert_string<char32_t>(text.data(), text.data() + text.size());
-}
-
-std::string utf8Of(std::u32string_view codes)
-{
-    return boost::nowide::utf::convert_string<char>(codes.data(), codes.data() + codes.size());
-}
 
 Tokenizer::Tokenizer(const Vocabulary& vocabulary) : m_file(vocabulary.file), m_pieces(vocabulary.pieces)
 {
@@ -75,12 +60,6 @@ int Tokenizer::requiredId(const std::string& piece) const
     if (found == m_ids.end())
         refuse("{}: the token '{}' is missing", m_file, piece);
     return found->second;
-}
-
-void Tokenizer::surroundWith(std::vector<int> before, std::vector<int> after)
-{
-    m_before = std::move(before);
-    m_after = std::move(after);
 }
 
 std::vector<int> Tokenizer::encode(std::string_view text) const

@@ -1,19 +1,40 @@
 #pragma once
 
 #include "core/base/work.h"
-#include "core/models/pretrained/vocabulary.h"
 
+#include <filesystem>
 #include <memory>
+#include <optional>
 #include <span>
-#include <string_view>
+#include <string>
 #include <unordered_map>
 #include <unordered_set>
+#include <vector>
 
 namespace attnlab {
 
-/// From UTF-8 and back.
-std::u32string codePointsOf(std::string_view text);
-std::string utf8Of(std::u32string_view codes);
+/// What a model's tokenizer files hold.
+struct Vocabulary {
+    std::string file;                ///< for messages
+    std::vector<std::string> pieces; ///< by id
+    std::vector<std::string> marks;  ///< pieces such as "[SEP]" that are matched whole, before any splitting
+    std::vector<std::pair<std::string, std::string>> merges; ///< byte pairs, in order of priority
+    std::vector<float> scores;                               ///< a unigram model's log-probabilities, by id
+    int unknown = 0;                                         ///< the id that it gives to a character without a piece
+    std::string sentencePieceModel;                          ///< serialized; it normalizes the text
+};
+
+/// From tokenizer.json, or by `readOlder` if the folder has none. Refuses a model that is not `kind`: "BPE",
+/// "WordPiece" or "Unigram".
+Vocabulary readVocabulary(const std::filesystem::path& folder, const std::string& kind,
+                          Vocabulary (*readOlder)(const std::filesystem::path&));
+
+/// The files that came before tokenizer.json: vocab.json with merges.txt, and vocab.txt.
+Vocabulary readBytePairFiles(const std::filesystem::path& folder);
+Vocabulary readWordPieceFile(const std::filesystem::path& folder);
+
+/// The path of a tokenizer file. Refuses a folder that lacks it.
+std::filesystem::path tokenizerFile(const std::filesystem::path& folder, const std::string& name);
 
 /// Text to token ids and back, as the model's own tokenizer does it.
 class Tokenizer {
@@ -47,7 +68,9 @@ protected:
     virtual std::string spelling(const std::string& piece) const = 0;
     /// Refuses a vocabulary without this piece.
     int requiredId(const std::string& piece) const;
-    void surroundWith(std::vector<int> before, std::vector<int> after);
+
+    std::vector<int> m_before; ///< the marks around every text
+    std::vector<int> m_after;
 
 private:
     bool isMark(int id) const { return id >= size() || m_marks.contains(id); }
@@ -57,8 +80,6 @@ private:
     std::vector<std::string> m_pieces;
     std::unordered_map<std::string, int> m_ids;
     std::unordered_set<int> m_marks;
-    std::vector<int> m_before;
-    std::vector<int> m_after;
 };
 
 /// Each reads tokenizer.json, or else the older files of its kind. Refusals name the file.

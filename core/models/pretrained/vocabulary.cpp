@@ -1,14 +1,25 @@
-#include "core/models/pretrained/vocabulary.h"
-
+#include "core/base/error.h"
 #include "core/base/split.h"
+#include "core/files/text_file.h"
 #include "core/models/pretrained/family.h"
-#include "core/models/pretrained/model_json.h"
 
 #include <boost/archive/iterators/binary_from_base64.hpp>
 #include <boost/archive/iterators/transform_width.hpp>
+#include <nlohmann/json.hpp>
 
 namespace attnlab {
 namespace {
+
+/// Calls read(the file's JSON object). Refusals name the file.
+void readTokenizerJson(const std::string& path, const std::function<void(const nlohmann::json&)>& read)
+{
+    const ModelConfig file(path);
+    try {
+        within(path, [&] { read(file.json()); });
+    } catch (const nlohmann::json::exception& error) {
+        refuse("{}: is damaged: {}", path, error.what());
+    }
+}
 
 void putPiece(Vocabulary& vocabulary, const std::string& piece, const nlohmann::json& number)
 {
@@ -75,12 +86,11 @@ std::string sentencePieceProto(const nlohmann::json& json)
     return proto;
 }
 
-Vocabulary vocabularyOfJson(const nlohmann::json& json, const std::string& kind)
+void fillVocabulary(Vocabulary& vocabulary, const nlohmann::json& json, const std::string& kind)
 {
     const nlohmann::json& model = json.at("model");
     if (const std::string found = model.value("type", kind); found != kind)
         refuse("holds a {} tokenizer, but this architecture is supported only with {}", found, kind);
-    Vocabulary vocabulary;
     if (kind == "Unigram") {
         for (const nlohmann::json& entry : model.at("vocab")) {
             vocabulary.pieces.push_back(entry.at(0).get<std::string>());
@@ -103,7 +113,6 @@ Vocabulary vocabularyOfJson(const nlohmann::json& json, const std::string& kind)
         }
     for (const nlohmann::json& token : json.at("added_tokens"))
         putPiece(vocabulary, vocabulary.marks.emplace_back(token.at("content").get<std::string>()), token.at("id"));
-    return vocabulary;
 }
 
 } // namespace
@@ -118,19 +127,17 @@ std::filesystem::path tokenizerFile(const std::filesystem::path& folder, const s
 Vocabulary readVocabulary(const std::filesystem::path& folder, const std::string& kind,
                           Vocabulary (*readOlder)(const std::filesystem::path&))
 {
-    const std::filesystem::path path = folder / "tokenizer.json";
-    if (std::error_code ignored; !std::filesystem::exists(path, ignored))
+    Vocabulary vocabulary{.file = (folder / "tokenizer.json").string()};
+    if (std::error_code ignored; !std::filesystem::exists(vocabulary.file, ignored))
         return readOlder(folder);
-    Vocabulary vocabulary =
-        readModelJson(path, [&](const nlohmann::json& json) { return vocabularyOfJson(json, kind); });
-    vocabulary.file = path.string();
+    readTokenizerJson(vocabulary.file, [&](const nlohmann::json& json) { fillVocabulary(vocabulary, json, kind); });
     return vocabulary;
 }
 
 Vocabulary readBytePairFiles(const std::filesystem::path& folder)
 {
     Vocabulary vocabulary{.file = tokenizerFile(folder, "vocab.json").string(), .marks = {"<|endoftext|>"}};
-    readModelJson(vocabulary.file, [&](const nlohmann::json& json) {
+    readTokenizerJson(vocabulary.file, [&](const nlohmann::json& json) {
         for (const auto& item : json.items())
             putPiece(vocabulary, item.key(), item.value());
     });

@@ -3,6 +3,7 @@
 #include "core/models/pretrained/model_config.h"
 #include "core/models/pretrained/tokenizer.h"
 
+#include <boost/locale/encoding_utf.hpp>
 #include <utf8proc.h>
 
 #include <array>
@@ -12,6 +13,8 @@
 
 namespace attnlab {
 namespace {
+
+using boost::locale::conv::utf_to_utf;
 
 constexpr std::string_view continuationMark = "##";
 constexpr int longestSplitWord = 100;
@@ -52,16 +55,16 @@ bool isPunctuation(char32_t code)
 std::u32string decomposed(const std::u32string& text)
 {
     const std::unique_ptr<utf8proc_uint8_t, void (*)(void*)> bytes(
-        utf8proc_NFD(reinterpret_cast<const utf8proc_uint8_t*>(utf8Of(text).c_str())), std::free);
+        utf8proc_NFD(reinterpret_cast<const utf8proc_uint8_t*>(utf_to_utf<char>(text).c_str())), std::free);
     if (!bytes)
         throw std::bad_alloc();
-    return codePointsOf(reinterpret_cast<const char*>(bytes.get()));
+    return utf_to_utf<char32_t>(reinterpret_cast<const char*>(bytes.get()));
 }
 
 std::u32string cleanedText(std::string_view text, const Cleaning& cleaning)
 {
     std::u32string spaced;
-    for (const char32_t code : codePointsOf(text)) {
+    for (const char32_t code : utf_to_utf<char32_t>(std::string(text))) {
         if (code == '\t' || code == '\n' || code == '\r' ||
             inCategories(code, UTF8PROC_CATEGORY_ZS, UTF8PROC_CATEGORY_ZP))
             spaced += U' ';
@@ -88,7 +91,8 @@ public:
     WordPieceTokenizer(const Vocabulary& vocabulary, Cleaning cleaning)
         : Tokenizer(vocabulary), m_cleaning(cleaning), m_unknown(requiredId("[UNK]"))
     {
-        surroundWith({requiredId("[CLS]")}, {requiredId("[SEP]")});
+        m_before = {requiredId("[CLS]")};
+        m_after = {requiredId("[SEP]")};
     }
 
 private:
@@ -114,8 +118,8 @@ private:
         int start = 0;
         int end = sizeOf(word) > longestSplitWord ? 0 : sizeOf(word);
         while (start < end) {
-            if (const std::optional<int> id =
-                    idOf(std::string(start > 0 ? continuationMark : "") + utf8Of(word.substr(start, end - start)))) {
+            if (const std::optional<int> id = idOf(std::string(start > 0 ? continuationMark : "") +
+                                                   utf_to_utf<char>(word.data() + start, word.data() + end))) {
                 ids.push_back(*id);
                 start = std::exchange(end, sizeOf(word));
             } else {

@@ -56,7 +56,7 @@ void explainPositionBias(Block& bias, const PositionBias& table, int row)
             offset == 0 ? "the same place" : fmt::format("{} {}", std::abs(offset), offset < 0 ? "back" : "ahead");
         return Derivation{fmt::format("B_{{{}}} = {}", key + 1,
                                       textTex(fmt::format("learned for {} (bucket {} of {})", place,
-                                                          table.bucket(offset) + 1, table.table.rows())))};
+                                                          table.bucket(offset) + 1, table.table.rows)))};
     };
 }
 

@@ -51,7 +51,7 @@ TEST(BundledModels, FiveHundredWordsGiveAResult)
 
 TEST(BundledModels, TheClassifierGivesItsVerdictInWords)
 {
-    const auto model = bundledLibrary().classifier("reviews-han");
+    const auto model = std::get<std::shared_ptr<const Classifier>>(bundledLibrary().load("reviews-han"));
     const auto verdict = [&](const char* text) { return model->labels().at(model->classify(text).finish().label); };
     EXPECT_EQ(verdict("I love this dress. It fits perfectly!"), "recommended");
     EXPECT_EQ(verdict("cheap itchy fabric and a terrible fit so it is going back"), "not recommended");
@@ -62,7 +62,7 @@ TEST(BundledModels, TheClassifierGetsNineInTenHeldOutReviews)
     const auto path = outsideData("data/reviews/dev.csv");
     if (!path)
         GTEST_SKIP() << "ATTNLAB_TEST_DATA is not set";
-    const auto model = bundledLibrary().classifier("reviews-han");
+    const auto model = std::get<std::shared_ptr<const Classifier>>(bundledLibrary().load("reviews-han"));
     const DocumentsFile file = readDocuments(*path, "text", "recommended");
     ASSERT_EQ(file.labels, model->labels());
     int correct = 0;

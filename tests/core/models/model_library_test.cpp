@@ -25,20 +25,10 @@ TEST(ModelLibrary, DescribesLoadsAndCaches)
     EXPECT_EQ(library.list().front().description(), "test, additive score, Bahdanau wiring");
     EXPECT_EQ(library.describe("dot-none").score, "");
     EXPECT_EQ(library.translator("dot-luong"), library.translator("dot-luong"));
-    EXPECT_EQ(library.classifier(sourcePath("tests/fixtures/pytorch/classifier.safetensors").string())->labels()[1],
-              "fair");
+    const TrainedModel byPath = library.load(sourcePath("tests/fixtures/pytorch/classifier.safetensors").string());
+    EXPECT_EQ(std::get<std::shared_ptr<const Classifier>>(byPath)->labels()[1], "fair");
     EXPECT_THAT(refusal([&] { library.translator("classifier"); }), HasSubstr("is a classifier"));
     EXPECT_THAT(refusal([&] { library.load("en-de"); }), testing::AllOf(HasSubstr("en-de"), HasSubstr("dot-luong")));
-}
-
-TEST(ModelLibrary, AModelInMemoryHidesAFileOfThatName)
-{
-    ModelLibrary library({sourcePath("tests/fixtures/pytorch")});
-    library.add("dot-luong", library.load("cosine-luong"));
-    EXPECT_EQ(library.translator("dot-luong")->score().kind, "cosine");
-    EXPECT_EQ(library.describe("dot-luong").score, "cosine");
-    library.remove("dot-luong");
-    EXPECT_EQ(library.translator("dot-luong")->score().kind, "dot");
 }
 
 TEST(ModelLibrary, NoticesThatAFileChanged)
