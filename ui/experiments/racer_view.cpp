@@ -22,6 +22,24 @@ constexpr std::array<WiringChoice, 4> wiringChoices{{{"Luong", Wiring::Luong, fa
                                                      {"Bahdanau", Wiring::Bahdanau, false},
                                                      {"no attention", Wiring::None, false}}};
 
+/// The finished heatmap, and a line about what the model writes.
+using Probed = std::pair<MomentPtr, QString>;
+
+Work<Probed> probing(std::shared_ptr<const Translator> model, SentencePair probe)
+{
+    const auto scene = std::make_shared<Scene>(trainedScene("", probe.source));
+    scene->settings["target"] = probe.target;
+    const auto trace = std::make_shared<Trace>(co_await translatorAdapter().trace(scene, model));
+    for (Site& site : trace->sites) {
+        site.forcedRows.clear();
+        site.queries.meaning = probe.target.empty() ? site.queries.meaning : "right answer";
+    }
+    Work<Translation> writing = model->translate(probe.source);
+    const Translation written = co_await writing;
+    co_return Probed(std::make_shared<const Moment>(trace, Viewpoint{.finished = true}),
+                     displayText("It writes: " + written.text));
+}
+
 } // namespace
 
 RacerView::RacerView(Wiring wiring, const std::function<void()>& changed, const std::function<void()>& keep)
@@ -78,30 +96,23 @@ QString RacerView::name() const
 
 void RacerView::showModel(const std::shared_ptr<const Translator>& model, const SentencePair& probe)
 {
-    MomentPtr moment;
     m_keep->setEnabled(model != nullptr);
-    m_canvas->clear();
-    m_output->clear();
-    try {
-        if (model) {
-            Scene scene = trainedScene("", probe.source);
-            scene.settings["target"] = probe.target;
-            Trace trace = translatorAdapter().trace(std::make_shared<const Scene>(scene), model).finish();
-            for (Site& site : trace.sites) {
-                site.forcedRows.clear();
-                site.queries.meaning = probe.target.empty() ? site.queries.meaning : "right answer";
-            }
-            moment = std::make_shared<const Moment>(std::make_shared<const Trace>(std::move(trace)),
-                                                    Viewpoint{.finished = true});
-            const QString writes = displayText("It writes: " + model->translate(probe.source).finish().text);
-            m_output->setText(m_output->fontMetrics().elidedText(writes, Qt::ElideRight, m_output->width()));
-            m_canvas->setText("No attention, so no heatmap: the whole sentence must fit into one vector.");
-        }
-    } catch (const Error& error) {
-        m_canvas->setText(error.what());
+    const auto show = [this](const Probed& probed, const QString& withoutHeatmap) {
+        m_output->setText(m_output->fontMetrics().elidedText(probed.second, Qt::ElideRight, m_output->width()));
+        m_canvas->setText(withoutHeatmap);
+        m_plot->setMoment(probed.first);
+        m_plot->setVisible(probed.first && probed.first->hasSite());
+    };
+    if (!model) {
+        m_prober.cancel();
+        show({}, {});
+        return;
     }
-    m_plot->setMoment(moment);
-    m_plot->setVisible(moment && moment->hasSite());
+    m_prober.start([=] { return probing(model, probe); },
+                   [show](const Probed& probed) {
+                       show(probed, "No attention, so no heatmap: the whole sentence must fit into one vector.");
+                   },
+                   [show](const QString& cause) { show({}, cause); }, {});
 }
 
 } // namespace attnlab

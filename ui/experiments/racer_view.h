@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/training/translator_trainer.h"
+#include "ui/document/job.h"
 #include "ui/figures/heatmap_plot.h"
 
 #include <QWidget>
@@ -29,6 +30,7 @@ private:
     QLabel* m_canvas;
     QLabel* m_output;
     HeatmapPlot* m_plot;
+    Job m_prober;
 };
 
 } // namespace attnlab

@@ -61,6 +61,7 @@ void addCards(QListWidget* list, Job* job, const std::shared_ptr<const NamedScen
         addCards(list, job, scenes, environment, row + 1);
     };
     const auto addCause = [=](const QString& cause) {
+        list->item(row)->setIcon({});
         list->item(row)->setText(cause);
         addCards(list, job, scenes, environment, row + 1);
     };
@@ -95,8 +96,10 @@ void chooseExample(QWidget* parent, const Environment& environment, const std::f
     };
     std::stable_sort(scenes.begin() + 1, scenes.end(),
                      [&](const auto& a, const auto& b) { return rank(a.second) < rank(b.second); });
+    QPixmap blank(list->iconSize()); // it keeps each card's place
+    blank.fill(Qt::transparent);
     for (const auto& [name, scene] : scenes)
-        (new QListWidgetItem(list))->setData(Qt::AccessibleTextRole, displayText(scene.title));
+        (new QListWidgetItem(blank, {}, list))->setData(Qt::AccessibleTextRole, displayText(scene.title));
     auto* job = new Job;
     job->setParent(dialog);
     addCards(list, job, std::make_shared<const NamedScenes>(scenes), environment, 0);
