@@ -1,3 +1,4 @@
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 find_package(GTest REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(OpenMP REQUIRED)
@@ -16,7 +17,7 @@ target_compile_options(attnlab_test_support INTERFACE $<$<NOT:$<CXX_COMPILER_ID:
 
 add_executable(core_tests)
 attnlab_add_folders(core_tests core)
-target_link_libraries(core_tests PRIVATE attnlab_test_support GTest::gtest_main OpenMP::OpenMP_CXX rapidcheck)
+target_link_libraries(core_tests PRIVATE attnlab_test_support GTest::gtest_main Eigen3::Eigen OpenMP::OpenMP_CXX rapidcheck)
 gtest_discover_tests(core_tests DISCOVERY_MODE PRE_TEST PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1")
 
 # The layers above the kernels, again with each slower variant.
