@@ -1,17 +1,14 @@
 #include "app/commands.h"
-#include "app/progress_line.h"
 #include "app/scene_input.h"
 #include "core/base/names.h"
 #include "core/formats/scene_file.h"
-#include "ui/document/carried_scene.h"
 #include "ui/document/models.h"
+#include "ui/document/opened_file.h"
 #include "ui/export/build.h"
 #include "ui/figures/figure_kinds.h"
 #include "ui/window/launch.h"
 
 #include <QRegularExpression>
-
-#include <fmt/ranges.h>
 
 namespace attnlab {
 namespace {
@@ -19,24 +16,14 @@ namespace {
 struct ExportRequest {
     SceneInput input;
     std::string output;
-    std::string view;
-    std::string site;
+    ExportOptions options{.view = ""};
+    Viewpoint look;
+    Page shown;
     int step = 0;
     std::string stage;
     std::string size;
     std::optional<std::string> title;
-    std::string colours = "cividis";
-    std::string order = "layer";
-    std::string preset = "none";
-    std::string theme = "light";
     std::string pinned;
-    int decimals = 2;
-    bool scores = false;
-    bool matrices = false;
-    bool noNumbers = false;
-    bool noLegend = false;
-    bool transparent = false;
-    bool allScores = false;
     bool build = false;
     bool pagesOnly = false;
     bool carry = false;
@@ -74,21 +61,18 @@ Playhead requestedPlayhead(const ExportRequest& request, const Walk& walk, std::
     if (walk.steps.empty())
         return {};
     chosen = chosen < 0 ? sizeOf(walk.steps) - 1 : chosen;
-    const std::vector<std::string> stages = stageNames(walk.steps[chosen].stages);
+    const std::vector<std::string> stages = collect(walk.steps[chosen].stages, &Stage::name);
     return {chosen, request.stage.empty() ? sizeOf(stages) - 1 : choiceIndex("stage", request.stage, stages)};
 }
 
 ExportOptions requestedOptions(const ExportRequest& request, const std::string& title)
 {
-    const bool compares = request.allScores || !request.pinned.empty();
-    return {!request.view.empty() ? request.view
-            : compares            ? "compare"
-                                  : "heatmap",
-            requestedSize(request.size),
-            {displayText(request.title.value_or(title)), !request.noNumbers, !request.noLegend},
-            request.transparent,
-            choiceIndex("preset", request.preset, presetNames()),
-            static_cast<Theme>(choiceIndex("theme", request.theme, themeNames()))};
+    ExportOptions options = request.options;
+    if (options.view.empty())
+        options.view = request.shown.allScores || !request.pinned.empty() ? "compare" : "heatmap";
+    options.size = requestedSize(request.size);
+    options.heatmap.title = displayText(request.title.value_or(title));
+    return options;
 }
 
 /// The steps are a build unless the request names one picture: a stage, or a step for a format without pages.
@@ -105,28 +89,20 @@ void writeBuild(const Build& build, const ExportOptions& options, const QString&
         fmt::print("{}\n", paths.join('\n').toStdString());
 }
 
-Viewpoint requestedLook(const ExportRequest& request)
-{
-    return {.decimals = request.decimals,
-            .finished = request.step == 0,
-            .scores = request.scores,
-            .colours = static_cast<ColourMap>(choiceIndex("colour map", request.colours, colourMapNames())),
-            .headOrder = static_cast<HeadOrder>(choiceIndex("order", request.order, headOrderNames()))};
-}
-
 MomentPtr requestedMoment(const ExportRequest& request, const Page& shown)
 {
     const auto trace = std::make_shared<const Trace>(request.input.evaluated(shown.scene));
-    Viewpoint view = requestedLook(request);
+    Viewpoint view = request.look;
+    view.finished = request.step == 0;
+    view.scores = shown.scores;
     within(request.input.name(), [&] {
-        if (request.matrices && trace->walks.size() < 2)
+        if (shown.matrices && trace->walks.size() < 2)
             refuse("this scene has no matrix view");
         const bool imported = !trace->sites.empty() && !trace->sites[0].numbers.hasScores();
-        if (request.scores && imported)
+        if (shown.scores && imported)
             refuse("imported weights have no scores");
-        view.walk = request.matrices ? 1 : 0;
-        const std::optional<int> site =
-            request.site.empty() ? std::nullopt : std::optional(trace->siteIndex(request.site));
+        view.walk = shown.matrices ? 1 : 0;
+        const std::optional<int> site = shown.site.empty() ? std::nullopt : std::optional(trace->siteIndex(shown.site));
         view.site = site.value_or(0);
         view.playhead = requestedPlayhead(request, trace->walks[view.walk], imported ? view.site : site);
     });
@@ -138,11 +114,8 @@ MomentPtr requestedMoment(const ExportRequest& request, const Page& shown)
 
 void exportScene(const ExportRequest& request, Scene scene, const QString& path)
 {
-    Page shown{.scene = std::move(scene),
-               .allScores = request.allScores,
-               .matrices = request.matrices,
-               .site = request.site,
-               .scores = request.scores};
+    Page shown = request.shown;
+    shown.scene = std::move(scene);
     if (!request.pinned.empty())
         shown.pinned = readScene(request.pinned);
     const MomentPtr moment = requestedMoment(request, shown);
@@ -154,10 +127,8 @@ void exportScene(const ExportRequest& request, Scene scene, const QString& path)
             shown.from = bookmarkAt(moment->walk(), positionOf(moment->walk(), moment->view.playhead));
             options.carried = carriedText(shown);
         });
-    if (!wantsBuild(request, options.view, formatOf(path))) {
-        exportFile({moment}, options, path);
-        return;
-    }
+    if (!wantsBuild(request, options.view, formatOf(path)))
+        return exportFile({moment}, options, path);
     const auto step = request.step > 0 ? std::optional(moment->view.playhead.step) : std::nullopt;
     writeBuild(within(request.output, [&] { return stageBuild(moment, options.view, step); }), options, path);
 }
@@ -170,12 +141,9 @@ void runExport(const ExportRequest& request)
     withoutDisplay([&] {
         SceneInput::Content content = request.input.read();
         const Lesson* lesson = std::get_if<Lesson>(&content.value);
-        if (lesson == nullptr) {
-            exportScene(request, request.input.sceneOf(std::move(content)), path);
-            return;
-        }
-        const Build build =
-            lessonBuild(*lesson, programEnvironment(), requestedLook(request), request.pagesOnly).finish();
+        if (lesson == nullptr)
+            return exportScene(request, request.input.sceneOf(std::move(content)), path);
+        const Build build = lessonBuild(*lesson, programEnvironment(), request.look, request.pagesOnly).finish();
         for (const std::string& warning : build.warnings)
             noteAbout(request.input.name(), warning);
         writeBuild(build, options, path);
@@ -184,51 +152,42 @@ void runExport(const ExportRequest& request)
 
 std::string viewProblem(std::string& view)
 {
-    try {
-        std::vector<std::string> names;
-        for (const FigureKind* kind : figuresOfView(view))
-            names.push_back(kind->name);
-        view = fmt::format("{}", fmt::join(names, "+"));
-        return {};
-    } catch (const Error& error) {
-        return error.what();
-    }
+    return refusalOf([&] { view = listed(collect(figuresOfView(view), &FigureKind::name), "+"); });
 }
 
 } // namespace
 
 void addExportCommand(CLI::App& app)
 {
-    std::vector<std::string> views;
-    for (const FigureKind& kind : figureKinds())
-        views.push_back(kind.name);
     CLI::App* command = app.add_subcommand("export", "Write a figure, slides, an animation or numbers to a file");
     const auto request = std::make_shared<ExportRequest>(*command);
     command->add_option("-o,--output", request->output, "The file; its suffix picks png, svg, pdf, gif, csv or npy")
         ->required();
-    command->add_option("--view", request->view, "The figure (heatmap), or up to three joined by +")
-        ->transform(CLI::Validator(viewProblem, fmt::format("{}", fmt::join(views, "|"))));
-    command->add_option("--site", request->site, "The site, such as head-2");
+    command->add_option("--view", request->options.view, "The figure (heatmap), or up to three joined by +")
+        ->transform(CLI::Validator(viewProblem, listed(collect(figureKinds(), &FigureKind::name), "|")));
+    command->add_option("--site", request->shown.site, "The site, such as head-2");
     command->add_option("--step", request->step, "As at this step, counted from 1")->check(CLI::Range(1, 999999999));
     command->add_option("--stage", request->stage, "As at this stage, such as normalize");
     command->add_option("--size", request->size, "WxH in pixels, or points for pdf");
     command->add_option("--title", request->title, "The heatmap's title (the scene's)");
-    command->add_option("--colours", request->colours, "The colour map for weights")
-        ->transform(oneOf("colour map", colourMapNames()));
-    command->add_option("--sort", request->order, "The order of the heads in the overview")
-        ->transform(oneOf("order", {"layer", "previous-word", "first-token", "sharpest"}));
-    command->add_option("--decimals", request->decimals, "Decimals of computed numbers (2)")->check(CLI::Range(1, 6));
-    command->add_flag("--scores", request->scores, "Scores in place of weights");
-    command->add_flag("--matrices", request->matrices, "The matrix view, where a scene has one");
-    command->add_flag("--no-numbers", request->noNumbers, "No numbers in the heatmap's cells");
-    command->add_flag("--no-legend", request->noLegend, "No colour bar");
-    command->add_flag("--transparent", request->transparent, "No background");
-    command->add_option("--preset", request->preset, "A size and type for a slide, a paper or print")
-        ->transform(oneOf("preset", presetNames()));
-    command->add_option("--theme", request->theme, "The colours of paper and ink (light)")
-        ->transform(oneOf("theme", themeNames()));
+    addChoice(*command, "--colours", "colour map", colourMapNames, request->look.colours, "The colour map for weights");
+    addChoice(*command, "--sort", "order", {"layer", "previous-word", "first-token", "sharpest"},
+              request->look.headOrder, "The order of the heads in the overview");
+    command->add_option("--decimals", request->look.decimals, "Decimals of computed numbers (2)")
+        ->check(CLI::Range(1, 6));
+    command->add_flag("--scores", request->shown.scores, "Scores in place of weights");
+    command->add_flag("--matrices", request->shown.matrices, "The matrix view, where a scene has one");
+    HeatmapOptions& heatmap = request->options.heatmap;
+    command->add_flag_callback(
+        "--no-numbers", [&heatmap] { heatmap.numbers = false; }, "No numbers in the heatmap's cells");
+    command->add_flag_callback(
+        "--no-legend", [&heatmap] { heatmap.legend = false; }, "No colour bar");
+    command->add_flag("--transparent", request->options.transparent, "No background");
+    addChoice(*command, "--preset", "preset", collect(presets(), &Preset::name), request->options.preset,
+              "A size and type for a slide, a paper or print");
+    addChoice(*command, "--theme", "theme", themeNames, request->options.theme, "The colours of paper and ink (light)");
     command->add_option("--pin", request->pinned, "A scene file to compare with, as A");
-    command->add_flag("--all-scores", request->allScores, "Compare all the scores");
+    command->add_flag("--all-scores", request->shown.allScores, "Compare all the scores");
     command->add_flag("--build", request->build, "A picture for each stage, as --view steps gives");
     command->add_flag("--pages", request->pagesOnly, "Of a lesson, only the end of each page");
     command->add_flag("--carry-scene", request->carry, "Put the scene into the PNG or SVG file");

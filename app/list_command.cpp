@@ -1,5 +1,4 @@
 #include "app/commands.h"
-#include "app/scene_input.h"
 #include "core/models/model_library.h"
 #include "ui/document/examples.h"
 #include "ui/document/models.h"
@@ -16,15 +15,10 @@ void addListCommand(CLI::App& app)
         ->required()
         ->transform(oneOf("list", {"examples", "lessons", "models"}));
     command->callback([what] {
-        if (*what == "examples")
-            for (const std::string& name : exampleNames())
-                std::cout << name << '\n';
-        if (*what == "lessons")
-            for (const std::string& name : lessonNames())
-                std::cout << name << '\n';
-        if (*what == "models")
-            for (const ModelInfo& model : programModels().list())
-                std::cout << model.name << '\n';
+        for (const std::string& name : *what == "examples"  ? exampleNames()
+                                       : *what == "lessons" ? lessonNames()
+                                                            : collect(programModels().list(), &ModelInfo::name))
+            std::cout << name << '\n';
     });
 }
 

@@ -1,5 +1,6 @@
 #include "app/scene_input.h"
 
+#include "app/commands.h"
 #include "core/base/names.h"
 #include "core/files/text_file.h"
 #include "core/models/model_library.h"
@@ -8,28 +9,18 @@
 #include "ui/document/models.h"
 #include "ui/document/opened_file.h"
 
-#include <fmt/ranges.h>
-
 namespace attnlab {
 
 CLI::Validator oneOf(const std::string& what, const std::vector<std::string>& names)
 {
-    const auto choose = [what, names](std::string& text) -> std::string {
-        try {
-            text = names[choiceIndex(what, text, names)];
-            return {};
-        } catch (const Error& error) {
-            return error.what();
-        }
+    const auto choose = [=](std::string& text) {
+        return refusalOf([&] { text = names[choiceIndex(what, text, names)]; });
     };
-    return {choose, fmt::format("{}", fmt::join(names, "|"))};
+    return {choose, listed(names, "|")};
 }
 
 SceneInput::SceneInput(CLI::App& command) : m_model(defaultTranslator), m_import(command)
 {
-    std::vector<std::string> kinds;
-    for (const ScoreFunction& function : scoreFunctions())
-        kinds.push_back(function.kind);
     CLI::Option* file =
         command.add_option("INPUT", m_file, "A scene, a lesson, attention weights, or a picture that carries a scene");
     CLI::Option* example =
@@ -41,7 +32,7 @@ SceneInput::SceneInput(CLI::App& command) : m_model(defaultTranslator), m_import
         ->excludes(example)
         ->excludes(m_textOption);
     command.add_option("--model", m_model, "A model's name or file (en-fr-general)")->needs(m_textOption);
-    command.add_option("--score", m_score, "Overrides the scene's score")->transform(oneOf("score", kinds));
+    command.add_option("--score", m_score, "Overrides the scene's score")->transform(oneOf("score", scoreKinds()));
     command.add_option("--max-steps", m_maxSteps, "Overrides a decoder's step limit")->check(CLI::Range(1, 999999999));
     command.add_option("--load", m_loads, "Replaces a matrix of the scene with a table or an array")
         ->type_name("MATRIX=FILE")
@@ -103,10 +94,7 @@ Scene SceneInput::withFlags(Scene scene) const
     within(name(), [&] {
         if (!m_score.empty())
             chooseScore(scene, m_score, programEnvironment());
-        const std::vector<SettingSpec> settings = layoutOf(scene).settings;
-        const bool decodes =
-            std::any_of(settings.begin(), settings.end(), [](const auto& s) { return s.key == "max_steps"; });
-        if (m_maxSteps > 0 && decodes)
+        if (m_maxSteps > 0 && isAmong("max_steps", layoutOf(scene).settings, &SettingSpec::key))
             setSetting(scene, "max_steps", m_maxSteps);
     });
     for (const std::string& assignment : m_loads)

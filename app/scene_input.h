@@ -52,7 +52,4 @@ private:
     ImportFlags m_import;
 };
 
-/// Accepts one of these names, whatever its letter case.
-CLI::Validator oneOf(const std::string& what, const std::vector<std::string>& names);
-
 } // namespace attnlab

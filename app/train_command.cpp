@@ -1,14 +1,12 @@
 #include "app/commands.h"
-#include "app/scene_input.h"
 #include "core/attention/score.h"
 #include "core/files/replace_file.h"
 #include "core/files/text_file.h"
-#include "core/text/profanity.h"
+#include "core/text/pairs.h"
 #include "core/training/classifier_trainer.h"
-#include "core/training/training_run.h"
+#include "core/training/trainer.h"
 #include "core/training/translator_trainer.h"
 
-#include <chrono>
 #include <csignal>
 #include <iostream>
 
@@ -21,7 +19,6 @@ struct TrainRequest {
     std::string textColumn;
     std::string labelColumn;
     std::string output;
-    std::string wiring = "luong";
     bool keepProfanity = false;
     bool resume = false;
     TranslatorRecipe translator;
@@ -61,8 +58,8 @@ void addDataOptions(CLI::App& command, TrainRequest& request)
     TranslatorDesign& design = request.translator.design;
     const std::array onlyForPairs{
         command.add_option("--score", design.score, "The score function")->transform(oneOf("score", scoreKinds())),
-        command.add_option("--wiring", request.wiring, "How the decoder uses attention")
-            ->transform(oneOf("wiring", {wiringNames.begin(), wiringNames.end()})),
+        addChoice(command, "--wiring", "wiring", wiringNames, design.wiring, "How the decoder uses attention")
+            ->default_str("luong"),
         command.add_flag("--input-feeding", design.inputFeeding, "Feed each combined vector to the next step"),
         command.add_flag("--keep-profanity", request.keepProfanity, "Do not leave out profane pairs")};
     for (CLI::Option* option : onlyForPairs)
@@ -92,19 +89,13 @@ void addRecipeOptions(CLI::App& command, TranslatorRecipe& pairs, ClassifierReci
 void completeRecipes(TrainRequest& request)
 {
     TranslatorRecipe& translator = request.translator;
-    translator.design.wiring = wiringNamed(request.wiring);
     translator.corpus.targetPieces = translator.corpus.sourcePieces;
     if (translator.task.empty())
         translator.task = std::filesystem::path(request.input()).filename().string();
     request.classifier.task = translator.task;
-    try {
-        if (request.pairs.empty())
-            request.classifier.validate();
-        else
-            translator.validate();
-    } catch (const Error& error) {
-        throw CLI::ValidationError(error.what());
-    }
+    const auto validate = [&] { request.pairs.empty() ? request.classifier.validate() : translator.validate(); };
+    if (const std::string cause = refusalOf(validate); !cause.empty())
+        throw CLI::ValidationError(cause);
 }
 
 std::unique_ptr<Trainer> trainerOnPairs(const TrainRequest& request)

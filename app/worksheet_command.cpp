@@ -1,10 +1,9 @@
 #include "app/commands.h"
-#include "app/progress_line.h"
 #include "app/scene_input.h"
 #include "core/files/replace_file.h"
-#include "core/lesson/exercise.h"
+#include "core/lesson/worksheet.h"
 #include "ui/document/models.h"
-#include "ui/export/worksheet_file.h"
+#include "ui/export/render.h"
 #include "ui/window/launch.h"
 
 namespace attnlab {

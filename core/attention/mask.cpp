@@ -26,12 +26,6 @@ void Mask::check(int keyCount) const
         refuse("mask.blocked has {} columns, but needs {} (the number of keys)", blocked.cols(), keyCount);
 }
 
-const std::vector<std::string>& windowNames()
-{
-    static const std::vector<std::string> names{"none", "local-m", "local-p"};
-    return names;
-}
-
 double Window::centre(int step, const Matrix& query, int keyCount) const
 {
     if (kind == Kind::Moving)

@@ -41,6 +41,6 @@ struct Window {
 };
 
 /// In the order of Window::Kind.
-const std::vector<std::string>& windowNames();
+inline const std::vector<std::string> windowNames{"none", "local-m", "local-p"};
 
 } // namespace attnlab

@@ -34,7 +34,7 @@ void sparsemax(std::span<T> row, double temperature)
 {
     const double top = row[argMax(row)];
     if (std::isinf(top)) {
-        std::fill(row.begin(), row.end(), 0);
+        std::ranges::fill(row, 0);
         return;
     }
     std::vector<double> z(row.size());
@@ -59,7 +59,7 @@ void hardMaximum(std::span<T> row)
 {
     const int best = argMax(row);
     const bool visible = !std::isinf(row[best]);
-    std::fill(row.begin(), row.end(), 0);
+    std::ranges::fill(row, 0);
     row[best] = visible ? 1 : 0;
 }
 
@@ -77,17 +77,6 @@ void monotonic(std::span<T> row, std::span<const T> previous)
 }
 
 } // namespace
-
-const std::vector<std::string>& normalizerNames()
-{
-    static const std::vector<std::string> names{"softmax", "sparsemax", "hard", "monotonic"};
-    return names;
-}
-
-const std::string& Normalizer::name() const
-{
-    return normalizerNames()[static_cast<std::size_t>(kind)];
-}
 
 void Normalizer::check() const
 {

@@ -6,6 +6,9 @@
 
 namespace attnlab {
 
+/// In the order of Normalizer::Kind.
+inline const std::vector<std::string> normalizerNames{"softmax", "sparsemax", "hard", "monotonic"};
+
 struct Normalizer {
     enum class Kind { Softmax, Sparsemax, Hard, Monotonic };
 
@@ -15,13 +18,10 @@ struct Normalizer {
     bool usesTemperature() const { return kind == Kind::Softmax || kind == Kind::Sparsemax; }
     /// Whether a visible key's weight can be exactly 0.
     bool sparse() const { return kind != Kind::Softmax; }
-    const std::string& name() const;
+    const std::string& name() const { return normalizerNames[static_cast<int>(kind)]; }
     void check() const;
     bool operator==(const Normalizer&) const = default;
 };
-
-/// In the order of Normalizer::Kind.
-const std::vector<std::string>& normalizerNames();
 
 /// Turns each row of scores into weights, in place. −∞ marks a blocked key, which gets exactly 0.
 /// `previous` is the row of weights before the first, for monotonic; empty means 1 on the first key.

@@ -22,24 +22,18 @@ const std::vector<ScoreFunction>& scoreFunctions()
 
 std::vector<std::string> scoreKinds()
 {
-    std::vector<std::string> kinds;
-    for (const ScoreFunction& function : scoreFunctions())
-        kinds.push_back(function.kind);
-    return kinds;
+    return collect(scoreFunctions(), &ScoreFunction::name);
 }
 
-const ScoreFunction& scoreFunction(const std::string& kind)
+ScoreKind::ScoreKind(const std::string& name)
 {
-    for (const ScoreFunction& function : scoreFunctions())
-        if (function.kind == kind)
-            return function;
-    return scoreFunctions()[choiceIndex("score", kind, scoreKinds())];
+    const int exact = indexOf(scoreFunctions(), name, &ScoreFunction::name);
+    m_function = exact >= 0 ? &scoreFunctions()[exact] : &itemNamed("score", name, scoreFunctions());
 }
 
-Score defaultScore(const std::string& kind, int queryWidth, int keyWidth, const std::vector<Score>& others)
+Score defaultScore(ScoreKind kind, int queryWidth, int keyWidth, const std::vector<Score>& others)
 {
-    const ScoreFunction& function = scoreFunction(kind);
-    return function.defaults != nullptr ? function.defaults(queryWidth, keyWidth, others) : Score{function.kind};
+    return kind->defaults != nullptr ? kind->defaults(queryWidth, keyWidth, others) : Score{kind};
 }
 
 Matrix seededParameter(const std::string& name, int rows, int cols)
@@ -54,28 +48,26 @@ Matrix seededParameter(const std::string& name, int rows, int cols)
 
 Sizes checkParameters(const Score& score, int queryWidth, int keyWidth)
 {
-    const ScoreFunction& function = scoreFunction(score.kind);
     Sizes sizes;
     sizes.set(axis::queryWidth, queryWidth);
     sizes.set(axis::keyWidth, keyWidth);
-    for (const ParameterSpec& spec : function.parameters) {
+    for (const ParameterSpec& spec : score.kind->parameters) {
         if (const auto found = score.parameters.find(spec.name); found != score.parameters.end())
             sizes.fit(spec.name, found->second.rows(), found->second.cols(), spec.shape);
         else if (spec.initial == nullptr)
-            refuse("{} needs the parameter {}", score.kind, spec.name);
+            refuse("{} needs the parameter {}", score.kind->name, spec.name);
     }
     for (const auto& parameter : score.parameters)
-        if (std::none_of(function.parameters.begin(), function.parameters.end(),
-                         [&](const ParameterSpec& spec) { return spec.name == parameter.first; }))
-            refuse("{} has no parameter {}", score.kind, parameter.first);
+        if (!isAmong(parameter.first, score.kind->parameters, &ParameterSpec::name))
+            refuse("{} has no parameter {}", score.kind->name, parameter.first);
     return sizes;
 }
 
 void checkScore(const Score& score, int queryWidth, int keyWidth)
 {
-    if (scoreFunction(score.kind).comparesDirectly && queryWidth != keyWidth)
-        throw WidthMismatch(fmt::format("{} needs equal sizes, {} and {}: use {}", score.kind, queryWidth, keyWidth,
-                                        WidthMismatch::remedy));
+    if (score.kind->comparesDirectly && queryWidth != keyWidth)
+        throw WidthMismatch(fmt::format("{} needs equal sizes, {} and {}: use {}", score.kind->name, queryWidth,
+                                        keyWidth, WidthMismatch::remedy));
     checkParameters(score, queryWidth, keyWidth);
 }
 

@@ -11,9 +11,26 @@
 
 namespace attnlab {
 
+struct ScoreFunction;
+
+/// One of scoreFunctions(), found by its name once. Kinds compare in the order of that list.
+class ScoreKind {
+public:
+    ScoreKind(const ScoreFunction& function) : m_function(&function) {}
+    /// Each refuses an unknown name.
+    ScoreKind(const std::string& name);
+    ScoreKind(const char* name) : ScoreKind(std::string(name)) {}
+
+    const ScoreFunction* operator->() const { return m_function; }
+    auto operator<=>(const ScoreKind&) const = default; // NOLINT(modernize-use-nullptr): it misreads the implied 0
+
+private:
+    const ScoreFunction* m_function;
+};
+
 /// A score function with its parameters. A vector is one row, and a single number is 1 × 1.
 struct Score {
-    std::string kind = "dot";
+    ScoreKind kind = "dot";
     std::map<std::string, Matrix> parameters;
     bool random = false; ///< the parameters are seeded noise
 
@@ -47,7 +64,7 @@ using ScorerMakers = std::tuple<ScorerMaker<float>, ScorerMaker<double>>;
 
 /// One kind of score. Each is a file in scores/ and a line in scoreFunctions().
 struct ScoreFunction {
-    std::string kind;
+    std::string name;
     bool comparesDirectly = false; ///< place by place, as q·k does, so the widths must be equal
     std::vector<ParameterSpec> parameters;
     ScorerMakers formula;
@@ -57,10 +74,8 @@ struct ScoreFunction {
 
 const std::vector<ScoreFunction>& scoreFunctions();
 std::vector<std::string> scoreKinds();
-/// Refuses an unknown kind.
-const ScoreFunction& scoreFunction(const std::string& kind);
 
-Score defaultScore(const std::string& kind, int queryWidth, int keyWidth, const std::vector<Score>& others = {});
+Score defaultScore(ScoreKind kind, int queryWidth, int keyWidth, const std::vector<Score>& others = {});
 /// Small numbers with one decimal, the same on every run.
 Matrix seededParameter(const std::string& name, int rows, int cols);
 

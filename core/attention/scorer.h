@@ -58,9 +58,9 @@ ScorerMakers formulaOf()
 }
 
 template <class T>
-std::shared_ptr<const Scorer<T>> scorerOf(const std::string& kind, const ScoreParameters<T>& parameters)
+std::shared_ptr<const Scorer<T>> scorerOf(ScoreKind kind, const ScoreParameters<T>& parameters)
 {
-    return std::get<ScorerMaker<T>>(scoreFunction(kind).formula)(parameters);
+    return std::get<ScorerMaker<T>>(kind->formula)(parameters);
 }
 
 } // namespace attnlab

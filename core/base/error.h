@@ -14,13 +14,22 @@ public:
     using std::runtime_error::runtime_error;
 };
 
-/// Thrown out of slow work whose result is no longer wanted.
-class Cancelled : public std::exception {};
-
 template <class... Args>
 [[noreturn]] void refuse(fmt::format_string<Args...> message, Args&&... args)
 {
     throw Error(fmt::format(message, std::forward<Args>(args)...));
+}
+
+/// Runs `work`, and gives the message of its Error; "" if there is none.
+template <class Action>
+std::string refusalOf(Action&& work)
+{
+    try {
+        std::forward<Action>(work)();
+        return {};
+    } catch (const Error& error) {
+        return error.what();
+    }
 }
 
 /// Runs `work`, putting "place: " before the message of any Error from it. Running out of memory becomes one too.

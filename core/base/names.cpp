@@ -26,21 +26,6 @@ std::string folded(std::string_view name)
     return result;
 }
 
-/// The fewest insertions, deletions, replacements and swaps of neighbours that turn one word into the other.
-int typingDistance(const std::string& a, const std::string& b)
-{
-    BasicMatrix<int> cost(sizeOf(a) + 1, sizeOf(b) + 1);
-    for (int i = 0; i <= sizeOf(a); ++i)
-        for (int j = 0; j <= sizeOf(b); ++j) {
-            cost(i, j) = i == 0 || j == 0 ? i + j
-                                          : std::min({cost(i - 1, j) + 1, cost(i, j - 1) + 1,
-                                                      cost(i - 1, j - 1) + (a[i - 1] == b[j - 1] ? 0 : 1)});
-            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
-                cost(i, j) = std::min(cost(i, j), cost(i - 2, j - 2) + 1);
-        }
-    return cost(sizeOf(a), sizeOf(b));
-}
-
 } // namespace
 
 bool sameName(std::string_view a, std::string_view b)
@@ -56,6 +41,20 @@ int choiceIndex(std::string_view what, std::string_view name, const std::vector<
     refuse("unknown {} {}; use one of: {}", what, inQuotes(name), fmt::join(choices, ", "));
 }
 
+int editDistance(const std::vector<int>& a, const std::vector<int>& b, bool swaps)
+{
+    BasicMatrix<int> cost(sizeOf(a) + 1, sizeOf(b) + 1);
+    for (int i = 0; i <= sizeOf(a); ++i)
+        for (int j = 0; j <= sizeOf(b); ++j) {
+            cost(i, j) = i == 0 || j == 0 ? i + j
+                                          : std::min({cost(i - 1, j) + 1, cost(i, j - 1) + 1,
+                                                      cost(i - 1, j - 1) + (a[i - 1] == b[j - 1] ? 0 : 1)});
+            if (swaps && i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+                cost(i, j) = std::min(cost(i, j), cost(i - 2, j - 2) + 1);
+        }
+    return cost(sizeOf(a), sizeOf(b));
+}
+
 bool isMisspelling(std::string_view typed, std::string_view name)
 {
     // Each is one letter from a real key, and more likely meant as it stands.
@@ -66,13 +65,13 @@ bool isMisspelling(std::string_view typed, std::string_view name)
     if (word == real || ordinaryWords.contains(word))
         return false;
     if (real.size() <= 2) { // any short word is a letter away, so only its own letters count: qW, Wqq, W0
-        std::replace(word.begin(), word.end(), '0', 'o');
+        std::ranges::replace(word, '0', 'o');
         word.erase(std::unique(word.begin(), word.end()), word.end());
         return std::is_permutation(word.begin(), word.end(), real.begin(), real.end());
     }
     const int mostSlips = real.size() >= 7 && word.starts_with(real[0]) ? 2 : 1;
-    return typingDistance(word, real) <= mostSlips || word == real + "es" || word == real + "ed" ||
-           word == real + "ing";
+    return editDistance({word.begin(), word.end()}, {real.begin(), real.end()}, true) <= mostSlips ||
+           word == real + "es" || word == real + "ed" || word == real + "ing";
 }
 
 bool matchesGlob(std::string_view name, std::string_view glob)

@@ -1,8 +1,6 @@
 #pragma once
 
-#include <string>
-#include <string_view>
-#include <vector>
+#include "core/base/lists.h"
 
 namespace attnlab {
 
@@ -11,6 +9,16 @@ bool sameName(std::string_view a, std::string_view b);
 
 /// The index of `name` among `choices`. Refuses any other, listing them; `what` is a noun such as "score".
 int choiceIndex(std::string_view what, std::string_view name, const std::vector<std::string>& choices);
+
+/// The same among items that have a `name`.
+template <class Item>
+const Item& itemNamed(std::string_view what, std::string_view name, const std::vector<Item>& items)
+{
+    return items[choiceIndex(what, name, collect(items, &Item::name))];
+}
+
+/// The fewest insertions, deletions, replacements and, if `swaps`, swaps of neighbours that turn `a` into `b`.
+int editDistance(const std::vector<int>& a, const std::vector<int>& b, bool swaps = false);
 
 /// Whether `typed` is a near miss of `name`: one slip of the fingers, two in a long name, or another ending.
 bool isMisspelling(std::string_view typed, std::string_view name);

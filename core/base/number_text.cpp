@@ -38,7 +38,7 @@ std::optional<double> writtenNumber(std::string_view text, bool decimalComma)
     if (plain.starts_with('+') && !plain.starts_with("+-"))
         plain.erase(0, 1);
     if (decimalComma)
-        std::replace(plain.begin(), plain.end(), ',', '.');
+        std::ranges::replace(plain, ',', '.');
     return plainNumber(plain);
 }
 
@@ -106,7 +106,7 @@ std::optional<double> cellNumber(std::string_view cell, bool decimalComma)
     cell = withoutPadding(cell);
     constexpr std::array<std::string_view, 13> missing{"",     "NA",   "N/A",   "n/a",     "<NA>",    "null", "NULL",
                                                        "None", "#N/A", "#NUM!", "#DIV/0!", "#VALUE!", "#NV"};
-    if (std::find(missing.begin(), missing.end(), cell) != missing.end())
+    if (isAmong(cell, missing))
         return NAN;
     const bool percent = cell.ends_with('%');
     const std::string plain(percent ? withoutPadding(cell.substr(0, cell.size() - 1)) : cell);

@@ -13,7 +13,7 @@ namespace attnlab {
 std::string_view takeLine(std::string_view& text)
 {
     const std::string_view line(text.begin(),
-                                std::find_if(text.begin(), text.end(), [](char c) { return c == '\n' || c == '\r'; }));
+                                std::ranges::find_if(text, [](char c) { return c == '\n' || c == '\r'; }));
     text.remove_prefix(line.size());
     text.remove_prefix(text.starts_with("\r\n") ? 2 : text.empty() ? 0 : 1);
     return line;

@@ -34,7 +34,7 @@ public:
     {
         const std::string_view piece = text.substr(0, std::size_t{1} << 16U);
         auto length = static_cast<std::size_t>(
-            std::find_if(piece.begin(), piece.end(), [](char c) { return c == '\n' || c == '\r'; }) - piece.begin());
+            std::ranges::find_if(piece, [](char c) { return c == '\n' || c == '\r'; }) - piece.begin());
         const bool endsLine = length < piece.size();
         length += text.substr(length).starts_with("\r\n") ? 2 : endsLine ? 1 : 0;
         csv_parse(&m_parser, text.data(), length, addField, endRow, this);
@@ -60,7 +60,7 @@ private:
     {
         auto& parser = *static_cast<CsvParser*>(self);
         const auto& fields = parser.m_current.fields;
-        if (std::any_of(fields.begin(), fields.end(), [](const std::string& field) { return !field.empty(); }))
+        if (std::ranges::any_of(fields, [](const std::string& field) { return !field.empty(); }))
             parser.m_finished.push_back(std::move(parser.m_current));
         parser.m_current = {.line = parser.m_line + 1};
     }
@@ -99,10 +99,10 @@ void visitCsv(std::string_view text, CsvDialect dialect, const std::function<boo
     }
 }
 
-std::vector<CsvRow> parseCsv(std::string_view text, char separator)
+std::vector<CsvRow> parseCsv(std::string_view text, CsvDialect dialect)
 {
     std::vector<CsvRow> rows;
-    visitCsv(text, {separator}, [&](CsvRow& row) {
+    visitCsv(text, dialect, [&](CsvRow& row) {
         rows.push_back(std::move(row));
         return true;
     });
@@ -113,7 +113,7 @@ std::optional<std::string> csvUnquoted(std::string_view field)
 {
     if (!field.starts_with('"'))
         return std::nullopt;
-    const std::vector<CsvRow> rows = parseCsv(field, '\t');
+    const std::vector<CsvRow> rows = parseCsv(field, {'\t'});
     const std::string text = rows.empty() ? "" : rows[0].fields[0];
     return csvQuoted(text) == field ? std::optional(text) : std::nullopt;
 }

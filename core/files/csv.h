@@ -23,7 +23,7 @@ struct CsvDialect {
 void visitCsv(std::string_view text, CsvDialect dialect, const std::function<bool(CsvRow&)>& visit);
 
 /// Splits delimited text with quoted fields. Rows with nothing in any field are left out.
-std::vector<CsvRow> parseCsv(std::string_view text, char separator);
+std::vector<CsvRow> parseCsv(std::string_view text, CsvDialect dialect);
 
 /// The text of one field in quotation marks; none unless it is quoted exactly as a CSV writer would.
 std::optional<std::string> csvUnquoted(std::string_view field);

@@ -123,8 +123,7 @@ FileStamp::FileStamp(fs::path path) : m_path(std::move(path))
 bool FileStamp::changedOnDisk() const
 {
     std::error_code ignored;
-    const FileStamp now(m_path);
-    return fs::exists(m_path, ignored) && (now.m_time != m_time || now.m_size != m_size);
+    return fs::exists(m_path, ignored) && FileStamp(m_path) != *this;
 }
 
 } // namespace attnlab

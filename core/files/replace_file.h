@@ -29,6 +29,7 @@ public:
 
     /// Whether something has written the file since. False if there is no file now, as nothing can be lost then.
     bool changedOnDisk() const;
+    bool operator==(const FileStamp&) const = default;
 
 private:
     std::filesystem::path m_path;

@@ -5,6 +5,7 @@
 #include "core/base/number_text.h"
 #include "core/base/split.h"
 #include "core/scene/edits.h"
+#include "core/text/unicode.h"
 
 #include <fmt/ranges.h>
 

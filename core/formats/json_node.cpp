@@ -69,13 +69,12 @@ void appendReadable(std::string& out, const Json& value, const std::string& inde
         out += plain(value);
         return;
     }
-    if (value.is_array() &&
-        std::all_of(value.begin(), value.end(), [](const Json& item) { return item.is_number(); })) {
+    if (value.is_array() && std::ranges::all_of(value, [](const Json& item) { return item.is_number(); })) {
         for (const char c : plain(value)) // a row at a time is several times faster than a number at a time
             c == ',' ? out.append(", ") : out += c;
         return;
     }
-    const bool flat = std::none_of(value.begin(), value.end(), [](const Json& item) { return item.is_structured(); });
+    const bool flat = std::ranges::none_of(value, [](const Json& item) { return item.is_structured(); });
     const std::string inner = indent + "  ";
     out += value.is_array() ? '[' : '{';
     for (auto item = value.begin(); item != value.end(); ++item) {
@@ -94,7 +93,7 @@ void appendReadable(std::string& out, const Json& value, const std::string& inde
 
 bool isOneOf(const std::string& key, const std::vector<std::string>& keys)
 {
-    return std::any_of(keys.begin(), keys.end(), [&](const std::string& other) { return sameName(key, other); });
+    return std::ranges::any_of(keys, [&](const std::string& other) { return sameName(key, other); });
 }
 
 } // namespace
@@ -211,11 +210,6 @@ std::string JsonNode::text() const
     if (!m_value->is_string())
         expected("text in quotation marks");
     return m_value->get<std::string>();
-}
-
-std::string JsonNode::label() const
-{
-    return m_value->is_number() ? m_value->dump() : text();
 }
 
 int JsonNode::choice(std::string_view what, const std::vector<std::string>& choices) const

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/error.h"
+#include "core/base/lists.h"
 #include "core/scene/scene.h"
 
 #include <nlohmann/json.hpp>
@@ -47,7 +48,8 @@ public:
 
     std::string text() const;
     /// Also takes a number, as typed without quotation marks.
-    std::string label() const;
+    std::string label() const { return m_value->is_number() ? m_value->dump() : text(); }
+    std::vector<std::string> labels() const { return collect(items(), &JsonNode::label); }
     /// Its index among `choices`; `what` is a noun such as "origin".
     int choice(std::string_view what, const std::vector<std::string>& choices) const;
     double number() const;
@@ -63,5 +65,13 @@ private:
     const Json* m_value;
     std::string m_place;
 };
+
+/// A scene as a JSON value, whether it is a file of its own or part of a lesson.
+Scene sceneFromJson(const Json& json);
+Json sceneJson(const Scene& scene);
+
+/// The "parts" of an imported scene.
+ImportedWeights readSceneParts(const JsonNode& parts, OwnKeys& own);
+Json scenePartsJson(const ImportedWeights& weights, const OwnKeys& own);
 
 } // namespace attnlab

@@ -1,7 +1,6 @@
 #include "core/base/limits.h"
-#include "core/base/names.h"
 #include "core/base/number_text.h"
-#include "core/formats/scene_json.h"
+#include "core/formats/json_node.h"
 #include "core/formats/weight_readers.h"
 #include "core/text/unicode.h"
 
@@ -124,26 +123,18 @@ std::optional<JsonNode> firstList(const JsonNode& object, JsonKeys keys)
 
 std::vector<std::string> jsonLabels(const JsonNode& object, JsonKeys keys)
 {
-    std::vector<std::string> labels;
-    if (const auto list = firstList(object, keys))
-        for (const JsonNode& item : list->items())
-            labels.push_back(item.label());
-    return labels;
-}
-
-std::optional<JsonNode> weightsIn(const JsonNode& object)
-{
-    return firstList(object, {"attn", "attention", "attentions", "weights", "attention_weights", "matrix", "data"});
+    const std::optional<JsonNode> list = firstList(object, keys);
+    return list ? list->labels() : std::vector<std::string>();
 }
 
 WeightStack labelledStack(const JsonNode& object, int mostAxes, ImportBudget& budget)
 {
-    const std::optional<JsonNode> numbers = weightsIn(object);
+    const std::optional<JsonNode> numbers =
+        firstList(object, {"attn", "attention", "attentions", "weights", "attention_weights", "matrix", "data"});
     if (!numbers)
         object.checking([] {
             refuse("this is neither a scene or lesson, which has an \"attnlab\" format version, nor weights under a "
-                   "key such as "
-                   "\"weights\" or \"attention\"");
+                   "key such as \"weights\" or \"attention\"");
         });
     WeightStack stack = nestedStack(*numbers, mostAxes, budget);
     stack.queries = jsonLabels(object, {"left_text", "queries", "target", "tgt", "index", "tokens", "labels"});

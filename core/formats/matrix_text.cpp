@@ -1,5 +1,7 @@
 #include "core/formats/matrix_text.h"
 
+#include "core/base/lists.h"
+
 #include <fmt/ranges.h>
 
 #include <cmath>
@@ -43,12 +45,6 @@ std::string notatedNumber(double value, Notation notation, int decimals)
 
 } // namespace
 
-const std::vector<std::string>& notationNames()
-{
-    static const std::vector<std::string> names{"LaTeX", "Markdown", "NumPy"};
-    return names;
-}
-
 std::string matrixText(const LabelledMatrix& matrix, Notation notation, int decimals)
 {
     const int cols = matrix.numbers.cols();
@@ -64,7 +60,7 @@ std::string matrixText(const LabelledMatrix& matrix, Notation notation, int deci
             cells.push_back(row >= 0              ? notatedNumber(matrix.numbers(row, col), notation, decimals)
                             : matrix.cols.empty() ? std::to_string(col + 1)
                                                   : notatedLabel(matrix.cols[col], notation));
-        lines.push_back(fmt::format("{}", fmt::join(cells, separator)));
+        lines.push_back(listed(cells, separator));
     }
     if (notation == Notation::NumPy)
         return fmt::format("np.array([[{}]])\n", fmt::join(lines, "],\n          ["));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/matrix.h"
+#include "core/scene/scene.h"
 
 #include <string>
 
@@ -8,7 +9,7 @@ namespace attnlab {
 
 enum class Notation { Latex, Markdown, NumPy };
 /// In the order of Notation.
-const std::vector<std::string>& notationNames();
+inline const std::vector<std::string> notationNames{"LaTeX", "Markdown", "NumPy"};
 
 /// Either list of labels may be empty.
 struct LabelledMatrix {
@@ -19,5 +20,13 @@ struct LabelledMatrix {
 
 /// For pasting into a document or a program. NumPy gets every digit and no labels; the others get `decimals`.
 std::string matrixText(const LabelledMatrix& matrix, Notation notation, int decimals);
+
+/// Numbers as people copy them: cells from a spreadsheet, a NumPy or PyTorch print-out, or plain rows.
+/// A title and a header above the numbers are skipped, and a first column of words becomes the labels.
+/// Refuses anything else, naming the row and the column.
+Table parseNumberBlock(std::string_view text);
+
+/// Tab-separated, with full precision, for a spreadsheet or for parseNumberBlock.
+std::string numberBlockText(const Matrix& numbers);
 
 } // namespace attnlab

@@ -1,8 +1,7 @@
-#include "core/formats/npy.h"
-
 #include "core/base/error.h"
 #include "core/base/names.h"
 #include "core/base/split.h"
+#include "core/formats/weight_readers.h"
 
 #include <Eigen/Core>
 #include <boost/endian.hpp>

@@ -1,7 +1,6 @@
 #include "core/base/error.h"
 #include "core/base/limits.h"
 #include "core/base/names.h"
-#include "core/formats/npy.h"
 #include "core/formats/weight_readers.h"
 #include "core/text/unicode.h"
 
@@ -96,7 +95,7 @@ private:
 bool nameMentions(const NpzMember& member, std::initializer_list<const char*> words)
 {
     const std::string name = lowerCased(member.name);
-    return std::any_of(words.begin(), words.end(), [&](const char* word) { return name.find(word) != name.npos; });
+    return std::ranges::any_of(words, [&](const char* word) { return name.find(word) != name.npos; });
 }
 
 /// A matrix of floats that is named like attention, with the most dimensions; the first of equals.
@@ -106,8 +105,7 @@ const NpzMember& likeliestMember(const std::vector<NpzMember>& members)
         return std::tuple(m.header.holdsNumbers(), m.header.shape.size() >= 2, m.header.kind == 'f',
                           nameMentions(m, {"att", "align"}), m.header.shape.size());
     };
-    return *std::max_element(members.begin(), members.end(),
-                             [&](const NpzMember& a, const NpzMember& b) { return merit(a) < merit(b); });
+    return *std::ranges::max_element(members, {}, merit);
 }
 
 /// A list of words labels the axis that its name points to, or else any axis of its length that has no labels.
@@ -134,17 +132,14 @@ WeightFile parseNpz(std::string_view bytes, const std::string& array)
     const std::vector<NpzMember> members = archive.members();
     if (members.empty())
         refuse("is a zip archive without .npy arrays; save a spreadsheet as CSV, and a tensor with numpy.save");
-    std::vector<std::string> names;
     std::vector<std::string> numeric;
-    for (const NpzMember& member : members) {
-        names.push_back(member.name);
+    for (const NpzMember& member : members)
         if (member.header.holdsNumbers())
             numeric.push_back(member.name);
-    }
-    const auto exact = std::find(names.begin(), names.end(), array);
-    const NpzMember& chosen = array.empty()          ? likeliestMember(members)
-                              : exact != names.end() ? members[exact - names.begin()]
-                                                     : members[choiceIndex("array", array, names)];
+    const int exact = indexOf(members, array, &NpzMember::name);
+    const NpzMember& chosen = array.empty() ? likeliestMember(members)
+                              : exact >= 0  ? members[exact]
+                                            : itemNamed("array", array, members);
     WeightFile file = within(inQuotes(chosen.name), [&] {
         chosen.header.requireNumbers();
         return parseNpy(archive.contents(chosen));

@@ -1,10 +1,9 @@
-#include "core/formats/number_block.h"
-
 #include "core/base/limits.h"
 #include "core/base/names.h"
 #include "core/base/number_text.h"
 #include "core/base/split.h"
-#include "core/formats/table_layout.h"
+#include "core/formats/matrix_text.h"
+#include "core/formats/weight_readers.h"
 
 #include <fmt/ranges.h>
 
@@ -30,8 +29,8 @@ std::vector<Fields> bracketedRows(std::string_view text)
 {
     if (text.find("...") != std::string_view::npos)
         refuse("the print-out leaves numbers out (“...”): print the whole array");
-    const auto lists = std::count(text.begin(), text.end(), '[');
-    if (lists != std::count(text.begin(), text.end(), ']'))
+    const auto lists = std::ranges::count(text, '[');
+    if (lists != std::ranges::count(text, ']'))
         refuse("the brackets do not match: copy the whole print-out");
     if (lists > limits::words + 8)
         refuse("the print-out has more rows than the limit of {}", limits::words);
@@ -60,13 +59,9 @@ std::vector<Fields> delimitedRows(std::string_view text)
     if (const std::string_view all = trimmed(text);
         dialect.separator == ',' && all.find(',', all.find_last_of("\r\n") + 1) == std::string_view::npos)
         dialect.separator = '\t'; // one column, in which commas are decimal marks
-    visitCsv(text, dialect, [&](CsvRow& row) {
-        rows.push_back(std::move(row.fields));
-        return true;
-    });
-    for (Fields& row : rows) {
-        for (std::string& field : row)
-            field = std::string(trimmed(field));
+    for (const CsvRow& line : parseCsv(text, dialect)) {
+        Fields& row = rows.emplace_back(
+            collect(line.fields, [](const std::string& field) { return std::string(trimmed(field)); }));
         while (!row.empty() && row.back().empty())
             row.pop_back();
     }
@@ -78,14 +73,14 @@ std::vector<Fields> delimitedRows(std::string_view text)
 bool dropHeadings(std::vector<Fields>& rows)
 {
     const auto isHeading = [&](const Fields& row) {
-        const auto numeric = std::count_if(row.begin(), row.end(), looksNumeric);
+        const auto numeric = std::ranges::count_if(row, looksNumeric);
         return numeric == 0 ||
                (!looksNumeric(row[0]) && numeric < sizeOf(row) - 1 && row.size() != rows.back().size()) ||
                (!looksNumeric(row[0]) && row.size() < rows.back().size() && looksNumeric(rows.back()[0]));
     };
     while (rows.size() > 1 && isHeading(rows.front()))
         rows.erase(rows.begin());
-    while (std::all_of(rows.begin(), rows.end(), [](const Fields& row) { return row[0].empty(); }))
+    while (std::ranges::all_of(rows, [](const Fields& row) { return row[0].empty(); }))
         for (Fields& row : rows)
             row.erase(row.begin());
 
@@ -96,7 +91,7 @@ bool dropHeadings(std::vector<Fields>& rows)
         rows.erase(rows.begin());
         return true;
     }
-    const auto words = std::count_if(rows.begin(), rows.end(), [](const Fields& row) { return !looksNumeric(row[0]); });
+    const auto words = std::ranges::count_if(rows, [](const Fields& row) { return !looksNumeric(row[0]); });
     return rows[0].size() > 1 && 2 * words > sizeOf(rows);
 }
 
@@ -113,7 +108,7 @@ Table parseNumberBlock(std::string_view text)
     if (sizeOf(rows) > limits::words + 8)
         refuse("the block has {} rows, past the limit of {}", rows.size(), limits::words);
     const int first = !bracketed && dropHeadings(rows) ? 1 : 0;
-    const bool decimalComma = std::any_of(rows.begin(), rows.end(), [&](const Fields& row) {
+    const bool decimalComma = std::ranges::any_of(rows, [&](const Fields& row) {
         return std::any_of(row.begin() + std::min(first, sizeOf(row)), row.end(), hasDecimalComma);
     });
 

@@ -1,6 +1,6 @@
 #include "core/files/text_file.h"
+#include "core/formats/json_node.h"
 #include "core/formats/scene_file.h"
-#include "core/formats/scene_json.h"
 #include "core/scene/scene_model.h"
 
 namespace attnlab {
@@ -19,24 +19,16 @@ Matrix readParameter(const JsonNode& node, const Shape& shape)
     return shape.isVector() && numbers.cols() == 1 ? numbers.transposed() : numbers;
 }
 
-std::vector<std::string> readLabels(const JsonNode& node)
-{
-    std::vector<std::string> labels;
-    for (const JsonNode& item : node.items())
-        labels.push_back(item.label());
-    return labels;
-}
-
 Table readInput(const JsonNode& node, const InputSpec& spec, OwnKeys& own)
 {
     if (spec.kind == InputSpec::Kind::Words)
-        return {readLabels(node), Matrix(sizeOf(node.value()), 0)};
+        return {node.labels(), Matrix(sizeOf(node.value()), 0)};
     if (spec.kind == InputSpec::Kind::Parameter || node.value().is_array())
         return {{}, readParameter(node, spec.shape)};
     node.keepOwnKeys({"labels", "rows", "width"}, own, spec.key);
     Table table{{}, node.member("rows").matrix()};
     if (const auto labels = node.find("labels"))
-        table.labels = readLabels(*labels);
+        table.labels = labels->labels();
     if (const auto width = node.find("width"); width && table.numbers.rows() == 0)
         table.numbers = Matrix(0, std::max(width->integer(), 0));
     return table;
@@ -45,17 +37,16 @@ Table readInput(const JsonNode& node, const InputSpec& spec, OwnKeys& own)
 Score readScore(const JsonNode& node, OwnKeys& own)
 {
     const std::string kind = kindOf(node).text();
-    const ScoreFunction& function = *kindOf(node).checking([&] { return &scoreFunction(kind); });
-    Score score{function.kind};
+    Score score{kindOf(node).checking([&] { return ScoreKind(kind); })};
     if (node.value().is_string())
         return score;
     std::vector<std::string> keys{"kind", "random"};
-    for (const ParameterSpec& spec : function.parameters) {
+    for (const ParameterSpec& spec : score.kind->parameters) {
         keys.push_back(spec.name);
         if (const auto parameter = node.find(spec.name))
             score.parameters[spec.name] = readParameter(*parameter, spec.shape);
     }
-    node.keepOwnKeys(keys, own, "score." + score.kind);
+    node.keepOwnKeys(keys, own, "score." + score.kind->name);
     score.random = node.find("random") && node.member("random").flag();
     return score;
 }
@@ -64,7 +55,7 @@ Normalizer readNormalizer(const JsonNode& node, OwnKeys& own)
 {
     Normalizer normalizer;
     if (node.value().is_string() || node.find("kind"))
-        normalizer.kind = static_cast<Normalizer::Kind>(kindOf(node).choice("normalizer", normalizerNames()));
+        normalizer.kind = static_cast<Normalizer::Kind>(kindOf(node).choice("normalizer", normalizerNames));
     if (node.value().is_string())
         return normalizer;
     node.keepOwnKeys({"kind", "temperature"}, own, "normalizer");
@@ -98,7 +89,7 @@ Window readWindow(const JsonNode& node, OwnKeys& own)
 {
     std::vector<std::string> keys{"kind", "D", "Wp", "vp"};
     node.refuseMisspelt(keys);
-    Window window{static_cast<Window::Kind>(node.member("kind").choice("window", windowNames()))};
+    Window window{static_cast<Window::Kind>(node.member("kind").choice("window", windowNames))};
     keys.resize(window.kind == Window::Kind::None ? 1 : window.kind == Window::Kind::Moving ? 2 : 4);
     node.keepOwnKeys(keys, own, "window");
     if (window.kind != Window::Kind::None)
@@ -120,12 +111,11 @@ void readScores(const JsonNode& root, Scene& scene)
     if (const auto others = root.find("other_scores"))
         for (const JsonNode& node : others->items()) {
             Score other = readScore(node, scene.ownKeys);
-            const auto sameKind = [&](const Score& s) { return s.kind == other.kind; };
-            if (std::any_of(scene.otherScores.begin(), scene.otherScores.end(), sameKind))
-                node.checking([&] { refuse("{} is listed twice", other.kind); });
+            if (isAmong(other.kind, scene.otherScores, &Score::kind))
+                node.checking([&] { refuse("{} is listed twice", other.kind->name); });
             // One with nothing but keys of the user's own needs no place here.
-            if (!sameKind(options.score) &&
-                (other != Score{other.kind} || !scene.ownKeys.contains("score." + other.kind)))
+            if (other.kind != options.score.kind &&
+                (other != Score{other.kind} || !scene.ownKeys.contains("score." + other.kind->name)))
                 scene.otherScores.push_back(std::move(other));
         }
 }
@@ -224,10 +214,9 @@ Scene sceneFromJson(const Json& json)
         scene.origin = Origin::Trained;
     }
     root.keepOwnKeys(keys, scene.ownKeys, "");
-    const auto known = [&](const std::string& key) { return std::count(keys.begin(), keys.end(), key) > 0; };
-    if (const auto node = root.find("forced"); node && known("forced"))
+    if (const auto node = root.find("forced"); node && isAmong("forced", keys))
         scene.forced = readForced(*node, scene.ownKeys);
-    if (const auto node = root.find("parts"); node && known("parts"))
+    if (const auto node = root.find("parts"); node && isAmong("parts", keys))
         scene.imported = readSceneParts(*node, scene.ownKeys);
 
     if (const auto node = root.find("title"))
@@ -235,12 +224,11 @@ Scene sceneFromJson(const Json& json)
     if (const auto node = root.find("source"))
         scene.source = node->label();
     if (const auto node = root.find("origin"))
-        scene.origin = static_cast<Origin>(node->choice("origin", originNames()));
+        scene.origin = static_cast<Origin>(node->choice("origin", originNames));
     readScores(root, scene);
     if (!layout.importsWeights)
         readAttention(root, scene.attention, scene.ownKeys);
-    if (std::any_of(scene.inputs.begin(), scene.inputs.end(),
-                    [](const auto& in) { return in.second.numbers == Matrix(); }))
+    if (std::ranges::any_of(scene.inputs, [](const auto& in) { return in.second.numbers == Matrix(); }))
         widenEmptyTables(scene);
     checkScene(scene);
     return scene;

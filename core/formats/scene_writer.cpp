@@ -1,5 +1,5 @@
+#include "core/formats/json_node.h"
 #include "core/formats/scene_file.h"
-#include "core/formats/scene_json.h"
 #include "core/scene/scene_model.h"
 
 #include <set>
@@ -30,13 +30,13 @@ Json inputJson(const Table& table, const InputSpec& spec, const OwnKeys& own)
 
 Json scoreJson(const Score& score, const OwnKeys& own)
 {
-    Json json{{"kind", score.kind}};
-    for (const ParameterSpec& spec : scoreFunction(score.kind).parameters)
+    Json json{{"kind", score.kind->name}};
+    for (const ParameterSpec& spec : score.kind->parameters)
         if (score.has(spec.name))
             json[spec.name] = parameterJson(score.get(spec.name), spec.shape);
     if (score.random)
         json["random"] = true;
-    return withOwnKeys(std::move(json), own, "score." + score.kind);
+    return withOwnKeys(std::move(json), own, "score." + score.kind->name);
 }
 
 Json maskJson(const Mask& mask)
@@ -53,7 +53,7 @@ Json maskJson(const Mask& mask)
 
 Json windowJson(const Window& window)
 {
-    Json json{{"kind", windowNames()[static_cast<std::size_t>(window.kind)]}};
+    Json json{{"kind", windowNames[static_cast<std::size_t>(window.kind)]}};
     if (window.kind != Window::Kind::None)
         json["D"] = window.radius;
     if (window.kind == Window::Kind::Predicted) {
@@ -73,7 +73,7 @@ Json sceneJson(const Scene& scene)
         json["title"] = scene.title;
     if (!scene.source.empty())
         json["source"] = scene.source;
-    json["origin"] = originNames()[static_cast<std::size_t>(scene.origin)];
+    json["origin"] = originNames[static_cast<std::size_t>(scene.origin)];
     json["model"] = scene.model->name();
 
     const SceneKind model = scene.model;
@@ -91,13 +91,13 @@ Json sceneJson(const Scene& scene)
     const AttentionOptions& options = scene.attention;
     if (model->scoreIsInScene())
         json["score"] = scoreJson(options.score, own);
-    std::set<std::string> written{options.score.kind};
+    std::set<ScoreKind> written{options.score.kind};
     for (const Score& other : scene.otherScores)
         if (written.insert(other.kind).second)
             json["other_scores"].push_back(scoreJson(other, own));
     for (const ScoreFunction& function : scoreFunctions())
-        if (own.contains("score." + function.kind) && !written.contains(function.kind))
-            json["other_scores"].push_back(scoreJson({function.kind}, own));
+        if (own.contains("score." + function.name) && !written.contains(function))
+            json["other_scores"].push_back(scoreJson({function}, own));
     if (options.bias.rows() > 0)
         json["bias"] = rowsToJson(options.bias);
     const auto addPart = [&](const std::string& key, bool inUse, const Json& part) {

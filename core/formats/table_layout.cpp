@@ -1,10 +1,7 @@
-#include "core/formats/table_layout.h"
-
 #include "core/base/error.h"
 #include "core/base/names.h"
 #include "core/base/number_text.h"
-
-#include <fmt/ranges.h>
+#include "core/formats/weight_readers.h"
 
 #include <climits>
 #include <cmath>
@@ -90,8 +87,7 @@ int dropMargin(SampleRows rows)
     std::optional<int> margin;
     for (const CsvRow& row : rows)
         if (const CellCensus census(row.fields); census.numbers() > 0 || census.filled() > 1) {
-            const auto first =
-                std::find_if(row.fields.begin(), row.fields.end(), [](const std::string& f) { return !f.empty(); });
+            const auto first = std::ranges::find_if(row.fields, [](const std::string& f) { return !f.empty(); });
             margin = std::min(margin.value_or(INT_MAX), static_cast<int>(first - row.fields.begin()));
         }
     for (CsvRow& row : rows)
@@ -121,7 +117,7 @@ int usualWidth(SampleRows rows)
 /// Each row from column `first` on is a distribution.
 bool rowsSumToOne(SampleRows rows, int first)
 {
-    return !rows.empty() && std::all_of(rows.begin(), rows.end(), [&](const CsvRow& row) {
+    return !rows.empty() && std::ranges::all_of(rows, [&](const CsvRow& row) {
         return sumsToOne(CellCensus(fieldsFrom(row, first)).sum);
     });
 }
@@ -147,10 +143,7 @@ CellCensus censusOf(SampleRows rows, int first)
 
 std::vector<std::string> firstColumn(SampleRows rows)
 {
-    std::vector<std::string> cells;
-    for (const CsvRow& row : rows)
-        cells.push_back(row.fields[0]);
-    return cells;
+    return collect(rows, [](const CsvRow& row) { return row.fields[0]; });
 }
 
 bool hasLabelColumn(SampleRows body, int width)
@@ -213,7 +206,7 @@ bool isTitle(SampleRows rows, const ReadOptions& options)
 /// The line of dashes under a Markdown table's header.
 bool isMarkdownRule(const CsvRow& row)
 {
-    return std::all_of(row.fields.begin(), row.fields.end(), [](const std::string& field) {
+    return std::ranges::all_of(row.fields, [](const std::string& field) {
         return field.empty() || (field.size() > 2 && field.find_first_not_of("-:") == std::string::npos);
     });
 }
@@ -240,7 +233,7 @@ std::string titleOf(const CsvRow& row, char separator)
 {
     std::vector<std::string> words = row.fields;
     std::erase_if(words, [](const std::string& word) { return word.empty() || word == "#"; });
-    std::string title = fmt::to_string(fmt::join(words, separator == ' ' ? " " : ", "));
+    std::string title = listed(words, separator == ' ' ? " " : ", ");
     return title.starts_with("sep=") ? "" : shortened(title.substr(title.starts_with("# ") ? 2 : 0), 120);
 }
 
@@ -259,7 +252,7 @@ CsvDialect likeliestDialect(std::string_view text)
             for (const CsvRow& row : sampleRows(text, {separator, quoted}))
                 for (const std::string& cell : row.fields)
                     if (row.fields.size() > 1 && cellNumber(cell, true))
-                        bytes += cell.size() - std::count(cell.begin(), cell.end(), ',');
+                        bytes += cell.size() - std::ranges::count(cell, ',');
             if (bytes > mostBytes) {
                 mostBytes = bytes;
                 best = {separator, quoted};

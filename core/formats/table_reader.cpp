@@ -3,7 +3,6 @@
 #include "core/base/names.h"
 #include "core/base/number_text.h"
 #include "core/base/split.h"
-#include "core/formats/table_layout.h"
 #include "core/formats/weight_readers.h"
 
 #include <cmath>

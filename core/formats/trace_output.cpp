@@ -3,7 +3,7 @@
 #include "core/base/names.h"
 #include "core/files/csv.h"
 #include "core/formats/json_node.h"
-#include "core/formats/npy.h"
+#include "core/formats/weight_readers.h"
 
 #include <fmt/ranges.h>
 
@@ -101,11 +101,8 @@ void writePanel(std::ostream& out, const Sheet& sheet, const Panel& panel)
     if (!columns.empty())
         line("", heading.substr(0, heading.size() - 1));
     for (int key = 0; key < sizeOf(panel.keyLabels) && !columns.empty(); ++key) {
-        std::vector<std::string> parts;
-        parts.reserve(columns.size());
-        for (const Block* block : columns)
-            parts.push_back(vectorText(*block, key, cell));
-        line(panel.keyLabels[key], fmt::format("{}", fmt::join(parts, " ")));
+        const auto cells = [&](const Block* block) { return vectorText(*block, key, cell); };
+        line(panel.keyLabels[key], listed(collect(columns, cells), " "));
     }
     for (const Block* block : columns)
         if (!block->note.empty())
@@ -193,11 +190,9 @@ std::string siteNpy(const Site& site, bool scores, const std::vector<RowProgress
 {
     const Matrix numbers = exportedRows(site.numbers, scores, 0, site.numbers.rows());
     Matrix reached(0, numbers.cols());
-    for (int r = 0; r < sizeOf(progress); ++r) {
-        if (!(scores ? progress[r].scored : progress[r].weighted))
-            continue;
-        reached.appendRows(numbers.span().middleRows(r, 1));
-    }
+    for (int r = 0; r < sizeOf(progress); ++r)
+        if (scores ? progress[r].scored : progress[r].weighted)
+            reached.appendRows(numbers.span().middleRows(r, 1));
     return npyBytes(reached);
 }
 

@@ -2,8 +2,7 @@
 
 #include "core/base/names.h"
 #include "core/files/text_file.h"
-#include "core/formats/npy.h"
-#include "core/formats/number_block.h"
+#include "core/formats/matrix_text.h"
 #include "core/formats/weight_readers.h"
 
 #include <boost/algorithm/string/predicate.hpp>

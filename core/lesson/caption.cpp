@@ -3,13 +3,11 @@
 #include "core/attention/scaling_experiment.h"
 #include "core/base/names.h"
 #include "core/base/number_text.h"
-#include "core/kernels/algebra.h"
+#include "core/base/split.h"
 
 #include <fmt/ranges.h>
 
-#include <iterator>
 #include <numeric>
-#include <sstream>
 
 namespace attnlab {
 namespace {
@@ -83,8 +81,7 @@ std::optional<FieldValue> fieldValue(std::string_view text, const CaptionSource&
     static const std::map<std::string, std::size_t> lengths{
         {"weight", 3},  {"score", 3},  {"strongest", 2}, {"largest", 2}, {"sum", 2},
         {"context", 2}, {"result", 2}, {"output", 1},    {"scaled", 2},  {"unscaled", 2}};
-    std::istringstream stream{std::string(text)};
-    std::vector<std::string> words{std::istream_iterator<std::string>(stream), {}};
+    std::vector<std::string> words = splitAtAny(text, " \t\r\n");
     const auto length = words.empty() ? lengths.end() : lengths.find(words[0]);
     if (length == lengths.end())
         return std::nullopt;
@@ -102,10 +99,8 @@ std::optional<FieldValue> fieldValue(std::string_view text, const CaptionSource&
     if (trace == nullptr || (words[0] == "output" ? !trace->output : trace->sites.empty()))
         refuse("there is nothing to read it from");
     if (words[0] == "output")
-        return FieldValue{trace->text.empty() && trace->output ? fmt::format("{}", fmt::join(*trace->output, " "))
-                                                               : trace->text,
-                          {},
-                          !source.progress};
+        return FieldValue{
+            trace->text.empty() && trace->output ? listed(*trace->output, " ") : trace->text, {}, !source.progress};
     const std::string& siteName = place.empty() || place == "A" ? source.site : place;
     const Site& site = trace->sites[siteName.empty() ? 0 : trace->siteIndex(siteName)];
     const int row = placeOnAxis(site.queries, words[1]);

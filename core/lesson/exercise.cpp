@@ -1,7 +1,6 @@
-#include "core/lesson/exercise.h"
-
 #include "core/base/random.h"
 #include "core/kernels/algebra.h"
+#include "core/lesson/worksheet.h"
 #include "core/scene/edits.h"
 #include "core/trace/score_text.h"
 
@@ -63,8 +62,7 @@ std::vector<Scene> drawExercises(std::uint64_t seed, int count, const std::funct
         if (draws > 2 * mostDraws)
             refuse("this scene has too few numbers for {} different variants", count);
         Scene scene = draw(random);
-        if ((draws >= mostDraws || isPleasant(scene)) &&
-            std::find(scenes.begin(), scenes.end(), scene) == scenes.end()) {
+        if ((draws >= mostDraws || isPleasant(scene)) && !isAmong(scene, scenes)) {
             scenes.push_back(std::move(scene));
             draws = 0;
         }
@@ -74,16 +72,15 @@ std::vector<Scene> drawExercises(std::uint64_t seed, int count, const std::funct
 
 } // namespace
 
-std::vector<Scene> seededExercises(const std::string& score, std::uint64_t seed, int count)
+std::vector<Scene> seededExercises(ScoreKind score, std::uint64_t seed, int count)
 {
-    const ScoreFunction& function = scoreFunction(score);
-    const int width = function.kind == "scaled-dot" ? 4 : 2; // √4 is whole
-    Scene blank{.title = "Attention by hand: the " + scoreText(function.kind).label + " score",
+    const int width = score == "scaled-dot" ? 4 : 2; // √4 is whole
+    Scene blank{.title = "Attention by hand: the " + scoreText(score).label + " score",
                 .origin = Origin::Random,
                 .inputs = {{"queries", {{}, Matrix(1, width)}},
                            {"keys", {{"red", "green", "blue"}, Matrix(3, width)}},
                            {"values", {{}, Matrix(3, 2)}}}};
-    chooseScore(blank, function.kind);
+    chooseScore(blank, score);
     return drawExercises(seed, count, [&](Random& random) {
         Scene scene = blank;
         for (const InputSpec& spec : layoutOf(blank).inputs)
@@ -92,7 +89,7 @@ std::vector<Scene> seededExercises(const std::string& score, std::uint64_t seed,
                 const int cols = numbers->cols();
                 *numbers = spec.kind == InputSpec::Kind::Parameter ? smallIntegers(random, rows, cols, -1, 1)
                            : spec.key == "values"                  ? smallIntegers(random, rows, cols, -2, 5)
-                           : function.kind == "cosine"             ? wholeLengths(random, rows)
+                           : score == "cosine"                     ? wholeLengths(random, rows)
                                                                    : smallIntegers(random, rows, cols, -1, 2);
             }
         return scene;
@@ -114,7 +111,7 @@ std::vector<Scene> variedExercises(const Scene& scene, std::uint64_t seed, int c
 int exerciseStep(const Trace& trace, int number)
 {
     const std::vector<Step>& steps = trace.walks[0].steps;
-    const auto found = std::find_if(steps.begin(), steps.end(), [&](const Step& step) {
+    const auto found = std::ranges::find_if(steps, [&](const Step& step) {
         return step.stageIndex(StageKind::Score) >= 0 && (number == 0 || step.number == number);
     });
     if (found == steps.end())
@@ -124,11 +121,11 @@ int exerciseStep(const Trace& trace, int number)
     int widest = 0;
     for (const Block& block : sheet.blocks)
         widest = std::max(widest, block.numbers.cols());
-    if (sheet.panelAt(-1).keyLabels.empty() || sizeOf(sheet.panelAt(-1).keyLabels) > mostExerciseKeys ||
-        widest > mostExerciseWidth)
+    const int keys = sizeOf(sheet.panelAt(-1).keyLabels);
+    if (keys == 0 || keys > mostExerciseKeys || widest > mostExerciseWidth)
         refuse(
             "it has {} keys and vectors of {} numbers, but a worksheet takes from 1 to {} keys and at most {} numbers",
-            sheet.panelAt(-1).keyLabels.size(), widest, mostExerciseKeys, mostExerciseWidth);
+            keys, widest, mostExerciseKeys, mostExerciseWidth);
     return index;
 }
 

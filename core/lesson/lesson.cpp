@@ -11,7 +11,7 @@ Bookmark bookmarkAt(const Walk& walk, int position)
     if (position >= lastPosition(walk))
         return {Bookmark::end};
     const Playhead playhead = playheadAt(walk, position);
-    const std::vector<std::string> stages = stageNames(walk.steps[playhead.step].stages);
+    const std::vector<std::string> stages = collect(walk.steps[playhead.step].stages, &Stage::name);
     const std::string& name = stages[playhead.stage];
     return {playhead.step, name, static_cast<int>(std::count(stages.begin(), stages.begin() + playhead.stage, name))};
 }
@@ -22,17 +22,11 @@ int bookmarkedPosition(const Walk& walk, const Bookmark& bookmark)
         return 0;
     if (bookmark.step >= sizeOf(walk.steps))
         return lastPosition(walk);
-    const std::vector<std::string> stages = stageNames(walk.steps[bookmark.step].stages);
+    const std::vector<std::string> stages = collect(walk.steps[bookmark.step].stages, &Stage::name);
     int skip = bookmark.skip;
     const auto found = std::find_if(stages.begin(), stages.end() - 1,
                                     [&](const std::string& name) { return name == bookmark.stage && skip-- == 0; });
     return positionOf(walk, Playhead{bookmark.step, static_cast<int>(found - stages.begin())});
-}
-
-const std::vector<std::string>& experimentNames()
-{
-    static const std::vector<std::string> names{"none", "train", "race", "scaling"};
-    return names;
 }
 
 std::pair<int, int> Page::range(const Walk& walk) const

@@ -24,7 +24,7 @@ int bookmarkedPosition(const Walk& walk, const Bookmark& bookmark);
 /// Something live that a page shows in place of its views.
 enum class Experiment { None, Train, Race, Scaling };
 /// In the order of Experiment.
-const std::vector<std::string>& experimentNames();
+inline const std::vector<std::string> experimentNames{"none", "train", "race", "scaling"};
 
 struct Page {
     std::string title;
@@ -59,6 +59,11 @@ struct Lesson {
     std::vector<Page> pages;
     OwnKeys ownKeys;
 
+    /// "2. Scores", for lists.
+    std::string pageName(int i) const
+    {
+        return std::to_string(i + 1) + ". " + (pages[i].title.empty() ? pages[i].scene.title : pages[i].title);
+    }
     bool operator==(const Lesson&) const = default;
 };
 

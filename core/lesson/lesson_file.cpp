@@ -1,8 +1,8 @@
 #include "core/lesson/lesson_file.h"
 
 #include "core/base/names.h"
+#include "core/formats/json_node.h"
 #include "core/formats/scene_file.h"
-#include "core/formats/scene_json.h"
 #include "core/scene/edits.h"
 
 namespace attnlab {
@@ -18,9 +18,8 @@ Scene readPageScene(const JsonNode& node, const ExampleTexts& examples)
         node.refuseMisspelt({"example", "choose"});
     const std::optional<JsonNode> example = named ? node : whole ? std::nullopt : node.find("example");
     std::optional<JsonNode> choice = named ? std::nullopt : node.find("choose");
-    if (whole && choice &&
-        std::none_of(scoreFunctions().begin(), scoreFunctions().end(), [&](const ScoreFunction& function) {
-            return choice->value().is_string() && sameName(choice->text(), function.kind);
+    if (whole && choice && std::ranges::none_of(scoreFunctions(), [&](const ScoreFunction& function) {
+            return choice->value().is_string() && sameName(choice->text(), function.name);
         }))
         choice.reset();
     const std::string name = example ? example->text() : "";
@@ -102,10 +101,9 @@ Page readPage(const JsonNode& node, const ExampleTexts& examples)
     if (const auto found = node.find("to"))
         page.to = readBookmark(*found, page.ownKeys, "to");
     if (const auto found = node.find("claims"))
-        for (const JsonNode& claim : found->items())
-            page.claims.push_back(claim.text());
+        page.claims = collect(found->items(), &JsonNode::text);
     if (const auto found = node.find("experiment"))
-        page.experiment = static_cast<Experiment>(found->choice("experiment", experimentNames()));
+        page.experiment = static_cast<Experiment>(found->choice("experiment", experimentNames));
     return page;
 }
 
@@ -124,7 +122,7 @@ Json pageJson(const Page& page)
     if (!page.claims.empty())
         json["claims"] = page.claims;
     if (page.experiment != Experiment::None)
-        json["experiment"] = experimentNames()[static_cast<int>(page.experiment)];
+        json["experiment"] = experimentNames[static_cast<int>(page.experiment)];
     json["scene"] = sceneJson(page.scene);
     if (page.pinned)
         json["pinned"] = sceneJson(*page.pinned);

@@ -2,7 +2,6 @@
 
 #include "core/base/names.h"
 #include "core/base/number_text.h"
-#include "core/lesson/exercise.h"
 
 namespace attnlab {
 namespace {
@@ -11,12 +10,10 @@ constexpr int everyTerm = 64;
 
 WorksheetTable tableOf(const Sheet& sheet, const Block& block)
 {
-    WorksheetTable table{block.caption, block.symbol.empty() ? "" : block.tex(),
-                         block.lane == Lane::Column ? sheet.panels[block.panel].keyLabels : block.rowLabels,
+    WorksheetTable table{block.caption, block.symbol.empty() ? "" : block.tex(), sheet.rowLabelsOf(block),
                          block.colLabels};
     const auto isWhole = [](double value) { return shownExactly(value, 0); };
-    const bool whole =
-        block.input && std::all_of(block.numbers.values().begin(), block.numbers.values().end(), isWhole);
+    const bool whole = block.input && std::ranges::all_of(block.numbers.values(), isWhole);
     for (int row = 0; row < block.numbers.rows(); ++row) {
         table.cells.emplace_back();
         for (int col = 0; col < block.numbers.cols(); ++col)
@@ -99,7 +96,7 @@ private:
     {
         WorksheetTable table = tableOf(first(), block);
         addWorking(task, first(), block.id, 0);
-        if (std::any_of(m_sheets.begin(), m_sheets.end(), [&](const Sheet& sheet) {
+        if (std::ranges::any_of(m_sheets, [&](const Sheet& sheet) {
                 return sheet.block(block.id).numbers != block.numbers || sheet.block(block.id).symbol != block.symbol;
             })) {
             table.rowLabels = first().panelAt(-1).keyLabels;
@@ -123,7 +120,7 @@ std::vector<std::string> workableStages(const Step& step)
 {
     StagePlan stages(step.stages.begin() + std::max(step.stageIndex(StageKind::Score), 0), step.stages.end());
     std::erase(stages, Stage(StageKind::Mask)); // what is blocked is given
-    return stageNames(stages);
+    return collect(stages, &Stage::name);
 }
 
 Worksheet makeWorksheet(const Trace& trace, int step, const std::vector<std::string>& blanks)

@@ -6,8 +6,21 @@
 
 #include <functional>
 #include <map>
+#include <span>
 
 namespace attnlab {
+
+// Choosing what to write: the likeliest pieces, and the likeliest sequence of them.
+
+struct Prediction {
+    Piece piece;
+    double logit = 0;
+    double probability = 0;
+};
+
+/// The indices of the `count` largest values, largest first, and the lower index first among equals.
+/// No value may be NaN.
+std::vector<int> indicesOfLargest(std::span<const float> values, int count);
 
 struct BeamCandidate {
     int parent = -1;           ///< the candidate of the step before that this one extends
@@ -56,7 +69,7 @@ Work<Beam> searchBeam(State first, BeamLimits limits, std::type_identity_t<Exten
                     {entry.first, next.piece, (parent ? parent->logProbability : 0) + next.logProbability});
             co_yield Progress{step, limits.steps};
         }
-        std::stable_sort(candidates.begin(), candidates.end(), [](const BeamCandidate& a, const BeamCandidate& b) {
+        std::ranges::stable_sort(candidates, [](const BeamCandidate& a, const BeamCandidate& b) {
             return a.logProbability > b.logProbability;
         });
         candidates.resize(std::min(sizeOf(candidates), 2 * width));

@@ -16,14 +16,13 @@ ClassifierParts checkedParts(ClassifierParts parts)
     return parts;
 }
 
-PooledSequence pooledSequence(const PoolingLevel<float>& level, FloatMatrix inputs, const Normalizer& normalizer)
+PooledSequence pooledSequence(const PoolingLevel<float>& level, const FloatMatrix& inputs, const Normalizer& normalizer)
 {
     Tape<float> tape;
     const auto [states, keys, attended] = level.pool(tape, {inputs}, Packing({inputs.rows()}), normalizer);
     if (!kernels<float>().allFinite(attended.scores.value))
         refuse("the model's numbers are too large: a score is not finite");
-    return {std::move(inputs),
-            FloatMatrix(states.value),
+    return {FloatMatrix(states.value),
             FloatMatrix(keys.value),
             {.scores = FloatMatrix(attended.scores.value),
              .blocked = FlagMatrix(1, keys.rows()),
@@ -63,11 +62,11 @@ Work<Classification> Classifier::classify(std::string text, Normalizer normalize
             read.known.push_back(id != WordList::unknown);
             embeddings.appendRows(m_parts.weights.at("embedding").span().middleRows(id, 1));
         }
-        read.pooled = pooledSequence(m_wordLevel, std::move(embeddings), normalizer);
+        read.pooled = pooledSequence(m_wordLevel, embeddings, normalizer);
         sentenceVectors.appendRows(read.pooled.attended.context);
         result.sentences.push_back(std::move(read));
     }
-    result.document = pooledSequence(m_sentenceLevel, std::move(sentenceVectors), normalizer);
+    result.document = pooledSequence(m_sentenceLevel, sentenceVectors, normalizer);
     result.logits = affineOf(outputWeights(), outputBias())(result.document.attended.context);
     result.probabilities = softmaxOf(result.logits);
     if (!allFinite(result.probabilities))

@@ -11,7 +11,6 @@ namespace attnlab {
 
 /// One level at work: a bidirectional GRU, then attention pooling.
 struct PooledSequence {
-    FloatMatrix inputs; ///< n rows: word embeddings, or sentence vectors
     FloatMatrix states; ///< h, n × d: [forward state; backward state]
     FloatMatrix keys;   ///< uᵢ = tanh(hᵢ·W + b), n × d
     /// One row: the scores uᵢ·u, the weights α, and as its context the pooled vector Σ αᵢ·hᵢ.

@@ -1,19 +1,12 @@
 #include "core/models/classifier_design.h"
 
 #include "core/base/error.h"
-#include "core/models/model_file.h"
-
-#include <fmt/ranges.h>
+#include "core/base/lists.h"
+#include "core/base/split.h"
 
 #include <cmath>
-#include <sstream>
 
 namespace attnlab {
-
-void ClassifierDesign::validate() const
-{
-    requireWidths(embeddingWidth, stateWidth);
-}
 
 WeightShapes ClassifierDesign::shapes(int words, int classes) const
 {
@@ -50,21 +43,18 @@ Metadata ClassifierDesign::metadata() const
 
 ClassifierParts ClassifierParts::from(TensorFile file)
 {
-    ClassifierParts parts{.design = ClassifierDesign::from(file.metadata),
-                          .task = textEntry(file.metadata, "task"),
-                          .vocabulary = WordList(textEntry(file.blobs, "vocabulary")),
-                          .weights = std::move(file.matrices)};
-    std::istringstream lines(textEntry(file.metadata, "labels"));
-    for (std::string label; std::getline(lines, label);)
-        parts.labels.push_back(label);
-    return parts;
+    return {.design = ClassifierDesign::from(file.metadata),
+            .task = textEntry(file.metadata, "task"),
+            .vocabulary = WordList(textEntry(file.blobs, "vocabulary")),
+            .labels = splitAtAny(textEntry(file.metadata, "labels"), "\n"),
+            .weights = std::move(file.matrices)};
 }
 
 TensorFile ClassifierParts::file() const
 {
     TensorFile file{design.metadata(), weights, {{"vocabulary", vocabulary.bytes()}}};
     file.metadata["task"] = task;
-    file.metadata["labels"] = fmt::format("{}", fmt::join(labels, "\n"));
+    file.metadata["labels"] = listed(labels, "\n");
     return file;
 }
 

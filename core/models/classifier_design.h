@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/files/safetensors.h"
+#include "core/models/model_file.h"
 #include "core/models/weights.h"
 #include "core/text/word_list.h"
 
@@ -11,7 +12,7 @@ struct ClassifierDesign {
     int embeddingWidth = 128;
     int stateWidth = 128; ///< at both levels; each direction of a GRU has half
 
-    void validate() const;
+    void validate() const { requireWidths(embeddingWidth, stateWidth); }
     WeightShapes shapes(int words, int classes) const;
 
     static ClassifierDesign from(const Metadata& metadata);

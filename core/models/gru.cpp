@@ -84,29 +84,21 @@ Variable<T> Gru<T>::run(Tape<T>& tape, Variable<T> x, const Packing& packing, bo
         const int position = fromTheEnd ? packing.longest() - 1 - i : i;
         const int rows = packing.rowsAt(position);
         if (rows > state.rows()) // these sequences begin here
-            state = stacked(tape, {state, tape.zeros(rows - state.rows(), state.cols())});
+            state = joined(tape, {state, tape.zeros(rows - state.rows(), state.cols())}, true);
         state = state.topRows(rows);
         state = states[position] =
             gated(tape, projected.middleRows(packing.firstRow(position), rows), mapped(tape, m_state, state), state);
     }
-    return stacked(tape, std::move(states));
+    return joined(tape, std::move(states), true);
 }
 
 template <class T>
-BidirectionalGru<T>::BidirectionalGru(const Parameters<T>& parameters, const std::string& name)
-    : m_forward(parameters, name + ".forward"), m_backward(parameters, name + ".backward")
+Variable<T> Gru<T>::bothWays(Tape<T>& tape, const Gru& backward, Variable<T> x, const Packing& packing) const
 {
-}
-
-template <class T>
-Variable<T> BidirectionalGru<T>::states(Tape<T>& tape, Variable<T> x, const Packing& packing) const
-{
-    return joined(tape, {m_forward.run(tape, x, packing, false), m_backward.run(tape, x, packing, true)});
+    return joined(tape, {run(tape, x, packing, false), backward.run(tape, x, packing, true)});
 }
 
 template class Gru<float>;
 template class Gru<double>;
-template class BidirectionalGru<float>;
-template class BidirectionalGru<double>;
 
 } // namespace attnlab

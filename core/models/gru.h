@@ -16,23 +16,12 @@ public:
     /// The state at every row of a packed batch, starting from zeros at one end of each sequence.
     Variable<T> run(Tape<T>& tape, Variable<T> x, const Packing& packing, bool fromTheEnd) const;
 
+    /// [this state from the start; the state of `backward` from the end]
+    Variable<T> bothWays(Tape<T>& tape, const Gru& backward, Variable<T> x, const Packing& packing) const;
+
 private:
     Affine<T> m_input; ///< x·W + b
     Affine<T> m_state; ///< s·U + c
-};
-
-/// The GRUs `name`.forward and `name`.backward.
-template <class T>
-class BidirectionalGru {
-public:
-    BidirectionalGru(const Parameters<T>& parameters, const std::string& name);
-
-    /// [forward state; backward state] for each row of a packed batch.
-    Variable<T> states(Tape<T>& tape, Variable<T> x, const Packing& packing) const;
-
-private:
-    Gru<T> m_forward;
-    Gru<T> m_backward;
 };
 
 } // namespace attnlab

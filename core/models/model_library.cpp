@@ -1,5 +1,7 @@
 #include "core/models/model_library.h"
 
+#include "core/base/lists.h"
+#include "core/files/replace_file.h"
 #include "core/files/text_file.h"
 #include "core/models/classifier.h"
 #include "core/models/pretrained/model_folder.h"
@@ -13,48 +15,46 @@
 namespace attnlab {
 namespace {
 
+namespace fs = std::filesystem;
+
 constexpr const char* modelFileSuffix = ".safetensors";
 
-/// The time and size of each of a model's files.
-using FileStamps = std::map<std::filesystem::path, std::pair<std::filesystem::file_time_type, std::uintmax_t>>;
+using FileStamps = std::map<fs::path, FileStamp>; ///< of each of a model's files
 
-FileStamps stampsOf(const std::filesystem::path& path)
+FileStamps stampsOf(const fs::path& path)
 {
-    static const std::set<std::filesystem::path> stems{"config",    "merges",           "spiece",
-                                                       "tokenizer", "tokenizer_config", "vocab"};
+    static const std::set<fs::path> stems{"config", "merges", "spiece", "tokenizer", "tokenizer_config", "vocab"};
     std::error_code ignored; // reading will give the cause
     FileStamps stamps;
-    if (std::filesystem::is_regular_file(path, ignored))
-        stamps[path] = {std::filesystem::last_write_time(path, ignored), std::filesystem::file_size(path, ignored)};
-    for (const auto& entry : std::filesystem::directory_iterator(path, ignored))
+    if (fs::is_regular_file(path, ignored))
+        stamps[path] = FileStamp(path);
+    for (const auto& entry : fs::directory_iterator(path, ignored))
         if (entry.path().extension() == modelFileSuffix || stems.contains(entry.path().stem()))
-            stamps[entry.path()] = {entry.last_write_time(ignored), entry.file_size(ignored)};
+            stamps[entry.path()] = FileStamp(entry.path());
     return stamps;
 }
 
 /// A config.json, or the weights beside one.
-bool isPartOfPretrainedModel(const std::filesystem::path& file)
+bool isPartOfPretrainedModel(const fs::path& file)
 {
     std::error_code ignored;
-    if (file.filename() == "config.json")
-        return true;
-    return file.filename() == "model.safetensors" &&
-           std::filesystem::exists(file.parent_path() / "config.json", ignored);
+    return file.filename() == "config.json" ||
+           (file.filename() == "model.safetensors" && fs::exists(file.parent_path() / "config.json", ignored));
 }
 
-Work<TrainedModel> readModelAt(const std::filesystem::path& path)
+Work<TrainedModel> readModelAt(const fs::path& path)
 {
-    if (std::error_code ignored; std::filesystem::is_directory(path, ignored))
+    if (std::error_code ignored; fs::is_directory(path, ignored))
         co_return co_await Transformer::load(path);
     const std::string bytes = readBytes(path);
     co_yield Progress{};
     co_return within(path.string(), [&] { return decodeModel(bytes); });
 }
 
-ModelInfo infoFromFile(const std::string& name, const std::filesystem::path& path)
+ModelInfo infoFromFile(const std::string& name, const fs::path& path)
 {
     try {
-        if (std::error_code ignored; std::filesystem::is_directory(path, ignored)) {
+        if (std::error_code ignored; fs::is_directory(path, ignored)) {
             const ModelConfig config(path / "config.json");
             const Family& family = familyOf(config);
             weightFiles(path); // refuses a folder without them
@@ -67,14 +67,10 @@ ModelInfo infoFromFile(const std::string& name, const std::filesystem::path& pat
             const TranslatorDesign design = TranslatorDesign::from(metadata);
             if (design.wiring == Wiring::None)
                 return {name, path, ModelKind::Translator, metadata["task"], "", "no attention"};
-            return {name,
-                    path,
-                    ModelKind::Translator,
-                    metadata["task"],
-                    design.score,
-                    fmt::format("{} score, {} wiring{}", design.score,
-                                design.wiring == Wiring::Luong ? "Luong" : "Bahdanau",
-                                design.inputFeeding ? " with input feeding" : "")};
+            const std::string words = fmt::format("{} score, {} wiring{}", design.score,
+                                                  design.wiring == Wiring::Luong ? "Luong" : "Bahdanau",
+                                                  design.inputFeeding ? " with input feeding" : "");
+            return {name, path, ModelKind::Translator, metadata["task"], design.score, words};
         });
     } catch (const Error& error) {
         return {.name = name, .path = path, .problem = error.what()};
@@ -102,7 +98,7 @@ std::string ModelInfo::description() const
     return !problem.empty() ? problem : task.empty() ? design : task + ", " + design;
 }
 
-ModelLibrary::ModelLibrary(std::vector<std::filesystem::path> folders, std::filesystem::path hubCache)
+ModelLibrary::ModelLibrary(std::vector<fs::path> folders, fs::path hubCache)
     : m_folders(std::move(folders)), m_hubCache(std::move(hubCache))
 {
 }
@@ -116,16 +112,13 @@ std::vector<ModelInfo> ModelLibrary::list() const
             found[name] = infoFromFile(name, path);
     }
     std::error_code ignored;
-    for (const std::filesystem::path& folder : m_folders)
-        for (const auto& entry : std::filesystem::directory_iterator(folder, ignored)) {
+    for (const fs::path& folder : m_folders)
+        for (const auto& entry : fs::directory_iterator(folder, ignored)) {
             const std::string name = entry.path().stem().string();
             if (entry.path().extension() == modelFileSuffix && entry.is_regular_file(ignored) && !found.contains(name))
                 found[name] = infoFromFile(name, entry.path());
         }
-    std::vector<ModelInfo> models;
-    models.reserve(found.size());
-    for (auto& entry : found)
-        models.push_back(std::move(entry.second));
+    std::vector<ModelInfo> models = collect(found, [](const auto& entry) { return entry.second; });
     for (const std::string& name : cachedModelNames(m_hubCache))
         if (const auto folder = cachedModelFolder(m_hubCache, name); folder && !found.contains(name))
             if (ModelInfo info = infoFromFile(name, *folder); info.problem.empty())
@@ -133,29 +126,25 @@ std::vector<ModelInfo> ModelLibrary::list() const
     return models;
 }
 
-std::filesystem::path ModelLibrary::locate(const std::string& name) const
+fs::path ModelLibrary::locate(const std::string& name) const
 {
     std::error_code ignored;
-    if (!std::filesystem::path(name).has_parent_path())
-        for (const std::filesystem::path& folder : m_folders)
-            if (std::filesystem::is_regular_file(folder / (name + modelFileSuffix), ignored))
+    if (!fs::path(name).has_parent_path())
+        for (const fs::path& folder : m_folders)
+            if (fs::is_regular_file(folder / (name + modelFileSuffix), ignored))
                 return folder / (name + modelFileSuffix);
-    if (const std::filesystem::path path = name; std::filesystem::is_directory(path, ignored))
-        return std::filesystem::exists(path / "config.json", ignored) ||
-                       !std::filesystem::exists(path / "model.safetensors", ignored)
+    if (const fs::path path = name; fs::is_directory(path, ignored))
+        return fs::exists(path / "config.json", ignored) || !fs::exists(path / "model.safetensors", ignored)
                    ? path
                    : path / "model.safetensors";
-    if (std::filesystem::exists(name, ignored))
-        return isPartOfPretrainedModel(name) ? std::filesystem::absolute(name).parent_path()
-                                             : std::filesystem::path(name);
+    if (fs::exists(name, ignored))
+        return isPartOfPretrainedModel(name) ? fs::absolute(name).parent_path() : fs::path(name);
     if (const auto folder = cachedModelFolder(m_hubCache, name))
         return *folder;
     for (const SuggestedModel& suggested : suggestedModels())
         if (suggested.name == name)
             throw Error(suggested.absenceNote());
-    std::vector<std::string> names;
-    for (const ModelInfo& info : list())
-        names.push_back(info.name);
+    const std::vector<std::string> names = collect(list(), &ModelInfo::name);
     refuse("{}: is neither a file nor the name of a model{}{}", name, names.empty() ? "" : "; the models are ",
            fmt::join(names, ", "));
 }
@@ -167,7 +156,7 @@ ModelInfo ModelLibrary::describe(const std::string& name) const
 
 Work<OpenedModel> ModelLibrary::open(std::string name) const
 {
-    const std::filesystem::path path = locate(name);
+    const fs::path path = locate(name);
     const FileStamps stamps = stampsOf(path);
     std::shared_ptr<const Loaded> loaded;
     if (const std::scoped_lock lock(m_mutex); m_loaded.contains(path))

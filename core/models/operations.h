@@ -36,35 +36,23 @@ Variable<T> gathered(Tape<T>& tape, Variable<T> table, std::vector<int> rows)
     });
 }
 
-/// The parts side by side.
+/// The parts side by side or, with `down`, one above another.
 template <class T>
-Variable<T> joined(Tape<T>& tape, std::vector<Variable<T>> parts)
+Variable<T> joined(Tape<T>& tape, std::vector<Variable<T>> parts, bool down = false)
 {
-    int cols = 0;
+    const auto length = [down](const Variable<T>& part) { return down ? part.rows() : part.cols(); };
+    const auto place = [=](MatrixSpan<T> whole, int first, const Variable<T>& part) {
+        return down ? whole.middleRows(first, length(part)) : whole.middleCols(first, length(part));
+    };
+    int total = 0;
     for (const Variable<T>& part : parts)
-        cols += part.cols();
-    const MatrixSpan<T> y = tape.room(parts.front().rows(), cols);
-    for (int i = 0, first = 0; i < sizeOf(parts); first += parts[i++].cols())
-        copyRows(parts[i].value, y.middleCols(first, parts[i].cols()));
-    return tape.record("join", std::move(parts), y, [](const Operation<T>& op) {
-        for (int i = 0, first = 0; i < sizeOf(op.inputs); first += op.inputs[i++].cols())
-            addRows(op.output.gradient.middleCols(first, op.inputs[i].cols()), op.inputs[i].gradient);
-    });
-}
-
-/// The parts one above another.
-template <class T>
-Variable<T> stacked(Tape<T>& tape, std::vector<Variable<T>> parts)
-{
-    int rows = 0;
-    for (const Variable<T>& part : parts)
-        rows += part.rows();
-    const MatrixSpan<T> y = tape.room(rows, parts.front().cols());
-    for (int i = 0, first = 0; i < sizeOf(parts); first += parts[i++].rows())
-        copyRows(parts[i].value, y.middleRows(first, parts[i].rows()));
-    return tape.record("stack", std::move(parts), y, [](const Operation<T>& op) {
-        for (int i = 0, first = 0; i < sizeOf(op.inputs); first += op.inputs[i++].rows())
-            addRows(op.output.gradient.middleRows(first, op.inputs[i].rows()), op.inputs[i].gradient);
+        total += length(part);
+    const MatrixSpan<T> y = down ? tape.room(total, parts[0].cols()) : tape.room(parts[0].rows(), total);
+    for (int i = 0, first = 0; i < sizeOf(parts); first += length(parts[i++]))
+        copyRows(parts[i].value, place(y, first, parts[i]));
+    return tape.record(down ? "stack" : "join", std::move(parts), y, [=](const Operation<T>& op) {
+        for (int i = 0, first = 0; i < sizeOf(op.inputs); first += length(op.inputs[i++]))
+            addRows(place(op.output.gradient, first, op.inputs[i]), op.inputs[i].gradient);
     });
 }
 

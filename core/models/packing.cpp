@@ -8,7 +8,7 @@ Packing::Packing(std::vector<int> lengths) : m_lengths(std::move(lengths)), m_ra
 {
     std::vector<int> order(m_lengths.size());
     std::iota(order.begin(), order.end(), 0);
-    std::stable_sort(order.begin(), order.end(), [&](int a, int b) { return m_lengths[a] > m_lengths[b]; });
+    std::ranges::stable_sort(order, [&](int a, int b) { return m_lengths[a] > m_lengths[b]; });
     m_firstRows.resize(m_lengths[order.front()] + 1);
     for (int rank = 0; rank < sequences(); ++rank) {
         m_ranks[order[rank]] = rank;

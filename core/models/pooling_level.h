@@ -19,7 +19,7 @@ public:
 
     /// The parameters' numbers must outlive it.
     PoolingLevel(const Parameters<T>& parameters, const std::string& name)
-        : m_gru(parameters, name),
+        : m_forward(parameters, name + ".forward"), m_backward(parameters, name + ".backward"),
           m_keyMap(affineLayer(parameters.at(name + ".pool.W"), parameters.at(name + ".pool.b"))),
           m_query(parameters.at(name + ".pool.u")), m_scorer(scorerOf<T>("dot", {}))
     {
@@ -27,14 +27,16 @@ public:
 
     Pooled pool(Tape<T>& tape, Variable<T> inputs, const Packing& packing, const Normalizer& normalizer = {}) const
     {
-        const Variable<T> states = gathered(tape, m_gru.states(tape, inputs, packing), packing.rowsBySequence());
+        const Variable<T> states =
+            gathered(tape, m_forward.bothWays(tape, m_backward, inputs, packing), packing.rowsBySequence());
         const Variable<T> keys = squashed(tape, mapped(tape, m_keyMap, states));
         const Variable<T> queries = gathered(tape, m_query, std::vector(packing.sequences(), 0));
         return {states, keys, SequenceAttention<T>(tape, *m_scorer, keys, states, packing).attend(queries, normalizer)};
     }
 
 private:
-    BidirectionalGru<T> m_gru;
+    Gru<T> m_forward;
+    Gru<T> m_backward;
     Affine<T> m_keyMap;
     Variable<T> m_query;
     std::shared_ptr<const Scorer<T>> m_scorer;

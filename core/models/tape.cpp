@@ -6,7 +6,7 @@ template <class T>
 void Tape<T>::clear()
 {
     for (auto& [name, gradient] : m_gradients)
-        std::fill(gradient.values().begin(), gradient.values().end(), T{0});
+        std::ranges::fill(gradient.values(), T{0});
     m_operations.clear();
     m_kept.clear();
     m_block = 0;

@@ -41,24 +41,15 @@ struct EncodedSource {
     FloatMatrix backwardStates() const { return keys.middleCols(keys.cols() / 2, keys.cols() / 2); }
 };
 
-struct Prediction {
-    Piece piece;
-    float logit = 0;
-    float probability = 0;
-};
-
 /// Every matrix here is one row.
 struct DecoderStep {
     Piece previous;        ///< yₜ₋₁; "<s>" at first
     FloatMatrix embedding; ///< of `previous`
-    FloatMatrix gruInput;  ///< the embedding, then c (Bahdanau) or h̃ₜ₋₁ (input feeding)
     FloatMatrix previousState;
     FloatMatrix state;
-    FloatMatrix query; ///< `state`, or `previousState` in the Bahdanau wiring; empty without attention
     /// Without attention only its context is set. Forced weights show in its weights and context.
     Attended<float> attended;
-    FloatMatrix combineInput;  ///< [c; sₜ], then the embedding in the Bahdanau wiring
-    FloatMatrix combined;      ///< h̃ = tanh(combineInput·Wc + bc)
+    FloatMatrix combined;      ///< h̃ = tanh([c; sₜ]·Wc + bc), with the embedding too in the Bahdanau wiring
     FloatMatrix logits;        ///< h̃·Wout + bout, 1 × V
     FloatMatrix probabilities; ///< softmax(logits)
 

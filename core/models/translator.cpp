@@ -45,7 +45,7 @@ std::vector<Piece> Translator::targetPieces(std::string_view sentence) const
     const std::string text = normalizedText(sentence);
     const auto rarity = [](const std::vector<Piece>& pieces) {
         const auto unknown = [](const Piece& piece) { return piece.id == Subwords::unknown; };
-        return std::tuple(std::count_if(pieces.begin(), pieces.end(), unknown), pieces.size(),
+        return std::tuple(std::ranges::count_if(pieces, unknown), pieces.size(),
                           pieces.empty() ? 0 : pieces.front().id);
     };
     const std::vector<Piece> typed = m_parts.target.split(text);

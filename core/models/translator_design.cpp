@@ -5,8 +5,6 @@
 #include "core/base/names.h"
 #include "core/models/model_file.h"
 
-#include <fmt/ranges.h>
-
 #include <cmath>
 
 namespace attnlab {
@@ -18,7 +16,7 @@ void addScoreShapes(WeightShapes& shapes, const TranslatorDesign& design)
     sizes.set(axis::queryWidth, design.stateWidth);
     sizes.set(axis::keyWidth, design.stateWidth);
     sizes.set(axis::hiddenWidth, design.attentionWidth);
-    for (const ParameterSpec& spec : scoreFunction(design.score).parameters) {
+    for (const ParameterSpec& spec : ScoreKind(design.score)->parameters) {
         if (spec.initial != nullptr && spec.learning == nullptr)
             continue;
         const int rows = sizes.total(spec.shape.rows);
@@ -31,21 +29,10 @@ void addScoreShapes(WeightShapes& shapes, const TranslatorDesign& design)
 
 } // namespace
 
-std::string_view nameOf(Wiring wiring)
-{
-    return wiringNames.at(static_cast<std::size_t>(wiring));
-}
-
-Wiring wiringNamed(std::string_view name)
-{
-    return static_cast<Wiring>(choiceIndex("wiring", name, {wiringNames.begin(), wiringNames.end()}));
-}
-
 void TranslatorDesign::validate() const
 {
-    if (const std::vector<std::string> kinds = scoreKinds();
-        std::find(kinds.begin(), kinds.end(), score) == kinds.end())
-        refuse("there is no score '{}'; choose from {}", score, fmt::join(kinds, ", "));
+    if (!isAmong(score, scoreKinds()))
+        refuse("there is no score '{}'; choose from {}", score, listed(scoreKinds()));
     if (inputFeeding && wiring == Wiring::Bahdanau)
         refuse("input feeding belongs to the Luong wiring; the Bahdanau wiring already feeds the context to its GRU");
     requireWidths(embeddingWidth, stateWidth);
@@ -76,7 +63,8 @@ TranslatorDesign TranslatorDesign::from(const Metadata& metadata)
     if (modelKindOf(metadata) != ModelKind::Translator)
         refuse("is a classifier, not a translator");
     TranslatorDesign design{.score = textEntry(metadata, "score"),
-                            .wiring = wiringNamed(textEntry(metadata, "wiring")),
+                            .wiring =
+                                static_cast<Wiring>(choiceIndex("wiring", textEntry(metadata, "wiring"), wiringNames)),
                             .inputFeeding = integerEntry(metadata, "input_feeding") != 0,
                             .embeddingWidth = integerEntry(metadata, "embedding_width"),
                             .stateWidth = integerEntry(metadata, "state_width"),
@@ -89,7 +77,7 @@ Metadata TranslatorDesign::metadata() const
 {
     Metadata entries = modelMetadata(ModelKind::Translator);
     entries.insert({{"score", score},
-                    {"wiring", std::string(nameOf(wiring))},
+                    {"wiring", wiringNames[static_cast<int>(wiring)]},
                     {"input_feeding", inputFeeding ? "1" : "0"},
                     {"embedding_width", std::to_string(embeddingWidth)},
                     {"state_width", std::to_string(stateWidth)},

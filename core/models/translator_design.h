@@ -16,13 +16,9 @@ enum class Wiring {
     None ///< as Luong, but c is always the encoder's final state
 };
 
-constexpr std::array<std::string_view, 3> wiringNames{"luong", "bahdanau", "none"};
+inline const std::vector<std::string> wiringNames{"luong", "bahdanau", "none"};
 /// Stands before the names of the score's parameters among the weights.
 constexpr std::string_view scorePrefix = "score.";
-
-std::string_view nameOf(Wiring wiring);
-/// Refuses an unknown name.
-Wiring wiringNamed(std::string_view name);
 
 /// The shape of an encoder-decoder. The defaults are those of the bundled models.
 struct TranslatorDesign {

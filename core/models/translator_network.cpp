@@ -6,8 +6,8 @@ namespace attnlab {
 
 template <class T>
 TranslatorNetwork<T>::TranslatorNetwork(const TranslatorDesign& design, const Parameters<T>& parameters)
-    : m_design(design), m_encoder(parameters, "encoder"), m_decoder(parameters, "decoder"),
-      m_combine(affineLayer(parameters.at("combine.W"), parameters.at("combine.b"))),
+    : m_design(design), m_forward(parameters, "encoder.forward"), m_backward(parameters, "encoder.backward"),
+      m_decoder(parameters, "decoder"), m_combine(affineLayer(parameters.at("combine.W"), parameters.at("combine.b"))),
       m_output(affineLayer(parameters.at("target.embedding"), parameters.at("output.b"), true))
 {
     ScoreParameters<T> ofScore{.keyWidth = design.stateWidth};
@@ -21,7 +21,7 @@ TranslatorNetwork<T>::TranslatorNetwork(const TranslatorDesign& design, const Pa
 template <class T>
 auto TranslatorNetwork<T>::encode(Tape<T>& tape, Variable<T> embeddings, const Packing& packing) const -> Encoded
 {
-    const Variable<T> keys = m_encoder.states(tape, embeddings, packing);
+    const Variable<T> keys = m_forward.bothWays(tape, m_backward, embeddings, packing);
     std::vector<int> first;
     std::vector<int> last;
     for (int i = 0; i < packing.sequences(); ++i) {
@@ -37,19 +37,13 @@ template <class T>
 auto TranslatorNetwork<T>::step(Tape<T>& tape, Variable<T> y, Variable<T> state, Variable<T> combined,
                                 const ContextFor& contextFor) const -> Step
 {
-    Step next;
     if (m_design.wiring == Wiring::Bahdanau) {
         const Variable<T> context = contextFor(state);
-        next.gruInput = joined(tape, {y, context});
-        next.state = m_decoder.step(tape, next.gruInput, state);
-        next.combineInput = joined(tape, {context, next.state, y});
-    } else {
-        next.gruInput = m_design.inputFeeding ? joined(tape, {y, combined}) : y;
-        next.state = m_decoder.step(tape, next.gruInput, state);
-        next.combineInput = joined(tape, {contextFor(next.state), next.state});
+        state = m_decoder.step(tape, joined(tape, {y, context}), state);
+        return {state, squashed(tape, mapped(tape, m_combine, joined(tape, {context, state, y})))};
     }
-    next.combined = squashed(tape, mapped(tape, m_combine, next.combineInput));
-    return next;
+    state = m_decoder.step(tape, m_design.inputFeeding ? joined(tape, {y, combined}) : y, state);
+    return {state, squashed(tape, mapped(tape, m_combine, joined(tape, {contextFor(state), state})))};
 }
 
 template class TranslatorNetwork<float>;

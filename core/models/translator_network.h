@@ -18,8 +18,6 @@ public:
     struct Step {
         Variable<T> state;
         Variable<T> combined; ///< h̃
-        Variable<T> gruInput;
-        Variable<T> combineInput;
     };
     using ContextFor = std::function<Variable<T>(Variable<T> query)>;
 
@@ -38,7 +36,8 @@ public:
 
 private:
     TranslatorDesign m_design;
-    BidirectionalGru<T> m_encoder;
+    Gru<T> m_forward;
+    Gru<T> m_backward;
     Gru<T> m_decoder;
     Affine<T> m_combine;
     Affine<T> m_output;

@@ -32,7 +32,7 @@ struct AxisChange {
     const Order& order;
     const Sizes& sizes;
 
-    bool touches(const Extent& extent) const { return std::find(extent.begin(), extent.end(), axis) != extent.end(); }
+    bool touches(const Extent& extent) const { return isAmong(axis, extent); }
 
     Order along(const Extent& extent, int length) const
     {
@@ -58,8 +58,7 @@ struct AxisChange {
 std::string unusedLabel(const std::vector<std::string>& taken, const std::string& prefix)
 {
     for (std::size_t number = taken.size() + 1;; ++number)
-        if (std::string label = prefix + std::to_string(number);
-            std::find(taken.begin(), taken.end(), label) == taken.end())
+        if (std::string label = prefix + std::to_string(number); !isAmong(label, taken))
             return label;
 }
 
@@ -72,10 +71,9 @@ void reorderRowsOf(Table& table, const InputSpec& spec, const Order& order, bool
             taken.push_back(unusedLabel(taken, spec.labelPrefix));
         if (labelled)
             table.labels.push_back(order[r] < 0 ? taken.back() : old[order[r]]);
-        if (order[r] < 0) {
-            const Matrix vector = seededVector(order.size(), spec.key + taken.back(), table.numbers.cols());
-            std::copy(vector.values().begin(), vector.values().end(), table.numbers.row(r).begin());
-        }
+        if (order[r] < 0)
+            std::ranges::copy(seededVector(order.size(), spec.key + taken.back(), table.numbers.cols()).values(),
+                              table.numbers.row(r).begin());
     }
 }
 
@@ -91,15 +89,17 @@ void reorderMask(Mask& mask, const SceneLayout& layout, const AxisChange& change
             mask.padding.insert(key);
 }
 
-int axisSize(const Scene& scene, const std::string& axis)
+/// The order that an axis has now.
+Order presentOrder(const Scene& scene, const std::string& axis)
 {
-    return checkScene(scene).of(axis);
+    const int size = checkScene(scene).of(axis);
+    return inOrder(size, size);
 }
 
 /// Applies a change of width to the parameters of one score.
 void reorderScore(Score& score, const AxisChange& change)
 {
-    for (const ParameterSpec& spec : scoreFunction(score.kind).parameters)
+    for (const ParameterSpec& spec : score.kind->parameters)
         if (score.has(spec.name))
             change.apply(score.parameters[spec.name], spec.shape);
 }
@@ -136,32 +136,29 @@ void resizeAxis(Scene& scene, const std::string& axis, int size)
 {
     if (size > axisLimit(axis))
         refuse("the {} would be {}, past the limit of {}", axis, size, axisLimit(axis));
-    if (const int old = axisSize(scene, axis); size != old)
+    if (const int old = checkScene(scene).of(axis); size != old)
         reorderAxis(scene, axis, inOrder(size, old));
 }
 
 void insertAlong(Scene& scene, const std::string& axis, int index)
 {
-    const int size = axisSize(scene, axis);
-    Order order = inOrder(size, size);
-    order.insert(order.begin() + std::clamp(index, 0, size), -1);
+    Order order = presentOrder(scene, axis);
+    order.insert(order.begin() + std::clamp(index, 0, sizeOf(order)), -1);
     reorderAxis(scene, axis, order);
 }
 
 void removeAlong(Scene& scene, const std::string& axis, int index)
 {
-    const int size = axisSize(scene, axis);
-    Order order = inOrder(size, size);
+    Order order = presentOrder(scene, axis);
     std::erase(order, index);
     reorderAxis(scene, axis, order);
 }
 
 void moveAlong(Scene& scene, const std::string& axis, int from, int to)
 {
-    const int size = axisSize(scene, axis);
-    if (from < 0 || from >= size || to < 0 || to >= size)
+    Order order = presentOrder(scene, axis);
+    if (!isAmong(from, order) || !isAmong(to, order))
         return;
-    Order order = inOrder(size, size);
     std::erase(order, from);
     order.insert(order.begin() + to, from);
     reorderAxis(scene, axis, order);
@@ -169,10 +166,9 @@ void moveAlong(Scene& scene, const std::string& axis, int from, int to)
 
 void shuffleAxis(Scene& scene, const std::string& axis, std::uint64_t seed)
 {
-    const int size = axisSize(scene, axis);
-    Order order = inOrder(size, size);
+    Order order = presentOrder(scene, axis);
     Random random(seed);
-    while (size > 1 && std::is_sorted(order.begin(), order.end()))
+    while (order.size() > 1 && std::ranges::is_sorted(order))
         random.shuffle(order);
     reorderAxis(scene, axis, order);
 }
@@ -192,8 +188,8 @@ void refitParameters(Scene& scene, const Sizes& before)
     const Sizes after = modelSizes(scene);
     Sizes sizes = before;
     for (const std::string name : {axis::queryWidth, axis::keyWidth}) {
-        const bool derived = std::none_of(own.inputs.begin(), own.inputs.end(),
-                                          [&](const InputSpec& spec) { return spec.shape.cols == Extent{name}; });
+        const bool derived =
+            std::ranges::none_of(own.inputs, [&](const InputSpec& spec) { return spec.shape.cols == Extent{name}; });
         if (!model->scoreIsInScene() || !derived || after.of(name) == before.of(name))
             continue;
         const Order order = inOrder(after.of(name), before.of(name));

@@ -4,8 +4,6 @@
 #include "core/scene/edits.h"
 #include "core/trace/score_text.h"
 
-#include <fmt/ranges.h>
-
 #include <filesystem>
 
 namespace attnlab {
@@ -26,15 +24,14 @@ std::string maskPhrase(const Mask& mask)
         return "blocked cells";
     if (mask.padding.empty())
         return "look-ahead mask";
-    return fmt::format("{}{} word{} blocked", mask.causal ? "look-ahead, " : "", mask.padding.size(),
-                       mask.padding.size() == 1 ? "" : "s");
+    return (mask.causal ? "look-ahead, " : "") + counted(sizeOf(mask.padding), "word") + " blocked";
 }
 
 std::string windowPhrase(const Window& window)
 {
     return window.kind == Window::Kind::None
                ? "no window"
-               : fmt::format("{}, D = {}", windowNames()[static_cast<int>(window.kind)], window.radius);
+               : fmt::format("{}, D = {}", windowNames[static_cast<int>(window.kind)], window.radius);
 }
 
 std::string settingPhrase(const Scene& scene, const SettingSpec& spec)
@@ -76,14 +73,13 @@ std::string whatDiffers(const Scene& scene, const Scene& other, bool isLater)
             parts.push_back(other.find(spec.key) == nullptr ? "with " + spec.name() : spec.name() + " changed");
     if (parts.empty())
         return !isLater ? "as pinned" : scene == other ? "no change yet" : "changed";
-    return fmt::format("{}", fmt::join(parts, ", "));
+    return listed(parts);
 }
 
 Work<> computeVariant(Variant& variant, std::shared_ptr<const Scene> scene, Environment environment)
 {
     try {
-        Trace trace = co_await evaluation(scene, environment);
-        variant.trace = std::make_shared<const Trace>(std::move(trace));
+        variant.trace = std::make_shared<const Trace>(co_await evaluation(scene, environment));
     } catch (const Error& error) {
         variant.problem = error.what();
     }
@@ -122,8 +118,8 @@ Playhead matchingPlayhead(const Walk& walk, Playhead playhead, const Walk& other
     const Step& step = walk.steps[playhead.step];
     const auto sameRow = [&](const Step& candidate) { return candidate.row == step.row; };
     auto earlier = std::count_if(walk.steps.begin(), walk.steps.begin() + playhead.step, sameRow);
-    const auto twin = std::find_if(other.steps.begin(), other.steps.end(),
-                                   [&](const Step& candidate) { return sameRow(candidate) && earlier-- == 0; });
+    const auto twin =
+        std::ranges::find_if(other.steps, [&](const Step& candidate) { return sameRow(candidate) && earlier-- == 0; });
     if (twin == other.steps.end() && playhead.step == 0)
         return {};
     if (twin == other.steps.end() || positionOf(walk, playhead) == lastPosition(walk))
@@ -153,7 +149,7 @@ std::string attentionSummary(const Scene& scene)
         parts.push_back(std::filesystem::path(weights).filename().string());
     if (options.normalizer != Normalizer())
         parts.push_back(normalizerPhrase(options.normalizer));
-    return fmt::format("{}", fmt::join(parts, ", "));
+    return listed(parts);
 }
 
 } // namespace attnlab

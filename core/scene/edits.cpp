@@ -2,8 +2,7 @@
 
 #include "core/base/names.h"
 #include "core/base/random.h"
-
-#include <utf8proc.h>
+#include "core/text/unicode.h"
 
 namespace attnlab {
 namespace {
@@ -28,7 +27,7 @@ void resizeForBlock(Scene& scene, const InputSpec& spec, bool rows, int size)
     const auto hasAxis = [&](const InputSpec& other) {
         return scene.find(other.key) != nullptr && (other.shape.rows == extent || other.shape.cols == extent);
     };
-    const bool first = std::find_if(layout.inputs.begin(), layout.inputs.end(), hasAxis)->key == spec.key;
+    const bool first = std::ranges::find_if(layout.inputs, hasAxis)->key == spec.key;
     const bool derived = spec.kind == InputSpec::Kind::Parameter && spec.key.find('.') != std::string::npos &&
                          (extent == Extent{axis::queryWidth} || extent == Extent{axis::keyWidth});
     if (extent.size() != 1 || !first || derived || (rows && spec.derivedRows))
@@ -53,9 +52,9 @@ void redraw(Matrix& numbers, std::uint64_t seed, const std::string& name)
 
 void redrawScore(Score& score, std::uint64_t seed)
 {
-    for (const ParameterSpec& spec : scoreFunction(score.kind).parameters)
+    for (const ParameterSpec& spec : score.kind->parameters)
         if (score.has(spec.name) && !spec.shape.isNumber()) {
-            redraw(score.parameters[spec.name], seed, score.kind + spec.name);
+            redraw(score.parameters[spec.name], seed, score.kind->name + spec.name);
             score.random = true;
         }
 }
@@ -63,10 +62,8 @@ void redrawScore(Score& score, std::uint64_t seed)
 void redrawTable(Scene& scene, const InputSpec& spec, const std::vector<std::string>& names, std::uint64_t seed)
 {
     Matrix& numbers = inputNumbers(scene, spec.key);
-    for (int r = 0; r < numbers.rows(); ++r) {
-        const Matrix vector = seededVector(seed, spec.key + names[r], numbers.cols());
-        std::copy(vector.values().begin(), vector.values().end(), numbers.row(r).begin());
-    }
+    for (int r = 0; r < numbers.rows(); ++r)
+        std::ranges::copy(seededVector(seed, spec.key + names[r], numbers.cols()).values(), numbers.row(r).begin());
 }
 
 } // namespace
@@ -129,9 +126,9 @@ void setPresent(Scene& scene, const std::string& key, bool present)
     }
 }
 
-void chooseScore(Scene& scene, const std::string& kind, const Environment& environment)
+void chooseScore(Scene& scene, ScoreKind kind, const Environment& environment)
 {
-    scene.model->chooseScore(scene, scoreFunction(kind).kind, environment);
+    scene.model->chooseScore(scene, kind, environment);
 }
 
 void pasteBlock(Scene& scene, const Cell& at, const Table& pasted)
@@ -161,28 +158,6 @@ void replaceInput(Scene& scene, const std::string& key, const Table& pasted)
     pasteBlock(scene, {key}, block);
 }
 
-std::vector<std::string> splitWords(const std::string& sentence)
-{
-    std::vector<std::string> words;
-    bool inWord = false;
-    const auto* bytes = reinterpret_cast<const utf8proc_uint8_t*>(sentence.data());
-    for (int at = 0; at < sizeOf(sentence);) {
-        utf8proc_int32_t code = 0;
-        const int length = std::max(1, static_cast<int>(utf8proc_iterate(bytes + at, sizeOf(sentence) - at, &code)));
-        const std::string_view category = utf8proc_category_string(code);
-        const bool space = category[0] == 'Z' || category == "Cc";
-        const bool joins = code == '\'' || code == U'’' || code == '-' || code == '_';
-        const bool mark = category[0] == 'P' && !joins;
-        if (!space && (mark || !inWord))
-            words.emplace_back();
-        if (!space)
-            words.back() += sentence.substr(at, length);
-        inWord = !space && !mark;
-        at += length;
-    }
-    return words;
-}
-
 void setSentence(Scene& scene, const std::string& sentence, std::uint64_t seed)
 {
     const SceneLayout layout = layoutOf(scene);
@@ -197,10 +172,8 @@ void setSentence(Scene& scene, const std::string& sentence, std::uint64_t seed)
         scene.inputs[spec.key].labels = spec.key == layout.sentence ? words : std::vector<std::string>();
         redrawTable(scene, spec, words, seed);
         for (int row = 0; row < sizeOf(words); ++row)
-            if (const auto old = std::find(known.begin(), known.end(), words[row]); old != known.end()) {
-                const auto vector = before.numbers(spec.key).row(static_cast<int>(old - known.begin()));
-                std::copy(vector.begin(), vector.end(), inputNumbers(scene, spec.key).row(row).begin());
-            }
+            if (const int old = indexOf(known, words[row]); old >= 0)
+                std::ranges::copy(before.numbers(spec.key).row(old), inputNumbers(scene, spec.key).row(row).begin());
     }
     if (axis[0] == layout.keyAxis)
         scene.attention.mask = {.causal = scene.attention.mask.causal};
@@ -243,7 +216,7 @@ void toggleBlocked(Scene& scene, int query, int key, int queryCount, int keyCoun
     if (blocked.rows() < queryCount)
         blocked.appendRows(FlagMatrix(queryCount - blocked.rows(), keyCount));
     blocked(query, key) ^= 1U;
-    if (std::count(blocked.values().begin(), blocked.values().end(), 1) == 0)
+    if (std::ranges::count(blocked.values(), 1) == 0)
         blocked = {};
 }
 

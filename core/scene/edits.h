@@ -14,16 +14,14 @@ void setLabel(Scene& scene, const std::string& key, int row, const std::string& 
 void setSetting(Scene& scene, const std::string& key, const Setting& value);
 /// Adds an optional input with its first numbers, or removes it.
 void setPresent(Scene& scene, const std::string& key, bool present);
-/// Refuses a kind that is unknown or, for a trained model, not available.
-void chooseScore(Scene& scene, const std::string& kind, const Environment& environment = {});
+/// Refuses a kind that no trained model is available for.
+void chooseScore(Scene& scene, ScoreKind kind, const Environment& environment = {});
 
 /// Writes a block over an input from a cell on, growing the input if the block sticks out.
 void pasteBlock(Scene& scene, const Cell& at, const Table& pasted);
 /// Replaces a whole input, which takes the block's size.
 void replaceInput(Scene& scene, const std::string& key, const Table& pasted);
 
-/// Words and punctuation marks.
-std::vector<std::string> splitWords(const std::string& sentence);
 /// Replaces the source words. One that was there keeps its vector; a new one gets a seeded vector.
 void setSentence(Scene& scene, const std::string& sentence, std::uint64_t seed);
 /// Redraws every table and parameter but the score bias and single numbers.

@@ -4,8 +4,6 @@
 #include "core/base/limits.h"
 #include "core/base/names.h"
 
-#include <fmt/ranges.h>
-
 #include <cmath>
 
 namespace attnlab {
@@ -69,8 +67,8 @@ void ImportBudget::spend(const std::vector<std::uint64_t>& shape)
     const int axes = sizeOf(shape);
     if (axes > limits::importedAxes)
         refuse("the array has {} dimensions, past the limit of {}", axes, limits::importedAxes);
-    const std::string size = fmt::to_string(fmt::join(shape, " × "));
-    if (std::count(shape.begin(), shape.end(), 0) > 0)
+    const std::string size = listed(shape, " × ");
+    if (std::ranges::count(shape, 0) > 0)
         refuse("the array is empty: its size is {}", size);
     const std::uint64_t rows = axes > 1 ? shape[axes - 2] : 1;
     const std::uint64_t cols = axes > 0 ? shape[axes - 1] : 1;

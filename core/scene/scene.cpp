@@ -17,12 +17,6 @@ auto* optionMatrix(Options& options, const std::string& key)
 
 } // namespace
 
-const std::vector<std::string>& originNames()
-{
-    static const std::vector<std::string> names{"hand-set", "published", "random", "trained", "imported"};
-    return names;
-}
-
 const Matrix* Scene::find(const std::string& key) const
 {
     if (const Matrix* member = optionMatrix(attention, key))
@@ -33,11 +27,6 @@ const Matrix* Scene::find(const std::string& key) const
     }
     const auto found = inputs.find(key);
     return found == inputs.end() ? nullptr : &found->second.numbers;
-}
-
-Matrix* Scene::find(const std::string& key)
-{
-    return const_cast<Matrix*>(std::as_const(*this).find(key));
 }
 
 const Matrix& Scene::numbers(const std::string& key) const

@@ -4,6 +4,7 @@
 #include "core/scene/imported_weights.h"
 
 #include <optional>
+#include <utility>
 #include <variant>
 
 namespace attnlab {
@@ -21,7 +22,7 @@ using Setting = std::variant<bool, int, std::string>;
 /// Where a scene's numbers came from. It is always shown, so that nobody mistakes noise for learning.
 enum class Origin { HandSet, Published, Random, Trained, Imported };
 /// In the order of Origin.
-const std::vector<std::string>& originNames();
+inline const std::vector<std::string> originNames{"hand-set", "published", "random", "trained", "imported"};
 
 /// What the user imposed on a trained decoder, by step.
 struct Forced {
@@ -67,7 +68,7 @@ struct Scene {
 
     /// The numbers of an input: "keys", "Wc", "bias", "score.W", "window.Wp". Null if there are none.
     const Matrix* find(const std::string& key) const;
-    Matrix* find(const std::string& key);
+    Matrix* find(const std::string& key) { return const_cast<Matrix*>(std::as_const(*this).find(key)); }
     /// Empty if there are none.
     const Matrix& numbers(const std::string& key) const;
     /// Adds or replaces an input's numbers; no numbers removes it.

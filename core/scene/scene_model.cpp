@@ -35,8 +35,8 @@ void fitInput(const Scene& scene, const InputSpec& spec, Sizes& sizes)
 
 void addOptionInputs(const Scene& scene, SceneLayout& layout)
 {
-    const std::string& kind = scene.attention.score.kind;
-    for (const ParameterSpec& parameter : scoreFunction(kind).parameters) {
+    const ScoreKind kind = scene.attention.score.kind;
+    for (const ParameterSpec& parameter : kind->parameters) {
         InputSpec& spec =
             layout.inputs.emplace_back(InputSpec{.key = "score." + parameter.name,
                                                  .description = scoreText(kind).parameters.at(parameter.name),
@@ -67,7 +67,7 @@ void addOptionInputs(const Scene& scene, SceneLayout& layout)
 
 const InputSpec& SceneLayout::input(const std::string& key) const
 {
-    const auto found = std::find_if(inputs.begin(), inputs.end(), [&](const InputSpec& s) { return s.key == key; });
+    const auto found = std::ranges::find(inputs, key, &InputSpec::key);
     if (found == inputs.end())
         refuse("the scene has no input {}", inQuotes(key));
     return *found;
@@ -75,13 +75,12 @@ const InputSpec& SceneLayout::input(const std::string& key) const
 
 std::vector<ScoreChoice> SceneModel::scoreChoices(const Scene& scene, const Environment& /*environment*/) const
 {
-    std::vector<ScoreChoice> choices;
-    for (const ScoreFunction& function : scoreFunctions())
-        choices.push_back({function.kind, function.kind == scene.attention.score.kind});
-    return choices;
+    return collect(scoreFunctions(), [&](ScoreKind kind) {
+        return ScoreChoice{kind, kind == scene.attention.score.kind};
+    });
 }
 
-void SceneModel::chooseScore(Scene& scene, const std::string& kind, const Environment& /*environment*/) const
+void SceneModel::chooseScore(Scene& scene, ScoreKind kind, const Environment& /*environment*/) const
 {
     Score& current = scene.attention.score;
     std::vector<Score>& others = scene.otherScores;
@@ -89,8 +88,7 @@ void SceneModel::chooseScore(Scene& scene, const std::string& kind, const Enviro
         return;
     if (!current.parameters.empty())
         others.push_back(current);
-    const auto kept = std::find_if(others.begin(), others.end(), [&](const Score& s) { return s.kind == kind; });
-    if (kept != others.end()) {
+    if (const auto kept = std::ranges::find(others, kind, &Score::kind); kept != others.end()) {
         current = *kept;
         others.erase(kept);
     } else {
@@ -98,38 +96,32 @@ void SceneModel::chooseScore(Scene& scene, const std::string& kind, const Enviro
         current = attnlab::defaultScore(kind, sizes.of(axis::queryWidth), sizes.of(axis::keyWidth), others);
     }
     // One order, so that going to another score and back gives an equal scene.
-    std::sort(others.begin(), others.end(),
-              [](const Score& a, const Score& b) { return &scoreFunction(a.kind) < &scoreFunction(b.kind); });
+    std::ranges::sort(others, {}, &Score::kind);
 }
 
 const std::vector<const SceneModel*>& sceneModels()
 {
-    static const std::vector<const SceneModel*> models{&vectorsModel(), &decoderModel(), &selfAttentionModel(),
-                                                       &poolingModel(), &trainedModel(), &importedModel()};
+    static const std::vector<const SceneModel*> models{&vectorsModel, &decoderModel, &selfAttentionModel,
+                                                       &poolingModel, &trainedModel, &importedModel};
     return models;
 }
 
 SceneKind::SceneKind(const std::string& name)
+    : m_model(sceneModels()[choiceIndex("model", name, collect(sceneModels(), &SceneModel::name))])
 {
-    std::vector<std::string> names;
-    for (const SceneModel* model : sceneModels())
-        names.push_back(model->name());
-    m_model = sceneModels()[choiceIndex("model", name, names)];
 }
 
 SceneLayout layoutOf(const Scene& scene)
 {
-    const SceneKind model = scene.model;
-    SceneLayout layout = model->layout(scene);
-    if (model->scoreIsInScene())
+    SceneLayout layout = scene.model->layout(scene);
+    if (scene.model->scoreIsInScene())
         addOptionInputs(scene, layout);
     return layout;
 }
 
 Sizes modelSizes(const Scene& scene)
 {
-    const SceneKind model = scene.model;
-    const SceneLayout layout = model->layout(scene);
+    const SceneLayout layout = scene.model->layout(scene);
     for (const SettingSpec& spec : layout.settings)
         if (const int* fallback = std::get_if<int>(&spec.fallback))
             if (const int value = scene.setting(spec.key, *fallback); value < spec.least || value > spec.most)
@@ -137,7 +129,7 @@ Sizes modelSizes(const Scene& scene)
     Sizes sizes;
     for (const InputSpec& spec : layout.inputs)
         fitInput(scene, spec, sizes);
-    model->finishSizes(scene, sizes);
+    scene.model->finishSizes(scene, sizes);
 
     return sizes;
 }
@@ -151,7 +143,7 @@ Sizes checkScene(const Scene& scene)
     const int keyWidth = sizes.of(axis::keyWidth);
     within("score", [&] { checkParameters(scene.attention.score, queryWidth, keyWidth); });
     for (const Score& other : scene.otherScores)
-        within("other_scores, " + other.kind, [&] { checkParameters(other, queryWidth, keyWidth); });
+        within("other_scores, " + other.kind->name, [&] { checkParameters(other, queryWidth, keyWidth); });
 
     SceneLayout options = scene.model->layout(scene);
     options.inputs.clear();
@@ -176,7 +168,7 @@ Work<Trace> evaluation(std::shared_ptr<const Scene> scene, Environment environme
         trace.source = scene->source;
     if (trace.origin.empty())
         trace.origin =
-            originNames()[static_cast<std::size_t>(scene->attention.score.random ? Origin::Random : scene->origin)];
+            originNames[static_cast<std::size_t>(scene->attention.score.random ? Origin::Random : scene->origin)];
     co_return trace;
 }
 

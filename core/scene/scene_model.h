@@ -60,7 +60,7 @@ struct SceneLayout {
 };
 
 struct ScoreChoice {
-    std::string kind;
+    ScoreKind kind;
     bool chosen = false;
     std::string obstacle; ///< why it cannot be chosen, if it cannot
 };
@@ -71,7 +71,7 @@ public:
     virtual ~SceneModel() = default;
 
     virtual std::string name() const = 0;
-    virtual std::string defaultScore() const { return "dot"; }
+    virtual ScoreKind defaultScore() const { return "dot"; }
     /// The model's own inputs and settings.
     virtual SceneLayout layout(const Scene& scene) const = 0;
     /// Checks what shapes cannot say, and sets the query and key widths if no input has them.
@@ -105,7 +105,7 @@ public:
     virtual bool scoreIsInScene() const { return true; }
     virtual std::vector<ScoreChoice> scoreChoices(const Scene& scene, const Environment& environment) const;
     /// Each score keeps its parameters for when it is chosen again.
-    virtual void chooseScore(Scene& scene, const std::string& kind, const Environment& environment) const;
+    virtual void chooseScore(Scene& scene, ScoreKind kind, const Environment& environment) const;
 };
 
 const std::vector<const SceneModel*>& sceneModels();

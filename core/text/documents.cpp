@@ -7,8 +7,6 @@
 #include "core/files/text_file.h"
 #include "core/text/unicode.h"
 
-#include <fmt/ranges.h>
-
 #include <map>
 
 namespace attnlab {
@@ -25,9 +23,7 @@ struct DocumentTable {
 
 int columnNamed(const CsvRow& row, const std::string& name)
 {
-    const auto found = std::find_if(row.fields.begin(), row.fields.end(),
-                                    [&](const std::string& field) { return sameName(field, name); });
-    return found == row.fields.end() ? -1 : static_cast<int>(found - row.fields.begin());
+    return indexOf(row.fields, true, [&](const std::string& field) { return sameName(field, name); });
 }
 
 DocumentTable findDocumentTable(std::string_view text, const std::string& textColumn, const std::string& labelColumn)
@@ -36,7 +32,7 @@ DocumentTable findDocumentTable(std::string_view text, const std::string& textCo
     std::vector<std::string> headings; // the likeliest header so far, for the refusal
     std::pair<bool, int> bestEvidence{false, 0};
     for (const char separator : {',', ';', '\t', '|'}) {
-        std::vector<CsvRow> rows = parseCsv(text, separator);
+        std::vector<CsvRow> rows = parseCsv(text, {separator});
         for (int r = 0; r < std::min(sizeOf(rows), headerWithinRows); ++r) {
             const int textIndex = columnNamed(rows[r], textColumn);
             const int labelIndex = columnNamed(rows[r], labelColumn);
@@ -55,7 +51,7 @@ DocumentTable findDocumentTable(std::string_view text, const std::string& textCo
     if (headings.empty())
         refuse("is empty");
     refuse("has no header with the columns {} and {}; its columns are {}", inQuotes(textColumn), inQuotes(labelColumn),
-           shortened(fmt::format("{}", fmt::join(headings, ", ")), 200));
+           shortened(listed(headings), 200));
 }
 
 void nameYesAndNo(std::vector<std::string>& labels, const std::string& heading)

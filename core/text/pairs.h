@@ -28,4 +28,10 @@ struct PairsFile {
 PairsFile parsePairs(std::string_view text);
 PairsFile readPairs(const std::filesystem::path& path);
 
+/// Whether the text has a whole word from a list of English and French obscenities and slurs.
+bool isProfane(std::string_view text);
+
+/// Removes the pairs that are profane on either side, and returns how many there were.
+int removeProfane(std::vector<SentencePair>& pairs);
+
 } // namespace attnlab

@@ -1,5 +1,4 @@
-#include "core/text/profanity.h"
-
+#include "core/text/pairs.h"
 #include "core/text/unicode.h"
 
 #include <algorithm>
@@ -27,7 +26,7 @@ bool isProfaneWord(std::string_view word)
         return std::unordered_set(words.begin(), words.end());
     }();
     return whole.contains(word) ||
-           std::any_of(stems.begin(), stems.end(), [&](std::string_view stem) { return word.starts_with(stem); });
+           std::ranges::any_of(stems, [&](std::string_view stem) { return word.starts_with(stem); });
 }
 
 } // namespace
@@ -36,7 +35,7 @@ bool isProfane(std::string_view text)
 {
     const std::string lower = lowerCased(text);
     const std::vector<std::string_view> words = wordsOf(lower);
-    return std::any_of(words.begin(), words.end(), isProfaneWord);
+    return std::ranges::any_of(words, isProfaneWord);
 }
 
 int removeProfane(std::vector<SentencePair>& pairs)

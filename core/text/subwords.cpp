@@ -1,6 +1,7 @@
 #include "core/text/subwords.h"
 
 #include "core/base/error.h"
+#include "core/base/lists.h"
 #include "core/base/matrix.h"
 #include "core/text/unicode.h"
 
@@ -95,10 +96,7 @@ int Subwords::idOf(std::string_view piece) const
 
 std::vector<Piece> Subwords::split(std::string_view text) const
 {
-    std::vector<Piece> pieces;
-    for (std::string& piece : m_processor->EncodeAsPieces(text))
-        pieces.push_back({idOf(piece), std::move(piece)});
-    return pieces;
+    return collect(m_processor->EncodeAsPieces(text), [&](const std::string& p) { return Piece{idOf(p), p}; });
 }
 
 std::vector<int> Subwords::ids(std::string_view text) const

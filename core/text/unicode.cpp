@@ -129,6 +129,23 @@ std::vector<std::string_view> wordsOf(std::string_view text)
     return words;
 }
 
+std::vector<std::string> splitWords(std::string_view sentence)
+{
+    std::vector<std::string> words;
+    for (bool inWord = false; !sentence.empty();) {
+        const CodePoint point = takeCodePoint(sentence);
+        const std::string_view category = utf8proc_category_string(point);
+        const bool space = category[0] == 'Z' || category == "Cc";
+        const bool mark = category[0] == 'P' && point != '\'' && point != U'’' && point != '-' && point != '_';
+        if (!space && (mark || !inWord))
+            words.emplace_back();
+        if (!space)
+            appendCodePoint(words.back(), point);
+        inWord = !space && !mark;
+    }
+    return words;
+}
+
 bool isLetterOrDigit(std::string_view character)
 {
     return !character.empty() && isWordPoint(takeCodePoint(character));

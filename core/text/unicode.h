@@ -25,6 +25,9 @@ std::vector<std::string_view> charactersOf(std::string_view text);
 /// Runs of letters and digits.
 std::vector<std::string_view> wordsOf(std::string_view text);
 
+/// Words and punctuation marks, of a typed sentence.
+std::vector<std::string> splitWords(std::string_view sentence);
+
 bool isLetterOrDigit(std::string_view character);
 
 } // namespace attnlab

@@ -30,7 +30,6 @@ void addScores(Sheet& sheet, const AttentionOptions& options, int row, const Mat
         return Derivation{formula(working.sheet(), working.panel(), std::to_string(key + 1)), terms};
     };
     sheet.add({.id = panel.scores,
-               .caption = "score",
                .symbol = "e",
                .role = Role::Score,
                .lane = Lane::Column,
@@ -128,7 +127,6 @@ void addWeights(Sheet& sheet, const AttentionOptions& options, const SiteNumbers
         return written.derive(working, {working.panel().scores, Cell::all, 0}, key);
     };
     addWeightTotal(sheet, sheet.add({.id = panel.weights,
-                                     .caption = "weight",
                                      .symbol = "α",
                                      .role = Role::Weight,
                                      .lane = Lane::Column,
@@ -170,7 +168,6 @@ void addWeightedSum(Sheet& sheet, Matrix context, const std::string& noun)
     const std::string add = fmt::format("Add the weighted {}. The sum is the context.", noun);
     sheet.add(
         {.id = panel.context,
-         .caption = "context",
          .symbol = "c",
          .index = panel.contextIndex,
          .role = Role::Context,
@@ -192,8 +189,7 @@ void addWeightedSum(Sheet& sheet, Matrix context, const std::string& noun)
 void moveValuesAfterWeights(Sheet& sheet)
 {
     const Panel& panel = sheet.panel();
-    const auto values =
-        std::find_if(sheet.blocks.begin(), sheet.blocks.end(), [&](const Block& b) { return b.id == panel.values; });
+    const auto values = std::ranges::find(sheet.blocks, panel.values, &Block::id);
     if (values != sheet.blocks.end() && values != sheet.blocks.begin() && std::prev(values)->id == panel.keys)
         std::rotate(values, values + 1, sheet.blocks.end());
 }
@@ -202,7 +198,6 @@ Block& addVectors(Sheet& sheet, const std::string& id, Role role, const std::str
                   std::optional<Cell> input)
 {
     return sheet.add({.id = id,
-                      .caption = roleName(role),
                       .symbol = symbol,
                       .role = role,
                       .lane = role == Role::Query ? Lane::Head : Lane::Column,

@@ -1,4 +1,4 @@
-#include "core/trace/head_measures.h"
+#include "core/trace/trace.h"
 
 #include <cmath>
 

@@ -1,4 +1,4 @@
-#include "core/trace/merged_words.h"
+#include "core/trace/site_numbers.h"
 
 namespace attnlab {
 namespace {

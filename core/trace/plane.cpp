@@ -66,7 +66,7 @@ std::vector<Point> convexHull(std::vector<Point> points)
             hull.push_back(point);
         }
         hull.pop_back();
-        std::reverse(points.begin(), points.end());
+        std::ranges::reverse(points);
     }
     return hull;
 }

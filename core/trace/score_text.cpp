@@ -1,7 +1,6 @@
 #include "core/trace/score_text.h"
 
 #include "core/kernels/algebra.h"
-#include "core/trace/tanh_lines.h"
 
 namespace attnlab {
 namespace {
@@ -78,7 +77,6 @@ ScoreWorking openGeneral(const Score& score, Sheet& sheet)
                }});
     if (const std::string j = std::to_string(panel.key + 1); panel.key >= 0)
         sheet.add({.id = panel.id("open/key"),
-                   .caption = "key",
                    .symbol = keys.symbol,
                    .index = j,
                    .role = Role::Key,
@@ -125,7 +123,7 @@ ScoreWorking openAdditive(const Score& score, Sheet& sheet)
 
 } // namespace
 
-const ScoreText& scoreText(const std::string& kind)
+const ScoreText& scoreText(ScoreKind kind)
 {
     constexpr const char* bias = "a bias inside the tanh";
     constexpr const char* vector = "turns the hidden vector into a score";
@@ -157,7 +155,7 @@ const ScoreText& scoreText(const std::string& kind)
            {"v", vector},
            {"g", "the normalized form, g·v/‖v‖"}}}},
     };
-    return texts.at(kind);
+    return texts.at(kind->name);
 }
 
 } // namespace attnlab

@@ -5,14 +5,12 @@
 #include "core/kernels/algebra.h"
 #include "core/trace/working.h"
 
-#include <fmt/ranges.h>
-
 namespace attnlab {
 namespace {
 
 std::string cellCaption(const Sheet& sheet, const Block& block, const Cell& cell)
 {
-    const auto& rowLabels = block.lane == Lane::Column ? sheet.panels[block.panel].keyLabels : block.rowLabels;
+    const auto& rowLabels = sheet.rowLabelsOf(block);
     std::string caption = block.caption;
     if (cell.row < sizeOf(rowLabels))
         caption += ", " + inQuotes(rowLabels[cell.row]);
@@ -50,7 +48,7 @@ std::string Block::cellTex(int row, int col) const
         indices.push_back(row + 1);
     if (numbers.cols() > 1)
         indices.push_back(col + 1);
-    return tex(fmt::format("{}", fmt::join(indices, ",")));
+    return tex(listed(indices, ","));
 }
 
 Block& Sheet::add(Block block)
@@ -60,6 +58,8 @@ Block& Sheet::add(Block block)
         const int computed = largest > 0 && largest < 0.05 ? std::max(decimals, 4) : decimals;
         block.decimals = block.input ? decimalsAsTyped(block.numbers, computed) : computed;
     }
+    if (block.caption.empty())
+        block.caption = roleName(block.role);
     block.panel = sizeOf(panels) - 1;
     return blocks.emplace_back(std::move(block));
 }
@@ -78,7 +78,6 @@ Block& Sheet::addInput(const std::string& input, const std::string& symbol, cons
                        Lane lane)
 {
     return add({.id = panel().id(input),
-                .caption = "parameter",
                 .symbol = symbol,
                 .index = index,
                 .role = Role::Parameter,
@@ -99,7 +98,7 @@ int Sheet::addStage(StageNote note)
 
 const Block* Sheet::find(const std::string& id) const
 {
-    const auto found = std::find_if(blocks.begin(), blocks.end(), [&](const Block& b) { return b.id == id; });
+    const auto found = std::ranges::find(blocks, id, &Block::id);
     return found == blocks.end() ? nullptr : &*found;
 }
 

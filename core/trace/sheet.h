@@ -52,7 +52,7 @@ struct Derivation {
 
 struct Block {
     std::string id;
-    std::string caption; ///< plain words
+    std::string caption; ///< plain words; Sheet::add puts the name of the role if it is empty
     std::string symbol;  ///< TeX, such as "s"
     std::string index;   ///< the symbol's own subscript, such as "2"
     Role role = Role::Plain;
@@ -192,6 +192,10 @@ struct Sheet {
     /// The first panel before any stage.
     const Panel& panelAt(int stage) const { return panels[stage < 0 ? 0 : stages[stage].panel]; }
     std::vector<const Block*> lane(const Panel& of, Lane lane) const;
+    const std::vector<std::string>& rowLabelsOf(const Block& b) const
+    {
+        return b.lane == Lane::Column ? panels[b.panel].keyLabels : b.rowLabels;
+    }
     bool contains(const Cell& cell) const;
     double value(const Cell& cell) const { return block(cell.block).numbers(cell.row, cell.col); }
 

@@ -37,7 +37,7 @@ FlagMatrix SiteNumbers::blockedRows(int first, int count) const
 
 int SiteNumbers::visibleKeys(int row) const
 {
-    return flags ? static_cast<int>(std::count(flags->row(row).begin(), flags->row(row).end(), 0)) : cols();
+    return flags ? static_cast<int>(std::ranges::count(flags->row(row), 0)) : cols();
 }
 
 std::shared_ptr<const DerivedRows> SiteNumbers::derived() const

@@ -49,6 +49,5 @@ struct Stage {
 using StagePlan = std::vector<Stage>;
 
 StagePlan joined(StagePlan first, const StagePlan& second);
-std::vector<std::string> stageNames(const StagePlan& plan);
 
 } // namespace attnlab

@@ -1,6 +1,6 @@
-#include "core/trace/tanh_lines.h"
-
+#include "core/base/lists.h"
 #include "core/kernels/algebra.h"
+#include "core/trace/score_text.h"
 
 namespace attnlab {
 namespace {
@@ -12,10 +12,7 @@ const Matrix& addProjection(Sheet& sheet, const Block& source, int row, const Ma
     const Matrix weights = sheet.block(map.block).numbers.middleRows(map.firstRow, source.numbers.cols());
     const auto derive = [vector = Cell{source.id, row, Cell::all}, map](Working& working, int, int col) {
         const std::vector<Cell> x = working.cells(vector);
-        std::vector<Cell> column;
-        column.reserve(x.size());
-        for (const Cell& cell : x)
-            column.push_back({map.block, map.firstRow + cell.col, col});
+        const auto column = collect(x, [&](const Cell& cell) { return Cell{map.block, map.firstRow + cell.col, col}; });
         return working.ownCell(working.products(x, column));
     };
     const Block& line = sheet.add({.id = sheet.panel().id(isQuery ? "open/query" : "open/key"),

@@ -1,27 +1,10 @@
 #include "core/trace/trace.h"
 
-#include "core/base/error.h"
 #include "core/base/names.h"
 
+#include <array>
+
 namespace attnlab {
-
-int Step::stageIndex(const Stage& stage) const
-{
-    const auto found = std::find(stages.begin(), stages.end(), stage);
-    return found == stages.end() ? -1 : static_cast<int>(found - stages.begin());
-}
-
-int Step::stageIndex(StageKind kind) const
-{
-    const auto found = std::find_if(stages.begin(), stages.end(), [&](const Stage& s) { return s.kind == kind; });
-    return found == stages.end() ? -1 : static_cast<int>(found - stages.begin());
-}
-
-int Step::stageNamed(const std::string& name) const
-{
-    const auto found = std::find_if(stages.begin(), stages.end(), [&](const Stage& s) { return s.name() == name; });
-    return found == stages.end() ? -1 : static_cast<int>(found - stages.begin());
-}
 
 int Step::stageIndex(StageKind kind, int site) const
 {
@@ -53,11 +36,7 @@ int Trace::siteIndex(const std::string& name) const
 {
     if (sites.empty())
         refuse("this model has no attention, so it has no site {}", inQuotes(name));
-    std::vector<std::string> names;
-    names.reserve(sites.size());
-    for (const Site& site : sites)
-        names.push_back(site.name);
-    return choiceIndex("site", name, names);
+    return choiceIndex("site", name, collect(sites, &Site::name));
 }
 
 int lastPosition(const Walk& walk)
@@ -100,11 +79,26 @@ std::vector<RowProgress> rowProgress(const Trace& trace, const Walk& walk, int s
         const RowProgress progress{reached(step.stageIndex(StageKind::Score, site)), reached(weighted - 1),
                                    reached(weighted), step.labelStage < 0 || reached(step.labelStage)};
         if (step.row == Cell::all)
-            std::fill(rows.begin(), rows.end(), progress);
+            std::ranges::fill(rows, progress);
         else
             rows[step.row] = progress;
     }
     return rows;
+}
+
+std::string Stage::name() const
+{
+    constexpr std::array names{"read",  "backward", "keys",    "position", "query",   "key",         "value",
+                               "split", "project",  "score",   "scale",    "mask",    "normalize",   "weights",
+                               "weigh", "sum",      "context", "combine",  "predict", "concatenate", "collect"};
+    static_assert(names.size() == static_cast<std::size_t>(StageKind::Collect) + 1);
+    return kind == StageKind::Read ? inQuotes(word) : names[static_cast<std::size_t>(kind)];
+}
+
+StagePlan joined(StagePlan first, const StagePlan& second)
+{
+    first.insert(first.end(), second.begin(), second.end());
+    return first;
 }
 
 } // namespace attnlab

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "core/base/error.h"
+#include "core/base/lists.h"
+#include "core/models/beam_search.h"
 #include "core/trace/sheet.h"
 #include "core/trace/site_numbers.h"
 
@@ -54,10 +56,10 @@ struct Step {
     int number = std::max(row + 1, 0); ///< as the user counts it; 0 for a step that only prepares or concludes
 
     /// The first stage that is this one, or of this kind; −1 if there is none.
-    int stageIndex(const Stage& stage) const;
-    int stageIndex(StageKind kind) const;
+    int stageIndex(const Stage& stage) const { return indexOf(stages, stage); }
+    int stageIndex(StageKind kind) const { return indexOf(stages, kind, &Stage::kind); }
     /// The same by the name that a file or a flag gives.
-    int stageNamed(const std::string& name) const;
+    int stageNamed(const std::string& name) const { return indexOf(stages, name, &Stage::name); }
     /// The first of this kind among those that concern one site.
     int stageIndex(StageKind kind, int site) const;
     /// The stage that reveals a site's weights, whether it normalizes or is given them; −1 if there is none.
@@ -89,15 +91,6 @@ struct Walk {
     std::function<void(Sheet&, const Trace&, const SheetRequest&)> fillSheet;
 };
 
-/// One candidate of a beam search, after one more piece.
-struct BeamNode {
-    std::string text;
-    int parent = -1; ///< among the nodes of the step before
-    double logProbability = 0;
-    bool kept = false;
-    bool best = false; ///< on the path that won
-};
-
 /// A sentence of a pooled text, shaded as in Yang et al. 2016.
 struct PassageSentence {
     int site = 0;               ///< has its words and their weights
@@ -117,7 +110,7 @@ struct Trace {
     std::optional<std::vector<std::string>> output;
     std::string text; ///< the output as ordinary text, from a trained model
     std::optional<Matrix> result;
-    std::vector<std::vector<BeamNode>> beam; ///< for each decoder step
+    Beam beam;
     std::vector<PassageSentence> passage;
     WeightScale weightScale;
     bool normalizable = true; ///< the scene's normalizer applies
@@ -154,5 +147,19 @@ struct RowProgress {
     bool operator==(const RowProgress&) const = default;
 };
 std::vector<RowProgress> rowProgress(const Trace& trace, const Walk& walk, int site, Playhead playhead);
+
+/// What a head does, each from 0 to 1. Rows that see only one key say nothing about a head, and are left out.
+/// A weight that is not finite counts as 0.
+struct HeadMeasures {
+    double previousWord = 0; ///< the mean weight of query i on key i − 1
+    double firstToken = 0;   ///< the mean weight on key 0
+    double sharpness = 0;    ///< the mean of each row's largest weight
+};
+
+HeadMeasures headMeasures(const Site& site);
+
+/// The mean weights of the heads in one layer of a part, without those that are switched off; zeros if all are.
+/// Empty if there is no such layer.
+Matrix meanOverHeads(const Trace& trace, const std::string& part, int layer);
 
 } // namespace attnlab

@@ -1,5 +1,7 @@
 #include "core/trace/weight_working.h"
 
+#include "core/base/lists.h"
+
 #include <cmath>
 
 namespace attnlab {
@@ -7,10 +9,7 @@ namespace {
 
 double largestOf(const Sheet& sheet, const std::vector<Cell>& cells)
 {
-    double top = sheet.value(cells.front());
-    for (const Cell& cell : cells)
-        top = std::max(top, sheet.value(cell));
-    return top;
+    return std::ranges::max(collect(cells, [&](const Cell& cell) { return sheet.value(cell); }));
 }
 
 /// Subtracting the maximum changes no weight. It is shown only when the powers would be unreadable.
@@ -83,17 +82,11 @@ std::string WeightWorking::sentence() const
 {
     if (m_window.kind == Window::Kind::Predicted)
         return "Normalize, then multiply by the Gaussian. The weights sum to less than 1.";
-    switch (m_normalizer.kind) {
-    case Normalizer::Kind::Softmax:
-        return "Turn the scores into weights that add up to 1.";
-    case Normalizer::Kind::Sparsemax:
-        return "Turn the scores into weights. Low scores get exactly 0.";
-    case Normalizer::Kind::Hard:
-        return "Give all the weight to the highest score.";
-    case Normalizer::Kind::Monotonic:
-        break;
-    }
-    return "Move on from the previous step’s weights, stopping at each key by its score.";
+    constexpr std::array byKind{"Turn the scores into weights that add up to 1.",
+                                "Turn the scores into weights. Low scores get exactly 0.",
+                                "Give all the weight to the highest score.",
+                                "Move on from the previous step’s weights, stopping at each key by its score."};
+    return byKind.at(static_cast<int>(m_normalizer.kind));
 }
 
 std::string WeightWorking::heading() const
@@ -123,9 +116,7 @@ Derivation WeightWorking::derive(Working& working, const Cell& scores, int key) 
         result = monotonic(working, all, key);
     } else {
         const Sheet& sheet = working.sheet();
-        const double top = largestOf(sheet, visible);
-        const Cell best =
-            *std::find_if(visible.begin(), visible.end(), [&](const Cell& c) { return sheet.value(c) == top; });
+        const Cell best = std::ranges::max(visible, {}, [&](const Cell& cell) { return sheet.value(cell); });
         working.uses(best);
         result = {fmt::format("[e_{{{}}}{}]", key + 1, textTex(" is the first largest score")),
                   best == all[key] ? "1" : "0"};
@@ -164,10 +155,7 @@ Derivation WeightWorking::sparsemax(Working& working, const Cell& own, const std
     const Sheet& sheet = working.sheet();
     const double temperature = m_normalizer.temperature;
     const double top = largestOf(sheet, visible);
-    std::vector<double> z;
-    z.reserve(visible.size());
-    for (const Cell& cell : visible)
-        z.push_back((sheet.value(cell) - top) / temperature);
+    const auto z = collect(visible, [&](const Cell& cell) { return (sheet.value(cell) - top) / temperature; });
     const double threshold = sparsemaxThreshold(z);
     std::vector<Cell> support;
     for (int j = 0; j < sizeOf(z); ++j)

@@ -1,8 +1,7 @@
 #include "core/trace/working.h"
 
+#include "core/base/lists.h"
 #include "core/base/number_text.h"
-
-#include <fmt/ranges.h>
 
 #include <array>
 #include <cmath>
@@ -80,28 +79,22 @@ std::string Working::constant(double value, bool bracketed)
     return bracketed && tex.starts_with("−") ? "(" + tex + ")" : tex;
 }
 
-void Working::uses(const Cell& line)
-{
-    const std::vector<Cell> used = cells(line);
-    m_operands.insert(m_operands.end(), used.begin(), used.end());
-}
-
 std::string Working::sum(int count, const std::function<double(int)>& size, const std::function<std::string(int)>& term,
                          int hidden) const
 {
     std::vector<int> kept(count);
     std::iota(kept.begin(), kept.end(), 0);
     if (count > m_maxTerms) {
-        std::stable_sort(kept.begin(), kept.end(), [&](int a, int b) { return std::abs(size(a)) > std::abs(size(b)); });
+        const std::vector<double> sizes = collect(kept, size);
+        std::ranges::stable_sort(kept, [&](int a, int b) { return std::abs(sizes[a]) > std::abs(sizes[b]); });
         kept.resize(std::max(m_maxTerms - 1, 1));
         std::sort(kept.begin(), kept.end());
     }
-    std::vector<std::string> terms;
-    std::transform(kept.begin(), kept.end(), std::back_inserter(terms), term);
+    std::vector<std::string> terms = collect(kept, term);
     if (const int rest = count + hidden - sizeOf(kept); rest > 0)
         terms.push_back(
             textTex(fmt::format("{} {} term{}", rest, hidden > 0 ? "other" : "smaller", rest == 1 ? "" : "s")));
-    return terms.empty() ? "0" : fmt::format("{}", fmt::join(terms, " + "));
+    return terms.empty() ? "0" : listed(terms, " + ");
 }
 
 Derivation Working::copyOf(const Cell& original)
@@ -124,25 +117,18 @@ std::string Working::rowProducts(const Cell& left, const Cell& right)
 
 std::string Working::products(const std::vector<Cell>& left, const std::vector<Cell>& right)
 {
-    std::vector<double> sizes;
-    sizes.reserve(left.size());
-    for (int i = 0; i < sizeOf(left); ++i)
-        sizes.push_back(m_sheet.value(left[i]) * m_sheet.value(right[i]));
-    return sum(
-        sizeOf(left), [&](int i) { return sizes[i]; },
-        [&](int i) {
-            const std::string first = factor(left[i]);
-            return first + " × " + factor(right[i]);
-        });
+    const auto size = [&](int i) { return m_sheet.value(left[i]) * m_sheet.value(right[i]); };
+    return sum(sizeOf(left), size, [&](int i) {
+        const std::string first = factor(left[i]);
+        return first + " × " + factor(right[i]);
+    });
 }
 
 std::string Working::affine(const std::vector<Cell>& rows, const std::string& weights, const std::string& bias, int col)
 {
     std::vector<Cell> x;
-    for (const Cell& row : rows) {
-        const std::vector<Cell> part = cells(row);
-        x.insert(x.end(), part.begin(), part.end());
-    }
+    for (const Cell& row : rows)
+        std::ranges::move(cells(row), std::back_inserter(x));
     const std::string terms = products(x, cells({weights, Cell::all, col}));
     return m_sheet.find(bias) == nullptr ? terms : terms + " + " + factor({bias, 0, col});
 }

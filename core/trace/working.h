@@ -41,7 +41,7 @@ public:
     /// A number that is in no block.
     std::string constant(double value, bool bracketed = true);
     /// Lights cells that the formula depends on without printing them.
-    void uses(const Cell& line);
+    void uses(const Cell& line) { std::ranges::move(cells(line), std::back_inserter(m_operands)); }
 
     /// term(0) + term(1) + …, keeping the terms of largest `size` when there are too many.
     /// `hidden` counts further terms that are not at hand.

@@ -1,6 +1,7 @@
 #include "core/training/classifier_trainer.h"
 
 #include "core/base/limits.h"
+#include "core/base/lists.h"
 #include "core/models/model_file.h"
 #include "core/models/pooling_level.h"
 
@@ -33,22 +34,16 @@ Loss classifierLoss(Tape<T>& tape, const std::vector<const EncodedDocument*>& ba
 {
     std::vector<const std::vector<int>*> sentences; // of the whole batch
     std::vector<std::uint64_t> sentenceKeys;
-    std::vector<int> wordCounts;
     std::vector<int> firstSentences;
-    std::vector<int> sentenceCounts;
-    std::vector<int> labels;
     for (const EncodedDocument* document : batch) {
         firstSentences.push_back(sizeOf(sentences));
-        sentenceCounts.push_back(sizeOf(document->sentences));
-        labels.push_back(document->label);
         for (std::uint64_t key = document->key << 16U; const std::vector<int>& sentence : document->sentences) {
             sentences.push_back(&sentence);
             sentenceKeys.push_back(key++ << 16U);
-            wordCounts.push_back(sizeOf(sentence));
         }
     }
-    const Packing words(std::move(wordCounts));
-    const Packing documents(std::move(sentenceCounts));
+    const Packing words(collect(sentences, [](const std::vector<int>* ids) { return sizeOf(*ids); }));
+    const Packing documents(collect(batch, [](const EncodedDocument* d) { return sizeOf(d->sentences); }));
     const Parameters<T> parameters = tape.parameters();
     const auto pooled = [&](const char* level, Variable<T> inputs, const Packing& packing) {
         return tape.keep(PoolingLevel<T>(parameters, level)).pool(tape, inputs, packing).attended.context;
@@ -62,7 +57,8 @@ Loss classifierLoss(Tape<T>& tape, const std::vector<const EncodedDocument*>& ba
         gathered(tape, dropout(tape, pooled("words", embeddings, words), sentenceKeys, options),
                  documents.arrange([&](int d, int s) { return firstSentences[d] + s; }));
     return crossEntropy(tape, affineLayer(parameters.at("output.classes"), parameters.at("output.b"), true),
-                        pooled("sentences", sentenceVectors, documents), labels, options);
+                        pooled("sentences", sentenceVectors, documents), collect(batch, &EncodedDocument::label),
+                        options);
 }
 
 template Loss classifierLoss(Tape<float>&, const std::vector<const EncodedDocument*>&, const LossOptions&);
@@ -90,10 +86,9 @@ ClassifierTrainer::ClassifierTrainer(const ClassifierRecipe& recipe, const Docum
         EncodedDocument document{.label = data.documents[i].label, .key = i};
         std::uint64_t fingerprint = fingerprintOf({});
         for (const Sentence& sentence : texts[i]) {
-            std::vector<int>& ids = document.sentences.emplace_back();
-            for (const std::string& word : sentence)
-                ids.push_back(m_vocabulary.idOf(word));
-            fingerprint = fingerprintOf(ids, fingerprint);
+            document.sentences.push_back(
+                collect(sentence, [&](const std::string& word) { return m_vocabulary.idOf(word); }));
+            fingerprint = fingerprintOf(document.sentences.back(), fingerprint);
         }
         m_documents.push_back(std::move(document));
         fingerprints.push_back(fingerprint);
@@ -103,10 +98,7 @@ ClassifierTrainer::ClassifierTrainer(const ClassifierRecipe& recipe, const Docum
 
 Loss ClassifierTrainer::loss(Tape<float>& tape, std::span<const int> examples, const LossOptions& options) const
 {
-    std::vector<const EncodedDocument*> batch;
-    for (const int example : examples)
-        batch.push_back(&m_documents[example]);
-    return classifierLoss(tape, batch, options);
+    return classifierLoss(tape, collect(examples, [&](int i) { return &m_documents[i]; }), options);
 }
 
 TensorFile ClassifierTrainer::modelFile() const

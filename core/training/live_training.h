@@ -1,6 +1,5 @@
 #pragma once
 
-#include "core/training/quality.h"
 #include "core/training/translator_trainer.h"
 
 #include <chrono>

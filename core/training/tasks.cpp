@@ -1,6 +1,6 @@
 #include "core/training/tasks.h"
 
-#include "core/base/names.h"
+#include "core/base/lists.h"
 
 #include <fmt/ranges.h>
 
@@ -23,8 +23,7 @@ SentencePair reversedLetters(Random& random)
     std::vector<char> letters(3 + random.below(14));
     for (char& letter : letters)
         letter = static_cast<char>('a' + random.below(26));
-    return {fmt::format("{}", fmt::join(letters, " ")),
-            fmt::format("{}", fmt::join(letters.rbegin(), letters.rend(), " "))};
+    return {listed(letters, " "), fmt::format("{}", fmt::join(letters.rbegin(), letters.rend(), " "))};
 }
 
 SentencePair rewrittenDate(Random& random)
@@ -118,7 +117,7 @@ std::vector<SentencePair> GeneratedTask::trainingPairs() const
 {
     Random random(1, name);
     std::vector<SentencePair> pairs(generatedTrainingPairs);
-    std::generate(pairs.begin(), pairs.end(), [&] { return generate(random); });
+    std::ranges::generate(pairs, [&] { return generate(random); });
     return pairs;
 }
 
@@ -149,14 +148,6 @@ const std::vector<GeneratedTask>& generatedTasks()
          "the black cat sees a white mouse", liveRecipe("A small English-French grammar", Segmentation::Subwords),
          smallGrammar}};
     return tasks;
-}
-
-const GeneratedTask& generatedTask(std::string_view name)
-{
-    std::vector<std::string> names;
-    for (const GeneratedTask& task : generatedTasks())
-        names.push_back(task.name);
-    return generatedTasks()[choiceIndex("task", name, names)];
 }
 
 TranslatorRecipe quickRecipe(int pairCount)

@@ -20,8 +20,6 @@ struct GeneratedTask {
 };
 
 const std::vector<GeneratedTask>& generatedTasks();
-/// Refuses an unknown name.
-const GeneratedTask& generatedTask(std::string_view name);
 
 /// A small model and a short schedule for a user's file of this many pairs.
 TranslatorRecipe quickRecipe(int pairCount);

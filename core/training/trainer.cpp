@@ -87,11 +87,6 @@ void Trainer::begin(WeightShapes shapes, const std::vector<std::uint64_t>& finge
         refuse("{} epochs of {} batches are too many steps to count", m_schedule.epochs, stepsPerEpoch());
 }
 
-int Trainer::stepsPerEpoch() const
-{
-    return (sizeOf(m_training) + m_schedule.batchSize - 1) / m_schedule.batchSize;
-}
-
 // The order depends on the seed and the epoch alone, so a resumed run sees the same batches as an unbroken one.
 std::vector<int> Trainer::orderOfEpoch(int epoch) const
 {
@@ -218,11 +213,6 @@ std::optional<Loss> Trainer::validationLoss()
         total += batchLoss(std::span(m_heldOut).subspan(first, count), {.gradient = false});
     }
     return total;
-}
-
-std::string Trainer::modelBytes() const
-{
-    return encodeSafetensors(modelFile(), Precision::Half);
 }
 
 std::string Trainer::checkpointBytes() const

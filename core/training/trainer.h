@@ -5,6 +5,8 @@
 #include "core/training/adam.h"
 #include "core/training/loss.h"
 
+#include <filesystem>
+#include <functional>
 #include <optional>
 #include <span>
 
@@ -54,7 +56,7 @@ public:
     StepReport step();
 
     int stepsDone() const { return m_stepsDone; }
-    int stepsPerEpoch() const;
+    int stepsPerEpoch() const { return (sizeOf(m_training) + m_schedule.batchSize - 1) / m_schedule.batchSize; }
     int totalSteps() const { return stepsPerEpoch() * m_schedule.epochs; }
     bool finished() const { return m_diverged || m_stepsDone >= totalSteps(); }
 
@@ -66,7 +68,7 @@ public:
     std::optional<Loss> validationLoss();
 
     /// The model as it stands, as a float16 safetensors file.
-    std::string modelBytes() const;
+    std::string modelBytes() const { return encodeSafetensors(modelFile(), Precision::Half); }
     /// The model in float32 with the optimizer's state. It loads as a model too.
     std::string checkpointBytes() const;
     /// Goes on from a checkpoint. Refuses one from other data or another design.
@@ -115,5 +117,24 @@ private:
 
 /// Extends a hash (FNV-1a) by some numbers.
 std::uint64_t fingerprintOf(std::span<const int> numbers, std::uint64_t hash = 0xcbf29ce484222325ULL);
+
+struct TrainingProgress {
+    int step = 0;
+    int totalSteps = 0;
+    int epoch = 0;   ///< counted from 1
+    double loss = 0; ///< a running mean over the last few dozen batches
+    double secondsLeft = 0;
+    bool endsEpoch = false;
+    std::optional<Loss> validation; ///< only at the end of an epoch
+};
+
+/// Where trainToFile keeps the state to resume from: MODEL.checkpoint.
+std::filesystem::path checkpointPath(const std::filesystem::path& model);
+
+/// Trains to the end, saves the model, removes the checkpoint and returns true. `carryOn` hears of every step;
+/// if it answers false, the model so far and a checkpoint are saved and the result is false. Both are also saved
+/// before Diverged is passed on, and a checkpoint alone every `checkpointSeconds`.
+bool trainToFile(Trainer& trainer, const std::filesystem::path& model,
+                 const std::function<bool(const TrainingProgress&)>& carryOn, double checkpointSeconds = 60);
 
 } // namespace attnlab

@@ -1,6 +1,5 @@
-#include "core/training/training_run.h"
-
 #include "core/files/replace_file.h"
+#include "core/training/trainer.h"
 
 #include <chrono>
 

@@ -1,5 +1,6 @@
 #include "core/training/translator_trainer.h"
 
+#include "core/base/lists.h"
 #include "core/models/operations.h"
 #include "core/models/sequence_attention.h"
 #include "core/models/translator.h"
@@ -35,15 +36,7 @@ Variable<T> decodeBatch(Tape<T>& tape, const TranslatorNetwork<T>& network, Vari
                             step.combined.topRows(rows), contextFor);
         combined.push_back(step.combined);
     }
-    return stacked(tape, std::move(combined));
-}
-
-Packing packingOfSide(const std::vector<const EncodedPair*>& batch, std::vector<int> EncodedPair::*side)
-{
-    std::vector<int> lengths(batch.size());
-    std::transform(batch.begin(), batch.end(), lengths.begin(),
-                   [&](const EncodedPair* pair) { return sizeOf(pair->*side); });
-    return Packing(std::move(lengths));
+    return joined(tape, std::move(combined), true);
 }
 
 const TranslatorRecipe& validated(const TranslatorRecipe& recipe)
@@ -72,10 +65,10 @@ Loss translatorLoss(Tape<T>& tape, const TranslatorDesign& design, std::vector<c
                     const LossOptions& options)
 {
     // With the longest target first, row i of every decoder step belongs to pair i.
-    std::stable_sort(batch.begin(), batch.end(),
-                     [](const EncodedPair* a, const EncodedPair* b) { return a->target.size() > b->target.size(); });
-    const Packing sources = packingOfSide(batch, &EncodedPair::source);
-    const Packing targets = packingOfSide(batch, &EncodedPair::target);
+    std::ranges::stable_sort(
+        batch, [](const EncodedPair* a, const EncodedPair* b) { return a->target.size() > b->target.size(); });
+    const Packing sources(collect(batch, [](const EncodedPair* pair) { return sizeOf(pair->source); }));
+    const Packing targets(collect(batch, [](const EncodedPair* pair) { return sizeOf(pair->target); }));
     const Parameters<T> parameters = tape.parameters();
     const auto& network = tape.keep(TranslatorNetwork<T>(design, parameters));
 
@@ -114,20 +107,15 @@ TranslatorTrainer::TranslatorTrainer(const TranslatorRecipe& recipe, const std::
 TranslatorTrainer::TranslatorTrainer(const TranslatorRecipe& recipe, ParallelCorpus corpus)
     : Trainer(recipe.schedule), m_recipe(validated(recipe)), m_corpus(std::move(corpus))
 {
-    std::vector<std::uint64_t> fingerprints;
-    for (const EncodedPair& pair : m_corpus.pairs)
-        fingerprints.push_back(fingerprintOf(pair.source));
-    begin(recipe.design.shapes(m_corpus.source.size(), m_corpus.target.size()), fingerprints);
+    begin(recipe.design.shapes(m_corpus.source.size(), m_corpus.target.size()),
+          collect(m_corpus.pairs, [](const EncodedPair& pair) { return fingerprintOf(pair.source); }));
     if (recipe.startsFromFrequencies)
         startFrom("output.b", logFrequencies(m_corpus));
 }
 
 Loss TranslatorTrainer::loss(Tape<float>& tape, std::span<const int> examples, const LossOptions& options) const
 {
-    std::vector<const EncodedPair*> batch;
-    for (const int example : examples)
-        batch.push_back(&m_corpus.pairs[example]);
-    return translatorLoss(tape, m_recipe.design, std::move(batch), options);
+    return translatorLoss(tape, m_recipe.design, collect(examples, [&](int i) { return &m_corpus.pairs[i]; }), options);
 }
 
 TranslatorParts TranslatorTrainer::parts() const

@@ -1,6 +1,8 @@
 #pragma once
 
+#include "core/base/work.h"
 #include "core/models/translator_design.h"
+#include "core/text/pairs.h"
 #include "core/training/parallel_corpus.h"
 #include "core/training/trainer.h"
 
@@ -48,5 +50,15 @@ private:
     TranslatorRecipe m_recipe;
     ParallelCorpus m_corpus;
 };
+
+struct LengthQuality {
+    int length = 0; ///< of the source, in words
+    int sentences = 0;
+    double quality = 0; ///< the mean of 1 − edit distance/longer length, over target pieces; 1 is perfect
+};
+
+/// Translates each source greedily and compares it with its target. One entry for each length that occurs,
+/// shortest first. Both arguments must outlive the work.
+Work<std::vector<LengthQuality>> qualityByLength(const Translator& model, const std::vector<SentencePair>& pairs);
 
 } // namespace attnlab

@@ -4,7 +4,7 @@
 #include "ui/document/examples.h"
 #include "ui/document/models.h"
 #include "ui/editors/picture_view.h"
-#include "ui/experiments/training_window.h"
+#include "ui/experiments/experiment_window.h"
 #include "ui/window/main_window.h"
 
 #include <QTest>
@@ -216,7 +216,7 @@ void pickingAmongHeads(benchmark::State& state)
 void training(benchmark::State& state)
 {
     const auto window = windowOn(state, twelveWords(8));
-    TrainingWindow race({}, window.get(), true);
+    ExperimentWindow& race = *trainingWindow({}, window.get(), true);
     showAndWait(race);
     race.togglePlaying();
     measureFrames(state);

@@ -179,13 +179,13 @@ TEST(Batch, EqualsSingleAttentionForEveryScoreNormalizerAndItemMask)
         masks[item].padding = {item};
     for (const ScoreFunction& function : scoreFunctions())
         for (const Kind kind : {Kind::Softmax, Kind::Sparsemax, Kind::Hard, Kind::Monotonic}) {
-            AttentionOptions options{defaultScore(function.kind, 16, 16), {kind}, {.padding = {7}}};
+            AttentionOptions options{defaultScore(function.name, 16, 16), {kind}, {.padding = {7}}};
             const auto result = attendBatch(queries, keys, options, masks);
             for (const int item : {0, 21, batch - 1}) {
                 options.mask.padding = {7, item};
                 const auto single = attendOnce(options, tensorItem(queries, item, 1), tensorItem(keys, item, 40));
-                EXPECT_TRUE(near(tensorItem(result.weights, item, 1), single.weights, 1e-4)) << function.kind;
-                EXPECT_TRUE(near(tensorItem(result.contexts, item, 1), single.context, 1e-4)) << function.kind;
+                EXPECT_TRUE(near(tensorItem(result.weights, item, 1), single.weights, 1e-4)) << function.name;
+                EXPECT_TRUE(near(tensorItem(result.contexts, item, 1), single.context, 1e-4)) << function.name;
             }
         }
 }

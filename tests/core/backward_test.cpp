@@ -1,5 +1,6 @@
 #include "core/attention/attention.h"
 #include "core/attention/notation.h"
+#include "core/base/names.h"
 #include "core/kernels/algebra.h"
 #include "core/models/sequence_attention.h"
 #include "tests/support/checks.h"
@@ -29,7 +30,7 @@ BasicWeights<double> everyInput(const ScoreFunction& function, Random& random)
 double weightedContexts(const ScoreFunction& function, const Normalizer& normalizer, const BasicWeights<double>& inputs,
                         const Matrix& factors)
 {
-    AttentionOptions options{{function.kind}, normalizer};
+    AttentionOptions options{{function.name}, normalizer};
     for (const ParameterSpec& spec : function.parameters)
         options.score.parameters[spec.name] = inputs.at(spec.name);
     const Matrix& queries = inputs.at("queries");
@@ -51,7 +52,7 @@ TEST(Backward, MatchesFiniteDifferencesOfAttendForEveryScoreAndParameter)
 
             Tape<double> tape(inputs);
             const Parameters<double> variables = tape.parameters();
-            const auto scorer = scorerOf<double>(function.kind, {variables, 3});
+            const auto scorer = scorerOf<double>(function.name, {variables, 3});
             const SequenceAttention<double> attention(tape, *scorer, variables.at("keys"), variables.at("values"),
                                                       Packing({keysPerQuery}));
             for (int row = 0; row < 2; ++row) {
@@ -70,7 +71,7 @@ TEST(Backward, MatchesFiniteDifferencesOfAttendForEveryScoreAndParameter)
                             weightedContexts(function, normalizer, inputs, factors) / (2 * nudge);
                         matrix.values()[i] -= nudge;
                     }
-                SCOPED_TRACE(function.kind + " " + normalizer.name() + " " + name);
+                SCOPED_TRACE(function.name + " " + normalizer.name() + " " + name);
                 EXPECT_TRUE(near(tape.gradients().at(name), differences, 1e-7));
                 EXPECT_GT(largestMagnitude(differences.values()), 1e-5);
             }
@@ -84,7 +85,7 @@ TEST(Backward, OfSeveralQueriesIsTheSumOfEachAlone)
     for (const ScoreFunction& function : scoreFunctions()) {
         BasicWeights<double> inputs = everyInput(function, random);
         const int width =
-            std::max(scorerOf<double>(function.kind, {parametersOf(inputs), 3})->preparedWidth(Side::Keys), 3);
+            std::max(scorerOf<double>(function.name, {parametersOf(inputs), 3})->preparedWidth(Side::Keys), 3);
         inputs["queries"] = randomMatrix(2, width, random);
         inputs["keys"] = randomMatrix(keysPerQuery, width, random);
         const Matrix dScores = randomMatrix(2, keysPerQuery, random);
@@ -92,13 +93,13 @@ TEST(Backward, OfSeveralQueriesIsTheSumOfEachAlone)
             Tape<double> tape(inputs);
             const Parameters<double> variables = tape.parameters();
             for (int first = 0; first < 2; first += rows)
-                scorerOf<double>(function.kind, {variables, 3})
+                scorerOf<double>(function.name, {variables, 3})
                     ->compareBackward(variables.at("queries").middleRows(first, rows), variables.at("keys"),
                                       dScores.span().middleRows(first, rows));
             return tape.gradients();
         };
         for (const auto& [name, together] : gradients(2))
-            EXPECT_TRUE(near(together, gradients(1).at(name), 1e-12)) << function.kind << ' ' << name;
+            EXPECT_TRUE(near(together, gradients(1).at(name), 1e-12)) << function.name << ' ' << name;
     }
 }
 
@@ -119,7 +120,7 @@ TEST(Backward, GivesBlockedKeysAndRowsExactlyZero)
 TEST(Backward, TheTapeListsItsOperationsWithTheirInputsAndOutputs)
 {
     Random random(3);
-    const BasicWeights<double> inputs = everyInput(scoreFunction("general"), random);
+    const BasicWeights<double> inputs = everyInput(itemNamed("score", "general", scoreFunctions()), random);
     Tape<double> tape(inputs);
     const Parameters<double> variables = tape.parameters();
     const auto scorer = scorerOf<double>("general", {variables, 3});

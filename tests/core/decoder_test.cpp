@@ -14,8 +14,8 @@ TEST(ToyDecoder, EveryScoreTranslatesTheBlackCat)
 {
     for (const ScoreFunction& function : scoreFunctions()) {
         Scene scene = example("black-cat");
-        chooseScore(scene, function.kind);
-        EXPECT_EQ(outputOf(scene), "le chat noir .") << function.kind;
+        chooseScore(scene, function.name);
+        EXPECT_EQ(outputOf(scene), "le chat noir .") << function.name;
     }
 }
 

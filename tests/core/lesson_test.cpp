@@ -1,7 +1,6 @@
 #include "core/files/text_file.h"
 #include "core/formats/matrix_text.h"
 #include "core/lesson/caption.h"
-#include "core/lesson/exercise.h"
 #include "core/lesson/lesson_file.h"
 #include "core/lesson/worksheet.h"
 #include "tests/support/scenes.h"
@@ -90,8 +89,8 @@ TEST(Comparison, NamesWhatDiffersAndKeepsBothInStep)
 TEST(Exercises, AreSmallIntegersAllDifferentAndRepeatable)
 {
     for (const ScoreFunction& function : scoreFunctions()) {
-        const std::vector<Scene> scenes = seededExercises(function.kind, 7, 30);
-        EXPECT_TRUE(seededExercises(function.kind, 7, 2)[1] == scenes[1]);
+        const std::vector<Scene> scenes = seededExercises(function.name, 7, 30);
+        EXPECT_TRUE(seededExercises(function.name, 7, 2)[1] == scenes[1]);
         for (const Scene& scene : scenes) {
             EXPECT_EQ(std::count(scenes.begin(), scenes.end(), scene), 1);
             for (const auto& [key, table] : scene.inputs)
@@ -115,11 +114,11 @@ TEST(Worksheet, BlanksTheChosenStagesAndKeepsTheirAnswers)
 TEST(Worksheet, GivesEveryParameterOfItsScore)
 {
     for (const ScoreFunction& function : scoreFunctions()) {
-        const Scene scene = seededExercises(function.kind, 1, 1)[0];
+        const Scene scene = seededExercises(function.name, 1, 1)[0];
         int inputs = 0;
         for (const InputSpec& spec : layoutOf(scene).inputs)
             inputs += scene.numbers(spec.key).empty() ? 0 : 1;
-        EXPECT_EQ(sizeOf(makeWorksheet(evaluate(scene), 0, {}).given), inputs) << function.kind;
+        EXPECT_EQ(sizeOf(makeWorksheet(evaluate(scene), 0, {}).given), inputs) << function.name;
     }
 }
 

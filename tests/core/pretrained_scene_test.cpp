@@ -1,5 +1,5 @@
 #include "core/models/model_library.h"
-#include "core/trace/head_measures.h"
+#include "core/trace/trace.h"
 #include "tests/support/hand_calculator.h"
 #include "tests/support/scenes.h"
 

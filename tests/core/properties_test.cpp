@@ -14,7 +14,7 @@ Scene arbitraryScene(Random& random)
     Scene scene{.inputs = {{"queries", {{}, randomMatrix(1 + random.below(4), width, random)}},
                            {"keys", {{}, randomMatrix(keys, width, random)}},
                            {"values", {{}, randomMatrix(keys, 3, random)}}}};
-    chooseScore(scene, scoreFunctions()[random.below(sizeOf(scoreFunctions()))].kind);
+    chooseScore(scene, scoreFunctions()[random.below(sizeOf(scoreFunctions()))].name);
     for (auto& parameter : scene.attention.score.parameters)
         parameter.second = randomMatrix(parameter.second.rows(), parameter.second.cols(), random);
     scene.attention.normalizer = {static_cast<Normalizer::Kind>(random.below(2)), random.uniform(0.1, 5)};
@@ -87,7 +87,7 @@ TEST(Properties, SaveThenOpenGivesTheSameScene)
     EXPECT_TRUE(holdsForAnyScene([](Scene scene, Random& random) {
         const Matrix weights = weightsOf(scene);
         scene.title = "\"quoted\" \\ <b>é\n";
-        chooseScore(scene, scoreFunctions()[random.below(sizeOf(scoreFunctions()))].kind);
+        chooseScore(scene, scoreFunctions()[random.below(sizeOf(scoreFunctions()))].name);
         setWindow(scene, static_cast<Window::Kind>(random.below(3)));
         setPresent(scene, "bias", random.below(2) == 0);
         toggleBlocked(scene, 0, random.below(weights.cols()), weights.rows(), weights.cols());

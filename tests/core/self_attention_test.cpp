@@ -15,7 +15,7 @@ Scene arbitraryLayer(Random& random)
     resizeAxis(scene, "number of words", 2 + random.below(6));
     setSetting(scene, "heads", 1 << random.below(3));
     setPresent(scene, "bq", true);
-    chooseScore(scene, scoreFunctions()[random.below(sizeOf(scoreFunctions()))].kind);
+    chooseScore(scene, scoreFunctions()[random.below(sizeOf(scoreFunctions()))].name);
     randomize(scene, random.below(1000));
     return scene;
 }

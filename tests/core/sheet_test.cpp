@@ -35,7 +35,7 @@ TEST(Arithmetic, CanBeCheckedByHandForEveryScoreNormalizerAndWindow)
     for (int i = 0; i < 12; ++i) {
         SCOPED_TRACE(i);
         Scene scene = example("black-cat");
-        chooseScore(scene, scoreFunctions()[i % 6].kind);
+        chooseScore(scene, scoreFunctions()[i % 6].name);
         scene.attention.normalizer = {static_cast<Normalizer::Kind>(i % 4), i % 3 == 0 ? 1 : 0.5};
         setWindow(scene, static_cast<Window::Kind>(i / 4));
         scene.attention.bias = {{0.5, -1, 0, 0.25}};

@@ -1,4 +1,5 @@
 #include "core/attention/batch.h"
+#include "core/base/names.h"
 #include "core/models/affine.h"
 #include "core/training/tasks.h"
 #include "tests/support/checks.h"
@@ -30,8 +31,8 @@ TEST(Threads, DoNotChangeAttention)
     const auto tokens = randomMatrix<float>(300, 24, random);
     const Tensor<float> batch{{3, 100, 24}, {tokens.values().begin(), tokens.values().end()}};
     for (const ScoreFunction& function : scoreFunctions()) {
-        SCOPED_TRACE(function.kind);
-        const AttentionOptions options{defaultScore(function.kind, 24, 24), {}, {.causal = true}};
+        SCOPED_TRACE(function.name);
+        const AttentionOptions options{defaultScore(function.name, 24, 24), {}, {.causal = true}};
         expectTheSameOnAnyThreads([&] { return Attention<float>(options, 24, tokens, tokens).attend(tokens).context; });
         expectTheSameOnAnyThreads([&] { return attendBatch(batch, batch, options).contexts.values; });
     }
@@ -53,7 +54,7 @@ TEST(Threads, RepeatASeededTrainingRun)
     const auto trained = [] {
         TranslatorTrainer trainer({.design = {.embeddingWidth = 8, .stateWidth = 8},
                                    .schedule = {.epochs = 3, .batchSize = 24, .dropout = 0.1, .threads = 3}},
-                                  generatedTask("grammar").testPairs(72));
+                                  itemNamed("task", "grammar", generatedTasks()).testPairs(72));
         while (!trainer.finished())
             trainer.step();
         return trainer.checkpointBytes();

@@ -46,7 +46,7 @@ TEST(Export, EveryPictureFormatHoldsThePublishedWeightsCellByCell)
     options.size = suggestedSize({moment}, options);
     const HeatmapLayout layout({}, Heatmap(*moment), options.size / 2);
     for (const FileFormat format : {FileFormat::Png, FileFormat::Svg, FileFormat::Pdf}) {
-        SCOPED_TRACE(formatNames()[static_cast<int>(format)]);
+        SCOPED_TRACE(formatNames[static_cast<int>(format)]);
         const QImage image = readBack(renderFile({moment}, options, format), format, options.size);
         ASSERT_EQ(image.size(), options.size);
         for (int r = 0; r < 3; ++r)
@@ -92,7 +92,7 @@ TEST(Export, CsvHasFullPrecisionEmptyBlockedScoresAndNoFormula)
     Scene scene = example("keras-causal");
     setLabel(scene, "keys", 0, "=1+1");
     const auto rows =
-        parseCsv(renderFile({finishedMoment(scene, {.scores = true})}, {}, FileFormat::Csv).toStdString(), ',');
+        parseCsv(renderFile({finishedMoment(scene, {.scores = true})}, {}, FileFormat::Csv).toStdString(), {','});
     ASSERT_EQ(rows.size(), 4U);
     EXPECT_EQ(rows[0].fields.at(1), "'=1+1");
     const std::vector<double> numbers{0.5, 0.8, -0.3};

@@ -2,8 +2,8 @@
 #include "ui/document/examples.h"
 #include "ui/document/models.h"
 #include "ui/figures/figure_kinds.h"
-#include "ui/figures/formula.h"
 #include "ui/figures/heatmap_layout.h"
+#include "ui/figures/style.h"
 
 namespace attnlab::test {
 namespace {

@@ -21,7 +21,7 @@ protected:
     {
         std::vector<std::string> scores;
         for (const Page& page : lecture.withLiveEdits().pages)
-            scores.push_back(page.scene.attention.score.kind);
+            scores.push_back(page.scene.attention.score.kind->name);
         return scores;
     }
 

@@ -129,7 +129,7 @@ TEST_F(LectureWindow, APretrainedModelOpensOnAllItsHeadsAndOneCanBeCopied)
     EXPECT_EQ(player.moment()->site().name, "cross/layer-2/head-1");
     EXPECT_EQ(stageName(), "normalize");
 
-    QMenu& menu = *child<QToolButton>("Head ▾").menu();
+    QMenu& menu = *child<QToolButton>("Head ▾").findChild<QMenu*>();
     emit menu.aboutToShow();
     menu.actions().back()->trigger();
     settle();

@@ -53,11 +53,6 @@ WorkFolder::WorkFolder(const QString& path) : m_folder(path), m_lock(m_folder.fi
     m_lock.setStaleLockTime(0); // only the death of its process frees it
 }
 
-bool WorkFolder::take()
-{
-    return m_lock.isLocked() || (m_folder.mkpath(".") && m_lock.tryLock());
-}
-
 QDateTime WorkFolder::savedAt() const
 {
     return QFileInfo(file(workFile)).lastModified();

@@ -14,7 +14,7 @@ public:
     explicit WorkFolder(const QString& path);
 
     /// False if a living window has it.
-    bool take();
+    bool take() { return m_lock.isLocked() || (m_folder.mkpath(".") && m_lock.tryLock()); }
     QString file(const char* name) const { return m_folder.filePath(name); }
     /// Invalid if it holds no work.
     QDateTime savedAt() const;

@@ -1,7 +1,6 @@
-#include "ui/document/carried_scene.h"
-
 #include "core/lesson/lesson_file.h"
 #include "ui/document/examples.h"
+#include "ui/document/opened_file.h"
 
 #include <QBuffer>
 #include <QImageReader>

@@ -151,11 +151,6 @@ bool Document::dropGesture(int gesture)
     return latestOne;
 }
 
-QString Document::undoName() const
-{
-    return isOnTrial() || m_current > 0 ? latest().name : QString();
-}
-
 QString Document::redoName() const
 {
     return !isOnTrial() && m_current + 1 < sizeOf(m_history) ? m_history[m_current + 1].name : QString();

@@ -1,13 +1,27 @@
 #pragma once
 
+#include "core/files/replace_file.h"
 #include "core/scene/comparison.h"
 #include "ui/document/job.h"
-#include "ui/document/own_file.h"
 #include "ui/figures/moment.h"
 
 #include <QPointer>
+#include <QString>
 
 namespace attnlab {
+
+/// The file that a scene or lesson came from, and that Save writes.
+struct OwnFile {
+    OwnFile() = default;
+    /// As it is on disk now.
+    OwnFile(const QString& file) : path(file), stamp(file.toStdU16String()) {}
+
+    bool changedOnDisk() const { return changedEarlier || stamp.changedOnDisk(); }
+
+    QString path; ///< empty if there is none
+    FileStamp stamp;
+    bool changedEarlier = false; ///< before the stamp was taken, but after the work was begun
+};
 
 /// What may come with a scene that is opened.
 struct Opening {
@@ -66,7 +80,7 @@ public:
     void setCompareWith(CompareWith with);
 
     /// Empty if there is nothing to undo or redo.
-    QString undoName() const;
+    QString undoName() const { return isOnTrial() || m_current > 0 ? latest().name : QString(); }
     QString redoName() const;
     void undo();
     void redo();

@@ -11,10 +11,7 @@ namespace {
 
 std::vector<std::string> stemsIn(const QString& folder)
 {
-    std::vector<std::string> names;
-    for (const QFileInfo& file : QDir(folder).entryInfoList())
-        names.push_back(file.baseName().toStdString());
-    return names;
+    return collect(QDir(folder).entryInfoList(), [](const QFileInfo& file) { return file.baseName().toStdString(); });
 }
 
 std::string bundledText(const std::string& kind, const std::string& name, const std::vector<std::string>& names)

@@ -2,12 +2,10 @@
 
 #include "core/base/error.h"
 
-#include <QCoreApplication>
+#include <QtCore>
 
 #include <condition_variable>
-#include <deque>
 #include <mutex>
-#include <thread>
 
 namespace attnlab {
 namespace {
@@ -28,6 +26,19 @@ std::optional<QString> runSlice(Work<>& work)
     } catch (const std::exception& error) {
         return error.what();
     }
+}
+
+/// Not Qt's global pool, which its painting waits for. The threads end before the application's fonts do.
+void startOnWorker([[maybe_unused]] std::function<void()> work)
+{
+#if QT_CONFIG(thread)
+    static std::optional<QThreadPool> pool;
+    if (!pool) {
+        pool.emplace().setMaxThreadCount(64); // a lane never waits for another
+        qAddPostRoutine([] { pool.reset(); });
+    }
+    pool->start(std::move(work));
+#endif
 }
 
 } // namespace
@@ -66,57 +77,6 @@ struct Job::Lane {
         }
         served = false;
     }
-};
-
-/// As many threads as there have been busy lanes at one time. They end with the application.
-class Job::Workers {
-public:
-    static void serve(std::shared_ptr<Lane> lane)
-    {
-        static std::optional<Workers> workers;
-        if (!workers) {
-            workers.emplace();
-            qAddPostRoutine([] { workers.reset(); });
-        }
-        const std::scoped_lock lock(workers->m_mutex);
-        workers->m_waiting.push_back(std::move(lane));
-        if (workers->m_waiting.size() > workers->m_idle)
-            workers->m_threads.emplace_back(&Workers::run, &*workers);
-        workers->m_wake.notify_one();
-    }
-
-    ~Workers()
-    {
-        std::unique_lock lock(m_mutex);
-        m_ending = true;
-        m_wake.notify_all();
-        lock.unlock();
-        for (std::thread& thread : m_threads)
-            thread.join();
-    }
-
-private:
-    void run()
-    {
-        for (std::unique_lock lock(m_mutex);; lock.lock()) {
-            ++m_idle;
-            m_wake.wait(lock, [this] { return m_ending || !m_waiting.empty(); });
-            --m_idle;
-            if (m_waiting.empty())
-                return;
-            const std::shared_ptr<Lane> lane = std::move(m_waiting.front());
-            m_waiting.pop_front();
-            lock.unlock();
-            lane->serve();
-        }
-    }
-
-    std::mutex m_mutex;
-    std::condition_variable m_wake;
-    std::deque<std::shared_ptr<Lane>> m_waiting;
-    std::size_t m_idle = 0;
-    bool m_ending = false;
-    std::vector<std::thread> m_threads;
 };
 
 JobSettings& jobSettings()
@@ -158,7 +118,7 @@ void Job::replace(std::optional<Work<>> work)
     m_lane->progress = {};
     m_lane->end.reset();
     if (m_lane->work && jobSettings().threads && !std::exchange(m_lane->served, true))
-        Workers::serve(m_lane);
+        startOnWorker([lane = m_lane] { lane->serve(); });
 }
 
 void Job::submit(Work<> work, std::function<void()> done, Failed failed, Patience patience)
@@ -190,11 +150,6 @@ void Job::runSlices(Patience time)
 void Job::timerEvent(QTimerEvent* /*event*/)
 {
     runSlices(sliceTime);
-    deliver();
-}
-
-void Job::customEvent(QEvent* /*event*/)
-{
     deliver();
 }
 

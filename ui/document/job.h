@@ -56,12 +56,11 @@ signals:
     void busyChanged();
 
 protected:
-    void customEvent(QEvent* event) override;
+    void customEvent(QEvent* /*event*/) override { deliver(); }
     void timerEvent(QTimerEvent* event) override;
 
 private:
     struct Lane;
-    class Workers;
 
     template <class T>
     static Work<> keeping(std::function<Work<T>()> task, std::shared_ptr<std::optional<T>> result)

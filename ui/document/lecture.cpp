@@ -118,11 +118,6 @@ void Lecture::turnTo(int index, bool atEnd)
         m_index == noPage ? askToLeaveScene(turn) : turn();
 }
 
-void Lecture::turn(int direction)
-{
-    turnTo(m_index == noPage ? m_lastIndex : m_index + direction);
-}
-
 void Lecture::showPage(int index, bool atEnd)
 {
     const QScopedValueRollback turning(m_turning, true);
@@ -217,7 +212,7 @@ Page Lecture::currentView() const
     if (moment.hasSite() && moment.view.site > 0)
         page.site = moment.site().name;
     if (moment.view.headOrder != HeadOrder::Layer)
-        page.sort = headOrderNames()[static_cast<int>(moment.view.headOrder)];
+        page.sort = headOrderNames[static_cast<int>(moment.view.headOrder)];
     return page;
 }
 

@@ -42,7 +42,7 @@ public:
     void save(const QString& path);
 
     void turnTo(int index, bool atEnd = false);
-    void turn(int direction);
+    void turn(int direction) { turnTo(m_index == noPage ? m_lastIndex : m_index + direction); }
     /// One stage on or back, and past the page's range to the next or previous page. False at the lesson's ends.
     bool advance(int direction);
     /// Back to the page's own scene, playhead and view. Undo brings the edits back.

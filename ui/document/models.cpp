@@ -54,8 +54,7 @@ std::string keepModel(const Translator& model, const std::string& name)
 {
     const std::vector<ModelInfo> known = programModels().list();
     std::string free = name;
-    for (int number = 2;
-         std::any_of(known.begin(), known.end(), [&](const ModelInfo& info) { return info.name == free; }); ++number)
+    for (int number = 2; isAmong(free, known, &ModelInfo::name); ++number)
         free = fmt::format("{}-{}", name, number);
     userModels().mkpath(".");
     replaceFile(userModels().filePath(QString::fromStdString(free) + ".safetensors").toStdU16String(),

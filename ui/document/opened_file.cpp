@@ -3,7 +3,6 @@
 #include "core/files/text_file.h"
 #include "core/formats/scene_file.h"
 #include "core/formats/weight_file.h"
-#include "ui/document/carried_scene.h"
 #include "ui/document/examples.h"
 
 #include <QFileInfo>

@@ -2,6 +2,7 @@
 
 #include "core/lesson/lesson.h"
 
+#include <QImage>
 #include <QString>
 
 namespace attnlab {
@@ -19,5 +20,15 @@ using OpenedFile = std::variant<Scene, Lesson, Page, ModelFile, WeightBytes>;
 
 /// Sorts a file by its kind, reading and parsing it once. A refusal names the file.
 OpenedFile openFile(const QString& path);
+
+/// Refuses a scene that is too large for a picture.
+std::string carriedText(const Page& view);
+
+/// These add nothing if the text is empty.
+void carryInPng(QImage& image, const std::string& text);
+void carryInSvg(QByteArray& svg, const std::string& text);
+
+/// From a PNG or an SVG file. Refuses one that carries no scene.
+Page carriedView(const QByteArray& bytes, bool svg);
 
 } // namespace attnlab

@@ -27,11 +27,6 @@ Player::Player(Document& document) : m_document(document)
     followDocument(Document::Change::Opened);
 }
 
-int Player::position() const
-{
-    return m_moment->hasSteps() ? positionOf(m_moment->walk(), m_moment->view.playhead) : 0;
-}
-
 void Player::goTo(int target)
 {
     setPlaying(false);
@@ -63,29 +58,10 @@ void Player::stepWhole(int direction)
         return;
     const Walk& walk = m_moment->walk();
     const int step = m_moment->view.playhead.step + direction;
-    if (step < 0 || step >= sizeOf(walk.steps)) {
-        goTo(step < 0 ? 0 : lastPosition(walk));
-        return;
-    }
+    if (step < 0 || step >= sizeOf(walk.steps))
+        return goTo(step < 0 ? 0 : lastPosition(walk));
     const int same = m_stage ? walk.steps[step].stageIndex(*m_stage) : -1;
     goTo(positionOf(walk, {step, same >= 0 ? same : m_moment->stage() < 0 ? 0 : sizeOf(walk.steps[step].stages) - 1}));
-}
-
-void Player::goToEnd()
-{
-    goTo(m_moment->hasSteps() ? lastPosition(m_moment->walk()) : 0);
-}
-
-/// Moving the playhead hands the arithmetic line back to the stage.
-Viewpoint Player::viewAt(int position) const
-{
-    Viewpoint view = m_view;
-    view.playhead = playheadAt(m_moment->walk(), position);
-    view.selection.reset();
-    view.pinned.reset();
-    view.key = view.firstRow = -1;
-    view.overview = view.asking = false;
-    return view;
 }
 
 void Player::moveTo(int target, bool asking)
@@ -94,7 +70,7 @@ void Player::moveTo(int target, bool asking)
         return;
     const int from = position();
     target = std::clamp(target, 0, lastPosition(m_moment->walk()));
-    m_view = viewAt(target);
+    m_view = m_view.at(m_moment->walk(), target);
     m_view.asking = asking;
     const Playhead playhead = m_view.playhead;
     m_stage =
@@ -113,7 +89,7 @@ void Player::scrub(double place)
     m_animation.stop();
     const int below = std::min(static_cast<int>(place), last - 1);
     const auto momentAt = [&](int at) {
-        Viewpoint view = viewAt(at);
+        Viewpoint view = m_view.at(m_moment->walk(), at);
         view.comparison = m_document.comparison();
         for (const MomentPtr& known : {m_moment, m_transition.earlier, m_transition.later})
             if (known->trace == m_moment->trace && known->view == view)
@@ -170,20 +146,16 @@ void Player::selectInput(const Cell& input)
     for (const Block& block : m_moment->sheet.blocks)
         if (block.input && block.input->block == input.block)
             if (const Cell cell{block.id, input.row - block.input->row, input.col - block.input->col};
-                m_moment->sheet.contains(cell)) {
-                select(cell);
-                return;
-            }
+                m_moment->sheet.contains(cell))
+                return select(cell);
     select(input);
 }
 
 void Player::selectInHeatmap(SiteCell cell)
 {
     if (const int row = m_moment->step().row;
-        (row == cell.query || row == Cell::all) && m_moment->sheet.contains(m_moment->cellOf(cell))) {
-        select(m_moment->cellOf(cell));
-        return;
-    }
+        (row == cell.query || row == Cell::all) && m_moment->sheet.contains(m_moment->cellOf(cell)))
+        return select(m_moment->cellOf(cell));
     setPlaying(false);
     m_view.selection.reset();
     m_view.pinned = cell;
@@ -196,10 +168,8 @@ void Player::openSite(int site)
     const std::vector<Step>& steps = m_moment->walk().steps;
     m_view.site = site;
     m_view.pinned.reset();
-    if (m_moment->step().involves(site) && !(fromOverview && position() == 0)) {
-        show(fromOverview ? Motion::None : Motion::Quick);
-        return;
-    }
+    if (m_moment->step().involves(site) && !(fromOverview && position() == 0))
+        return show(fromOverview ? Motion::None : Motion::Quick);
     const auto last = std::find_if(steps.rbegin(), steps.rend(), [&](const Step& step) { return step.involves(site); });
     goTo(positionOf(m_moment->walk(), {static_cast<int>(steps.rend() - last) - 1, last->weightStage(site)}));
     finishAnimation();
@@ -213,13 +183,11 @@ void Player::adjust(const std::function<void(Viewpoint&)>& change, bool animate)
         // Another walk has other steps, so the playhead goes to the first with its stage, or else to the scores.
         const std::vector<Step>& steps = m_moment->trace->walks[m_view.walk].steps;
         const auto firstWith = [&](const Stage& stage) {
-            return std::find_if(steps.begin(), steps.end(),
-                                [&](const Step& step) { return step.stageIndex(stage) >= 0; }) -
-                   steps.begin();
+            return indexOf(steps, true, [&](const Step& step) { return isAmong(stage, step.stages); });
         };
-        if (m_stage && firstWith(*m_stage) == sizeOf(steps))
+        if (m_stage && firstWith(*m_stage) < 0)
             m_stage = StageKind::Score;
-        m_view.playhead.step = m_stage ? static_cast<int>(firstWith(*m_stage)) : 0;
+        m_view.playhead.step = m_stage ? std::max(firstWith(*m_stage), 0) : 0;
         m_view.selection.reset();
         m_view.pinned.reset();
         keepStage();
@@ -236,8 +204,7 @@ void Player::keepStage()
     if (steps.empty())
         return;
     const Step& step = steps[std::min(m_view.playhead.step, sizeOf(steps) - 1)];
-    if (const int same = step.stageIndex(*m_stage);
-        same >= 0 && std::count(step.stages.begin(), step.stages.end(), *m_stage) == 1)
+    if (const int same = step.stageIndex(*m_stage); same >= 0 && std::ranges::count(step.stages, *m_stage) == 1)
         m_view.playhead.stage = same;
 }
 
@@ -249,20 +216,18 @@ void Player::followDocument(Document::Change change)
         if (m_moment)
             setPlaying(false);
     }
-    // Another text is read from its start.
-    if (const auto& trace = m_document.trace();
-        trace && m_moment && m_moment->trace && !trace->model.empty() && trace->title != m_moment->trace->title) {
+    // Another text is read from its start, and a layered model starts with all its heads.
+    const Trace* trace = m_document.trace().get();
+    const Trace* before = m_moment ? m_moment->trace.get() : nullptr;
+    const bool otherText = trace != nullptr && before != nullptr && trace->title != before->title;
+    if (trace != nullptr && !trace->sites.empty() && !trace->sites[0].part.empty() &&
+        (change == Document::Change::Opened || before == nullptr || otherText || trace->model != before->model)) {
+        m_view = {.decimals = m_view.decimals, .colours = m_view.colours, .overview = true};
+        m_stage.reset();
+    } else if (otherText && !trace->model.empty()) {
         m_view = {.decimals = m_view.decimals, .scores = m_view.scores, .colours = m_view.colours};
         m_stage.reset();
     }
-    // A layered model starts with all its heads.
-    if (const auto& trace = m_document.trace();
-        trace && (change == Document::Change::Opened || !m_moment->trace || trace->model != m_moment->trace->model ||
-                  trace->title != m_moment->trace->title))
-        if (!trace->sites.empty() && !trace->sites[0].part.empty()) {
-            m_view = {.decimals = m_view.decimals, .colours = m_view.colours, .overview = true};
-            m_stage.reset();
-        }
     keepStage();
     show(change == Document::Change::Edited ? Motion::Quick : Motion::None);
 }

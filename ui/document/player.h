@@ -25,7 +25,7 @@ public:
     /// Where the playhead is. An animation only catches up with it.
     const MomentPtr& moment() const { return m_moment; }
     const Transition& transition() const { return m_transition; }
-    int position() const;
+    int position() const { return m_moment->hasSteps() ? positionOf(m_moment->walk(), m_moment->view.playhead) : 0; }
     bool isAnimating() const { return m_animation.state() == QAbstractAnimation::Running; }
 
     void goTo(int target);
@@ -36,7 +36,7 @@ public:
     void setAsksAlways(bool always) { m_asksAlways = always; }
     /// To the same stage of the next or previous step.
     void stepWhole(int direction);
-    void goToEnd();
+    void goToEnd() { goTo(m_moment->hasSteps() ? lastPosition(m_moment->walk()) : 0); }
     /// Between two positions; the playhead takes the nearer one. Rest on it with goTo.
     void scrub(double place);
     void finishAnimation();
@@ -71,7 +71,6 @@ private:
     void followDocument(Document::Change change);
     void keepStage();
     void moveTo(int target, bool asking = false);
-    Viewpoint viewAt(int position) const;
     MomentPtr momentFor(Viewpoint view) const;
     void show(Motion motion);
 
@@ -87,5 +86,21 @@ private:
     bool m_reducedMotion = false;
     double m_speed = 1;
 };
+
+/// A number that the user can set. It keeps its meaning while edits change what is on the stage.
+struct NumberHandle {
+    double value = 0;
+    std::function<void(Scene&, double)> set;
+    bool isShare = false; ///< it lies between 0 and 1
+};
+
+/// The scene's own number behind a selected cell, if there is one.
+std::optional<Cell> inputBehind(const Moment& moment, const Scene& scene, const Cell& cell);
+std::optional<NumberHandle> numberHandle(const Moment& moment, const Scene& scene, const Cell& cell);
+
+/// The next or previous number on the stage in reading order, round and round.
+std::optional<Cell> nextNumber(const Moment& moment, int direction);
+/// The number beside, above or below the selection; the selection itself at an edge.
+std::optional<Cell> neighbouringNumber(const Moment& moment, int down, int right);
 
 } // namespace attnlab

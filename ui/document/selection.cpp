@@ -1,6 +1,5 @@
-#include "ui/document/selection.h"
-
 #include "core/scene/edits.h"
+#include "ui/document/player.h"
 
 namespace attnlab {
 namespace {
@@ -25,16 +24,12 @@ std::vector<const Block*> shownBlocks(const Moment& moment)
 
 int indexOfSelected(const Moment& moment, const std::vector<const Block*>& blocks)
 {
-    const auto found = std::find_if(blocks.begin(), blocks.end(), [&](const Block* block) {
-        return moment.view.selection && block->id == moment.view.selection->block;
-    });
-    return found == blocks.end() ? -1 : static_cast<int>(found - blocks.begin());
+    return moment.view.selection ? indexOf(blocks, moment.view.selection->block, &Block::id) : -1;
 }
 
 std::optional<Cell> firstNumber(const Moment& moment, const std::vector<const Block*>& blocks)
 {
-    const bool shown = std::any_of(blocks.begin(), blocks.end(),
-                                   [&](const Block* b) { return moment.focus && b->id == moment.focus->block; });
+    const bool shown = moment.focus && isAmong(moment.focus->block, blocks, &Block::id);
     return shown ? moment.focus : blocks.empty() ? std::nullopt : std::optional(Cell{blocks[0]->id});
 }
 

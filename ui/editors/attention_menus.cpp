@@ -1,13 +1,10 @@
-#include "ui/editors/attention_menus.h"
-
 #include "core/base/limits.h"
 #include "core/base/number_text.h"
 #include "core/scene/edits.h"
 #include "ui/editors/controls.h"
 #include "ui/editors/heatmap_view.h"
+#include "ui/editors/setting_controls.h"
 #include "ui/figures/style.h"
-
-#include <QtWidgets>
 
 namespace attnlab {
 namespace {
@@ -18,25 +15,19 @@ constexpr int ticksPerDecade = 20;
 void addOption(QMenu& menu, Document& document, const QString& text, bool checked, const QString& editName,
                const Document::Edit& edit)
 {
-    QAction* action = menu.addAction(text, &document, [&document, editName, edit] { document.edit(editName, edit); });
-    action->setCheckable(true);
-    action->setChecked(checked);
+    addChecked(menu, text, checked, [&document, editName, edit](bool) { document.edit(editName, edit); });
 }
 
 void addControls(QMenu& menu, QLayout* layout)
 {
-    auto* page = new QWidget;
-    page->setLayout(layout);
     auto* action = new QWidgetAction(&menu);
-    action->setDefaultWidget(page);
+    action->setDefaultWidget(holding(layout));
     menu.addAction(action);
 }
 
 QLayout* temperatureControls(Document& document)
 {
-    auto* slider = new QSlider(Qt::Horizontal);
-    slider->setObjectName("temperature");
-    slider->setAccessibleName("Temperature");
+    auto* slider = spoken(new QSlider(Qt::Horizontal), "Temperature", "temperature");
     slider->setRange(-2 * ticksPerDecade, 2 * ticksPerDecade);
     const auto set = [&document](const std::function<double()>& value, int gesture = 0) {
         document.edit(
@@ -138,11 +129,8 @@ void setUpHeadMenu(QMenu& menu, Player& player)
     QObject::connect(&menu, &QMenu::aboutToShow, &menu, [&] {
         menu.clear();
         const Moment& moment = *player.moment();
-        QAction* overview = menu.addAction("Show all heads\tH", &player, [&player](bool on) {
-            player.adjust([on](Viewpoint& view) { view.overview = on; }, false);
-        });
-        overview->setCheckable(true);
-        overview->setChecked(moment.view.overview);
+        addChecked(menu, "Show all heads\tH", moment.view.overview,
+                   [&player](bool on) { player.adjust([on](Viewpoint& view) { view.overview = on; }, false); });
         for (const SceneAction& action : moment.trace->siteActions(moment.view.site))
             menu.addAction(displayText(action.name), &player, [&player, action] {
                 player.document().edit(displayText(action.name).toLower(), action.edit);
@@ -165,16 +153,13 @@ void setUpMaskMenu(QMenu& menu, Document& document, HeatmapView* heatmap)
                           [key](Scene& scene) { togglePadding(scene, key); });
                 ++key;
             }
-        if (heatmap != nullptr) {
-            QAction* clicks = menu.addAction("Block cells by clicking the heatmap", heatmap,
-                                             [heatmap](bool on) { heatmap->setClicksBlock(on); });
-            clicks->setCheckable(true);
-            clicks->setChecked(heatmap->clicksBlock());
-        }
-        menu.addAction(
-                "Unblock everything", &document,
-                [&document] { document.edit("unblock everything", [](Scene& scene) { scene.attention.mask = {}; }); })
-            ->setEnabled(mask.any());
+        if (heatmap != nullptr)
+            addChecked(menu, "Block cells by clicking the heatmap", heatmap->clicksBlock(),
+                       [heatmap](bool on) { heatmap->setClicksBlock(on); });
+        const auto unblock = [&] {
+            document.edit("unblock everything", [](Scene& scene) { scene.attention.mask = {}; });
+        };
+        menu.addAction("Unblock everything", &document, unblock)->setEnabled(mask.any());
         menu.addSeparator();
         addWindowOptions(menu, document);
     });

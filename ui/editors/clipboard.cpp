@@ -1,9 +1,9 @@
 #include "ui/editors/clipboard.h"
 
-#include "core/formats/number_block.h"
+#include "core/base/names.h"
 #include "core/formats/weight_file.h"
 #include "core/scene/edits.h"
-#include "ui/document/selection.h"
+#include "ui/document/player.h"
 #include "ui/figures/style.h"
 
 #include <QClipboard>
@@ -18,26 +18,14 @@ Table clipboardBlock()
     return within("the clipboard", [] { return parseNumberBlock(QGuiApplication::clipboard()->text().toStdString()); });
 }
 
-template <class Parse>
-bool clipboardSuits(Parse parse)
-{
-    try {
-        parse(QGuiApplication::clipboard()->text().toStdString());
-        return true;
-    } catch (const Error&) {
-        return false;
-    }
-}
-
 } // namespace
 
 void pasteNumbers(Player& player, QWidget* parent, const std::function<void()>& openText)
 {
     Document& document = player.document();
-    if (QGuiApplication::clipboard()->text().trimmed().startsWith('{')) {
-        openText();
-        return;
-    }
+    const std::string text = QGuiApplication::clipboard()->text().toStdString();
+    if (trimmed(text).starts_with('{'))
+        return openText();
     const Moment& moment = *player.moment();
     if (const auto at =
             moment.view.selection ? inputBehind(moment, document.scene(), *moment.view.selection) : std::nullopt) {
@@ -45,10 +33,8 @@ void pasteNumbers(Player& player, QWidget* parent, const std::function<void()>& 
         return;
     }
     if (layoutOf(document.scene()).inputs.empty() ||
-        (!clipboardSuits(parseNumberBlock) && clipboardSuits([](const std::string& text) { parseWeightFile(text); }))) {
-        openText();
-        return;
-    }
+        (!refusalOf([&] { parseNumberBlock(text); }).empty() && refusalOf([&] { parseWeightFile(text); }).empty()))
+        return openText();
     Table block;
     if (!document.edit("paste", [&](Scene&) { block = clipboardBlock(); }))
         return;
@@ -78,6 +64,24 @@ void copyNumbers(const Player& player)
     const Block* block = moment.sheet.find(moment.focus->block);
     const Matrix& numbers = block != nullptr ? block->numbers : player.document().scene().numbers(moment.focus->block);
     QGuiApplication::clipboard()->setText(QString::fromStdString(numberBlockText(numbers)));
+}
+
+LabelledMatrix chosenMatrix(const Player& player)
+{
+    const Moment& moment = *player.moment();
+    if (const std::optional<Cell>& cell = moment.view.selection) {
+        if (const Block* block = moment.sheet.find(cell->block))
+            return {block->numbers, moment.sheet.rowLabelsOf(*block), block->colLabels};
+        const Scene& scene = player.document().scene();
+        const auto table = scene.inputs.find(cell->block);
+        return {scene.numbers(cell->block),
+                table == scene.inputs.end() ? std::vector<std::string>() : table->second.labels};
+    }
+    if (!moment.hasSite())
+        refuse("Select a number of the matrix that you want to copy.");
+    const Site& site = moment.site();
+    return {moment.view.scores ? site.numbers.derived()->scores : site.numbers.weights(), site.queries.shown(),
+            site.keys.shown()};
 }
 
 } // namespace attnlab

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/formats/matrix_text.h"
 #include "ui/document/player.h"
 
 namespace attnlab {
@@ -11,5 +12,8 @@ void pasteNumbers(Player& player, QWidget* parent, const std::function<void()>& 
 void pasteOver(Document& document, const std::string& key);
 /// Copies all the numbers of the selected number's block.
 void copyNumbers(const Player& player);
+
+/// The matrix of the selected number, or with no selection the heatmap's. Refuses if there is neither.
+LabelledMatrix chosenMatrix(const Player& player);
 
 } // namespace attnlab

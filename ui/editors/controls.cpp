@@ -1,8 +1,8 @@
 #include "ui/editors/controls.h"
 
+#include "core/base/lists.h"
+#include "core/trace/score_text.h"
 #include "ui/figures/style.h"
-
-#include <QtWidgets>
 
 namespace attnlab {
 namespace {
@@ -30,7 +30,39 @@ void handBackFocus(QWidget* field)
         home->setFocus();
 }
 
+QBoxLayout* filled(QBoxLayout* box, std::initializer_list<BoxItem> items, int spacing, QMargins margins)
+{
+    box->setSpacing(spacing);
+    box->setContentsMargins(margins);
+    for (const auto& [widget, layout, size] : items)
+        if (widget != nullptr)
+            box->addWidget(widget, size);
+        else if (layout != nullptr)
+            box->addLayout(layout, size);
+        else
+            size == spring ? box->addStretch() : box->addSpacing(size);
+    return box;
+}
+
 } // namespace
+
+QBoxLayout* hbox(std::initializer_list<BoxItem> items, int spacing, QMargins margins)
+{
+    return filled(new QHBoxLayout, items, spacing, margins);
+}
+
+QBoxLayout* vbox(std::initializer_list<BoxItem> items, int spacing, QMargins margins)
+{
+    return filled(new QVBoxLayout, items, spacing, margins);
+}
+
+QFrame* holding(QLayout* layout, const char* id)
+{
+    auto* frame = new QFrame;
+    frame->setObjectName(id);
+    frame->setLayout(layout);
+    return frame;
+}
 
 QLabel* plainLabel(const QString& text, const char* look)
 {
@@ -40,11 +72,19 @@ QLabel* plainLabel(const QString& text, const char* look)
     return label;
 }
 
-QToolButton* toolButton(const QString& text, const std::function<void()>& clicked)
+QLabel* paragraph(const QString& text, const char* look)
+{
+    QLabel* label = plainLabel(text, look);
+    label->setWordWrap(true);
+    return label;
+}
+
+QToolButton* toolButton(const QString& text, const std::function<void()>& clicked, const QString& tip)
 {
     auto* button = new QToolButton;
     button->setText(text);
     button->setObjectName(text);
+    button->setToolTip(tip);
     button->setFocusPolicy(Qt::TabFocus);
     if (clicked)
         QObject::connect(button, &QToolButton::clicked, button, clicked);
@@ -82,6 +122,24 @@ QCheckBox* checkBox(const QString& text, bool checked, const std::function<void(
     box->setFocusPolicy(Qt::TabFocus);
     QObject::connect(box, &QCheckBox::clicked, box, clicked);
     return box;
+}
+
+QComboBox* comboBox(const QString& name, const QStringList& items, int index, const std::function<void()>& chosen)
+{
+    auto* box = spoken(new QComboBox, name, name);
+    box->addItems(items);
+    box->setCurrentIndex(index);
+    box->setFocusPolicy(Qt::TabFocus);
+    QObject::connect(box, &QComboBox::activated, box, chosen);
+    return box;
+}
+
+QAction* addChecked(QMenu& menu, const QString& text, bool checked, const std::function<void(bool)>& chosen)
+{
+    QAction* action = menu.addAction(text, &menu, chosen);
+    action->setCheckable(true);
+    action->setChecked(checked);
+    return action;
 }
 
 QSpinBox* spinBox(int value, int least, int most, const std::function<void(int)>& changed)
@@ -126,6 +184,11 @@ QStringList textList(const std::vector<std::string>& texts)
     for (const std::string& text : texts)
         list << displayText(text);
     return list;
+}
+
+QStringList scoreLabels()
+{
+    return textList(collect(scoreFunctions(), [](ScoreKind kind) { return scoreText(kind).label; }));
 }
 
 void clearLayout(QLayout& layout)

@@ -17,9 +17,7 @@ QFileDialog* fileDialog(QWidget* parent, const QString& title, const QString& fi
 
 void askPath(QFileDialog* dialog, const PathChosen& chosen)
 {
-    showDialog(dialog, [dialog, chosen](int result) {
-        if (result != QDialog::Accepted)
-            return;
+    showDialog(dialog, [dialog, chosen] {
         QSettings().setValue(folderSetting, dialog->directory().absolutePath());
         chosen(dialog->selectedFiles().value(0));
     });
@@ -27,12 +25,11 @@ void askPath(QFileDialog* dialog, const PathChosen& chosen)
 
 } // namespace
 
-void showDialog(QDialog* dialog, const std::function<void(int)>& closed)
+void showDialog(QDialog* dialog, const std::function<void()>& accepted)
 {
-    QObject::connect(dialog, &QDialog::finished, dialog, [dialog, closed](int result) {
-        dialog->deleteLater();
-        closed(result);
-    });
+    QObject::connect(dialog, &QDialog::finished, dialog, &QObject::deleteLater);
+    if (accepted)
+        QObject::connect(dialog, &QDialog::accepted, dialog, accepted);
     dialog->open();
 }
 
@@ -47,11 +44,12 @@ QMessageBox& ask(QWidget* parent, const QString& text, const std::vector<Answer>
             button->setText(answer.text);
     }
     box->setDefaultButton(answers.front().button);
-    showDialog(box, [answers](int result) {
+    QObject::connect(box, &QDialog::finished, box, [answers](int result) {
         if (const auto given = std::ranges::find(answers, result, &Answer::button);
             given != answers.end() && given->chosen)
             given->chosen();
     });
+    showDialog(box);
     return *box;
 }
 

@@ -2,8 +2,8 @@
 
 #include "core/base/number_text.h"
 #include "ui/editors/controls.h"
-#include "ui/editors/stage_view.h"
-#include "ui/figures/description.h"
+#include "ui/editors/views.h"
+#include "ui/figures/figures.h"
 
 #include <QMouseEvent>
 #include <QToolTip>
@@ -153,10 +153,8 @@ void HeatmapView::mousePressEvent(QMouseEvent* event)
 void HeatmapView::mouseDoubleClickEvent(QMouseEvent* event)
 {
     const std::optional<SiteCell> cell = cellAt(event->position());
-    if (!cell || m_clicksBlock || event->button() != Qt::LeftButton) {
-        mousePressEvent(event);
-        return;
-    }
+    if (!cell || m_clicksBlock || event->button() != Qt::LeftButton)
+        return mousePressEvent(event);
     const MomentPtr moment = m_player.moment();
     const std::vector<Step>& steps = moment->walk().steps;
     for (int i = 0; i < sizeOf(steps); ++i)

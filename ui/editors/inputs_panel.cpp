@@ -1,15 +1,9 @@
-#include "ui/editors/inputs_panel.h"
-
 #include "core/scene/edits.h"
 #include "ui/editors/clipboard.h"
 #include "ui/editors/controls.h"
-#include "ui/editors/import_dialog.h"
-#include "ui/editors/input_grid.h"
+#include "ui/editors/dialogs.h"
 #include "ui/editors/setting_controls.h"
-
-#include <QtWidgets>
-
-#include <fmt/ranges.h>
+#include "ui/editors/views.h"
 
 namespace attnlab {
 namespace {
@@ -25,7 +19,7 @@ std::vector<std::string> resizableAxes(const Scene& scene, const SceneLayout& la
         for (const Extent* extent : {&spec.shape.rows, &spec.shape.cols})
             for (const std::string& name : *extent)
                 if ((own || name == axis::hiddenWidth) && !(spec.derivedRows && extent == &spec.shape.rows) &&
-                    std::find(axes.begin(), axes.end(), name) == axes.end())
+                    !isAmong(name, axes))
                     axes.push_back(name);
     }
     return axes;
@@ -33,170 +27,174 @@ std::vector<std::string> resizableAxes(const Scene& scene, const SceneLayout& la
 
 void addField(QFormLayout& form, QWidget* control)
 {
-    control->setAccessibleName(control->objectName());
     form.addRow(plainLabel(control->objectName(), "muted"), control);
 }
 
 std::string structureOf(const Scene& scene, const SceneLayout& layout)
 {
     std::string structure =
-        scene.model->name() + scene.attention.score.kind + (scene.attention.score.random ? "?" : "");
+        scene.model->name() + scene.attention.score.kind->name + (scene.attention.score.random ? "?" : "");
     for (const InputSpec& spec : layout.inputs)
         structure += (scene.find(spec.key) != nullptr ? "+" : "-") + spec.key;
     return structure;
 }
 
+class InputsPanel : public QScrollArea {
+public:
+    explicit InputsPanel(Player& player) : m_player(player), m_document(player.document())
+    {
+        spoken(this, "Inputs", "inputs");
+        setFrameShape(QFrame::NoFrame);
+        setFocusPolicy(Qt::NoFocus);
+        setWidgetResizable(true);
+        setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+        setWidget(holding(m_column, "page"));
+        widget()->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+        connect(&m_document, &Document::evaluated, this, &InputsPanel::refresh);
+    }
+
+protected:
+    void showEvent(QShowEvent* /*event*/) override { refresh(); }
+
+private:
+    /// Builds the controls anew only when there are others, so that one in use is not pulled away.
+    void refresh()
+    {
+        if (!isVisible())
+            return;
+        const Scene& scene = m_document.scene();
+        const SceneLayout layout = layoutOf(scene);
+        if (std::exchange(m_structure, structureOf(scene, layout)) != m_structure)
+            rebuild(layout);
+    }
+
+    void rebuild(const SceneLayout& layout)
+    {
+        clearLayout(*m_column);
+        const auto addForm = [this] {
+            auto* form = new QFormLayout;
+            form->setVerticalSpacing(5);
+            m_column->addLayout(form);
+            return form;
+        };
+        // What a lecture changes most comes first: the words, the widths, and the parameters of the score.
+        QFormLayout* top = addForm();
+        if (!layout.sentence.empty()) {
+            const auto words = [key = layout.sentence](const Scene& scene) {
+                return scene.inputs.contains(key) ? listed(scene.inputs.at(key).labels, " ") : "";
+            };
+            addField(*top, textControl(m_document, "sentence", words, [this](Scene& scene, const std::string& text) {
+                setSentence(scene, text, m_seed);
+            }));
+            addRandomize(*top);
+        }
+        addSizes(*top, layout, true);
+        for (const bool ofScore : {true, false})
+            for (const InputSpec& spec : layout.inputs)
+                if (ofScore == (spec.name() != spec.key))
+                    addInput(spec);
+        m_column->addSpacing(12);
+        QFormLayout* rest = addForm();
+        addSizes(*rest, layout, false);
+        for (const SettingSpec& spec :
+             m_document.scene().model->activeSettings(m_document.scene(), m_document.environment()))
+            if (!spec.prominent)
+                addField(*rest, settingControl(m_document, spec));
+        addField(*rest, textControl(m_document, "title", &Scene::title,
+                                    [](Scene& scene, const std::string& text) { scene.title = text; }));
+        m_column->addStretch();
+    }
+
+    /// The leading sizes are the widths of the queries and keys, or of the inputs; the others stand at the end.
+    void addSizes(QFormLayout& form, const SceneLayout& layout, bool leading)
+    {
+        std::vector<std::string> axes = resizableAxes(m_document.scene(), layout);
+        const bool bothWidths = isAmong(axis::queryWidth, axes);
+        const auto isTied = [](const std::string& name) { return name == axis::queryWidth || name == axis::keyWidth; };
+        std::erase_if(axes, [&](const std::string& name) {
+            return leading != (isTied(name) || Extent{name} == layout.inputs[0].shape.cols);
+        });
+        for (const std::string& name : axes) {
+            const auto resize = [this, name, tied = bothWidths && isTied(name)](Scene& scene, int size) {
+                const Sizes sizes = modelSizes(scene);
+                const bool together = tied && m_tiedWidths && sizes.of(axis::queryWidth) == sizes.of(axis::keyWidth);
+                for (const std::string& changed : together ? Extent{axis::queryWidth, axis::keyWidth} : Extent{name})
+                    resizeAxis(scene, changed, size);
+                markHandSet(scene);
+            };
+            const auto size = [name](const Scene& scene) {
+                const Sizes sizes = checkScene(scene);
+                return sizes.has(name) ? sizes.of(name) : 0;
+            };
+            addField(form, countControl(m_document, displayText(name), isCountAxis(name) ? 0 : 1, axisLimit(name), size,
+                                        resize));
+        }
+        if (bothWidths && leading)
+            form.addRow(QString(), checkBox("change both", m_tiedWidths, [this](bool on) { m_tiedWidths = on; }));
+    }
+
+    void addRandomize(QFormLayout& form)
+    {
+        QSpinBox* seed = spinBox(m_seed, 0, 999999, [this](int value) { m_seed = value; });
+        // Pressed again, it moves on to the next seed.
+        QToolButton* button = toolButton("Randomize", [this, seed] {
+            Scene same = m_document.scene();
+            randomize(same, m_seed);
+            if (same == m_document.scene())
+                seed->stepUp();
+            m_document.edit("randomize", [&](Scene& scene) { randomize(scene, m_seed); });
+        });
+        form.addRow(plainLabel("seed", "muted"), hbox({{spoken(seed, "seed"), 1}, button}));
+    }
+
+    void addInput(const InputSpec& spec)
+    {
+        const Scene& scene = m_document.scene();
+        const bool present = scene.find(spec.key) != nullptr;
+        const QString name = displayText(spec.name());
+        const bool random = present && spec.key.starts_with("score.") && scene.attention.score.random;
+        auto* line = new QHBoxLayout;
+        if (spec.initial) {
+            QCheckBox* box = checkBox(name, present, [this, name, key = spec.key](bool on) {
+                m_document.edit((on ? "add " : "remove ") + name, [&](Scene& edited) { setPresent(edited, key, on); });
+            });
+            box->setProperty("look", "heading");
+            line->addWidget(box);
+            connect(&m_document, &Document::refused, box, [box, present] { box->setChecked(present); });
+        } else {
+            line->addWidget(plainLabel(name, "heading"));
+        }
+        line->addWidget(paragraph(displayText((random ? "random; " : "") + spec.description), "muted"), 1);
+        if (present && spec.kind != InputSpec::Kind::Words && !spec.shape.isNumber()) {
+            QToolButton* paste = toolButton(
+                "Paste", [this, key = spec.key] { pasteOver(m_document, key); },
+                "Replace it with a block copied from a spreadsheet or a NumPy print-out");
+            QToolButton* load = toolButton(
+                "Load…", [this, key = spec.key] { loadMatrixFromFile(this, m_document, key); },
+                "Replace it with a table or an array from a file");
+            line->addWidget(spoken(paste, "Paste " + name, "paste " + name));
+            line->addWidget(spoken(load, "Load " + name, "load " + name));
+        }
+        m_column->addSpacing(8);
+        m_column->addLayout(line);
+        if (present)
+            m_column->addWidget(inputGrid(m_player, spec));
+    }
+
+    Player& m_player;
+    Document& m_document;
+    QBoxLayout* m_column = vbox({}, 4);
+    std::string m_structure;
+
+    int m_seed = 1;
+    bool m_tiedWidths = true;
+};
+
 } // namespace
 
-InputsPanel::InputsPanel(Player& player) : m_player(player), m_document(player.document())
+QWidget* inputsPanel(Player& player)
 {
-    setObjectName("inputs");
-    setFrameShape(QFrame::NoFrame);
-    setFocusPolicy(Qt::NoFocus);
-    setWidgetResizable(true);
-    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    setAccessibleName("Inputs");
-    auto* page = new QWidget;
-    page->setObjectName("page");
-    page->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    m_column = new QVBoxLayout(page);
-    m_column->setSpacing(4);
-    setWidget(page);
-    connect(&m_document, &Document::evaluated, this, &InputsPanel::refresh);
-}
-
-void InputsPanel::showEvent(QShowEvent* /*event*/)
-{
-    refresh();
-}
-
-void InputsPanel::refresh()
-{
-    if (!isVisible())
-        return;
-    const Scene& scene = m_document.scene();
-    const SceneLayout layout = layoutOf(scene);
-    if (std::exchange(m_structure, structureOf(scene, layout)) != m_structure)
-        rebuild(layout);
-}
-
-void InputsPanel::rebuild(const SceneLayout& layout)
-{
-    clearLayout(*m_column);
-    const auto addForm = [this] {
-        auto* form = new QFormLayout;
-        form->setVerticalSpacing(5);
-        m_column->addLayout(form);
-        return form;
-    };
-    // What a lecture changes most comes first: the words, the widths, and the parameters of the score.
-    QFormLayout* top = addForm();
-    if (!layout.sentence.empty()) {
-        const auto words = [key = layout.sentence](const Scene& scene) {
-            return scene.inputs.contains(key) ? fmt::format("{}", fmt::join(scene.inputs.at(key).labels, " ")) : "";
-        };
-        addField(*top, textControl(m_document, "sentence", words, [this](Scene& scene, const std::string& text) {
-            setSentence(scene, text, m_seed);
-        }));
-        addRandomize(*top);
-    }
-    addSizes(*top, layout, true);
-    for (const bool ofScore : {true, false})
-        for (const InputSpec& spec : layout.inputs)
-            if (ofScore == (spec.name() != spec.key))
-                addInput(spec);
-    m_column->addSpacing(12);
-    QFormLayout* rest = addForm();
-    addSizes(*rest, layout, false);
-    for (const SettingSpec& spec :
-         m_document.scene().model->activeSettings(m_document.scene(), m_document.environment()))
-        if (!spec.prominent)
-            addField(*rest, settingControl(m_document, spec));
-    addField(*rest, textControl(m_document, "title", &Scene::title,
-                                [](Scene& scene, const std::string& text) { scene.title = text; }));
-    m_column->addStretch();
-}
-
-void InputsPanel::addSizes(QFormLayout& form, const SceneLayout& layout, bool leading)
-{
-    const std::vector<std::string> axes = resizableAxes(m_document.scene(), layout);
-    const bool bothWidths = std::count(axes.begin(), axes.end(), axis::queryWidth) > 0;
-    const auto isTied = [](const std::string& name) { return name == axis::queryWidth || name == axis::keyWidth; };
-    std::vector<std::string> shown = axes;
-    std::erase_if(shown, [&](const std::string& name) {
-        return leading != (isTied(name) || Extent{name} == layout.inputs[0].shape.cols);
-    });
-    for (const std::string& name : shown) {
-        const auto resize = [this, name, tied = bothWidths && isTied(name)](Scene& scene, int size) {
-            const Sizes sizes = modelSizes(scene);
-            const bool together = tied && m_tiedWidths && sizes.of(axis::queryWidth) == sizes.of(axis::keyWidth);
-            for (const std::string& changed : together ? Extent{axis::queryWidth, axis::keyWidth} : Extent{name})
-                resizeAxis(scene, changed, size);
-            markHandSet(scene);
-        };
-        const auto size = [name](const Scene& scene) {
-            const Sizes sizes = checkScene(scene);
-            return sizes.has(name) ? sizes.of(name) : 0;
-        };
-        addField(form,
-                 countControl(m_document, displayText(name), isCountAxis(name) ? 0 : 1, axisLimit(name), size, resize));
-    }
-    if (bothWidths && leading)
-        form.addRow(QString(), checkBox("change both", m_tiedWidths, [this](bool on) { m_tiedWidths = on; }));
-}
-
-void InputsPanel::addRandomize(QFormLayout& form)
-{
-    QSpinBox* seed = spinBox(m_seed, 0, 999999, [this](int value) { m_seed = value; });
-    // Pressed again, it moves on to the next seed.
-    QToolButton* button = toolButton("Randomize", [this, seed] {
-        Scene same = m_document.scene();
-        randomize(same, m_seed);
-        if (same == m_document.scene())
-            seed->stepUp();
-        m_document.edit("randomize", [&](Scene& scene) { randomize(scene, m_seed); });
-    });
-    auto* line = new QHBoxLayout;
-    line->addWidget(seed, 1);
-    line->addWidget(button);
-    seed->setAccessibleName("seed");
-    form.addRow(plainLabel("seed", "muted"), line);
-}
-
-void InputsPanel::addInput(const InputSpec& spec)
-{
-    const Scene& scene = m_document.scene();
-    const bool present = scene.find(spec.key) != nullptr;
-    const QString name = displayText(spec.name());
-    const bool random = present && spec.key.starts_with("score.") && scene.attention.score.random;
-    auto* line = new QHBoxLayout;
-    if (spec.initial) {
-        QCheckBox* box = checkBox(name, present, [this, name, key = spec.key](bool on) {
-            m_document.edit((on ? "add " : "remove ") + name, [&](Scene& edited) { setPresent(edited, key, on); });
-        });
-        box->setProperty("look", "heading");
-        line->addWidget(box);
-        connect(&m_document, &Document::refused, box, [box, present] { box->setChecked(present); });
-    } else {
-        line->addWidget(plainLabel(name, "heading"));
-    }
-    QLabel* description = plainLabel(displayText((random ? "random; " : "") + spec.description), "muted");
-    description->setWordWrap(true);
-    line->addWidget(description, 1);
-    if (present && spec.kind != InputSpec::Kind::Words && !spec.shape.isNumber()) {
-        QToolButton* paste = toolButton("Paste", [this, key = spec.key] { pasteOver(m_document, key); });
-        paste->setObjectName("paste " + name);
-        paste->setToolTip("Replace it with a block copied from a spreadsheet or a NumPy print-out");
-        line->addWidget(paste);
-        QToolButton* load = toolButton("Load…", [this, key = spec.key] { loadMatrixFromFile(this, m_document, key); });
-        load->setObjectName("load " + name);
-        load->setToolTip("Replace it with a table or an array from a file");
-        line->addWidget(load);
-    }
-    m_column->addSpacing(8);
-    m_column->addLayout(line);
-    if (present)
-        m_column->addWidget(new InputGrid(m_player, spec));
+    return new InputsPanel(player);
 }
 
 } // namespace attnlab

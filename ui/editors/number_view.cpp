@@ -22,17 +22,13 @@ double nudged(double value, int count)
 }
 
 /// Runs an edit, and returns why it was refused.
-QString refusalOf(Document& document, const std::function<void()>& work)
+QString refusalOfEdit(Document& document, const std::function<void()>& work)
 {
     QString cause;
     const QObject listener;
     QObject::connect(&document, &Document::refused, &listener, [&](const QString& message) { cause = message; });
-    try {
-        work();
-    } catch (const Error& error) {
-        cause = error.what();
-    }
-    return cause;
+    const std::string thrown = refusalOf(work);
+    return thrown.empty() ? cause : QString::fromStdString(thrown);
 }
 
 } // namespace
@@ -73,7 +69,7 @@ void NumberView::editSelection()
             document().cancelGesture(gesture);
             return QString();
         }
-        return refusalOf(document(), [&] { setNumber(number, parseNumber(text.toStdString()), gesture); });
+        return refusalOfEdit(document(), [&] { setNumber(number, parseNumber(text.toStdString()), gesture); });
     };
     new CellEditor(this, mark->rect, mark->pixels, original,
                    {apply, [this, gesture] { document().cancelGesture(gesture); },
@@ -88,7 +84,7 @@ void NumberView::renameWord(const std::string& key, int row, const QRectF& place
     if (row >= sizeOf(labels))
         return;
     const auto apply = [this, key, row](const QString& text) {
-        return refusalOf(document(), [&] {
+        return refusalOfEdit(document(), [&] {
             document().edit("rename a word", [&](Scene& scene) { setLabel(scene, key, row, text.toStdString()); });
         });
     };
@@ -187,11 +183,6 @@ void NumberView::mouseMoveEvent(QMouseEvent* event)
     const double value = track ? std::round(100 * (event->position().x() - track->left()) / track->width()) / 100
                                : nudged(m_drag->number.value, qRound((moved.x() - moved.y()) / pixelsPerNudge));
     setNumber(m_drag->number, m_drag->number.isShare ? std::clamp(value, 0.0, 1.0) : value, m_drag->gesture);
-}
-
-void NumberView::mouseReleaseEvent(QMouseEvent* /*event*/)
-{
-    m_drag.reset();
 }
 
 void NumberView::mouseDoubleClickEvent(QMouseEvent* event)

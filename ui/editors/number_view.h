@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/document/selection.h"
+#include "ui/document/player.h"
 #include "ui/editors/picture_view.h"
 
 class QMenu;
@@ -30,7 +30,7 @@ protected:
     void keyPressEvent(QKeyEvent* event) override;
     void mousePressEvent(QMouseEvent* event) override;
     void mouseMoveEvent(QMouseEvent* event) override;
-    void mouseReleaseEvent(QMouseEvent* event) override;
+    void mouseReleaseEvent(QMouseEvent* /*event*/) override { m_drag.reset(); }
     void mouseDoubleClickEvent(QMouseEvent* event) override;
     void wheelEvent(QWheelEvent* event) override;
 

@@ -1,7 +1,6 @@
 #include "ui/editors/picture_view.h"
 
-#include "ui/figures/changed_region.h"
-#include "ui/figures/paint.h"
+#include "ui/figures/picture.h"
 
 #include <QCoreApplication>
 #include <QPaintEvent>
@@ -36,6 +35,16 @@ Target PictureView::targetAt(QPointF point)
     return mark != nullptr ? mark->target : Target();
 }
 
+void PictureView::goTo(const Target& target)
+{
+    if (target.kind == Target::Kind::Site)
+        m_player.openSite(target.cell.row);
+    else if (target.kind == Target::Kind::Order)
+        m_player.adjust([&](Viewpoint& view) { view.headOrder = static_cast<HeadOrder>(target.cell.row); });
+    else if (target.kind == Target::Kind::Position)
+        m_player.goTo(target.cell.row);
+}
+
 void PictureView::redraw()
 {
     m_pictures.clear();
@@ -67,11 +76,6 @@ void PictureView::paintEvent(QPaintEvent* event)
         update(missed);
     QPainter painter(this);
     paintPicture(painter, m_frame, &event->region());
-}
-
-void PictureView::resizeEvent(QResizeEvent* /*event*/)
-{
-    redraw();
 }
 
 } // namespace attnlab

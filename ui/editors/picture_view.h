@@ -21,6 +21,8 @@ protected:
     const Moment& moment() const { return *m_player.moment(); }
     Document& document() const { return m_player.document(); }
     Target targetAt(QPointF point);
+    /// Follows a target that is a site, an order of the heads or a position.
+    void goTo(const Target& target);
 
     virtual Picture draw(const Moment& moment) const { return m_figure(styleOf(*this), moment, size()); }
     /// Call when draw() would now give another picture for the same moment.
@@ -28,7 +30,7 @@ protected:
 
     void customEvent(QEvent* event) override;
     void paintEvent(QPaintEvent* event) override;
-    void resizeEvent(QResizeEvent* event) override;
+    void resizeEvent(QResizeEvent* /*event*/) override { redraw(); }
 
 private:
     const Picture& pictureOf(const MomentPtr& moment);

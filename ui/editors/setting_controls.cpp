@@ -5,8 +5,6 @@
 #include "ui/editors/dialogs.h"
 #include "ui/figures/style.h"
 
-#include <QtWidgets>
-
 namespace attnlab {
 namespace {
 
@@ -14,7 +12,7 @@ namespace {
 QWidget* following(Document& document, QWidget* control, const QString& name,
                    const std::function<void(const Scene&)>& show)
 {
-    control->setObjectName(name);
+    spoken(control, name, name);
     const auto refresh = [&document, control, show] {
         if (!control->objectName().isEmpty())
             show(document.scene());
@@ -40,20 +38,15 @@ QWidget* choiceControl(Document& document, const SettingSpec& spec)
     QMenu* menu = &buttonMenu(button);
     QObject::connect(menu, &QMenu::aboutToShow, menu, [&document, menu, spec] {
         menu->clear();
-        for (const SettingChoice& choice : document.scene().model->settingChoices(spec.key, document.environment())) {
-            QAction* action =
-                menu->addAction(literalLabel(choice.value) + '\t' + literalLabel(choice.description), &document,
-                                [&document, menu, spec, choice] {
-                                    if (!choice.obstacle.empty()) {
-                                        explainObstacle(choice, menu->parentWidget());
-                                        return;
-                                    }
-                                    document.edit(displayText("choose a " + spec.title),
-                                                  [&](Scene& scene) { setSetting(scene, spec.key, choice.value); });
-                                });
-            action->setCheckable(true);
-            action->setChecked(choice.value == document.scene().setting<std::string>(spec.key));
-        }
+        for (const SettingChoice& choice : document.scene().model->settingChoices(spec.key, document.environment()))
+            addChecked(*menu, literalLabel(choice.value) + '\t' + literalLabel(choice.description),
+                       choice.value == document.scene().setting<std::string>(spec.key),
+                       [&document, menu, spec, choice](bool) {
+                           if (!choice.obstacle.empty())
+                               return explainObstacle(choice, menu->parentWidget());
+                           document.edit(displayText("choose a " + spec.title),
+                                         [&](Scene& scene) { setSetting(scene, spec.key, choice.value); });
+                       });
     });
     return following(document, button, displayText(spec.title), [button, key = spec.key](const Scene& scene) {
         const std::string name = std::filesystem::path(scene.setting<std::string>(key)).filename().string();

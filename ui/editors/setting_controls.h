@@ -1,7 +1,9 @@
 #pragma once
 
 #include "ui/document/document.h"
+#include "ui/document/player.h"
 
+class QMenu;
 class QWidget;
 
 namespace attnlab {
@@ -13,5 +15,18 @@ QWidget* countControl(Document& document, const QString& name, int least, int mo
                       const std::function<int(const Scene&)>& get, const std::function<void(Scene&, int)>& set);
 /// A field, a menu, a counter or a labelled switch, as the setting's type asks.
 QWidget* settingControl(Document& document, const SettingSpec& spec);
+
+class HeatmapView;
+
+/// Such as "softmax, T = 1".
+QString normalizerSummary(const Normalizer& normalizer);
+
+/// To the next of 1, 2, 5, 10, … upwards or downwards.
+void stepTemperature(Document& document, int direction);
+
+/// Each fills its menu anew whenever it opens.
+void setUpNormalizerMenu(QMenu& menu, Document& document);
+void setUpMaskMenu(QMenu& menu, Document& document, HeatmapView* heatmap = nullptr);
+void setUpHeadMenu(QMenu& menu, Player& player);
 
 } // namespace attnlab

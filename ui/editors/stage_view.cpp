@@ -1,110 +1,126 @@
-#include "ui/editors/stage_view.h"
-
 #include "core/base/names.h"
 #include "core/scene/edits.h"
 #include "ui/editors/controls.h"
-#include "ui/figures/description.h"
+#include "ui/editors/number_view.h"
+#include "ui/editors/views.h"
+#include "ui/figures/figures.h"
 
 #include <QKeyEvent>
 #include <QMenu>
 
 namespace attnlab {
+namespace {
 
-StageView::StageView(Player& player) : NumberView(player, stageFigure)
-{
-    setObjectName("stage");
-    setAccessibleName("Stage");
-    connect(&player, &Player::moved, this, [this] { setAccessibleDescription(describeStage(moment())); });
-}
-
-void StageView::select(const std::optional<Cell>& cell)
-{
-    // The rows stay where they are under the mouse.
-    if (const int firstRow = picture().firstRow; cell && firstRow != moment().view.firstRow)
-        player().adjust([&](Viewpoint& view) { view.firstRow = firstRow; }, false);
-    player().select(cell);
-}
-
-void StageView::moveSelection(int down, int right, int onward)
-{
-    select(onward != 0 ? nextNumber(moment(), onward) : neighbouringNumber(moment(), down, right));
-}
-
-void StageView::activate(const Target& target, QPoint globalPoint)
-{
-    const Cell& cell = target.cell;
-    if (target.kind == Target::Kind::Remedy && moment().problem) {
-        const std::string kind = moment().problem->remedy;
-        document().edit("choose a score", [&](Scene& scene) { chooseScore(scene, kind, document().environment()); });
-    } else if (target.kind == Target::Kind::Choice) {
-        const auto choose = moment().sheet.block(cell.block).choose;
-        document().edit("pick a word", [&](Scene& scene) { choose(scene, cell.col); });
-    } else if (target.kind == Target::Kind::Site) {
-        player().openSite(cell.row);
-    } else if (target.kind == Target::Kind::Order) {
-        player().adjust([&](Viewpoint& view) { view.headOrder = static_cast<HeadOrder>(cell.row); });
-    } else if (target.kind == Target::Kind::Word) {
-        showWordMenu(cell.row, globalPoint);
+class StageView : public NumberView {
+public:
+    explicit StageView(Player& player) : NumberView(player, stageFigure)
+    {
+        setObjectName("stage");
+        setAccessibleName("Stage");
+        connect(&player, &Player::moved, this, [this] { setAccessibleDescription(describeStage(moment())); });
     }
-}
 
-/// What a click on a word or a choice does, from the keyboard.
-void StageView::keyPressEvent(QKeyEvent* event)
-{
-    const std::optional<Cell> cell = selected();
-    const Block* block = cell ? moment().sheet.find(cell->block) : nullptr;
-    const bool enter = event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter;
-    const Mark* word = picture().find(Target::Kind::Word, {moment().panel().keys, moment().panel().key});
-    if ((event->key() == Qt::Key_W || event->key() == Qt::Key_Menu) && word != nullptr)
-        showWordMenu(moment().panel().key, mapToGlobal(word->rect.bottomRight().toPoint()));
-    else if (enter && cell && block != nullptr && block->choose)
-        activate({Target::Kind::Choice, *cell}, {});
-    else if (enter && moment().problem && !moment().problem->remedy.empty())
-        activate({Target::Kind::Remedy}, {});
-    else
-        NumberView::keyPressEvent(event);
-}
-
-bool StageView::scrollRows(int rows)
-{
-    const int firstRow = std::max(0, picture().firstRow + rows);
-    if (rows == 0 || !picture().scrolls)
-        return false;
-    player().adjust(
-        [&](Viewpoint& view) {
-            view.firstRow = firstRow;
-            view.selection.reset();
-        },
-        false);
-    return true;
-}
-
-void StageView::showWordMenu(int key, QPoint globalPoint)
-{
-    const Mark* word = picture().find(Target::Kind::Word, {moment().panel().keys, key});
-    const Scene& scene = document().scene();
-    if (word == nullptr || !moment().trace->maskable)
-        return;
-    auto* menu = new QMenu(this);
-    menu->setAttribute(Qt::WA_DeleteOnClose);
-    const Mask& mask = scene.attention.mask;
-    const QString name = literalLabel(inQuotes(moment().panel().keyLabels[key]));
-    menu->addAction(mask.padding.contains(key) ? "Unblock " + name : "Block " + name + " (padding)", this, [this, key] {
-        document().edit("block a word", [&](Scene& edited) { togglePadding(edited, key); });
-    });
-    if (const int query = moment().step().row; query >= 0 && moment().step().stageIndex(StageKind::Score) >= 0) {
-        const bool blocked = query < mask.blocked.rows() && key < mask.blocked.cols() && mask.blocked(query, key) != 0;
-        menu->addAction(blocked ? "Unblock it in this step" : "Block it in this step only", this, [this, query, key] {
-            toggleBlockedCell(player(), {query, key});
-        });
+protected:
+    void select(const std::optional<Cell>& cell) override
+    {
+        // The rows stay where they are under the mouse.
+        if (const int firstRow = picture().firstRow; cell && firstRow != moment().view.firstRow)
+            player().adjust([&](Viewpoint& view) { view.firstRow = firstRow; }, false);
+        player().select(cell);
     }
-    const SceneLayout layout = layoutOf(scene);
-    if (const InputSpec* table = labelOwner(layout, layout.keyAxis);
-        table != nullptr && scene.find(table->key) != nullptr) {
-        menu->addSeparator();
-        addWordActions(*menu, table->key, key, word->rect);
+
+    std::optional<Cell> selected() const override { return moment().view.selection; }
+
+    void moveSelection(int down, int right, int onward) override
+    {
+        select(onward != 0 ? nextNumber(moment(), onward) : neighbouringNumber(moment(), down, right));
     }
-    menu->popup(globalPoint);
+
+    void activate(const Target& target, QPoint globalPoint) override
+    {
+        const Cell& cell = target.cell;
+        if (target.kind == Target::Kind::Remedy && moment().problem) {
+            const std::string kind = moment().problem->remedy;
+            document().edit("choose a score",
+                            [&](Scene& scene) { chooseScore(scene, kind, document().environment()); });
+        } else if (target.kind == Target::Kind::Choice) {
+            const auto choose = moment().sheet.block(cell.block).choose;
+            document().edit("pick a word", [&](Scene& scene) { choose(scene, cell.col); });
+        } else if (target.kind == Target::Kind::Word) {
+            showWordMenu(cell.row, globalPoint);
+        } else {
+            goTo(target);
+        }
+    }
+
+    bool scrollRows(int rows) override
+    {
+        const int firstRow = std::max(0, picture().firstRow + rows);
+        if (rows == 0 || !picture().scrolls)
+            return false;
+        player().adjust(
+            [&](Viewpoint& view) {
+                view.firstRow = firstRow;
+                view.selection.reset();
+            },
+            false);
+        return true;
+    }
+
+    /// What a click on a word or a choice does, from the keyboard.
+    void keyPressEvent(QKeyEvent* event) override
+    {
+        const std::optional<Cell> cell = selected();
+        const Block* block = cell ? moment().sheet.find(cell->block) : nullptr;
+        const bool enter = event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter;
+        const Mark* word = picture().find(Target::Kind::Word, {moment().panel().keys, moment().panel().key});
+        if ((event->key() == Qt::Key_W || event->key() == Qt::Key_Menu) && word != nullptr)
+            showWordMenu(moment().panel().key, mapToGlobal(word->rect.bottomRight().toPoint()));
+        else if (enter && cell && block != nullptr && block->choose)
+            activate({Target::Kind::Choice, *cell}, {});
+        else if (enter && moment().problem && !moment().problem->remedy.empty())
+            activate({Target::Kind::Remedy}, {});
+        else
+            NumberView::keyPressEvent(event);
+    }
+
+private:
+    void showWordMenu(int key, QPoint globalPoint)
+    {
+        const Mark* word = picture().find(Target::Kind::Word, {moment().panel().keys, key});
+        const Scene& scene = document().scene();
+        if (word == nullptr || !moment().trace->maskable)
+            return;
+        auto* menu = new QMenu(this);
+        menu->setAttribute(Qt::WA_DeleteOnClose);
+        const Mask& mask = scene.attention.mask;
+        const QString name = literalLabel(inQuotes(moment().panel().keyLabels[key]));
+        menu->addAction(
+            mask.padding.contains(key) ? "Unblock " + name : "Block " + name + " (padding)", this,
+            [this, key] { document().edit("block a word", [&](Scene& edited) { togglePadding(edited, key); }); });
+        if (const int query = moment().step().row; query >= 0 && moment().step().stageIndex(StageKind::Score) >= 0) {
+            const bool blocked =
+                query < mask.blocked.rows() && key < mask.blocked.cols() && mask.blocked(query, key) != 0;
+            menu->addAction(blocked ? "Unblock it in this step" : "Block it in this step only", this,
+                            [this, query, key] {
+                                toggleBlockedCell(player(), {query, key});
+                            });
+        }
+        const SceneLayout layout = layoutOf(scene);
+        if (const InputSpec* table = labelOwner(layout, layout.keyAxis);
+            table != nullptr && scene.find(table->key) != nullptr) {
+            menu->addSeparator();
+            addWordActions(*menu, table->key, key, word->rect);
+        }
+        menu->popup(globalPoint);
+    }
+};
+
+} // namespace
+
+QWidget* stageView(Player& player)
+{
+    return new StageView(player);
 }
 
 void toggleBlockedCell(Player& player, SiteCell cell)

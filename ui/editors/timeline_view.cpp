@@ -1,50 +1,69 @@
-#include "ui/editors/timeline_view.h"
+#include "ui/editors/picture_view.h"
+#include "ui/editors/views.h"
 
 #include <QMouseEvent>
 
 namespace attnlab {
+namespace {
 
-TimelineView::TimelineView(Player& player) : PictureView(player, nullptr)
-{
-    setObjectName("timeline");
-    setCursor(Qt::PointingHandCursor);
-}
+class TimelineView : public PictureView {
+public:
+    explicit TimelineView(Player& player) : PictureView(player, nullptr)
+    {
+        setObjectName("timeline");
+        setCursor(Qt::PointingHandCursor);
+    }
 
-Picture TimelineView::draw(const Moment& moment) const
-{
-    return timelineFigure(styleOf(*this), moment, size(), m_heldStep.value_or(moment.view.playhead.step));
-}
+protected:
+    Picture draw(const Moment& moment) const override
+    {
+        return timelineFigure(styleOf(*this), moment, size(), m_heldStep.value_or(moment.view.playhead.step));
+    }
 
-double TimelineView::positionAt(double x)
-{
-    double position = 0;
-    for (const Mark& mark : picture().marks)
-        if (mark.target.kind == Target::Kind::Position && x >= mark.rect.left())
-            position = mark.target.cell.row - 0.5 +
-                       mark.target.cell.col * std::min(0.999, (x - mark.rect.left()) / mark.rect.width());
-    return position;
-}
+    void mousePressEvent(QMouseEvent* event) override
+    {
+        m_heldStep = moment().view.playhead.step;
+        m_pressedAt = event->position().x();
+        player().goTo(qRound(positionAt(m_pressedAt)));
+    }
 
-void TimelineView::mousePressEvent(QMouseEvent* event)
-{
-    m_heldStep = moment().view.playhead.step;
-    m_pressedAt = event->position().x();
-    player().goTo(qRound(positionAt(m_pressedAt)));
-}
+    void mouseMoveEvent(QMouseEvent* event) override
+    {
+        m_scrubbing = m_scrubbing || std::abs(event->position().x() - m_pressedAt) > 4;
+        if (m_scrubbing)
+            player().scrub(positionAt(event->position().x()));
+    }
 
-void TimelineView::mouseMoveEvent(QMouseEvent* event)
-{
-    m_scrubbing = m_scrubbing || std::abs(event->position().x() - m_pressedAt) > 4;
-    if (m_scrubbing)
-        player().scrub(positionAt(event->position().x()));
-}
+    void mouseReleaseEvent(QMouseEvent* /*event*/) override
+    {
+        if (std::exchange(m_scrubbing, false))
+            player().finishAnimation();
+        m_heldStep.reset();
+        redraw();
+    }
 
-void TimelineView::mouseReleaseEvent(QMouseEvent* /*event*/)
+private:
+    /// A stage is complete at the middle of its box.
+    double positionAt(double x)
+    {
+        double position = 0;
+        for (const Mark& mark : picture().marks)
+            if (mark.target.kind == Target::Kind::Position && x >= mark.rect.left())
+                position = mark.target.cell.row - 0.5 +
+                           mark.target.cell.col * std::min(0.999, (x - mark.rect.left()) / mark.rect.width());
+        return position;
+    }
+
+    std::optional<int> m_heldStep; ///< stays open during a drag, so that the boxes hold still under the mouse
+    double m_pressedAt = 0;
+    bool m_scrubbing = false;
+};
+
+} // namespace
+
+QWidget* timelineView(Player& player)
 {
-    if (std::exchange(m_scrubbing, false))
-        player().finishAnimation();
-    m_heldStep.reset();
-    redraw();
+    return new TimelineView(player);
 }
 
 } // namespace attnlab

@@ -27,4 +27,13 @@ protected:
     std::vector<QWidget*> m_notOnSlides;
 };
 
+/// Why √d: a slider for the dimension, and what softmax makes of random vectors with and without the scaling.
+ExperimentWindow* scalingWindow(QWidget* parent);
+
+class Translator;
+/// Gets a model to keep, a name for it, and the probe sentence.
+using KeepModel = std::function<void(const Translator&, const std::string& name, const std::string& text)>;
+/// Trains one translator, or races two, while the loss and a probe sentence's heatmap follow.
+ExperimentWindow* trainingWindow(const KeepModel& keep, QWidget* parent, bool race);
+
 } // namespace attnlab

@@ -2,13 +2,8 @@
 
 #include "core/training/translator_trainer.h"
 #include "ui/document/job.h"
+#include "ui/editors/controls.h"
 #include "ui/figures/heatmap_plot.h"
-
-#include <QWidget>
-
-class QComboBox;
-class QLabel;
-class QToolButton;
 
 namespace attnlab {
 

@@ -1,12 +1,10 @@
-#include "ui/experiments/scaling_window.h"
-
+#include "ui/document/job.h"
 #include "ui/editors/controls.h"
+#include "ui/experiments/experiment_window.h"
 #include "ui/figures/curve_plot.h"
-#include "ui/figures/paint.h"
-#include "ui/figures/scaling.h"
+#include "ui/figures/figures.h"
+#include "ui/figures/picture.h"
 #include "ui/figures/widget_style.h"
-
-#include <QtWidgets>
 
 namespace attnlab {
 namespace {
@@ -45,76 +43,73 @@ std::vector<Curve> scalingCurves(const std::vector<ScalingPoint>& points, double
     return curves;
 }
 
+class ScalingWindow : public ExperimentWindow {
+public:
+    explicit ScalingWindow(QWidget* parent) : ExperimentWindow(parent)
+    {
+        setWindowTitle("Why √d");
+        setObjectName("scaling");
+        resize(parent->size() * 0.92);
+        const auto points = std::make_shared<std::vector<ScalingPoint>>();
+        auto* trial = new TrialView;
+        auto* largest = new CurvePlot({"dimension d", "largest weight", true, Qt::AlignBottom | Qt::AlignRight});
+        auto* entropy = new CurvePlot({"dimension d", "entropy in bits", true, Qt::AlignVCenter | Qt::AlignRight});
+        QLabel* dimension = spoken(plainLabel({}, "title"), {}, "dimension");
+        m_slider->setRange(0, 0);
+        m_slider->setPageStep(1);
+        m_slider->setInvertedControls(true); // a clicker's PageDown goes on to a larger d
+
+        const auto show = [=, this] {
+            const ScalingPoint& point = (*points)[m_slider->value()];
+            dimension->setText(QStringLiteral("d = %1").arg(point.width).leftJustified(7, QChar(0x2007)));
+            trial->setPoint(point);
+            largest->setCurves(scalingCurves(*points, &Saturation::largestWeight), 1.8, 570, 1, point.width);
+            entropy->setCurves(scalingCurves(*points, &Saturation::entropy), 1.8, 570, std::log2(scalingKeys),
+                               point.width);
+        };
+        connect(m_slider, &QSlider::valueChanged, this, show);
+        const auto draw = [=, this](int seed) {
+            const auto take = [=, this](std::vector<ScalingPoint> drawn) {
+                *points = std::move(drawn);
+                m_slider->setMaximum(sizeOf(*points) - 1);
+                show();
+            };
+            m_job.start([seed]() -> Work<std::vector<ScalingPoint>> { co_return scalingExperiment(seed); }, take,
+                        [dimension](const QString& cause) { dimension->setText(cause); }, Job::forABlink);
+        };
+        QSpinBox* seed = spoken(spinBox(1, 0, 999999, draw), "Seed");
+        draw(1);
+
+        const QString words =
+            "A random query and %1 random keys, each element standard normal. Bars: one trial. Curves: the mean of %2.";
+        QLabel* method = plainLabel(words.arg(scalingKeys).arg(scalingTrials), "muted");
+        m_notOnSlides = {method};
+        setLayout(vbox({hbox({dimension, {m_slider, 1}, plainLabel("seed", "muted"), seed}, 12),
+                        method,
+                        {trial, 4},
+                        {hbox({largest, entropy}), 5}}));
+        m_slider->setFocus();
+        setFocusProxy(m_slider);
+    }
+
+    bool advance(int direction) override
+    {
+        // Four places of the slider multiply d by 4.
+        const int before = m_slider->value();
+        m_slider->setValue(before + 4 * direction);
+        return m_slider->value() != before || m_job.isBusy();
+    }
+
+private:
+    QSlider* m_slider = spoken(new QSlider(Qt::Horizontal), "Dimension");
+    Job m_job;
+};
+
 } // namespace
 
-ScalingWindow::ScalingWindow(QWidget* parent) : ExperimentWindow(parent), m_slider(new QSlider(Qt::Horizontal))
+ExperimentWindow* scalingWindow(QWidget* parent)
 {
-    setWindowTitle("Why √d");
-    setObjectName("scaling");
-    resize(parent->size() * 0.92);
-    const auto points = std::make_shared<std::vector<ScalingPoint>>();
-    auto* trial = new TrialView;
-    auto* largest = new CurvePlot({"dimension d", "largest weight", true, Qt::AlignBottom | Qt::AlignRight});
-    auto* entropy = new CurvePlot({"dimension d", "entropy in bits", true, Qt::AlignVCenter | Qt::AlignRight});
-    QLabel* dimension = plainLabel({}, "title");
-    dimension->setObjectName("dimension");
-    m_slider->setAccessibleName("Dimension");
-    m_slider->setRange(0, 0);
-    m_slider->setPageStep(1);
-    m_slider->setInvertedControls(true); // a clicker's PageDown goes on to a larger d
-
-    const auto show = [=, this] {
-        const ScalingPoint& point = (*points)[m_slider->value()];
-        dimension->setText(QStringLiteral("d = %1").arg(point.width).leftJustified(7, QChar(0x2007)));
-        trial->setPoint(point);
-        largest->setCurves(scalingCurves(*points, &Saturation::largestWeight), 1.8, 570, 1, point.width);
-        entropy->setCurves(scalingCurves(*points, &Saturation::entropy), 1.8, 570, std::log2(scalingKeys), point.width);
-    };
-    connect(m_slider, &QSlider::valueChanged, this, show);
-    const auto draw = [=, this](int seed) {
-        const auto take = [=, this](std::vector<ScalingPoint> drawn) {
-            *points = std::move(drawn);
-            m_slider->setMaximum(sizeOf(*points) - 1);
-            show();
-        };
-        m_job.start([seed]() -> Work<std::vector<ScalingPoint>> { co_return scalingExperiment(seed); }, take,
-                    [dimension](const QString& cause) { dimension->setText(cause); }, Job::forABlink);
-    };
-    QSpinBox* seed = spinBox(1, 0, 999999, draw);
-    draw(1);
-
-    auto* controls = new QHBoxLayout;
-    controls->setSpacing(12);
-    controls->addWidget(dimension);
-    controls->addWidget(m_slider, 1);
-    controls->addWidget(plainLabel("seed", "muted"));
-    controls->addWidget(seed);
-    auto* plots = new QHBoxLayout;
-    plots->addWidget(largest);
-    plots->addWidget(entropy);
-    auto* column = new QVBoxLayout(this);
-    column->addLayout(controls);
-    QLabel* method = plainLabel(
-        QStringLiteral(
-            "A random query and %1 random keys, each element standard normal. Bars: one trial. Curves: the mean of %2.")
-            .arg(scalingKeys)
-            .arg(scalingTrials),
-        "muted");
-    m_notOnSlides = {method};
-    seed->setAccessibleName("Seed");
-    column->addWidget(method);
-    column->addWidget(trial, 4);
-    column->addLayout(plots, 5);
-    m_slider->setFocus();
-    setFocusProxy(m_slider);
-}
-
-bool ScalingWindow::advance(int direction)
-{
-    // Four places of the slider multiply d by 4.
-    const int before = m_slider->value();
-    m_slider->setValue(before + 4 * direction);
-    return m_slider->value() != before || m_job.isBusy();
+    return new ScalingWindow(parent);
 }
 
 } // namespace attnlab

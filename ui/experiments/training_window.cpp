@@ -1,14 +1,12 @@
-#include "ui/experiments/training_window.h"
-
-#include "core/base/names.h"
+#include "core/training/live_training.h"
 #include "core/training/tasks.h"
+#include "ui/document/job.h"
 #include "ui/editors/controls.h"
 #include "ui/editors/dialogs.h"
+#include "ui/experiments/experiment_window.h"
 #include "ui/experiments/racer_view.h"
 #include "ui/figures/curve_plot.h"
 #include "ui/figures/style.h"
-
-#include <QtWidgets>
 
 namespace attnlab {
 namespace {
@@ -39,260 +37,263 @@ void addLossPoints(Curve& curve, const std::vector<double>& losses)
     }
 }
 
-} // namespace
+class TrainingWindow : public ExperimentWindow {
+public:
+    TrainingWindow(KeepModel keep, QWidget* parent, bool race) : ExperimentWindow(parent), m_keep(std::move(keep))
+    {
+        setWindowTitle("Train live");
+        setObjectName("training");
+        resize(parent->size() * 0.94);
+        m_race->setChecked(race);
+        for (const Wiring wiring : {Wiring::Luong, Wiring::None})
+            m_racers.push_back(new RacerView(
+                wiring, [this] { reset(); }, [this, index = sizeOf(m_racers)] { keepRacer(index); }));
+        m_run->setProperty("look", "main");
+        m_history->setToolTip("Go back through the training");
+        m_history->setPageStep(1);
+        m_history->setInvertedControls(true); // a clicker's PageDown goes on
+        connect(m_history, &QSlider::valueChanged, this, &TrainingWindow::showSnapshot);
+        QLabel* probeCaption = plainLabel("probe", "muted");
+        m_notOnSlides = {m_tasks, m_race, probeCaption, m_probeField, m_description};
+        auto* grid = new QGridLayout;
+        grid->setSpacing(12);
+        const auto arrange = [this, grid] {
+            const bool race = m_race->isChecked();
+            for (QWidget* widget : std::initializer_list<QWidget*>{m_racers[0], m_racers[1], m_loss, m_quality})
+                grid->removeWidget(widget);
+            grid->addWidget(m_racers[0], 0, 0, race ? 1 : 2, 1);
+            grid->addWidget(m_racers[1], 0, 1);
+            grid->addWidget(m_loss, race ? 1 : 0, race ? 0 : 1);
+            grid->addWidget(m_quality, 1, 1);
+            grid->setRowStretch(0, race ? 3 : 2);
+            m_racers[1]->setVisible(race);
+        };
+        grid->setRowStretch(1, 2);
+        grid->setColumnStretch(0, 1);
+        grid->setColumnStretch(1, 1);
+        setLayout(vbox({hbox({m_tasks, m_race, probeCaption, {spoken(m_probeField, "Probe sentence"), 1}}, 10),
+                        m_description,
+                        {grid, 1},
+                        hbox({m_run, m_step, toolButton("Reset", [this] { reset(); }), {m_history, 1}, m_status}, 8)}));
+        arrange();
+        connect(m_race, &QCheckBox::clicked, this, arrange);
 
-TrainingWindow::TrainingWindow(Keep keep, QWidget* parent, bool race)
-    : ExperimentWindow(parent), m_keep(std::move(keep))
-{
-    setWindowTitle("Train live");
-    setObjectName("training");
-    resize(parent->size() * 0.94);
-    buildControls();
-    m_race->setChecked(race);
+        new QShortcut(Qt::Key_Space, this, [this] { setRunning(!m_running); });
+        setFocusProxy(m_history);
+        m_history->setFocus();
+        chooseTask();
+    }
 
-    auto* top = new QHBoxLayout;
-    top->setSpacing(10);
-    top->addWidget(m_tasks);
-    top->addWidget(m_race);
-    QLabel* probeCaption = plainLabel("probe", "muted");
-    top->addWidget(probeCaption);
-    m_notOnSlides = {m_tasks, m_race, probeCaption, m_probeField, m_description};
-    m_tasks->setAccessibleName("Task");
-    m_probeField->setAccessibleName("Probe sentence");
-    m_history->setAccessibleName("Training history");
-    top->addWidget(m_probeField, 1);
-    auto* grid = new QGridLayout;
-    grid->setSpacing(12);
-    const auto arrange = [this, grid] {
-        const bool race = m_race->isChecked();
-        for (QWidget* widget : std::initializer_list<QWidget*>{m_racers[0], m_racers[1], m_loss, m_quality})
-            grid->removeWidget(widget);
-        grid->addWidget(m_racers[0], 0, 0, race ? 1 : 2, 1);
-        grid->addWidget(m_racers[1], 0, 1);
-        grid->addWidget(m_loss, race ? 1 : 0, race ? 0 : 1);
-        grid->addWidget(m_quality, 1, 1);
-        grid->setRowStretch(0, race ? 3 : 2);
-        m_racers[1]->setVisible(race);
+    /// The first press starts the training.
+    bool advance(int direction) override
+    {
+        const bool starts = direction > 0 && !m_running && m_history->maximum() == 0;
+        if (starts)
+            setRunning(true);
+        return starts;
+    }
+
+    void togglePlaying() override { setRunning(!m_running); }
+
+protected:
+    void hideEvent(QHideEvent* /*event*/) override { setRunning(false); }
+
+private:
+    struct Task {
+        std::string name;
+        QString description;
+        LiveTraining::Setup setup; ///< with one recipe
     };
-    grid->setRowStretch(1, 2);
-    grid->setColumnStretch(0, 1);
-    grid->setColumnStretch(1, 1);
-    auto* bottom = new QHBoxLayout;
-    bottom->setSpacing(8);
-    for (QWidget* widget : {m_run, m_step, toolButton("Reset", [this] { reset(); })})
-        bottom->addWidget(widget);
-    bottom->addWidget(m_history, 1);
-    bottom->addWidget(m_status);
-    auto* column = new QVBoxLayout(this);
-    column->addLayout(top);
-    column->addWidget(m_description);
-    column->addLayout(grid, 1);
-    column->addLayout(bottom);
-    arrange();
-    connect(m_race, &QCheckBox::clicked, this, arrange);
 
-    new QShortcut(Qt::Key_Space, this, [this] { setRunning(!m_running); });
-    setFocusProxy(m_history);
-    m_history->setFocus();
-    chooseTask();
-}
+    void chooseTask()
+    {
+        if (const int index = m_tasks->currentIndex(); index < sizeOf(generatedTasks())) {
+            const GeneratedTask& task = generatedTasks()[index];
+            useTask({task.name, displayText(task.description), {{task.recipe}, task.trainingPairs(), task.testPairs()}},
+                    task.probe);
+            return;
+        }
+        m_tasks->setCurrentIndex(m_taskIndex);
+        const auto read = [this](const QString& path) {
+            const auto use = [this, name = QFileInfo(path).baseName().toStdString()](const PairsFile& file) {
+                m_tasks->setCurrentIndex(sizeOf(generatedTasks()));
+                useTask({name, displayText(name + ": " + file.summary()), setupForPairs(file.pairs, name)},
+                        file.pairs[file.pairs.size() / 2].source);
+            };
+            m_reader.start([path]() -> Work<PairsFile> { co_return readPairs(path.toStdU16String()); }, use,
+                           [this](const QString& cause) { m_description->setText(cause); });
+        };
+        askOpenPath(this, "Sentence pairs, with a tab between them", "Pairs (*.tsv *.txt);;All files (*)", read);
+    }
 
-void TrainingWindow::buildControls()
-{
-    m_tasks = new QComboBox;
-    m_tasks->setObjectName("task");
-    for (const GeneratedTask& task : generatedTasks())
-        m_tasks->addItem(displayText(task.title));
-    m_tasks->addItem("Your own pairs…");
-    m_tasks->setFocusPolicy(Qt::TabFocus);
-    connect(m_tasks, &QComboBox::activated, this, &TrainingWindow::chooseTask);
-    m_race = checkBox("Race two models", false, [this](bool) { reset(); });
-    m_probeField = lineEdit({}, [this](const QString& text) {
+    /// The probe is a pair about as long as the sentence asked for, so that its rows stay put while the model learns.
+    void useTask(Task task, const std::string& probe)
+    {
+        m_reader.cancel();
+        m_task = std::move(task);
+        m_taskIndex = m_tasks->currentIndex();
+        const std::vector<SentencePair>& pairs =
+            m_task.setup.testPairs.empty() ? m_task.setup.pairs : m_task.setup.testPairs;
+        const auto distance = [&](const SentencePair& pair) { return std::abs(sizeOf(pair.source) - sizeOf(probe)); };
+        m_probe = std::ranges::min(pairs, {}, distance);
+        m_probeField->setText(QString::fromStdString(m_probe.source));
+        reset();
+    }
+
+    void reset()
+    {
+        LiveTraining::Setup setup = m_task.setup;
+        setup.recipes.resize(m_race->isChecked() ? 2 : 1, m_task.setup.recipes[0]);
+        for (int i = 0; i < sizeOf(setup.recipes); ++i)
+            m_racers[i]->configure(setup.recipes[i].design);
+        m_trainer.cancel();
+        m_stepsAsked.reset();
+        m_training = std::make_shared<LiveTraining>(std::move(setup));
+        m_progress = {};
+        m_description->setText(m_task.description);
+        m_history->setRange(0, 0);
+        setRunning(false);
+        showSnapshot();
+    }
+
+    void setRunning(bool running)
+    {
+        if (running && m_progress.finished)
+            reset();
+        m_running = running;
+        m_run->setText(running ? "Pause" : "Train");
+        m_stepsAsked = running ? std::nullopt : std::optional(m_stepsAsked.value_or(0));
+        if (running)
+            m_history->setValue(m_history->maximum());
+        proceed();
+    }
+
+    /// Starts the next run, if one is wanted and none is under way.
+    void proceed()
+    {
+        if (m_trainer.isBusy() || m_progress.finished || (!m_running && !m_stepsAsked))
+            return;
+        const int steps = m_running ? LiveTraining::onwards : std::min(*m_stepsAsked, 1);
+        m_stepsAsked = m_stepsAsked > 1 ? std::optional(*m_stepsAsked - 1) : std::nullopt;
+        m_trainer.start([training = m_training, steps] { return training->run(steps); },
+                        [this](LiveTraining::History history) { follow(std::move(history)); },
+                        [this](const QString& cause) { follow({.finished = true, .failure = cause.toStdString()}); },
+                        {});
+    }
+
+    /// The slider follows the training only while it is at its end.
+    void follow(LiveTraining::History history)
+    {
+        const bool following = m_history->value() == m_history->maximum() && !m_history->isSliderDown();
+        m_progress = std::move(history);
+        {
+            const QSignalBlocker quiet(m_history);
+            m_history->setMaximum(std::max(sizeOf(m_progress.snapshots) - 1, 0));
+            if (following)
+                m_history->setValue(m_history->maximum());
+        }
+        if (m_progress.finished)
+            setRunning(false);
+        if (!m_progress.failure.empty())
+            m_description->setText(displayText("Training stopped: " + m_progress.failure));
+        proceed();
+        showSnapshot();
+    }
+
+    void showSnapshot()
+    {
+        const bool ready = !m_progress.snapshots.empty();
+        const LiveTraining::Snapshot snapshot =
+            ready ? m_progress.snapshots[m_history->value()] : LiveTraining::Snapshot();
+        for (int i = 0; i < sizeOf(m_racers); ++i)
+            m_racers[i]->showModel(i < sizeOf(snapshot.models) ? snapshot.models[i] : nullptr, m_probe);
+        m_step->setEnabled(!m_progress.finished);
+        const QString total = QString::number(m_progress.totalSteps);
+        m_status->setText(ready ? QStringLiteral("step %1 of %2")
+                                      .arg(snapshot.step, static_cast<int>(total.size()), 10, QChar(0x2007))
+                                      .arg(total)
+                          : m_progress.finished ? ""
+                                                : "preparing…");
+        showCurves(snapshot);
+    }
+
+    void showCurves(const LiveTraining::Snapshot& snapshot)
+    {
+        std::vector<Curve> losses;
+        std::vector<Curve> qualities;
+        double highest = 1;
+        for (int i = 0; i < sizeOf(snapshot.models); ++i) {
+            const Curve look{m_racers[i]->name(), windowStyle().colourOf(i == 0 ? Role::Weight : Role::Key), i > 0};
+            addLossPoints(losses.emplace_back(look), m_progress.losses[i]);
+            for (const double loss : losses.back().y)
+                highest = std::max(highest, loss);
+            Curve& quality = qualities.emplace_back(look);
+            for (const LengthQuality& entry : snapshot.quality[i]) {
+                quality.x << entry.length;
+                quality.y << entry.quality;
+            }
+        }
+        const int done = m_progress.losses.empty() ? 0 : sizeOf(m_progress.losses[0]);
+        m_loss->setCurves(losses, 0, std::min(std::max(1.25 * done, 40.0), std::max(m_progress.totalSteps, 40) * 1.0),
+                          highest, snapshot.step);
+        const QList<double> lengths =
+            qualities.empty() || qualities[0].x.isEmpty() ? QList<double>{1, 10} : qualities[0].x;
+        m_quality->setCurves(qualities, lengths.front() - 0.5, lengths.back() + 0.5, 1);
+    }
+
+    void keepRacer(int index)
+    {
+        setRunning(false);
+        TranslatorDesign design;
+        m_racers[index]->configure(design);
+        try {
+            m_keep(*m_progress.snapshots[m_history->value()].models[index],
+                   m_task.name + "-" + (design.wiring == Wiring::None ? "none" : design.score), m_probe.source);
+            hide();
+        } catch (const Error& error) {
+            m_description->setText(error.what());
+        }
+    }
+
+    KeepModel m_keep;
+    Task m_task;
+    int m_taskIndex = 0;
+    SentencePair m_probe;
+    std::shared_ptr<LiveTraining> m_training;
+    LiveTraining::History m_progress;
+    bool m_running = false;
+    std::optional<int> m_stepsAsked; ///< while paused; 0 only brings the last snapshot up to date
+    Job m_trainer;
+    Job m_reader;
+
+    QComboBox* m_tasks =
+        comboBox("Task", textList(collect(generatedTasks(), &GeneratedTask::title)) << "Your own pairs…", 0,
+                 [this] { chooseTask(); });
+    QCheckBox* m_race = checkBox("Race two models", false, [this](bool) { reset(); });
+    QLineEdit* m_probeField = lineEdit({}, [this](const QString& text) {
         m_probe = {text.toStdString()};
         showSnapshot();
     });
-    m_description = plainLabel({}, "muted");
-    m_description->setWordWrap(true);
-    for (const Wiring wiring : {Wiring::Luong, Wiring::None})
-        m_racers.push_back(new RacerView(
-            wiring, [this] { reset(); }, [this, index = sizeOf(m_racers)] { keepRacer(index); }));
-    m_loss = new CurvePlot({"training step", "loss"});
-    m_quality = new CurvePlot({"words in an unseen sentence", "quality", false, Qt::AlignVCenter | Qt::AlignRight});
-
-    m_run = toolButton("Train", [this] { setRunning(!m_running); });
-    m_run->setProperty("look", "main");
-    m_step = toolButton("One step", [this] {
+    QLabel* m_description = paragraph({}, "muted");
+    std::vector<RacerView*> m_racers;
+    CurvePlot* m_loss = new CurvePlot({"training step", "loss"});
+    CurvePlot* m_quality =
+        new CurvePlot({"words in an unseen sentence", "quality", false, Qt::AlignVCenter | Qt::AlignRight});
+    QToolButton* m_run = toolButton("Train", [this] { setRunning(!m_running); });
+    QToolButton* m_step = toolButton("One step", [this] {
         m_stepsAsked = m_stepsAsked.value_or(0) + 1;
         m_history->setValue(m_history->maximum());
         setRunning(false);
     });
-    m_history = new QSlider(Qt::Horizontal);
-    m_history->setToolTip("Go back through the training");
-    m_history->setPageStep(1);
-    m_history->setInvertedControls(true); // a clicker's PageDown goes on
-    connect(m_history, &QSlider::valueChanged, this, &TrainingWindow::showSnapshot);
-    m_status = plainLabel({});
-    m_status->setObjectName("status");
-}
+    QSlider* m_history = spoken(new QSlider(Qt::Horizontal), "Training history");
+    QLabel* m_status = spoken(plainLabel({}), {}, "status");
+};
 
-void TrainingWindow::chooseTask()
-{
-    if (const int index = m_tasks->currentIndex(); index < sizeOf(generatedTasks())) {
-        const GeneratedTask& task = generatedTasks()[index];
-        useTask({task.name, displayText(task.description), {{task.recipe}, task.trainingPairs(), task.testPairs()}},
-                task.probe);
-        return;
-    }
-    m_tasks->setCurrentIndex(m_taskIndex);
-    askOpenPath(this, "Sentence pairs, with a tab between them", "Pairs (*.tsv *.txt);;All files (*)",
-                [this](const QString& path) {
-                    const auto use = [this, name = QFileInfo(path).baseName().toStdString()](const PairsFile& file) {
-                        m_tasks->setCurrentIndex(sizeOf(generatedTasks()));
-                        useTask({name, displayText(name + ": " + file.summary()), setupForPairs(file.pairs, name)},
-                                file.pairs[file.pairs.size() / 2].source);
-                    };
-                    m_reader.start([path]() -> Work<PairsFile> { co_return readPairs(path.toStdU16String()); }, use,
-                                   [this](const QString& cause) { m_description->setText(cause); });
-                });
-}
+} // namespace
 
-/// The probe is a pair about as long as the sentence asked for, so that its rows stay put while the model learns.
-void TrainingWindow::useTask(Task task, const std::string& probe)
+ExperimentWindow* trainingWindow(const KeepModel& keep, QWidget* parent, bool race)
 {
-    m_reader.cancel();
-    m_task = std::move(task);
-    m_taskIndex = m_tasks->currentIndex();
-    const std::vector<SentencePair>& pairs =
-        m_task.setup.testPairs.empty() ? m_task.setup.pairs : m_task.setup.testPairs;
-    const auto distance = [&](const SentencePair& pair) { return std::abs(sizeOf(pair.source) - sizeOf(probe)); };
-    m_probe = *std::min_element(pairs.begin(), pairs.end(),
-                                [&](const auto& a, const auto& b) { return distance(a) < distance(b); });
-    m_probeField->setText(QString::fromStdString(m_probe.source));
-    reset();
-}
-
-void TrainingWindow::reset()
-{
-    LiveTraining::Setup setup = m_task.setup;
-    setup.recipes.resize(m_race->isChecked() ? 2 : 1, m_task.setup.recipes[0]);
-    for (int i = 0; i < sizeOf(setup.recipes); ++i)
-        m_racers[i]->configure(setup.recipes[i].design);
-    m_trainer.cancel();
-    m_stepsAsked.reset();
-    m_training = std::make_shared<LiveTraining>(std::move(setup));
-    m_progress = {};
-    m_description->setText(m_task.description);
-    m_history->setRange(0, 0);
-    setRunning(false);
-    showSnapshot();
-}
-
-void TrainingWindow::setRunning(bool running)
-{
-    if (running && m_progress.finished)
-        reset();
-    m_running = running;
-    m_run->setText(running ? "Pause" : "Train");
-    m_stepsAsked = running ? std::nullopt : std::optional(m_stepsAsked.value_or(0));
-    if (running)
-        m_history->setValue(m_history->maximum());
-    proceed();
-}
-
-void TrainingWindow::proceed()
-{
-    if (m_trainer.isBusy() || m_progress.finished || (!m_running && !m_stepsAsked))
-        return;
-    const int steps = m_running ? LiveTraining::onwards : std::min(*m_stepsAsked, 1);
-    m_stepsAsked = m_stepsAsked > 1 ? std::optional(*m_stepsAsked - 1) : std::nullopt;
-    m_trainer.start([training = m_training, steps] { return training->run(steps); },
-                    [this](LiveTraining::History history) { follow(std::move(history)); },
-                    [this](const QString& cause) { follow({.finished = true, .failure = cause.toStdString()}); }, {});
-}
-
-bool TrainingWindow::advance(int direction)
-{
-    const bool starts = direction > 0 && !m_running && m_history->maximum() == 0;
-    if (starts)
-        setRunning(true);
-    return starts;
-}
-
-void TrainingWindow::hideEvent(QHideEvent* /*event*/)
-{
-    setRunning(false);
-}
-
-/// The slider follows the training only while it is at its end.
-void TrainingWindow::follow(LiveTraining::History history)
-{
-    const bool following = m_history->value() == m_history->maximum() && !m_history->isSliderDown();
-    m_progress = std::move(history);
-    {
-        const QSignalBlocker quiet(m_history);
-        m_history->setMaximum(std::max(sizeOf(m_progress.snapshots) - 1, 0));
-        if (following)
-            m_history->setValue(m_history->maximum());
-    }
-    if (m_progress.finished)
-        setRunning(false);
-    if (!m_progress.failure.empty())
-        m_description->setText(displayText("Training stopped: " + m_progress.failure));
-    proceed();
-    showSnapshot();
-}
-
-void TrainingWindow::showSnapshot()
-{
-    const bool ready = !m_progress.snapshots.empty();
-    const LiveTraining::Snapshot snapshot = ready ? m_progress.snapshots[m_history->value()] : LiveTraining::Snapshot();
-    for (int i = 0; i < sizeOf(m_racers); ++i)
-        m_racers[i]->showModel(i < sizeOf(snapshot.models) ? snapshot.models[i] : nullptr, m_probe);
-    m_step->setEnabled(!m_progress.finished);
-    const QString total = QString::number(m_progress.totalSteps);
-    m_status->setText(ready ? QStringLiteral("step %1 of %2")
-                                  .arg(snapshot.step, static_cast<int>(total.size()), 10, QChar(0x2007))
-                                  .arg(total)
-                      : m_progress.finished ? ""
-                                            : "preparing…");
-    showCurves(snapshot);
-}
-
-void TrainingWindow::showCurves(const LiveTraining::Snapshot& snapshot)
-{
-    std::vector<Curve> losses;
-    std::vector<Curve> qualities;
-    double highest = 1;
-    for (int i = 0; i < sizeOf(snapshot.models); ++i) {
-        const Curve look{m_racers[i]->name(), colourOf(i == 0 ? Role::Weight : Role::Key), i > 0};
-        addLossPoints(losses.emplace_back(look), m_progress.losses[i]);
-        for (const double loss : losses.back().y)
-            highest = std::max(highest, loss);
-        Curve& quality = qualities.emplace_back(look);
-        for (const LengthQuality& entry : snapshot.quality[i]) {
-            quality.x << entry.length;
-            quality.y << entry.quality;
-        }
-    }
-    const int done = m_progress.losses.empty() ? 0 : sizeOf(m_progress.losses[0]);
-    m_loss->setCurves(losses, 0, std::min(std::max(1.25 * done, 40.0), std::max(m_progress.totalSteps, 40) * 1.0),
-                      highest, snapshot.step);
-    const QList<double> lengths = qualities.empty() || qualities[0].x.isEmpty() ? QList<double>{1, 10} : qualities[0].x;
-    m_quality->setCurves(qualities, lengths.front() - 0.5, lengths.back() + 0.5, 1);
-}
-
-void TrainingWindow::keepRacer(int index)
-{
-    setRunning(false);
-    TranslatorDesign design;
-    m_racers[index]->configure(design);
-    try {
-        m_keep(*m_progress.snapshots[m_history->value()].models[index],
-               m_task.name + "-" + (design.wiring == Wiring::None ? "none" : design.score), m_probe.source);
-        hide();
-    } catch (const Error& error) {
-        m_description->setText(error.what());
-    }
+    return new TrainingWindow(keep, parent, race);
 }
 
 } // namespace attnlab

@@ -1,29 +1,16 @@
 #include "ui/export/build.h"
 
 #include "core/files/replace_file.h"
-#include "ui/export/gif.h"
 
-#include <QEasingCurve>
 #include <QFileInfo>
 
 namespace attnlab {
 namespace {
 
-// An animation runs at the window's pace, in hundredths of a second.
-constexpr int gifTweens = 11;
-constexpr int tweenDelay = 5;
-constexpr int restDelay = 120;
-constexpr int endDelay = 300;
-constexpr int paletteSamples = 12;
-
 MomentPtr momentAt(const std::shared_ptr<const Trace>& trace, Viewpoint view, int position)
 {
-    view.playhead = playheadAt(trace->walks[view.walk], position);
-    view.selection.reset();
-    view.pinned.reset();
-    view.key = view.firstRow = -1;
-    view.finished = view.overview = view.asking = false;
-    return std::make_shared<const Moment>(trace, view);
+    view.finished = false;
+    return std::make_shared<const Moment>(trace, view.at(trace->walks[view.walk], position));
 }
 
 Work<> addPage(Build& build, const Page& page, QString place, const Environment& environment, Viewpoint view,
@@ -63,32 +50,6 @@ Work<> addPage(Build& build, const Page& page, QString place, const Environment&
     const int start = endsOnly || page.experiment != Experiment::None ? last : first;
     for (int position = start; position <= last; ++position)
         build.entries.push_back({[=] { return framed(momentAt(trace, view, position)); }, position > start});
-}
-
-Work<QByteArray> renderGif(const Build& build, const ExportOptions& options)
-{
-    const int count = sizeOf(build.entries);
-    std::vector<QImage> samples;
-    for (int i = count - 1; i >= 0; i -= 1 + count / paletteSamples) {
-        co_yield Progress{0, count};
-        samples.push_back(renderImage(build.entries[i].frame(), options, {800, 800}));
-    }
-    GifWriter gif(options.size, samples);
-    MomentPtr before;
-    for (int i = 0; i < count; ++i) {
-        const Frame rest = build.entries[i].frame();
-        for (int tween = 1; build.entries[i].continues && tween <= gifTweens; ++tween) {
-            co_yield Progress{i, count};
-            Frame moving = rest;
-            moving.earlier = before;
-            moving.fraction = QEasingCurve(QEasingCurve::InOutQuad).valueForProgress(tween / (gifTweens + 1.0));
-            gif.add(renderImage(moving, options), tweenDelay);
-        }
-        co_yield Progress{i, count};
-        gif.add(renderImage(rest, options), i + 1 < count && build.entries[i + 1].continues ? restDelay : endDelay);
-        before = rest.moment;
-    }
-    co_return gif.finish();
 }
 
 QString numberedPath(const QString& path, int number, int count)
@@ -131,7 +92,7 @@ Build stageBuild(const MomentPtr& moment, const std::string& view, std::optional
     checkedSize({moment}, {view, {1, 1}}, FileFormat::Png);
     const Walk& walk = moment->walk();
     const std::vector<const FigureKind*> kinds = figuresOfView(view);
-    const bool hasStage = std::find(kinds.begin(), kinds.end(), &figureKind("steps")) != kinds.end();
+    const bool hasStage = isAmong("steps", kinds, &FigureKind::name);
     Build build{.title = displayText(moment->trace->title)};
     for (int i = step.value_or(0); i < (step ? *step + 1 : sizeOf(walk.steps)); ++i) {
         const int first = positionOf(walk, {i, 0});

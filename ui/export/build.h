@@ -22,6 +22,9 @@ Build stageBuild(const MomentPtr& moment, const std::string& view, std::optional
 /// Each page's range, or with `endsOnly` the end of it. A page that cannot be computed says why in its place.
 Work<Build> lessonBuild(Lesson lesson, Environment environment, Viewpoint look, bool endsOnly);
 
+/// A looping GIF with one palette, so that nothing flickers. The options must have a size.
+Work<QByteArray> renderGif(const Build& build, const ExportOptions& options);
+
 /// A PDF or a GIF at `path`, or PNG or SVG files numbered after it. Returns their paths. Its last slice writes all of
 /// them or none.
 Work<QStringList> exportBuild(Build build, ExportOptions options, QString path);

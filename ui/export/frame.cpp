@@ -1,8 +1,8 @@
 #include "ui/export/frame.h"
 
 #include "core/base/limits.h"
-#include "ui/figures/paint.h"
-#include "ui/figures/scaling.h"
+#include "ui/figures/figures.h"
+#include "ui/figures/picture.h"
 
 #include <QPaintEngine>
 #include <QPainter>
@@ -76,14 +76,6 @@ const std::vector<Preset>& presets()
                                          {"column", "paper column", {1000, 0}, 25, 0.24},
                                          {"greyscale", "greyscale print", {}, 0, 1, true}};
     return all;
-}
-
-std::vector<std::string> presetNames()
-{
-    std::vector<std::string> names;
-    for (const Preset& preset : presets())
-        names.push_back(preset.name);
-    return names;
 }
 
 QSize designSize(const Frame& frame, const ExportOptions& options)

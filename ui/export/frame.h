@@ -9,7 +9,7 @@ namespace attnlab {
 /// A size and a least type size that suit where a figure is going.
 struct Preset {
     std::string name;
-    QString title;
+    std::string title;
     QSize size;                ///< in pixels; a height of 0 follows the figure, and an invalid size is the figure's own
     int floor = 0;             ///< in those pixels
     double pointsPerPixel = 1; ///< for PDF
@@ -17,7 +17,6 @@ struct Preset {
 };
 /// The first changes nothing.
 const std::vector<Preset>& presets();
-std::vector<std::string> presetNames();
 
 struct ExportOptions {
     std::string view = "heatmap"; ///< names of figures, joined by "+"

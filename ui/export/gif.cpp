@@ -1,12 +1,19 @@
-#include "ui/export/gif.h"
+#include "ui/export/build.h"
 
-#include "core/base/error.h"
+#include <QEasingCurve>
 
 #include <cgif.h>
 #include <libimagequant.h>
 
 namespace attnlab {
 namespace {
+
+// An animation runs at the window's pace, in hundredths of a second.
+constexpr int gifTweens = 11;
+constexpr int tweenDelay = 5;
+constexpr int restDelay = 120;
+constexpr int endDelay = 300;
+constexpr int paletteSamples = 12;
 
 QList<QRgb> paletteFor(const std::vector<QImage>& samples)
 {
@@ -35,39 +42,28 @@ QList<QRgb> paletteFor(const std::vector<QImage>& samples)
     return colours;
 }
 
-} // namespace
-
-GifWriter::GifWriter(const QSize& size, const std::vector<QImage>& samples) : m_colours(paletteFor(samples))
+/// It appends to `bytes`, until it is closed.
+std::unique_ptr<CGIF, decltype(&cgif_close)> startGif(const QSize& size, std::vector<std::uint8_t>& palette,
+                                                      QByteArray& bytes)
 {
-    for (const QRgb colour : std::as_const(m_colours))
-        for (const int channel : {qRed(colour), qGreen(colour), qBlue(colour)})
-            m_palette.push_back(static_cast<std::uint8_t>(channel));
     CGIF_Config config{};
-    config.pGlobalPalette = m_palette.data();
-    config.numGlobalPaletteEntries = static_cast<std::uint16_t>(m_colours.size());
+    config.pGlobalPalette = palette.data();
+    config.numGlobalPaletteEntries = static_cast<std::uint16_t>(palette.size() / 3);
     config.attrFlags = CGIF_ATTR_IS_ANIMATED;
     config.width = static_cast<std::uint16_t>(size.width());
     config.height = static_cast<std::uint16_t>(size.height());
     config.numLoops = CGIF_INFINITE_LOOP;
-    config.pContext = &m_bytes;
-    config.pWriteFn = [](void* bytes, const std::uint8_t* data, std::size_t count) {
-        static_cast<QByteArray*>(bytes)->append(QByteArrayView(data, static_cast<qsizetype>(count)));
+    config.pContext = &bytes;
+    config.pWriteFn = [](void* context, const std::uint8_t* data, std::size_t count) {
+        static_cast<QByteArray*>(context)->append(QByteArrayView(data, static_cast<qsizetype>(count)));
         return 0;
     };
-    m_gif = cgif_newgif(&config);
-    if (m_gif == nullptr)
-        refuse("the GIF could not be started");
+    return {cgif_newgif(&config), cgif_close};
 }
 
-GifWriter::~GifWriter()
+void addGifFrame(CGIF* gif, const QList<QRgb>& colours, const QImage& frame, int centiseconds)
 {
-    if (m_gif != nullptr)
-        cgif_close(m_gif);
-}
-
-void GifWriter::add(const QImage& frame, int centiseconds)
-{
-    const QImage indexed = frame.convertToFormat(QImage::Format_Indexed8, m_colours, Qt::ThresholdDither);
+    const QImage indexed = frame.convertToFormat(QImage::Format_Indexed8, colours, Qt::ThresholdDither);
     std::vector<std::uint8_t> pixels; // without the padding of Qt's lines
     for (int y = 0; y < indexed.height(); ++y)
         pixels.insert(pixels.end(), indexed.scanLine(y), indexed.scanLine(y) + indexed.width());
@@ -75,15 +71,45 @@ void GifWriter::add(const QImage& frame, int centiseconds)
     config.pImageData = pixels.data();
     config.genFlags = CGIF_FRAME_GEN_USE_TRANSPARENCY | CGIF_FRAME_GEN_USE_DIFF_WINDOW;
     config.delay = static_cast<std::uint16_t>(centiseconds);
-    if (cgif_addframe(m_gif, &config) != CGIF_OK)
+    if (gif == nullptr || cgif_addframe(gif, &config) != CGIF_OK)
         refuse("a frame could not be added to the GIF");
 }
 
-QByteArray GifWriter::finish()
+} // namespace
+
+Work<QByteArray> renderGif(const Build& build, const ExportOptions& options)
 {
-    if (cgif_close(std::exchange(m_gif, nullptr)) != CGIF_OK)
+    const int count = sizeOf(build.entries);
+    std::vector<QImage> samples;
+    for (int i = count - 1; i >= 0; i -= 1 + count / paletteSamples) {
+        co_yield Progress{0, count};
+        samples.push_back(renderImage(build.entries[i].frame(), options, {800, 800}));
+    }
+    const QList<QRgb> colours = paletteFor(samples);
+    std::vector<std::uint8_t> palette;
+    for (const QRgb colour : colours)
+        for (const int channel : {qRed(colour), qGreen(colour), qBlue(colour)})
+            palette.push_back(static_cast<std::uint8_t>(channel));
+    QByteArray bytes;
+    auto gif = startGif(options.size, palette, bytes);
+    MomentPtr before;
+    for (int i = 0; i < count; ++i) {
+        const Frame rest = build.entries[i].frame();
+        for (int tween = 1; build.entries[i].continues && tween <= gifTweens; ++tween) {
+            co_yield Progress{i, count};
+            Frame moving = rest;
+            moving.earlier = before;
+            moving.fraction = QEasingCurve(QEasingCurve::InOutQuad).valueForProgress(tween / (gifTweens + 1.0));
+            addGifFrame(gif.get(), colours, renderImage(moving, options), tweenDelay);
+        }
+        co_yield Progress{i, count};
+        addGifFrame(gif.get(), colours, renderImage(rest, options),
+                    i + 1 < count && build.entries[i + 1].continues ? restDelay : endDelay);
+        before = rest.moment;
+    }
+    if (cgif_close(gif.release()) != CGIF_OK)
         refuse("the GIF could not be finished");
-    return m_bytes;
+    co_return bytes;
 }
 
 } // namespace attnlab

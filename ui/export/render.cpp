@@ -4,7 +4,7 @@
 #include "core/base/names.h"
 #include "core/files/replace_file.h"
 #include "core/formats/trace_output.h"
-#include "ui/document/carried_scene.h"
+#include "ui/document/opened_file.h"
 
 #include <QBuffer>
 #include <QClipboard>
@@ -26,7 +26,7 @@ void checkFigures(const Moment& moment, const std::string& view)
         refuse("there is nothing to export: {}",
                moment.problem ? moment.problem->message.toStdString() : moment.trace->notice);
     const std::vector<const FigureKind*> kinds = figuresOfView(view);
-    if (std::none_of(kinds.begin(), kinds.end(), [&](const FigureKind* kind) { return kind->applies(moment); }))
+    if (std::ranges::none_of(kinds, [&](const FigureKind* kind) { return kind->applies(moment); }))
         refuse("there is no {} view of this scene{}", view,
                view == "beam"      ? ", whose beam is not above 1"
                : view == "compare" ? " until it is compared with something"
@@ -64,17 +64,11 @@ QByteArray renderNumbers(const Moment& moment, FileFormat format)
 
 } // namespace
 
-const std::vector<std::string>& formatNames()
-{
-    static const std::vector<std::string> names{"png", "svg", "pdf", "gif", "csv", "npy"};
-    return names;
-}
-
 FileFormat formatOf(const QString& path)
 {
     const std::string suffix = QFileInfo(path).suffix().toStdString();
     return static_cast<FileFormat>(
-        within(path.toStdString(), [&] { return choiceIndex("file type", suffix, formatNames()); }));
+        within(path.toStdString(), [&] { return choiceIndex("file type", suffix, formatNames); }));
 }
 
 QSize suggestedSize(const Frame& frame, const ExportOptions& options, FileFormat format)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/base/work.h"
+#include "core/scene/scene_model.h"
 #include "ui/export/frame.h"
 
 #include <QImage>
@@ -12,7 +12,7 @@ namespace attnlab {
 /// Those from Csv on hold numbers rather than a picture.
 enum class FileFormat { Png, Svg, Pdf, Gif, Csv, Npy };
 /// The suffixes, in the order of FileFormat.
-const std::vector<std::string>& formatNames();
+inline const std::vector<std::string> formatNames{"png", "svg", "pdf", "gif", "csv", "npy"};
 /// Refuses a suffix that is no format.
 FileFormat formatOf(const QString& path);
 
@@ -33,5 +33,17 @@ Work<QByteArray> renderPdf(QSize size, QString title, int pages, PaintPage paint
 void exportFile(const Frame& frame, const ExportOptions& options, const QString& path);
 /// As an image and as SVG.
 void copyFigure(const Frame& frame, const ExportOptions& options);
+
+struct WorksheetRequest {
+    std::optional<Scene> scene; ///< without one, the numbers are seeded small integers
+    std::string score = "dot";  ///< for those
+    int step = 0;               ///< as the user counts it; by default the first with scores
+    std::vector<std::string> blanks;
+    int variants = 1; ///< above 1, a scene's tables are redrawn too
+    std::uint64_t seed = 1;
+};
+
+/// A PDF of all the exercises, followed by all the answer keys.
+Work<QByteArray> renderWorksheets(WorksheetRequest request, Environment environment);
 
 } // namespace attnlab

@@ -1,7 +1,6 @@
-#include "ui/export/worksheet_file.h"
-
-#include "core/lesson/exercise.h"
-#include "ui/figures/paint.h"
+#include "core/lesson/worksheet.h"
+#include "ui/export/render.h"
+#include "ui/figures/picture.h"
 #include "ui/figures/worksheet_pages.h"
 
 namespace attnlab {

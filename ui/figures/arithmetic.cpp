@@ -1,6 +1,5 @@
 #include "core/base/names.h"
 #include "ui/figures/figures.h"
-#include "ui/figures/formula.h"
 
 namespace attnlab {
 

@@ -1,3 +1,4 @@
+#include "core/base/lists.h"
 #include "core/base/number_text.h"
 #include "ui/figures/figures.h"
 
@@ -24,9 +25,7 @@ Picture beamFigure(const DrawingStyle& style, const Moment& moment, const QSizeF
     const int columns = std::max(2, static_cast<int>(area.width() / (7.6 * em)));
     const int first = std::max(0, reached - columns);
     const int rows = std::min(static_cast<int>(area.height() / (1.55 * em)),
-                              sizeOf(*std::max_element(beam.begin(), beam.end(), [](const auto& a, const auto& b) {
-                                  return a.size() < b.size();
-                              })));
+                              std::ranges::max(collect(beam, sizeOf<std::vector<BeamCandidate>>)));
     const QSizeF pitch(area.width() / columns, std::min(area.height() / std::max(rows, 1), 2.3 * em));
     const auto boxOf = [&](int t, int i) {
         return QRectF(area.left() + (t - first) * pitch.width() + 0.6 * em, area.top() + i * pitch.height(),
@@ -38,7 +37,7 @@ Picture beamFigure(const DrawingStyle& style, const Moment& moment, const QSizeF
         if (t >= reached)
             picture.text(fmt::format("ghost/{}", t), boxOf(t, 0), "?", em, style.ghost);
         for (int i = 0; t < reached && i < std::min(rows, sizeOf(beam[t])); ++i) {
-            const BeamNode& node = beam[t][i];
+            const BeamCandidate& node = beam[t][i];
             const QRectF box = boxOf(t, i);
             const QColor tone = node.best ? style.colourOf(Role::Weight) : node.kept ? style.muted : style.ghost;
             const std::string key = fmt::format("{}/{}", t, i);
@@ -46,8 +45,9 @@ Picture beamFigure(const DrawingStyle& style, const Moment& moment, const QSizeF
                 picture.line(key + "/link", {parent.right(), parent.center().y()}, {box.left(), box.center().y()}, tone,
                              node.best ? 2.2 : 1);
             picture.box(key, box, mixed(style.paper, tone, node.best ? 0.12 : 0), tone, 0.25 * em).dashed = !node.kept;
-            picture.text(key + "/word", box.adjusted(0.3 * em, 0, -2.2 * em, 0), displayText(node.text), 0.95 * em,
-                         node.kept ? style.ink : style.muted, Qt::AlignLeft, node.best ? Face::Bold : Face::Sans);
+            picture.text(key + "/word", box.adjusted(0.3 * em, 0, -2.2 * em, 0),
+                         displayText(readablePiece(node.piece.text)), 0.95 * em, node.kept ? style.ink : style.muted,
+                         Qt::AlignLeft, node.best ? Face::Bold : Face::Sans);
             picture.text(key + "/score", box.adjusted(0, 0, -0.3 * em, 0),
                          displayText(numberText(node.logProbability, 1)), 0.85 * em, style.muted, Qt::AlignRight);
         }

@@ -1,6 +1,5 @@
-#include "ui/figures/changed_region.h"
-
-#include "ui/figures/formula.h"
+#include "ui/figures/picture.h"
+#include "ui/figures/style.h"
 
 #include <unordered_map>
 

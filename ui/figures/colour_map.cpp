@@ -1,4 +1,3 @@
-#include "ui/figures/colour_map.h"
 
 #include "core/trace/trace.h"
 #include "ui/figures/style.h"
@@ -36,12 +35,6 @@ QColor sampled(std::span<const QRgb> stops, double fraction)
 }
 
 } // namespace
-
-const std::vector<std::string>& colourMapNames()
-{
-    static const std::vector<std::string> names{"cividis", "viridis", "grey"};
-    return names;
-}
 
 QColor mixed(const QColor& a, const QColor& b, double amount)
 {

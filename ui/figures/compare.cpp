@@ -3,8 +3,6 @@
 #include "ui/figures/figures.h"
 #include "ui/figures/heatmap.h"
 
-#include <fmt/ranges.h>
-
 namespace attnlab {
 namespace {
 
@@ -57,7 +55,7 @@ QString outputSoFar(const Moment& moment)
     if (!moment.hasSteps() || !trace.output)
         return {};
     if (moment.view.finished || positionOf(moment.walk(), moment.reached()) == lastPosition(moment.walk()))
-        return displayText(trace.text.empty() ? fmt::format("{}", fmt::join(*trace.output, " ")) : trace.text);
+        return displayText(trace.text.empty() ? listed(*trace.output, " ") : trace.text);
     QString words;
     for (const OutputWord& word : moment.sheet.output.value_or(std::vector<OutputWord>()))
         words += moment.stage() >= word.stage ? displayText(word.text) + " " : "";
@@ -286,7 +284,7 @@ Picture compareFigure(const DrawingStyle& style, const Moment& moment, const QSi
         bottom = std::max(bottom, mark.rect.bottom());
     const bool difference = tiles.back().subtracted.has_value();
     const QRectF line(0, std::min(bottom + 0.6 * em, area.height()), size.width() / (difference ? 2 : 1), 1.8 * em);
-    if (const auto first = std::find_if(tiles.begin(), tiles.end(), [](const auto& tile) { return tile.map.rows > 0; });
+    if (const auto first = std::ranges::find_if(tiles, [](const auto& tile) { return tile.map.rows > 0; });
         first != tiles.end())
         addCompareScale(picture, *first, line, em);
     if (difference)

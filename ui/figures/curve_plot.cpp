@@ -1,7 +1,5 @@
 #include "ui/figures/curve_plot.h"
 
-#include "ui/figures/widget_style.h"
-
 #include <qcustomplot.h>
 
 namespace attnlab {

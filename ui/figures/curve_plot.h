@@ -11,11 +11,6 @@ class QCustomPlot;
 
 namespace attnlab {
 
-inline QColor colourOf(Role role)
-{
-    return windowStyle().colourOf(role);
-}
-
 struct Curve {
     QString name;
     QColor colour;

@@ -1,8 +1,6 @@
-#include "ui/figures/description.h"
-
 #include "core/base/names.h"
 #include "core/base/number_text.h"
-#include "core/kernels/algebra.h"
+#include "ui/figures/figures.h"
 #include "ui/figures/style.h"
 
 namespace attnlab {

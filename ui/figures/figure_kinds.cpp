@@ -26,16 +26,6 @@ QSize fixedSize(const Moment& /*moment*/)
     return {Width, Height};
 }
 
-bool hasSite(const Moment& moment)
-{
-    return moment.hasSite();
-}
-
-bool isLayered(const Moment& moment)
-{
-    return moment.isLayered();
-}
-
 bool hasArrows(const Moment& moment)
 {
     return moment.sheet.find(moment.panel().query) != nullptr && moment.sheet.find(moment.panel().weights) != nullptr &&
@@ -53,9 +43,9 @@ const std::vector<FigureKind>& figureKinds()
         {"text", "text", "The text, shaded by weight", Place::Upper, passageFigure, fixedSize<760, 420>,
          [](const Moment& m) { return !m.trace->passage.empty(); }},
         {"heatmap", "heatmap", "The weight that each query gives each key", Place::Upper, heatmapFigure,
-         heatmapDesignSize, hasSite, 0.8},
+         heatmapDesignSize, &Moment::hasSite, 0.8},
         {"arcs", "arcs", "Lines between words, as thick as their weights", Place::Upper, arcsFigure,
-         fixedSize<560, 480>, hasSite},
+         fixedSize<560, 480>, &Moment::hasSite},
         {"steps", "steps", "One step, worked out from left to right", Place::Stage, stepsFigure, fixedSize<1280, 900>,
          [](const Moment&) { return true; }},
         {"beam", "beam", "The candidates of the beam search", Place::Lower, beamFigure, fixedSize<760, 400>,
@@ -65,9 +55,9 @@ const std::vector<FigureKind>& figureKinds()
         {"heads", "heads", "A heatmap for each head", Place::Lower, headsFigure, fixedSize<760, 440>,
          [](const Moment& m) { return m.step().siteCount > 1 && !m.isLayered(); }},
         {"layers", "heads", "The heads that this step involves", Place::Lower, layersFigure, fixedSize<760, 520>,
-         isLayered},
+         &Moment::isLayered},
         {"overview", "all heads", "A heatmap for every layer and head", Place::Stage, overviewFigure,
-         fixedSize<1200, 960>, isLayered},
+         fixedSize<1200, 960>, &Moment::isLayered},
         {"geometry", "geometry", "The query and the keys as arrows", Place::Lower, geometryFigure, fixedSize<600, 560>,
          hasArrows},
     };
@@ -76,10 +66,7 @@ const std::vector<FigureKind>& figureKinds()
 
 const FigureKind& figureKind(const std::string& name)
 {
-    std::vector<std::string> names;
-    for (const FigureKind& kind : figureKinds())
-        names.push_back(kind.name);
-    return figureKinds()[choiceIndex("view", name, names)];
+    return itemNamed("view", name, figureKinds());
 }
 
 } // namespace attnlab

@@ -14,7 +14,7 @@ struct FigureKind {
     Place place = Place::Stage;
     Figure draw = nullptr;
     QSize (*size)(const Moment&) = nullptr; ///< at which it looks as designed
-    bool (*applies)(const Moment&) = nullptr;
+    std::function<bool(const Moment&)> applies;
     double leastScale = 0; ///< in less room than that leaves, it is laid out smaller rather than shrunk
 };
 

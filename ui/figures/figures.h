@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/attention/scaling_experiment.h"
 #include "ui/figures/moment.h"
 #include "ui/figures/picture.h"
 
@@ -37,5 +38,13 @@ Picture timelineFigure(const DrawingStyle& style, const Moment& moment, const QS
 
 /// The colour scale of small heatmaps, in the middle of a line.
 void addWeightScale(Picture& picture, const Moment& moment, const QRectF& line, double em);
+
+/// One random query's weights at one dimension, unscaled beside scaled.
+Picture scalingFigure(const DrawingStyle& style, const ScalingPoint& point, const QRectF& area);
+
+/// The step, the stage and the number in focus.
+QString describeStage(const Moment& moment);
+/// The axes, and the strongest key of the latest row.
+QString describeWeights(const Moment& moment);
 
 } // namespace attnlab

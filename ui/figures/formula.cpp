@@ -1,6 +1,5 @@
-#include "ui/figures/formula.h"
-
 #include "core/trace/working.h"
+#include "ui/figures/style.h"
 
 // Sizes and spaces, in ems, follow TeX's for Latin Modern Math.
 

@@ -2,7 +2,6 @@
 #include "core/trace/plane.h"
 #include "core/trace/working.h"
 #include "ui/figures/figures.h"
-#include "ui/figures/formula.h"
 
 #include <QLineF>
 
@@ -78,7 +77,7 @@ private:
     bool involved(const std::string& id, int row) const
     {
         const auto inRow = [&](const Cell& cell) { return cell.block == id && cell.row == row; };
-        return std::any_of(m_moment.operands.begin(), m_moment.operands.end(), inRow) ||
+        return std::ranges::any_of(m_moment.operands, inRow) ||
                (m_moment.view.selection && inRow(*m_moment.view.selection));
     }
 
@@ -88,7 +87,7 @@ private:
         std::vector<int> keys(m_plane.keys.size());
         std::iota(keys.begin(), keys.end(), 0);
         const auto rank = [&](int key) { return key == m_panel.key ? 2 : weights(key, 0); };
-        std::stable_sort(keys.begin(), keys.end(), [&](int a, int b) { return rank(a) > rank(b); });
+        std::ranges::stable_sort(keys, [&](int a, int b) { return rank(a) > rank(b); });
         keys.resize(std::min(sizeOf(keys), mostArrows));
         return keys;
     }
@@ -189,8 +188,7 @@ private:
             rect.moveCenter(point + QPointF(way.x() * (size.width() / 2 + 0.6 * m_em),
                                             way.y() * (size.height() / 2 + 0.55 * m_em)));
             if (!QRectF({}, m_size).contains(rect) || coversTip(rect) ||
-                std::any_of(m_taken.begin(), m_taken.end(),
-                            [&](const QRectF& other) { return other.intersects(rect); }))
+                std::ranges::any_of(m_taken, [&](const QRectF& other) { return other.intersects(rect); }))
                 continue;
             m_taken.push_back(rect);
             if (tex.empty())

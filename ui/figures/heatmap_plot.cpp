@@ -1,6 +1,6 @@
 #include "ui/figures/heatmap_plot.h"
 
-#include "ui/figures/paint.h"
+#include "ui/figures/picture.h"
 #include "ui/figures/widget_style.h"
 
 #include <qcustomplot.h>
@@ -88,11 +88,6 @@ std::optional<SiteCell> HeatmapPlot::cellAt(QPointF point) const
 void HeatmapPlot::resizeEvent(QResizeEvent* /*event*/)
 {
     m_plot->resize(size().expandedTo({1, 1}));
-    showPart(part());
-}
-
-void HeatmapPlot::showEvent(QShowEvent* /*event*/)
-{
     showPart(part());
 }
 

@@ -28,7 +28,7 @@ public:
 
 protected:
     void resizeEvent(QResizeEvent* event) override;
-    void showEvent(QShowEvent* event) override;
+    void showEvent(QShowEvent* /*event*/) override { showPart(part()); }
 
 private:
     class Layer;

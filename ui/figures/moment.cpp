@@ -10,12 +10,23 @@ namespace {
 Cell sheetCell(const Panel& panel, const Step& step, const Site& site, bool scores, SiteCell cell)
 {
     if (const std::vector<int>& words = site.keys.wordOfPiece; !words.empty())
-        cell.key = static_cast<int>(std::find(words.begin(), words.end(), cell.key) - words.begin());
+        cell.key = indexOf(words, cell.key);
     const std::string& block = scores ? panel.scores : panel.weights;
     return step.row == Cell::all ? Cell{block, cell.query, cell.key} : Cell{block, cell.key, 0};
 }
 
 } // namespace
+
+Viewpoint Viewpoint::at(const Walk& in, int position) const
+{
+    Viewpoint view = *this;
+    view.playhead = playheadAt(in, position);
+    view.selection.reset();
+    view.pinned.reset();
+    view.key = view.firstRow = -1;
+    view.overview = view.asking = false;
+    return view;
+}
 
 Moment::Moment(std::shared_ptr<const Trace> shownTrace, Viewpoint viewpoint)
     : trace(std::move(shownTrace)), view(std::move(viewpoint))
@@ -41,9 +52,8 @@ Moment::Moment(std::shared_ptr<const Trace> shownTrace, Viewpoint viewpoint)
 
     if (view.pinned) {
         const std::vector<Step>& steps = walk().steps;
-        const auto owner = std::find_if(steps.begin(), steps.end(), [&](const Step& s) {
-            return s.row == view.pinned->query && s.weightStage(view.site) >= 0;
-        });
+        const auto owner = std::ranges::find_if(
+            steps, [&](const Step& s) { return s.row == view.pinned->query && s.weightStage(view.site) >= 0; });
         if (owner != steps.end() && view.pinned->key < site().numbers.cols()) {
             pinnedStage = owner->weightStage(view.site);
             pinnedSheet = trace->sheet(
@@ -92,11 +102,6 @@ Moment twinOf(const Moment& moment, const std::shared_ptr<const Trace>& other)
     view.walk = std::min(view.walk, sizeOf(other->walks) - 1);
     view.playhead = matchingPlayhead(moment.walk(), view.playhead, other->walks[view.walk]);
     return {other, view};
-}
-
-bool Moment::isOperand(const Cell& cell) const
-{
-    return std::find(operands.begin(), operands.end(), cell) != operands.end();
 }
 
 bool Moment::scoreIsOpen() const

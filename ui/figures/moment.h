@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/trace/trace.h"
-#include "ui/figures/colour_map.h"
+#include "ui/figures/style.h"
 
 #include <QString>
 
@@ -21,7 +21,7 @@ struct Comparison;
 
 enum class HeadOrder { Layer, PreviousWord, FirstToken, Sharpest };
 /// In the order of HeadOrder.
-const std::vector<std::string>& headOrderNames();
+inline const std::vector<std::string> headOrderNames{"layer", "previous word", "first token", "sharpest"};
 
 struct HeatmapOptions {
     QString title;
@@ -55,6 +55,8 @@ struct Viewpoint {
     bool asking = false; ///< the playhead's stage is put as a question, and its result is hidden
     std::shared_ptr<const Comparison> comparison;
 
+    /// With the playhead at a position, which hands the arithmetic line back to the stage.
+    Viewpoint at(const Walk& in, int position) const;
     bool operator==(const Viewpoint&) const = default;
 };
 
@@ -99,7 +101,7 @@ struct Moment {
     std::vector<RowProgress> progress() const { return progress(view.site); }
 
     bool knows(const Block& block, int row = 0) const { return block.knownAt(stage(), row); }
-    bool isOperand(const Cell& cell) const;
+    bool isOperand(const Cell& cell) const { return isAmong(cell, operands); }
     /// Whether the opened score is on the stage.
     bool scoreIsOpen() const;
     /// Where a cell of the sheet lies in the heatmap as it is shown, if it does.

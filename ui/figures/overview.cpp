@@ -1,9 +1,7 @@
 #include "core/base/number_text.h"
-#include "core/trace/head_measures.h"
+#include "core/trace/trace.h"
 #include "ui/figures/figures.h"
 #include "ui/figures/heatmap.h"
-
-#include <numeric>
 
 // Every head of a layered model. The weights are shown whole, wherever the playhead is, so that heads can be compared.
 
@@ -130,9 +128,8 @@ struct OverviewPen {
         std::vector<HeadTile> shown = tiles.tiles;
         if (sorted()) {
             std::erase_if(shown, [](const HeadTile& head) { return head.site < 0; });
-            std::stable_sort(shown.begin(), shown.end(), [&](const HeadTile& a, const HeadTile& b) {
-                return measureOf(a, moment.view.headOrder) > measureOf(b, moment.view.headOrder);
-            });
+            std::ranges::stable_sort(shown, std::greater<>(),
+                                     [&](const HeadTile& head) { return measureOf(head, moment.view.headOrder); });
         }
         const int across = tiles.across();
         picture.text(tiles.name, {grid.x(), corner.y(), across * pitch, 1.3 * em}, displayText(tiles.name),
@@ -172,7 +169,7 @@ void addParts(Picture& picture, const Moment& moment, bool all, const QRectF& ar
     QSize tiles;
     for (const PartTiles* part : parts)
         tiles = tiles.expandedTo({part->across(), part->down()});
-    pen.numbered = !pen.sorted() && std::any_of(parts.begin(), parts.end(), [](const PartTiles* part) {
+    pen.numbered = !pen.sorted() && std::ranges::any_of(parts, [](const PartTiles* part) {
         return part->tiles.size() > 1 && !part->wraps();
     });
     const QSizeF extra = pen.margins() + QSizeF(0.3 * em, 0.2 * em);
@@ -203,12 +200,6 @@ void addParts(Picture& picture, const Moment& moment, bool all, const QRectF& ar
 
 } // namespace
 
-const std::vector<std::string>& headOrderNames()
-{
-    static const std::vector<std::string> names{"layer", "previous word", "first token", "sharpest"};
-    return names;
-}
-
 Picture overviewFigure(const DrawingStyle& style, const Moment& moment, const QSizeF& size)
 {
     Picture picture{style};
@@ -221,7 +212,7 @@ Picture overviewFigure(const DrawingStyle& style, const Moment& moment, const QS
     picture.text("key", foot.adjusted(0.4 * em, 0, -14.5 * em, 0),
                  order == HeadOrder::Layer
                      ? QString(layers ? "layers down, heads across; " : "") + "in each, queries down and keys across"
-                     : displayText("sorted by " + headOrderNames()[static_cast<int>(order)] +
+                     : displayText("sorted by " + headOrderNames[static_cast<int>(order)] +
                                    "; under each: layer·head and its mean weight"),
                  std::max(style.legible(12), 0.8 * em), style.muted, Qt::AlignLeft);
     addWeightScale(picture, moment, foot.adjusted(foot.width() - 15.5 * em, 0, 1.5 * em, 0), em);

@@ -1,7 +1,7 @@
 #include "ui/figures/picture.h"
 
 #include "core/base/number_text.h"
-#include "ui/figures/formula.h"
+#include "ui/figures/style.h"
 
 #include <QtMath>
 

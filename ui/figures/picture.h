@@ -5,12 +5,15 @@
 #include <QImage>
 #include <QPolygonF>
 #include <QRectF>
+#include <QRegion>
 
 #include <deque>
 #include <functional>
 
 // A figure is a function that returns a picture: a list of marks. The same picture is painted on the screen and
 // into files, searched for what the mouse points at, and blended with another to animate.
+
+class QPainter;
 
 namespace attnlab {
 
@@ -121,5 +124,14 @@ QRect partedCell(const QRectF& cell);
 
 /// The picture a fraction `t` of the way from one to the other. Marks with one key morph; others glide in or fade out.
 Picture blend(const Picture& earlier, const Picture& later, double t);
+
+/// With `within`, marks that lie outside that region are left out.
+void paintPicture(QPainter& painter, const Picture& picture, const QRegion* within = nullptr);
+
+/// Holds every pixel that painting the mark can touch.
+QRectF inkBounds(const DrawingStyle& style, const Mark& mark);
+
+/// Where two pictures may look different, in whole tiles of a view of this size.
+QRegion changedRegion(const Picture& before, const Picture& after, const QSize& size);
 
 } // namespace attnlab

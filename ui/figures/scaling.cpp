@@ -1,6 +1,5 @@
-#include "ui/figures/scaling.h"
-
 #include "core/base/number_text.h"
+#include "ui/figures/figures.h"
 
 namespace attnlab {
 namespace {

@@ -23,7 +23,7 @@ int slideTextFloor(const QSize& size)
 QString slideStatus(const Scene& scene, const Moment& moment)
 {
     const std::string summary = attentionSummary(scene);
-    const std::string origin = moment.trace ? moment.trace->origin : originNames()[static_cast<int>(scene.origin)];
+    const std::string origin = moment.trace ? moment.trace->origin : originNames[static_cast<int>(scene.origin)];
     return displayText(summary.empty() || moment.view.comparison ? origin : origin + " · " + summary);
 }
 
@@ -31,8 +31,8 @@ QString slideStatus(const Scene& scene, const Moment& moment)
 double stageNeed(const DrawingStyle& style, const Moment& moment)
 {
     const std::vector<Step>& steps = moment.walk().steps;
-    const auto first = std::find_if(steps.begin(), steps.end(),
-                                    [](const Step& step) { return step.stageIndex(StageKind::Score) >= 0; });
+    const auto first =
+        std::ranges::find_if(steps, [](const Step& step) { return step.stageIndex(StageKind::Score) >= 0; });
     if (moment.view.overview)
         return stageFloors;
     if (first == steps.end())
@@ -57,8 +57,7 @@ std::vector<const FigureKind*> figuresOfView(const std::string& view)
 {
     std::vector<const FigureKind*> kinds;
     for (const QString& name : QString::fromStdString(view).split('+'))
-        if (const FigureKind* kind = &figureKind(name.trimmed().toStdString());
-            std::find(kinds.begin(), kinds.end(), kind) == kinds.end())
+        if (const FigureKind* kind = &figureKind(name.trimmed().toStdString()); !isAmong(kind, kinds))
             kinds.push_back(kind);
     if (sizeOf(kinds) > mostSlideFigures)
         refuse("a view has at most {} figures, not {}", mostSlideFigures, kinds.size());
@@ -72,7 +71,7 @@ std::vector<std::string> suitableViews(const Moment& moment)
                              "wiring+heatmap", "heads", "overview+heatmap", "arcs", "text", "beam"}) {
         const std::vector<const FigureKind*> kinds = figuresOfView(view);
         if (moment.hasSteps() &&
-            std::all_of(kinds.begin(), kinds.end(), [&](const FigureKind* kind) { return kind->applies(moment); }))
+            std::ranges::all_of(kinds, [&](const FigureKind* kind) { return kind->applies(moment); }))
             views.emplace_back(view);
     }
     return views;
@@ -103,8 +102,8 @@ Slide pageSlide(const Page& page, const Scene& scene, const Moment& moment, cons
     source.decimals = moment.view.decimals;
     slide.caption = slide.fullCaption = displayText(filledCaption(page.caption, source), mostCharacters);
     if (scene != page.scene) {
-        slide.warns = !std::all_of(page.claims.begin(), page.claims.end(),
-                                   [&](const std::string& claim) { return claimHolds(claim, source); });
+        slide.warns =
+            !std::ranges::all_of(page.claims, [&](const std::string& claim) { return claimHolds(claim, source); });
         slide.status += slide.warns ? " · edited: the caption no longer holds" : " · edited";
     } else if (const std::string problem = moment.hasSteps() ? page.rangeProblem(moment.walk()) : "";
                !problem.empty()) {
@@ -122,14 +121,12 @@ Slide pageSlide(const Page& page, const Scene& scene, const Moment& moment, cons
 void lookAsPage(Viewpoint& view, const Page& page, const Trace* trace)
 {
     view.scores = page.scores;
-    view.headOrder = static_cast<HeadOrder>(page.sort.empty() ? 0 : choiceIndex("sort", page.sort, headOrderNames()));
+    view.headOrder = static_cast<HeadOrder>(page.sort.empty() ? 0 : choiceIndex("sort", page.sort, headOrderNames));
     view.overview = false;
     if (trace == nullptr)
         return;
     view.walk = page.matrices && trace->walks.size() > 1 ? 1 : 0;
-    const auto site = std::find_if(trace->sites.begin(), trace->sites.end(),
-                                   [&](const Site& candidate) { return candidate.name == page.site; });
-    view.site = site == trace->sites.end() ? 0 : static_cast<int>(site - trace->sites.begin());
+    view.site = std::max(indexOf(trace->sites, page.site, &Site::name), 0);
 }
 
 SlideLayout::SlideLayout(Theme theme, const Slide& slide, const Moment& moment, const QSize& size)
@@ -155,7 +152,7 @@ SlideLayout::SlideLayout(Theme theme, const Slide& slide, const Moment& moment, 
     const auto isSteps = [](const FigureKind* kind) { return kind->name == "steps"; };
     QRect rest = body;
     int stageWidth = 0;
-    if (std::any_of(kinds.begin(), kinds.end(), isSteps) && moment.hasSteps()) {
+    if (std::ranges::any_of(kinds, isSteps) && moment.hasSteps()) {
         arithmetic = body;
         arithmetic.setTop(body.bottom() + 1 - qRound(4.1 * floor));
         rest.setBottom(arithmetic.top() - 1);

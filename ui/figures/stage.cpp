@@ -1,5 +1,5 @@
 #include "ui/figures/figures.h"
-#include "ui/figures/stage_parts.h"
+#include "ui/figures/stage_layout.h"
 
 namespace attnlab {
 namespace {
@@ -77,8 +77,8 @@ Picture overviewWithChoices(const DrawingStyle& style, const Moment& moment, con
     addFootnotes(picture, *moment.trace, area, std::max(style.legible(12), 0.6 * em));
     picture.place(overviewFigure(style, moment, {size.width(), area.height()}), {0, top});
     double x = area.right();
-    for (int i = sizeOf(headOrderNames()) - 1; i >= 0; --i) {
-        const QString name = displayText(headOrderNames()[i]);
+    for (int i = sizeOf(headOrderNames) - 1; i >= 0; --i) {
+        const QString name = displayText(headOrderNames[i]);
         const bool chosen = static_cast<HeadOrder>(i) == moment.view.headOrder;
         const double width = style.textWidth(name, pixels) + pixels;
         x -= width + 4;

@@ -1,5 +1,5 @@
-#include "ui/figures/formula.h"
-#include "ui/figures/stage_parts.h"
+#include "ui/figures/stage_layout.h"
+#include "ui/figures/style.h"
 
 namespace attnlab {
 namespace {
@@ -67,8 +67,7 @@ bool narrowOne(std::vector<BoardItem>& items, int stage)
             return 0.0;
         return (item.numbersEms - stripEms(item)) * (item.block->stage == stage ? 0.001 : 1);
     };
-    BoardItem& best =
-        *std::max_element(items.begin(), items.end(), [&](const auto& a, const auto& b) { return gain(a) < gain(b); });
+    BoardItem& best = *std::ranges::max_element(items, {}, gain);
     if (gain(best) <= 0)
         return false;
     best.strip = true;

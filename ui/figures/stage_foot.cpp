@@ -1,5 +1,5 @@
-#include "ui/figures/formula.h"
-#include "ui/figures/stage_parts.h"
+#include "ui/figures/stage_layout.h"
+#include "ui/figures/style.h"
 
 namespace attnlab {
 namespace {
@@ -45,9 +45,7 @@ void addChoiceLabels(const StageCanvas& canvas, const Block& block, const QRectF
 
 void addFootCard(const StageCanvas& canvas, const FootCard& card, const QRectF& rect)
 {
-    const DrawingStyle& style = canvas.picture.style;
-    const auto& [picture, blocks, moment, layout] = canvas;
-    const double em = layout.em;
+    const auto& [picture, blocks, moment, layout, style, em] = canvas;
     const Block& last = *card.back();
     const bool known = moment.knows(last);
     const StageNote& stage = moment.sheet.stages[last.stage];
@@ -93,14 +91,12 @@ void addFootCard(const StageCanvas& canvas, const FootCard& card, const QRectF& 
 
 void addOutput(const StageCanvas& canvas, const std::vector<OutputWord>& words)
 {
-    const DrawingStyle& style = canvas.picture.style;
-    const auto& [picture, blocks, moment, layout] = canvas;
-    const double em = layout.em;
+    const auto& [picture, blocks, moment, layout, style, em] = canvas;
     const double labelRight = std::min(layout.labelRight, layout.area.left() + 7 * em);
     const QRectF line(QPointF(labelRight + 0.6 * em, layout.outputTop + 0.25 * em),
                       QPointF(layout.area.right(), layout.outputTop + 1.9 * em));
-    const auto widthOf = [&, em](const OutputWord& word) {
-        return std::clamp(style.textWidth(displayText(word.text), 1.05 * em) + 0.9 * em, 1.8 * em, 9 * em);
+    const auto widthOf = [&, em = em](const OutputWord& word) {
+        return std::clamp(canvas.style.textWidth(displayText(word.text), 1.05 * em) + 0.9 * em, 1.8 * em, 9 * em);
     };
     int first = sizeOf(words);
     for (double used = 0; first > 0 && (used += widthOf(words[first - 1]) + 0.25 * em) < line.width();)
@@ -132,11 +128,10 @@ void addOutput(const StageCanvas& canvas, const std::vector<OutputWord>& words)
 
 void addFoot(const StageCanvas& canvas)
 {
-    const DrawingStyle& style = canvas.picture.style;
-    const StageLayout& layout = canvas.layout;
+    const auto& [picture, blocks, moment, layout, style, em] = canvas;
     std::vector<FootCard> cards;
-    for (const Block* block : canvas.moment.lane(Lane::Foot)) {
-        if (canvas.moment.scoreIsOpen())
+    for (const Block* block : moment.lane(Lane::Foot)) {
+        if (moment.scoreIsOpen())
             break; // the opened score would cut through the cards
 
         if (cards.empty() || cards.back().back()->stage != block->stage ||
@@ -147,17 +142,16 @@ void addFoot(const StageCanvas& canvas)
     double wanted = 0;
     for (const FootCard& card : cards)
         wanted += footCardEms(style, card);
-    const double gap = 0.6 * layout.em;
+    const double gap = 0.6 * em;
     const double room = layout.area.width() - gap * (sizeOf(cards) - 1);
-    const double scale = std::min(room / std::max(wanted, 1.0), 1.7 * layout.em);
+    const double scale = std::min(room / std::max(wanted, 1.0), 1.7 * em);
     double x = layout.area.left() + (room - wanted * scale) / 2;
     for (const FootCard& card : cards) {
-        const QRectF rect(x, layout.footTop + 0.1 * layout.em, footCardEms(style, card) * scale,
-                          (stage_ems::foot - 0.2) * layout.em);
+        const QRectF rect(x, layout.footTop + 0.1 * em, footCardEms(style, card) * scale, (stage_ems::foot - 0.2) * em);
         addFootCard(canvas, card, rect);
         x = rect.right() + gap;
     }
-    if (const auto& output = canvas.moment.sheet.output)
+    if (const auto& output = moment.sheet.output)
         addOutput(canvas, *output);
 }
 

@@ -1,8 +1,5 @@
 #include "ui/figures/stage_layout.h"
 
-#include "ui/figures/block_marks.h"
-#include "ui/figures/formula.h"
-
 namespace attnlab {
 namespace {
 
@@ -114,7 +111,7 @@ void StageLayout::placeColumns(const DrawingStyle& style, double labelEms)
 {
     double spare = std::max(0.0, area.width() / em - widthEms(style, columns, labelEms));
     const auto stretches = [](const ColumnPlace& c) { return c.strip || c.block->style == Style::Bars; };
-    const auto stretching = static_cast<double>(std::count_if(columns.begin(), columns.end(), stretches));
+    const auto stretching = static_cast<double>(std::ranges::count_if(columns, stretches));
     const double stretch = stretching == 0 ? 0 : std::min(spare * 0.7 / stretching, columns.size() < 4 ? 14.0 : 9.0);
     spare -= stretch * stretching;
     const double gaps = std::max(sizeOf(columns) - 1, 1);
@@ -164,7 +161,7 @@ void StageLayout::placeRows(const Moment& moment, double fixedEms)
 
 const ColumnPlace* StageLayout::column(const std::string& id) const
 {
-    const auto found = std::find_if(columns.begin(), columns.end(), [&](const auto& c) { return c.block->id == id; });
+    const auto found = std::ranges::find_if(columns, [&](const auto& c) { return c.block->id == id; });
     return found == columns.end() ? nullptr : &*found;
 }
 

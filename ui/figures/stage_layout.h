@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/figures/block_marks.h"
 #include "ui/figures/moment.h"
 #include "ui/figures/style.h"
 
@@ -62,5 +63,23 @@ double leastStageEms(const DrawingStyle& style, const Sheet& sheet, const Panel&
 
 /// A column's TeX heading.
 std::string headingOf(const Block& block);
+
+struct StageCanvas {
+    Picture& picture;
+    BlockMarks& blocks;
+    const Moment& moment;
+    const StageLayout& layout;
+    const DrawingStyle& style = picture.style;
+    double em = layout.em;
+};
+
+/// The query, one row per key, and the totals under them.
+void addKeyRows(const StageCanvas& canvas);
+/// A card for each stage after attention, and the words written so far.
+void addFoot(const StageCanvas& canvas);
+/// One key's score opened into its parts, on a card right of the scores.
+void addOpenedScore(const StageCanvas& canvas);
+/// Whole matrices as an equation, in place of all the above.
+void addBoard(Picture& picture, BlockMarks& blocks, const Moment& moment, const QRectF& area, double smallestEm);
 
 } // namespace attnlab

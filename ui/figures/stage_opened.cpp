@@ -1,6 +1,5 @@
 #include "core/base/names.h"
-#include "ui/figures/formula.h"
-#include "ui/figures/stage_parts.h"
+#include "ui/figures/stage_layout.h"
 
 namespace attnlab {
 namespace {
@@ -43,30 +42,28 @@ OpenedPlan planOpened(const DrawingStyle& style, const std::vector<const Block*>
 
 void addOpenedScore(const StageCanvas& canvas)
 {
-    const DrawingStyle& style = canvas.picture.style;
-    const auto& [picture, blocks, moment, layout] = canvas;
+    const auto& [picture, blocks, moment, layout, style, stageEm] = canvas;
     const std::vector<const Block*> lines = moment.lane(Lane::Opened);
     const ColumnPlace& scores = *layout.column(moment.panel().scores);
     const double bottom = moment.sheet.output ? layout.outputTop : layout.area.bottom();
-    const double left = std::min(scores.right() + 1.3 * layout.em, layout.area.right() - 0.4 * layout.area.width());
-    const QRectF card(QPointF(left, layout.area.top()), QPointF(layout.area.right() + 0.3 * layout.em, bottom));
+    const double left = std::min(scores.right() + 1.3 * stageEm, layout.area.right() - 0.4 * layout.area.width());
+    const QRectF card(QPointF(left, layout.area.top()), QPointF(layout.area.right() + 0.3 * stageEm, bottom));
 
-    const double smallest = style.legible(std::min(layout.em, std::max(12.0, 0.6 * layout.em)));
+    const double smallest = style.legible(std::min(stageEm, std::max(12.0, 0.6 * stageEm)));
     OpenedPlan plan = planOpened(style, lines, false, 16);
     if (plan.emIn(card.size()) < smallest)
         plan = planOpened(style, lines, false, 2);
     if (plan.emIn(card.size()) < smallest)
         plan = planOpened(style, lines, true, 2);
-    const double em = std::floor(std::min(layout.em, plan.emIn(card.size())));
+    const double em = std::floor(std::min(stageEm, plan.emIn(card.size())));
     const double width = plan.strips ? card.width() - (plan.labelEms + 1.8) * em : plan.numbersEms * em;
 
     const QColor tone = mixed(style.paper, style.colourOf(Role::Weight), 0.5);
-    Mark& back = picture.box("opened", card.toRect(), style.paper, tone, 0.4 * layout.em);
+    Mark& back = picture.box("opened", card.toRect(), style.paper, tone, 0.4 * stageEm);
     back.pen = 1.5;
     back.target = {Target::Kind::Cover};
     double y = card.center().y() - plan.heightEms * em / 2 + 0.3 * em;
-    const bool random =
-        std::any_of(lines.begin(), lines.end(), [](const Block* block) { return !block->note.empty(); });
+    const bool random = std::ranges::any_of(lines, [](const Block* block) { return !block->note.empty(); });
     picture.text("opened/title", {card.left() + em, y, card.width() - 2 * em, 1.3 * em},
                  displayText("the score of " + inQuotes(moment.panel().keyLabels[moment.panel().key]) +
                              (random ? ", random parameters" : "")),

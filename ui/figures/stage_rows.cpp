@@ -1,5 +1,5 @@
-#include "ui/figures/formula.h"
-#include "ui/figures/stage_parts.h"
+#include "ui/figures/stage_layout.h"
+#include "ui/figures/style.h"
 
 namespace attnlab {
 namespace {
@@ -13,9 +13,7 @@ QRectF rowBand(const StageLayout& layout, int row, int count = 1)
 
 void addHead(const StageCanvas& canvas)
 {
-    const DrawingStyle& style = canvas.picture.style;
-    const auto& [picture, blocks, moment, layout] = canvas;
-    const double em = layout.em;
+    const auto& [picture, blocks, moment, layout, style, em] = canvas;
     const ColumnPlace& first = layout.columns.front();
     double x = first.left;
     const auto next = [&, top = layout.headTop + 0.2 * em, height = layout.cellHeight](double width, double gap) {
@@ -57,9 +55,7 @@ void addHead(const StageCanvas& canvas)
 
 void addHeadings(const StageCanvas& canvas)
 {
-    const DrawingStyle& style = canvas.picture.style;
-    const auto& [picture, blocks, moment, layout] = canvas;
-    const double em = layout.em;
+    const auto& [picture, blocks, moment, layout, style, em] = canvas;
     for (const ColumnPlace& column : layout.columns) {
         const Block& block = *column.block;
         const bool known = moment.knows(block);
@@ -82,25 +78,22 @@ void addHeadings(const StageCanvas& canvas)
 
 void addWindowBand(const StageCanvas& canvas, const WindowNote& window)
 {
-    const DrawingStyle& style = canvas.picture.style;
-    const auto& [picture, blocks, moment, layout] = canvas;
+    const auto& [picture, blocks, moment, layout, style, em] = canvas;
     const int first = std::max(layout.firstRow, static_cast<int>(std::ceil(window.centre - window.radius)));
     const int last = std::min(layout.firstRow + layout.rowCount - 1, static_cast<int>(window.centre + window.radius));
     if (last < first)
         return;
     const QColor tone = style.colourOf(Role::Query);
-    picture
-        .box("window", rowBand(layout, first, last - first + 1), mixed(style.paper, tone, 0.07), tone, 0.3 * layout.em)
+    picture.box("window", rowBand(layout, first, last - first + 1), mixed(style.paper, tone, 0.07), tone, 0.3 * em)
         .pen = 1.5;
 }
 
 /// Drawn over the bars that it multiplies, on their scale.
 void addGaussian(const StageCanvas& canvas, const WindowNote& window, const ColumnPlace& bars)
 {
-    const DrawingStyle& style = canvas.picture.style;
-    const auto& [picture, blocks, moment, layout] = canvas;
+    const auto& [picture, blocks, moment, layout, style, em] = canvas;
     const Window shape{.radius = window.radius};
-    const double track = bars.width - (cellEms(style, *bars.block) + 0.2) * layout.em;
+    const double track = bars.width - (cellEms(style, *bars.block) + 0.2) * em;
     constexpr int samples = 96;
     QPolygonF curve;
     for (int i = 0; i <= samples; ++i) {
@@ -108,14 +101,12 @@ void addGaussian(const StageCanvas& canvas, const WindowNote& window, const Colu
         curve << QPointF(bars.left + track * shape.gaussian(0, layout.firstRow + rows - 0.5 - window.centre),
                          layout.rowsTop + rows * layout.pitch);
     }
-    picture.path("gaussian", curve, noColour, style.colourOf(Role::Query), std::max(2.0, layout.em / 12));
+    picture.path("gaussian", curve, noColour, style.colourOf(Role::Query), std::max(2.0, em / 12));
 }
 
 void addLink(const StageCanvas& canvas, const ColumnPlace& from, const ColumnPlace& to, int row)
 {
-    const DrawingStyle& style = canvas.picture.style;
-    const auto& [picture, blocks, moment, layout] = canvas;
-    const double em = layout.em;
+    const auto& [picture, blocks, moment, layout, style, em] = canvas;
     const double y = layout.rowRect(from, row).center().y();
     const std::string key = blocks.keyOf(*to.block, fmt::format("link/{}", row));
     if (to.block->stage < 0) {
@@ -137,23 +128,21 @@ void addLink(const StageCanvas& canvas, const ColumnPlace& from, const ColumnPla
 
 void addKeyRow(const StageCanvas& canvas, int row)
 {
-    const DrawingStyle& style = canvas.picture.style;
-    const auto& [picture, blocks, moment, layout] = canvas;
+    const auto& [picture, blocks, moment, layout, style, em] = canvas;
     const QRectF band = rowBand(layout, row);
     const Block* scores = moment.sheet.find(moment.panel().scores);
     const bool blocked = scores != nullptr && scores->maskedAt(moment.stage(), row, 0);
-    const QRectF place(QPointF(band.left() + 0.2 * layout.em, band.top()), QPointF(layout.labelRight, band.bottom()));
+    const QRectF place(QPointF(band.left() + 0.2 * em, band.top()), QPointF(layout.labelRight, band.bottom()));
     const Mark& word = picture.text(fmt::format("word/{}", row), place, displayText(moment.panel().keyLabels[row]),
-                                    1.05 * layout.em, blocked ? style.muted : style.ink, Qt::AlignRight);
+                                    1.05 * em, blocked ? style.muted : style.ink, Qt::AlignRight);
     picture.marks.back().target = {Target::Kind::Word, {moment.panel().keys, row}};
     if (blocked)
-        picture.line(
-            fmt::format("struck/{}", row),
-            {place.right() - style.textWidth(word.text, word.pixels) - 2, place.center().y() + 0.08 * layout.em},
-            {place.right() + 2, place.center().y() + 0.08 * layout.em}, style.warning, std::max(1.5, layout.em / 14));
+        picture.line(fmt::format("struck/{}", row),
+                     {place.right() - style.textWidth(word.text, word.pixels) - 2, place.center().y() + 0.08 * em},
+                     {place.right() + 2, place.center().y() + 0.08 * em}, style.warning, std::max(1.5, em / 14));
 
     for (const ColumnPlace& column : layout.columns) {
-        RowLook look{layout.rowRect(column, row), layout.em, column.strip};
+        RowLook look{layout.rowRect(column, row), em, column.strip};
         if (const ColumnPlace* origin = layout.column(column.block->from))
             look.entry = layout.rowRect(*origin, row);
         blocks.addRow(*column.block, row, look);
@@ -164,9 +153,7 @@ void addKeyRow(const StageCanvas& canvas, int row)
 
 void addTotals(const StageCanvas& canvas)
 {
-    const DrawingStyle& style = canvas.picture.style;
-    const auto& [picture, blocks, moment, layout] = canvas;
-    const double em = layout.em;
+    const auto& [picture, blocks, moment, layout, style, em] = canvas;
     for (const Block* block : moment.lane(Lane::Total)) {
         const ColumnPlace& column = *layout.column(block->from);
         const bool known = moment.knows(*block);
@@ -200,10 +187,8 @@ void addTotals(const StageCanvas& canvas)
 
 void addScrollBar(const StageCanvas& canvas)
 {
-    const DrawingStyle& style = canvas.picture.style;
-    const auto& [picture, blocks, moment, layout] = canvas;
+    const auto& [picture, blocks, moment, layout, style, em] = canvas;
     const double rows = sizeOf(moment.panel().keyLabels);
-    const double em = layout.em;
     const QRectF track(layout.columns.back().right() + 1.0 * em, layout.rowsTop, 0.3 * em,
                        layout.rowCount * layout.pitch);
     picture.box("scroll/track", track, style.panel, noColour, 0.15 * em);
@@ -223,8 +208,7 @@ void addScrollBar(const StageCanvas& canvas)
 
 void addKeyRows(const StageCanvas& canvas)
 {
-    const DrawingStyle& style = canvas.picture.style;
-    const auto& [picture, blocks, moment, layout] = canvas;
+    const auto& [picture, blocks, moment, layout, style, em] = canvas;
     const Panel& panel = moment.panel();
     const bool windowed = panel.window && moment.stage() >= panel.window->stage;
     if (windowed)
@@ -234,7 +218,7 @@ void addKeyRows(const StageCanvas& canvas)
             (moment.knows(*weights) && weights->numbers(panel.key, 0) > 0)) {
             const QColor tone = style.colourOf(Role::Weight);
             picture.box("focus-row", rowBand(layout, panel.key), mixed(style.paper, tone, 0.06),
-                        mixed(style.paper, tone, 0.4), 0.3 * layout.em);
+                        mixed(style.paper, tone, 0.4), 0.3 * em);
         }
     addHead(canvas);
     addHeadings(canvas);
@@ -242,7 +226,7 @@ void addKeyRows(const StageCanvas& canvas)
         addKeyRow(canvas, row);
     if (panel.keyLabels.empty())
         picture.text("no-keys", rowBand(layout, 0), QStringLiteral("no words yet: type a sentence under Inputs"),
-                     0.9 * layout.em, style.muted);
+                     0.9 * em, style.muted);
     if (windowed && panel.window->gaussian)
         addGaussian(canvas, *panel.window, *layout.column(moment.panel().weights));
     addTotals(canvas);

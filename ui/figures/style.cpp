@@ -48,12 +48,6 @@ const Fonts& bundledFonts()
 
 } // namespace
 
-const std::vector<std::string>& themeNames()
-{
-    static const std::vector<std::string> names{"light", "dark", "high-contrast", "greyscale"};
-    return names;
-}
-
 DrawingStyle::DrawingStyle(Theme chosen, double leastPixels) : theme(chosen), floor(leastPixels), fonts(&bundledFonts())
 {
     const ThemeColours& of = themeColours.at(static_cast<std::size_t>(theme));
@@ -63,25 +57,9 @@ DrawingStyle::DrawingStyle(Theme chosen, double leastPixels) : theme(chosen), fl
 
 QColor DrawingStyle::colourOf(Role role) const
 {
-    const ThemeColours& colours = themeColours.at(static_cast<std::size_t>(theme));
-    switch (role) {
-    case Role::Query:
-        return colours.query;
-    case Role::Key:
-        return colours.key;
-    case Role::Value:
-        return colours.value;
-    case Role::Weight:
-        return colours.weight;
-    case Role::Context:
-        return colours.context;
-    case Role::Parameter:
-        return colours.parameter;
-    case Role::Plain:
-    case Role::Score:
-        break;
-    }
-    return ink;
+    const ThemeColours& of = themeColours.at(static_cast<std::size_t>(theme));
+    const std::array byRole{of.ink, of.query, of.key, of.value, of.ink, of.weight, of.context, of.parameter};
+    return byRole.at(static_cast<std::size_t>(role));
 }
 
 QFont DrawingStyle::font(Face face, int pixels) const

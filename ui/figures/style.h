@@ -1,24 +1,62 @@
 #pragma once
 
 #include "core/trace/sheet.h"
-#include "ui/figures/colour_map.h"
 #include "ui/figures/memo.h"
 
+#include <QColor>
 #include <QFont>
 #include <QGlyphRun>
+#include <QPolygonF>
 
 #include <array>
+#include <string>
+#include <vector>
 
 namespace attnlab {
 
-struct Formula;
 struct WeightScale;
 
 enum class Theme { Light, Dark, HighContrast, Grey };
 /// In the order of Theme.
-const std::vector<std::string>& themeNames();
+inline const std::vector<std::string> themeNames{"light", "dark", "high-contrast", "greyscale"};
+
+enum class ColourMap { Cividis, Viridis, Grey };
+/// In the order of ColourMap.
+inline const std::vector<std::string> colourMapNames{"cividis", "viridis", "grey"};
+
+constexpr QColor noColour(0, 0, 0, 0);
+
+/// From `a` at 0 to `b` at 1.
+QColor mixed(const QColor& a, const QColor& b, double amount);
+/// Black or white, whichever reads better on the background: at least 4.5 to 1.
+QColor inkOn(const QColor& background);
 
 enum class Face { Sans, Bold, Math };
+
+/// A typeset formula with its baseline starting at the origin. Plain parts take the surrounding ink.
+struct Formula {
+    struct Run {
+        QString text;
+        QPointF origin;
+        int pixels = 0;
+        Role role = Role::Plain;
+    };
+    /// A fraction bar or a radical sign.
+    struct Stroke {
+        QPolygonF points;
+        double width = 1;
+        Role role = Role::Plain;
+    };
+    std::vector<Run> runs;
+    std::vector<Stroke> strokes;
+    double width = 0;
+    double ascent = 0;
+    double descent = 0;
+
+    double height() const { return ascent + descent; }
+    /// Adds another formula with its origin at `at`, and grows to hold it.
+    void place(const Formula& other, QPointF at);
+};
 
 /// A font for each face, and what has been set in them. They are sized in pixels, so exports match the screen.
 struct Fonts {

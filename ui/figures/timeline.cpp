@@ -46,7 +46,7 @@ struct TimelinePen {
     /// Stages are as wide as their names; many of them get none.
     void openStep(int index, int first, const QRectF& rect, double naturalWidth) const
     {
-        const std::vector<std::string> stages = stageNames(moment.walk().steps[index].stages);
+        const std::vector<std::string> stages = collect(moment.walk().steps[index].stages, &Stage::name);
         const double scale = rect.width() / naturalWidth;
         double x = rect.left();
         for (int i = 0; i < sizeOf(stages); ++i) {
@@ -72,7 +72,7 @@ Picture timelineFigure(const DrawingStyle& style, const Moment& moment, const QS
     const TimelinePen pen{picture, moment, em, positionOf(walk, moment.view.playhead)};
     openStep = std::min(openStep, sizeOf(walk.steps) - 1);
     double openWidth = 0;
-    for (const std::string& name : stageNames(walk.steps[openStep].stages))
+    for (const std::string& name : collect(walk.steps[openStep].stages, &Stage::name))
         openWidth += style.textWidth(displayText(name), em) + 1.2 * em;
 
     const int others = sizeOf(walk.steps) - 1;

@@ -1,6 +1,5 @@
 #include "core/scene/comparison.h"
 #include "ui/figures/figures.h"
-#include "ui/figures/formula.h"
 
 namespace attnlab {
 namespace {
@@ -31,8 +30,7 @@ Picture oneWiring(const DrawingStyle& style, const Moment& moment, const QSizeF&
     const auto active = [&](const Diagram::Node& node) {
         const bool reading = moment.step().row == Step::noRow; // the encoder is marked from the start
         return (reading || moment.stageNote() != nullptr) &&
-               std::count(node.stages.begin(), node.stages.end(), moment.sheet.plan[std::max(moment.stage(), 0)].kind) >
-                   0;
+               isAmong(moment.sheet.plan[std::max(moment.stage(), 0)].kind, node.stages);
     };
     std::vector<QRectF> boxes;
     for (const Diagram::Node& node : diagram.nodes) {

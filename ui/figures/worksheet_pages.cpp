@@ -1,6 +1,6 @@
 #include "ui/figures/worksheet_pages.h"
 
-#include "ui/figures/formula.h"
+#include "ui/figures/style.h"
 
 namespace attnlab {
 namespace {

@@ -1,11 +1,9 @@
-#include "ui/window/gallery.h"
-
-#include "ui/document/document.h"
 #include "ui/document/examples.h"
 #include "ui/editors/dialogs.h"
-#include "ui/figures/colour_map.h"
-#include "ui/figures/paint.h"
+#include "ui/figures/picture.h"
+#include "ui/figures/style.h"
 #include "ui/figures/widget_style.h"
+#include "ui/window/window_dialogs.h"
 
 #include <QtWidgets>
 
@@ -90,12 +88,9 @@ void chooseExample(QWidget* parent, const Environment& environment, const std::f
     for (const std::string& name : exampleNames())
         scenes.emplace_back(name, exampleScene(name));
     // Our own first and the published ones after them, each kind of scene together.
-    const auto rank = [](const Scene& scene) {
-        const auto& models = sceneModels();
-        return std::pair(!scene.source.empty(), std::find(models.begin(), models.end(), scene.model.operator->()));
-    };
-    std::stable_sort(scenes.begin() + 1, scenes.end(),
-                     [&](const auto& a, const auto& b) { return rank(a.second) < rank(b.second); });
+    std::ranges::stable_sort(std::span(scenes).subspan(1), {}, [](const auto& named) {
+        return std::pair(!named.second.source.empty(), indexOf(sceneModels(), named.second.model.operator->()));
+    });
     QPixmap blank(list->iconSize()); // it keeps each card's place
     blank.fill(Qt::transparent);
     for (const auto& [name, scene] : scenes)
@@ -107,10 +102,7 @@ void chooseExample(QWidget* parent, const Environment& environment, const std::f
     QObject::connect(list, &QListWidget::itemClicked, dialog, &QDialog::accept);
     QObject::connect(list, &QListWidget::itemActivated, dialog, &QDialog::accept);
     (new QVBoxLayout(dialog))->addWidget(list);
-    showDialog(dialog, [=](int result) {
-        if (result == QDialog::Accepted)
-            chosen(scenes[list->currentRow()].second);
-    });
+    showDialog(dialog, [=] { chosen(scenes[list->currentRow()].second); });
 }
 
 } // namespace attnlab

@@ -1,9 +1,6 @@
-#include "ui/window/keys_dialog.h"
-
 #include "ui/editors/controls.h"
 #include "ui/editors/dialogs.h"
-
-#include <QtWidgets>
+#include "ui/window/window_dialogs.h"
 
 namespace attnlab {
 namespace {
@@ -33,42 +30,40 @@ void showKeys(QWidget* parent)
 {
     auto* dialog = new QDialog(parent);
     dialog->setWindowTitle("Keys");
-    auto* columns = new QHBoxLayout(dialog);
-    columns->setContentsMargins(24, 16, 24, 20);
-    columns->setSpacing(36);
-    columns->addLayout(keyColumn({{nullptr, "Step"},
-                                  {"→ or PageDown", "next stage, then next page"},
-                                  {"← or PageUp", "back"},
-                                  {"Shift+→, Shift+←", "next step, previous step"},
-                                  {"Space, Home, End", "play or pause, start, finish"},
-                                  {"A", "ask the class"},
-                                  {"N, Shift+N, H", "next head, previous head, all heads"},
-                                  {nullptr, "Change"},
-                                  {"1 to 6, 0", "choose the score, show them all"},
-                                  {"[  ]", "lower or raise the temperature"},
-                                  {"M, W", "masks, the word in focus"},
-                                  {"Tab, Ctrl+arrows", "select a number"},
-                                  {"Enter, double-click", "type over it; or drag it"},
-                                  {"Right-click", "block a cell of the heatmap"},
-                                  {"P", "pin as A, to compare"},
-                                  {"Ctrl+I, Ctrl+V", "the inputs, paste numbers"},
-                                  {"Ctrl+Z, Ctrl+Shift+Z", "undo, redo"}}));
-    columns->addLayout(keyColumn({{nullptr, "Present"},
-                                  {"F5, Esc, B", "present, leave, blank the screen"},
-                                  {"V, C, T", "other figures, controls, theme"},
-                                  {"+, −, S", "zoom in, zoom out, spotlight"},
-                                  {"Alt+arrows", "move the zoom and the spotlight"},
-                                  {nullptr, "Lessons"},
-                                  {"Ctrl+K", "choose a lesson"},
-                                  {"Ctrl+PageDown, Up", "next page, previous page"},
-                                  {"R", "put the page back as it was"},
-                                  {"Ctrl+M", "add this view as a page"},
-                                  {nullptr, "Everything else"},
-                                  {"F10, F6", "the menu, the next group of controls"},
-                                  {"Ctrl+G, Ctrl+T", "examples, translate a sentence"},
-                                  {"Ctrl+L, Ctrl+D", "train live, why √d"},
-                                  {"Ctrl+S, Ctrl+E", "save, export"},
-                                  {"Ctrl+Shift+C", "copy the figure"}}));
+    const KeyLines left{{nullptr, "Step"},
+                        {"→ or PageDown", "next stage, then next page"},
+                        {"← or PageUp", "back"},
+                        {"Shift+→, Shift+←", "next step, previous step"},
+                        {"Space, Home, End", "play or pause, start, finish"},
+                        {"A", "ask the class"},
+                        {"N, Shift+N, H", "next head, previous head, all heads"},
+                        {nullptr, "Change"},
+                        {"1 to 6, 0", "choose the score, show them all"},
+                        {"[  ]", "lower or raise the temperature"},
+                        {"M, W", "masks, the word in focus"},
+                        {"Tab, Ctrl+arrows", "select a number"},
+                        {"Enter, double-click", "type over it; or drag it"},
+                        {"Right-click", "block a cell of the heatmap"},
+                        {"P", "pin as A, to compare"},
+                        {"Ctrl+I, Ctrl+V", "the inputs, paste numbers"},
+                        {"Ctrl+Z, Ctrl+Shift+Z", "undo, redo"}};
+    const KeyLines right{{nullptr, "Present"},
+                         {"F5, Esc, B", "present, leave, blank the screen"},
+                         {"V, C, T", "other figures, controls, theme"},
+                         {"+, −, S", "zoom in, zoom out, spotlight"},
+                         {"Alt+arrows", "move the zoom and the spotlight"},
+                         {nullptr, "Lessons"},
+                         {"Ctrl+K", "choose a lesson"},
+                         {"Ctrl+PageDown, Up", "next page, previous page"},
+                         {"R", "put the page back as it was"},
+                         {"Ctrl+M", "add this view as a page"},
+                         {nullptr, "Everything else"},
+                         {"F10, F6", "the menu, the next group of controls"},
+                         {"Ctrl+G, Ctrl+T", "examples, translate a sentence"},
+                         {"Ctrl+L, Ctrl+D", "train live, why √d"},
+                         {"Ctrl+S, Ctrl+E", "save, export"},
+                         {"Ctrl+Shift+C", "copy the figure"}};
+    dialog->setLayout(hbox({keyColumn(left), keyColumn(right)}, 36, {24, 16, 24, 20}));
     QObject::connect(new QShortcut(QKeySequence("?"), dialog), &QShortcut::activated, dialog, &QDialog::accept);
     showDialog(dialog);
 }

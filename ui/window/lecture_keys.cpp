@@ -1,9 +1,6 @@
-#include "ui/window/lecture_keys.h"
-
 #include "ui/experiments/experiment_window.h"
-#include "ui/window/top_bar.h"
-
-#include <QtWidgets>
+#include "ui/window/bars.h"
+#include "ui/window/menus.h"
 
 namespace attnlab {
 namespace {
@@ -16,101 +13,115 @@ bool worksControl(QObject* control, int key)
     return qobject_cast<QAbstractSlider*>(control) != nullptr && (key == Qt::Key_Left || key == Qt::Key_Right);
 }
 
-} // namespace
-
-LectureKeys::LectureKeys(Panes& panes, Presenter& presenter) : m_panes(panes), m_presenter(presenter)
-{
-    QCoreApplication::instance()->installEventFilter(this);
-    m_panes.command("Next stage", {{"Right"}}, [this] { advance(1); });
-    m_panes.command("Previous stage", {{"Left"}}, [this] { advance(-1); });
-    m_panes.command("Next step", {{"Shift+Right"}}, [this] { m_panes.player.stepWhole(1); });
-    m_panes.command("Previous step", {{"Shift+Left"}}, [this] { m_panes.player.stepWhole(-1); });
-    m_panes.command("Play", {{"Space"}}, [this] {
-        if (m_panes.slide().experiment() != nullptr)
-            m_panes.slide().experiment()->togglePlaying();
-        else
-            m_panes.player.setPlaying(!m_panes.player.isPlaying());
-    });
-    m_panes.command("Start", {{"Home"}}, [this] { m_panes.player.goTo(0); });
-    m_panes.command("Finish", {{"End"}}, [this] { m_panes.player.goToEnd(); });
-    for (int i = 0; i < std::min(sizeOf(scoreFunctions()), 9); ++i)
-        m_panes.command("Score", {{QString::number(i + 1)}}, [this, i] { chooseScoreAt(m_panes.document, i); });
-    m_panes.command("All heads", {{"H"}}, [this] {
-        if (m_panes.player.moment()->isLayered())
-            m_panes.player.adjust([](Viewpoint& view) { view.overview = !view.overview; }, false);
-    });
-    m_panes.command("Next head", {{"N"}}, [this] { stepSite(1); });
-    m_panes.command("Previous head", {{"Shift+N"}}, [this] { stepSite(-1); });
-    m_panes.command("Next group of controls", {{"F6"}}, [this] { m_panes.focusNextGroup(); });
-    m_panes.command("Leave", {{"Esc"}}, [this] { leave(); });
-}
-
-void LectureKeys::advance(int direction)
-{
-    if (m_presenter.isBlank()) {
-        m_presenter.setBlank(false);
-        return;
+class LectureKeys : public QObject {
+public:
+    LectureKeys(Panes& panes, Presenter& presenter) : QObject(&panes), m_panes(panes), m_presenter(presenter)
+    {
+        QCoreApplication::instance()->installEventFilter(this);
+        m_panes.command("Next stage", {{"Right"}}, [this] { advance(1); });
+        m_panes.command("Previous stage", {{"Left"}}, [this] { advance(-1); });
+        m_panes.command("Next step", {{"Shift+Right"}}, [this] { m_panes.player.stepWhole(1); });
+        m_panes.command("Previous step", {{"Shift+Left"}}, [this] { m_panes.player.stepWhole(-1); });
+        m_panes.command("Play", {{"Space"}}, [this] {
+            if (m_panes.slide().experiment() != nullptr)
+                m_panes.slide().experiment()->togglePlaying();
+            else
+                m_panes.player.setPlaying(!m_panes.player.isPlaying());
+        });
+        m_panes.command("Start", {{"Home"}}, [this] { m_panes.player.goTo(0); });
+        m_panes.command("Finish", {{"End"}}, [this] { m_panes.player.goToEnd(); });
+        for (int i = 0; i < std::min(sizeOf(scoreFunctions()), 9); ++i)
+            m_panes.command("Score", {{QString::number(i + 1)}}, [this, i] { chooseScoreAt(m_panes.document, i); });
+        m_panes.command("All heads", {{"H"}}, [this] {
+            if (m_panes.player.moment()->isLayered())
+                m_panes.player.adjust([](Viewpoint& view) { view.overview = !view.overview; }, false);
+        });
+        m_panes.command("Next head", {{"N"}}, [this] { stepSite(1); });
+        m_panes.command("Previous head", {{"Shift+N"}}, [this] { stepSite(-1); });
+        m_panes.command("Next group of controls", {{"F6"}}, [this] { m_panes.focusNextGroup(); });
+        m_panes.command("Leave", {{"Esc"}}, [this] { leave(); });
     }
-    const bool moved = (m_panes.slide().experiment() != nullptr && m_panes.slide().experiment()->advance(direction)) ||
-                       m_panes.lecture.advance(direction);
-    if (!moved && direction > 0 && m_panes.showsControls())
-        m_panes.announce("This lesson ends here. Ctrl+K opens another.");
-}
 
-void LectureKeys::stepSite(int direction)
-{
-    const Moment& moment = *m_panes.player.moment();
-    if (const int count = moment.hasSite() ? sizeOf(moment.trace->sites) : 0; count > 1)
-        m_panes.player.openSite((moment.view.site + direction + count) % count);
-}
-
-/// One thing at each press, so that Esc does not end a presentation by surprise.
-void LectureKeys::leave()
-{
-    if (m_presenter.isBlank()) {
-        m_presenter.setBlank(false);
-    } else if (m_panes.cancelJob()) {
-        return;
-    } else if (m_panes.slide().isZoomed() || m_panes.slide().hasSpotlight()) {
-        m_panes.slide().zoom(0);
-        m_panes.slide().setSpotlight(false);
-    } else if (m_panes.present->isChecked()) {
-        m_panes.present->trigger();
-    } else {
-        m_panes.player.select(std::nullopt);
+    /// A clicker's press.
+    void advance(int direction)
+    {
+        if (m_presenter.isBlank())
+            return m_presenter.setBlank(false);
+        const bool moved =
+            (m_panes.slide().experiment() != nullptr && m_panes.slide().experiment()->advance(direction)) ||
+            m_panes.lecture.advance(direction);
+        if (!moved && direction > 0 && m_panes.showsControls())
+            m_panes.announce("This lesson ends here. Ctrl+K opens another.");
     }
-    m_panes.focusLecture();
-}
 
-bool LectureKeys::eventFilter(QObject* watched, QEvent* event)
-{
-    if ((event->type() != QEvent::KeyPress && event->type() != QEvent::ShortcutOverride) || !watched->isWidgetType() ||
-        QApplication::activeModalWidget() != nullptr)
-        return false;
-    const QWidget* top = static_cast<QWidget*>(watched)->window();
-    while (top->windowType() == Qt::Popup && top->parentWidget() != nullptr)
-        top = top->parentWidget()->window();
-    if (top != &m_panes.window && top != m_presenter.projector())
-        return false;
+protected:
+    /// A clicker's keys step, whatever has the focus.
+    bool eventFilter(QObject* watched, QEvent* event) override
+    {
+        if ((event->type() != QEvent::KeyPress && event->type() != QEvent::ShortcutOverride) ||
+            !watched->isWidgetType() || QApplication::activeModalWidget() != nullptr)
+            return false;
+        const QWidget* top = static_cast<QWidget*>(watched)->window();
+        while (top->windowType() == Qt::Popup && top->parentWidget() != nullptr)
+            top = top->parentWidget()->window();
+        if (top != &m_panes.window && top != m_presenter.projector())
+            return false;
 
-    const auto* press = static_cast<QKeyEvent*>(event);
-    const int key = press->key();
-    if (event->type() == QEvent::ShortcutOverride) {
-        const bool kept = worksControl(watched, key);
-        event->setAccepted(kept || event->isAccepted());
-        return kept;
-    }
-    if (auto* button = qobject_cast<QToolButton*>(watched); button != nullptr && key == Qt::Key_Return) {
-        button->click();
+        const auto* press = static_cast<QKeyEvent*>(event);
+        const int key = press->key();
+        if (event->type() == QEvent::ShortcutOverride) {
+            const bool kept = worksControl(watched, key);
+            event->setAccepted(kept || event->isAccepted());
+            return kept;
+        }
+        if (auto* button = qobject_cast<QToolButton*>(watched); button != nullptr && key == Qt::Key_Return) {
+            button->click();
+            return true;
+        }
+        if (key != Qt::Key_PageDown && key != Qt::Key_PageUp)
+            return false;
+        while (QWidget* popup = QApplication::activePopupWidget())
+            popup->close();
+        m_panes.focusLecture();
+        advance(key == Qt::Key_PageDown ? 1 : -1);
         return true;
     }
-    if (key != Qt::Key_PageDown && key != Qt::Key_PageUp)
-        return false;
-    while (QWidget* popup = QApplication::activePopupWidget())
-        popup->close();
-    m_panes.focusLecture();
-    advance(key == Qt::Key_PageDown ? 1 : -1);
-    return true;
+
+private:
+    void stepSite(int direction)
+    {
+        const Moment& moment = *m_panes.player.moment();
+        if (const int count = moment.hasSite() ? sizeOf(moment.trace->sites) : 0; count > 1)
+            m_panes.player.openSite((moment.view.site + direction + count) % count);
+    }
+
+    /// One thing at each press, so that Esc does not end a presentation by surprise.
+    void leave()
+    {
+        if (m_presenter.isBlank()) {
+            m_presenter.setBlank(false);
+        } else if (m_panes.cancelJob()) {
+            return;
+        } else if (m_panes.slide().isZoomed() || m_panes.slide().hasSpotlight()) {
+            m_panes.slide().zoom(0);
+            m_panes.slide().setSpotlight(false);
+        } else if (m_panes.present->isChecked()) {
+            m_panes.present->trigger();
+        } else {
+            m_panes.player.select(std::nullopt);
+        }
+        m_panes.focusLecture();
+    }
+
+    Panes& m_panes;
+    Presenter& m_presenter;
+};
+
+} // namespace
+
+std::function<void(int)> addLectureKeys(Panes& panes, Presenter& presenter)
+{
+    return std::bind_front(&LectureKeys::advance, new LectureKeys(panes, presenter));
 }
 
 } // namespace attnlab

@@ -1,56 +1,30 @@
-#include "ui/window/lesson_bar.h"
-
-#include "ui/editors/controls.h"
-
-#include <QtWidgets>
+#include "ui/window/bars.h"
 
 namespace attnlab {
-namespace {
 
-QString pageName(const Lesson& lesson, int index)
+QWidget* lessonBar(Lecture& lecture, const QList<QAction*>& actions)
 {
-    const Page& page = lesson.pages[index];
-    return QString::number(index + 1) + ". " + literalLabel(page.title.empty() ? page.scene.title : page.title);
-}
-
-} // namespace
-
-LessonBar::LessonBar(Lecture& lecture, const QList<QAction*>& actions)
-{
-    setObjectName("settings");
-    setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     QLabel* title = plainLabel({}, "heading");
     title->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    QToolButton* back = toolButton("‹ Page", [&lecture] { lecture.turn(-1); });
-    QToolButton* on = toolButton("Page ›", [&lecture] { lecture.turn(1); });
-    back->setAccessibleName("Previous page");
-    on->setAccessibleName("Next page");
-    QToolButton* pages = toolButton("pages");
-    pages->setAccessibleName("Pages");
+    QToolButton* back = spoken(toolButton("‹ Page", [&lecture] { lecture.turn(-1); }), "Previous page");
+    QToolButton* on = spoken(toolButton("Page ›", [&lecture] { lecture.turn(1); }), "Next page");
+    QToolButton* pages = spoken(toolButton("pages"), "Pages");
     QMenu* menu = &buttonMenu(pages);
-    connect(menu, &QMenu::aboutToShow, this, [&lecture, menu] {
+    QObject::connect(menu, &QMenu::aboutToShow, menu, [&lecture, menu] {
         menu->clear();
-        for (int i = 0; i < sizeOf(lecture.lesson().pages); ++i) {
-            QAction* action =
-                menu->addAction(pageName(lecture.lesson(), i), &lecture, [&lecture, i] { lecture.turnTo(i); });
-            action->setCheckable(true);
-            action->setChecked(i == lecture.pageIndex());
-        }
+        for (int i = 0; i < sizeOf(lecture.lesson().pages); ++i)
+            addChecked(*menu, literalLabel(lecture.lesson().pageName(i)), i == lecture.pageIndex(),
+                       [&lecture, i](bool) { lecture.turnTo(i); });
     });
 
-    auto* line = new QHBoxLayout(this);
-    line->setContentsMargins(10, 5, 10, 3);
-    line->setSpacing(4);
-    for (QToolButton* button : {back, pages, on})
-        line->addWidget(button);
-    line->addSpacing(8);
-    line->addWidget(title, 1);
-    line->addWidget(plainLabel("Press → to go on", "muted"));
-    line->addSpacing(8);
+    QWidget* bar =
+        holding(hbox({back, pages, on, 8, {title, 1}, plainLabel("Press → to go on", "muted"), 8}, 4, {10, 5, 10, 3}),
+                "settings");
+    bar->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     for (QAction* action : actions)
-        line->addWidget(actionButton(action));
+        bar->layout()->addWidget(actionButton(action));
 
-    connect(&lecture, &Lecture::changed, this, [=, &lecture] {
+    QObject::connect(&lecture, &Lecture::changed, bar, [=, &lecture] {
         const int index = lecture.pageIndex();
         const int count = sizeOf(lecture.lesson().pages);
         title->setText(displayText(lecture.lesson().title.empty() ? "Untitled lesson" : lecture.lesson().title));
@@ -59,6 +33,7 @@ LessonBar::LessonBar(Lecture& lecture, const QList<QAction*>& actions)
         back->setEnabled(index > 0);
         on->setEnabled(index != Lecture::noPage && index + 1 < count);
     });
+    return bar;
 }
 
 } // namespace attnlab

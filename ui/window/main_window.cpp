@@ -1,6 +1,6 @@
 #include "ui/window/main_window.h"
 
-#include <QtWidgets>
+#include "ui/window/menus.h"
 
 namespace attnlab {
 
@@ -8,8 +8,8 @@ MainWindow::MainWindow(Environment environment) : m_document(std::move(environme
 {
     setObjectName("paper");
     setMinimumSize(900, 600);
-    BarCommands commands = m_menus.barCommands();
-    commands.advance = [this](int direction) { m_keys.advance(direction); };
+    BarCommands commands = addMenus(m_panes, m_files, m_presenter);
+    commands.advance = addLectureKeys(m_panes, m_presenter);
     m_panes.build(commands);
     emit m_document.stateChanged();
     emit m_lecture.changed();
@@ -18,7 +18,6 @@ MainWindow::MainWindow(Environment environment) : m_document(std::move(environme
 MainWindow::~MainWindow()
 {
     // The views refer to members, so they must go first.
-    QCoreApplication::instance()->removeEventFilter(&m_keys);
     for (QObject* source : std::initializer_list<QObject*>{&m_document, &m_player, &m_lecture})
         source->blockSignals(true);
     while (auto* child = findChild<QWidget*>(QString(), Qt::FindDirectChildrenOnly))
@@ -36,11 +35,6 @@ void MainWindow::showAsLeft()
     }
     setWindowState(windowState().setFlag(Qt::WindowFullScreen, false));
     show();
-}
-
-void MainWindow::resizeEvent(QResizeEvent* /*event*/)
-{
-    m_panes.arrange();
 }
 
 void MainWindow::closeEvent(QCloseEvent* event)

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ui/window/lecture_keys.h"
-#include "ui/window/menus.h"
+#include "ui/window/presenter.h"
+#include "ui/window/scene_files.h"
 
 namespace attnlab {
 
@@ -20,7 +20,7 @@ public:
     void showAsLeft();
 
 protected:
-    void resizeEvent(QResizeEvent* event) override;
+    void resizeEvent(QResizeEvent* /*event*/) override { m_panes.arrange(); }
     void closeEvent(QCloseEvent* event) override;
 
 private:
@@ -29,10 +29,7 @@ private:
     Lecture m_lecture{m_player};
     Panes m_panes{*this, m_lecture};
     SceneFiles m_files{m_panes};
-    Exporting m_exporting{m_panes};
     Presenter m_presenter{m_panes};
-    LectureKeys m_keys{m_panes, m_presenter};
-    Menus m_menus{m_panes, m_files, m_exporting, m_presenter};
     bool m_mayClose = false;
 };
 

@@ -2,18 +2,14 @@
 
 #include "ui/document/examples.h"
 #include "ui/document/models.h"
-#include "ui/editors/attention_menus.h"
 #include "ui/editors/clipboard.h"
 #include "ui/editors/controls.h"
 #include "ui/editors/dialogs.h"
-#include "ui/experiments/scaling_window.h"
-#include "ui/experiments/training_window.h"
+#include "ui/editors/setting_controls.h"
+#include "ui/experiments/experiment_window.h"
 #include "ui/figures/widget_style.h"
-#include "ui/window/gallery.h"
-#include "ui/window/keys_dialog.h"
 #include "ui/window/look.h"
-
-#include <QtWidgets>
+#include "ui/window/window_dialogs.h"
 
 namespace attnlab {
 namespace {
@@ -25,198 +21,212 @@ QList<QAction*> addRememberedChoices(QMenu& menu, const QString& title, const QS
     QMenu* submenu = menu.addMenu(title);
     auto* group = new QActionGroup(submenu);
     const int remembered = std::max(0, static_cast<int>(names.indexOf(QSettings().value(title).toString())));
-    for (int i = 0; i < names.size(); ++i) {
-        QAction* action = submenu->addAction(names[i], submenu, [=] {
+    for (int i = 0; i < names.size(); ++i)
+        group->addAction(addChecked(*submenu, names[i], i == remembered, [=](bool) {
             QSettings().setValue(title, names[i]);
             choose(i);
-        });
-        action->setCheckable(true);
-        action->setChecked(i == remembered);
-        group->addAction(action);
-    }
+        }));
     if (remembered > 0)
         choose(remembered);
     return group->actions();
 }
 
+class Menus : public QObject {
+public:
+    Menus(Panes& panes, SceneFiles& files, Presenter& presenter) : QObject(&panes), m_panes(panes), m_files(files)
+    {
+        QMenu* menu = m_bars.menu = new QMenu(&panes.window);
+        QMenu* lessons = menu->addMenu("Lessons\tCtrl+K");
+        connect(lessons, &QMenu::aboutToShow, this, [this, lessons] {
+            for (const std::string& name : lessons->isEmpty() ? lessonNames() : std::vector<std::string>())
+                lessons->addAction(literalLabel(bundledLesson(name).title), this,
+                                   [this, name] { m_files.openLesson(bundledLesson(name)); });
+        });
+        m_panes.command("Choose a lesson", {{"Ctrl+K"}}, [this, lessons] { m_panes.popUp(*lessons); });
+        m_panes.command("Menu", {{"F10"}}, [this, menu] { m_panes.popUp(*menu); });
+        menu->addAction(m_panes.command("Examples…", {{"Ctrl+G"}}, [this] {
+            chooseExample(&m_panes.window, m_panes.document.environment(),
+                          [this](const Scene& scene) { m_files.open(scene); });
+        }));
+        addExperiments(*menu);
+        menu->addSeparator();
+        files.addCommands(*menu);
+        QMenu* exports = menu->addMenu("Export and copy");
+        addExportCommands(panes, *exports);
+        m_bars.top = {panes.showInputs, exports->actions().front(), panes.present};
+        menu->addSeparator();
+        addEditCommands(*menu->addMenu("Edit"));
+        addCompareCommands(*menu->addMenu("Compare"));
+        addLessonCommands(*menu->addMenu("Lesson"));
+        addViewCommands(*menu->addMenu("View"));
+        presenter.addCommands(*menu->addMenu("Present"));
+        menu->addSeparator();
+        menu->addAction(m_panes.command("Keys", {{"?"}, {"F1"}}, [this] { showKeys(&m_panes.window); }));
+        menu->addAction(m_panes.command("Quit", {{"Ctrl+Q"}}, [this] { m_panes.window.close(); }));
+        m_bars.saveLesson = [this] { m_files.saveLesson(false, [this] { m_panes.announce("The lesson is saved"); }); };
+        m_bars.makeExperiment = [this](Experiment kind, QWidget* parent) { return makeExperiment(kind, parent); };
+    }
+
+    const BarCommands& barCommands() const { return m_bars; }
+
+private:
+    void addExperiments(QMenu& menu)
+    {
+        const auto typeText = [this] {
+            m_panes.showControls->setChecked(m_panes.present->isChecked());
+            m_panes.arrange();
+            if (auto* field = m_panes.window.findChild<QLineEdit*>("text")) {
+                field->setFocus();
+                field->selectAll();
+            }
+        };
+        menu.addAction(m_panes.command("Translate a sentence", {{"Ctrl+T"}}, [this, typeText] {
+            // On a page that has a text, it is that text which changes.
+            if (m_panes.lecture.page() != nullptr && m_panes.document.scene().settings.contains("text") &&
+                m_panes.slide().experiment() == nullptr)
+                typeText();
+            else
+                m_files.open(trainedScene(defaultTranslator, firstSentence), {}, typeText);
+        }));
+        menu.addAction(m_panes.command("Train live…", {{"Ctrl+L"}}, [this] {
+            if (m_training == nullptr)
+                m_training = makeExperiment(Experiment::Train, &m_panes.window);
+            m_training->setAttribute(Qt::WA_DeleteOnClose); // with its snapshots
+            m_training->show();
+            m_training->activateWindow();
+        }));
+        // It steps aside for a model that it made, and is let go once another scene follows that one.
+        connect(&m_panes.document, &Document::replaced, this, [this] {
+            if (m_training != nullptr && m_training->isHidden() &&
+                m_panes.document.scene().setting<std::string>("weights") != m_kept)
+                m_training->deleteLater();
+        });
+        menu.addAction(
+            m_panes.command("Why √d…", {{"Ctrl+D"}}, [this] { showDialog(scalingWindow(&m_panes.window)); }));
+    }
+
+    ExperimentWindow* makeExperiment(Experiment kind, QWidget* parent)
+    {
+        if (kind == Experiment::Scaling)
+            return scalingWindow(parent);
+        const auto keep = [this](const Translator& model, const std::string& name, const std::string& text) {
+            m_kept = keepModel(model, name);
+            m_files.open(trainedScene(m_kept, text));
+        };
+        return trainingWindow(keep, parent, kind == Experiment::Race);
+    }
+
+    void addEditCommands(QMenu& menu)
+    {
+        QAction* undo = m_panes.command("Undo", {{"Ctrl+Z"}}, [this] { m_panes.document.undo(); });
+        QAction* redo = m_panes.command("Redo", {{"Ctrl+Shift+Z"}, {"Ctrl+Y"}}, [this] { m_panes.document.redo(); });
+        connect(&m_panes.document, &Document::stateChanged, this, [this, undo, redo] {
+            for (const auto& [action, verb, name] : {std::tuple(undo, "Undo", m_panes.document.undoName()),
+                                                     std::tuple(redo, "Redo", m_panes.document.redoName())}) {
+                action->setEnabled(!name.isEmpty());
+                action->setText(name.isEmpty() ? verb : verb + (": " + name));
+            }
+        });
+        menu.addActions(
+            {undo, redo,
+             m_panes.command("Copy the selected block", {{"Ctrl+C"}}, [this] { copyNumbers(m_panes.player); }),
+             m_panes.command("Paste numbers", {{"Ctrl+V"}}, [this] { m_files.paste(); })});
+        menu.addAction(m_panes.showInputs);
+        QMenu* mask = menu.addMenu("Mask\tM");
+        setUpMaskMenu(*mask, m_panes.document);
+        QAction* popUpMask = m_panes.command("Mask", {{"M"}}, [this, mask] { m_panes.popUp(*mask); });
+        connect(&m_panes.document, &Document::stateChanged, this, [this, mask, popUpMask] {
+            for (QAction* action : {mask->menuAction(), popUpMask})
+                action->setEnabled(!m_panes.document.trace() || m_panes.document.trace()->maskable);
+        });
+        setUpNormalizerMenu(*menu.addMenu("Normalizer"), m_panes.document);
+        menu.addActions(
+            {m_panes.command("Lower the temperature", {{"["}}, [this] { stepTemperature(m_panes.document, -1); }),
+             m_panes.command("Raise the temperature", {{"]"}}, [this] { stepTemperature(m_panes.document, 1); })});
+    }
+
+    void addCompareCommands(QMenu& menu)
+    {
+        QAction* pin = m_panes.toggle("Pin as A, to compare with what you change", {{"P"}},
+                                      [this](bool on) { m_panes.document.setPinned(on); });
+        pin->setIconText("Pin");
+        m_bars.allScores =
+            m_panes.toggle("All the scores", {{"0"}}, [this](bool on) { m_panes.document.setAllScores(on); });
+        m_bars.allScores->setIconText("all");
+        connect(&m_panes.document, &Document::stateChanged, this, [this, pin] {
+            pin->setChecked(m_panes.document.compareWith().pinned != nullptr);
+            m_bars.allScores->setChecked(m_panes.document.compareWith().allScores);
+        });
+        menu.addActions({pin, m_bars.allScores});
+        m_bars.top.prepend(pin);
+    }
+
+    void addLessonCommands(QMenu& menu)
+    {
+        QAction* add = m_panes.command("Add this view as a page", {{"Ctrl+M"}}, [this] {
+            m_panes.focusLecture();
+            m_panes.document.whenReady(this, [this] {
+                m_panes.lecture.addPage();
+                if (m_panes.present->isChecked())
+                    m_panes.announce("The page is added");
+                else if (!m_panes.editLesson->isChecked())
+                    m_panes.editLesson->trigger();
+            });
+        });
+        QAction* reset =
+            m_panes.command("Put the page back as it was", {{"R"}}, [this] { m_panes.lecture.resetPage(); });
+        QAction* saveScene = m_panes.command("Save this scene as…", {}, [this] { m_files.saveScene(true, [] {}); });
+        QAction* close = m_panes.command("Close the lesson", {},
+                                         [this] { m_files.leaveLesson([this] { m_panes.lecture.close(); }); });
+        reset->setIconText("Reset page");
+        m_panes.showNotes->setIconText("Notes");
+        m_panes.editLesson->setIconText("Edit lesson");
+        close->setIconText("Close");
+        m_bars.lesson = {reset, m_panes.showNotes, m_panes.editLesson, close};
+        const QList<QAction*> turns{
+            m_panes.command("Next page", {{"Ctrl+PgDown"}}, [this] { m_panes.lecture.turn(1); }),
+            m_panes.command("Previous page", {{"Ctrl+PgUp"}}, [this] { m_panes.lecture.turn(-1); })};
+        menu.addActions(QList{add} + turns + QList{saveScene} + m_bars.lesson);
+        connect(&m_panes.lecture, &Lecture::changed, this, [=, this] {
+            for (QAction* action : turns + QList{m_panes.editLesson, close})
+                action->setEnabled(m_panes.lecture.hasLesson());
+            for (QAction* action : {reset, m_panes.showNotes, saveScene})
+                action->setEnabled(m_panes.lecture.page() != nullptr);
+        });
+    }
+
+    void addViewCommands(QMenu& menu)
+    {
+        const QList<QAction*> themes = addRememberedChoices(
+            menu, "Theme", textList(themeNames).mid(0, static_cast<int>(Theme::Grey)), [this](int i) {
+                applyTheme(static_cast<Theme>(i));
+                m_panes.restyle();
+                m_panes.player.adjust([](Viewpoint&) {}, false); // a new moment, so every figure is drawn again
+            });
+        m_panes.command("Next theme", {{"T"}},
+                        [themes] { themes[(static_cast<int>(windowStyle().theme) + 1) % themes.size()]->trigger(); });
+        addRememberedChoices(menu, "Colour map", textList(colourMapNames), [this](int i) {
+            m_panes.player.adjust([i](Viewpoint& view) { view.colours = static_cast<ColourMap>(i); }, false);
+        });
+        addRememberedChoices(menu, "Decimals", {"2", "3", "4"}, [this](int i) {
+            m_panes.player.adjust([i](Viewpoint& view) { view.decimals = i + 2; }, false);
+        });
+        addRememberedChoices(menu, "Motion", {"animated", "reduced"},
+                             [this](int i) { m_panes.player.setReducedMotion(i == 1); });
+    }
+
+    Panes& m_panes;
+    SceneFiles& m_files;
+    BarCommands m_bars;
+    QPointer<QWidget> m_training;
+    std::string m_kept; ///< the name of the model that was last kept from a live training
+};
+
 } // namespace
 
-Menus::Menus(Panes& panes, SceneFiles& files, Exporting& exporting, Presenter& presenter)
-    : m_panes(panes), m_files(files)
+BarCommands addMenus(Panes& panes, SceneFiles& files, Presenter& presenter)
 {
-    QMenu* menu = m_bars.menu = new QMenu(&panes.window);
-    QMenu* lessons = menu->addMenu("Lessons\tCtrl+K");
-    connect(lessons, &QMenu::aboutToShow, this, [this, lessons] {
-        for (const std::string& name : lessons->isEmpty() ? lessonNames() : std::vector<std::string>())
-            lessons->addAction(literalLabel(bundledLesson(name).title), this,
-                               [this, name] { m_files.openLesson(bundledLesson(name)); });
-    });
-    m_panes.command("Choose a lesson", {{"Ctrl+K"}}, [this, lessons] { m_panes.popUp(*lessons); });
-    m_panes.command("Menu", {{"F10"}}, [this, menu] { m_panes.popUp(*menu); });
-    menu->addAction(m_panes.command("Examples…", {{"Ctrl+G"}}, [this] {
-        chooseExample(&m_panes.window, m_panes.document.environment(),
-                      [this](const Scene& scene) { m_files.open(scene); });
-    }));
-    addExperiments(*menu);
-    menu->addSeparator();
-    files.addCommands(*menu);
-    QMenu* exports = menu->addMenu("Export and copy");
-    exporting.addCommands(*exports);
-    m_bars.top = {panes.showInputs, exports->actions().front(), panes.present};
-    menu->addSeparator();
-    addEditCommands(*menu->addMenu("Edit"));
-    addCompareCommands(*menu->addMenu("Compare"));
-    addLessonCommands(*menu->addMenu("Lesson"));
-    addViewCommands(*menu->addMenu("View"));
-    presenter.addCommands(*menu->addMenu("Present"));
-    menu->addSeparator();
-    menu->addAction(m_panes.command("Keys", {{"?"}, {"F1"}}, [this] { showKeys(&m_panes.window); }));
-    menu->addAction(m_panes.command("Quit", {{"Ctrl+Q"}}, [this] { m_panes.window.close(); }));
-    m_bars.saveLesson = [this] { m_files.saveLesson(false, [this] { m_panes.announce("The lesson is saved"); }); };
-    m_bars.makeExperiment = [this](Experiment kind, QWidget* parent) { return makeExperiment(kind, parent); };
-}
-
-void Menus::addExperiments(QMenu& menu)
-{
-    const auto typeText = [this] {
-        m_panes.showControls->setChecked(m_panes.present->isChecked());
-        m_panes.arrange();
-        if (auto* field = m_panes.window.findChild<QLineEdit*>("text")) {
-            field->setFocus();
-            field->selectAll();
-        }
-    };
-    menu.addAction(m_panes.command("Translate a sentence", {{"Ctrl+T"}}, [this, typeText] {
-        // On a page that has a text, it is that text which changes.
-        if (m_panes.lecture.page() != nullptr && m_panes.document.scene().settings.contains("text") &&
-            m_panes.slide().experiment() == nullptr)
-            typeText();
-        else
-            m_files.open(trainedScene(defaultTranslator, firstSentence), {}, typeText);
-    }));
-    menu.addAction(m_panes.command("Train live…", {{"Ctrl+L"}}, [this] {
-        if (m_training == nullptr)
-            m_training = makeExperiment(Experiment::Train, &m_panes.window);
-        m_training->setAttribute(Qt::WA_DeleteOnClose); // with its snapshots
-        m_training->show();
-        m_training->activateWindow();
-    }));
-    // It steps aside for a model that it made, and is let go once another scene follows that one.
-    connect(&m_panes.document, &Document::replaced, this, [this] {
-        if (m_training != nullptr && m_training->isHidden() &&
-            m_panes.document.scene().setting<std::string>("weights") != m_kept)
-            m_training->deleteLater();
-    });
-    menu.addAction(
-        m_panes.command("Why √d…", {{"Ctrl+D"}}, [this] { showDialog(new ScalingWindow(&m_panes.window)); }));
-}
-
-ExperimentWindow* Menus::makeExperiment(Experiment kind, QWidget* parent)
-{
-    if (kind == Experiment::Scaling)
-        return new ScalingWindow(parent);
-    const auto keep = [this](const Translator& model, const std::string& name, const std::string& text) {
-        m_kept = keepModel(model, name);
-        m_files.open(trainedScene(m_kept, text));
-    };
-    return new TrainingWindow(keep, parent, kind == Experiment::Race);
-}
-
-void Menus::addEditCommands(QMenu& menu)
-{
-    QAction* undo = m_panes.command("Undo", {{"Ctrl+Z"}}, [this] { m_panes.document.undo(); });
-    QAction* redo = m_panes.command("Redo", {{"Ctrl+Shift+Z"}, {"Ctrl+Y"}}, [this] { m_panes.document.redo(); });
-    connect(&m_panes.document, &Document::stateChanged, this, [this, undo, redo] {
-        for (const auto& [action, verb, name] : {std::tuple(undo, "Undo", m_panes.document.undoName()),
-                                                 std::tuple(redo, "Redo", m_panes.document.redoName())}) {
-            action->setEnabled(!name.isEmpty());
-            action->setText(name.isEmpty() ? verb : verb + (": " + name));
-        }
-    });
-    menu.addActions({undo, redo,
-                     m_panes.command("Copy the selected block", {{"Ctrl+C"}}, [this] { copyNumbers(m_panes.player); }),
-                     m_panes.command("Paste numbers", {{"Ctrl+V"}}, [this] { m_files.paste(); })});
-    menu.addAction(m_panes.showInputs);
-    QMenu* mask = menu.addMenu("Mask\tM");
-    setUpMaskMenu(*mask, m_panes.document);
-    QAction* popUpMask = m_panes.command("Mask", {{"M"}}, [this, mask] { m_panes.popUp(*mask); });
-    connect(&m_panes.document, &Document::stateChanged, this, [this, mask, popUpMask] {
-        for (QAction* action : {mask->menuAction(), popUpMask})
-            action->setEnabled(!m_panes.document.trace() || m_panes.document.trace()->maskable);
-    });
-    setUpNormalizerMenu(*menu.addMenu("Normalizer"), m_panes.document);
-    menu.addActions(
-        {m_panes.command("Lower the temperature", {{"["}}, [this] { stepTemperature(m_panes.document, -1); }),
-         m_panes.command("Raise the temperature", {{"]"}}, [this] { stepTemperature(m_panes.document, 1); })});
-}
-
-void Menus::addCompareCommands(QMenu& menu)
-{
-    QAction* pin = m_panes.toggle("Pin as A, to compare with what you change", {{"P"}},
-                                  [this](bool on) { m_panes.document.setPinned(on); });
-    pin->setIconText("Pin");
-    m_bars.allScores =
-        m_panes.toggle("All the scores", {{"0"}}, [this](bool on) { m_panes.document.setAllScores(on); });
-    m_bars.allScores->setIconText("all");
-    connect(&m_panes.document, &Document::stateChanged, this, [this, pin] {
-        pin->setChecked(m_panes.document.compareWith().pinned != nullptr);
-        m_bars.allScores->setChecked(m_panes.document.compareWith().allScores);
-    });
-    menu.addActions({pin, m_bars.allScores});
-    m_bars.top.prepend(pin);
-}
-
-void Menus::addLessonCommands(QMenu& menu)
-{
-    QAction* add = m_panes.command("Add this view as a page", {{"Ctrl+M"}}, [this] {
-        m_panes.focusLecture();
-        m_panes.document.whenReady(this, [this] {
-            m_panes.lecture.addPage();
-            if (m_panes.present->isChecked())
-                m_panes.announce("The page is added");
-            else if (!m_panes.editLesson->isChecked())
-                m_panes.editLesson->trigger();
-        });
-    });
-    QAction* reset = m_panes.command("Put the page back as it was", {{"R"}}, [this] { m_panes.lecture.resetPage(); });
-    QAction* saveScene = m_panes.command("Save this scene as…", {}, [this] { m_files.saveScene(true, [] {}); });
-    QAction* close =
-        m_panes.command("Close the lesson", {}, [this] { m_files.leaveLesson([this] { m_panes.lecture.close(); }); });
-    reset->setIconText("Reset page");
-    m_panes.showNotes->setIconText("Notes");
-    m_panes.editLesson->setIconText("Edit lesson");
-    close->setIconText("Close");
-    m_bars.lesson = {reset, m_panes.showNotes, m_panes.editLesson, close};
-    const QList<QAction*> turns{
-        m_panes.command("Next page", {{"Ctrl+PgDown"}}, [this] { m_panes.lecture.turn(1); }),
-        m_panes.command("Previous page", {{"Ctrl+PgUp"}}, [this] { m_panes.lecture.turn(-1); })};
-    menu.addActions(QList{add} + turns + QList{saveScene} + m_bars.lesson);
-    connect(&m_panes.lecture, &Lecture::changed, this, [=, this] {
-        for (QAction* action : turns + QList{m_panes.editLesson, close})
-            action->setEnabled(m_panes.lecture.hasLesson());
-        for (QAction* action : {reset, m_panes.showNotes, saveScene})
-            action->setEnabled(m_panes.lecture.page() != nullptr);
-    });
-}
-
-void Menus::addViewCommands(QMenu& menu)
-{
-    const QList<QAction*> themes = addRememberedChoices(
-        menu, "Theme", textList(themeNames()).mid(0, static_cast<int>(Theme::Grey)), [this](int i) {
-            applyTheme(static_cast<Theme>(i));
-            m_panes.restyle();
-            m_panes.player.adjust([](Viewpoint&) {}, false); // a new moment, so every figure is drawn again
-        });
-    m_panes.command("Next theme", {{"T"}},
-                    [themes] { themes[(static_cast<int>(windowStyle().theme) + 1) % themes.size()]->trigger(); });
-    addRememberedChoices(menu, "Colour map", textList(colourMapNames()), [this](int i) {
-        m_panes.player.adjust([i](Viewpoint& view) { view.colours = static_cast<ColourMap>(i); }, false);
-    });
-    addRememberedChoices(menu, "Decimals", {"2", "3", "4"}, [this](int i) {
-        m_panes.player.adjust([i](Viewpoint& view) { view.decimals = i + 2; }, false);
-    });
-    addRememberedChoices(menu, "Motion", {"animated", "reduced"},
-                         [this](int i) { m_panes.player.setReducedMotion(i == 1); });
+    return (new Menus(panes, files, presenter))->barCommands();
 }
 
 } // namespace attnlab

@@ -1,25 +1,14 @@
-#include "ui/window/notes_bar.h"
-
 #include "core/lesson/caption.h"
-#include "ui/editors/controls.h"
-
-#include <QtWidgets>
+#include "ui/window/bars.h"
 
 namespace attnlab {
 
-NotesBar::NotesBar(Lecture& lecture)
+QWidget* notesBar(Lecture& lecture)
 {
-    setObjectName("bar");
-    QLabel* notes = plainLabel({});
-    QLabel* next = plainLabel({}, "muted");
-    notes->setObjectName("notes");
-    auto* line = new QHBoxLayout(this);
-    line->setSpacing(24);
-    for (QLabel* label : {notes, next}) {
-        label->setWordWrap(true);
-        label->setAlignment(Qt::AlignTop);
-        line->addWidget(label, label == notes ? 4 : 1);
-    }
+    QLabel* notes = spoken(paragraph({}), {}, "notes");
+    QLabel* next = paragraph({}, "muted");
+    notes->setAlignment(Qt::AlignTop);
+    next->setAlignment(Qt::AlignTop);
     const auto refresh = [&lecture, notes, next] {
         const Page* page = lecture.page();
         if (page == nullptr)
@@ -33,8 +22,9 @@ NotesBar::NotesBar(Lecture& lecture)
         next->setText(following < sizeOf(pages) ? "Next: " + displayText(pages[following].title, 80)
                                                 : "This is the last page.");
     };
-    connect(&lecture, &Lecture::changed, this, refresh);
-    connect(&lecture.player().document(), &Document::evaluated, this, refresh);
+    QObject::connect(&lecture, &Lecture::changed, notes, refresh);
+    QObject::connect(&lecture.player().document(), &Document::evaluated, notes, refresh);
+    return holding(hbox({{notes, 4}, {next, 1}}, 24), "bar");
 }
 
 } // namespace attnlab

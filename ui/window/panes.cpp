@@ -1,21 +1,11 @@
 #include "ui/window/panes.h"
 
-#include "ui/editors/controls.h"
-#include "ui/editors/inputs_panel.h"
-#include "ui/editors/stage_view.h"
+#include "ui/editors/picture_view.h"
+#include "ui/editors/views.h"
 #include "ui/experiments/experiment_window.h"
-#include "ui/window/busy_bar.h"
-#include "ui/window/lesson_bar.h"
-#include "ui/window/lesson_panel.h"
+#include "ui/window/bars.h"
 #include "ui/window/look.h"
-#include "ui/window/notes_bar.h"
-#include "ui/window/restore_bar.h"
-#include "ui/window/settings_bar.h"
 #include "ui/window/side_column.h"
-#include "ui/window/top_bar.h"
-#include "ui/window/transport_bar.h"
-
-#include <QtWidgets>
 
 namespace attnlab {
 namespace {
@@ -25,12 +15,8 @@ constexpr int roomForThreeColumns = 1500;
 
 QWidget* thinRule(Qt::Orientation orientation)
 {
-    auto* rule = new QFrame;
-    rule->setObjectName("rule");
-    if (orientation == Qt::Horizontal)
-        rule->setFixedHeight(1);
-    else
-        rule->setFixedWidth(1);
+    QWidget* rule = holding(new QVBoxLayout, "rule");
+    orientation == Qt::Horizontal ? rule->setFixedHeight(1) : rule->setFixedWidth(1);
     return rule;
 }
 
@@ -46,7 +32,8 @@ QWidget* firstControlIn(QWidget& group)
 } // namespace
 
 Panes::Panes(QWidget& parent, Lecture& shown)
-    : window(parent), lecture(shown), player(shown.player()), document(player.document()), m_busyBars(new QVBoxLayout)
+    : window(parent), lecture(shown), player(shown.player()), document(player.document()),
+      m_sideRule(thinRule(Qt::Vertical)), m_panelRule(thinRule(Qt::Vertical)), m_footRule(thinRule(Qt::Horizontal))
 {
     // The two panels share one place.
     const auto inPlaceOf = [this](QAction* other) {
@@ -64,50 +51,22 @@ Panes::Panes(QWidget& parent, Lecture& shown)
 
 void Panes::build(const BarCommands& commands)
 {
-    m_restore = new RestoreBar;
-    m_header = new QWidget;
-    auto* bars = new QVBoxLayout(m_header);
-    bars->setContentsMargins({});
-    bars->setSpacing(0);
-    bars->addWidget(m_restore);
-    bars->addWidget(new TopBar(document, commands.menu, commands.allScores, commands.top));
-    m_settings = new QWidget;
-    auto* settings = new QVBoxLayout(m_settings);
-    settings->setContentsMargins({});
-    settings->addWidget(new SettingsBar(document));
-    bars->addWidget(m_settings);
-
-    m_stage = new StageView(player);
-    m_sideRule = thinRule(Qt::Vertical);
+    m_settings = holding(vbox({settingsBar(document)}, -1, {}));
+    m_header = holding(
+        vbox({m_restore, topBar(document, commands.menu, commands.allScores, commands.top), m_settings}, 0, {}));
+    m_stage = stageView(player);
     m_side = new SideColumn(player);
     m_slide = new SlideView(lecture, commands.makeExperiment);
-    m_panelRule = thinRule(Qt::Vertical);
-    m_inputs = new InputsPanel(player);
-    m_lessonPanel = new LessonPanel(lecture, commands.saveLesson);
-    m_middle = new QHBoxLayout;
-    m_middle->addWidget(m_slide, 1);
-    m_middle->addWidget(m_stage, 1);
-    for (QWidget* widget : std::initializer_list<QWidget*>{m_sideRule, m_side, m_panelRule, m_inputs, m_lessonPanel})
-        m_middle->addWidget(widget);
-
-    m_footRule = thinRule(Qt::Horizontal);
-    m_arithmetic = new PictureView(player, arithmeticFigure);
-    m_arithmetic->setAccessibleName("Arithmetic");
-    m_notes = new NotesBar(lecture);
-    m_lessonBar = new LessonBar(lecture, commands.lesson);
-    m_transport = new TransportBar(player, commands.advance);
-    auto* column = new QVBoxLayout(&window);
-    column->setSizeConstraint(QLayout::SetNoConstraint);
-    column->setContentsMargins({});
-    column->setSpacing(0);
-    column->addWidget(m_header);
-    column->addLayout(m_busyBars);
-    column->addLayout(m_middle, 1);
-    for (QWidget* widget : {m_footRule, m_arithmetic, m_notes, m_lessonBar, m_transport})
-        column->addWidget(widget);
-
-    m_message = plainLabel({});
-    m_message->setObjectName("message");
+    m_inputs = inputsPanel(player);
+    m_lessonPanel = lessonPanel(lecture, commands.saveLesson);
+    m_middle = hbox({{m_slide, 1}, {m_stage, 1}, m_sideRule, m_side, m_panelRule, m_inputs, m_lessonPanel});
+    m_arithmetic = spoken(new PictureView(player, arithmeticFigure), "Arithmetic");
+    m_notes = notesBar(lecture);
+    m_lessonBar = lessonBar(lecture, commands.lesson);
+    m_transport = transportBar(player, commands.advance);
+    window.setLayout(vbox(
+        {m_header, m_busyBars, {m_middle, 1}, m_footRule, m_arithmetic, m_notes, m_lessonBar, m_transport}, 0, {}));
+    window.layout()->setSizeConstraint(QLayout::SetNoConstraint);
     m_message->setParent(&window);
     m_message->hide();
     m_stage->setFocus();
@@ -209,9 +168,8 @@ void Panes::focusNextGroup()
 {
     const std::vector<QWidget*> groups{m_header,      m_slide->experiment(), m_side,     m_inputs,
                                        m_lessonPanel, m_lessonBar,           m_transport};
-    auto next = std::find_if(groups.begin(), groups.end(), [this](const QWidget* group) {
-        return group != nullptr && group->isAncestorOf(window.focusWidget());
-    });
+    auto next = std::ranges::find_if(
+        groups, [this](const QWidget* group) { return group != nullptr && group->isAncestorOf(window.focusWidget()); });
     for (next = next == groups.end() ? groups.begin() : next + 1; next != groups.end(); ++next)
         if (QWidget* control = *next != nullptr ? firstControlIn(**next) : nullptr) {
             control->setFocus(Qt::TabFocusReason);
@@ -240,7 +198,7 @@ void Panes::showMessage(const QString& message, const char* look, int millisecon
 
 void Panes::watch(const Job& job, const QString& doing, const std::function<void()>& cancel)
 {
-    m_busyBars->addWidget(new BusyBar(job, doing, cancel));
+    m_busyBars->addWidget(busyBar(job, doing, cancel));
     m_jobs.emplace_back(&job, cancel);
 }
 

@@ -1,16 +1,11 @@
 #pragma once
 
+#include "ui/editors/controls.h"
+#include "ui/window/restore_bar.h"
 #include "ui/window/slide_view.h"
-
-#include <QAction>
-
-class QBoxLayout;
-class QLabel;
-class QMenu;
 
 namespace attnlab {
 
-class RestoreBar;
 class SideColumn;
 
 /// The commands that the bars and panels show.
@@ -78,20 +73,20 @@ private:
     std::vector<std::pair<const Job*, std::function<void()>>> m_jobs;
     QTimer m_messageTimer;
     bool m_messageStays = false; ///< a trace that was asked for before the message must not sweep it away
-    QBoxLayout* m_busyBars;
+    QBoxLayout* m_busyBars = vbox({});
     QBoxLayout* m_middle = nullptr;
-    RestoreBar* m_restore = nullptr;
+    RestoreBar* m_restore = new RestoreBar;
     SideColumn* m_side = nullptr;
     SlideView* m_slide = nullptr;
-    QLabel* m_message = nullptr;
+    QLabel* m_message = spoken(plainLabel({}), {}, "message");
     QWidget* m_header = nullptr;
     QWidget* m_settings = nullptr;
     QWidget* m_stage = nullptr;
-    QWidget* m_sideRule = nullptr;
+    QWidget* m_sideRule;
     QWidget* m_inputs = nullptr;
     QWidget* m_lessonPanel = nullptr;
-    QWidget* m_panelRule = nullptr;
-    QWidget* m_footRule = nullptr;
+    QWidget* m_panelRule;
+    QWidget* m_footRule;
     QWidget* m_arithmetic = nullptr;
     QWidget* m_notes = nullptr;
     QWidget* m_lessonBar = nullptr;

@@ -66,18 +66,14 @@ void Presenter::addFigureCommands(QMenu& menu)
 {
     connect(&menu, &QMenu::aboutToShow, this, [this, &menu] {
         menu.clear();
-        for (const std::string& view : suitableViews(*m_panes.player.moment())) {
-            QAction* action = menu.addAction(displayText(view).replace("+", " and "), this,
-                                             [this, view] { m_panes.lecture.setView(view); });
-            action->setCheckable(true);
-            action->setChecked(view == m_panes.lecture.view());
-        }
+        for (const std::string& view : suitableViews(*m_panes.player.moment()))
+            addChecked(menu, displayText(view).replace("+", " and "), view == m_panes.lecture.view(),
+                       [this, view](bool) { m_panes.lecture.setView(view); });
     });
     m_panes.command("Other figures", {{"V"}}, [this] {
         const std::vector<std::string> views = suitableViews(*m_panes.player.moment());
-        const auto shown = std::find(views.begin(), views.end(), m_panes.lecture.view());
         if (needSlide() && !views.empty())
-            m_panes.lecture.setView(shown == views.end() || shown + 1 == views.end() ? views.front() : shown[1]);
+            m_panes.lecture.setView(views[(indexOf(views, m_panes.lecture.view()) + 1) % sizeOf(views)]);
     });
 }
 
@@ -107,10 +103,8 @@ void Presenter::setPresenting(bool presenting)
 
 void Presenter::swapScreens()
 {
-    if (m_projector == nullptr) {
-        m_panes.warn("This swaps the projector and the laptop while you present on two screens.");
-        return;
-    }
+    if (m_projector == nullptr)
+        return m_panes.warn("This swaps the projector and the laptop while you present on two screens.");
     QScreen* laptop = m_panes.window.screen();
     m_panes.window.showNormal();
     m_panes.window.setGeometry(m_projector->screen()->availableGeometry());

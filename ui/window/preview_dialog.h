@@ -1,12 +1,7 @@
 #pragma once
 
 #include "ui/document/job.h"
-
-#include <QDialog>
-
-class QDialogButtonBox;
-class QFormLayout;
-class QLabel;
+#include "ui/editors/controls.h"
 
 namespace attnlab {
 
@@ -30,13 +25,13 @@ protected:
     void showPreview(const QImage& picture);
     void resizeEvent(QResizeEvent* event) override;
 
-    QFormLayout* m_form;
-    QLabel* m_message;
-    QDialogButtonBox* m_buttons;
+    QFormLayout* m_form = new QFormLayout;
+    QLabel* m_message = paragraph({}, "warning");
+    QDialogButtonBox* m_buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
     Job m_previewer;
 
 private:
-    QLabel* m_preview;
+    QLabel* m_preview = spoken(new QLabel, "Preview", "preview");
     Job m_writer;
 };
 

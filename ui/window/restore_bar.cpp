@@ -1,7 +1,5 @@
 #include "ui/window/restore_bar.h"
 
-#include "ui/editors/controls.h"
-
 #include <QtWidgets>
 
 namespace attnlab {
@@ -12,15 +10,11 @@ RestoreBar::RestoreBar() : m_text(plainLabel({}))
     m_text->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     QToolButton* accept = toolButton("Restore", [this] { m_restore(m_folders.back()); });
     accept->setProperty("look", "main");
-    auto* line = new QHBoxLayout(this);
-    line->setContentsMargins(10, 8, 10, 0);
-    line->addWidget(m_text, 1);
-    line->addWidget(accept);
-    line->addWidget(toolButton("Discard", [this] {
+    QToolButton* discard = toolButton("Discard", [this] {
         m_folders.back()->remove();
         offerNext();
-    }));
-    line->addWidget(toolButton("Later", [this] { offer({}, {}); }));
+    });
+    setLayout(hbox({{m_text, 1}, accept, discard, toolButton("Later", [this] { offer({}, {}); })}, -1, {10, 8, 10, 0}));
     hide();
 }
 

@@ -1,10 +1,7 @@
 #pragma once
 
 #include "ui/document/autosave.h"
-
-#include <QFrame>
-
-class QLabel;
+#include "ui/editors/controls.h"
 
 namespace attnlab {
 

@@ -6,10 +6,7 @@
 #include "ui/document/models.h"
 #include "ui/editors/clipboard.h"
 #include "ui/editors/controls.h"
-#include "ui/editors/import_dialog.h"
-#include "ui/window/restore_bar.h"
-
-#include <QtWidgets>
+#include "ui/editors/dialogs.h"
 
 namespace attnlab {
 namespace {
@@ -25,11 +22,8 @@ QString fileIn(const QMimeData* data)
 
 void attempt(const std::function<void()>& work, const Job::Failed& failed)
 {
-    try {
-        work();
-    } catch (const Error& error) {
-        failed(error.what());
-    }
+    if (const std::string cause = refusalOf(work); !cause.empty())
+        failed(QString::fromStdString(cause));
 }
 
 } // namespace
@@ -154,10 +148,8 @@ void SceneFiles::import(const std::string& name, std::string bytes)
 
 void SceneFiles::paste()
 {
-    if (const QString path = fileIn(QGuiApplication::clipboard()->mimeData()); !path.isEmpty()) {
-        openPath(path);
-        return;
-    }
+    if (const QString path = fileIn(QGuiApplication::clipboard()->mimeData()); !path.isEmpty())
+        return openPath(path);
     pasteNumbers(m_panes.player, m_window, [this] {
         const std::string name = "the clipboard";
         const std::string text = QGuiApplication::clipboard()->text().toStdString();
@@ -233,11 +225,6 @@ void SceneFiles::saveWith(const QString& noun, const OwnFile& file, bool askForP
         saveTo(QString(file.path));
 }
 
-bool SceneFiles::sceneHasChanges() const
-{
-    return m_lecture.page() == nullptr && m_document.isModified();
-}
-
 bool SceneFiles::lessonHasChanges() const
 {
     // A bundled lesson has no file that live edits could be meant for.
@@ -246,16 +233,12 @@ bool SceneFiles::lessonHasChanges() const
 
 void SceneFiles::leaveScene(const Then& then)
 {
-    sceneHasChanges() ? askToSave(
-                            "scene", [this, then] { saveScene(false, then); }, then)
-                      : then();
+    sceneHasChanges() ? askToSave("scene", &SceneFiles::saveScene, then) : then();
 }
 
 void SceneFiles::leaveLesson(const Then& then)
 {
-    lessonHasChanges() ? askToSave(
-                             "lesson", [this, then] { saveLesson(false, then); }, then)
-                       : then();
+    lessonHasChanges() ? askToSave("lesson", &SceneFiles::saveLesson, then) : then();
 }
 
 void SceneFiles::leaveBoth(const Then& then)
@@ -263,11 +246,13 @@ void SceneFiles::leaveBoth(const Then& then)
     leaveScene([this, then] { leaveLesson(then); });
 }
 
-void SceneFiles::askToSave(const QString& noun, const Then& save, const Then& discard)
+void SceneFiles::askToSave(const QString& noun, void (SceneFiles::*save)(bool, const Then&), const Then& then)
 {
     m_opening.cancel(); // it would change what the question is about
     ask(m_window, "Save the changes to this " + noun + "?",
-        {{QMessageBox::Save, {}, save}, {QMessageBox::Discard, "Discard", discard}, {QMessageBox::Cancel}});
+        {{QMessageBox::Save, {}, std::bind_front(save, this, false, then)},
+         {QMessageBox::Discard, "Discard", then},
+         {QMessageBox::Cancel}});
 }
 
 void SceneFiles::updateTitle()

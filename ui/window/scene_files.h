@@ -38,14 +38,14 @@ protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
-    bool sceneHasChanges() const;
+    bool sceneHasChanges() const { return m_lecture.page() == nullptr && m_document.isModified(); }
     bool lessonHasChanges() const;
     void openContent(OpenedFile content, const OwnFile& file);
     void import(const std::string& name, std::string bytes);
     /// Commits what is being typed, and waits until no edit can be refused any more.
     void whenEditsStand(const Then& then);
     void saveWith(const QString& noun, const OwnFile& file, bool askForPath, const PathChosen& write, const Then& then);
-    void askToSave(const QString& noun, const Then& save, const Then& discard);
+    void askToSave(const QString& noun, void (SceneFiles::*save)(bool, const Then&), const Then& then);
     void updateTitle();
 
     Panes& m_panes;

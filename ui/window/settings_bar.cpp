@@ -1,45 +1,31 @@
-#include "ui/window/settings_bar.h"
-
-#include "ui/editors/controls.h"
 #include "ui/editors/setting_controls.h"
 #include "ui/figures/style.h"
-
-#include <QtWidgets>
+#include "ui/window/bars.h"
 
 namespace attnlab {
 
-SettingsBar::SettingsBar(Document& document) : m_document(document)
-{
-    setObjectName("settings");
-    setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-    auto* line = new QHBoxLayout(this);
-    line->setContentsMargins(10, 0, 10, 7);
-    line->setSpacing(7);
-    hide();
-    connect(&document, &Document::evaluated, this, &SettingsBar::refresh);
-}
+namespace {
 
-void SettingsBar::refresh()
+/// `shown` names the controls that the bar has. They are made anew only if there are others.
+void refreshSettings(QWidget& bar, Document& document, std::string& shown)
 {
-    const Scene& scene = m_document.scene();
-    const SceneKind model = scene.model;
-    std::vector<SettingSpec> settings = model->activeSettings(scene, m_document.environment());
+    const Scene& scene = document.scene();
+    std::vector<SettingSpec> settings = scene.model->activeSettings(scene, document.environment());
     std::erase_if(settings, [](const SettingSpec& spec) { return !spec.prominent; });
-    const std::vector<SceneAction> actions = model->actions(scene);
+    const std::vector<SceneAction> actions = scene.model->actions(scene);
     std::string structure;
     for (const SettingSpec& spec : settings)
         structure += spec.key;
     for (const SceneAction& action : actions)
         structure += action.name;
-    if (std::exchange(m_structure, structure) == structure)
+    if (std::exchange(shown, structure) == structure)
         return;
 
-    auto& line = *static_cast<QHBoxLayout*>(layout());
+    auto& line = *static_cast<QHBoxLayout*>(bar.layout());
     clearLayout(line);
     bool stretches = false;
     for (const SettingSpec& spec : settings) {
-        QWidget* control = settingControl(m_document, spec);
-        control->setAccessibleName(displayText(spec.title));
+        QWidget* control = settingControl(document, spec);
         const bool field = qobject_cast<QLineEdit*>(control) != nullptr;
         if (qobject_cast<QCheckBox*>(control) == nullptr)
             line.addWidget(plainLabel(displayText(spec.title), "muted"));
@@ -48,12 +34,24 @@ void SettingsBar::refresh()
         stretches = stretches || field;
     }
     for (const SceneAction& action : actions)
-        line.addWidget(toolButton(displayText(action.name), [this, action] {
-            m_document.edit(displayText(action.name).toLower(), action.edit);
+        line.addWidget(toolButton(displayText(action.name), [&document, action] {
+            document.edit(displayText(action.name).toLower(), action.edit);
         }));
     if (!stretches)
         line.addStretch();
-    setVisible(!structure.empty());
+    bar.setVisible(!structure.empty());
+}
+
+} // namespace
+
+QWidget* settingsBar(Document& document)
+{
+    QWidget* bar = holding(hbox({}, 7, {10, 0, 10, 7}), "settings");
+    bar->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    bar->hide();
+    QObject::connect(&document, &Document::evaluated, bar,
+                     [bar, &document, shown = std::string()]() mutable { refreshSettings(*bar, document, shown); });
+    return bar;
 }
 
 } // namespace attnlab

@@ -1,9 +1,8 @@
 #include "ui/window/side_column.h"
 
-#include "ui/editors/attention_menus.h"
-#include "ui/editors/controls.h"
 #include "ui/editors/heatmap_view.h"
-#include "ui/editors/side_figure_view.h"
+#include "ui/editors/setting_controls.h"
+#include "ui/editors/views.h"
 
 #include <QtWidgets>
 
@@ -12,24 +11,14 @@ namespace attnlab {
 SideColumn::SideColumn(Player& player)
     : m_player(player), m_heatmap(new HeatmapView(player)), m_mask(toolButton("Mask ▾")), m_head(toolButton("Head ▾"))
 {
-    auto* column = new QVBoxLayout(this);
-    column->setContentsMargins(0, 6, 0, 2);
-    column->setSpacing(0);
-    for (Place* place : {&m_upper, &m_lower}) {
-        place->line = new QHBoxLayout;
-        place->line->setContentsMargins(8, 0, 8, 0);
-        place->line->setSpacing(2);
-        place->stack = new QStackedWidget;
-        column->addLayout(place->line);
-        column->addWidget(place->stack, 10);
-    }
+    setLayout(vbox({m_upper.line, {m_upper.stack, 10}, m_lower.line, {m_lower.stack, 10}}, 0, {0, 6, 0, 2}));
     for (const FigureKind& kind : figureKinds()) {
         if (kind.name == "heatmap") {
             addTab(m_upper, kind, "weights", m_heatmap);
             addTab(m_upper, kind, "scores", m_heatmap, true);
         } else if (kind.place != FigureKind::Place::Stage) {
-            auto* view = new SideFigureView(player, kind);
-            addTab(kind.place == FigureKind::Place::Upper ? m_upper : m_lower, kind, kind.title, view);
+            addTab(kind.place == FigureKind::Place::Upper ? m_upper : m_lower, kind, kind.title,
+                   sideFigureView(player, kind));
         }
     }
     m_upper.line->addStretch();
@@ -111,10 +100,9 @@ void SideColumn::refresh(Place& place, int leastTabs)
         if (moment.hasSteps() && place.tabs[i].kind->applies(moment) && !(&place == &m_lower && showsComparison()) &&
             (!place.tabs[i].scores || moment.site().numbers.hasScores()))
             offered.push_back(i);
-    const auto isOffered = [&](int tab) { return std::find(offered.begin(), offered.end(), tab) != offered.end(); };
-    place.shown = isOffered(place.wanted) || offered.empty() ? place.wanted : offered.front();
+    place.shown = isAmong(place.wanted, offered) || offered.empty() ? place.wanted : offered.front();
     for (int i = 0; i < sizeOf(place.tabs); ++i) {
-        place.tabs[i].button->setVisible(isOffered(i) && sizeOf(offered) >= leastTabs);
+        place.tabs[i].button->setVisible(isAmong(i, offered) && sizeOf(offered) >= leastTabs);
         place.tabs[i].button->setChecked(i == place.shown);
     }
     place.stack->setCurrentWidget(place.tabs[place.shown].view);

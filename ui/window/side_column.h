@@ -1,13 +1,8 @@
 #pragma once
 
 #include "ui/document/player.h"
+#include "ui/editors/controls.h"
 #include "ui/figures/figure_kinds.h"
-
-#include <QWidget>
-
-class QHBoxLayout;
-class QStackedWidget;
-class QToolButton;
 
 namespace attnlab {
 
@@ -34,8 +29,8 @@ private:
     };
     struct Place {
         std::vector<Tab> tabs;
-        QHBoxLayout* line = nullptr;
-        QStackedWidget* stack = nullptr;
+        QBoxLayout* line = hbox({}, 2, {8, 0, 8, 0});
+        QStackedWidget* stack = new QStackedWidget;
         int wanted = 0; ///< shown whenever the moment has that figure
         int shown = 0;
     };

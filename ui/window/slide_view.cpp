@@ -1,10 +1,10 @@
 #include "ui/window/slide_view.h"
 
 #include "ui/editors/heatmap_view.h"
-#include "ui/editors/side_figure_view.h"
-#include "ui/editors/stage_view.h"
+#include "ui/editors/picture_view.h"
+#include "ui/editors/views.h"
 #include "ui/experiments/experiment_window.h"
-#include "ui/figures/paint.h"
+#include "ui/figures/picture.h"
 
 #include <QtWidgets>
 
@@ -107,12 +107,9 @@ QWidget* SlideView::partView(const FigureKind& kind)
     QWidget*& view = m_parts[kind.name];
     if (view == nullptr) {
         Player& player = m_lecture.player();
-        if (kind.name == "steps")
-            view = new StageView(player);
-        else if (kind.name == "heatmap")
-            view = new HeatmapView(player);
-        else
-            view = new SideFigureView(player, kind);
+        view = kind.name == "steps"     ? stageView(player)
+               : kind.name == "heatmap" ? new HeatmapView(player)
+                                        : sideFigureView(player, kind);
         view->setObjectName("slide " + view->objectName());
         view->setParent(m_page);
     }
@@ -130,11 +127,6 @@ void SlideView::setSpotlight(bool on)
 {
     m_spotlight->setVisible(on);
     followMouse();
-}
-
-void SlideView::nudgePointer(QPoint direction)
-{
-    pointAt(m_pointer + direction * height() / 12);
 }
 
 void SlideView::followMouse()
@@ -188,11 +180,6 @@ void SlideView::resizeEvent(QResizeEvent* /*event*/)
     m_spotlight->setGeometry(rect());
     refresh();
     pointAt(rect().center());
-}
-
-void SlideView::showEvent(QShowEvent* /*event*/)
-{
-    refresh();
 }
 
 } // namespace attnlab

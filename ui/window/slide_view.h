@@ -26,12 +26,12 @@ public:
     void setSpotlight(bool on);
     bool hasSpotlight() const { return !m_spotlight->isHidden(); }
     /// Moves the centre of the zoom and the spotlight without a mouse.
-    void nudgePointer(QPoint direction);
+    void nudgePointer(QPoint direction) { pointAt(m_pointer + direction * height() / 12); }
 
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
     void resizeEvent(QResizeEvent* event) override;
-    void showEvent(QShowEvent* event) override;
+    void showEvent(QShowEvent* /*event*/) override { refresh(); }
 
 private:
     void refresh();

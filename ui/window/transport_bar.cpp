@@ -1,10 +1,6 @@
-#include "ui/window/transport_bar.h"
-
-#include "ui/editors/controls.h"
-#include "ui/editors/timeline_view.h"
+#include "ui/editors/views.h"
 #include "ui/figures/widget_style.h"
-
-#include <QtWidgets>
+#include "ui/window/bars.h"
 
 namespace attnlab {
 namespace {
@@ -12,12 +8,12 @@ namespace {
 /// A triangle that points the way, with a bar if it goes to the end.
 class StepButton : public QToolButton {
 public:
-    StepButton(const QString& name, int direction, bool toEnd) : m_direction(direction), m_toEnd(toEnd)
+    StepButton(const QString& name, int direction, bool toEnd, const std::function<void()>& move)
+        : m_direction(direction), m_toEnd(toEnd)
     {
         setText("    ");
-        setObjectName(name);
-        setToolTip(name);
-        setAccessibleName(name);
+        spoken(this, name, name)->setToolTip(name);
+        connect(this, &QToolButton::clicked, this, move);
         setFocusPolicy(Qt::TabFocus);
     }
 
@@ -48,43 +44,28 @@ QString speedText(double speed)
 
 } // namespace
 
-TransportBar::TransportBar(Player& player, const std::function<void(int)>& advance)
+QWidget* transportBar(Player& player, const std::function<void(int)>& advance)
 {
-    setObjectName("bar");
-    setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-    auto* line = new QHBoxLayout(this);
-    line->setContentsMargins(10, 0, 10, 0);
-    line->setSpacing(4);
-    const auto addStep = [&](const QString& name, int direction, bool toEnd, const std::function<void()>& move) {
-        auto* button = new StepButton(name, direction, toEnd);
-        connect(button, &QToolButton::clicked, this, move);
-        line->addWidget(button);
-    };
     QToolButton* play = toolButton("Pause", [&player] { player.setPlaying(!player.isPlaying()); });
     play->setProperty("look", "main");
-    addStep("Start (Home)", -1, true, [&player] { player.goTo(0); });
-    addStep("Previous stage (←)", -1, false, [advance] { advance(-1); });
-    line->addWidget(play);
-    addStep("Next stage (→)", 1, false, [advance] { advance(1); });
-    addStep("Finish (End)", 1, true, [&player] { player.goToEnd(); });
-    line->addSpacing(12);
-    auto* timeline = new TimelineView(player);
-    timeline->setAccessibleName("Timeline");
+    QWidget* timeline = spoken(timelineView(player), "Timeline");
     timeline->setAccessibleDescription("The steps and their stages. The arrow keys move along it.");
-    line->addWidget(timeline, 1);
-
     QToolButton* walk = toolButton("walk", [&player] {
-        const Moment& moment = *player.moment();
-        player.adjust(
-            [next = (moment.view.walk + 1) % sizeOf(moment.trace->walks)](Viewpoint& view) { view.walk = next; });
+        const int next = (player.moment()->view.walk + 1) % sizeOf(player.moment()->trace->walks);
+        player.adjust([next](Viewpoint& view) { view.walk = next; });
     });
-    line->addWidget(walk);
-    QToolButton* speed = toolButton("speed");
+    QToolButton* speed = spoken(toolButton("speed"), "Speed");
     QMenu& speeds = buttonMenu(speed);
-    speed->setAccessibleName("Speed");
     for (const double factor : {0.25, 0.5, 1.0, 2.0, 4.0})
         speeds.addAction(speedText(factor), &player, [&player, factor] { player.setSpeed(factor); });
-    line->addWidget(speed);
+
+    auto* start = new StepButton("Start (Home)", -1, true, [&player] { player.goTo(0); });
+    auto* back = new StepButton("Previous stage (←)", -1, false, [advance] { advance(-1); });
+    auto* on = new StepButton("Next stage (→)", 1, false, [advance] { advance(1); });
+    auto* finish = new StepButton("Finish (End)", 1, true, [&player] { player.goToEnd(); });
+    QWidget* bar =
+        holding(hbox({start, back, play, on, finish, 12, {timeline, 1}, walk, speed}, 4, {10, 0, 10, 0}), "bar");
+    bar->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
 
     const auto refresh = [&player, play, speed, walk] {
         play->setText(player.isPlaying() ? "Pause" : "Play");
@@ -95,9 +76,10 @@ TransportBar::TransportBar(Player& player, const std::function<void(int)>& advan
         if (walks > 1)
             walk->setText(displayText(moment.trace->walks[(moment.view.walk + 1) % walks].name));
     };
-    connect(&player, &Player::playingChanged, this, refresh);
-    connect(&player, &Player::moved, this, refresh);
+    QObject::connect(&player, &Player::playingChanged, bar, refresh);
+    QObject::connect(&player, &Player::moved, bar, refresh);
     refresh();
+    return bar;
 }
 
 } // namespace attnlab

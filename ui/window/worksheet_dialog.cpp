@@ -1,16 +1,12 @@
-#include "ui/window/worksheet_dialog.h"
-
 #include "core/files/replace_file.h"
-#include "core/lesson/exercise.h"
+#include "core/lesson/worksheet.h"
 #include "core/trace/score_text.h"
 #include "ui/editors/controls.h"
 #include "ui/editors/dialogs.h"
-#include "ui/export/worksheet_file.h"
-#include "ui/figures/paint.h"
+#include "ui/figures/picture.h"
 #include "ui/figures/worksheet_pages.h"
 #include "ui/window/preview_dialog.h"
-
-#include <QtWidgets>
+#include "ui/window/window_dialogs.h"
 
 namespace attnlab {
 namespace {
@@ -38,109 +34,96 @@ Work<Trace> firstExercise(WorksheetRequest request, Environment environment)
 
 class WorksheetDialog : public PreviewDialog {
 public:
-    WorksheetDialog(QWidget* parent, const Player& player);
+    WorksheetDialog(QWidget* parent, const Player& player)
+        : PreviewDialog("Worksheet", parent), m_document(player.document())
+    {
+        if (const Moment& moment = *player.moment();
+            moment.hasSteps() && moment.view.walk == 0 && moment.step().stageIndex(StageKind::Score) >= 0)
+            m_step = moment.step().number;
+        for (const ScoreFunction& function : scoreFunctions())
+            m_source->addItem(displayText("small integers, " + scoreText(function).label), displayText(function.name));
+        m_form->addRow("Numbers", m_source);
+        m_form->addRow("Variants", m_variants);
+        m_form->addRow("Seed", m_seed);
+        resize(std::min(parent->width() * 9 / 10, parent->height() * 11 / 10), parent->height() * 9 / 10);
+    }
 
 protected:
-    void refresh() override;
-    void chooseFile() override;
+    void refresh() override
+    {
+        m_form->setRowVisible(m_seed, m_source->currentIndex() > 0 || m_variants->value() > 1);
+        m_message->clear();
+        showPreview({});
+        m_previewer.start(
+            [chosen = request(), environment = m_document.environment()] { return firstExercise(chosen, environment); },
+            [this](const Trace& trace) { showFirstPage(trace); }, complain());
+    }
+
+    void chooseFile() override
+    {
+        askSavePath(this, "Save the worksheet", "worksheet.pdf", "PDF (*.pdf)", [this](const QString& path) {
+            write([path, chosen = request(), environment = m_document.environment()]() -> Work<QString> {
+                const QByteArray pdf = co_await renderWorksheets(withBlanks(chosen), environment);
+                replaceFile(path.toStdU16String(), pdf.toStdString());
+                co_return path;
+            });
+        });
+    }
 
 private:
-    WorksheetRequest request() const;
-    void showFirstPage(const Trace& trace);
+    WorksheetRequest request() const
+    {
+        WorksheetRequest request{.score = m_source->currentData().toString().toStdString(),
+                                 .variants = m_variants->value(),
+                                 .seed = static_cast<std::uint64_t>(m_seed->value())};
+        if (m_source->currentIndex() == 0) {
+            request.scene = m_document.scene();
+            request.step = m_step;
+        }
+        for (const std::string& stage : m_stages)
+            if (m_blanks.at(stage)->isChecked())
+                request.blanks.push_back(stage);
+        return request;
+    }
+
+    void showFirstPage(const Trace& trace)
+    {
+        const Step& step = trace.walks[0].steps[exerciseStep(trace, request().step)];
+        m_stages = workableStages(step);
+        for (const std::string& stage : m_stages)
+            if (!m_blanks.contains(stage)) {
+                const bool blank = step.stageNamed(stage) <= step.stageIndex(StageKind::Sum);
+                QCheckBox* box = checkBox(displayText(stage), blank, [this](bool) { refresh(); });
+                m_form->addRow(m_blanks.empty() ? "Leave blank" : "", box);
+                m_blanks[stage] = box;
+            }
+        for (const auto& [stage, box] : m_blanks)
+            m_form->setRowVisible(box, isAmong(stage, m_stages));
+
+        const Worksheet worksheet = makeWorksheet(trace, request().step, withBlanks(request()).blanks);
+        const DrawingStyle style(Theme::Grey);
+        QImage page(worksheetPaper.scaled(previewRoom(), Qt::KeepAspectRatio), QImage::Format_RGB32);
+        page.fill(style.paper);
+        QPainter painter(&page);
+        painter.scale(1.0 * page.width() / worksheetPaper.width(), 1.0 * page.height() / worksheetPaper.height());
+        paintPicture(painter, exercisePages(style, worksheet, m_variants->value() > 1 ? "Variant 1" : "")[0]);
+        showPreview(page);
+    }
 
     const Document& m_document;
     int m_step = 0;
-    QComboBox* m_source = new QComboBox;
+    QComboBox* m_source = comboBox("Numbers", {"this scene, at this step"}, 0, [this] { refresh(); });
     QSpinBox* m_variants = spinBox(1, 1, mostExercises, [this](int) { refresh(); });
     QSpinBox* m_seed = spinBox(1, 0, 999999, [this](int) { refresh(); });
     std::map<std::string, QCheckBox*> m_blanks;
     std::vector<std::string> m_stages; ///< that the chosen numbers have
 };
 
-WorksheetDialog::WorksheetDialog(QWidget* parent, const Player& player)
-    : PreviewDialog("Worksheet", parent), m_document(player.document())
-{
-    if (const Moment& moment = *player.moment();
-        moment.hasSteps() && moment.view.walk == 0 && moment.step().stageIndex(StageKind::Score) >= 0)
-        m_step = moment.step().number;
-    m_source->addItem("this scene, at this step");
-    for (const ScoreFunction& function : scoreFunctions())
-        m_source->addItem(displayText("small integers, " + scoreText(function.kind).label), displayText(function.kind));
-    connect(m_source, &QComboBox::activated, this, &WorksheetDialog::refresh);
-    m_form->addRow("Numbers", m_source);
-    m_form->addRow("Variants", m_variants);
-    m_form->addRow("Seed", m_seed);
-    resize(std::min(parent->width() * 9 / 10, parent->height() * 11 / 10), parent->height() * 9 / 10);
-}
-
-WorksheetRequest WorksheetDialog::request() const
-{
-    WorksheetRequest request{.score = m_source->currentData().toString().toStdString(),
-                             .variants = m_variants->value(),
-                             .seed = static_cast<std::uint64_t>(m_seed->value())};
-    if (m_source->currentIndex() == 0) {
-        request.scene = m_document.scene();
-        request.step = m_step;
-    }
-    for (const std::string& stage : m_stages)
-        if (m_blanks.at(stage)->isChecked())
-            request.blanks.push_back(stage);
-    return request;
-}
-
-void WorksheetDialog::showFirstPage(const Trace& trace)
-{
-    const Step& step = trace.walks[0].steps[exerciseStep(trace, request().step)];
-    m_stages = workableStages(step);
-    for (const std::string& stage : m_stages)
-        if (!m_blanks.contains(stage)) {
-            const bool blank = step.stageNamed(stage) <= step.stageIndex(StageKind::Sum);
-            QCheckBox* box = checkBox(displayText(stage), blank, [this](bool) { refresh(); });
-            m_form->addRow(m_blanks.empty() ? "Leave blank" : "", box);
-            m_blanks[stage] = box;
-        }
-    for (const auto& [stage, box] : m_blanks)
-        m_form->setRowVisible(box, std::find(m_stages.begin(), m_stages.end(), stage) != m_stages.end());
-
-    const Worksheet worksheet = makeWorksheet(trace, request().step, withBlanks(request()).blanks);
-    const DrawingStyle style(Theme::Grey);
-    QImage page(worksheetPaper.scaled(previewRoom(), Qt::KeepAspectRatio), QImage::Format_RGB32);
-    page.fill(style.paper);
-    QPainter painter(&page);
-    painter.scale(1.0 * page.width() / worksheetPaper.width(), 1.0 * page.height() / worksheetPaper.height());
-    paintPicture(painter, exercisePages(style, worksheet, m_variants->value() > 1 ? "Variant 1" : "")[0]);
-    showPreview(page);
-}
-
-void WorksheetDialog::refresh()
-{
-    m_form->setRowVisible(m_seed, m_source->currentIndex() > 0 || m_variants->value() > 1);
-    m_message->clear();
-    showPreview({});
-    m_previewer.start(
-        [chosen = request(), environment = m_document.environment()] { return firstExercise(chosen, environment); },
-        [this](const Trace& trace) { showFirstPage(trace); }, complain());
-}
-
-void WorksheetDialog::chooseFile()
-{
-    askSavePath(this, "Save the worksheet", "worksheet.pdf", "PDF (*.pdf)", [this](const QString& path) {
-        write([path, chosen = request(), environment = m_document.environment()]() -> Work<QString> {
-            const QByteArray pdf = co_await renderWorksheets(withBlanks(chosen), environment);
-            replaceFile(path.toStdU16String(), pdf.toStdString());
-            co_return path;
-        });
-    });
-}
-
 } // namespace
 
 void askForWorksheet(QWidget* parent, const Player& player, const std::function<void()>& saved)
 {
-    showDialog(new WorksheetDialog(parent, player), [saved](int result) {
-        if (result == QDialog::Accepted)
-            saved();
-    });
+    showDialog(new WorksheetDialog(parent, player), saved);
 }
 
 } // namespace attnlab

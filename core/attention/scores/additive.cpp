@@ -4,7 +4,7 @@ namespace attnlab {
 
 Score additiveDefaults(int queryWidth, int keyWidth, const std::vector<Score>& others)
 {
-    const auto twin = std::find_if(others.begin(), others.end(), [](const Score& s) { return s.kind == "concat"; });
+    const auto twin = std::ranges::find(others, ScoreKind("concat"), &Score::kind);
     if (twin == others.end()) {
         const int hidden = std::max({queryWidth, keyWidth, 2});
         return {"additive",
@@ -26,7 +26,7 @@ ScoreFunction additiveScore()
     const Extent hidden{axis::hiddenWidth};
     const auto firstLength = [](const Sizes& sizes) { return std::sqrt(1.0 / sizes.of(axis::hiddenWidth)); };
     const auto fromZero = [](const Sizes&) { return Learning{.spread = 0}; };
-    return {.kind = "additive",
+    return {.name = "additive",
             .parameters = {{"Wq", {{axis::queryWidth}, hidden}},
                            {"Wk", {{axis::keyWidth}, hidden}},
                            {"b", {{}, hidden}, [](const Sizes&) { return 0.0; }, fromZero},

@@ -16,7 +16,7 @@ struct Concat : Additive<T> {
 /// Seeded parameters, or those that score as an `additive` among the others does.
 Score concatDefaults(int queryWidth, int keyWidth, const std::vector<Score>& others)
 {
-    const auto found = std::find_if(others.begin(), others.end(), [](const Score& s) { return s.kind == "additive"; });
+    const auto found = std::ranges::find(others, ScoreKind("additive"), &Score::kind);
     const Score twin = found != others.end() ? *found : additiveDefaults(queryWidth, keyWidth, {});
     const Additive<double> formula({parametersOf(twin.parameters), keyWidth});
     const Matrix u(MatrixSpan<const double>{formula.u.data(), 1, formula.width, formula.width});
@@ -32,7 +32,7 @@ Score concatDefaults(int queryWidth, int keyWidth, const std::vector<Score>& oth
 ScoreFunction concatScore()
 {
     const Extent hidden{axis::hiddenWidth};
-    return {.kind = "concat",
+    return {.name = "concat",
             .parameters = {{"W", {{axis::queryWidth, axis::keyWidth}, hidden}},
                            {"b", {{}, hidden}, [](const Sizes&) { return 0.0; }},
                            {"v", {{}, hidden}}},

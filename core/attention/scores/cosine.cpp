@@ -36,7 +36,7 @@ struct Cosine : Dot<T> {
 
 ScoreFunction cosineScore()
 {
-    return {.kind = "cosine", .comparesDirectly = true, .formula = formulaOf<Cosine>()};
+    return {.name = "cosine", .comparesDirectly = true, .formula = formulaOf<Cosine>()};
 }
 
 } // namespace attnlab

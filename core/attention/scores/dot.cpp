@@ -4,7 +4,7 @@ namespace attnlab {
 
 ScoreFunction dotScore()
 {
-    return {.kind = "dot", .comparesDirectly = true, .formula = formulaOf<Dot>()};
+    return {.name = "dot", .comparesDirectly = true, .formula = formulaOf<Dot>()};
 }
 
 } // namespace attnlab

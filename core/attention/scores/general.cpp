@@ -41,7 +41,7 @@ Score generalDefaults(int queryWidth, int keyWidth, const std::vector<Score>& /*
 
 ScoreFunction generalScore()
 {
-    return {.kind = "general",
+    return {.name = "general",
             .parameters = {{.name = "W", .shape = {{axis::queryWidth}, {axis::keyWidth}}, .learning = generalLearning}},
             .formula = formulaOf<General>(),
             .defaults = generalDefaults};

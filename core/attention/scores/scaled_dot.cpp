@@ -32,7 +32,7 @@ struct ScaledDot : Scorer<T> {
 ScoreFunction scaledDotScore()
 {
     const auto usualScale = [](const Sizes& sizes) { return 1 / std::sqrt(sizes.of(axis::keyWidth)); };
-    return {.kind = "scaled-dot",
+    return {.name = "scaled-dot",
             .comparesDirectly = true,
             .parameters = {{"scale", {}, usualScale}},
             .formula = formulaOf<ScaledDot>()};

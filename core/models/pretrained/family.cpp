@@ -1,8 +1,7 @@
 #include "core/models/pretrained/family.h"
 
 #include "core/base/limits.h"
-
-#include <fmt/ranges.h>
+#include "core/base/lists.h"
 
 namespace attnlab {
 namespace {
@@ -23,7 +22,7 @@ const Family& familyOf(const ModelConfig& config)
             return family;
         supported.push_back(fmt::format("{} ({})", family.title, family.modelType));
     }
-    config.unsupported("model_type", fmt::format("{}", fmt::join(supported, ", ")));
+    config.unsupported("model_type", listed(supported));
 }
 
 Activation activationOf(const ModelConfig& config, const std::string& key, const std::string& fallback)

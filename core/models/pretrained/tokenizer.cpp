@@ -1,7 +1,6 @@
 #include "core/models/pretrained/tokenizer.h"
 
 #include "core/base/error.h"
-#include "core/base/matrix.h"
 #include "core/text/unicode.h"
 
 #include <nlohmann/json.hpp>

@@ -3,7 +3,6 @@
 #include "core/base/limits.h"
 #include "core/base/names.h"
 #include "core/kernels/algebra.h"
-#include "core/models/largest.h"
 #include "core/models/pretrained/model_folder.h"
 
 namespace attnlab {
@@ -33,9 +32,7 @@ FloatMatrix stackedBlocks(std::vector<FloatMatrix> blocks)
 
 std::vector<int> TransformerRun::output() const
 {
-    std::vector<int> ids(written.size());
-    std::transform(written.begin(), written.end(), ids.begin(), [](const WrittenToken& t) { return t.chosen.id; });
-    return ids;
+    return collect(written, [](const WrittenToken& token) { return token.chosen.piece.id; });
 }
 
 Transformer::Transformer(const std::filesystem::path& folder, const ModelConfig& config)
@@ -54,11 +51,6 @@ Work<std::shared_ptr<const Transformer>> Transformer::load(std::filesystem::path
     co_return model;
 }
 
-int Transformer::tokenLimit() const
-{
-    return std::min(m_network.maxTokens, limits::words);
-}
-
 std::vector<int> Transformer::checkedTokens(std::string_view text) const
 {
     if (text.size() > longestTextBytes)
@@ -75,11 +67,12 @@ WrittenToken Transformer::choose(FloatMatrix state, int listed, const std::strin
     if (!kernels<float>().allFinite(logits))
         refuse("the model’s weights are damaged: an output score is not finite");
     const FloatMatrix probabilities = softmaxOf(logits);
-    const auto choice = [&](int id) { return TokenChoice{id, logits(0, id), probabilities(0, id)}; };
+    const auto choice = [&](int id) {
+        return Prediction{{id, m_tokenizer->piece(id)}, logits(0, id), probabilities(0, id)};
+    };
 
     const std::vector<int> ids = indicesOfLargest(logits.values(), listed);
-    WrittenToken token{.state = std::move(state), .chosen = choice(ids.front()), .forced = forced != nullptr};
-    std::transform(ids.begin(), ids.end(), std::back_inserter(token.likeliest), choice);
+    WrittenToken token{std::move(state), collect(ids, choice), choice(ids.front()), forced != nullptr};
     if (forced != nullptr) {
         const std::optional<int> id = m_tokenizer->idOf(*forced);
         if (!id || *id >= logits.cols())
@@ -119,10 +112,9 @@ Beam Transformer::searchOutputs(const std::vector<int>& input, int width) const
     const auto extend = [this](NetworkState& state, int /*step*/, const Piece* last, int count) {
         FloatMatrix final = m_network.decode({last != nullptr ? last->id : m_network.startToken}, state).finish();
         state.weightBlocks.clear(); // each candidate copies the state
-        std::vector<Continuation> continuations;
-        for (const TokenChoice& next : choose(std::move(final), count, nullptr).likeliest)
-            continuations.push_back({{next.id, m_tokenizer->piece(next.id)}, std::log(next.probability)});
-        return continuations;
+        return collect(choose(std::move(final), count, nullptr).likeliest, [](const Prediction& next) {
+            return Continuation{next.piece, std::log(next.probability)};
+        });
     };
     return searchBeam(NetworkState{.encoded = std::move(read.encoded)},
                       {width, stepLimit(input, 0), m_network.stopToken}, extend)
@@ -139,7 +131,7 @@ Work<> Transformer::write(TransformerRun& run, const TransformerOptions& options
         const auto forced = options.forcedWords.find(step);
         run.written.push_back(
             choose(std::move(state), likeliestTokens, forced == options.forcedWords.end() ? nullptr : &forced->second));
-        next = {run.written.back().chosen.id};
+        next = {run.written.back().chosen.piece.id};
         run.stopped = next.front() == m_network.stopToken;
     }
     if (!crosses()) { // a continued text has a row for every token, so its last token is read too

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/limits.h"
 #include "core/models/beam_search.h"
 #include "core/models/pretrained/family.h"
 
@@ -13,16 +14,10 @@ struct TransformerOptions {
     ResidualRecorder recorder; ///< optional
 };
 
-struct TokenChoice {
-    int id = 0;
-    double logit = 0;
-    double probability = 0;
-};
-
 struct WrittenToken {
     FloatMatrix state; ///< what the output layer read
-    std::vector<TokenChoice> likeliest;
-    TokenChoice chosen;
+    std::vector<Prediction> likeliest;
+    Prediction chosen;
     bool forced = false;
 };
 
@@ -50,7 +45,7 @@ public:
     const Network& network() const { return m_network; }
     const Tokenizer& tokenizer() const { return *m_tokenizer; }
     /// The most tokens that it reads, or writes.
-    int tokenLimit() const;
+    int tokenLimit() const { return std::min(m_network.maxTokens, limits::words); }
     /// An encoder and a decoder, so that it can translate.
     bool crosses() const { return m_network.layerCount(Part::Cross) > 0; }
 

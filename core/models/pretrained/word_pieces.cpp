@@ -41,8 +41,8 @@ bool isIdeograph(char32_t code)
                                                                    {0x2A700, 0x2B81F},
                                                                    {0x2B920, 0x2CEAF},
                                                                    {0x2F800, 0x2FA1F}}};
-    return std::any_of(blocks.begin(), blocks.end(),
-                       [code](const auto& block) { return code >= block.first && code <= block.second; });
+    return std::ranges::any_of(blocks,
+                               [code](const auto& block) { return code >= block.first && code <= block.second; });
 }
 
 /// In ASCII, signs such as $ and + count too.

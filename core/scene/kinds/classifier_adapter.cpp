@@ -3,8 +3,6 @@
 #include "core/trace/attended_site.h"
 #include "core/trace/sheets/pooling_sheet.h"
 
-#include <fmt/ranges.h>
-
 #include <cmath>
 
 // The hierarchical network: one step for each sentence, and one for the document. Site 0 is the document's.
@@ -30,7 +28,7 @@ Trace classificationTrace(const std::shared_ptr<const Classifier>& model,
                                {"query", {"u"}},
                                {"word looked at", sentence.words},
                                computedSite(sentence.pooled.attended)});
-        trace.sites[0].keys.labels.push_back(fmt::format("{}", fmt::join(sentence.words, " ")));
+        trace.sites[0].keys.labels.push_back(listed(sentence.words, " "));
         trace.sites[0].keys.display.push_back(name);
         walk.steps.push_back({.stages = poolingStages(options), .firstSite = i, .number = i});
         PassageSentence& shaded = trace.passage.emplace_back(PassageSentence{i, weight});
@@ -60,10 +58,6 @@ public:
 
 } // namespace
 
-const TrainedAdapter& classifierAdapter()
-{
-    static const ClassifierAdapter adapter;
-    return adapter;
-}
+constinit const TrainedAdapter& classifierAdapter = ClassifierAdapter();
 
 } // namespace attnlab

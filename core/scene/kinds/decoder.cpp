@@ -16,12 +16,6 @@ constexpr const char* startWord = "<s>";
 constexpr const char* vocabularyAxis = "number of output words";
 constexpr int defaultStepLimit = 20;
 
-int indexOfLabel(const std::vector<std::string>& labels, const std::string& label)
-{
-    const auto found = std::find(labels.begin(), labels.end(), label);
-    return found == labels.end() ? -1 : static_cast<int>(found - labels.begin());
-}
-
 void checkDistinct(const Scene& scene, const char* key)
 {
     std::set<std::string> seen;
@@ -78,23 +72,15 @@ public:
             "keys",
             "",
             axis::keys};
-        layout.inputs.push_back({"states",
-                                 "the query after each word",
-                                 InputSpec::Kind::Table,
-                                 {{"number of states"}, {axis::queryWidth}},
-                                 Role::Query,
-                                 "s",
-                                 nullptr,
-                                 true});
+        layout.inputs.push_back(tableInput("states", "the query after each word",
+                                           {{"number of states"}, {axis::queryWidth}}, Role::Query, "s"));
+        layout.inputs.back().derivedRows = true;
         layout.inputs.push_back({.key = "Wc",
                                  .description = "combines context and state",
                                  .shape = {{contextWidth, axis::queryWidth}, combined}});
-        layout.inputs.push_back({"words",
-                                 "what the decoder can write",
-                                 InputSpec::Kind::Words,
-                                 {{vocabularyAxis}, {}},
-                                 Role::Plain,
-                                 "word"});
+        layout.inputs.push_back(
+            tableInput("words", "what the decoder can write", {{vocabularyAxis}, {}}, Role::Plain, "word"));
+        layout.inputs.back().kind = InputSpec::Kind::Words;
         layout.inputs.push_back(
             {.key = "Wout", .description = "scores each output word", .shape = {combined, {vocabularyAxis}}});
         return layout;
@@ -104,7 +90,7 @@ public:
     {
         if (sizes.of(vocabularyAxis) == 0)
             refuse("a decoder needs at least one output word");
-        if (indexOfLabel(scene.inputs.at("states").labels, startWord) < 0)
+        if (indexOf(scene.inputs.at("states").labels, startWord) < 0)
             refuse("states needs a row labelled {}, the first query", startWord);
         checkDistinct(scene, "words");
         checkDistinct(scene, "states");
@@ -121,7 +107,7 @@ public:
         Attended<double> attended;
         std::string word = startWord;
         for (int t = 0; t < scene->setting("max_steps", defaultStepLimit) && !decoding.stopped; ++t) {
-            const int state = indexOfLabel(states.labels, word);
+            const int state = indexOf(states.labels, word);
             if (state < 0)
                 refuse("the decoder wrote {}, but states has no row for that word", inQuotes(word));
             const Matrix query = states.numbers.middleRows(state, 1);
@@ -142,7 +128,7 @@ public:
         if (key != "words" && key != "states")
             return;
         std::vector<std::string>& twins = scene.inputs.at(key == "words" ? "states" : "words").labels;
-        std::replace(twins.begin(), twins.end(), from, to);
+        std::ranges::replace(twins, from, to);
         if (scene.setting<std::string>("stop") == from)
             scene.settings["stop"] = to;
     }
@@ -169,7 +155,7 @@ private:
         std::vector<std::string> wanted = scene.inputs.at("words").labels;
         wanted.insert(wanted.begin(), startWord);
         for (const std::string& word : wanted) {
-            const int row = indexOfLabel(old.labels, word);
+            const int row = indexOf(old.labels, word);
             if (row < 0 && word == scene.setting<std::string>("stop"))
                 continue;
             states.labels.push_back(word);
@@ -181,10 +167,6 @@ private:
 
 } // namespace
 
-const SceneModel& decoderModel()
-{
-    static const DecoderModel model;
-    return model;
-}
+constinit const SceneModel& decoderModel = DecoderModel();
 
 } // namespace attnlab

@@ -1,12 +1,9 @@
 #include "core/base/names.h"
 #include "core/base/number_text.h"
 #include "core/scene/kinds/kinds.h"
-#include "core/trace/sheets/imported_sheet.h"
-
-#include <fmt/ranges.h>
+#include "core/trace/sheets/query_sheets.h"
 
 #include <cmath>
-#include <numeric>
 
 // Weights that another tool computed: a site for each matrix and a step for each row, with no scores or context.
 
@@ -20,7 +17,7 @@ SiteAxis importedAxis(const char* meaning, std::vector<std::string> labels, int 
     SiteAxis axis{meaning, std::move(labels)};
     // Tokenizers leave a space before a word.
     const auto padded = [](const std::string& label) { return trimmed(label).size() < label.size(); };
-    if (std::any_of(axis.labels.begin(), axis.labels.end(), padded))
+    if (std::ranges::any_of(axis.labels, padded))
         for (const std::string& label : axis.labels)
             axis.display.emplace_back(trimmed(label));
     return axis;
@@ -28,7 +25,7 @@ SiteAxis importedAxis(const char* meaning, std::vector<std::string> labels, int 
 
 std::string withSpaces(std::string name)
 {
-    std::replace(name.begin(), name.end(), '-', ' ');
+    std::ranges::replace(name, '-', ' ');
     return name;
 }
 
@@ -50,8 +47,8 @@ Site importedSite(const std::shared_ptr<const void>& keeper, const WeightStack& 
         path.push_back(fmt::format("layer-{}", site.layer + 1));
     if (!alone && !stack.leading.empty())
         path.push_back(fmt::format("head-{}", site.head + 1));
-    site.name = path.empty() ? "attention" : fmt::to_string(fmt::join(path, "/"));
-    site.title = withSpaces(fmt::to_string(fmt::join(path, ", ")));
+    site.name = path.empty() ? "attention" : listed(path, "/");
+    site.title = withSpaces(listed(path));
     return site;
 }
 
@@ -109,7 +106,7 @@ void surveyImport(std::span<const WeightStack> stacks, Trace& trace)
     if (notFinite > 0)
         notes.push_back(
             fmt::format("{} NaN or infinite.", notFinite == 1 ? "1 cell is" : fmt::format("{} cells are", notFinite)));
-    trace.notice = fmt::to_string(fmt::join(notes, " "));
+    trace.notice = listed(notes, " ");
 }
 
 Trace importedTrace(const std::shared_ptr<const void>& keeper, std::span<const WeightStack> stacks)
@@ -153,7 +150,7 @@ public:
         return {};
     }
 
-    void chooseScore(Scene& /*scene*/, const std::string& /*kind*/, const Environment& /*environment*/) const override
+    void chooseScore(Scene& /*scene*/, ScoreKind /*kind*/, const Environment& /*environment*/) const override
     {
         refuse("imported weights have no score to choose");
     }
@@ -177,10 +174,6 @@ public:
 
 } // namespace
 
-const SceneModel& importedModel()
-{
-    static const ImportedModel model;
-    return model;
-}
+constinit const SceneModel& importedModel = ImportedModel();
 
 } // namespace attnlab

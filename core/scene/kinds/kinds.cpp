@@ -4,18 +4,20 @@
 
 namespace attnlab {
 
+InputSpec tableInput(const char* key, const std::string& description, const Shape& shape, Role role,
+                     const char* labelPrefix, const std::string& standIn)
+{
+    InputSpec spec{key, description, InputSpec::Kind::Table, shape, role, labelPrefix, nullptr, false, standIn};
+    if (!standIn.empty())
+        spec.initial = [standIn](const Scene& scene, const Sizes&) { return scene.numbers(standIn); };
+    return spec;
+}
+
 std::vector<InputSpec> keyAndValueInputs(const std::string& keyDescription)
 {
-    return {{"keys", keyDescription, InputSpec::Kind::Table, {{axis::keys}, {axis::keyWidth}}, Role::Key, "k"},
-            {"values",
-             "summed in place of the keys",
-             InputSpec::Kind::Table,
-             {{axis::keys}, {axis::valueWidth}},
-             Role::Value,
-             "v",
-             [](const Scene& scene, const Sizes&) { return scene.numbers("keys"); },
-             false,
-             "keys"}};
+    const Shape values{{axis::keys}, {axis::valueWidth}};
+    return {tableInput("keys", keyDescription, {{axis::keys}, {axis::keyWidth}}, Role::Key, "k"),
+            tableInput("values", "summed in place of the keys", values, Role::Value, "v", "keys")};
 }
 
 GivenInputs givenInputs(const std::shared_ptr<const Scene>& scene)

@@ -2,19 +2,21 @@
 
 #include "core/scene/scene_model.h"
 #include "core/trace/attended_site.h"
-#include "core/trace/sheets/given_inputs.h"
 
 // The scene models, and the pieces that several of them share.
 
 namespace attnlab {
 
-const SceneModel& vectorsModel();
-const SceneModel& decoderModel();
-const SceneModel& selfAttentionModel();
-const SceneModel& poolingModel();
-const SceneModel& trainedModel();
-const SceneModel& importedModel();
+extern const SceneModel& vectorsModel;
+extern const SceneModel& decoderModel;
+extern const SceneModel& selfAttentionModel;
+extern const SceneModel& poolingModel;
+extern const SceneModel& trainedModel;
+extern const SceneModel& importedModel;
 
+/// With a `standIn` it is optional, and starts as a copy of that.
+InputSpec tableInput(const char* key, const std::string& description, const Shape& shape, Role role,
+                     const char* labelPrefix, const std::string& standIn = {});
 /// The tables `keys` and, optionally, `values`.
 std::vector<InputSpec> keyAndValueInputs(const std::string& keyDescription);
 GivenInputs givenInputs(const std::shared_ptr<const Scene>& scene);

@@ -34,25 +34,21 @@ public:
 
     SceneLayout layout(const Scene& /*scene*/) const override
     {
-        return {{{"inputs",
-                  "h, one row for each word",
-                  InputSpec::Kind::Table,
-                  {{"number of words"}, {"input width"}},
-                  Role::Value,
-                  "h"},
-                 {.key = "W", .description = "turns a word into a key", .shape = {{"input width"}, {poolingWidth}}},
-                 {.key = "b",
-                  .description = "a bias inside the tanh",
-                  .shape = {{}, {poolingWidth}},
-                  .initial = [](const Scene&, const Sizes& sizes) { return Matrix(1, sizes.of(poolingWidth)); }},
-                 {.key = "u",
-                  .description = "the query, a learned parameter",
-                  .shape = {{}, {poolingWidth}},
-                  .role = Role::Query}},
-                {},
-                "inputs",
-                axis::queries,
-                "number of words"};
+        return {
+            {tableInput("inputs", "h, one row for each word", {{"number of words"}, {"input width"}}, Role::Value, "h"),
+             {.key = "W", .description = "turns a word into a key", .shape = {{"input width"}, {poolingWidth}}},
+             {.key = "b",
+              .description = "a bias inside the tanh",
+              .shape = {{}, {poolingWidth}},
+              .initial = [](const Scene&, const Sizes& sizes) { return Matrix(1, sizes.of(poolingWidth)); }},
+             {.key = "u",
+              .description = "the query, a learned parameter",
+              .shape = {{}, {poolingWidth}},
+              .role = Role::Query}},
+            {},
+            "inputs",
+            axis::queries,
+            "number of words"};
     }
 
     void finishSizes(const Scene& /*scene*/, Sizes& sizes) const override
@@ -74,10 +70,6 @@ public:
 
 } // namespace
 
-const SceneModel& poolingModel()
-{
-    static const PoolingModel model;
-    return model;
-}
+constinit const SceneModel& poolingModel = PoolingModel();
 
 } // namespace attnlab

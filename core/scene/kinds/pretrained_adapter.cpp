@@ -1,13 +1,10 @@
 #include "core/base/names.h"
+#include "core/base/split.h"
 #include "core/kernels/algebra.h"
 #include "core/scene/kinds/trained_adapter.h"
 #include "core/trace/attention_sheet.h"
-#include "core/trace/merged_words.h"
 #include "core/trace/sheets/pretrained_sheets.h"
-
-#include <fmt/ranges.h>
-
-#include <sstream>
+#include "core/trace/site_numbers.h"
 
 // A text through T5, GPT-2 or BERT: a site for every head, and a step for every token.
 
@@ -28,10 +25,7 @@ const std::vector<int>& keyTokens(const TracedTransformer& traced, Part part)
 
 SiteAxis pieceAxis(const char* meaning, const Tokenizer& tokenizer, const std::vector<int>& tokens)
 {
-    SiteAxis axis{meaning, {}, tokenizer.readable(tokens)};
-    for (const int token : tokens)
-        axis.labels.push_back(tokenizer.piece(token));
-    return axis;
+    return {meaning, collect(tokens, [&](int id) { return tokenizer.piece(id); }), tokenizer.readable(tokens)};
 }
 
 SiteAxis mergedAxis(const SiteAxis& pieces, const Tokenizer& tokenizer, std::span<const int> tokens)
@@ -40,8 +34,7 @@ SiteAxis mergedAxis(const SiteAxis& pieces, const Tokenizer& tokenizer, std::spa
     const std::vector<int>& words = axis.wordOfPiece;
     for (std::ptrdiff_t first = 0, end = 0; first < std::ssize(tokens); first = end) {
         end = std::upper_bound(words.begin(), words.end(), words[first]) - words.begin();
-        axis.labels.push_back(
-            fmt::to_string(fmt::join(pieces.labels.begin() + first, pieces.labels.begin() + end, "")));
+        axis.labels.push_back(listed(std::span(pieces.labels).subspan(first, end - first), ""));
         axis.display.push_back(tokenizer.readableWord(tokens.subspan(first, end - first)));
     }
     return axis;
@@ -109,10 +102,8 @@ Site wordSite(const TracedTransformer& traced, Part part, Site site, const std::
 std::set<HeadId> headsNamed(const std::string& names, const std::vector<HeadId>& heads)
 {
     std::set<HeadId> named;
-    std::istringstream stream(names);
-    for (std::string name; stream >> name;) {
-        const auto found =
-            std::find_if(heads.begin(), heads.end(), [&](HeadId id) { return sameName(id.name(), name); });
+    for (const std::string& name : splitAtAny(names, " \t\r\n")) {
+        const auto found = std::ranges::find_if(heads, [&](HeadId id) { return sameName(id.name(), name); });
         if (found == heads.end())
             refuse("heads_off: this model has no head {}; its heads run from {} to {}", inQuotes(name),
                    heads.front().name(), heads.back().name());
@@ -126,12 +117,11 @@ SceneAction headSwitch(std::set<HeadId> off, HeadId id)
     const bool wasOff = off.erase(id) > 0;
     if (!wasOff)
         off.insert(id);
-    std::vector<std::string> names(off.size());
-    std::transform(off.begin(), off.end(), names.begin(), std::mem_fn(&HeadId::name));
+    const std::string names = listed(collect(off, &HeadId::name), " ");
     return {wasOff ? "Switch this head on" : "Switch this head off", [names](Scene& scene) {
                 scene.settings.erase("heads_off");
                 if (!names.empty())
-                    scene.settings["heads_off"] = fmt::to_string(fmt::join(names, " "));
+                    scene.settings["heads_off"] = names;
             }};
 }
 
@@ -178,9 +168,7 @@ Walk walkByToken(const std::shared_ptr<const TracedTransformer>& traced, const s
     }
     walk.fillSheet = [traced, pieceRows](Sheet& sheet, const Trace& /*trace*/, const SheetRequest& request) {
         const int row = pieceRows[request.step];
-        std::vector<std::string> pieces;
-        for (const Choice& choice : fillPretrainedSheet(sheet, *traced, request, row).shown)
-            pieces.push_back(traced->model->tokenizer().piece(choice.id));
+        std::vector<std::string> pieces = fillPretrainedSheet(sheet, *traced, request, row);
         if (!pieces.empty())
             offerPieces(sheet, writtenBy(*traced->model, *traced->run, Part::Decoder, row), std::move(pieces));
     };
@@ -197,7 +185,7 @@ std::string transformerNotice(const TracedTransformer& traced)
         notes.push_back(fmt::format("The text has reached this model’s limit of {} tokens.", run.decoderInput.size()));
     if (const std::size_t off = run.state.headsOff.size(); off > 0)
         notes.push_back(fmt::format("{} {} switched off.", off, off == 1 ? "head is" : "heads are"));
-    return fmt::to_string(fmt::join(notes, " "));
+    return listed(notes, " ");
 }
 
 Trace transformerTrace(const std::shared_ptr<TracedTransformer>& traced, std::vector<Site> sites,
@@ -259,10 +247,6 @@ public:
 
 } // namespace
 
-const TrainedAdapter& pretrainedAdapter()
-{
-    static const PretrainedAdapter adapter;
-    return adapter;
-}
+constinit const TrainedAdapter& pretrainedAdapter = PretrainedAdapter();
 
 } // namespace attnlab

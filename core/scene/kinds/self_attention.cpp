@@ -109,7 +109,7 @@ InputSpec optionalBias(const std::string& key, const std::string& width)
 class SelfAttentionModel : public SceneModel {
 public:
     std::string name() const override { return "self-attention"; }
-    std::string defaultScore() const override { return "scaled-dot"; }
+    ScoreKind defaultScore() const override { return "scaled-dot"; }
 
     SceneLayout layout(const Scene& scene) const override
     {
@@ -117,16 +117,9 @@ public:
         const Extent input{"input width"};
         const Extent source = crosses ? Extent{"memory width"} : input;
         const char* outputWidth = scene.inputs.contains("Wo") ? "output width" : projectedValueWidth;
-        return {{{"inputs", "X, one row for each word", InputSpec::Kind::Table, {{wordAxis}, input}, Role::Plain, "x"},
-                 {"memory",
-                  "a second sequence gives K and V: cross-attention",
-                  InputSpec::Kind::Table,
-                  {{memoryAxis}, {"memory width"}},
-                  Role::Plain,
-                  "m",
-                  [](const Scene& s, const Sizes&) { return s.numbers("inputs"); },
-                  false,
-                  "inputs"},
+        return {{tableInput("inputs", "X, one row for each word", {{wordAxis}, input}, Role::Plain, "x"),
+                 tableInput("memory", "a second sequence gives K and V: cross-attention",
+                            {{memoryAxis}, {"memory width"}}, Role::Plain, "m", "inputs"),
                  {.key = "Wq", .description = "the query layer", .shape = {input, {projectedWidth}}},
                  {.key = "Wk", .description = "the key layer", .shape = {source, {projectedWidth}}},
                  {.key = "Wv", .description = "the value layer", .shape = {source, {projectedValueWidth}}},
@@ -189,10 +182,6 @@ public:
 
 } // namespace
 
-const SceneModel& selfAttentionModel()
-{
-    static const SelfAttentionModel model;
-    return model;
-}
+constinit const SceneModel& selfAttentionModel = SelfAttentionModel();
 
 } // namespace attnlab

@@ -37,15 +37,9 @@ void clearWhatIfs(Scene& scene)
 
 const TrainedAdapter& adapterFor(ModelKind kind)
 {
-    switch (kind) {
-    case ModelKind::Classifier:
-        return classifierAdapter();
-    case ModelKind::Pretrained:
-        return pretrainedAdapter();
-    case ModelKind::Translator:
-        break;
-    }
-    return translatorAdapter();
+    return kind == ModelKind::Translator   ? translatorAdapter
+           : kind == ModelKind::Classifier ? classifierAdapter
+                                           : pretrainedAdapter;
 }
 
 class TrainedSceneModel : public SceneModel {
@@ -116,8 +110,7 @@ public:
         for (const ModelInfo& model : libraryOf(environment).list())
             choices.push_back({model.name, model.problem.empty() ? model.description() : "damaged"});
         for (const SuggestedModel& model : suggestedModels())
-            if (std::none_of(choices.begin(), choices.end(),
-                             [&](const SettingChoice& c) { return c.value == model.name; }))
+            if (!isAmong(model.name, choices, &SettingChoice::value))
                 choices.push_back({model.name,
                                    fmt::format("{} ({} MB to download)", model.description, model.megabytes),
                                    model.absenceNote(), model.downloadCommand()});
@@ -139,11 +132,11 @@ public:
         return adapterFor(model.kind).scoreChoices(model, libraryOf(environment));
     }
 
-    void chooseScore(Scene& scene, const std::string& kind, const Environment& environment) const override
+    void chooseScore(Scene& scene, ScoreKind kind, const Environment& environment) const override
     {
         const ModelLibrary& library = libraryOf(environment);
         const ModelInfo current = library.describe(scene.setting<std::string>("weights"));
-        const ModelInfo next = adapterFor(current.kind).withScore(current, kind, library);
+        const ModelInfo next = adapterFor(current.kind).withScore(current, kind->name, library);
         if (next.name == current.name)
             return;
         // Models of one task share their vocabularies, so the what-ifs still fit.
@@ -170,11 +163,7 @@ void offerPieces(Sheet& sheet, int step, std::vector<std::string> pieces)
     };
 }
 
-const SceneModel& trainedModel()
-{
-    static const TrainedSceneModel model;
-    return model;
-}
+constinit const SceneModel& trainedModel = TrainedSceneModel();
 
 Scene trainedScene(const std::string& model, const std::string& text)
 {

@@ -25,9 +25,9 @@ public:
     }
 };
 
-const TrainedAdapter& translatorAdapter();
-const TrainedAdapter& classifierAdapter();
-const TrainedAdapter& pretrainedAdapter();
+extern const TrainedAdapter& translatorAdapter;
+extern const TrainedAdapter& classifierAdapter;
+extern const TrainedAdapter& pretrainedAdapter;
 
 /// Lets a click on one of the sheet's choices force that raw piece at a decoder's step.
 void offerPieces(Sheet& sheet, int step, std::vector<std::string> pieces);

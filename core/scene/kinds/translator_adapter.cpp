@@ -54,10 +54,7 @@ Walk walkByPiece(const std::shared_ptr<const TracedTranslation>& traced)
         if (t < 0)
             return fillEncoderSheet(sheet, *traced, request.key);
         const Site* site = trace.sites.empty() ? nullptr : trace.sites.data();
-        std::vector<std::string> pieces;
-        for (const Choice& choice : fillTranslatorSheet(sheet, *traced, site, t, request.key).shown)
-            pieces.push_back(traced->model->parts().target.piece(choice.id));
-        offerPieces(sheet, t, std::move(pieces));
+        offerPieces(sheet, t, fillTranslatorSheet(sheet, *traced, site, t, request.key));
         if (site != nullptr)
             makeWeightsForcible(sheet.block(sheet.panel().weights), t);
     };
@@ -72,10 +69,8 @@ Trace translationTrace(const Scene& scene, const std::shared_ptr<const Translato
     const Translation& translation = traced->translation;
 
     Site site{.name = "attention", .queries = {"word written"}, .keys = {"source word looked at"}};
-    for (const Piece& piece : translation.source.pieces) {
-        site.keys.labels.push_back(piece.text);
-        traced->source.push_back(readablePiece(piece.text));
-    }
+    site.keys.labels = collect(translation.source.pieces, &Piece::text);
+    site.keys.display = traced->source = collect(site.keys.labels, readablePiece);
     Attended<float> attended;
     for (int t = 0; t < sizeOf(translation.steps); ++t) {
         const DecoderStep& step = translation.steps[t];
@@ -87,7 +82,6 @@ Trace translationTrace(const Scene& scene, const std::shared_ptr<const Translato
         if (step.pieceForced || step.weightsForced)
             site.forcedRows.insert(t);
     }
-    site.keys.display = traced->source;
     site.queries.display = traced->output;
     site.numbers = computedSite(std::move(attended));
 
@@ -95,17 +89,12 @@ Trace translationTrace(const Scene& scene, const std::shared_ptr<const Translato
                 .walks = {walkByPiece(traced)},
                 .output = site.queries.labels,
                 .text = translation.text,
+                .beam = translation.beam,
                 .normalizable = model->attends(),
                 .maskable = model->attends()};
     if (!translation.stopped)
         trace.notice =
             fmt::format("The decoder reached its limit of {} steps. {}", traced->output.size(), trace.notice);
-    for (const std::vector<BeamCandidate>& candidates : translation.beam) {
-        std::vector<BeamNode>& nodes = trace.beam.emplace_back();
-        for (const BeamCandidate& candidate : candidates)
-            nodes.push_back({readablePiece(candidate.piece.text), candidate.parent, candidate.logProbability,
-                             candidate.kept, candidate.best});
-    }
     if (model->attends())
         trace.sites.push_back(std::move(site));
     return trace;
@@ -149,9 +138,9 @@ public:
         const std::vector<ModelInfo> models = library.list();
         std::vector<ScoreChoice> choices;
         for (const ScoreFunction& function : scoreFunctions()) {
-            const bool chosen = function.kind == model.score;
-            const bool trained = chosen || modelWithScore(models, function.kind, model.task);
-            choices.push_back({function.kind, chosen, trained ? "" : untrainedScore(function.kind)});
+            const bool chosen = function.name == model.score;
+            const bool trained = chosen || modelWithScore(models, function.name, model.task);
+            choices.push_back({function, chosen, trained ? "" : untrainedScore(function.name)});
         }
         return choices;
     }
@@ -168,10 +157,6 @@ public:
 
 } // namespace
 
-const TrainedAdapter& translatorAdapter()
-{
-    static const TranslatorAdapter adapter;
-    return adapter;
-}
+constinit const TrainedAdapter& translatorAdapter = TranslatorAdapter();
 
 } // namespace attnlab

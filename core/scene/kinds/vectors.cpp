@@ -33,12 +33,9 @@ public:
     SceneLayout layout(const Scene& /*scene*/) const override
     {
         SceneLayout layout{keyAndValueInputs("what the queries look at"), {}, "keys", axis::queries, axis::keys};
-        layout.inputs.insert(layout.inputs.begin(), {"queries",
-                                                     "one for each step",
-                                                     InputSpec::Kind::Table,
-                                                     {{axis::queries}, {axis::queryWidth}},
-                                                     Role::Query,
-                                                     "q"});
+        layout.inputs.insert(
+            layout.inputs.begin(),
+            tableInput("queries", "one for each step", {{axis::queries}, {axis::queryWidth}}, Role::Query, "q"));
         return layout;
     }
 
@@ -53,10 +50,6 @@ public:
 
 } // namespace
 
-const SceneModel& vectorsModel()
-{
-    static const VectorsModel model;
-    return model;
-}
+constinit const SceneModel& vectorsModel = VectorsModel();
 
 } // namespace attnlab

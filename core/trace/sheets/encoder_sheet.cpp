@@ -37,9 +37,7 @@ Block directionBlock(const std::string& id, const std::string& symbol, const Flo
 
 StagePlan encoderStages(const std::vector<std::string>& pieces)
 {
-    StagePlan stages;
-    for (const std::string& piece : pieces)
-        stages.emplace_back(StageKind::Read, piece);
+    StagePlan stages = collect(pieces, [](const std::string& piece) { return Stage(StageKind::Read, piece); });
     return joined(std::move(stages), {StageKind::Backward, StageKind::Keys});
 }
 

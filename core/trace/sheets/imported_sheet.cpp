@@ -1,7 +1,6 @@
-#include "core/trace/sheets/imported_sheet.h"
-
 #include "core/base/names.h"
 #include "core/trace/attention_sheet.h"
+#include "core/trace/sheets/query_sheets.h"
 
 #include <cmath>
 #include <numeric>
@@ -25,7 +24,7 @@ std::string importedRowSentence(const Site& site, int row, int strongest)
     const std::string query = inQuotes(site.queries.shown()[row]);
     if (strongest < 0)
         return query + " has no finite weight.";
-    const auto ties = std::count(weights.begin(), weights.end(), weights[strongest]);
+    const auto ties = std::ranges::count(weights, weights[strongest]);
     if (ties > 1)
         return fmt::format("{} gives its largest weight to {} keys alike.", query, ties);
     return fmt::format("{} looks most at {}.", query, inQuotes(site.keys.shown()[strongest]));
@@ -50,7 +49,6 @@ void fillImportedSheet(Sheet& sheet, const Trace& trace, const SheetRequest& req
     const int stage = sheet.addStage(
         {StageKind::GivenWeights, importedRowSentence(site, row, strongest), {panel.weights, panel.key}});
     addWeightTotal(sheet, sheet.add({.id = panel.weights,
-                                     .caption = "weight",
                                      .symbol = "α",
                                      .role = Role::Weight,
                                      .lane = Lane::Column,

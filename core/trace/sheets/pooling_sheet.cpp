@@ -58,10 +58,9 @@ void fillClassifierSheet(Sheet& sheet, const Classifier& model, const Classifica
         return;
     sheet.addFixed("Wout", "W", "\\op{out}", widened(model.outputWeights()));
     sheet.addFixed("bout", "b", "\\op{out}", widened(model.outputBias()));
-    addPrediction(
-        sheet, "The document vector gives the verdict: " + inQuotes(model.labels()[result.label]) + ".",
-        {{sheet.panel().context}, "Wout", "bout"},
-        likeliestChoices(model.labels(), widened(result.logits), widened(result.probabilities), result.label));
+    addPrediction(sheet, "The document vector gives the verdict: " + inQuotes(model.labels()[result.label]) + ".",
+                  {{sheet.panel().context}, "Wout", "bout"}, model.labels(), widened(result.logits),
+                  widened(result.probabilities));
 }
 
 } // namespace attnlab

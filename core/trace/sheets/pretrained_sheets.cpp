@@ -70,17 +70,14 @@ std::string tokenSentence(const TracedTransformer& traced, int t)
     return "After the last layer, write the likeliest piece, " + inQuotes(traced.output[t]) + ", or click another.";
 }
 
-Choices addTokenChoices(Sheet& sheet, const TracedTransformer& traced, int t)
+std::vector<std::string> addTokenChoices(Sheet& sheet, const TracedTransformer& traced, int t)
 {
     const TransformerRun& run = *traced.run;
     const WrittenToken& token = run.written[t];
     const int previous = run.decoderInput[traced.model->crosses() ? t : sizeOf(run.input) - 1 + t];
-    const auto choiceOf = [&](const TokenChoice& choice) {
-        const std::string label = traced.model->tokenizer().readable(std::array{previous, choice.id})[1];
-        return Choice{choice.id, label, choice.logit, choice.probability};
+    const auto label = [&](const Piece& piece) {
+        return traced.model->tokenizer().readable(std::array{previous, piece.id})[1];
     };
-    std::vector<Choice> likeliest(token.likeliest.size());
-    std::transform(token.likeliest.begin(), token.likeliest.end(), likeliest.begin(), choiceOf);
 
     sheet.add({.id = "final",
                .caption = "last layer’s state",
@@ -89,15 +86,14 @@ Choices addTokenChoices(Sheet& sheet, const TracedTransformer& traced, int t)
                .numbers = widened(token.state),
                .stage = sizeOf(sheet.stages),
                .from = sheet.panel().context});
-    Choices choices =
-        addVocabularyColumns(sheet, traced.model->network().output, std::move(likeliest), choiceOf(token.chosen));
-    addPrediction(sheet, tokenSentence(traced, t), {{"final"}, "Wout", "bout"}, choices);
+    std::vector<std::string> pieces = addNextPiece(
+        sheet, tokenSentence(traced, t), "final", traced.model->network().output, token.likeliest, token.chosen, label);
     std::set<int> forced;
     for (int i = 0; i <= t; ++i)
         if (run.written[i].forced)
             forced.insert(i);
     addWrittenWords(sheet, traced.output, t, forced);
-    return choices;
+    return pieces;
 }
 
 } // namespace
@@ -114,7 +110,8 @@ Matrix headColumns(const Network& network, const TransformerRun& run, HeadId id,
     return Matrix(all.span().middleCols(id.head * network.headWidth, network.headWidth));
 }
 
-Choices fillPretrainedSheet(Sheet& sheet, const TracedTransformer& traced, const SheetRequest& request, int row)
+std::vector<std::string> fillPretrainedSheet(Sheet& sheet, const TracedTransformer& traced, const SheetRequest& request,
+                                             int row)
 {
     const Network& network = traced.model->network();
     const HeadId id = traced.heads[request.site];
@@ -133,7 +130,7 @@ Choices fillPretrainedSheet(Sheet& sheet, const TracedTransformer& traced, const
     }
     return sheet.comesNext(StageKind::Predict)
                ? addTokenChoices(sheet, traced, writtenBy(*traced.model, *traced.run, id.part, row))
-               : Choices();
+               : std::vector<std::string>();
 }
 
 } // namespace attnlab

@@ -21,7 +21,8 @@ int writtenBy(const Transformer& model, const TransformerRun& run, Part part, in
 /// One head's columns of a layer's queries, keys or values.
 Matrix headColumns(const Network& network, const TransformerRun& run, HeadId id, FloatMatrix LayerMemory::*vectors);
 
-/// `row` counts pieces. Returns the choices that it shows, if the row writes a token.
-Choices fillPretrainedSheet(Sheet& sheet, const TracedTransformer& traced, const SheetRequest& request, int row);
+/// `row` counts pieces. Returns the raw pieces that it offers, if the row writes a token.
+std::vector<std::string> fillPretrainedSheet(Sheet& sheet, const TracedTransformer& traced, const SheetRequest& request,
+                                             int row);
 
 } // namespace attnlab

@@ -50,8 +50,7 @@ void fillToyDecoderSheet(Sheet& sheet, const ToyDecoding& decoding, const Site& 
         t + 1 < sizeOf(decoding.steps) ? "Write the likeliest word, " + word + ". It picks the next query."
         : decoding.stopped             ? "The likeliest word is the stop word, " + word + ". Decoding ends."
                                        : "Write " + word + ". The step limit ends the decoding.";
-    addPrediction(sheet, sentence, {{"combined"}, "Wout"},
-                  likeliestChoices(decoding.words, step.logits, softmaxOf(step.logits), step.word));
+    addPrediction(sheet, sentence, {{"combined"}, "Wout"}, decoding.words, step.logits, softmaxOf(step.logits));
     addWrittenWords(sheet, site.queries.labels, t, {});
 }
 

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "core/trace/sheets/given_inputs.h"
+#include "core/trace/attended_site.h"
 #include "core/trace/trace.h"
 
-// One query against a scene's own keys: given, or the state of the toy decoder.
+// One query of a scene's own numbers: given, the state of the toy decoder, or a row of imported weights.
 
 namespace attnlab {
 
@@ -26,5 +26,8 @@ struct ToyDecoding {
 };
 
 void fillToyDecoderSheet(Sheet& sheet, const ToyDecoding& decoding, const Site& site, const SheetRequest& request);
+
+/// One row of weights that another tool computed.
+void fillImportedSheet(Sheet& sheet, const Trace& trace, const SheetRequest& request);
 
 } // namespace attnlab

@@ -168,8 +168,7 @@ struct HeadMatrices {
     {
         const StageNote note{
             StageKind::Sum, "One more product weighs the values and adds them up.", {"C", blocked.rows() - 1}};
-        const Block contexts{
-            .id = "C", .caption = "context", .symbol = "C", .role = Role::Context, .numbers = derived->contexts};
+        const Block contexts{.id = "C", .symbol = "C", .role = Role::Context, .numbers = derived->contexts};
         addProductStage(sheet, note, {{panel.weights}, "V"}, contexts).from = "V";
     }
 };

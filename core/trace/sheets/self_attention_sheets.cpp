@@ -172,11 +172,7 @@ void fillProjectionSheet(Sheet& sheet, const SelfAttention& layer, const Trace& 
                                                  {"inputs", "+", "positions", "=", "x"}});
     for (const Projection& p : projections)
         addProductStage(sheet, {p.stage, p.sentence}, operandsOf(sheet, p.letter),
-                        {.id = p.symbol,
-                         .caption = roleName(p.role),
-                         .symbol = p.symbol,
-                         .role = p.role,
-                         .numbers = layer.*p.numbers});
+                        {.id = p.symbol, .symbol = p.symbol, .role = p.role, .numbers = layer.*p.numbers});
     if (sheet.comesNext(StageKind::Split))
         addSplit(sheet, layer, site);
 }
@@ -207,13 +203,8 @@ void fillResultSheet(Sheet& sheet, const SelfAttention& layer, const Trace& trac
     const GivenInputs& given = layer.given;
     const std::vector<std::string>& words = trace.sites[0].queries.labels;
     sheet.title = "Result";
-    Block& all = sheet.add({.id = "C",
-                            .caption = "context",
-                            .symbol = "C",
-                            .role = Role::Context,
-                            .numbers = layer.contexts,
-                            .stage = 0,
-                            .rowLabels = words});
+    Block& all = sheet.add(
+        {.id = "C", .symbol = "C", .role = Role::Context, .numbers = layer.contexts, .stage = 0, .rowLabels = words});
     std::vector<std::string> line;
     if (layer.heads > 1) {
         const int width = layer.contexts.cols() / layer.heads;

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/trace/attended_site.h"
 #include "core/trace/prediction_sheet.h"
-#include "core/trace/sheets/given_inputs.h"
 #include "core/trace/trace.h"
 
 namespace attnlab {

@@ -4,8 +4,6 @@
 #include "core/trace/attention_sheet.h"
 #include "core/trace/working.h"
 
-#include <numeric>
-
 namespace attnlab {
 namespace {
 
@@ -46,7 +44,6 @@ void addBottleneck(Sheet& sheet, const DecoderStep& step)
     const int last = sizeOf(panel.keyLabels) - 1;
     sheet.add(
         {.id = panel.context,
-         .caption = "context",
          .symbol = "c",
          .role = Role::Context,
          .lane = Lane::Total,
@@ -98,11 +95,6 @@ std::string predictionSentence(const Translation& translation, int t)
     return "Write the likeliest piece, " + word + ", or click another.";
 }
 
-Choice choiceOf(const Prediction& prediction)
-{
-    return {prediction.piece.id, readablePiece(prediction.piece.text), prediction.logit, prediction.probability};
-}
-
 } // namespace
 
 StagePlan translatorStages(const TracedTranslation& traced)
@@ -111,7 +103,8 @@ StagePlan translatorStages(const TracedTranslation& traced)
                   {StageKind::Combine, StageKind::Predict});
 }
 
-Choices fillTranslatorSheet(Sheet& sheet, const TracedTranslation& traced, const Site* site, int t, int key)
+std::vector<std::string> fillTranslatorSheet(Sheet& sheet, const TracedTranslation& traced, const Site* site, int t,
+                                             int key)
 {
     const Translator& model = *traced.model;
     const DecoderStep& step = traced.translation.steps[t];
@@ -140,13 +133,11 @@ Choices fillTranslatorSheet(Sheet& sheet, const TracedTranslation& traced, const
         markWeightsForced(sheet);
     addCombine(sheet, model, step, t);
 
-    std::vector<Choice> likeliest(step.likeliest.size());
-    std::transform(step.likeliest.begin(), step.likeliest.end(), likeliest.begin(), choiceOf);
-    Choices choices =
-        addVocabularyColumns(sheet, model.network().output(), std::move(likeliest), choiceOf(step.chosen));
-    addPrediction(sheet, predictionSentence(traced.translation, t), {{"combined"}, "Wout", "bout"}, choices);
+    std::vector<std::string> pieces =
+        addNextPiece(sheet, predictionSentence(traced.translation, t), "combined", model.network().output(),
+                     step.likeliest, step.chosen, [](const Piece& piece) { return readablePiece(piece.text); });
     addWrittenWords(sheet, traced.output, t, traced.forcedPieces);
-    return choices;
+    return pieces;
 }
 
 } // namespace attnlab

@@ -21,8 +21,9 @@ StagePlan encoderStages(const std::vector<std::string>& pieces);
 void fillEncoderSheet(Sheet& sheet, const TracedTranslation& traced, int key);
 
 StagePlan translatorStages(const TracedTranslation& traced);
-/// Decoder step t. `site` is null without attention. Returns the choices that it shows.
-Choices fillTranslatorSheet(Sheet& sheet, const TracedTranslation& traced, const Site* site, int t, int key);
+/// Decoder step t. `site` is null without attention. Returns the raw pieces that it offers.
+std::vector<std::string> fillTranslatorSheet(Sheet& sheet, const TracedTranslation& traced, const Site* site, int t,
+                                             int key);
 
 Diagram wiringDiagram(const TranslatorDesign& design);
 

@@ -1,5 +1,6 @@
+#include "core/base/names.h"
 #include "core/models/translator.h"
-#include "core/text/profanity.h"
+#include "core/text/pairs.h"
 #include "core/training/live_training.h"
 #include "core/training/tasks.h"
 #include "tests/bench/core/work.h"
@@ -68,7 +69,7 @@ Outcome trainingWork(const Arguments& arguments)
 
 Outcome liveTrainingWork(const Arguments& arguments)
 {
-    const GeneratedTask& task = generatedTask(arguments.at(0));
+    const GeneratedTask& task = itemNamed("task", arguments.at(0), generatedTasks());
     const Clock::time_point start = Clock::now();
     const std::vector<SentencePair> testPairs = task.testPairs();
     LiveTraining training({{task.recipe}, task.trainingPairs(), testPairs});
@@ -88,7 +89,7 @@ Outcome liveTrainingWork(const Arguments& arguments)
 Outcome trainingMemoryWork(const Arguments& arguments)
 {
     const int steps = std::stoi(arguments.at(0));
-    const GeneratedTask& task = generatedTask("grammar");
+    const GeneratedTask& task = itemNamed("task", "grammar", generatedTasks());
     TranslatorRecipe recipe = task.recipe;
     recipe.schedule.epochs = steps;
     TranslatorTrainer trainer(recipe, task.trainingPairs());

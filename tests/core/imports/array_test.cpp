@@ -1,5 +1,4 @@
 #include "core/files/csv.h"
-#include "core/formats/npy.h"
 #include "core/formats/weight_readers.h"
 #include "tests/support/imports.h"
 
@@ -85,7 +84,7 @@ TEST(Arrays, OtherProjectsFilesHoldWhatNumPyReadsFromThem)
     const auto folder = outsideData("data");
     if (!folder)
         GTEST_SKIP() << "ATTNLAB_TEST_DATA is not set";
-    const std::vector<CsvRow> rows = parseCsv(readText(*folder / "npy/EXPECTED.tsv"), '\t');
+    const std::vector<CsvRow> rows = parseCsv(readText(*folder / "npy/EXPECTED.tsv"), {'\t'});
     ASSERT_GT(rows.size(), 50U);
     for (const CsvRow& row : std::span(rows).subspan(1)) {
         const Labels& field = row.fields; // file, member, dtype, order, shape, first, last, sum

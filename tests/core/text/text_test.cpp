@@ -1,5 +1,5 @@
 #include "core/text/documents.h"
-#include "core/text/profanity.h"
+#include "core/text/pairs.h"
 #include "core/text/sentences.h"
 #include "core/text/subwords.h"
 #include "core/text/unicode.h"

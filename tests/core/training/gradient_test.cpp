@@ -84,7 +84,7 @@ TEST(Gradients, MatchFiniteDifferencesForEveryScoreAndWiring)
         const auto weights = livelyWeights(design.shapes(6, 6));
         const TapeLoss loss = lossOnPairs(design, {0, 1, 2, 3});
         EXPECT_TRUE(matchesDifferences(weights, backpropagated(weights, loss), loss))
-            << design.score << ' ' << nameOf(design.wiring) << ' ' << design.inputFeeding;
+            << design.score << ' ' << wiringNames[static_cast<int>(design.wiring)] << ' ' << design.inputFeeding;
     }
 }
 

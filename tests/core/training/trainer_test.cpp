@@ -1,10 +1,11 @@
+#include "core/base/names.h"
 #include "core/kernels/tasks.h"
 #include "core/models/classifier.h"
 #include "core/models/model_library.h"
 #include "core/training/classifier_trainer.h"
 #include "core/training/live_training.h"
 #include "core/training/tasks.h"
-#include "core/training/training_run.h"
+#include "core/training/trainer.h"
 #include "tests/support/model_checks.h"
 
 namespace attnlab::test {
@@ -21,7 +22,7 @@ TranslatorRecipe tinyRecipe()
 
 const std::vector<SentencePair>& fewPairs()
 {
-    static const std::vector<SentencePair> pairs = generatedTask("grammar").testPairs(60);
+    static const std::vector<SentencePair> pairs = itemNamed("task", "grammar", generatedTasks()).testPairs(60);
     return pairs;
 }
 
@@ -35,7 +36,7 @@ void trainToTheEnd(Trainer& trainer)
 
 TEST(Trainer, LearnsTheSmallGrammarAndItsCrossedAlignment)
 {
-    const GeneratedTask& task = generatedTask("grammar");
+    const GeneratedTask& task = itemNamed("task", "grammar", generatedTasks());
     TranslatorRecipe recipe = task.recipe;
     recipe.schedule.epochs = 2;
     TranslatorTrainer trainer(recipe, task.trainingPairs());
@@ -55,7 +56,7 @@ TEST(Trainer, LearnsTheSmallGrammarAndItsCrossedAlignment)
 // With the window's first choice of score and its whole schedule, but stopping once the lesson has been learned.
 TEST(Trainer, LearnsTheCrossedAlignmentEarlyWithTenSeedsOfTen)
 {
-    const GeneratedTask& task = generatedTask("grammar");
+    const GeneratedTask& task = itemNamed("task", "grammar", generatedTasks());
     const ParallelCorpus corpus = prepareCorpus(task.trainingPairs(), task.recipe.corpus).finish();
     const auto hasLearned = [&](TranslatorTrainer& trainer) {
         const Translation result = trainer.snapshot()->translate(task.probe).finish();
@@ -214,7 +215,7 @@ TEST(Trainer, TheHierarchicalNetworkFindsTheWordThatDecides)
 
 TEST(LiveTraining, TakesExactlyTheStepsAskedForAndKeepsEarlierModels)
 {
-    const GeneratedTask& task = generatedTask("reverse");
+    const GeneratedTask& task = itemNamed("task", "reverse", generatedTasks());
     const std::vector<SentencePair> pairs = task.testPairs(200);
     LiveTraining training({{task.recipe, task.recipe}, pairs, {pairs.front()}});
     for (int i = 0; i < 3; ++i)

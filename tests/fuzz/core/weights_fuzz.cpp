@@ -1,6 +1,5 @@
 #include "core/files/text_file.h"
 #include "core/formats/import.h"
-#include "core/formats/npy.h"
 #include "core/formats/scene_file.h"
 #include "core/formats/trace_output.h"
 #include "core/formats/weight_readers.h"

@@ -1,9 +1,0 @@
-#pragma once
-
-class QWidget;
-
-namespace attnlab {
-
-void showKeys(QWidget* parent);
-
-} // namespace attnlab
