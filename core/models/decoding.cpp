@@ -25,8 +25,9 @@ public:
         collectForcedPieces();
         if (model.attends()) {
             checkForcedWeights();
-            m_attention.emplace(AttentionOptions{{}, options.normalizer, options.mask, options.window, options.bias},
-                                model.design().stateWidth, source.keys, source.keys, model.network().scorer());
+            m_attention.emplace(
+                AttentionOptions{Score(), options.normalizer, options.mask, options.window, options.bias},
+                model.design().stateWidth, source.keys, source.keys, model.network().scorer());
         }
         const int forcedSteps = m_forcedPieces.empty() ? 0 : m_forcedPieces.rbegin()->first + 1;
         const int roomy = std::max(2 * source.keys.rows(), forcedSteps) + 10;
