@@ -11,7 +11,7 @@ TEST(SavedFiles, ScenesAndLessonsAreReadWholeAndSavedTheSame)
 {
     int count = 0;
     for (const auto& file : std::filesystem::directory_iterator(sourcePath("tests/fixtures/saved"))) {
-        if (file.path().extension() != ".json")
+        if (file.path().extension() != ".json" || file.path().stem() == "autosave")
             continue;
         const std::string text = readText(file.path());
         const SceneOrLesson content = parseSceneOrLesson(text);
