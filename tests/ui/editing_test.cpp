@@ -1,5 +1,6 @@
 #include "core/files/text_file.h"
 #include "tests/ui/window_fixture.h"
+#include "ui/export/render.h"
 
 namespace attnlab::test {
 namespace {
