@@ -47,10 +47,9 @@ void HeatmapView::setClicksBlock(bool on)
     setCursor(on ? Qt::CrossCursor : Qt::ArrowCursor);
 }
 
+/// A hidden view follows too, or it would keep an old trace and its model alive.
 void HeatmapView::follow()
 {
-    if (!isVisible())
-        return;
     const Transition& now = m_player.transition();
     const auto shown = [&](const MomentPtr& moment) {
         return moment == m_followed.later     ? m_shown.later
@@ -63,7 +62,7 @@ void HeatmapView::follow()
     setMoments(m_shown.earlier, later, now.fraction);
     // The row of a new step comes into view.
     const Moment& moment = *m_player.moment();
-    if (const int row = moment.hasSite() && moment.stage() >= 0 ? moment.step().row : -1;
+    if (const int row = isVisible() && moment.hasSite() && moment.stage() >= 0 ? moment.step().row : -1;
         std::exchange(m_followedRow, row) != row && row >= 0 && !part().contains(part().left(), row))
         showPart(part().translated(0, row - part().center().y()));
 }
@@ -132,8 +131,8 @@ void HeatmapView::mouseMoveEvent(QMouseEvent* event)
 
 void HeatmapView::showEvent(QShowEvent* event)
 {
-    follow();
     HeatmapPlot::showEvent(event);
+    follow();
 }
 
 void HeatmapView::mousePressEvent(QMouseEvent* event)
