@@ -134,7 +134,8 @@ TEST_F(LectureWindow, APretrainedModelOpensOnAllItsHeadsAndOneCanBeCopied)
     menu.actions().back()->trigger();
     settle();
     EXPECT_EQ(document.scene().model, "vectors");
-    EXPECT_TRUE(near(weightsOf(document.scene()), trace->sites[site].numbers.weights(), 1e-12));
+    // The model computed in float, and its copy computes in double.
+    EXPECT_TRUE(near(weightsOf(document.scene()), trace->sites[site].numbers.weights(), 1e-6));
 }
 
 TEST_F(LectureWindow, AModelTrainedLiveJoinsTheChoice)
