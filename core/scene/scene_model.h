@@ -68,8 +68,6 @@ struct ScoreChoice {
 /// One kind of scene. Each is a file in kinds/ and a line in sceneModels().
 class SceneModel {
 public:
-    virtual ~SceneModel() = default;
-
     virtual std::string name() const = 0;
     virtual ScoreKind defaultScore() const { return "dot"; }
     /// The model's own inputs and settings.
@@ -106,6 +104,9 @@ public:
     virtual std::vector<ScoreChoice> scoreChoices(const Scene& scene, const Environment& environment) const;
     /// Each score keeps its parameters for when it is chosen again.
     virtual void chooseScore(Scene& scene, ScoreKind kind, const Environment& environment) const;
+
+protected:
+    ~SceneModel() = default; // each is a constant, and is never deleted
 };
 
 const std::vector<const SceneModel*>& sceneModels();

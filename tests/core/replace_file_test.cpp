@@ -30,7 +30,7 @@ protected:
         const uid_t nobody = 65534;
         if (user == 0 && seteuid(nobody) != 0)
             return {};
-        const std::string message = refusalOf(path);
+        std::string message = refusalOf(path);
         EXPECT_EQ(seteuid(user), 0);
         return message;
     }

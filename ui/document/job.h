@@ -40,13 +40,13 @@ public:
     /// captures live as long as the work. `done` gets the T on this thread: before this returns, if it comes within
     /// `patience`. `failed` gets the cause if the work throws, or if `done` throws Error.
     template <class Task, class Done>
-    void start(Task task, Done done, Failed failed, Patience patience = briefly)
+    void start(Task task, Done done, const Failed& failed, Patience patience = briefly)
     {
         using T = decltype(task().finish());
         const auto result = std::make_shared<std::optional<T>>();
         submit(
-            keeping<T>(std::move(task), result), [result, done]() mutable { done(std::move(**result)); },
-            std::move(failed), patience);
+            keeping<T>(std::move(task), result), [result, done]() mutable { done(std::move(**result)); }, failed,
+            patience);
     }
     void cancel();
     bool isBusy() const { return m_done != nullptr; }

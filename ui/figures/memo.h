@@ -25,9 +25,7 @@ public:
             results.removeIf([](typename QHash<Key, Value>::iterator entry) { return entry.key().source.expired(); });
         if (results.size() >= m_most)
             results.clear();
-        const Value result = make();
-        results.insert(key, result);
-        return result;
+        return *results.insert(key, make());
     }
 
 private:

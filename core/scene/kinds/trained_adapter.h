@@ -8,8 +8,6 @@ namespace attnlab {
 /// What a trained scene does with one kind of model. Each is a file here and a line in adapterFor().
 class TrainedAdapter {
 public:
-    virtual ~TrainedAdapter() = default;
-
     /// The settings that this model heeds, beside `weights` and `text`.
     virtual std::set<std::string> settings(const ModelInfo& /*model*/) const { return {}; }
     virtual Work<Trace> trace(std::shared_ptr<const Scene> scene, TrainedModel model) const = 0;
@@ -23,6 +21,9 @@ public:
     {
         refuse("only a recurrent translator has other scores");
     }
+
+protected:
+    ~TrainedAdapter() = default; // each is a constant, and is never deleted
 };
 
 extern const TrainedAdapter& translatorAdapter;

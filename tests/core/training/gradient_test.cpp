@@ -19,7 +19,7 @@ BasicWeights<double> livelyWeights(WeightShapes shapes)
     return initialWeights<double>(shapes, 3);
 }
 
-BasicWeights<double> backpropagated(BasicWeights<double> weights, const TapeLoss& loss)
+BasicWeights<double> backpropagated(const BasicWeights<double>& weights, const TapeLoss& loss)
 {
     Tape<double> tape(weights);
     loss(tape);
@@ -33,7 +33,8 @@ testing::AssertionResult matchesDifferences(BasicWeights<double> weights, const 
 {
     constexpr double h = 1e-5;
     Tape<double> tape(weights);
-    for (auto& [name, matrix] : weights) {
+    for (const auto& [name, gradient] : gradients) {
+        Matrix& matrix = weights.at(name);
         Matrix differences(matrix.rows(), matrix.cols());
         for (std::size_t i = 0; i < matrix.values().size(); ++i) {
             const double original = matrix.values()[i];
@@ -44,7 +45,7 @@ testing::AssertionResult matchesDifferences(BasicWeights<double> weights, const 
             }
             matrix.values()[i] = original;
         }
-        if (auto result = near(gradients.at(name), differences, 1e-6); !result)
+        if (auto result = near(gradient, differences, 1e-6); !result)
             return result << " in " << name;
         if (near(differences, Matrix(matrix.rows(), matrix.cols()), 1e-4))
             return testing::AssertionFailure() << name << " has no effect on the loss";
