@@ -41,6 +41,12 @@ TEST(TrainedScene, ChoosingAScoreSwitchesModelsAndEachAlignmentCrosses)
                 HasSubstr("No model was trained with the cosine score"));
 }
 
+TEST(TrainedScene, AScoreNeverSwitchesToAModelOfAnotherTask)
+{
+    Scene scene = trainedScene(sourcePath("tests/fixtures/pytorch/cosine-luong.safetensors").string(), "a");
+    EXPECT_THAT(refusal([&] { chooseScore(scene, "dot", bundledModels()); }), HasSubstr("dot score on this task"));
+}
+
 TEST(TrainedScene, SheetsExplainEveryBlockAndCanBeCheckedByHand)
 {
     for (const char* name : {"translator", "translator-bahdanau", "translator-bottleneck", "review"}) {

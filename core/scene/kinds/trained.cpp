@@ -139,10 +139,7 @@ public:
         const ModelInfo next = adapterFor(current.kind).withScore(current, kind->name, library);
         if (next.name == current.name)
             return;
-        // Models of one task share their vocabularies, so the what-ifs still fit.
-        if (next.task != current.task)
-            clearWhatIfs(scene);
-        scene.settings["weights"] = next.name;
+        scene.settings["weights"] = next.name; // models of one task share their vocabularies, so what-ifs still fit
         scene.title.clear(); // it may describe the other model
     }
 };

@@ -100,21 +100,20 @@ Trace translationTrace(const Scene& scene, const std::shared_ptr<const Translato
     return trace;
 }
 
-/// Of the translators with this score, one for the same task if there is one.
+/// A model of another task would write nonsense, and the score would get the blame.
 std::optional<ModelInfo> modelWithScore(const std::vector<ModelInfo>& models, const std::string& kind,
                                         const std::string& task)
 {
-    std::optional<ModelInfo> best;
     for (const ModelInfo& model : models)
-        if (model.problem.empty() && model.score == kind && (!best || (model.task == task && best->task != task)))
-            best = model;
-    return best;
+        if (model.problem.empty() && model.score == kind && model.task == task)
+            return model;
+    return std::nullopt;
 }
 
 std::string untrainedScore(const std::string& kind)
 {
-    return fmt::format("No model was trained with the {0} score. Train one with “Train live” in the menu, or "
-                       "with attnlab train --score {0}.",
+    return fmt::format("No model was trained with the {0} score on this task. Train one with “Train live” in the "
+                       "menu, or with attnlab train --score {0}.",
                        kind);
 }
 
