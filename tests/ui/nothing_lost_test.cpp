@@ -133,6 +133,19 @@ TEST_F(NothingLost, UndoInTheLessonPanelKeepsLiveEdits)
     }
 }
 
+TEST_F(NothingLost, UndoInTheLessonPanelKeepsWordsTypedSince)
+{
+    lecture.open(threePages());
+    lecture.removePage();
+    lecture.editPage([](Page& page) { page.caption = "typed on page two"; });
+    lecture.setTitle("Renamed");
+    lecture.undo();
+    Lesson expected = threePages();
+    expected.title = "Renamed";
+    expected.pages[1].caption = "typed on page two";
+    EXPECT_TRUE(lecture.lesson() == expected);
+}
+
 TEST_F(NothingLost, SavingAsksBeforeReplacingAFileThatChangedOnDisk)
 {
     const QString path = folder.filePath("mine.json");

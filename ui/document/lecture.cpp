@@ -236,7 +236,7 @@ void Lecture::restructure(const std::function<int(std::vector<Page>&)>& change)
         m_earlier.erase(m_earlier.begin());
     if (hasLesson())
         m_earlier.push_back(
-            {m_lesson, m_ids, m_lastIndex, pageIsEdited() ? std::optional(m_document.scene()) : std::nullopt});
+            {m_lesson.pages, m_ids, m_lastIndex, pageIsEdited() ? std::optional(m_document.scene()) : std::nullopt});
     m_modified = true;
     showPage(change(m_lesson.pages));
 }
@@ -303,6 +303,9 @@ void Lecture::editPage(const std::function<void(Page&)>& change)
     if (page() == nullptr)
         return;
     change(m_lesson.pages[m_index]);
+    for (Snapshot& earlier : m_earlier) // so that undoing an earlier step keeps what is typed now
+        if (const int same = indexOf(earlier.ids, m_ids[m_index]); same >= 0)
+            change(earlier.pages[same]);
     markUnsaved();
 }
 
@@ -321,7 +324,7 @@ void Lecture::undo()
         // Edits that the step took from its page go back, unless there are newer ones.
         if (snapshot.live)
             m_liveScenes.try_emplace(snapshot.ids[snapshot.index], std::move(*snapshot.live));
-        m_lesson = std::move(snapshot.lesson);
+        m_lesson.pages = std::move(snapshot.pages);
         m_ids = std::move(snapshot.ids);
         m_modified = true;
         showPage(snapshot.index);

@@ -69,7 +69,7 @@ public:
     /// For its words and its range.
     void editPage(const std::function<void(Page&)>& change);
     void setTitle(const std::string& title);
-    /// Of adding, updating, moving or removing a page. Live edits stay.
+    /// Of adding, updating, moving or removing a page. Live edits and typed words stay.
     bool canUndo() const { return !m_earlier.empty(); }
     void undo();
 
@@ -79,7 +79,7 @@ signals:
 
 private:
     struct Snapshot {
-        Lesson lesson;
+        std::vector<Page> pages;
         std::vector<int> ids;
         int index = 0;
         std::optional<Scene> live; ///< of that page
