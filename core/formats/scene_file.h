@@ -14,6 +14,8 @@ Scene parseScene(std::string_view json);
 Scene readScene(const std::filesystem::path& path);
 /// Makes the path of a scene's model absolute, if the model lies beside the scene's file.
 void findModelBeside(const std::filesystem::path& file, Scene& scene);
+/// For saving: makes it relative if the model lies within the file's folder, so that the folder can be moved.
+void nameModelBeside(const std::filesystem::path& file, Scene& scene);
 
 /// The text of a scene file. parseScene gives the same scene back, or else this refuses it as too large.
 std::string sceneText(const Scene& scene);

@@ -176,6 +176,13 @@ void widenEmptyTables(Scene& scene)
             *numbers = Matrix(0, sizes.has(spec.shape.cols[0]) ? sizes.of(spec.shape.cols[0]) : usual);
 }
 
+bool holdsModel(const std::filesystem::path& path)
+{
+    std::error_code ignored;
+    return std::filesystem::is_regular_file(path, ignored) ||
+           (path.has_filename() && std::filesystem::exists(path / "config.json", ignored));
+}
+
 } // namespace
 
 Scene sceneFromJson(const Json& json)
@@ -249,11 +256,16 @@ Scene readScene(const std::filesystem::path& path)
 
 void findModelBeside(const std::filesystem::path& file, Scene& scene)
 {
-    std::error_code ignored;
-    if (const auto beside = file.parent_path() / scene.setting<std::string>("weights");
-        std::filesystem::is_regular_file(beside, ignored) ||
-        (beside.has_filename() && std::filesystem::exists(beside / "config.json", ignored)))
+    if (const auto beside = file.parent_path() / scene.setting<std::string>("weights"); holdsModel(beside))
         scene.settings["weights"] = std::filesystem::absolute(beside).string();
+}
+
+void nameModelBeside(const std::filesystem::path& file, Scene& scene)
+{
+    const std::filesystem::path model = scene.setting<std::string>("weights");
+    const auto relative = model.lexically_relative(std::filesystem::absolute(file).parent_path());
+    if (holdsModel(model) && !relative.empty() && *relative.begin() != "..")
+        scene.settings["weights"] = relative.generic_string();
 }
 
 } // namespace attnlab

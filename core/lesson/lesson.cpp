@@ -35,8 +35,10 @@ std::pair<int, int> Page::range(const Walk& walk) const
     return {first, std::max(first, bookmarkedPosition(walk, to.value_or(Bookmark{std::max(from.step, 0)})))};
 }
 
-std::string Page::rangeProblem(const Walk& walk) const
+std::string Page::problemIn(const Trace& trace, const Walk& walk) const
 {
+    if (!site.empty() && !isAmong(site, trace.sites, &Site::name))
+        return "this scene has no site " + inQuotes(site);
     for (const Bookmark& place : {from, to.value_or(Bookmark())}) {
         if (place.step == Bookmark::start || place.step == Bookmark::end)
             continue;
@@ -51,6 +53,17 @@ std::string Page::rangeProblem(const Walk& walk) const
 CompareWith Page::compareWith() const
 {
     return {pinned ? std::make_shared<const Scene>(*pinned) : nullptr, nullptr, allScores};
+}
+
+std::vector<Scene*> Lesson::scenes()
+{
+    std::vector<Scene*> all;
+    for (Page& page : pages) {
+        all.push_back(&page.scene);
+        if (page.pinned)
+            all.push_back(&*page.pinned);
+    }
+    return all;
 }
 
 } // namespace attnlab

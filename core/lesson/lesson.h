@@ -48,8 +48,8 @@ struct Page {
 
     /// The first and last position that the page runs through.
     std::pair<int, int> range(const Walk& walk) const;
-    /// Names a step or stage of the range that the walk lacks; otherwise empty.
-    std::string rangeProblem(const Walk& walk) const;
+    /// Names a site, step or stage of the page that the trace lacks; otherwise empty.
+    std::string problemIn(const Trace& trace, const Walk& walk) const;
     CompareWith compareWith() const;
     bool operator==(const Page&) const = default;
 };
@@ -64,6 +64,8 @@ struct Lesson {
     {
         return std::to_string(i + 1) + ". " + (pages[i].title.empty() ? pages[i].scene.title : pages[i].title);
     }
+    /// Those of every page, pinned ones too.
+    std::vector<Scene*> scenes();
     bool operator==(const Lesson&) const = default;
 };
 

@@ -50,7 +50,9 @@ TEST_P(BundledLesson, EveryClaimHoldsAndEveryFieldIsFilled)
             EXPECT_THROW(evaluate(page.scene, lessonEnvironment()), WidthMismatch); // the page is about that
             continue;
         }
-        EXPECT_EQ(page.rangeProblem(frame.moment->walk()), "");
+        EXPECT_EQ(page.problemIn(*frame.moment->trace, frame.moment->walk()), "");
+        EXPECT_EQ(Page{.site = "head-99"}.problemIn(*frame.moment->trace, frame.moment->walk()),
+                  "this scene has no site “head-99”");
         const CaptionSource source =
             captionSource(page, frame.moment->trace.get(), frame.moment->view.comparison.get());
         EXPECT_THAT(filledCaption(page.caption, source), testing::Not(testing::ContainsRegex("\\{|–")));

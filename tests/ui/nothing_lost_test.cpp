@@ -3,6 +3,7 @@
 #include "core/lesson/lesson_file.h"
 #include "tests/ui/window_fixture.h"
 #include "ui/document/examples.h"
+#include "ui/document/opened_file.h"
 
 namespace attnlab::test {
 namespace {
@@ -144,6 +145,21 @@ TEST_F(NothingLost, UndoInTheLessonPanelKeepsWordsTypedSince)
     expected.title = "Renamed";
     expected.pages[1].caption = "typed on page two";
     EXPECT_TRUE(lecture.lesson() == expected);
+}
+
+TEST_F(NothingLost, ASceneAndALessonFindTheirModelAfterTheirFolderIsMoved)
+{
+    const QDir root(folder.path());
+    ASSERT_TRUE(root.mkdir("here"));
+    const std::string model = root.filePath("here/mine.safetensors").toStdString();
+    std::filesystem::copy_file(sourcePath("resources/models/en-fr-dot.safetensors"), model);
+    lecture.open({"Mine", {{.scene = trainedScene(model, "I have a black cat.")}}});
+    document.save(root.filePath("here/scene.json"));
+    lecture.save(root.filePath("here/lesson.json"));
+    std::filesystem::rename(root.filePath("here").toStdString(), root.filePath("there").toStdString());
+    const Scene scene = std::get<Scene>(openFile(root.filePath("there/scene.json")));
+    EXPECT_EQ(evaluate(scene, programEnvironment()).text, "J'ai un chat noir.");
+    EXPECT_TRUE(std::get<Lesson>(openFile(root.filePath("there/lesson.json"))).pages[0].scene == scene);
 }
 
 TEST_F(NothingLost, SavingAsksBeforeReplacingAFileThatChangedOnDisk)

@@ -109,7 +109,9 @@ void Document::setCompareWith(CompareWith with)
 
 void Document::save(const QString& path)
 {
-    replaceFile(path.toStdU16String(), sceneText(scene()));
+    Scene saved = scene();
+    nameModelBeside(path.toStdU16String(), saved);
+    replaceFile(path.toStdU16String(), sceneText(saved));
     m_saved = latest().scene;
     m_file = path;
     emit stateChanged();

@@ -1,6 +1,7 @@
 #include "ui/document/lecture.h"
 
 #include "core/files/replace_file.h"
+#include "core/formats/scene_file.h"
 #include "core/lesson/lesson_file.h"
 
 #include <QScopedValueRollback>
@@ -102,7 +103,10 @@ void Lecture::close()
 
 void Lecture::save(const QString& path)
 {
-    replaceFile(path.toStdU16String(), lessonText(m_lesson));
+    Lesson saved = m_lesson;
+    for (Scene* scene : saved.scenes())
+        nameModelBeside(path.toStdU16String(), *scene);
+    replaceFile(path.toStdU16String(), lessonText(saved));
     m_file = path;
     m_modified = false;
     emit changed();

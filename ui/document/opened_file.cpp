@@ -28,6 +28,8 @@ OpenedFile openFile(const QString& path)
             findModelBeside(path.toStdU16String(), *scene);
             return std::move(*scene);
         }
+        for (Scene* scene : std::get<Lesson>(content).scenes())
+            findModelBeside(path.toStdU16String(), *scene);
         return std::get<Lesson>(std::move(content));
     });
 }

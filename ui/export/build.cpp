@@ -44,7 +44,7 @@ Work<> addPage(Build& build, const Page& page, QString place, const Environment&
         view.comparison = std::make_shared<const Comparison>(co_await work);
     }
     lookAsPage(view, page, trace.get());
-    if (const std::string problem = page.rangeProblem(trace->walks[view.walk]); !problem.empty())
+    if (const std::string problem = page.problemIn(*trace, trace->walks[view.walk]); !problem.empty())
         build.warnings.push_back(fmt::format("page {}: {}", place.toStdString(), problem));
     const auto [first, last] = page.range(trace->walks[view.walk]);
     const int start = endsOnly || page.experiment != Experiment::None ? last : first;

@@ -105,7 +105,7 @@ Slide pageSlide(const Page& page, const Scene& scene, const Moment& moment, cons
         slide.warns =
             !std::ranges::all_of(page.claims, [&](const std::string& claim) { return claimHolds(claim, source); });
         slide.status += slide.warns ? " · edited: the caption no longer holds" : " · edited";
-    } else if (const std::string problem = moment.hasSteps() ? page.rangeProblem(moment.walk()) : "";
+    } else if (const std::string problem = moment.hasSteps() ? page.problemIn(*moment.trace, moment.walk()) : "";
                !problem.empty()) {
         slide.warns = true;
         slide.status = displayText(problem);
