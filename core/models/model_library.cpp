@@ -106,12 +106,13 @@ ModelLibrary::ModelLibrary(std::vector<fs::path> folders, fs::path hubCache)
 std::vector<ModelInfo> ModelLibrary::list() const
 {
     std::map<std::string, ModelInfo> found;
+    std::error_code ignored;
     {
         const std::scoped_lock lock(m_mutex);
         for (const auto& [name, path] : m_remembered)
-            found[name] = infoFromFile(name, path);
+            if (fs::exists(path, ignored))
+                found[name] = infoFromFile(name, path);
     }
-    std::error_code ignored;
     for (const fs::path& folder : m_folders)
         for (const auto& entry : fs::directory_iterator(folder, ignored)) {
             const std::string name = entry.path().stem().string();

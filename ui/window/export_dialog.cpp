@@ -88,6 +88,7 @@ protected:
                  {m_transparent, format() < FileFormat::Gif},
                  {m_carry, format() <= FileFormat::Svg}})
             m_form->setRowVisible(widget, visible);
+        m_form->setRowVisible(m_size, !numbersOnly);
         m_view->setEnabled(!numbersOnly);
         if (!m_sizeTyped) {
             const QSignalBlocker quietWidth(m_width);

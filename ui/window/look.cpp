@@ -41,6 +41,7 @@ QString windowStyleSheet(int em)
         QToolButton[look="tab"]:checked { background: @panel; color: @ink; border-color: @rule; }
         QToolButton:focus, QToolButton[look="tab"]:focus { border: 2px solid @focus; }
         QToolButton::menu-indicator { image: none; width: 0; }
+        QCheckBox::indicator:unchecked { width: 12px; height: 12px; border: 1px solid @muted; background: @paper; }
         QLineEdit, QPlainTextEdit { border: 1px solid @rule; border-radius: 4px; padding: 3px; background: @paper; }
         QLineEdit:focus, QPlainTextEdit:focus { border-color: @muted; }
         QMenu { background: @paper; border: 1px solid @rule; padding: 4px; }
