@@ -32,7 +32,7 @@ Work<std::shared_ptr<const Trace>> traceForOpening(Scene scene, Environment envi
     }
 }
 
-Document::Document(Environment environment) : m_environment(std::move(environment))
+Document::Document(Environment environment) : m_environment(environment)
 {
     const Scene first = newScene();
     open(first, {.trace = traceForOpening(first, m_environment, {}).finish()});
@@ -200,9 +200,9 @@ void Document::whenReady(QObject* context, const std::function<void()>& then)
         then();
 }
 
-void Document::compute(std::shared_ptr<const Trace> known, Job::Patience patience)
+void Document::compute(const std::shared_ptr<const Trace>& known, Job::Patience patience)
 {
-    Outcome request{latest().scene, m_compareWith, latest().scene == m_outcome.scene ? trace() : std::move(known)};
+    Outcome request{latest().scene, m_compareWith, latest().scene == m_outcome.scene ? trace() : known};
     m_job.start([request, environment = m_environment] { return completed(request, environment); },
                 [this](Outcome outcome) { take(std::move(outcome)); },
                 [this](const QString& cause) {

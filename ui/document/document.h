@@ -116,7 +116,7 @@ private:
 
     static Work<Outcome> completed(Outcome outcome, Environment environment);
     const Entry& latest() const { return m_onTrial.empty() ? m_history[m_current] : m_onTrial.back(); }
-    void compute(std::shared_ptr<const Trace> known = {}, Job::Patience patience = Job::briefly);
+    void compute(const std::shared_ptr<const Trace>& known = {}, Job::Patience patience = Job::briefly);
     void take(Outcome outcome);
     void show(Outcome outcome, Change change);
     bool dropGesture(int gesture);

@@ -4,7 +4,7 @@
 
 namespace attnlab {
 
-MainWindow::MainWindow(Environment environment) : m_document(std::move(environment))
+MainWindow::MainWindow(Environment environment) : m_document(environment)
 {
     setObjectName("paper");
     setMinimumSize(900, 600);
