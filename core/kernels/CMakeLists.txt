@@ -5,6 +5,7 @@ target_sources(attnlab_core PRIVATE dispatch.cpp tasks.cpp)
 function(attnlab_add_kernels name source)
     set(target attnlab_kernels_${name})
     add_library(${target} OBJECT ${source})
+    set_target_properties(${target} PROPERTIES UNITY_BUILD OFF)
     target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
     target_link_libraries(${target} PRIVATE Eigen3::Eigen)
     target_compile_definitions(${target} PRIVATE
