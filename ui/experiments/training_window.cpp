@@ -238,7 +238,8 @@ private:
                           highest, snapshot.step);
         const QList<double> lengths =
             qualities.empty() || qualities[0].x.isEmpty() ? QList<double>{1, 10} : qualities[0].x;
-        m_quality->setCurves(qualities, lengths.front() - 0.5, lengths.back() + 0.5, 1);
+        if (std::exchange(m_shownQualities, qualities) != qualities) // it is measured less often than the loss
+            m_quality->setCurves(qualities, lengths.front() - 0.5, lengths.back() + 0.5, 1);
     }
 
     void keepRacer(int index)
@@ -261,6 +262,7 @@ private:
     SentencePair m_probe;
     std::shared_ptr<LiveTraining> m_training;
     LiveTraining::History m_progress;
+    std::optional<std::vector<Curve>> m_shownQualities;
     bool m_running = false;
     std::optional<int> m_stepsAsked; ///< while paused; 0 only brings the last snapshot up to date
     Job m_trainer;

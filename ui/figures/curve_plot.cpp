@@ -12,7 +12,6 @@ CurvePlot::CurvePlot(const CurveAxes& axes) : m_plot(new QCustomPlot(this))
         axis->setSubTicks(false);
         axis->setNumberFormat("g");
         axis->ticker()->setTickCount(4);
-
         axis->grid()->setZeroLinePen(Qt::NoPen);
     }
     if (axes.octaves) {
@@ -31,6 +30,8 @@ CurvePlot::CurvePlot(const CurveAxes& axes) : m_plot(new QCustomPlot(this))
     m_plot->yAxis->setLabel(axes.yLabel);
     m_plot->legend->setBorderPen(Qt::NoPen);
     m_plot->axisRect()->insetLayout()->setInsetAlignment(0, axes.legend);
+    m_plot->layer("overlay")->setMode(QCPLayer::lmLogical); // it is empty, so it needs no buffer
+    m_plot->setPlottingHints(QCP::phCacheLabels | QCP::phFastPolylines);
     m_plot->setFocusPolicy(Qt::NoFocus);
 }
 

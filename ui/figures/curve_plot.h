@@ -17,6 +17,8 @@ struct Curve {
     bool dashed = false; ///< so that colour is not the only difference
     QList<double> x;
     QList<double> y;
+
+    bool operator==(const Curve&) const = default;
 };
 
 struct CurveAxes {

@@ -29,8 +29,13 @@ void paintRun(QPainter& painter, const DrawingStyle& style, QPointF baseline, co
     const QPaintEngine::Type engine = painter.paintEngine()->type();
     painter.setPen(ink);
     if (engine == QPaintEngine::Raster) {
+        // Qt copies glyphs quickly in a translucent ink, but not at an opacity.
+        const double opacity = painter.opacity();
+        painter.setOpacity(1);
+        painter.setPen(QColor(ink.red(), ink.green(), ink.blue(), qRound(ink.alpha() * opacity)));
         for (const QGlyphRun& run : shapedText(style, text, face, pixels))
             painter.drawGlyphRun(baseline, run);
+        painter.setOpacity(opacity);
     } else if (engine == QPaintEngine::SVG && face == Face::Math) {
         // Few viewers have the maths font, and no other has its metrics.
         QPainterPath outlines;
@@ -97,25 +102,30 @@ QPen penOf(const Mark& mark)
     return {mark.stroke, mark.pen, mark.dashed ? Qt::DashLine : Qt::SolidLine, Qt::FlatCap, Qt::MiterJoin};
 }
 
+bool isOnScreen(const QPainter& painter)
+{
+    return painter.device()->devType() == QInternal::Widget && !painter.transform().isScaling();
+}
+
 /// On screen, a plain box is moved to whole pixels and filled without antialiasing. Qt hands a smoothed translucent
 /// box to other threads, and then waits for them.
 bool paintOnWholePixels(QPainter& painter, const Mark& mark)
 {
     const int pen = mark.stroke.alpha() > 0 ? static_cast<int>(mark.pen) : 0;
-    if (painter.device()->devType() != QInternal::Widget || painter.transform().isScaling() || mark.radius != 0 ||
-        mark.dashed || (mark.stroke.alpha() > 0 && pen != mark.pen) ||
+    if (!isOnScreen(painter) || mark.radius != 0 || (mark.stroke.alpha() > 0 && pen != mark.pen) ||
         std::min(mark.rect.width(), mark.rect.height()) < 2 * pen + 4)
         return false;
     const QRect outer(mark.rect.topLeft().toPoint(), mark.rect.bottomRight().toPoint() - QPoint(1, 1));
     const QRect inner = outer.adjusted(pen, pen, -pen, -pen);
     if (mark.fill.alpha() > 0)
         painter.fillRect(inner, mark.fill);
-    if (pen > 0)
-        for (const QRect& side : {QRect(outer.left(), outer.top(), outer.width(), pen),
-                                  QRect(outer.left(), inner.bottom() + 1, outer.width(), pen),
-                                  QRect(outer.left(), inner.top(), pen, inner.height()),
-                                  QRect(inner.right() + 1, inner.top(), pen, inner.height())})
-            painter.fillRect(side, mark.stroke);
+    const int dash = mark.dashed ? 4 * pen : outer.width() + outer.height();
+    for (int x = outer.left(); pen > 0 && x <= outer.right(); x += dash + 2 * pen)
+        for (const int y : {outer.top(), inner.bottom() + 1})
+            painter.fillRect(x, y, std::min(dash, outer.right() + 1 - x), pen, mark.stroke);
+    for (int y = inner.top(); pen > 0 && y <= inner.bottom(); y += dash + 2 * pen)
+        for (const int x : {outer.left(), inner.right() + 1})
+            painter.fillRect(x, y, pen, std::min(dash, inner.bottom() + 1 - y), mark.stroke);
     return true;
 }
 
@@ -192,13 +202,20 @@ void paintStrip(QPainter& painter, const Mark& mark)
     const QRectF& rect = mark.rect;
     const double pitch = (mark.upright ? rect.height() : rect.width()) / sizeOf(mark.colours);
     painter.setRenderHint(QPainter::Antialiasing, false);
-    for (int i = 0; i < sizeOf(mark.colours); ++i)
+    const bool asImage = isOnScreen(painter) && !mark.upright; // one call in place of hundreds
+    if (asImage) {
+        QImage line(sizeOf(mark.colours), 1, QImage::Format_RGB32);
+        std::ranges::transform(mark.colours, reinterpret_cast<QRgb*>(line.bits()), &QColor::rgb);
+        painter.drawImage(rect, line);
+    }
+    for (int i = 0; i < sizeOf(mark.colours) && !asImage; ++i)
         painter.fillRect(mark.upright ? QRectF(rect.left(), rect.top() + i * pitch, rect.width(), pitch + 0.5) & rect
                                       : QRectF(rect.left() + i * pitch, rect.top(), pitch, rect.height()),
                          mark.colours[i]);
     painter.setPen(penOf(mark));
     painter.setBrush(Qt::NoBrush);
-    painter.drawRect(rect);
+    if (!paintOnWholePixels(painter, mark))
+        painter.drawRect(rect);
     painter.setRenderHint(QPainter::Antialiasing);
 }
 

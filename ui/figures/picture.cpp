@@ -167,19 +167,22 @@ Picture blend(const Picture& earlier, const Picture& later, double t)
     std::unordered_map<std::string_view, const Mark*> leaving;
     for (const Mark& mark : earlier.marks)
         leaving[mark.key] = &mark;
+    // Hundreds of numbers that fade through each other are hard to read and slow to paint, so the old ones go first.
+    constexpr double gone = 0.4;
+    const auto staying = std::ranges::count_if(later.marks, [&](const Mark& m) { return leaving.contains(m.key); });
+    const double arrived = sizeOf(leaving) - staying > 150 ? (t - gone) / (1 - gone) : t;
 
     Picture picture{later.style};
     QColor clear = later.style.paper;
     clear.setAlpha(0);
-    for (const Mark& mark : later.marks) {
-        const auto twin = leaving.extract(mark.key);
-        picture.marks.push_back(!twin                    ? arriving(mark, t)
-                                : *twin.mapped() == mark ? mark
-                                                         : morphed(*twin.mapped(), mark, t, clear));
-    }
+    for (const Mark& mark : later.marks)
+        if (const auto twin = leaving.extract(mark.key))
+            picture.marks.push_back(*twin.mapped() == mark ? mark : morphed(*twin.mapped(), mark, t, clear));
+        else if (arrived > 0)
+            picture.marks.push_back(arriving(mark, arrived));
     for (const Mark& mark : earlier.marks)
-        if (leaving.contains(mark.key) && t < 0.4)
-            picture.marks.emplace_back(mark).opacity *= 1 - t / 0.4;
+        if (leaving.contains(mark.key) && t < gone)
+            picture.marks.emplace_back(mark).opacity *= 1 - t / gone;
     return picture;
 }
 

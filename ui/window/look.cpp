@@ -21,7 +21,7 @@ QString windowStyleSheet(int em)
         #bar QMenu, #bar QMenu QWidget { font-size: @small; }
         #bar, #settings { background: @panel; }
         #settings QLineEdit { font-size: @em; }
-        #paper, #page, QDialog { background: @paper; }
+        #page, QDialog { background: @paper; }
         #rule { background: @rule; }
         #preview { background: @panel; border-radius: 6px; }
         [look="muted"] { color: @muted; }

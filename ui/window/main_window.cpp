@@ -6,7 +6,6 @@ namespace attnlab {
 
 MainWindow::MainWindow(Environment environment) : m_document(environment)
 {
-    setObjectName("paper");
     setMinimumSize(900, 600);
     BarCommands commands = addMenus(m_panes, m_files, m_presenter);
     commands.advance = addLectureKeys(m_panes, m_presenter);
