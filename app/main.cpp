@@ -5,13 +5,11 @@
 
 #include <iostream>
 
-namespace {
-
 constexpr int refusedStatus = 1;
 constexpr int usageStatus = 2;
 
-int runProgram(int argc, char** argv)
-{
+int main(int argc, char** argv)
+try {
     using namespace attnlab;
     CLI::App app("Attention Lab: step through neural attention. Without a command, it opens the window.", "attnlab");
     app.set_version_flag("--version", "attnlab " ATTNLAB_VERSION);
@@ -31,21 +29,12 @@ int runProgram(int argc, char** argv)
     if (!std::cout.flush())
         refuse("standard output cannot be written");
     return 0;
-}
-
-} // namespace
-
-int main(int argc, char** argv)
-{
-    try {
-        return runProgram(argc, argv);
-    } catch (const std::bad_alloc&) {
-        std::cerr << "attnlab: there is not enough memory\n";
-        return refusedStatus;
-    } catch (const std::exception& error) {
-        std::cerr << "attnlab: ";
-        for (std::string_view message = error.what(); !message.empty();)
-            std::cerr << attnlab::printable(attnlab::takeLine(message)) << '\n';
-        return refusedStatus;
-    }
+} catch (const std::bad_alloc&) {
+    std::cerr << "attnlab: there is not enough memory\n";
+    return refusedStatus;
+} catch (const std::exception& error) {
+    std::cerr << "attnlab: ";
+    for (std::string_view message = error.what(); !message.empty();)
+        std::cerr << attnlab::printable(attnlab::takeLine(message)) << '\n';
+    return refusedStatus;
 }

@@ -5,32 +5,19 @@
 #include <iostream>
 
 namespace attnlab {
-namespace {
-
-struct RunRequest {
-    SceneInput input;
-    bool json = false;
-    std::string sites = "*";
-
-    explicit RunRequest(CLI::App& command) : input(command) {}
-};
-
-} // namespace
 
 void addRunCommand(CLI::App& app)
 {
     CLI::App* command = app.add_subcommand("run", "Print each step as tables, or everything as JSON");
-    const auto request = std::make_shared<RunRequest>(*command);
-    command->add_flag("--json", request->json, "Print JSON, with full precision");
-    command->add_option("--site", request->sites, "Only the sites that match this pattern, such as 'head-*'");
-    command->callback([request] {
-        const Trace trace = request->input.evaluated();
-        const std::vector<int> sites =
-            within(request->input.name(), [&] { return matchingSites(trace, request->sites); });
-        if (request->json)
-            writeTraceJson(std::cout, trace, sites);
-        else
-            writeTraceTables(std::cout, trace, sites);
+    const auto input = std::make_shared<SceneInput>(*command);
+    const auto pattern = std::make_shared<std::string>("*");
+    const CLI::Option* json = command->add_flag("--json", "Print JSON, with full precision");
+    command->add_option("--site", *pattern, "Only the sites that match this pattern, such as 'head-*'");
+    command->callback([=] {
+        input->require();
+        const Trace trace = input->evaluated(input->sceneOf(input->read()));
+        const std::vector<int> sites = within(input->name(), [&] { return matchingSites(trace, *pattern); });
+        json->as<bool>() ? writeTraceJson(std::cout, trace, sites) : writeTraceTables(std::cout, trace, sites);
     });
 }
 

@@ -108,12 +108,6 @@ void SceneInput::require() const
         throw CLI::RequiredError("A file, --example NAME or --model NAME --text TEXT");
 }
 
-Trace SceneInput::evaluated() const
-{
-    require();
-    return evaluated(sceneOf(read()));
-}
-
 Trace SceneInput::evaluated(const Scene& scene) const
 {
     if (m_textOption->count() > 0)

@@ -32,8 +32,6 @@ public:
     void require() const;
     /// Prints the trace's notice.
     Trace evaluated(const Scene& scene) const;
-    /// All of these in turn.
-    Trace evaluated() const;
 
 private:
     Scene withFlags(Scene scene) const;

@@ -100,7 +100,7 @@ void completeRecipes(TrainRequest& request)
 
 std::unique_ptr<Trainer> trainerOnPairs(const TrainRequest& request)
 {
-    PairsFile file = readPairs(request.pairs);
+    PairsFile file = parseFile(request.pairs, parsePairs);
     std::cerr << fmt::format("{}: {}\n", request.pairs, file.summary());
     if (const int profane = request.keepProfanity ? 0 : removeProfane(file.pairs); profane > 0)
         std::cerr << fmt::format("Left out {} with profanity; --keep-profanity keeps them.\n", profane);
@@ -115,7 +115,7 @@ std::unique_ptr<Trainer> trainerOnPairs(const TrainRequest& request)
 
 std::unique_ptr<Trainer> trainerOnDocuments(const TrainRequest& request)
 {
-    const DocumentsFile file = readDocuments(request.documents, request.textColumn, request.labelColumn);
+    const DocumentsFile file = parseFile(request.documents, parseDocuments, request.textColumn, request.labelColumn);
     std::cerr << fmt::format("{}: {}\n", request.documents, file.summary());
     return within(request.documents, [&] { return std::make_unique<ClassifierTrainer>(request.classifier, file); });
 }

@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/limits.h"
+#include "core/base/names.h"
 
 #include <fmt/ranges.h>
 
@@ -48,7 +49,7 @@ void Sizes::fitExtent(const std::string& name, int size, const char* unit, const
     }
     if (size == total(extent))
         return;
-    const std::string found = fmt::format("{} has {} {}{}", name, size, unit, size == 1 ? "" : "s");
+    const std::string found = name + " has " + counted(size, unit);
     if (extent.empty())
         refuse("{}, but needs 1", found);
     refuse("{}, but needs {} (the {})", found, total(extent), fmt::join(extent, " plus the "));

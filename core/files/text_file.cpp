@@ -1,6 +1,5 @@
 #include "core/files/text_file.h"
 
-#include "core/base/error.h"
 #include "core/base/limits.h"
 
 #include <boost/locale/utf.hpp>

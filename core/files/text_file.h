@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/base/error.h"
+
 #include <filesystem>
 #include <string>
 #include <string_view>
@@ -15,5 +17,13 @@ std::string_view utf8Text(std::string_view bytes);
 
 /// A whole UTF-8 file without its byte-order mark. Refuses any other encoding, naming the file.
 std::string readText(const std::filesystem::path& path);
+
+/// parse(the file's text, arguments…). Refusals name the file.
+template <class Parse, class... Arguments>
+auto parseFile(const std::filesystem::path& path, Parse parse, const Arguments&... arguments)
+{
+    const std::string text = readText(path);
+    return within(path.string(), [&] { return parse(text, arguments...); });
+}
 
 } // namespace attnlab

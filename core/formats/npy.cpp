@@ -36,31 +36,19 @@ double loadHalf(const char* bytes, bool bigEndian)
     return static_cast<float>(Eigen::numext::bit_cast<Eigen::half>(loadStored<std::uint16_t>(bytes, bigEndian)));
 }
 
-struct NpyNumberType {
-    char kind;
-    int width;
-    double (*load)(const char*, bool);
-};
-
-const NpyNumberType* npyNumberType(const NpyHeader& header)
-{
-    static constexpr std::array<NpyNumberType, 12> types{{{'f', 2, loadHalf},
-                                                          {'f', 4, loadNumber<float>},
-                                                          {'f', 8, loadNumber<double>},
-                                                          {'i', 1, loadNumber<std::int8_t>},
-                                                          {'i', 2, loadNumber<std::int16_t>},
-                                                          {'i', 4, loadNumber<std::int32_t>},
-                                                          {'i', 8, loadNumber<std::int64_t>},
-                                                          {'u', 1, loadNumber<std::uint8_t>},
-                                                          {'u', 2, loadNumber<std::uint16_t>},
-                                                          {'u', 4, loadNumber<std::uint32_t>},
-                                                          {'u', 8, loadNumber<std::uint64_t>},
-                                                          {'b', 1, loadNumber<std::uint8_t>}}};
-    for (const NpyNumberType& type : types)
-        if (type.kind == header.kind && type.width == header.width)
-            return &type;
-    return nullptr;
-}
+/// By NumPy's name for the type, without its byte order.
+const std::map<std::string, double (*)(const char*, bool)> numberLoaders{{"f2", loadHalf},
+                                                                         {"f4", loadNumber<float>},
+                                                                         {"f8", loadNumber<double>},
+                                                                         {"i1", loadNumber<std::int8_t>},
+                                                                         {"i2", loadNumber<std::int16_t>},
+                                                                         {"i4", loadNumber<std::int32_t>},
+                                                                         {"i8", loadNumber<std::int64_t>},
+                                                                         {"u1", loadNumber<std::uint8_t>},
+                                                                         {"u2", loadNumber<std::uint16_t>},
+                                                                         {"u4", loadNumber<std::uint32_t>},
+                                                                         {"u8", loadNumber<std::uint64_t>},
+                                                                         {"b1", loadNumber<std::uint8_t>}};
 
 /// The dictionary's text from this key's value on.
 std::string_view npyEntry(std::string_view dictionary, std::string_view key)
@@ -106,6 +94,7 @@ void readNpyType(std::string_view entry, NpyHeader& header)
 
 void requireWholeNpy(const NpyHeader& header, std::string_view bytes)
 {
+    ImportBudget().spend(header.shape);
     if (bytes.size() < header.fileSize())
         refuse("is cut short: {} of {} needs {} bytes, but there are {}", fmt::join(header.shape, " × "),
                inQuotes(header.type), header.fileSize(), bytes.size());
@@ -115,7 +104,7 @@ void requireWholeNpy(const NpyHeader& header, std::string_view bytes)
 
 bool NpyHeader::holdsNumbers() const
 {
-    return npyNumberType(*this) != nullptr;
+    return numberLoaders.contains(kind + std::to_string(width));
 }
 
 void NpyHeader::requireNumbers() const
@@ -164,7 +153,6 @@ WeightFile parseNpy(std::string_view bytes)
 {
     const NpyHeader header = parseNpyHeader(bytes);
     header.requireNumbers();
-    ImportBudget().spend(header.shape);
     requireWholeNpy(header, bytes);
 
     std::vector<int> shape(header.shape.begin(), header.shape.end());
@@ -178,7 +166,7 @@ WeightFile parseNpy(std::string_view bytes)
     }
     WeightStack stack{.leading = {shape.begin(), shape.end() - 2}};
     const auto count = static_cast<int>(stride / header.width / shape[axes - 2] / shape[axes - 1]);
-    const auto load = npyNumberType(header)->load;
+    const auto load = numberLoaders.at(header.kind + std::to_string(header.width));
     for (int index = 0; index < count; ++index) {
         const char* first = bytes.data() + header.dataStart;
         for (int axis = axes - 3, rest = index; axis >= 0; rest /= shape[axis--])
@@ -200,7 +188,6 @@ std::vector<std::string> parseNpyWords(std::string_view bytes)
     const NpyHeader header = parseNpyHeader(bytes);
     if (header.kind != 'U' || header.shape.size() != 1)
         refuse("is not a list of words");
-    ImportBudget().spend(header.shape);
     requireWholeNpy(header, bytes);
     namespace utf = boost::locale::utf;
     std::vector<std::string> words(header.shape[0]);

@@ -248,8 +248,7 @@ Scene parseScene(std::string_view json)
 
 Scene readScene(const std::filesystem::path& path)
 {
-    const std::string text = readText(path);
-    Scene scene = within(path.string(), [&] { return parseScene(text); });
+    Scene scene = parseFile(path, parseScene);
     findModelBeside(path, scene);
     return scene;
 }

@@ -25,8 +25,7 @@ struct CellCensus {
     double sum = 0;
     bool beyondUnit = false; ///< a finite number lies outside 0 to 1
 
-    CellCensus() = default;
-    explicit CellCensus(std::span<const std::string> cells)
+    explicit CellCensus(std::span<const std::string> cells = {})
     {
         for (const std::string& cell : cells)
             add(cell);

@@ -57,11 +57,8 @@ Work<Classification> Classifier::classify(std::string text, Normalizer normalize
         co_yield Progress{sizeOf(result.sentences), sizeOf(sentences)};
         ClassifiedSentence read{.words = std::move(sentence)};
         FloatMatrix embeddings;
-        for (const std::string& word : read.words) {
-            const int id = m_parts.vocabulary.idOf(word);
-            read.known.push_back(id != WordList::unknown);
-            embeddings.appendRows(m_parts.weights.at("embedding").span().middleRows(id, 1));
-        }
+        for (const std::string& word : read.words)
+            embeddings.appendRows(m_parts.weights.at("embedding").span().middleRows(m_parts.vocabulary.idOf(word), 1));
         read.pooled = pooledSequence(m_wordLevel, embeddings, normalizer);
         sentenceVectors.appendRows(read.pooled.attended.context);
         result.sentences.push_back(std::move(read));

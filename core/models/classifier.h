@@ -19,8 +19,7 @@ struct PooledSequence {
 
 struct ClassifiedSentence {
     Sentence words;
-    std::vector<bool> known; ///< false for a word that is not in the vocabulary
-    PooledSequence pooled;   ///< its context is the sentence vector
+    PooledSequence pooled; ///< its context is the sentence vector
 };
 
 struct Classification {

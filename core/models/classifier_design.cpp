@@ -25,25 +25,9 @@ WeightShapes ClassifierDesign::shapes(int words, int classes) const
     return all;
 }
 
-ClassifierDesign ClassifierDesign::from(const Metadata& metadata)
-{
-    if (modelKindOf(metadata) != ModelKind::Classifier)
-        refuse("is a translator, not a classifier");
-    const ClassifierDesign design{integerEntry(metadata, "embedding_width"), integerEntry(metadata, "state_width")};
-    design.validate();
-    return design;
-}
-
-Metadata ClassifierDesign::metadata() const
-{
-    Metadata entries = modelMetadata(ModelKind::Classifier);
-    entries.insert({{"embedding_width", std::to_string(embeddingWidth)}, {"state_width", std::to_string(stateWidth)}});
-    return entries;
-}
-
 ClassifierParts ClassifierParts::from(TensorFile file)
 {
-    return {.design = ClassifierDesign::from(file.metadata),
+    return {.design = {integerEntry(file.metadata, "embedding_width"), integerEntry(file.metadata, "state_width")},
             .task = textEntry(file.metadata, "task"),
             .vocabulary = WordList(textEntry(file.blobs, "vocabulary")),
             .labels = splitAtAny(textEntry(file.metadata, "labels"), "\n"),
@@ -52,10 +36,13 @@ ClassifierParts ClassifierParts::from(TensorFile file)
 
 TensorFile ClassifierParts::file() const
 {
-    TensorFile file{design.metadata(), weights, {{"vocabulary", vocabulary.bytes()}}};
-    file.metadata["task"] = task;
-    file.metadata["labels"] = listed(labels, "\n");
-    return file;
+    const Metadata metadata{{"attnlab", "1"},
+                            {"kind", "classifier"},
+                            {"task", task},
+                            {"labels", listed(labels, "\n")},
+                            {"embedding_width", std::to_string(design.embeddingWidth)},
+                            {"state_width", std::to_string(design.stateWidth)}};
+    return {metadata, weights, {{"vocabulary", vocabulary.bytes()}}};
 }
 
 } // namespace attnlab

@@ -14,9 +14,6 @@ struct ClassifierDesign {
 
     void validate() const { requireWidths(embeddingWidth, stateWidth); }
     WeightShapes shapes(int words, int classes) const;
-
-    static ClassifierDesign from(const Metadata& metadata);
-    Metadata metadata() const;
 };
 
 /// Everything in a classifier's file.

@@ -7,11 +7,6 @@
 
 namespace attnlab {
 
-Metadata modelMetadata(ModelKind kind)
-{
-    return {{"attnlab", "1"}, {"kind", kind == ModelKind::Translator ? "translator" : "classifier"}};
-}
-
 ModelKind modelKindOf(const Metadata& metadata)
 {
     if (!metadata.contains("attnlab"))

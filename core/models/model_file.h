@@ -10,9 +10,6 @@ namespace attnlab {
 
 enum class ModelKind { Translator, Classifier, Pretrained };
 
-/// The entries that mark a file as a model of this kind.
-Metadata modelMetadata(ModelKind kind);
-
 /// Refuses a file that this program did not write, or one from a later version.
 ModelKind modelKindOf(const Metadata& metadata);
 

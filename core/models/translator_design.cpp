@@ -60,8 +60,6 @@ WeightShapes TranslatorDesign::shapes(int sourcePieces, int targetPieces) const
 
 TranslatorDesign TranslatorDesign::from(const Metadata& metadata)
 {
-    if (modelKindOf(metadata) != ModelKind::Translator)
-        refuse("is a classifier, not a translator");
     TranslatorDesign design{.score = textEntry(metadata, "score"),
                             .wiring =
                                 static_cast<Wiring>(choiceIndex("wiring", textEntry(metadata, "wiring"), wiringNames)),
@@ -71,18 +69,6 @@ TranslatorDesign TranslatorDesign::from(const Metadata& metadata)
                             .attentionWidth = integerEntry(metadata, "attention_width")};
     design.validate();
     return design;
-}
-
-Metadata TranslatorDesign::metadata() const
-{
-    Metadata entries = modelMetadata(ModelKind::Translator);
-    entries.insert({{"score", score},
-                    {"wiring", wiringNames[static_cast<int>(wiring)]},
-                    {"input_feeding", inputFeeding ? "1" : "0"},
-                    {"embedding_width", std::to_string(embeddingWidth)},
-                    {"state_width", std::to_string(stateWidth)},
-                    {"attention_width", std::to_string(attentionWidth)}});
-    return entries;
 }
 
 TranslatorParts TranslatorParts::from(TensorFile file)
@@ -96,10 +82,16 @@ TranslatorParts TranslatorParts::from(TensorFile file)
 
 TensorFile TranslatorParts::file() const
 {
-    TensorFile file{
-        design.metadata(), weights, {{"source.vocabulary", source.bytes()}, {"target.vocabulary", target.bytes()}}};
-    file.metadata["task"] = task;
-    return file;
+    const Metadata metadata{{"attnlab", "1"},
+                            {"kind", "translator"},
+                            {"task", task},
+                            {"score", design.score},
+                            {"wiring", wiringNames[static_cast<int>(design.wiring)]},
+                            {"input_feeding", design.inputFeeding ? "1" : "0"},
+                            {"embedding_width", std::to_string(design.embeddingWidth)},
+                            {"state_width", std::to_string(design.stateWidth)},
+                            {"attention_width", std::to_string(design.attentionWidth)}};
+    return {metadata, weights, {{"source.vocabulary", source.bytes()}, {"target.vocabulary", target.bytes()}}};
 }
 
 } // namespace attnlab

@@ -33,7 +33,6 @@ struct TranslatorDesign {
     WeightShapes shapes(int sourcePieces, int targetPieces) const;
 
     static TranslatorDesign from(const Metadata& metadata);
-    Metadata metadata() const;
 };
 
 /// Everything in a translator's file.

@@ -4,7 +4,6 @@
 #include "core/base/matrix.h"
 #include "core/base/names.h"
 #include "core/files/csv.h"
-#include "core/files/text_file.h"
 #include "core/text/unicode.h"
 
 #include <map>
@@ -103,13 +102,6 @@ DocumentsFile parseDocuments(std::string_view text, const std::string& textColum
         file.documents[i].label = static_cast<int>(std::distance(spellings.begin(), spellings.find(keys[i])));
     nameYesAndNo(file.labels, table.labelHeading);
     return file;
-}
-
-DocumentsFile readDocuments(const std::filesystem::path& path, const std::string& textColumn,
-                            const std::string& labelColumn)
-{
-    const std::string text = readText(path);
-    return within(path.string(), [&] { return parseDocuments(text, textColumn, labelColumn); });
 }
 
 } // namespace attnlab

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <filesystem>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -26,7 +25,5 @@ struct DocumentsFile {
 /// Reads two columns of a table separated by commas, semicolons, tabs or bars. The header is the first row that
 /// has both names, in any letter case. Refuses a table with no such row, or with too few or too many classes.
 DocumentsFile parseDocuments(std::string_view text, const std::string& textColumn, const std::string& labelColumn);
-DocumentsFile readDocuments(const std::filesystem::path& path, const std::string& textColumn,
-                            const std::string& labelColumn);
 
 } // namespace attnlab

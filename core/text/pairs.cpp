@@ -5,7 +5,6 @@
 #include "core/base/names.h"
 #include "core/base/split.h"
 #include "core/files/csv.h"
-#include "core/files/text_file.h"
 #include "core/text/unicode.h"
 
 namespace attnlab {
@@ -59,12 +58,6 @@ PairsFile parsePairs(std::string_view text)
     if (file.pairs.empty())
         refuse("has {}. Each line needs a sentence, a tab and its translation", file.summary());
     return file;
-}
-
-PairsFile readPairs(const std::filesystem::path& path)
-{
-    const std::string text = readText(path);
-    return within(path.string(), [&] { return parsePairs(text); });
 }
 
 } // namespace attnlab

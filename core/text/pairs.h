@@ -1,6 +1,5 @@
 #pragma once
 
-#include <filesystem>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -26,12 +25,8 @@ struct PairsFile {
 
 /// One pair a line, with a tab between source and target. Refuses a text with no pair.
 PairsFile parsePairs(std::string_view text);
-PairsFile readPairs(const std::filesystem::path& path);
 
-/// Whether the text has a whole word from a list of English and French obscenities and slurs.
-bool isProfane(std::string_view text);
-
-/// Removes the pairs that are profane on either side, and returns how many there were.
+/// Removes the pairs with an English or French obscenity or slur on either side, and returns how many there were.
 int removeProfane(std::vector<SentencePair>& pairs);
 
 } // namespace attnlab

@@ -21,27 +21,19 @@ constexpr std::string_view profaneWords =
 bool isProfaneWord(std::string_view word)
 {
     static const std::vector<std::string_view> stems = wordsOf(profaneStems);
-    static const std::unordered_set<std::string_view> whole = [] {
-        const std::vector<std::string_view> words = wordsOf(profaneWords);
-        return std::unordered_set(words.begin(), words.end());
-    }();
+    static const std::vector<std::string_view> words = wordsOf(profaneWords);
+    static const std::unordered_set whole(words.begin(), words.end());
     return whole.contains(word) ||
            std::ranges::any_of(stems, [&](std::string_view stem) { return word.starts_with(stem); });
 }
 
 } // namespace
 
-bool isProfane(std::string_view text)
-{
-    const std::string lower = lowerCased(text);
-    const std::vector<std::string_view> words = wordsOf(lower);
-    return std::ranges::any_of(words, isProfaneWord);
-}
-
 int removeProfane(std::vector<SentencePair>& pairs)
 {
-    return static_cast<int>(std::erase_if(
-        pairs, [](const SentencePair& pair) { return isProfane(pair.source) || isProfane(pair.target); }));
+    return static_cast<int>(std::erase_if(pairs, [](const SentencePair& pair) {
+        return std::ranges::any_of(wordsOf(lowerCased(pair.source + " " + pair.target)), isProfaneWord);
+    }));
 }
 
 } // namespace attnlab

@@ -34,19 +34,15 @@ Work<LiveTraining::History> LiveTraining::run(int steps)
     co_return m_history;
 }
 
-Work<> LiveTraining::prepare()
-{
-    const ParallelCorpus corpus = co_await prepareCorpus(m_setup.pairs, m_setup.recipes.front().corpus);
-    for (const TranslatorRecipe& recipe : m_setup.recipes)
-        m_trainers.push_back(std::make_unique<TranslatorTrainer>(recipe, corpus));
-    m_history.totalSteps = m_trainers.front()->totalSteps();
-    m_history.losses.resize(m_trainers.size());
-}
-
 Work<> LiveTraining::train(int steps)
 {
-    if (m_trainers.empty())
-        co_await prepare();
+    if (m_trainers.empty()) {
+        const ParallelCorpus corpus = co_await prepareCorpus(m_setup.pairs, m_setup.recipes.front().corpus);
+        for (const TranslatorRecipe& recipe : m_setup.recipes)
+            m_trainers.push_back(std::make_unique<TranslatorTrainer>(recipe, corpus));
+        m_history.totalSteps = m_trainers.front()->totalSteps();
+        m_history.losses.resize(m_trainers.size());
+    }
     if (m_history.snapshots.empty())
         co_await takeSnapshot(true);
 

@@ -41,7 +41,6 @@ public:
 private:
     using Clock = std::chrono::steady_clock;
 
-    Work<> prepare();
     Work<> train(int steps);
     Work<> takeSnapshot(bool measure);
 

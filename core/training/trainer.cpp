@@ -14,24 +14,17 @@ constexpr int fewestExamplesPerThread = 8;
 constexpr const char* adamMeanPrefix = "adam.mean.";
 constexpr const char* adamSquarePrefix = "adam.square.";
 
-/// The numbers of whole rows of a matrix, which have no gaps between them.
-std::span<float> numbersOf(MatrixSpan<float> rows)
-{
-    return {rows.data, static_cast<std::size_t>(rows.rows) * rows.cols};
-}
-
 float sumOfSquares(std::span<const float> values)
 {
     return kernels<float>().innerProduct(values.data(), values.data(), sizeOf(values));
 }
 
-int countPastHalfPrecision(std::span<const float> values)
+/// Of whole rows of a matrix, which have no gaps between them.
+int countPastHalfPrecision(MatrixSpan<float> rows)
 {
-    const int size = sizeOf(values);
     int outside = 0;
-#pragma omp simd reduction(+ : outside)
-    for (int i = 0; i < size; ++i)
-        outside += std::abs(values[i]) <= largestHalf ? 0 : 1;
+    for (int i = 0; i < rows.rows * rows.cols; ++i)
+        outside += std::abs(rows.data[i]) <= largestHalf ? 0 : 1;
     return outside;
 }
 
@@ -102,15 +95,6 @@ std::span<const int> Trainer::batchOf(std::span<const int> order, int step) cons
     return order.subspan(first, (batch + 1) * order.size() / stepsPerEpoch() - first);
 }
 
-std::span<const int> Trainer::nextBatch()
-{
-    if (const int epoch = m_stepsDone / stepsPerEpoch(); epoch != m_orderEpoch) {
-        m_order = orderOfEpoch(epoch);
-        m_orderEpoch = epoch;
-    }
-    return batchOf(m_order, m_stepsDone);
-}
-
 Loss Trainer::batchLoss(std::span<const int> examples, const LossOptions& options)
 {
     const int parts = std::clamp(sizeOf(examples) / fewestExamplesPerThread, 1, sizeOf(m_tapes));
@@ -176,7 +160,9 @@ StepReport Trainer::step()
 {
     if (finished())
         throw std::logic_error("step() after training has finished");
-    const std::span<const int> batch = nextBatch();
+    if (const int epoch = m_stepsDone / stepsPerEpoch(); std::exchange(m_orderEpoch, epoch) != epoch)
+        m_order = orderOfEpoch(epoch);
+    const std::span<const int> batch = batchOf(m_order, m_stepsDone);
     const LossOptions options{.labelSmoothing = m_schedule.labelSmoothing,
                               .dropout = m_schedule.dropout,
                               .seed = (m_schedule.seed << 32U) + m_stepsDone};
@@ -194,7 +180,7 @@ StepReport Trainer::step()
     const double tooLarge = sumOverSlices(m_adam.shapes, sizeOf(m_tapes), [&](const Slice& slice) {
         m_adam.update(slice, m_weights, m_tapes.front().gradients(), clipping / total.predictions, report.learningRate,
                       m_schedule.weightDecay, report.step, m_previousWeights);
-        return countPastHalfPrecision(numbersOf(slice.of(m_previousWeights)));
+        return countPastHalfPrecision(slice.of(m_previousWeights));
     });
     if (tooLarge > 0)
         diverge("the weights are no longer finite in float16");

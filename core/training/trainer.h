@@ -92,7 +92,6 @@ protected:
     virtual TensorFile modelFile() const = 0;
 
 private:
-    std::span<const int> nextBatch();
     /// Leaves the gradient, if it is asked for, on the first tape, and its length in m_gradientLength.
     Loss batchLoss(std::span<const int> examples, const LossOptions& options);
     /// Replaces the gradient on the first tape by the one at the moved embeddings.

@@ -39,12 +39,6 @@ Variable<T> decodeBatch(Tape<T>& tape, const TranslatorNetwork<T>& network, Vari
     return joined(tape, std::move(combined), true);
 }
 
-const TranslatorRecipe& validated(const TranslatorRecipe& recipe)
-{
-    recipe.validate();
-    return recipe;
-}
-
 /// Of each target piece, counting one more than were seen.
 FloatMatrix logFrequencies(const ParallelCorpus& corpus)
 {
@@ -100,13 +94,14 @@ void TranslatorRecipe::validate() const
 }
 
 TranslatorTrainer::TranslatorTrainer(const TranslatorRecipe& recipe, const std::vector<SentencePair>& pairs)
-    : TranslatorTrainer(recipe, prepareCorpus(pairs, validated(recipe).corpus).finish())
+    : TranslatorTrainer(recipe, prepareCorpus(pairs, recipe.corpus).finish())
 {
 }
 
 TranslatorTrainer::TranslatorTrainer(const TranslatorRecipe& recipe, ParallelCorpus corpus)
-    : Trainer(recipe.schedule), m_recipe(validated(recipe)), m_corpus(std::move(corpus))
+    : Trainer(recipe.schedule), m_recipe(recipe), m_corpus(std::move(corpus))
 {
+    recipe.validate();
     begin(recipe.design.shapes(m_corpus.source.size(), m_corpus.target.size()),
           collect(m_corpus.pairs, [](const EncodedPair& pair) { return fingerprintOf(pair.source); }));
     if (recipe.startsFromFrequencies)

@@ -1,3 +1,4 @@
+#include "core/files/text_file.h"
 #include "core/training/live_training.h"
 #include "core/training/tasks.h"
 #include "ui/document/job.h"
@@ -120,7 +121,7 @@ private:
                 useTask({name, displayText(name + ": " + file.summary()), setupForPairs(file.pairs, name)},
                         file.pairs[file.pairs.size() / 2].source);
             };
-            m_reader.start([path]() -> Work<PairsFile> { co_return readPairs(path.toStdU16String()); }, use,
+            m_reader.start([path]() -> Work<PairsFile> { co_return parseFile(path.toStdU16String(), parsePairs); }, use,
                            [this](const QString& cause) { m_description->setText(cause); });
         };
         askOpenPath(this, "Sentence pairs, with a tab between them", "Pairs (*.tsv *.txt);;All files (*)", read);

@@ -22,17 +22,6 @@ void RestoreBar::offer(std::vector<std::shared_ptr<WorkFolder>> folders, Restore
 {
     m_restore = std::move(restore);
     m_folders = std::move(folders);
-    refresh();
-}
-
-void RestoreBar::offerNext()
-{
-    m_folders.pop_back();
-    refresh();
-}
-
-void RestoreBar::refresh()
-{
     setVisible(!m_folders.empty());
     if (m_folders.empty())
         return;

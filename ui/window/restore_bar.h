@@ -13,11 +13,9 @@ public:
     RestoreBar();
 
     void offer(std::vector<std::shared_ptr<WorkFolder>> folders, Restore restore);
-    void offerNext();
+    void offerNext() { offer({m_folders.begin(), m_folders.end() - 1}, m_restore); }
 
 private:
-    void refresh();
-
     QLabel* m_text;
     Restore m_restore;
     std::vector<std::shared_ptr<WorkFolder>> m_folders; ///< the last is on offer

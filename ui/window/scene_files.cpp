@@ -241,11 +241,6 @@ void SceneFiles::leaveLesson(const Then& then)
     lessonHasChanges() ? askToSave("lesson", &SceneFiles::saveLesson, then) : then();
 }
 
-void SceneFiles::leaveBoth(const Then& then)
-{
-    leaveScene([this, then] { leaveLesson(then); });
-}
-
 void SceneFiles::askToSave(const QString& noun, void (SceneFiles::*save)(bool, const Then&), const Then& then)
 {
     m_opening.cancel(); // it would change what the question is about

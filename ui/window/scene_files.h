@@ -31,7 +31,7 @@ public:
     /// These go on once the changes are saved, or the user has given them up.
     void leaveScene(const Then& then);
     void leaveLesson(const Then& then);
-    void leaveBoth(const Then& then);
+    void leaveBoth(const Then& then) { leaveScene(std::bind_front(&SceneFiles::leaveLesson, this, then)); }
     bool hasChanges() const { return sceneHasChanges() || lessonHasChanges(); }
 
 protected:

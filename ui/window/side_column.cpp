@@ -30,15 +30,12 @@ SideColumn::SideColumn(Player& player)
     connect(&player, &Player::moved, this, qOverload<>(&SideColumn::refresh));
     connect(&player.document(), &Document::evaluated, this, [this](Document::Change change) {
         // A comparison's tab is the first, so it comes to the front when there is one.
-        if (const bool comparing = m_player.document().compareWith().any();
-            std::exchange(m_comparing, comparing) != comparing) {
+        if (const bool now = m_player.document().compareWith().any(); std::exchange(m_comparing, now) != now)
             m_upper.wanted = 0;
-            refresh();
+        if (change == Document::Change::Opened) {
+            m_upper.wanted = m_lower.wanted = 0;
+            m_heatmap->setClicksBlock(false);
         }
-        if (change != Document::Change::Opened)
-            return;
-        m_upper.wanted = m_lower.wanted = 0;
-        m_heatmap->setClicksBlock(false);
         refresh();
     });
     refresh();

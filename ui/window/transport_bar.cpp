@@ -37,11 +37,6 @@ private:
     bool m_toEnd;
 };
 
-QString speedText(double speed)
-{
-    return QString::number(speed) + "×";
-}
-
 } // namespace
 
 QWidget* transportBar(Player& player, const std::function<void(int)>& advance)
@@ -57,7 +52,7 @@ QWidget* transportBar(Player& player, const std::function<void(int)>& advance)
     QToolButton* speed = spoken(toolButton("speed"), "Speed");
     QMenu& speeds = buttonMenu(speed);
     for (const double factor : {0.25, 0.5, 1.0, 2.0, 4.0})
-        speeds.addAction(speedText(factor), &player, [&player, factor] { player.setSpeed(factor); });
+        speeds.addAction(QString::number(factor) + "×", &player, [&player, factor] { player.setSpeed(factor); });
 
     auto* start = new StepButton("Start (Home)", -1, true, [&player] { player.goTo(0); });
     auto* back = new StepButton("Previous stage (←)", -1, false, [advance] { advance(-1); });
@@ -69,7 +64,7 @@ QWidget* transportBar(Player& player, const std::function<void(int)>& advance)
 
     const auto refresh = [&player, play, speed, walk] {
         play->setText(player.isPlaying() ? "Pause" : "Play");
-        speed->setText(speedText(player.speed()) + " ▾");
+        speed->setText(QString::number(player.speed()) + "× ▾");
         const Moment& moment = *player.moment();
         const int walks = moment.trace ? sizeOf(moment.trace->walks) : 0;
         walk->setVisible(walks > 1);

@@ -7,9 +7,9 @@ namespace {
 
 Network bertNetwork(const ModelConfig& config, TensorStore& tensors)
 {
-    if (config.text("position_embedding_type", "absolute") != "absolute")
+    if (config.get<std::string>("position_embedding_type", "absolute") != "absolute")
         config.unsupported("position_embedding_type", "absolute");
-    if (config.flag("is_decoder", false))
+    if (config.get("is_decoder", false))
         config.unsupported("is_decoder", "false");
     const std::string root = tensors.contains("bert.embeddings.word_embeddings.weight") ? "bert." : "";
     const int width = config.integer("hidden_size", 1, mostUnits);
@@ -22,7 +22,7 @@ Network bertNetwork(const ModelConfig& config, TensorStore& tensors)
         const bool greek = tensors.contains(at + "LayerNorm.gamma"); // as in the first release
         return LayerNorm{tensors.vector(at + (greek ? "LayerNorm.gamma" : "LayerNorm.weight"), width),
                          tensors.vector(at + (greek ? "LayerNorm.beta" : "LayerNorm.bias"), width),
-                         config.number("layer_norm_eps", 1e-12)};
+                         config.get("layer_norm_eps", 1e-12)};
     };
     const auto table = [&](const char* name, const char* sizeKey) {
         return tensors.matrix(fmt::format("{}embeddings.{}_embeddings.weight", root, name),

@@ -18,7 +18,7 @@ const Family& familyOf(const ModelConfig& config)
 {
     std::vector<std::string> supported;
     for (const Family& family : families()) {
-        if (family.modelType == config.text("model_type"))
+        if (family.modelType == config.get<std::string>("model_type"))
             return family;
         supported.push_back(fmt::format("{} ({})", family.title, family.modelType));
     }
@@ -33,7 +33,7 @@ Activation activationOf(const ModelConfig& config, const std::string& key, const
                                                           {"gelu_new", Activation::GeluByTanh},
                                                           {"gelu_pytorch_tanh", Activation::GeluByTanh},
                                                           {"gated-gelu", Activation::GeluByTanh}};
-    const auto found = byName.find(config.text(key, fallback));
+    const auto found = byName.find(config.get<std::string>(key, fallback));
     if (found == byName.end())
         config.unsupported(key, "ReLU and GELU");
     return found->second;

@@ -7,7 +7,7 @@ namespace {
 
 Network gpt2Network(const ModelConfig& config, TensorStore& tensors)
 {
-    if (config.flag("scale_attn_by_inverse_layer_idx", false))
+    if (config.get("scale_attn_by_inverse_layer_idx", false))
         config.unsupported("scale_attn_by_inverse_layer_idx", "false");
     const std::string root = tensors.contains("transformer.wte.weight") ? "transformer." : "";
     const int width = config.integer("n_embd", 1, mostUnits);
@@ -21,12 +21,12 @@ Network gpt2Network(const ModelConfig& config, TensorStore& tensors)
     };
     const auto norm = [&](const std::string& name) {
         return LayerNorm{tensors.vector(name + ".weight", width), tensors.vector(name + ".bias", width),
-                         config.number("layer_norm_epsilon", 1e-5)};
+                         config.get("layer_norm_epsilon", 1e-5)};
     };
 
     Network network{.heads = heads,
                     .headWidth = width / heads,
-                    .scalesScores = config.flag("scale_attn_weights", true),
+                    .scalesScores = config.get("scale_attn_weights", true),
                     .maxTokens = config.integer("n_positions", 1, mostUnits),
                     .stopToken = config.integer("eos_token_id", 0, mostUnits, vocabulary - 1)};
     network.decoder = {.tokens = tensors.matrix(root + "wte.weight", vocabulary, width),
@@ -41,7 +41,7 @@ Network gpt2Network(const ModelConfig& config, TensorStore& tensors)
              {norm(at + "ln_2"), linear(at + "mlp.c_fc", width, hidden), linear(at + "mlp.c_proj", hidden, width),
               activationOf(config, "activation_function", "gelu_new")}});
     }
-    const bool tied = config.flag("tie_word_embeddings", true);
+    const bool tied = config.get("tie_word_embeddings", true);
     network.output = linearLayer(tied ? network.decoder.tokens : tensors.matrix("lm_head.weight", vocabulary, width));
     return network;
 }

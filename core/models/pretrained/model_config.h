@@ -18,17 +18,14 @@ public:
     const nlohmann::json& json() const { return *m_json; }
     /// A whole number from `least` to `most`. Without a fallback, the entry is required.
     int integer(const std::string& key, int least, int most, std::optional<int> fallback = {}) const;
-    double number(const std::string& key, double fallback) const;
-    bool flag(const std::string& key, bool fallback) const;
-    std::string text(const std::string& key, const std::string& fallback = {}) const;
+    /// A double, a bool or a std::string. A null, a list or a table counts as missing.
+    template <class T>
+    T get(const std::string& key, T fallback = {}) const;
 
     /// Refuses a model with this entry as it is.
     [[noreturn]] void unsupported(const std::string& key, const std::string& supported) const;
 
 private:
-    template <class T>
-    std::optional<T> find(const std::string& key, const char* expected) const;
-
     std::string m_path;
     std::shared_ptr<const nlohmann::json> m_json;
 };

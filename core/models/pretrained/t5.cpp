@@ -15,15 +15,14 @@ Stack t5Stack(const ModelConfig& config, TensorStore& tensors, const Network& ne
         return linearLayer(tensors.matrix(name + ".weight", out, in));
     };
     const auto norm = [&](const std::string& name) {
-        return LayerNorm{
-            tensors.vector(name + "layer_norm.weight", width), {}, config.number("layer_norm_epsilon", 1e-6)};
+        return LayerNorm{tensors.vector(name + "layer_norm.weight", width), {}, config.get("layer_norm_epsilon", 1e-6)};
     };
     const auto attention = [&](const std::string& at, const std::string& kind) {
         return AttentionLayer{norm(at), linear(at + kind + ".q", width, inner), linear(at + kind + ".k", width, inner),
                               linear(at + kind + ".v", width, inner), linear(at + kind + ".o", inner, width)};
     };
     const auto feedForward = [&](const std::string& at) {
-        const bool gated = config.text("feed_forward_proj").starts_with("gated-");
+        const bool gated = config.get<std::string>("feed_forward_proj").starts_with("gated-");
         return FeedForward{norm(at), linear(at + (gated ? "DenseReluDense.wi_0" : "DenseReluDense.wi"), width, hidden),
                            linear(at + "DenseReluDense.wo", hidden, width),
                            activationOf(config, "feed_forward_proj", "relu"),
@@ -61,11 +60,11 @@ Network t5Network(const ModelConfig& config, TensorStore& tensors)
         t5Stack(config, tensors, network, Part::Decoder, config.integer("num_decoder_layers", 1, mostLayers, layers));
 
     const MatrixSpan<const float> tokens = network.decoder.tokens;
-    const bool tied = config.flag("tie_word_embeddings", true);
+    const bool tied = config.get("tie_word_embeddings", true);
     network.output = linearLayer(tied && !tensors.contains("lm_head.weight")
                                      ? tokens
                                      : tensors.matrix("lm_head.weight", tokens.rows, tokens.cols));
-    if (config.flag("scale_decoder_outputs", tied))
+    if (config.get("scale_decoder_outputs", tied))
         network.outputScale = 1 / std::sqrt(static_cast<float>(tokens.cols));
     network.startToken = config.integer("decoder_start_token_id", 0, tokens.rows - 1, 0);
     network.stopToken = config.integer("eos_token_id", 0, tokens.rows - 1, 1);

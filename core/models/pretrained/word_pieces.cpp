@@ -148,8 +148,8 @@ Work<std::unique_ptr<Tokenizer>> wordPieceTokenizer(const std::filesystem::path&
     Cleaning cleaning;
     if (std::error_code ignored; std::filesystem::exists(folder / "tokenizer_config.json", ignored)) {
         const ModelConfig config(folder / "tokenizer_config.json");
-        const bool lowerCase = config.flag("do_lower_case", true);
-        cleaning = {lowerCase, config.flag("strip_accents", lowerCase), config.flag("tokenize_chinese_chars", true)};
+        const bool lowerCase = config.get("do_lower_case", true);
+        cleaning = {lowerCase, config.get("strip_accents", lowerCase), config.get("tokenize_chinese_chars", true)};
     }
     const Vocabulary vocabulary = readVocabulary(folder, "WordPiece", readWordPieceFile);
     co_yield Progress{};

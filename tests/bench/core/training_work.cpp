@@ -1,4 +1,5 @@
 #include "core/base/names.h"
+#include "core/files/text_file.h"
 #include "core/models/translator.h"
 #include "core/text/pairs.h"
 #include "core/training/live_training.h"
@@ -43,7 +44,7 @@ double mirroredShare(const Translator& model, std::span<const SentencePair> pair
 
 Outcome trainingWork(const Arguments& arguments)
 {
-    PairsFile file = readPairs(arguments.at(0));
+    PairsFile file = parseFile(arguments.at(0), parsePairs);
     removeProfane(file.pairs);
     const TranslatorRecipe recipe;
     TranslatorTrainer trainer(recipe, file.pairs);

@@ -1,3 +1,4 @@
+#include "core/files/text_file.h"
 #include "core/models/classifier.h"
 #include "core/models/model_library.h"
 #include "core/text/documents.h"
@@ -63,7 +64,7 @@ TEST(BundledModels, TheClassifierGetsNineInTenHeldOutReviews)
     if (!path)
         GTEST_SKIP() << "ATTNLAB_TEST_DATA is not set";
     const auto model = std::get<std::shared_ptr<const Classifier>>(bundledLibrary().load("reviews-han"));
-    const DocumentsFile file = readDocuments(*path, "text", "recommended");
+    const DocumentsFile file = parseFile(*path, parseDocuments, "text", "recommended");
     ASSERT_EQ(file.labels, model->labels());
     int correct = 0;
     for (const LabelledDocument& document : file.documents)

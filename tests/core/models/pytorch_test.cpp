@@ -63,7 +63,6 @@ TEST(Classifier, AgreesWithPyTorchBothTracedAndBatched)
     EXPECT_TRUE(near(result.document.attended.weights, file.matrices.at("expected.sentences.weights"), 1e-5));
     EXPECT_TRUE(near(result.probabilities, probabilities, 1e-5));
     EXPECT_EQ(result.label, argMax(probabilities.row(0)));
-    EXPECT_THAT(result.sentences.at(1).known, testing::ElementsAre(true, false, true, true, true));
 
     auto weights = inDouble(model.parts().weights);
     Tape<double> tape(weights);
