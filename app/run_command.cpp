@@ -11,7 +11,7 @@ void addRunCommand(CLI::App& app)
     CLI::App* command = app.add_subcommand("run", "Print each step as tables, or everything as JSON");
     const auto input = std::make_shared<SceneInput>(*command);
     const auto pattern = std::make_shared<std::string>("*");
-    const CLI::Option* json = command->add_flag("--json", "Print JSON, with full precision");
+    const CLI::Option* json = command->add_flag("--json")->description("Print JSON, with full precision");
     command->add_option("--site", *pattern, "Only the sites that match this pattern, such as 'head-*'");
     command->callback([=] {
         input->require();

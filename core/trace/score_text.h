@@ -23,7 +23,7 @@ struct ScoreText {
 const ScoreText& scoreText(ScoreKind kind);
 
 /// Puts a parameter on the sheet as a line. Its symbol is the first letter of its name.
-Block& openParameter(Sheet& sheet, const Score& score, const std::string& name, const std::string& index = {});
+Block& openParameter(Sheet& sheet, const Score& score, const char* name, const char* index = "");
 
 /// Where a projection's matrix is on the sheet: rows of `block` from `firstRow` on.
 struct MapPlace {

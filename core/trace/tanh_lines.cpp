@@ -90,9 +90,9 @@ void addNormalizedVector(Sheet& sheet, const Score& score, const Block& v)
 
 } // namespace
 
-Block& openParameter(Sheet& sheet, const Score& score, const std::string& name, const std::string& index)
+Block& openParameter(Sheet& sheet, const Score& score, const char* name, const char* index)
 {
-    Block& line = sheet.addInput("score." + name, name.substr(0, 1), index, score.get(name), Lane::Opened);
+    Block& line = sheet.addInput(std::string("score.") + name, {name[0]}, index, score.get(name), Lane::Opened);
     line.note = score.random ? "random" : "";
     return line;
 }
