@@ -204,9 +204,11 @@ void paintStrip(QPainter& painter, const Mark& mark)
     painter.setRenderHint(QPainter::Antialiasing, false);
     const bool asImage = isOnScreen(painter) && !mark.upright; // one call in place of hundreds
     if (asImage) {
-        QImage line(sizeOf(mark.colours), 1, QImage::Format_RGB32);
-        std::ranges::transform(mark.colours, reinterpret_cast<QRgb*>(line.bits()), &QColor::rgb);
-        painter.drawImage(rect, line);
+        // It is widened here, since Qt's scaling rounds differently in each part that is painted again.
+        QImage line(rect.toRect().width(), 1, QImage::Format_RGB32);
+        for (int x = 0; x < line.width(); ++x)
+            line.setPixel(x, 0, mark.colours[(2 * x + 1) * mark.colours.size() / (2 * line.width())].rgb());
+        painter.drawImage(rect.toRect(), line);
     }
     for (int i = 0; i < sizeOf(mark.colours) && !asImage; ++i)
         painter.fillRect(mark.upright ? QRectF(rect.left(), rect.top() + i * pitch, rect.width(), pitch + 0.5) & rect
