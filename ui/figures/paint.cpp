@@ -107,6 +107,16 @@ bool isOnScreen(const QPainter& painter)
     return painter.device()->devType() == QInternal::Widget && !painter.transform().isScaling();
 }
 
+/// Diagonal stripes, which make dashes along any side of a box.
+QBrush dashesOf(const QColor& colour, int pen)
+{
+    QImage tile(6 * pen, 6 * pen, QImage::Format_ARGB32_Premultiplied);
+    for (int y = 0; y < tile.height(); ++y)
+        for (int x = 0; x < tile.width(); ++x)
+            tile.setPixel(x, y, (x / pen + y / pen) % 6 < 4 ? qPremultiply(colour.rgba()) : 0);
+    return tile;
+}
+
 /// On screen, a plain box is moved to whole pixels and filled without antialiasing. Qt hands a smoothed translucent
 /// box to other threads, and then waits for them.
 bool paintOnWholePixels(QPainter& painter, const Mark& mark)
@@ -119,13 +129,13 @@ bool paintOnWholePixels(QPainter& painter, const Mark& mark)
     const QRect inner = outer.adjusted(pen, pen, -pen, -pen);
     if (mark.fill.alpha() > 0)
         painter.fillRect(inner, mark.fill);
-    const int dash = mark.dashed ? 4 * pen : outer.width() + outer.height();
-    for (int x = outer.left(); pen > 0 && x <= outer.right(); x += dash + 2 * pen)
-        for (const int y : {outer.top(), inner.bottom() + 1})
-            painter.fillRect(x, y, std::min(dash, outer.right() + 1 - x), pen, mark.stroke);
-    for (int y = inner.top(); pen > 0 && y <= inner.bottom(); y += dash + 2 * pen)
-        for (const int x : {outer.left(), inner.right() + 1})
-            painter.fillRect(x, y, pen, std::min(dash, inner.bottom() + 1 - y), mark.stroke);
+    if (pen == 0)
+        return true;
+    const QBrush stroke = mark.dashed ? dashesOf(mark.stroke, pen) : mark.stroke;
+    for (const int y : {outer.top(), inner.bottom() + 1})
+        painter.fillRect(outer.left(), y, outer.width(), pen, stroke);
+    for (const int x : {outer.left(), inner.right() + 1})
+        painter.fillRect(x, inner.top(), pen, inner.height(), stroke);
     return true;
 }
 
