@@ -281,7 +281,7 @@ private:
     std::vector<RacerView*> m_racers;
     CurvePlot* m_loss = new CurvePlot({"training step", "loss"});
     CurvePlot* m_quality =
-        new CurvePlot({"words in an unseen sentence", "quality", false, Qt::AlignVCenter | Qt::AlignRight});
+        new CurvePlot({"words in an unseen sentence", "quality", false, Qt::AlignBottom | Qt::AlignLeft});
     QToolButton* m_run = toolButton("Train", [this] { setRunning(!m_running); });
     QToolButton* m_step = toolButton("One step", [this] {
         m_stepsAsked = m_stepsAsked.value_or(0) + 1;

@@ -140,7 +140,7 @@ public:
         if (next.name == current.name)
             return;
         scene.settings["weights"] = next.name; // models of one task share their vocabularies, so what-ifs still fit
-        scene.title.clear(); // it may describe the other model
+        scene.title.clear();                   // it may describe the other model
     }
 };
 
