@@ -8,8 +8,8 @@
 #include <boost/locale/utf.hpp>
 #include <fmt/ranges.h>
 
-#include <array>
 #include <charconv>
+#include <map>
 #include <utility>
 
 // The format is a magic string, a version, the length of a Python dictionary, that dictionary, and the numbers.

@@ -1,3 +1,4 @@
+#include "core/attention/mask.h"
 #include "ui/figures/stage_layout.h"
 #include "ui/figures/style.h"
 
