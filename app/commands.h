@@ -21,6 +21,9 @@ void addTranslateCommand(CLI::App& app);
 void addTrainCommand(CLI::App& app);
 void addWorksheetCommand(CLI::App& app);
 
+/// Runs `work`, which may draw figures. It needs no display.
+void withoutWindow(const std::function<void()>& work);
+
 /// Accepts one of these names, whatever its letter case.
 CLI::Validator oneOf(const std::string& what, const std::vector<std::string>& names);
 

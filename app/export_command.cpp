@@ -6,7 +6,6 @@
 #include "ui/document/opened_file.h"
 #include "ui/export/build.h"
 #include "ui/figures/figure_kinds.h"
-#include "ui/window/launch.h"
 
 #include <QRegularExpression>
 
@@ -138,7 +137,7 @@ void runExport(const ExportRequest& request)
     const QString path = QString::fromStdString(request.output);
     const ExportOptions options = requestedOptions(request, {});
     request.input.require();
-    withoutDisplay([&] {
+    withoutWindow([&] {
         SceneInput::Content content = request.input.read();
         const Lesson* lesson = std::get_if<Lesson>(&content.value);
         if (lesson == nullptr)

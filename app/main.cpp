@@ -1,4 +1,5 @@
 #include "app/commands.h"
+#include "app/terminal.h"
 #include "core/base/error.h"
 #include "core/base/names.h"
 #include "core/base/split.h"
@@ -11,6 +12,7 @@ constexpr int usageStatus = 2;
 int main(int argc, char** argv)
 try {
     using namespace attnlab;
+    prepareTerminal();
     CLI::App app("Attention Lab: step through neural attention. Without a command, it opens the window.", "attnlab");
     app.set_version_flag("--version", "attnlab " ATTNLAB_VERSION);
     app.require_subcommand(0, 1);
@@ -30,11 +32,12 @@ try {
         refuse("standard output cannot be written");
     return 0;
 } catch (const std::bad_alloc&) {
-    std::cerr << "attnlab: there is not enough memory\n";
+    attnlab::reportFailure("there is not enough memory\n");
     return refusedStatus;
 } catch (const std::exception& error) {
-    std::cerr << "attnlab: ";
+    std::string lines;
     for (std::string_view message = error.what(); !message.empty();)
-        std::cerr << attnlab::printable(attnlab::takeLine(message)) << '\n';
+        lines += attnlab::printable(attnlab::takeLine(message)) + '\n';
+    attnlab::reportFailure(lines);
     return refusedStatus;
 }

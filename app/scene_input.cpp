@@ -6,10 +6,20 @@
 #include "core/models/model_library.h"
 #include "core/scene/edits.h"
 #include "ui/document/examples.h"
+#include "ui/document/link.h"
 #include "ui/document/models.h"
 #include "ui/document/opened_file.h"
 
 namespace attnlab {
+namespace {
+
+Page linkedPage(const QString& link)
+{
+    const Linked linked = readLink(link);
+    return linked.lesson.pages[linked.page];
+}
+
+} // namespace
 
 CLI::Validator oneOf(const std::string& what, const std::vector<std::string>& names)
 {
@@ -21,8 +31,8 @@ CLI::Validator oneOf(const std::string& what, const std::vector<std::string>& na
 
 SceneInput::SceneInput(CLI::App& command) : m_model(defaultTranslator), m_import(command)
 {
-    CLI::Option* file =
-        command.add_option("INPUT", m_file, "A scene, a lesson, attention weights, or a picture that carries a scene");
+    CLI::Option* file = command.add_option(
+        "INPUT", m_file, "A scene, a lesson, attention weights, a link, or a picture that carries a scene");
     CLI::Option* example =
         command.add_option("--example", m_example, "A bundled example; see `attnlab list examples`")->excludes(file);
     m_textOption =
@@ -49,8 +59,15 @@ void SceneInput::loadMatrix(Scene& scene, const std::string& assignment) const
     within(path, [&] { loadInput(scene, assignment.substr(0, equals), numbers.imported); });
 }
 
+std::string SceneInput::link() const
+{
+    return isLink(QString::fromStdString(m_file)) ? m_file : "";
+}
+
 std::string SceneInput::name() const
 {
+    if (!link().empty())
+        return "the link";
     if (m_textOption->count() > 0)
         return m_model;
     if (!m_lesson.empty())
@@ -63,6 +80,7 @@ SceneInput::Content SceneInput::read() const
     const QString path = QString::fromStdString(m_file);
     OpenedFile file = m_textOption->count() > 0 ? trainedScene(m_model, m_text)
                       : !m_lesson.empty()       ? bundledLesson(m_lesson)
+                      : !link().empty()         ? linkedPage(path)
                       : !m_file.empty()         ? openFile(path)
                                                 : exampleScene(m_example.empty() ? firstExample : m_example);
     const std::string ownFile = m_score.empty() && m_maxSteps == 0 && m_loads.empty() ? m_file : "";

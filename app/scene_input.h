@@ -17,6 +17,8 @@ public:
         return !m_file.empty() || !m_example.empty() || !m_lesson.empty() || m_textOption->count() > 0;
     }
     const std::string& score() const { return m_score; }
+    /// Empty unless INPUT is a link.
+    std::string link() const;
     /// For messages.
     std::string name() const;
 

@@ -4,7 +4,6 @@
 #include "core/lesson/worksheet.h"
 #include "ui/document/models.h"
 #include "ui/export/render.h"
-#include "ui/window/launch.h"
 
 namespace attnlab {
 
@@ -30,7 +29,7 @@ void addWorksheetCommand(CLI::App& app)
             request->scene = input->sceneOf(input->read());
         else if (!input->score().empty())
             request->score = input->score();
-        withoutDisplay([&] {
+        withoutWindow([&] {
             replaceFile(path.toStdU16String(), within(input->isGiven() ? input->name() : *output, [&] {
                             return finishAloud(renderWorksheets(*request, programEnvironment())).toStdString();
                         }));

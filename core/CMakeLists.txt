@@ -1,5 +1,7 @@
 find_package(Eigen3 3.4 REQUIRED NO_MODULE)
-find_package(OpenMP REQUIRED)
+if(NOT EMSCRIPTEN)
+    find_package(OpenMP REQUIRED)
+endif()
 find_package(fmt REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(FastFloat REQUIRED)
@@ -21,13 +23,19 @@ target_compile_definitions(attnlab_core PRIVATE EIGEN_DONT_PARALLELIZE)
 target_link_libraries(attnlab_core
     PUBLIC fmt::fmt
     PRIVATE "$<BUILD_INTERFACE:Eigen3::Eigen;nlohmann_json::nlohmann_json;FastFloat::fast_float;Boost::headers>"
-            OpenMP::OpenMP_CXX PkgConfig::utf8proc PkgConfig::sentencepiece PkgConfig::libzip
-            PkgConfig::pcre2 $<BUILD_INTERFACE:${CSV_LIBRARY}>)
+            $<$<NOT:$<PLATFORM_ID:Emscripten>>:OpenMP::OpenMP_CXX> PkgConfig::utf8proc PkgConfig::sentencepiece
+            PkgConfig::libzip PkgConfig::pcre2 $<BUILD_INTERFACE:${CSV_LIBRARY}>)
 if(NOT MSVC)
     # Unoptimized Eigen is unusably slow, so the core is optimized in debug builds too.
     target_compile_options(attnlab_core PRIVATE -O2)
     # GCC takes the files of a folder for headers, and then faults a lambda or coroutine that holds a file-local type.
     target_compile_options(attnlab_core PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+endif()
+
+if(CMAKE_CROSSCOMPILING) # these libraries are then static
+    target_compile_definitions(attnlab_core PRIVATE PCRE2_STATIC UTF8PROC_STATIC)
+    find_library(Z_LIBRARY z REQUIRED)
+    target_link_libraries(attnlab_core PRIVATE ${Z_LIBRARY})
 endif()
 
 add_subdirectory(kernels)

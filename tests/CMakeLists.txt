@@ -5,7 +5,9 @@ find_package(OpenMP REQUIRED)
 find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
-add_subdirectory(install)
+if(NOT CMAKE_CROSSCOMPILING)
+    add_subdirectory(install)
+endif()
 add_test(NAME Folders.IncludeOnlyDownwards
     COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/folder_order.cmake)
 
@@ -18,6 +20,7 @@ target_compile_options(attnlab_test_support INTERFACE $<$<NOT:$<CXX_COMPILER_ID:
 add_executable(core_tests)
 attnlab_add_folders(core_tests core)
 target_link_libraries(core_tests PRIVATE attnlab_test_support GTest::gtest_main Eigen3::Eigen OpenMP::OpenMP_CXX rapidcheck)
+target_link_libraries(core_tests PRIVATE $<TARGET_NAME_IF_EXISTS:attnlab_manifest>)
 gtest_discover_tests(core_tests DISCOVERY_MODE PRE_TEST PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1")
 
 # The layers above the kernels, again with each slower variant.

@@ -2,7 +2,7 @@
 cmake_minimum_required(VERSION 3.25)
 set(folders
     core/base core/files core/kernels core/attention core/text core/models core/training core/trace core/scene
-    core/formats core/lesson ui/figures ui/document ui/export ui/editors ui/experiments ui/window app)
+    core/formats core/lesson ui/platform ui/figures ui/document ui/export ui/editors ui/experiments ui/window app)
 
 file(GLOB_RECURSE sources RELATIVE ${SOURCE} ${SOURCE}/core/*.h ${SOURCE}/core/*.cpp
     ${SOURCE}/ui/*.h ${SOURCE}/ui/*.cpp ${SOURCE}/app/*.h ${SOURCE}/app/*.cpp)

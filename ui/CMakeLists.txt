@@ -1,13 +1,15 @@
-find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Svg PrintSupport GLOBAL)
+find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Svg GLOBAL)
+find_package(Qt6PrintSupport QUIET GLOBAL) # Debian's QCustomPlot includes it
 find_package(QCustomPlotQt6 REQUIRED GLOBAL)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(Gif REQUIRED IMPORTED_TARGET GLOBAL cgif imagequant)
 
 add_library(attnlab_ui STATIC)
-attnlab_add_folders(attnlab_ui document editors experiments export figures window)
+attnlab_add_folders(attnlab_ui document editors experiments export figures platform window)
 target_link_libraries(attnlab_ui
     PUBLIC AttnLab::core Qt6::Widgets
-    PRIVATE Qt6::Svg Qt6::PrintSupport QCustomPlotQt6::QCustomPlotQt6 PkgConfig::Gif)
+    PRIVATE Qt6::Svg $<TARGET_NAME_IF_EXISTS:Qt6::PrintSupport> QCustomPlotQt6::QCustomPlotQt6 PkgConfig::Gif)
+target_compile_definitions(attnlab_ui PRIVATE ATTNLAB_WEB_ADDRESS="${ATTNLAB_WEB_ADDRESS}")
 
 # Only a few classes have signals, so they are listed rather than searched for.
 qt_wrap_cpp(signal_sources document/document.h document/job.h document/lecture.h document/player.h TARGET attnlab_ui)

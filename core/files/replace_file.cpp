@@ -1,9 +1,7 @@
 #include "core/files/replace_file.h"
 
 #include "core/base/error.h"
-
-#include <fcntl.h>
-#include <unistd.h>
+#include "core/files/system.h"
 
 #include <fstream>
 #include <list>
@@ -13,21 +11,6 @@ namespace attnlab {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// Or a power cut could leave the new name with no content. False if the disk reports a failure.
-bool flushToDisk(const fs::path& path)
-{
-#ifdef _WIN32
-    const int file = _wopen(path.c_str(), O_WRONLY);
-    const bool failed = file >= 0 && _commit(file) != 0;
-#else
-    const int file = open(path.c_str(), O_RDONLY);
-    const bool failed = file >= 0 && fsync(file) != 0 && errno != EINVAL; // EINVAL: this file system cannot flush
-#endif
-    if (file >= 0)
-        close(file);
-    return !failed;
-}
 
 /// The end of a chain of symbolic links, which need not exist. The chain must not be a loop.
 fs::path linkTarget(fs::path path)

@@ -16,6 +16,9 @@ function(attnlab_add_kernels name source)
     # GCC 12 warns about the deliberately undefined registers in its own AVX-512 headers.
     target_compile_options(${target} PRIVATE
         $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized -Wno-uninitialized>)
+    if(MINGW) # its stack is aligned to 16 bytes only, whatever GCC puts there
+        target_compile_options(${target} PRIVATE -Wa,-muse-unaligned-vector-move)
+    endif()
     target_sources(attnlab_core PRIVATE $<TARGET_OBJECTS:${target}>)
 endfunction()
 

@@ -51,6 +51,19 @@ Work<TrainedModel> readModelAt(const fs::path& path)
     co_return within(path.string(), [&] { return decodeModel(bytes); });
 }
 
+ModelInfo infoFromMetadata(const std::string& name, const fs::path& path, Metadata metadata)
+{
+    if (modelKindOf(metadata) == ModelKind::Classifier)
+        return {name, path, ModelKind::Classifier, metadata["task"], "", "hierarchical attention"};
+    const TranslatorDesign design = TranslatorDesign::from(metadata);
+    if (design.wiring == Wiring::None)
+        return {name, path, ModelKind::Translator, metadata["task"], "", "no attention"};
+    const std::string words =
+        fmt::format("{} score, {} wiring{}", design.score, design.wiring == Wiring::Luong ? "Luong" : "Bahdanau",
+                    design.inputFeeding ? " with input feeding" : "");
+    return {name, path, ModelKind::Translator, metadata["task"], design.score, words};
+}
+
 ModelInfo infoFromFile(const std::string& name, const fs::path& path)
 {
     try {
@@ -60,18 +73,8 @@ ModelInfo infoFromFile(const std::string& name, const fs::path& path)
             weightFiles(path); // refuses a folder without them
             return {name, path, ModelKind::Pretrained, "", "", family.title + " " + family.summary, family.writes};
         }
-        Metadata metadata = readTensorHeader(path).metadata;
-        return within(path.string(), [&]() -> ModelInfo {
-            if (modelKindOf(metadata) == ModelKind::Classifier)
-                return {name, path, ModelKind::Classifier, metadata["task"], "", "hierarchical attention"};
-            const TranslatorDesign design = TranslatorDesign::from(metadata);
-            if (design.wiring == Wiring::None)
-                return {name, path, ModelKind::Translator, metadata["task"], "", "no attention"};
-            const std::string words = fmt::format("{} score, {} wiring{}", design.score,
-                                                  design.wiring == Wiring::Luong ? "Luong" : "Bahdanau",
-                                                  design.inputFeeding ? " with input feeding" : "");
-            return {name, path, ModelKind::Translator, metadata["task"], design.score, words};
-        });
+        const Metadata metadata = readTensorHeader(path).metadata;
+        return within(path.string(), [&] { return infoFromMetadata(name, path, metadata); });
     } catch (const Error& error) {
         return {.name = name, .path = path, .problem = error.what()};
     }
@@ -98,9 +101,24 @@ std::string ModelInfo::description() const
     return !problem.empty() ? problem : task.empty() ? design : task + ", " + design;
 }
 
-ModelLibrary::ModelLibrary(std::vector<fs::path> folders, fs::path hubCache)
-    : m_folders(std::move(folders)), m_hubCache(std::move(hubCache))
+ModelLibrary::ModelLibrary(std::vector<fs::path> folders, fs::path hubCache, ServedModels served)
+    : m_folders(std::move(folders)), m_hubCache(std::move(hubCache)), m_served(std::move(served))
 {
+}
+
+bool ModelLibrary::isStillServed(const fs::path& path) const
+{
+    std::error_code ignored;
+    return m_served.files.contains(path) && !fs::exists(path, ignored);
+}
+
+ModelInfo ModelLibrary::infoAt(const std::string& name, const fs::path& path) const
+{
+    if (!isStillServed(path))
+        return infoFromFile(name, path);
+    ModelInfo info = infoFromMetadata(name, path, m_served.files.at(path));
+    info.served = true;
+    return info;
 }
 
 std::vector<ModelInfo> ModelLibrary::list() const
@@ -113,6 +131,8 @@ std::vector<ModelInfo> ModelLibrary::list() const
             if (fs::exists(path, ignored))
                 found[name] = infoFromFile(name, path);
     }
+    for (const auto& [path, metadata] : m_served.files)
+        found[path.stem().string()] = infoAt(path.stem().string(), path);
     for (const fs::path& folder : m_folders)
         for (const auto& entry : fs::directory_iterator(folder, ignored)) {
             const std::string name = entry.path().stem().string();
@@ -130,6 +150,9 @@ std::vector<ModelInfo> ModelLibrary::list() const
 fs::path ModelLibrary::locate(const std::string& name) const
 {
     std::error_code ignored;
+    for (const auto& [path, metadata] : m_served.files)
+        if (path.stem() == name)
+            return path;
     if (!fs::path(name).has_parent_path())
         for (const fs::path& folder : m_folders)
             if (fs::is_regular_file(folder / (name + modelFileSuffix), ignored))
@@ -144,7 +167,9 @@ fs::path ModelLibrary::locate(const std::string& name) const
         return *folder;
     for (const SuggestedModel& suggested : suggestedModels())
         if (suggested.name == name)
-            throw Error(suggested.absenceNote());
+            throw Error(offersPretrained()
+                            ? suggested.absenceNote()
+                            : name + " is a large pretrained model, which only the desktop program runs.");
     const std::vector<std::string> names = collect(list(), &ModelInfo::name);
     refuse("{}: is neither a file nor the name of a model{}{}", name, names.empty() ? "" : "; the models are ",
            fmt::join(names, ", "));
@@ -152,12 +177,14 @@ fs::path ModelLibrary::locate(const std::string& name) const
 
 ModelInfo ModelLibrary::describe(const std::string& name) const
 {
-    return infoFromFile(name, locate(name));
+    return infoAt(name, locate(name));
 }
 
 Work<OpenedModel> ModelLibrary::open(std::string name) const
 {
     const fs::path path = locate(name);
+    if (isStillServed(path))
+        co_await m_served.fetch(path);
     const FileStamps stamps = stampsOf(path);
     std::shared_ptr<const Loaded> loaded;
     if (const std::scoped_lock lock(m_mutex); m_loaded.contains(path))

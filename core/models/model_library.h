@@ -4,6 +4,7 @@
 #include "core/models/model_file.h"
 
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <variant>
@@ -29,6 +30,7 @@ struct ModelInfo {
     std::string score;   ///< "" for a classifier, and for a translator without attention
     std::string design;  ///< such as "general score, Luong wiring"
     bool writes = false; ///< a pretrained model that has a decoder
+    bool served = false; ///< its file is still to be fetched
     std::string problem; ///< why the file cannot be used; if it is set, only the name and the path are
 
     /// "English to French, general score, Luong wiring"
@@ -41,6 +43,12 @@ struct OpenedModel {
     std::string notice; ///< for the user, if the files changed while the model was in use
 };
 
+/// The models of a program that runs in a browser. Each is listed by its metadata, and fetched when it is first opened.
+struct ServedModels {
+    std::map<std::filesystem::path, Metadata> files;
+    std::function<Work<>(std::filesystem::path)> fetch; ///< makes the file, or throws Error
+};
+
 /// Finds trained models by name. It reads a model once for all who hold it at one time, and itself holds only the
 /// latest. Safe to share among threads.
 /// A name means the first of: NAME.safetensors in a folder, the path of a file, the path of a Hugging Face model's
@@ -48,10 +56,13 @@ struct OpenedModel {
 class ModelLibrary {
 public:
     /// Earlier folders win. They need not exist, and neither need the cache.
-    explicit ModelLibrary(std::vector<std::filesystem::path> folders = {}, std::filesystem::path hubCache = {});
+    explicit ModelLibrary(std::vector<std::filesystem::path> folders = {}, std::filesystem::path hubCache = {},
+                          ServedModels served = {});
 
     /// In order of name, then the cache's usable models likewise. Reads only headers and config.json.
     std::vector<ModelInfo> list() const;
+    /// False in a browser, which has no room for them.
+    bool offersPretrained() const { return m_served.fetch == nullptr; }
     /// Refuses an unknown name, as all below do.
     ModelInfo describe(const std::string& name) const;
 
@@ -71,9 +82,12 @@ private:
 
     /// A model's file, or a pretrained model's folder.
     std::filesystem::path locate(const std::string& name) const;
+    bool isStillServed(const std::filesystem::path& path) const;
+    ModelInfo infoAt(const std::string& name, const std::filesystem::path& path) const;
 
     const std::vector<std::filesystem::path> m_folders;
     const std::filesystem::path m_hubCache;
+    const ServedModels m_served;
     mutable std::mutex m_mutex; ///< guards all below
     std::map<std::string, std::filesystem::path> m_remembered;
     mutable std::map<std::filesystem::path, std::weak_ptr<const Loaded>> m_loaded;

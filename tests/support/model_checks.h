@@ -50,10 +50,10 @@ inline FloatMatrix attentionWeights(const Translation& translation)
     return rowsOfSteps(translation, [](const DecoderStep& step) { return step.attended.weights; });
 }
 
-/// An empty folder for model files, removed afterwards.
+/// An empty folder for model files, removed afterwards. Its name is in no one code page.
 struct ModelFolder {
     const std::filesystem::path path =
-        std::filesystem::temp_directory_path() / fmt::format("attnlab-models-{:08x}", std::random_device()());
+        std::filesystem::temp_directory_path() / fmt::format("attnlab 模型 {:08x}", std::random_device()());
 
     ModelFolder() { std::filesystem::create_directory(path); }
     ModelFolder(const ModelFolder&) = delete;

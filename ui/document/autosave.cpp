@@ -67,6 +67,15 @@ QString WorkFolder::title() const
     }
 }
 
+bool WorkFolder::holdsUnsaved() const
+{
+    try {
+        return savedAt().isValid() && readWork(file(workFile))["unsaved"].toBool(true);
+    } catch (const Error&) {
+        return true; // restore() gives the cause
+    }
+}
+
 void WorkFolder::restore(Lecture& lecture) const
 {
     const QJsonObject work = readWork(file(workFile));
@@ -104,11 +113,13 @@ void WorkFolder::remove()
     m_folder.removeRecursively();
 }
 
-Autosave::Autosave(Lecture& lecture, const QString& root, std::function<void(const QString&)> failed)
-    : m_lecture(lecture), m_root(root), m_failed(std::move(failed))
+Autosave::Autosave(Lecture& lecture, const QString& root, const QString& tab,
+                   std::function<void(const QString&)> failed)
+    : m_lecture(lecture), m_root(root), m_keepsAll(!tab.isEmpty()), m_failed(std::move(failed))
 {
     // A window that closes in good order has asked about its changes, so its folder goes, after any write under way.
-    m_own.reset(new WorkFolder(root + "/" + QUuid::createUuid().toString(QUuid::WithoutBraces)), [](WorkFolder* own) {
+    const QString name = m_keepsAll ? tab : QUuid::createUuid().toString(QUuid::WithoutBraces);
+    m_own.reset(new WorkFolder(root + "/" + name), [](WorkFolder* own) {
         own->remove();
         delete own;
     });
@@ -125,11 +136,20 @@ Autosave::Autosave(Lecture& lecture, const QString& root, std::function<void(con
     connect(&lecture.player().document(), &Document::stateChanged, this, schedule);
 }
 
-void Autosave::flush(const std::function<void()>& then)
+void Autosave::resume()
+{
+    if (m_own->savedAt().isValid() && m_own->take())
+        m_own->restore(m_lecture);
+}
+
+void Autosave::flush(const std::function<void()>& then, Job::Patience patience)
 {
     m_delay.stop();
     const Document& document = m_lecture.player().document();
+    const bool unsaved =
+        m_lecture.hasLiveEdits() || m_lecture.isModified() || (m_lecture.page() == nullptr && document.isModified());
     const QJsonObject state{
+        {"unsaved", unsaved},
         {"title", displayText(m_lecture.hasLesson() ? m_lecture.lesson().title : document.scene().title, 60)},
         {"path", fullPath(document.file())},
         {"path_changed", document.file().changedOnDisk()},
@@ -141,7 +161,7 @@ void Autosave::flush(const std::function<void()>& then)
     std::map<QString, Lesson> lessons;
     if (m_lecture.hasLiveEdits())
         lessons["live"] = m_lecture.withLiveEdits();
-    if (!lessons.empty() || m_lecture.isModified() || (m_lecture.page() == nullptr && document.isModified())) {
+    if (unsaved || m_keepsAll) {
         lessons["view"] = {{}, {m_lecture.currentView()}};
         if (m_lecture.hasLesson())
             lessons["lesson"] = m_lecture.lesson();
@@ -155,7 +175,7 @@ void Autosave::flush(const std::function<void()>& then)
                        if (!std::exchange(m_failing, true))
                            m_failed(cause);
                    },
-                   {});
+                   patience);
 }
 
 std::vector<std::shared_ptr<WorkFolder>> Autosave::abandoned() const
@@ -165,7 +185,7 @@ std::vector<std::shared_ptr<WorkFolder>> Autosave::abandoned() const
         auto folder = std::make_shared<WorkFolder>(entry.filePath());
         if (!folder->take())
             continue;
-        if (folder->savedAt().isValid())
+        if (folder->holdsUnsaved())
             folders.push_back(std::move(folder));
         else
             folder->remove();

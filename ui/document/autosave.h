@@ -19,6 +19,8 @@ public:
     /// Invalid if it holds no work.
     QDateTime savedAt() const;
     QString title() const;
+    /// False if all that it holds is saved elsewhere, or bundled.
+    bool holdsUnsaved() const;
     /// Throws Error, with nothing changed, if the files cannot be read.
     void restore(Lecture& lecture) const;
     void remove();
@@ -32,16 +34,21 @@ private:
 class Autosave : public QObject {
 public:
     /// Each window has a folder of its own under `root`. `failed` is told once when the work cannot be kept.
-    Autosave(Lecture& lecture, const QString& root, std::function<void(const QString&)> failed);
+    /// A browser's `tab` names its folder, which outlasts a reload, and then even what is saved is kept there.
+    Autosave(Lecture& lecture, const QString& root, const QString& tab, std::function<void(const QString&)> failed);
 
     /// Calls `then` once the present state is on disk.
-    void flush(const std::function<void()>& then = [] {});
+    void flush(
+        const std::function<void()>& then = [] {}, Job::Patience patience = {});
+    /// Shows what this tab showed before it was reloaded, if anything. Throws as WorkFolder::restore does.
+    void resume();
     /// What windows that are gone left behind, the newest last.
     std::vector<std::shared_ptr<WorkFolder>> abandoned() const;
 
 private:
     Lecture& m_lecture;
     QString m_root;
+    bool m_keepsAll;
     std::shared_ptr<WorkFolder> m_own;
     std::function<void(const QString&)> m_failed;
     bool m_failing = false;

@@ -1,49 +1,19 @@
 #include "ui/document/models.h"
 
 #include "core/files/replace_file.h"
-#include "core/models/model_library.h"
-#include "core/models/pretrained/model_folder.h"
 #include "core/models/translator.h"
 
-#include <QCoreApplication>
 #include <QDir>
-#include <QStandardPaths>
 
 namespace attnlab {
 namespace {
 
 QDir userModels()
 {
-    return QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) + "/attnlab/models";
-}
-
-/// Qt finds the program's file only while there is an application object.
-QDir programFolder()
-{
-    std::string name = "attnlab";
-    char* argument = name.data();
-    int count = 1;
-    std::optional<QCoreApplication> application;
-    if (QCoreApplication::instance() == nullptr)
-        application.emplace(count, &argument);
-    return QCoreApplication::applicationDirPath();
+    return dataFolder() + "/models";
 }
 
 } // namespace
-
-ModelLibrary& programModels()
-{
-    // Beside the program in a build, and beside its bin folder once installed.
-    static ModelLibrary library(
-        [] {
-            const std::filesystem::path folder = programFolder().absolutePath().toStdU16String();
-            return std::vector<std::filesystem::path>{folder / "share/attnlab/models",
-                                                      folder.parent_path() / "share/attnlab/models",
-                                                      userModels().absolutePath().toStdU16String()};
-        }(),
-        huggingFaceCache());
-    return library;
-}
 
 Environment programEnvironment()
 {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/scene/scene_model.h"
+#include "ui/platform/places.h"
 
 #include <QString>
 
@@ -11,8 +12,6 @@ class Translator;
 constexpr const char* defaultTranslator = "en-fr-general";
 constexpr const char* firstSentence = "I have a black cat.";
 
-/// The bundled models and the user's own. Needs no QApplication.
-ModelLibrary& programModels();
 Environment programEnvironment();
 
 /// Saves into the user's models, under a name that is free, and returns that name.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/document/document.h"
+#include "ui/platform/file_dialogs.h"
 
 #include <QMessageBox>
 
@@ -23,13 +24,6 @@ QMessageBox& ask(QWidget* parent, const QString& text, const std::vector<Answer>
 
 /// A function that tells the user what did not happen, and the cause that it is given.
 std::function<void(const QString& cause)> reporter(QWidget* parent, const QString& failure);
-
-/// It is not called if the dialog is cancelled. The dialogs start in the folder last used.
-using PathChosen = std::function<void(const QString& path)>;
-void askOpenPath(QWidget* parent, const QString& title, const QString& filter, const PathChosen& chosen);
-void askFolder(QWidget* parent, const QString& title, const PathChosen& chosen);
-void askSavePath(QWidget* parent, const QString& title, const QString& name, const QString& filter,
-                 const PathChosen& chosen);
 
 /// For a file dialog.
 constexpr const char* weightFilePatterns = "*.csv *.tsv *.txt *.npy *.npz *.json";

@@ -5,6 +5,7 @@
 #include "core/files/replace_file.h"
 #include "core/formats/trace_output.h"
 #include "ui/document/opened_file.h"
+#include "ui/platform/places.h"
 
 #include <QBuffer>
 #include <QClipboard>
@@ -162,7 +163,8 @@ void copyFigure(const Frame& frame, const ExportOptions& options)
 {
     auto data = std::make_unique<QMimeData>();
     data->setImageData(renderImage(frame, options));
-    data->setData("image/svg+xml", renderFile(frame, options, FileFormat::Svg));
+    if (!inBrowser()) // there Qt's clipboard takes one format
+        data->setData("image/svg+xml", renderFile(frame, options, FileFormat::Svg));
     QGuiApplication::clipboard()->setMimeData(data.release());
 }
 

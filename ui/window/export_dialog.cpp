@@ -50,6 +50,7 @@ public:
                 m_message->setText(error.what());
             }
         });
+        m_view->setFocus();
         resize(parent->width() * 4 / 5, parent->height() * 3 / 4);
     }
 

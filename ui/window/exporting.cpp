@@ -32,6 +32,9 @@ public:
             askForWorksheet(&m_panes.window, m_panes.player, [this] { m_panes.announce("The worksheet is saved"); });
         }));
         menu.addSeparator();
+        menu.addAction(command("Copy link", {{"Ctrl+Shift+L"}}, [this] {
+            copyLink(&m_panes.window, m_panes.lecture, [this] { m_panes.announce("The link is on the clipboard"); });
+        }));
         menu.addAction(command("Copy the figure", {{"Ctrl+Shift+C"}}, [this] {
             // The figure as it is on screen; before the first stage that would be blank, so it is the finished one.
             copyFigure({withFinished(m_panes.player.moment(), m_panes.player.position() == 0)},
@@ -84,7 +87,11 @@ private:
             co_return co_await exportBuild(std::move(build), options, path);
         };
         m_job.start(
-            writing, [this](const QStringList&) { m_panes.announce("Exported"); },
+            writing,
+            [this](const QStringList& paths) {
+                handOver(paths);
+                m_panes.announce("Exported");
+            },
             reporter(&m_panes.window, "The lesson was not exported."));
     }
 

@@ -1,3 +1,4 @@
+#include "core/models/model_library.h"
 #include "ui/document/examples.h"
 #include "ui/editors/dialogs.h"
 #include "ui/figures/picture.h"
@@ -42,6 +43,20 @@ QPixmap exampleCard(const std::string& name, const Trace& trace, const QSize& si
     return card;
 }
 
+/// A model is not downloaded for the sake of a card.
+Work<Trace> cardTrace(std::shared_ptr<const Scene> scene, Environment environment)
+{
+    if (const auto name = scene->setting<std::string>("weights"); !name.empty() && environment.models != nullptr)
+        if (const ModelInfo model = environment.models->describe(name); model.served) {
+            Trace trace;
+            trace.title = scene->title;
+            trace.origin = "trained";
+            trace.model = name + ": " + model.description();
+            co_return trace;
+        }
+    co_return co_await evaluation(scene, environment);
+}
+
 using NamedScenes = std::vector<std::pair<std::string, Scene>>;
 
 /// One example after another, from `row` on.
@@ -63,7 +78,7 @@ void addCards(QListWidget* list, Job* job, const std::shared_ptr<const NamedScen
         list->item(row)->setText(cause);
         addCards(list, job, scenes, environment, row + 1);
     };
-    job->start([=] { return evaluation({scenes, &(*scenes)[row].second}, environment); }, addCard, addCause, {});
+    job->start([=] { return cardTrace({scenes, &(*scenes)[row].second}, environment); }, addCard, addCause, {});
 }
 
 } // namespace

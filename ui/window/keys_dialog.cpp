@@ -54,15 +54,15 @@ void showKeys(QWidget* parent)
                          {"Alt+arrows", "move the zoom and the spotlight"},
                          {nullptr, "Lessons"},
                          {"Ctrl+K", "choose a lesson"},
-                         {"Ctrl+PageDown, Up", "next page, previous page"},
+                         {"Alt+PageDown, Up", "next page, previous page"},
                          {"R", "put the page back as it was"},
                          {"Ctrl+M", "add this view as a page"},
                          {nullptr, "Everything else"},
                          {"F10, F6", "the menu, the next group of controls"},
-                         {"Ctrl+G, Ctrl+T", "examples, translate a sentence"},
+                         {"Ctrl+G, Alt+T", "examples, translate a sentence"},
                          {"Ctrl+L, Ctrl+D", "train live, why √d"},
                          {"Ctrl+S, Ctrl+E", "save, export"},
-                         {"Ctrl+Shift+C", "copy the figure"}};
+                         {"Ctrl+Shift+C, L", "copy the figure, copy a link"}};
     dialog->setLayout(hbox({keyColumn(left), keyColumn(right)}, 36, {24, 16, 24, 20}));
     QObject::connect(new QShortcut(QKeySequence("?"), dialog), &QShortcut::activated, dialog, &QDialog::accept);
     showDialog(dialog);

@@ -4,13 +4,9 @@
 #include "ui/window/look.h"
 #include "ui/window/main_window.h"
 
-#include <QApplication>
-#include <QStandardPaths>
-
 #include <array>
 
 namespace attnlab {
-namespace {
 
 /// The command line is CLI11's, so Qt gets none of it.
 std::unique_ptr<QApplication> startQt()
@@ -22,16 +18,8 @@ std::unique_ptr<QApplication> startQt()
     return std::make_unique<QApplication>(count, arguments.data());
 }
 
-} // namespace
-
-void runWindow(FirstContent content, const std::string& path)
+void runWindow(FirstContent content, const std::string& path, const std::string& link)
 {
-#ifdef Q_OS_LINUX
-    // Qt would abort.
-    if (qEnvironmentVariableIsEmpty("DISPLAY") && qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY") &&
-        qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM"))
-        refuse("there is no display for the window; `attnlab run` and `attnlab export` need none");
-#endif
     const auto application = startQt();
     applyApplicationLook();
     MainWindow window(programEnvironment());
@@ -44,18 +32,11 @@ void runWindow(FirstContent content, const std::string& path)
     else
         window.lecture().openView(std::get<Page>(content));
     rememberRecentFile(file);
-    window.files().startAutosave(QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) +
-                                 "/attnlab/unsaved");
+    window.files().startAutosave(dataFolder() + "/unsaved");
     window.showAsLeft();
+    if (!link.empty())
+        window.files().openLink(QString::fromStdString(link));
     QApplication::exec();
-}
-
-void withoutDisplay(const std::function<void()>& work)
-{
-    qputenv("QT_QPA_PLATFORM", "offscreen");
-    qputenv("QT_LOGGING_RULES", "default.warning=false");
-    const auto application = startQt();
-    work();
 }
 
 } // namespace attnlab

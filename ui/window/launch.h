@@ -2,15 +2,16 @@
 
 #include "core/lesson/lesson.h"
 
+#include <QApplication>
+
 namespace attnlab {
 
 /// A page stands for a scene with a playhead, as a picture carries it.
 using FirstContent = std::variant<Scene, Page, Lesson>;
 
-/// Shows the window until it is closed. `path` is the content's file, if it has one.
-void runWindow(FirstContent content, const std::string& path);
+std::unique_ptr<QApplication> startQt();
 
-/// Runs `work`, which may draw figures, on Qt's offscreen platform.
-void withoutDisplay(const std::function<void()>& work);
+/// Shows the window until it is closed. `path` is the content's file, if it has one. A `link` is opened over it.
+void runWindow(FirstContent content, const std::string& path, const std::string& link = {});
 
 } // namespace attnlab

@@ -10,6 +10,7 @@ MainWindow::MainWindow(Environment environment) : m_document(environment)
     BarCommands commands = addMenus(m_panes, m_files, m_presenter);
     commands.advance = addLectureKeys(m_panes, m_presenter);
     m_panes.build(commands);
+    addSwipes(m_panes, commands.advance);
     emit m_document.stateChanged();
     emit m_lecture.changed();
 }

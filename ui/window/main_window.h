@@ -15,6 +15,7 @@ public:
     Player& player() { return m_player; }
     Lecture& lecture() { return m_lecture; }
     SceneFiles& files() { return m_files; }
+    Panes& panes() { return m_panes; }
 
     /// With the size and panels that it last closed with, or else maximized.
     void showAsLeft();

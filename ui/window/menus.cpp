@@ -62,7 +62,8 @@ public:
         presenter.addCommands(*menu->addMenu("Present"));
         menu->addSeparator();
         menu->addAction(m_panes.command("Keys", {{"?"}, {"F1"}}, [this] { showKeys(&m_panes.window); }));
-        menu->addAction(m_panes.command("Quit", {{"Ctrl+Q"}}, [this] { m_panes.window.close(); }));
+        if (!inBrowser())
+            menu->addAction(m_panes.command("Quit", {{"Ctrl+Q"}}, [this] { m_panes.window.close(); }));
         m_bars.saveLesson = [this] { m_files.saveLesson(false, [this] { m_panes.announce("The lesson is saved"); }); };
         m_bars.makeExperiment = [this](Experiment kind, QWidget* parent) { return makeExperiment(kind, parent); };
     }
@@ -80,7 +81,7 @@ private:
                 field->selectAll();
             }
         };
-        menu.addAction(m_panes.command("Translate a sentence", {{"Ctrl+T"}}, [this, typeText] {
+        menu.addAction(m_panes.command("Translate a sentence", {{"Alt+T"}, {"Ctrl+T"}}, [this, typeText] {
             // On a page that has a text, it is that text which changes.
             if (m_panes.lecture.page() != nullptr && m_panes.document.scene().settings.contains("text") &&
                 m_panes.slide().experiment() == nullptr)
@@ -184,8 +185,8 @@ private:
         close->setIconText("Close");
         m_bars.lesson = {reset, m_panes.showNotes, m_panes.editLesson, close};
         const QList<QAction*> turns{
-            m_panes.command("Next page", {{"Ctrl+PgDown"}}, [this] { m_panes.lecture.turn(1); }),
-            m_panes.command("Previous page", {{"Ctrl+PgUp"}}, [this] { m_panes.lecture.turn(-1); })};
+            m_panes.command("Next page", {{"Alt+PgDown"}, {"Ctrl+PgDown"}}, [this] { m_panes.lecture.turn(1); }),
+            m_panes.command("Previous page", {{"Alt+PgUp"}, {"Ctrl+PgUp"}}, [this] { m_panes.lecture.turn(-1); })};
         menu.addActions(QList{add} + turns + QList{saveScene} + m_bars.lesson);
         connect(&m_panes.lecture, &Lecture::changed, this, [=, this] {
             for (QAction* action : turns + QList{m_panes.editLesson, close})

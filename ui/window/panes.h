@@ -26,7 +26,7 @@ public:
     /// Makes the views, which needs the commands, which in turn are made with command() and toggle().
     void build(const BarCommands& commands);
 
-    /// Its keys work whether or not it is in a menu.
+    /// Its keys work whether or not it is in a menu. A browser keeps Ctrl with N, T, W, PageUp and PageDown for itself.
     QAction* command(const QString& text, const QList<QKeySequence>& keys, const std::function<void()>& run);
     QAction* toggle(const QString& text, const QList<QKeySequence>& keys, const std::function<void(bool)>& run);
     /// For a menu that a key opens.

@@ -1,5 +1,7 @@
 #include "ui/window/presenter.h"
 
+#include "ui/platform/places.h"
+
 #include <QtWidgets>
 
 namespace attnlab {
@@ -30,8 +32,9 @@ Presenter::Presenter(Panes& panes) : m_panes(panes), m_blank(new QFrame(&panes.w
 
 void Presenter::addCommands(QMenu& menu)
 {
-    menu.addActions(
-        {m_panes.present, m_panes.showControls, m_panes.command("Swap the screens", {}, [this] { swapScreens(); })});
+    menu.addActions({m_panes.present, m_panes.showControls});
+    if (!inBrowser())
+        menu.addAction(m_panes.command("Swap the screens", {}, [this] { swapScreens(); }));
     addFigureCommands(*menu.addMenu("Figures\tV"));
     menu.addSeparator();
     menu.addActions({m_panes.command("Ask the class", {{"A"}}, [this] { m_panes.player.ask(); }),

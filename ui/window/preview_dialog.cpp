@@ -11,7 +11,6 @@ PreviewDialog::PreviewDialog(const QString& title, QWidget* parent) : QDialog(pa
     m_preview->setAlignment(Qt::AlignCenter);
     m_preview->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
     m_buttons->button(QDialogButtonBox::Cancel)->setIcon({});
-    m_buttons->addButton("Save…", QDialogButtonBox::AcceptRole)->setDefault(true);
     connect(m_buttons, &QDialogButtonBox::accepted, this, &PreviewDialog::chooseFile);
     connect(m_buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     connect(this, &QDialog::finished, &m_writer, &Job::cancel);
@@ -19,6 +18,7 @@ PreviewDialog::PreviewDialog(const QString& title, QWidget* parent) : QDialog(pa
 
     QWidget* busy = busyBar(m_writer, "Exporting", [this] { m_writer.cancel(); });
     setLayout(hbox({{m_preview, 1}, vbox({m_form, spring, m_message, busy, m_buttons})}, 16));
+    m_buttons->addButton("Save…", QDialogButtonBox::AcceptRole)->setDefault(true); // once it is in the dialog
 }
 
 Job::Failed PreviewDialog::complain() const

@@ -2,6 +2,7 @@
 
 #include "ui/document/job.h"
 #include "ui/editors/controls.h"
+#include "ui/platform/file_dialogs.h"
 
 namespace attnlab {
 
@@ -12,12 +13,17 @@ protected:
 
     virtual void refresh() = 0;
     virtual void chooseFile() = 0;
-    /// Closes once the file is written, or says why it was not. See Job::start for `task`.
+    /// Closes once the file is written, or says why it was not. `task` gives the paths that it wrote; see Job::start.
     template <class Task>
     void write(Task task)
     {
         m_writer.start(
-            std::move(task), [this](const auto&) { accept(); }, complain());
+            std::move(task),
+            [this](const QStringList& paths) {
+                handOver(paths);
+                accept();
+            },
+            complain());
     }
     Job::Failed complain() const;
     /// In device pixels.

@@ -3,6 +3,7 @@
 #include "core/formats/scene_file.h"
 #include "core/formats/weight_file.h"
 #include "ui/document/examples.h"
+#include "ui/document/link.h"
 #include "ui/document/models.h"
 #include "ui/editors/clipboard.h"
 #include "ui/editors/controls.h"
@@ -30,7 +31,7 @@ void attempt(const std::function<void()>& work, const Job::Failed& failed)
 
 void rememberRecentFile(const QString& path)
 {
-    if (path.isEmpty())
+    if (path.isEmpty() || inBrowser())
         return;
     QSettings settings;
     QStringList paths = settings.value(recentSetting).toStringList();
@@ -54,12 +55,25 @@ SceneFiles::SceneFiles(Panes& panes)
 void SceneFiles::addCommands(QMenu& menu)
 {
     const PathChosen chosen = [this](const QString& path) { openPath(path); };
-    menu.addAction(m_panes.command("New", {{"Ctrl+N"}}, [this] { open(newScene()); }));
+    menu.addAction(m_panes.command("New", {{"Alt+N"}, {"Ctrl+N"}}, [this] { open(newScene()); }));
     menu.addAction(m_panes.command("Open…", {{"Ctrl+O"}}, [this, chosen] {
         const QString filter =
             "Scenes, lessons, models, pictures and weights (*.safetensors *.png *.svg %1);;All files (*)";
         askOpenPath(m_window, "Open", filter.arg(weightFilePatterns), chosen);
     }));
+    if (!inBrowser())
+        addFolderCommands(menu, chosen);
+    const auto save = [this](bool askForPath) {
+        const Then saved = [this] { m_panes.announce("Saved"); };
+        m_lecture.page() != nullptr ? saveLesson(askForPath, saved) : saveScene(askForPath, saved);
+    };
+    menu.addAction(m_panes.command("Save", {{"Ctrl+S"}}, [save] { save(false); }));
+    if (!inBrowser())
+        menu.addAction(m_panes.command("Save as…", {{"Ctrl+Shift+S"}}, [save] { save(true); }));
+}
+
+void SceneFiles::addFolderCommands(QMenu& menu, const PathChosen& chosen)
+{
     menu.addAction(m_panes.command("Open a model folder…", {},
                                    [this, chosen] { askFolder(m_window, "A Hugging Face model’s folder", chosen); }));
     QMenu* recent = menu.addMenu("Open recent");
@@ -71,19 +85,14 @@ void SceneFiles::addCommands(QMenu& menu)
         if (recent->isEmpty())
             recent->addAction("No recent files")->setEnabled(false);
     });
-    const auto save = [this](bool askForPath) {
-        const Then saved = [this] { m_panes.announce("Saved"); };
-        m_lecture.page() != nullptr ? saveLesson(askForPath, saved) : saveScene(askForPath, saved);
-    };
-    menu.addAction(m_panes.command("Save", {{"Ctrl+S"}}, [save] { save(false); }));
-    menu.addAction(m_panes.command("Save as…", {{"Ctrl+Shift+S"}}, [save] { save(true); }));
 }
 
-Autosave& SceneFiles::startAutosave(const QString& folder)
+Autosave& SceneFiles::startAutosave(const QString& folder, const QString& tab)
 {
-    m_autosave = std::make_unique<Autosave>(m_lecture, folder, [this](const QString& cause) {
+    m_autosave = std::make_unique<Autosave>(m_lecture, folder, tab, [this](const QString& cause) {
         m_panes.warn("Unsaved work cannot be kept safe. " + cause);
     });
+    attempt([this] { m_autosave->resume(); }, reporter(m_window, "The work was not restored."));
     m_panes.restoreBar().offer(m_autosave->abandoned(), [this](const std::shared_ptr<WorkFolder>& work) {
         const auto restore = [this, work] {
             work->restore(m_lecture);
@@ -125,6 +134,17 @@ void SceneFiles::openPath(const QString& path)
                     reporter(m_window, "The file was not opened."));
 }
 
+void SceneFiles::openLink(const QString& link)
+{
+    const auto open = [&] {
+        if (const Linked linked = readLink(link); linked.isScene)
+            leaveScene([=, this] { m_lecture.openView(linked.lesson.pages[0]); });
+        else
+            leaveBoth([=, this] { m_lecture.open(linked.lesson, {}, linked.page); });
+    };
+    attempt(open, reporter(m_window, "Nothing was opened."));
+}
+
 void SceneFiles::openContent(OpenedFile content, const OwnFile& file)
 {
     if (const auto* scene = std::get_if<Scene>(&content))
@@ -150,6 +170,8 @@ void SceneFiles::paste()
 {
     if (const QString path = fileIn(QGuiApplication::clipboard()->mimeData()); !path.isEmpty())
         return openPath(path);
+    if (const QString text = QGuiApplication::clipboard()->text(); isLink(text))
+        return openLink(text);
     pasteNumbers(m_panes.player, m_window, [this] {
         const std::string name = "the clipboard";
         const std::string text = QGuiApplication::clipboard()->text().toStdString();
@@ -203,6 +225,7 @@ void SceneFiles::saveWith(const QString& noun, const OwnFile& file, bool askForP
     const auto saveTo = [=, this](const QString& path) {
         const auto save = [&] {
             write(path);
+            handOver({path});
             rememberRecentFile(path);
             then();
         };
@@ -264,10 +287,11 @@ bool SceneFiles::eventFilter(QObject* /*watched*/, QEvent* event)
         return false;
     auto* drop = static_cast<QDropEvent*>(event);
     const QString path = fileIn(drop->mimeData());
-    if (!path.isEmpty())
-        drop->acceptProposedAction();
-    if (!path.isEmpty() && event->type() == QEvent::Drop)
-        openPath(path);
+    if (path.isEmpty() && !isLink(drop->mimeData()->text()))
+        return true;
+    drop->acceptProposedAction();
+    if (event->type() == QEvent::Drop)
+        path.isEmpty() ? openLink(drop->mimeData()->text()) : openPath(path);
     return true;
 }
 

@@ -17,14 +17,16 @@ public:
     explicit SceneFiles(Panes& panes);
 
     void addCommands(QMenu& menu);
-    /// Keeps unsaved work under `folder` from now on, and offers what an earlier window left there.
-    Autosave& startAutosave(const QString& folder);
+    /// Keeps unsaved work under `folder` from now on, and offers what an earlier window left there. See Autosave for
+    /// `tab`.
+    Autosave& startAutosave(const QString& folder, const QString& tab = {});
 
     /// The open scene stays until the new one is computed, and for good if it cannot be.
     void open(
         const Scene& scene, const OwnFile& file = {}, const Then& then = [] {});
     void openLesson(const Lesson& lesson, const OwnFile& file = {});
     void openPath(const QString& path);
+    void openLink(const QString& link);
     void paste();
     void saveScene(bool askForPath, const Then& then);
     void saveLesson(bool askForPath, const Then& then);
@@ -38,6 +40,7 @@ protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
+    void addFolderCommands(QMenu& menu, const PathChosen& chosen);
     bool sceneHasChanges() const { return m_lecture.page() == nullptr && m_document.isModified(); }
     bool lessonHasChanges() const;
     void openContent(OpenedFile content, const OwnFile& file);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/document/lecture.h"
 #include "ui/document/player.h"
 #include "ui/export/render.h"
 
@@ -17,5 +18,8 @@ void askForExport(QWidget* parent, const MomentPtr& moment, const Page& shown, c
 void askForWorksheet(QWidget* parent, const Player& player, const std::function<void()>& saved);
 
 void showKeys(QWidget* parent);
+
+/// Puts a link to what is on screen on the clipboard. The desktop first asks where the program is on the web.
+void copyLink(QWidget* parent, const Lecture& lecture, const std::function<void()>& copied);
 
 } // namespace attnlab

@@ -62,10 +62,10 @@ protected:
     void chooseFile() override
     {
         askSavePath(this, "Save the worksheet", "worksheet.pdf", "PDF (*.pdf)", [this](const QString& path) {
-            write([path, chosen = request(), environment = m_document.environment()]() -> Work<QString> {
+            write([path, chosen = request(), environment = m_document.environment()]() -> Work<QStringList> {
                 const QByteArray pdf = co_await renderWorksheets(withBlanks(chosen), environment);
                 replaceFile(path.toStdU16String(), pdf.toStdString());
-                co_return path;
+                co_return QStringList(path);
             });
         });
     }

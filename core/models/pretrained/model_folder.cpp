@@ -1,6 +1,7 @@
 #include "core/models/pretrained/model_folder.h"
 
 #include "core/base/error.h"
+#include "core/files/system.h"
 
 #include <boost/algorithm/string/replace.hpp>
 
@@ -25,7 +26,7 @@ std::string environmentText(const char* name)
 
 fs::path huggingFaceCache()
 {
-    const fs::path home = environmentText(environmentText("HOME").empty() ? "USERPROFILE" : "HOME");
+    const fs::path home = homeFolder();
     for (const auto& [variable, below] :
          {std::pair{"HF_HUB_CACHE", ""}, {"HF_HOME", "hub"}, {"XDG_CACHE_HOME", "huggingface/hub"}})
         if (const std::string value = environmentText(variable); !value.empty())

@@ -1,12 +1,10 @@
 #include "core/models/pretrained/tensor_store.h"
 
 #include "core/base/error.h"
+#include "core/files/system.h"
 #include "core/kernels/tasks.h"
 
 #include <fmt/ranges.h>
-#ifdef __linux__
-#include <sys/mman.h>
-#endif
 
 #include <fstream>
 #include <limits>
@@ -23,16 +21,13 @@ std::uint64_t floatsReservedFor(const StoredTensor& tensor)
     return tensor.shape.size() == 2 && tensor.holdsFloats() ? (tensor.shape[0] * tensor.shape[1] + 15) / 16 * 16 : 0;
 }
 
-/// Not zeroed. Huge pages spare most of the page faults, which cost more than the reading does.
 std::shared_ptr<float> uninitializedFloats(std::uint64_t count)
 {
     constexpr std::align_val_t hugePage{std::size_t{2} << 20U};
     if (count > std::numeric_limits<std::ptrdiff_t>::max() / sizeof(float))
         throw std::bad_alloc();
     void* memory = ::operator new(count * sizeof(float), hugePage);
-#ifdef __linux__
-    madvise(memory, count * sizeof(float), MADV_HUGEPAGE);
-#endif
+    preferHugePages(memory, count * sizeof(float));
     return {static_cast<float*>(memory), [](float* floats) { ::operator delete(floats, hugePage); }};
 }
 

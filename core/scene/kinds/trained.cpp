@@ -110,7 +110,7 @@ public:
         for (const ModelInfo& model : libraryOf(environment).list())
             choices.push_back({model.name, model.problem.empty() ? model.description() : "damaged"});
         for (const SuggestedModel& model : suggestedModels())
-            if (!isAmong(model.name, choices, &SettingChoice::value))
+            if (libraryOf(environment).offersPretrained() && !isAmong(model.name, choices, &SettingChoice::value))
                 choices.push_back({model.name,
                                    fmt::format("{} ({} MB to download)", model.description, model.megabytes),
                                    model.absenceNote(), model.downloadCommand()});

@@ -16,6 +16,32 @@ std::string refusalAfter(const std::function<void(TensorFile&)>& damage)
     return refusal([&] { decodeModel(encodeSafetensors(file, Precision::Half)); });
 }
 
+TEST(ServedModels, AreListedWithNoFileAndFetchedOnceWhenOpened)
+{
+    const ModelFolder folder;
+    const std::filesystem::path source = sourcePath("resources/models/en-fr-dot.safetensors");
+    int fetches = 0;
+    const auto fetch = [&](std::filesystem::path path) -> Work<> {
+        co_yield Progress{1, 2};
+        if (++fetches == 1)
+            refuse("the server cannot be reached");
+        std::filesystem::copy_file(source, path);
+    };
+    const ModelLibrary library({}, {}, {{{folder.path / "far.safetensors", readTensorHeader(source).metadata}}, fetch});
+
+    ASSERT_EQ(library.list().size(), 1U);
+    EXPECT_EQ(library.describe("far").score, "dot");
+    EXPECT_TRUE(library.describe("far").served);
+    EXPECT_EQ(fetches, 0);
+    EXPECT_EQ(refusal([&] { library.load("far"); }), "the server cannot be reached");
+    EXPECT_TRUE(library.translator("far")->attends());
+    library.releaseLatest();
+    library.load("far");
+    EXPECT_EQ(fetches, 2);
+    EXPECT_FALSE(library.describe("far").served);
+    EXPECT_THAT(refusal([&] { library.load("openai-community/gpt2"); }), testing::HasSubstr("only the desktop"));
+}
+
 } // namespace
 
 TEST(ModelLibrary, DescribesLoadsAndCaches)

@@ -1,0 +1,119 @@
+#include "ui/document/link.h"
+
+#include "core/base/names.h"
+#include "ui/document/examples.h"
+#include "ui/document/models.h"
+
+#include <QFileInfo>
+#include <QRegularExpression>
+#include <QUrlQuery>
+#include <QtEndian>
+
+namespace attnlab {
+namespace {
+
+constexpr QByteArray::Base64Options linkBase64 = QByteArray::Base64UrlEncoding | QByteArray::OmitTrailingEquals;
+constexpr int addressRoom = 500; ///< characters that are left for the address before the fragment
+constexpr quint32 mostLinkedBytes = 1U << 20U;
+
+/// Such as en-fr-dot or google-t5/t5-small. A path would tell of its sender's folders, and lead into its reader's.
+bool isModelName(const std::string& name)
+{
+    static const QRegularExpression pattern(R"(^(\w[\w.-]*(/\w[\w.-]*)?)?\z)");
+    return pattern.match(QString::fromStdString(name)).hasMatch();
+}
+
+Linked unpackedScene(const QString& data)
+{
+    const QByteArray packed = QByteArray::fromBase64(data.toLatin1(), linkBase64);
+    // qCompress puts the length first.
+    const bool plausible = packed.size() > 4 && qFromBigEndian<quint32>(packed.data()) <= mostLinkedBytes;
+    const QByteArray text = plausible ? qUncompress(packed) : QByteArray();
+    if (text.isEmpty() || text.size() > qsizetype{mostLinkedBytes})
+        refuse("it is damaged or cut short; copy the whole link, or ask for it again");
+    Linked linked{lessonFromText(text.toStdString())};
+    for (const Scene* scene : linked.lesson.scenes())
+        if (!isModelName(scene->setting<std::string>("weights")))
+            refuse("its model is a path, and a link may only name a model");
+    const Page& page = linked.lesson.pages[0];
+    linked.isScene = page.title.empty() && page.caption.empty() && page.experiment == Experiment::None;
+    return linked;
+}
+
+QString packedScene(Lesson lesson)
+{
+    for (Scene* scene : lesson.scenes()) {
+        scene->ownKeys = {};
+        const auto model = scene->setting<std::string>("weights");
+        const QString name = QString::fromStdString(model);
+        if (!isModelName(model) || QFileInfo::exists(name) ||
+            QFileInfo::exists(dataFolder() + "/models/" + name + ".safetensors"))
+            refuse("A link cannot carry a model of your own. Send the model’s file with the scene’s.");
+    }
+    const QByteArray text = QByteArray::fromStdString(lessonText(lesson));
+    const QByteArray data = text.size() <= qsizetype{mostLinkedBytes} ? qCompress(text, 9).toBase64(linkBase64) : "";
+    if (data.isEmpty() || data.size() > mostLinkCharacters - addressRoom)
+        refuse("This scene is too large for a link, which has at most {} characters. Save it, and send the file.",
+               mostLinkCharacters);
+    return "#scene=" + data;
+}
+
+QString pageFragment(const Lecture& lecture)
+{
+    const Page view = lecture.currentView();
+    Page page = *lecture.page();
+    std::tie(page.scene, page.pinned, page.allScores, page.view) =
+        std::tie(view.scene, view.pinned, view.allScores, view.view);
+    for (const std::string& name : lessonNames())
+        if (const int index = indexOf(bundledLesson(name).pages, page); index >= 0)
+            return QString::fromStdString(fmt::format("#lesson={}&page={}", name, index + 1));
+    page.notes.clear();
+    page.ownKeys = {};
+    return packedScene({lecture.lesson().title, {page}});
+}
+
+} // namespace
+
+bool isLink(const QString& text)
+{
+    static const QRegularExpression start(R"(^\s*<?(https?://|attnlab:#))", QRegularExpression::CaseInsensitiveOption);
+    return start.match(text.left(100)).hasMatch();
+}
+
+Linked readLink(const QString& link)
+{
+    return within("the link", [&]() -> Linked {
+        if (link.size() > mostLinkCharacters)
+            refuse("it has {} characters, past the limit of {}", link.size(), mostLinkCharacters);
+        // Mail breaks a long link into lines, and a sentence puts its stop after it.
+        static const QRegularExpression added(R"(\s|[.,;)>\s]+$)");
+        const QUrlQuery fields(link.section('#', 1).remove(added));
+        const auto field = [&](const char* key) { return fields.queryItemValue(key, QUrl::FullyDecoded); };
+        if (fields.hasQueryItem("scene"))
+            return unpackedScene(field("scene"));
+        if (fields.hasQueryItem("example"))
+            return {{{}, {{.scene = exampleScene(field("example").toStdString())}}}, 0, true};
+        if (!fields.hasQueryItem("lesson"))
+            refuse("it has no example=, lesson= or scene= after its #");
+        Linked linked{bundledLesson(field("lesson").toStdString())};
+        linked.page = fields.hasQueryItem("page") ? field("page").toInt() - 1 : 0;
+        if (linked.page < 0 || linked.page >= sizeOf(linked.lesson.pages))
+            refuse("the lesson has the pages 1 to {}, and no page {}", linked.lesson.pages.size(),
+                   inQuotes(field("page").toStdString()));
+        return linked;
+    });
+}
+
+QString linkFragment(const Lecture& lecture)
+{
+    if (lecture.page() != nullptr)
+        return pageFragment(lecture);
+    const Page view = lecture.currentView();
+    if (view == Page{.scene = view.scene, .view = view.view})
+        for (const std::string& name : exampleNames())
+            if (exampleScene(name) == view.scene)
+                return "#example=" + QString::fromStdString(name);
+    return packedScene({{}, {view}});
+}
+
+} // namespace attnlab

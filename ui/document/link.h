@@ -1,0 +1,29 @@
+#pragma once
+
+#include "ui/document/lecture.h"
+
+// A link holds everything in its fragment, which a browser sends to no server:
+//   #example=NAME    #lesson=NAME&page=N    #scene=DATA
+// DATA is a lesson file of one page, through qCompress and base64url.
+
+namespace attnlab {
+
+/// What Windows takes on a command line, and every browser in an address.
+constexpr int mostLinkCharacters = 32000;
+
+struct Linked {
+    Lesson lesson;
+    int page = 0;
+    bool isScene = false; ///< the one page stands for a scene with a playhead
+};
+
+/// Whether the text is meant as a link rather than as a path or as numbers.
+bool isLink(const QString& text);
+/// Refuses a damaged or oversized link with the cause.
+Linked readLink(const QString& link);
+
+/// The fragment, with its "#", that opens what is on screen. It never holds notes, other pages or the user's own keys.
+/// Refuses a scene that is too large, or whose model only this machine has.
+QString linkFragment(const Lecture& lecture);
+
+} // namespace attnlab

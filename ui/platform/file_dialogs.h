@@ -1,0 +1,23 @@
+#pragma once
+
+#include <QStringList>
+#include <QWidget>
+
+#include <functional>
+
+// How files come from the user and go back. Nothing waits: each of these returns at once.
+
+namespace attnlab {
+
+/// It is not called if the user cancels.
+using PathChosen = std::function<void(const QString& path)>;
+/// A filter is as in QFileDialog. The desktop's dialogs start in the folder last used.
+void askOpenPath(QWidget* parent, const QString& title, const QString& filter, const PathChosen& chosen);
+/// Only on the desktop.
+void askFolder(QWidget* parent, const QString& title, const PathChosen& chosen);
+void askSavePath(QWidget* parent, const QString& title, const QString& name, const QString& filter,
+                 const PathChosen& chosen);
+/// Call it once the files for a chosen path are written. A browser then downloads them, several as one zip file.
+void handOver(const QStringList& paths);
+
+} // namespace attnlab

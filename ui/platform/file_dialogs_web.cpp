@@ -1,0 +1,47 @@
+#include "core/base/limits.h"
+#include "core/files/text_file.h"
+#include "core/files/zip_archive.h"
+#include "ui/platform/file_dialogs.h"
+#include "ui/platform/page_web.h"
+
+#include <QFileInfo>
+#include <QPointer>
+
+// The page copies a file that the user opens into /files, which lies in memory, and files are saved there too.
+
+namespace attnlab {
+
+void askOpenPath(QWidget* parent, const QString& /*title*/, const QString& /*filter*/, const PathChosen& chosen)
+{
+    webPage().call<void>("chooseFile", static_cast<int>(limits::fileBytes),
+                         pageCallback([asker = QPointer(parent), chosen](const QString& path) {
+                             if (asker != nullptr)
+                                 chosen(path);
+                         }));
+}
+
+void askFolder(QWidget* /*parent*/, const QString& /*title*/, const PathChosen& /*chosen*/)
+{
+    Q_UNREACHABLE();
+}
+
+/// The browser names a download, or asks where to put it, as its user has chosen.
+void askSavePath(QWidget* /*parent*/, const QString& /*title*/, const QString& name, const QString& /*filter*/,
+                 const PathChosen& chosen)
+{
+    chosen("/files/" + QFileInfo(name).fileName());
+}
+
+void handOver(const QStringList& paths)
+{
+    std::vector<NamedBytes> files;
+    for (const QString& path : paths)
+        files.push_back({QFileInfo(path).fileName().toStdString(), readBytes(path.toStdString())});
+    if (files.size() > 1)
+        files = {{QFileInfo(paths[0]).baseName().section('-', 0, -2).toStdString() + ".zip", zipArchive(files)}};
+    const NamedBytes& file = files.at(0);
+    webPage().call<void>("download", file.path.string(),
+                         emscripten::val(emscripten::typed_memory_view(file.bytes.size(), file.bytes.data())));
+}
+
+} // namespace attnlab

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "core/models/model_library.h"
+
+#include <QString>
+
+// Where the program runs, and where its own files are. None of these needs a QApplication.
+
+namespace attnlab {
+
+/// A tab has no folders, no second screen and no Quit.
+bool inBrowser();
+/// The page's address without its fragment. Empty on the desktop.
+QString pageAddress();
+
+/// It holds the folders "models" and "unsaved".
+QString dataFolder();
+/// The bundled models, the user's own and, on the desktop, those in the Hugging Face cache.
+ModelLibrary& programModels();
+
+} // namespace attnlab
