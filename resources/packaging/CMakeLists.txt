@@ -3,7 +3,7 @@ set(resources ${PROJECT_SOURCE_DIR}/resources)
 set(documents ${CMAKE_INSTALL_DATAROOTDIR}/doc/attnlab)
 
 install(FILES ${PROJECT_SOURCE_DIR}/LICENSE DESTINATION ${documents} COMPONENT library)
-if(NOT ATTNLAB_PROGRAM)
+if(NOT ATTNLAB_PROGRAM OR CMAKE_CROSSCOMPILING) # ports/package.sh packs those
     return()
 endif()
 
