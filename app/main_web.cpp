@@ -1,3 +1,4 @@
+#include "core/base/limits.h"
 #include "ui/document/examples.h"
 #include "ui/document/models.h"
 #include "ui/platform/page_web.h"
@@ -22,14 +23,15 @@ QString pageText(const char* name)
 
 void followLinks(MainWindow& window)
 {
-    const auto open = [&window](const QString& link) {
-        window.files().openLink(link);
-        webPage().call<void>("showFragment", link.mid(link.indexOf('#')).toStdString());
+    // The address is a link only for as long as it leads to what is shown.
+    const auto show = [](const QString& fragment) { webPage().call<void>("showFragment", fragment.toStdString()); };
+    const auto forget = [show] { show({}); };
+    const auto open = [=, &window](const QString& link) {
+        forget();
+        window.files().openLink(link, [=] { show(link.mid(link.indexOf('#'))); });
     };
-    // Once another scene is shown, the address would be a link to the wrong one.
-    const auto forget = [] { webPage().call<void>("showFragment", std::string()); };
     if (const QString link = pageText("firstLink"); !link.isEmpty())
-        window.files().openLink(link);
+        open(link);
     listen("link", open);
     QObject::connect(&window.document(), &Document::replaced, &window, forget);
     QObject::connect(&window.document(), &Document::evaluated, &window, [forget](Document::Change change) {
@@ -55,14 +57,21 @@ void showInPage()
     window->setWindowFlag(Qt::FramelessWindowHint);
     window->setMinimumSize({0, 0}); // the page sets the least size
     window->document().open(exampleScene(firstExample));
-    keepFocusInPage();
+    manageWindowsInPage();
     window->showAsLeft();
+
+    QObject::connect(window->windowHandle(), &QWindow::windowTitleChanged, window, [](const QString& title) {
+        emscripten::val::global("document").set("title", title.toStdString());
+    });
 
     Autosave& autosave = window->files().startAutosave(dataFolder() + "/unsaved", pageText("tab"));
     listen("leaving", [&autosave](const QString&) { autosave.flush([] {}, std::chrono::seconds(1)); });
-    listen("notKept", [window](const QString& cause) {
-        window->panes().warn("This browser does not keep your work. Save it before you leave. " + cause);
+    webPage().set("mostFileBytes", static_cast<int>(limits::fileBytes));
+    listen("drop", [window](const QString& path) {
+        if (QApplication::activeModalWidget() == nullptr)
+            window->files().openPath(path);
     });
+    listen("refused", [window](const QString& message) { window->panes().warn(message); });
     followLinks(*window);
     followPresenting(*window);
 }

@@ -16,6 +16,9 @@ target_link_libraries(attnlab_test_support INTERFACE AttnLab::core GTest::gmock 
 target_compile_definitions(attnlab_test_support INTERFACE ATTNLAB_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 # The tests' own code needs no speed, and compiles several times faster unoptimized.
 target_compile_options(attnlab_test_support INTERFACE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
+if(MINGW) # they then have more functions than an ordinary object file has sections
+    target_compile_options(attnlab_test_support INTERFACE -Wa,-mbig-obj)
+endif()
 
 add_executable(core_tests)
 attnlab_add_folders(core_tests core)

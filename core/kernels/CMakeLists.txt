@@ -1,4 +1,4 @@
-target_sources(attnlab_core PRIVATE dispatch.cpp tasks.cpp)
+target_sources(attnlab_core PRIVATE dispatch.cpp scratch.cpp tasks.cpp)
 
 # Compiles a source for one instruction set. Eigen's namespace is renamed, or the linker would merge
 # the copies of its inline functions and an older processor would meet instructions that it lacks.

@@ -24,13 +24,12 @@ __m512 loadPadded(MatrixSpan<const float> from, int row, int col)
 }
 
 /// Pairs each number with its neighbour in the next column, or in the next row.
-MatrixSpan<const float> paired(MatrixSpan<const float> from, bool alongRow, Eigen::ArrayXf& storage)
+MatrixSpan<const float> paired(MatrixSpan<const float> from, bool alongRow, Scratch use)
 {
     const int rows = alongRow ? from.rows : (from.rows + 1) / 2;
     const int cols = alongRow ? (from.cols + 1) / 2 : from.cols;
     const std::ptrdiff_t stride = (cols + lanes<float> - 1) / lanes<float> * lanes<float>;
-    if (storage.size() < rows * stride)
-        storage.resize(rows * stride);
+    auto* storage = static_cast<float*>(threadScratch(use, rows * stride * sizeof(float)));
     const __m512i interleave = _mm512_set_epi16(31, 15, 30, 14, 29, 13, 28, 12, 27, 11, 26, 10, 25, 9, 24, 8, 23, 7, 22,
                                                 6, 21, 5, 20, 4, 19, 3, 18, 2, 17, 1, 16, 0);
     for (int r = 0; r < rows; ++r)
@@ -38,10 +37,10 @@ MatrixSpan<const float> paired(MatrixSpan<const float> from, bool alongRow, Eige
             const __m512 first = alongRow ? loadPadded(from, r, 2 * c) : loadPadded(from, 2 * r, c);
             const __m512 second = alongRow ? loadPadded(from, r, 2 * c + lanes<float>) : loadPadded(from, 2 * r + 1, c);
             const auto halves = reinterpret_cast<__m512i>(_mm512_cvtne2ps_pbh(second, first));
-            _mm512_storeu_si512(storage.data() + r * stride + c,
+            _mm512_storeu_si512(storage + r * stride + c,
                                 alongRow ? halves : _mm512_permutexvar_epi16(interleave, halves));
         }
-    return {storage.data(), rows, cols, stride};
+    return {storage, rows, cols, stride};
 }
 
 } // namespace
@@ -51,11 +50,9 @@ void multiplyAddRough(MatrixSpan<const float> left, MatrixSpan<const float> righ
 {
     if (left.rows == 0 || left.cols == 0)
         return;
-    thread_local Eigen::ArrayXf leftPairs;
-    thread_local Eigen::ArrayXf rightPairs;
-    TiledProduct<float, multiplyAddPairs>::run(paired(left, transpose != Transpose::Left, leftPairs),
-                                               paired(right, transpose == Transpose::Right, rightPairs), out, transpose,
-                                               factor, true);
+    TiledProduct<float, multiplyAddPairs>::run(paired(left, transpose != Transpose::Left, Scratch::LeftPairs),
+                                               paired(right, transpose == Transpose::Right, Scratch::RightPairs), out,
+                                               transpose, factor, true);
 }
 
 } // namespace attnlab::ATTNLAB_VARIANT

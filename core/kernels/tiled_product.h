@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/kernels/packets.h"
+#include "core/kernels/scratch.h"
 
 #include <memory>
 
@@ -25,7 +26,7 @@ public:
         const bool inPlace =
             transpose != Transpose::Right && out.cols % lanes<T> == 0 &&
             (out.rows <= tileRows || right.stride == panelCols || depth * right.stride * sizeof(T) <= 16384);
-        T* const panels = inPlace ? nullptr : blockMemory();
+        T* const panels = inPlace ? nullptr : static_cast<T*>(threadScratch(Scratch::Panels, blockSize * sizeof(T)));
         Tile tile{.rowStep = turned ? 1 : left.stride,
                   .depthStep = turned ? left.stride : 1,
                   .rightStep = inPlace ? right.stride : panelCols,
@@ -66,15 +67,6 @@ private:
         int depth = 0;
         bool adds = false;
     };
-
-    static T* blockMemory()
-    {
-        struct alignas(64) Block {
-            std::array<T, blockSize> numbers;
-        };
-        thread_local const auto block = std::make_unique<Block>();
-        return block->numbers.data();
-    }
 
     static void pack(MatrixSpan<const T> block, T* panels)
     {

@@ -7,6 +7,7 @@ const listeners = {};
 const tell = (event, text = '') => listeners[event]?.tell(text);
 const fetchedModels = new Map();
 let FS;
+let pasted; // for a moment after Ctrl+V
 
 /** The body of one of our own files. `progress` gets the number of bytes so far. */
 async function fetchFile(path, progress = () => {}) {
@@ -21,8 +22,20 @@ async function fetchFile(path, progress = () => {}) {
   }));
 }
 
+/** Copies one of the user's files to where the program can read it. */
+async function takeFile(file, open) {
+  try {
+    if (file.size > page.mostFileBytes) throw new Error(`it is larger than the limit of ${page.mostFileBytes >> 20} MB`);
+    FS.writeFile(file.name, new Uint8Array(await file.arrayBuffer()), {canOwn: true});
+  } catch (error) {
+    return tell('refused', `${file.name} was not opened: ${error.message}`);
+  }
+  open(file.name);
+}
+
 const page = {
   address: location.href.split('#')[0],
+  isTablet: matchMedia('(pointer: coarse)').matches,
 
   listen(event, callback) {
     listeners[event] = callback;
@@ -47,21 +60,19 @@ const page = {
     return download;
   },
 
-  chooseFile(mostBytes, chosen) {
+  chooseFile(chosen) {
     const input = Object.assign(document.createElement('input'), {type: 'file'});
     input.oncancel = () => chosen.delete();
-    input.onchange = async () => {
-      const file = input.files[0];
-      try {
-        if (file.size > mostBytes) throw new Error(`it is larger than the limit of ${mostBytes >> 20} MB for a file`);
-        FS.writeFile(`/files/${file.name}`, new Uint8Array(await file.arrayBuffer()), {canOwn: true});
-        chosen.tell(`/files/${file.name}`);
-      } catch (error) {
-        alert(`${file.name} was not opened: ${error.message}`);
-      }
-      chosen.delete();
-    };
+    input.onchange = () => takeFile(input.files[0], path => chosen.tell(path)).finally(() => chosen.delete());
     input.click();
+  },
+
+  /** Ctrl+V has just brought the text, and needs no permission. */
+  async readClipboard(read) {
+    const text = await (pasted ?? navigator.clipboard?.readText().catch(() => undefined));
+    if (text === undefined) tell('refused', 'The browser keeps its clipboard from this button. Press Ctrl+V.');
+    else read.tell(text);
+    read.delete();
   },
 
   download(name, content) {
@@ -74,10 +85,15 @@ const page = {
     if (location.hash !== fragment || !history.state) history.replaceState({opened: true}, '', page.address + fragment);
   },
 
-  /** Where the browser refuses, the slide fills the tab. */
+  /** Otherwise the slide fills the tab. A phone would stop scaling the page down. */
   setFullScreen(on) {
-    if (on) document.documentElement.requestFullscreen?.().catch(() => {});
+    document.getElementById('leave').hidden = !(on && page.isTablet);
+    if (on && screen.width >= 900 && screen.height >= 540) document.documentElement.requestFullscreen?.().catch(() => {});
     else if (document.fullscreenElement) document.exitFullscreen();
+  },
+
+  setColours(paper, ink) {
+    document.body.style.cssText = `--paper: ${paper}; --ink: ${ink}`;
   },
 
   /** Qt takes every key through a hidden field, for which a tablet would always show its keyboard. */
@@ -101,7 +117,36 @@ async function compileProgram() {
   return WebAssembly.compileStreaming(new Response(body.pipeThrough(new DecompressionStream('gzip')), {headers}));
 }
 
+/** A phone on its side shows the page smaller, so that its whole height fits. */
+function fitScreen() {
+  const width = Math.max(1024, Math.ceil(540 * visualViewport.width / visualViewport.height));
+  document.querySelector('meta[name=viewport]').content = `width=${width}`;
+}
+
+function followUser() {
+  addEventListener('hashchange', () => location.hash.length > 1 && tell('link', location.href));
+  addEventListener('beforeunload', () => tell('leaving'));
+  document.addEventListener('visibilitychange', () => document.hidden && tell('leaving'));
+  document.addEventListener('fullscreenchange', () => document.fullscreenElement || tell('leftFullScreen'));
+  document.getElementById('leave').onclick = () => tell('leftFullScreen');
+  screen.orientation?.addEventListener('change', () => setTimeout(fitScreen, 300));
+
+  // These come before Qt's own listeners.
+  const first = (kind, call) => addEventListener(kind, call, {capture: true});
+  first('paste', event => {
+    pasted = event.clipboardData.getData('text/plain');
+    setTimeout(() => pasted = undefined, 500);
+  });
+  for (const kind of ['dragover', 'drop']) first(kind, event => {
+    event.preventDefault();
+    event.stopPropagation();
+    const [file] = event.dataTransfer.files;
+    if (kind === 'drop' && file) takeFile(file, path => tell('drop', path));
+  });
+}
+
 async function run() {
+  fitScreen();
   const kept = new KeptFiles();
   const [code, modelIndex] = await Promise.all([
     compileProgram(), fetchFile('models/index.json').then(body => new Response(body).text()),
@@ -119,16 +164,13 @@ async function run() {
   });
   FS = program.FS;
   for (const folder of ['/files', '/models', '/kept']) FS.mkdir(folder);
+  FS.chdir('/files');
   kept.mirror(FS);
-  kept.failed = cause => tell('notKept', cause);
+  kept.failed = cause => tell('refused', `This browser does not keep your work. Save it before you leave. ${cause}`);
   program.callMain();
   page.showFragment(location.hash);
   document.getElementById('qt-shadow-container').shadowRoot.append(document.getElementById('frames').content);
-
-  addEventListener('hashchange', () => location.hash.length > 1 && tell('link', location.href));
-  addEventListener('beforeunload', () => tell('leaving'));
-  document.addEventListener('visibilitychange', () => document.hidden && tell('leaving'));
-  document.addEventListener('fullscreenchange', () => document.fullscreenElement || tell('leftFullScreen'));
+  followUser();
   // Qt paints in a timer, and shows the result in the next frame.
   setTimeout(requestAnimationFrame, 0, () => requestAnimationFrame(() => {
     start.hidden = true;

@@ -60,6 +60,17 @@ def edit_black(tab: Tab, number: str) -> None:
     tab.type(number)
 
 
+def swipe(tab: Tab, start: tuple[int, int], end: tuple[int, int]) -> None:
+    session = tab.page.context.new_cdp_session(tab.page)
+    for i in range(6):
+        x, y = (a + (b - a) * i / 5 for a, b in zip(start, end, strict=True))
+        kind = "touchMove" if i > 0 else "touchStart"
+        session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]})
+        tab.wait(0.03)
+    session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    tab.wait()
+
+
 def fetched_models(tab: Tab) -> list[str]:
     return [url.split("/")[-1].split(".")[0] for url in tab.requests if ".safetensors" in url]
 
@@ -190,9 +201,48 @@ def test_a_file_is_opened_and_numbers_are_pasted(open_tab: OpenTab, tmp_path: Pa
     saved = tab.download("Control+s", tmp_path / "downloads")
     assert (saved.name, key_of(saved, 1)) == (path.name, [3, 4])
     assert json.loads(saved.read_text(encoding="utf-8"))["title"] == "Mine"
+    tab.page.evaluate("navigator.clipboard.writeText('5\\t6')")
+    tab.wait(0.6)
+    tab.press("F10", *["ArrowDown"] * 10, "ArrowRight", *["ArrowDown"] * 2, "Enter")  # Edit, Paste numbers
+    tab.screenshot("paste")
+    assert shown(tab)["scene"]["keys"]["rows"][1] == [5, 6]
     tab.press("Control+Shift+C")
     tab.wait(1)
     assert tab.page.evaluate("navigator.clipboard.read().then(items => items[0].types)") == ["image/png"]
+
+
+def test_a_dropped_file_opens(open_tab: OpenTab) -> None:
+    tab = open_tab()
+    session = tab.page.context.new_cdp_session(tab.page)
+    data = {"items": [], "files": [str(BUILD.parent / "resources/examples/pooling.json")], "dragOperationsMask": 1}
+    for kind in "dragEnter", "dragOver", "drop":
+        session.send("Input.dispatchDragEvent", {"type": kind, "x": 300, "y": 300, "data": data})
+    tab.wait(1)
+    assert fragment(tab.link()) == "#example=pooling"
+    assert tab.page.title().startswith("pooling.json")
+
+
+def test_a_dialog_stays_within_a_window_that_shrinks(open_tab: OpenTab) -> None:
+    tab = open_tab(viewport={"width": 1600, "height": 900})
+    tab.press("t", "Control+e")
+    tab.page.set_viewport_size({"width": 920, "height": 545})
+    tab.screenshot("shrunk")
+    box = tab.page.locator(".qt-window.has-border:visible").bounding_box()
+    assert box is not None and box["x"] + box["width"] <= 921 and box["y"] + box["height"] <= 546
+
+
+def test_a_phone_shows_it_all_and_can_stop_presenting(open_tab: OpenTab) -> None:
+    tab = open_tab(viewport={"width": 844, "height": 340}, has_touch=True, is_mobile=True)
+    assert tab.page.evaluate("visualViewport.height") >= 539
+    tab.press("F5")
+    tab.screenshot("phone-presenting")
+    tab.page.tap("#leave")
+    assert tab.page.is_hidden("#leave")
+    tab.press("Control+g")
+    tab.wait(2)
+    swipe(tab, (400, 400), (400, 100))
+    tab.screenshot("phone-scrolled")
+    assert tab.dialogs() == 1
 
 
 def test_live_training_makes_a_model_that_survives_a_reload(open_tab: OpenTab, tmp_path: Path) -> None:
@@ -215,10 +265,7 @@ def test_a_finger_steps_and_selects(open_tab: OpenTab) -> None:
     for _ in range(2):
         tab.page.touchscreen.tap(165, 738)  # Next stage
         tab.wait(0.6)
-    session = tab.page.context.new_cdp_session(tab.page)
-    for kind, places in ("touchStart", [600]), ("touchMove", [500]), ("touchMove", [350]), ("touchEnd", []):
-        session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": 600} for x in places]})
-        tab.wait(0.1)
+    swipe(tab, (600, 600), (350, 600))
     assert shown(tab)["from"] == {"step": 0, "stage": "weigh"}
     tab.page.touchscreen.tap(*BLACK)
     tab.screenshot("touch")

@@ -46,14 +46,14 @@ def windows_path(path: str | Path) -> str:
 
 def wine(*command: str | Path, text: str = "", status: int = 0) -> subprocess.CompletedProcess[str]:
     ended = subprocess.run(
-        ["wine", *map(windows_path, command)], input=text, check=False, capture_output=True, encoding="utf-8"
+        ["wine", *map(windows_path, command)], input=text, capture_output=True, encoding="utf-8", timeout=900
     )
     assert ended.returncode == status, ended.stdout[-6000:] + ended.stderr
     return ended
 
 
 def eventually(holds: Callable[[], object]) -> None:
-    deadline = time.monotonic() + 60
+    deadline = time.monotonic() + 20
     while not holds():
         assert time.monotonic() < deadline
         time.sleep(0.3)
@@ -78,8 +78,14 @@ def press(*keys: str) -> None:
 
 
 def enter(text: str) -> None:
-    xdotool("type", "--delay", "30", text)
+    xdotool("type", "--delay", "30", "--", text)
     press("Return")
+
+
+def save_as(path: Path) -> None:
+    press("Home", "shift+End")
+    enter(windows_path(path))
+    eventually(path.exists)
 
 
 def screenshot(name: str) -> None:
@@ -144,7 +150,7 @@ def test_a_pretrained_model_is_found_in_the_usual_cache(program: Path, home: Pat
 
 
 def test_a_walk_through_the_window(program: Path, home: Path) -> None:
-    with subprocess.Popen(["wine", program / "attnlab.exe"]) as window:
+    with subprocess.Popen(["wine", program / "attnlab.exe"], cwd=home) as window:
         try:
             focus("Attention Lab")
             press("Next", "Next", "Next", "Tab")
@@ -154,8 +160,7 @@ def test_a_walk_through_the_window(program: Path, home: Path) -> None:
             enter("-2.5")
             press("ctrl+s")
             focus("Save the scene")
-            enter(windows_path(home / "my scene.json"))
-            eventually((home / "my scene.json").exists)
+            save_as(home / "my scene.json")
             assert key_of(home / "my scene.json", 1) == [-2.5, 2]
 
             focus("Attention Lab")
@@ -171,9 +176,7 @@ def test_a_walk_through_the_window(program: Path, home: Path) -> None:
             press("Return")
             time.sleep(3)
             xdotool("search", "--onlyvisible", "--name", "^Export$", "windowfocus", "%@")
-            screenshot("save")
-            enter(windows_path(home / "figure.pdf"))
-            eventually((home / "figure.pdf").exists)
+            save_as(home / "figure.pdf")
             assert "rouge" in pdf_pages(home / "figure.pdf")[0]
 
             focus("Attention Lab")
@@ -192,7 +195,7 @@ def test_a_walk_through_the_window(program: Path, home: Path) -> None:
             eventually(lambda: b"#lesson=2-decoder&page=3" in subprocess.run(pasted, capture_output=True).stdout)
             focus("Attention Lab")
             press("ctrl+q")
-            assert window.wait(60) == 0
+            assert window.wait(20) == 0
         finally:
             screenshot("last")
             window.kill()

@@ -5,6 +5,7 @@
 #include "core/scene/edits.h"
 #include "ui/document/player.h"
 #include "ui/figures/style.h"
+#include "ui/platform/file_dialogs.h"
 
 #include <QClipboard>
 #include <QGuiApplication>
@@ -13,30 +14,34 @@
 namespace attnlab {
 namespace {
 
-Table clipboardBlock()
+Table clipboardBlock(const std::string& text)
 {
-    return within("the clipboard", [] { return parseNumberBlock(QGuiApplication::clipboard()->text().toStdString()); });
+    return within("the clipboard", [&] { return parseNumberBlock(text); });
+}
+
+void replaceWithText(Document& document, const std::string& key, const std::string& text)
+{
+    document.edit("paste", [&](Scene& scene) { replaceInput(scene, key, clipboardBlock(text)); });
 }
 
 } // namespace
 
-void pasteNumbers(Player& player, QWidget* parent, const std::function<void()>& openText)
+void pasteNumbers(Player& player, QWidget* parent, const std::string& text, const std::function<void()>& openText)
 {
     Document& document = player.document();
-    const std::string text = QGuiApplication::clipboard()->text().toStdString();
     if (trimmed(text).starts_with('{'))
         return openText();
     const Moment& moment = *player.moment();
     if (const auto at =
             moment.view.selection ? inputBehind(moment, document.scene(), *moment.view.selection) : std::nullopt) {
-        document.edit("paste", [&](Scene& scene) { pasteBlock(scene, *at, clipboardBlock()); });
+        document.edit("paste", [&](Scene& scene) { pasteBlock(scene, *at, clipboardBlock(text)); });
         return;
     }
     if (layoutOf(document.scene()).inputs.empty() ||
         (!refusalOf([&] { parseNumberBlock(text); }).empty() && refusalOf([&] { parseWeightFile(text); }).empty()))
         return openText();
     Table block;
-    if (!document.edit("paste", [&](Scene&) { block = clipboardBlock(); }))
+    if (!document.edit("paste", [&](Scene&) { block = clipboardBlock(text); }))
         return;
     auto* menu = new QMenu(parent);
     menu->setAttribute(Qt::WA_DeleteOnClose);
@@ -45,7 +50,7 @@ void pasteNumbers(Player& player, QWidget* parent, const std::function<void()>& 
     for (const InputSpec& spec : layoutOf(document.scene()).inputs)
         if (spec.kind != InputSpec::Kind::Words)
             menu->addAction(displayText(spec.name()), &document,
-                            [&document, key = spec.key] { pasteOver(document, key); });
+                            [&document, key = spec.key, text] { replaceWithText(document, key, text); });
     menu->addSeparator();
     menu->addAction("attention weights…", &document, openText);
     menu->popup(parent->mapToGlobal(parent->rect().center() / 2));
@@ -53,7 +58,8 @@ void pasteNumbers(Player& player, QWidget* parent, const std::function<void()>& 
 
 void pasteOver(Document& document, const std::string& key)
 {
-    document.edit("paste", [&](Scene& scene) { replaceInput(scene, key, clipboardBlock()); });
+    readClipboard(&document,
+                  [&document, key](const QString& text) { replaceWithText(document, key, text.toStdString()); });
 }
 
 void copyNumbers(const Player& player)

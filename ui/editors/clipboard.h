@@ -5,9 +5,9 @@
 
 namespace attnlab {
 
-/// Writes the clipboard's block over the selected number and those after it. With no selection it asks which
+/// Writes the pasted block over the selected number and those after it. With no selection it asks which
 /// input the block replaces, in a menu over `parent`. `openText` is called if the text is rather a scene or weights.
-void pasteNumbers(Player& player, QWidget* parent, const std::function<void()>& openText);
+void pasteNumbers(Player& player, QWidget* parent, const std::string& text, const std::function<void()>& openText);
 /// Replaces one input with the clipboard's block.
 void pasteOver(Document& document, const std::string& key);
 /// Copies all the numbers of the selected number's block.

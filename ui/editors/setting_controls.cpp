@@ -59,8 +59,9 @@ QWidget* choiceControl(Document& document, const SettingSpec& spec)
 QWidget* textControl(Document& document, const QString& name, const std::function<std::string(const Scene&)>& get,
                      const std::function<void(Scene&, const std::string&)>& set)
 {
-    QLineEdit* field = lineEdit({}, [&document, name, set](const QString& text) {
-        document.edit("change the " + name, [&](Scene& scene) { set(scene, text.toStdString()); });
+    QLineEdit* field = lineEdit({}, [&document, name, get, set](const QString& text) {
+        if (text.toStdString() != get(document.scene()))
+            document.edit("change the " + name, [&](Scene& scene) { set(scene, text.toStdString()); });
     });
     field->setMaxLength(1 << 20);
     return following(document, field, name, [field, get](const Scene& scene) {

@@ -5,7 +5,7 @@
 
 #include <functional>
 
-// How files come from the user and go back. Nothing waits: each of these returns at once.
+// How files and pasted text come from the user, and files go back. Nothing waits: each of these returns at once.
 
 namespace attnlab {
 
@@ -19,5 +19,8 @@ void askSavePath(QWidget* parent, const QString& title, const QString& name, con
                  const PathChosen& chosen);
 /// Call it once the files for a chosen path are written. A browser then downloads them, several as one zip file.
 void handOver(const QStringList& paths);
+
+/// A browser may first ask the user. `read` is not called if that is refused, or if `context` is gone by then.
+void readClipboard(QObject* context, const std::function<void(const QString& text)>& read);
 
 } // namespace attnlab

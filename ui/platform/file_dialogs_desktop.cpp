@@ -1,6 +1,8 @@
 #include "ui/platform/file_dialogs.h"
 
+#include <QClipboard>
 #include <QFileDialog>
+#include <QGuiApplication>
 #include <QSettings>
 
 namespace attnlab {
@@ -45,5 +47,10 @@ void askSavePath(QWidget* parent, const QString& title, const QString& name, con
 }
 
 void handOver(const QStringList& /*paths*/) {}
+
+void readClipboard(QObject* /*context*/, const std::function<void(const QString&)>& read)
+{
+    read(QGuiApplication::clipboard()->text());
+}
 
 } // namespace attnlab

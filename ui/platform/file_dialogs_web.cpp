@@ -1,4 +1,3 @@
-#include "core/base/limits.h"
 #include "core/files/text_file.h"
 #include "core/files/zip_archive.h"
 #include "ui/platform/file_dialogs.h"
@@ -7,17 +6,25 @@
 #include <QFileInfo>
 #include <QPointer>
 
-// The page copies a file that the user opens into /files, which lies in memory, and files are saved there too.
+// The page copies a file that the user opens into the current folder, which lies in memory, and files are saved there
+// too.
 
 namespace attnlab {
+namespace {
+
+emscripten::val whileAlive(QObject* context, const std::function<void(const QString&)>& call)
+{
+    return pageCallback([alive = QPointer(context), call](const QString& text) {
+        if (alive != nullptr)
+            call(text);
+    });
+}
+
+} // namespace
 
 void askOpenPath(QWidget* parent, const QString& /*title*/, const QString& /*filter*/, const PathChosen& chosen)
 {
-    webPage().call<void>("chooseFile", static_cast<int>(limits::fileBytes),
-                         pageCallback([asker = QPointer(parent), chosen](const QString& path) {
-                             if (asker != nullptr)
-                                 chosen(path);
-                         }));
+    webPage().call<void>("chooseFile", whileAlive(parent, chosen));
 }
 
 void askFolder(QWidget* /*parent*/, const QString& /*title*/, const PathChosen& /*chosen*/)
@@ -29,7 +36,7 @@ void askFolder(QWidget* /*parent*/, const QString& /*title*/, const PathChosen& 
 void askSavePath(QWidget* /*parent*/, const QString& /*title*/, const QString& name, const QString& /*filter*/,
                  const PathChosen& chosen)
 {
-    chosen("/files/" + QFileInfo(name).fileName());
+    chosen(QFileInfo(name).fileName());
 }
 
 void handOver(const QStringList& paths)
@@ -42,6 +49,12 @@ void handOver(const QStringList& paths)
     const NamedBytes& file = files.at(0);
     webPage().call<void>("download", file.path.string(),
                          emscripten::val(emscripten::typed_memory_view(file.bytes.size(), file.bytes.data())));
+}
+
+/// Qt's own clipboard holds only what the last Ctrl+V brought.
+void readClipboard(QObject* context, const std::function<void(const QString&)>& read)
+{
+    webPage().call<void>("readClipboard", whileAlive(context, read));
 }
 
 } // namespace attnlab

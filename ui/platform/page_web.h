@@ -14,7 +14,8 @@ emscripten::val webPage();
 /// For the page to call, as `callback.tell(text)`.
 emscripten::val pageCallback(const std::function<void(const QString&)>& call);
 
-/// Does what a window manager would: the keys go to the latest window, and back when it closes.
-void keepFocusInPage();
+/// Does what a desktop would: the keys go to the latest window and back when it closes, dialogs stay on the screen
+/// and take the theme's colours, and on a tablet a finger scrolls.
+void manageWindowsInPage();
 
 } // namespace attnlab

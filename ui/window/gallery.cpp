@@ -47,11 +47,11 @@ QPixmap exampleCard(const std::string& name, const Trace& trace, const QSize& si
 Work<Trace> cardTrace(std::shared_ptr<const Scene> scene, Environment environment)
 {
     if (const auto name = scene->setting<std::string>("weights"); !name.empty() && environment.models != nullptr)
-        if (const ModelInfo model = environment.models->describe(name); model.served) {
+        if (environment.models->describe(name).served) {
             Trace trace;
             trace.title = scene->title;
             trace.origin = "trained";
-            trace.model = name + ": " + model.description();
+            trace.model = name + ", which is downloaded when you open it";
             co_return trace;
         }
     co_return co_await evaluation(scene, environment);

@@ -134,13 +134,19 @@ void SceneFiles::openPath(const QString& path)
                     reporter(m_window, "The file was not opened."));
 }
 
-void SceneFiles::openLink(const QString& link)
+void SceneFiles::openLink(const QString& link, const Then& then)
 {
     const auto open = [&] {
         if (const Linked linked = readLink(link); linked.isScene)
-            leaveScene([=, this] { m_lecture.openView(linked.lesson.pages[0]); });
+            leaveScene([=, this] {
+                m_lecture.openView(linked.lesson.pages[0]);
+                then();
+            });
         else
-            leaveBoth([=, this] { m_lecture.open(linked.lesson, {}, linked.page); });
+            leaveBoth([=, this] {
+                m_lecture.open(linked.lesson, {}, linked.page);
+                then();
+            });
     };
     attempt(open, reporter(m_window, "Nothing was opened."));
 }
@@ -168,13 +174,15 @@ void SceneFiles::import(const std::string& name, std::string bytes)
 
 void SceneFiles::paste()
 {
-    if (const QString path = fileIn(QGuiApplication::clipboard()->mimeData()); !path.isEmpty())
+    if (const QString path = fileIn(QGuiApplication::clipboard()->mimeData()); !path.isEmpty() && !inBrowser())
         return openPath(path);
-    if (const QString text = QGuiApplication::clipboard()->text(); isLink(text))
-        return openLink(text);
-    pasteNumbers(m_panes.player, m_window, [this] {
+    readClipboard(this, [this](const QString& text) { isLink(text) ? openLink(text) : pasteText(text.toStdString()); });
+}
+
+void SceneFiles::pasteText(const std::string& text)
+{
+    pasteNumbers(m_panes.player, m_window, text, [this, text] {
         const std::string name = "the clipboard";
-        const std::string text = QGuiApplication::clipboard()->text().toStdString();
         if (!isAttnlabJson(text))
             import(name, text);
         else

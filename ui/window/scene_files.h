@@ -26,7 +26,8 @@ public:
         const Scene& scene, const OwnFile& file = {}, const Then& then = [] {});
     void openLesson(const Lesson& lesson, const OwnFile& file = {});
     void openPath(const QString& path);
-    void openLink(const QString& link);
+    void openLink(
+        const QString& link, const Then& then = [] {});
     void paste();
     void saveScene(bool askForPath, const Then& then);
     void saveLesson(bool askForPath, const Then& then);
@@ -44,6 +45,7 @@ private:
     bool sceneHasChanges() const { return m_lecture.page() == nullptr && m_document.isModified(); }
     bool lessonHasChanges() const;
     void openContent(OpenedFile content, const OwnFile& file);
+    void pasteText(const std::string& text);
     void import(const std::string& name, std::string bytes);
     /// Commits what is being typed, and waits until no edit can be refused any more.
     void whenEditsStand(const Then& then);

@@ -12,7 +12,9 @@ if [[ ! -e $system/.complete ]]; then
     debootstrap --variant=minbase trixie "$system" >"$system.log" || { tail "$system.log" >&2 && exit 1; }
     touch "$system/.complete"
 fi
-cp --dereference /etc/resolv.conf /etc/hosts "$system/etc/"
+for file in /etc/resolv.conf /etc/hosts; do
+    [[ ! -e $file ]] || cp --dereference "$file" "$system/etc/"
+done
 
 # A copy and not a mount, so that deleting the root can never reach the checkout.
 mkdir -p "$system$checkout/build"
@@ -25,5 +27,5 @@ unshare --pid --kill-child --mount-proc="$system/proc" --propagation "$propagati
     PATH=/usr/sbin:/usr/bin "$@"
 
 # The results come back to the checkout's own build folder, and belong to its owner.
-rsync --archive --mkpath --chown="$(stat -c %u:%g "$checkout")" --delete \
+rsync --archive --mkpath --chown="$(stat -c %u:%g "$checkout")" --delete --filter='protect /*' \
     --include='/web/***' --include='/attnlab-*' --exclude='*' "$system$checkout/build/" "$checkout/build/"

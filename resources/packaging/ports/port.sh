@@ -11,6 +11,10 @@ stem=attnlab-$(sed -n 's/^project(AttnLab VERSION \([0-9.]*\).*/\1/p' "$root/CMa
 core_libraries=(headers fmt utf8proc pcre2 zlib libzip libcsv sentencepiece)
 program_libraries=(qtbase qtsvg qcustomplot cgif libimagequant)
 export PKG_CONFIG_LIBDIR=$prefix/lib/pkgconfig EMSDK=$prefix/emsdk
+options=()
+if [[ $target == windows ]]; then # or CMake would choose the DLL
+    options=(-DOpenMP_gomp_LIBRARY="$(x86_64-w64-mingw32ucrt-g++ -print-file-name=libgomp.a)")
+fi
 
 # compile TARGET OPTION…
 compile() {
@@ -18,7 +22,8 @@ compile() {
         -DCMAKE_FIND_ROOT_PATH="$prefix" -DCMAKE_PREFIX_PATH="$prefix;$prefix/lib/$(gcc -dumpmachine)/cmake" \
         -DQT_HOST_PATH=/usr -DQT_SKIP_AUTO_PLUGIN_INCLUSION=OFF \
         -DCMAKE_CXX_COMPILER_LAUNCHER=ccache -DCMAKE_COMPILE_WARNING_AS_ERROR=ON \
-        -DATTNLAB_WEB_ADDRESS="${ATTNLAB_WEB_ADDRESS:-}" -DATTNLAB_PROGRAM=OFF -DATTNLAB_TESTS=OFF "${@:2}"
+        -DATTNLAB_WEB_ADDRESS="${ATTNLAB_WEB_ADDRESS:-}" -DATTNLAB_PROGRAM=OFF -DATTNLAB_TESTS=OFF \
+        "${options[@]}" "${@:2}"
     cmake --build "$build" --target "$1" --parallel "$(nproc)"
 }
 

@@ -1,25 +1,27 @@
 #include "ui/platform/page_web.h"
 
-#include <QApplication>
-#include <QPointer>
-#include <QTimer>
-#include <QWidget>
-#include <QWindow>
+#include <QtWidgets>
 
 namespace attnlab {
 namespace {
 
-class FocusKeeper : public QObject {
+class WindowManager : public QObject {
 public:
-    FocusKeeper() : QObject(qApp)
+    WindowManager() : QObject(qApp)
     {
         qApp->installEventFilter(this);
         connect(qApp, &QGuiApplication::focusObjectChanged, this, takeKeys);
+        connect(qApp->primaryScreen(), &QScreen::geometryChanged, this, &WindowManager::keepWithin);
     }
 
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override
     {
+        if (watched == qApp && event->type() == QEvent::ApplicationPaletteChange)
+            webPage().call<void>("setColours", QApplication::palette().window().color().name().toStdString(),
+                                 QApplication::palette().text().color().name().toStdString());
+        if (event->type() == QEvent::Polish && m_isTablet)
+            scrollByFinger(watched);
         auto* window = qobject_cast<QWidget*>(watched);
         if (window == nullptr || !window->isWindow() || window->windowType() == Qt::ToolTip)
             return false;
@@ -44,6 +46,29 @@ private:
         webPage().call<void>("takeKeys", focus != nullptr && focus->testAttribute(Qt::WA_InputMethodEnabled));
     }
 
+    static void scrollByFinger(QObject* object)
+    {
+        if (auto* list = qobject_cast<QAbstractItemView*>(object))
+            list->setVerticalScrollMode(QAbstractItemView::ScrollPerPixel);
+        else if (qobject_cast<QScrollArea*>(object) == nullptr)
+            return;
+        QScroller::grabGesture(static_cast<QAbstractScrollArea*>(object)->viewport(),
+                               QScroller::LeftMouseButtonGesture);
+    }
+
+    void keepWithin(const QRect& screen) const
+    {
+        for (QWidget* window : m_shown) {
+            if (window == nullptr || window->parentWidget() == nullptr)
+                continue;
+            const QRect room = screen.marginsRemoved(window->windowHandle()->frameMargins());
+            QRect place({}, window->size().boundedTo(room.size()));
+            place.moveCenter(room.center());
+            if (!room.contains(window->geometry()))
+                window->setGeometry(place);
+        }
+    }
+
     void activateLatest()
     {
         m_shown.removeAll(nullptr);
@@ -52,15 +77,16 @@ private:
         takeKeys();
     }
 
+    const bool m_isTablet = webPage()["isTablet"].as<bool>();
     QList<QPointer<QWidget>> m_shown; ///< in the order in which they were shown
     QPointer<QWidget> m_passedOver;
 };
 
 } // namespace
 
-void keepFocusInPage()
+void manageWindowsInPage()
 {
-    new FocusKeeper;
+    new WindowManager;
 }
 
 } // namespace attnlab
