@@ -13,7 +13,7 @@ struct alignas(64) CacheLine {
 };
 using ScratchByUse = std::array<std::vector<CacheLine>, 3>;
 
-/// Not thread_local: MinGW frees such a variable before it runs its destructor (GCC bug 83562).
+/// Not thread_local: MinGW frees such a variable before it runs its destructor.
 ScratchByUse& ownScratch()
 {
     static const pthread_key_t key = [] {

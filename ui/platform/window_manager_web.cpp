@@ -11,7 +11,9 @@ public:
     {
         qApp->installEventFilter(this);
         connect(qApp, &QGuiApplication::focusObjectChanged, this, takeKeys);
-        connect(qApp->primaryScreen(), &QScreen::geometryChanged, this, &WindowManager::keepWithin);
+        connect(qApp->primaryScreen(), &QScreen::geometryChanged, this, [this](const QRect& screen) {
+            QTimer::singleShot(100, this, [=, this] { keepWithin(screen); }); // once the type has its new size
+        });
     }
 
 protected:

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # libraries.sh windows|web PREFIX LIBRARY…: builds libraries from Debian 13's source packages, and installs them with
-# their licences into PREFIX. One that is there is skipped, unless its recipe or a toolchain has changed.
-# One that was interrupted goes on where it stopped.
+# their licences into PREFIX. One that is there is skipped, unless its recipe here or its toolchain has changed, or
+# its mark in PREFIX/built is deleted. One that was interrupted goes on where it stopped.
 set -euo pipefail
 
 here=$(realpath "$(dirname "${BASH_SOURCE[0]}")")
@@ -77,7 +77,7 @@ recipe_libzip() {
         -DBUILD_{TOOLS,REGRESS,OSSFUZZ,EXAMPLES,DOC}=OFF
 }
 
-patch_qt() {
+patch_qtbase() {
     # Debian leaves out wintab.h, which is not free. A pen then acts as a mouse.
     sed -i 's/QT_CONFIG(tabletevent)/0/; s/QT_FEATURE_tabletevent/FALSE/' \
         source/src/plugins/platforms/windows/{*.cpp,*.h,CMakeLists.txt}
@@ -88,6 +88,11 @@ patch_qt() {
 set_target_properties(Gui BundledHarfbuzz PROPERTIES UNITY_BUILD ON)
 file(GLOB clashing src/gui/rhi/qrhid3d12.cpp src/gui/text/windows/*.cpp)
 set_source_files_properties(${clashing} TARGET_DIRECTORY Gui PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+if(WASM) # every frame goes through these, so they are compiled for speed
+    set(painting qdrawhelper.cpp qcompositionfunctions.cpp qpixellayout.cpp qpaintengine_raster.cpp qcosmeticstroker.cpp)
+    list(TRANSFORM painting PREPEND ${CMAKE_SOURCE_DIR}/src/gui/painting/)
+    set_source_files_properties(${painting} TARGET_DIRECTORY Gui PROPERTIES COMPILE_OPTIONS -O2)
+endif()
 END
     touch source/.patched
 }
@@ -103,11 +108,12 @@ recipe_qtbase() {
         ln -sfn /usr/share/emscripten "$EMSDK/emscripten"
         echo "EMSCRIPTEN_ROOT = 'emscripten'" >"$EMSDK/.emscripten"
         options+=(-DQT_QMAKE_TARGET_MKSPEC=wasm-emscripten -DFEATURE_thread=OFF -DFEATURE_wasm_{exceptions,simd128}"=ON")
+        options+=(-DFEATURE_raster_{64bit,fp}"=OFF") # or a canvas's pixels would be blended in 16 bits a channel
     else
         options+=(-DQT_QMAKE_TARGET_MKSPEC=win32-g++ -DINPUT_opengl=no)
     fi
     unpack qt6-base
-    [[ -e source/.patched ]] || patch_qt
+    [[ -e source/.patched ]] || patch_qtbase
     build source "${options[@]}"
 }
 
@@ -115,7 +121,7 @@ recipe_qtsvg() { unpack qt6-svg; build source -DQT_UNITY_BUILD=ON -DQT_GENERATE_
 
 mkdir -p "$work" "$prefix/built"
 for library in "${@:3}"; do
-    recipe=$({ declare -f "recipe_$library" && cat "$here/$target.cmake"; } | sha256sum)
+    recipe=$({ declare -f {recipe,patch}_"$library" || true; cat "$here/$target.cmake"; } | sha256sum)
     [[ ! -f $prefix/built/$library || $(<"$prefix/built/$library") != "$recipe" ]] || continue
     echo "run: building $library for $target" >&2
     mkdir -p "$work/$library"

@@ -113,9 +113,9 @@ TEST(Tables, AnExportReadsBackUnchangedWhateverItsLabels)
         const std::string csv =
             siteCsv(site, false, std::vector(site.queries.labels.size(), RowProgress{.weighted = true}));
         SCOPED_TRACE(csv);
-for (const char* before : {",", ",\"", "\n", "\n\""})
- for (const std::string formula : {"=1", "@a"})
- EXPECT_THAT(csv, testing::Not(testing::HasSubstr(before + formula)));
+        for (const char* before : {",", ",\"", "\n", "\n\""})
+            for (const std::string formula : {"=1", "@a"})
+                EXPECT_THAT(csv, testing::Not(testing::HasSubstr(before + formula)));
         WeightStack stack;
         ASSERT_EQ(refusal([&] { stack = firstStack(csv); }), "(not refused)");
         ASSERT_EQ(stack.queries, site.queries.labels);
