@@ -82,6 +82,6 @@ void showInPage()
 /// The browser runs the event loop, so the application and its window outlive this.
 int main()
 {
-    static_cast<void>(attnlab::startQt().release());
+    static const auto application = attnlab::startQt();
     attnlab::showInPage();
 }

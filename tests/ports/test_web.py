@@ -135,7 +135,8 @@ def test_a_real_translation_matches_this_machines_and_exports(open_tab: OpenTab,
         for path in (export(tab, tmp_path, 4), tmp_path / "native.csv")
     )
     assert [row[0] for row in ours] == [row[0] for row in theirs]
-    assert_near(*([[float(cell) for cell in row[1:]] for row in table[1:]] for table in (ours, theirs)))
+    weights = [[[float(cell) for cell in row[1:]] for row in table[1:]] for table in (ours, theirs)]
+    assert_near(weights[0], weights[1])
 
 
 def test_a_failed_download_is_reported_and_tried_again(open_tab: OpenTab) -> None:

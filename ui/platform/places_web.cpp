@@ -10,7 +10,7 @@ namespace {
 
 Work<> downloadModel(std::filesystem::path path)
 {
-    const emscripten::val download = webPage().call<emscripten::val>("fetchModel", path.filename().string());
+    const auto download = webPage().call<emscripten::val>("fetchModel", path.filename().string());
     while (!download["ended"].as<bool>())
         co_yield Progress{download["done"].as<int>(), download["total"].as<int>()};
     if (const auto cause = download["cause"].as<std::string>(); !cause.empty())

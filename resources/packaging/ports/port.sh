@@ -27,6 +27,20 @@ compile() {
     cmake --build "$build" --target "$1" --parallel "$(nproc)"
 }
 
+# The files that only this target compiles. This machine's Qt headers stand in for those that take so long to build.
+lint() {
+    local flags=(--target=x86_64-w64-mingw32ucrt --sysroot=/usr/x86_64-w64-mingw32ucrt -D_UCRT) headers
+    headers=/usr/lib/gcc/x86_64-w64-mingw32ucrt/14/include/c++
+    flags+=(-isystem "$headers" -isystem "$headers/x86_64-w64-mingw32ucrt")
+    if [[ $target == web ]]; then
+        headers=/usr/include/$(gcc -dumpmachine)/qt6
+        read -ra flags <<<"$(em++ --cflags -fwasm-exceptions)"
+        flags+=(-isystem"$headers"/{,QtCore,QtGui,QtWidgets})
+    fi
+    find "$root"/{app,core,ui} -name "*_$target.cpp" -print0 | xargs -0 -P "$(nproc)" -I FILE \
+        clang-tidy --quiet FILE -- -std=c++20 -I"$root" -isystem "$prefix/include" "${flags[@]}"
+}
+
 # licences PACKAGE…: ours, then those of the libraries and of these packages, whose runtimes are linked in.
 licences() {
     local file files=("$root"/resources/fonts/*.txt)
@@ -91,6 +105,7 @@ case $2 in
 core)
     "$here/libraries.sh" "$target" "$prefix" "${core_libraries[@]}"
     compile attnlab_core
+    lint
     ;;
 package)
     "$here/libraries.sh" "$target" "$prefix" "${core_libraries[@]}" "${program_libraries[@]}"
