@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include <chrono>
+#include <iostream>
 
 // Each function adds one command, with a callback that runs it. A callback throws Error to refuse its input.
 
@@ -46,7 +47,7 @@ T finishAloud(Work<T> work)
     for (auto last = Clock::now(); work.advance();)
         if (Clock::now() - last >= std::chrono::seconds(2) && work.progress().total > 0) {
             last = Clock::now();
-            fmt::print(stderr, "attnlab: {} of {}\n", work.progress().done, work.progress().total);
+            std::cerr << fmt::format("attnlab: {} of {}\n", work.progress().done, work.progress().total);
         }
     return work.finish();
 }

@@ -4,6 +4,8 @@
 #include "core/base/names.h"
 #include "core/files/text_file.h"
 
+#include <iostream>
+
 namespace attnlab {
 namespace {
 
@@ -59,7 +61,7 @@ Scene ImportFlags::read(const std::string& path, std::string bytes) const
 
 void noteAbout(const std::string& input, const std::string& note)
 {
-    fmt::print(stderr, "attnlab: {}: {}\n", printable(input), printable(note));
+    std::cerr << fmt::format("attnlab: {}: {}\n", printable(input), printable(note));
 }
 
 } // namespace attnlab

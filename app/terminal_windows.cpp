@@ -2,6 +2,7 @@
 
 #include <windows.h>
 
+#include <cstdio>
 #include <cstdlib>
 #include <iostream>
 
@@ -16,8 +17,9 @@ void prepareTerminal()
     static const UINT output = GetConsoleOutputCP();
     SetConsoleCP(CP_UTF8);
     SetConsoleOutputCP(CP_UTF8);
+    std::setvbuf(stderr, nullptr, _IOFBF, BUFSIZ); // or a character could reach the console a byte at a time
     std::atexit([] {
-        std::cout.flush();
+        std::fflush(nullptr);
         SetConsoleCP(input);
         SetConsoleOutputCP(output);
     });

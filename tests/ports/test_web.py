@@ -10,7 +10,8 @@ from typing import Any
 
 import pytest
 from browser import Tab, served
-from conftest import BUILD, assert_near, key_of, native, pdf_pages
+from conftest import BUILD, SCREENS, assert_near, key_of, native, pdf_pages
+from PIL import Image, ImageChops
 from playwright.sync_api import Browser, BrowserContext
 
 BLACK = (143, 270)  # the first number of the key of “black”, at 1024 × 768
@@ -94,6 +95,16 @@ def test_the_first_picture_needs_under_12_mb_and_no_model(open_tab: OpenTab) -> 
     assert sum((BUILD / "web" / name).stat().st_size for name in files) < 12e6
     assert fetched_models(tab) == []
     assert not tab.page.evaluate("crossOriginIsolated")
+
+
+def test_stepping_leaves_the_picture_that_a_whole_repaint_gives(open_tab: OpenTab) -> None:
+    tab = open_tab()
+    tab.press(*["ArrowRight"] * 10)
+    tab.screenshot("stepped")
+    tab.reload()
+    tab.screenshot("repainted")
+    stepped, repainted = (Image.open(SCREENS / f"web-{name}.png").convert("L") for name in ("stepped", "repainted"))
+    assert sum(ImageChops.difference(stepped, repainted).histogram()[48:]) < 200
 
 
 def test_an_edit_survives_a_reload_and_is_saved(open_tab: OpenTab, tmp_path: Path) -> None:

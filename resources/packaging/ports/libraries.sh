@@ -88,15 +88,11 @@ patch_qtbase() {
 set_target_properties(Gui BundledHarfbuzz PROPERTIES UNITY_BUILD ON)
 file(GLOB clashing src/gui/rhi/qrhid3d12.cpp src/gui/text/windows/*.cpp)
 set_source_files_properties(${clashing} TARGET_DIRECTORY Gui PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-if(WASM) # every frame goes through these, so they are compiled for speed
-    set(painting qdrawhelper.cpp qcompositionfunctions.cpp qpixellayout.cpp qpaintengine_raster.cpp qcosmeticstroker.cpp)
-    list(TRANSFORM painting PREPEND ${CMAKE_SOURCE_DIR}/src/gui/painting/)
-    set_source_files_properties(${painting} TARGET_DIRECTORY Gui PROPERTIES COMPILE_OPTIONS -O2)
-endif()
 END
     touch source/.patched
 }
 
+# raster_64bit stays on, although it is slower: without it Qt 6.8 drops clipped letters in the browser.
 recipe_qtbase() {
     local options=(-DQT_HOST_PATH_CMAKE_DIR="/usr/lib/$(gcc -dumpmachine)/cmake"
         -DQT_UNITY_BUILD=ON -DBUILD_WITH_PCH=OFF -DFEATURE_optimize_size=ON -DQT_GENERATE_SBOM=OFF
@@ -108,7 +104,6 @@ recipe_qtbase() {
         ln -sfn /usr/share/emscripten "$EMSDK/emscripten"
         echo "EMSCRIPTEN_ROOT = 'emscripten'" >"$EMSDK/.emscripten"
         options+=(-DQT_QMAKE_TARGET_MKSPEC=wasm-emscripten -DFEATURE_thread=OFF -DFEATURE_wasm_{exceptions,simd128}"=ON")
-        options+=(-DFEATURE_raster_{64bit,fp}"=OFF") # or a canvas's pixels would be blended in 16 bits a channel
     else
         options+=(-DQT_QMAKE_TARGET_MKSPEC=win32-g++ -DINPUT_opengl=no)
     fi
