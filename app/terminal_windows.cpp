@@ -1,5 +1,7 @@
 #include "app/terminal.h"
 
+#include <fcntl.h>
+#include <io.h>
 #include <windows.h>
 
 #include <cstdio>
@@ -17,7 +19,12 @@ void prepareTerminal()
     static const UINT output = GetConsoleOutputCP();
     SetConsoleCP(CP_UTF8);
     SetConsoleOutputCP(CP_UTF8);
-    std::setvbuf(stderr, nullptr, _IOFBF, BUFSIZ); // or a character could reach the console a byte at a time
+    // A character must reach the console whole, and not converted by the runtime's own locale.
+    for (FILE* stream : {stdout, stderr})
+        if (_isatty(_fileno(stream)) != 0) {
+            _setmode(_fileno(stream), _O_BINARY);
+            std::setvbuf(stream, nullptr, _IOFBF, 1U << 16U);
+        }
     std::atexit([] {
         std::fflush(nullptr);
         SetConsoleCP(input);
