@@ -1,7 +1,7 @@
 if(EMSCRIPTEN)
     add_executable(attnlab main_web.cpp)
     target_link_libraries(attnlab PRIVATE attnlab_ui embind)
-    qt_import_plugins(attnlab EXCLUDE_BY_TYPE iconengines imageformats)
+    qt_import_plugins(attnlab INCLUDE_BY_TYPE imageformats Qt6::QJpegPlugin EXCLUDE_BY_TYPE iconengines)
     # Past -O1 the linker runs wasm-opt, which takes five minutes.
     target_link_options(attnlab PRIVATE -O1 -sMODULARIZE -sEXPORT_NAME=startAttnlab -sENVIRONMENT=web
         -sINITIAL_MEMORY=64MB -sMAXIMUM_MEMORY=2GB -sDYNAMIC_EXECUTION=0 -sINVOKE_RUN=0
@@ -30,7 +30,7 @@ endforeach()
 if(WIN32)
     target_link_libraries(attnlab PRIVATE attnlab_manifest)
     set_source_files_properties(terminal_windows.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON) # for its macros
-    qt_import_plugins(attnlab EXCLUDE_BY_TYPE iconengines imageformats)
+    qt_import_plugins(attnlab INCLUDE_BY_TYPE imageformats Qt6::QJpegPlugin EXCLUDE_BY_TYPE iconengines)
 endif()
 
 set_target_properties(attnlab PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON) # for a Qt outside the system's folders

@@ -1,10 +1,9 @@
 #include "app/commands.h"
 #include "app/scene_input.h"
 #include "core/base/names.h"
-#include "core/formats/scene_file.h"
 #include "ui/document/models.h"
 #include "ui/document/opened_file.h"
-#include "ui/export/build.h"
+#include "ui/export/scene_export.h"
 #include "ui/figures/figure_kinds.h"
 
 #include <QRegularExpression>
@@ -26,6 +25,9 @@ struct ExportRequest {
     bool build = false;
     bool pagesOnly = false;
     bool carry = false;
+    bool split = false;
+    std::string rows;
+    std::string columns;
 
     explicit ExportRequest(CLI::App& command) : input(command) {}
 };
@@ -39,6 +41,22 @@ QSize requestedSize(const std::string& text)
     if (!match.hasMatch())
         throw CLI::ValidationError("--size", "expected a width and a height in pixels, such as 1600x900");
     return {match.captured(1).toInt(), match.captured(2).toInt()};
+}
+
+/// The first place and how many, from such as "3-12", "3-" or "3", which count from 1.
+std::pair<int, int> requestedSpan(const std::string& flag, const std::string& text)
+{
+    if (text.empty())
+        return {0, limits::importedSide};
+    const QRegularExpressionMatch match =
+        QRegularExpression(R"(^\s*(\d{1,6})\s*(?:([-–:])\s*(\d{0,6}))?\s*$)").match(QString::fromStdString(text));
+    const int first = match.captured(1).toInt();
+    const int last = match.captured(2).isEmpty()   ? first
+                     : match.captured(3).isEmpty() ? first + limits::importedSide
+                                                   : match.captured(3).toInt();
+    if (first < 1 || last < first)
+        throw CLI::ValidationError(flag, "expected the first and the last, counted from 1, such as 3-12");
+    return {first - 1, last - first + 1};
 }
 
 /// With neither a step nor a stage, the last step of the site; with only a stage, the first step that has it.
@@ -68,7 +86,12 @@ ExportOptions requestedOptions(const ExportRequest& request, const std::string& 
 {
     ExportOptions options = request.options;
     if (options.view.empty())
-        options.view = request.shown.allScores || !request.pinned.empty() ? "compare" : "heatmap";
+        options.view = request.shown.allScores || !request.pinned.empty()              ? "compare"
+                       : holdsSlides(formatOf(QString::fromStdString(request.output))) ? Page().view
+                                                                                       : "heatmap";
+    const auto [top, height] = requestedSpan("--rows", request.rows);
+    const auto [left, width] = requestedSpan("--columns", request.columns);
+    options.heatmap.crop = {left, top, width, height};
     options.size = requestedSize(request.size);
     options.heatmap.title = displayText(request.title.value_or(title));
     return options;
@@ -78,14 +101,24 @@ ExportOptions requestedOptions(const ExportRequest& request, const std::string& 
 bool wantsBuild(const ExportRequest& request, const std::string& view, FileFormat format)
 {
     const bool steps = figuresOfView(view)[0]->name == "steps" && format < FileFormat::Csv;
-    return request.build || format == FileFormat::Gif ||
+    return request.build || format == FileFormat::Gif || (holdsSlides(format) && request.stage.empty()) ||
            (steps && request.stage.empty() && (request.step == 0 || format == FileFormat::Pdf));
 }
 
-void writeBuild(const Build& build, const ExportOptions& options, const QString& path)
+void writeAndList(Work<QStringList> writing, const QString& path)
 {
-    if (const QStringList paths = finishAloud(exportBuild(build, options, path)); paths != QStringList(path))
+    if (const QStringList paths = finishAloud(std::move(writing)); paths != QStringList(path))
         fmt::print("{}\n", paths.join('\n').toStdString());
+}
+
+Scene pinnedScene(const std::string& path)
+{
+    OpenedFile file = openFile(QString::fromStdString(path));
+    if (const Page* view = std::get_if<Page>(&file))
+        return view->scene;
+    if (!std::holds_alternative<Scene>(file))
+        refuse("{}: --pin takes a scene, or a picture that carries one", path);
+    return std::get<Scene>(std::move(file));
 }
 
 MomentPtr requestedMoment(const ExportRequest& request, const Page& shown)
@@ -111,25 +144,25 @@ MomentPtr requestedMoment(const ExportRequest& request, const Page& shown)
     return std::make_shared<const Moment>(trace, view);
 }
 
-void exportScene(const ExportRequest& request, Scene scene, const QString& path)
+void writeScene(const ExportRequest& request, Scene scene, const QString& path)
 {
     Page shown = request.shown;
     shown.scene = std::move(scene);
     if (!request.pinned.empty())
-        shown.pinned = readScene(request.pinned);
+        shown.pinned = pinnedScene(request.pinned);
     const MomentPtr moment = requestedMoment(request, shown);
-    ExportOptions options = requestedOptions(request, moment->trace->title);
-    if (request.carry && moment->hasSteps())
-        within(request.output, [&] {
-            if (formatOf(path) > FileFormat::Svg)
-                refuse("only a PNG or an SVG file can carry its scene");
-            shown.from = bookmarkAt(moment->walk(), positionOf(moment->walk(), moment->view.playhead));
-            options.carried = carriedText(shown);
-        });
-    if (!wantsBuild(request, options.view, formatOf(path)))
-        return exportFile({moment}, options, path);
-    const auto step = request.step > 0 ? std::optional(moment->view.playhead.step) : std::nullopt;
-    writeBuild(within(request.output, [&] { return stageBuild(moment, options.view, step); }), options, path);
+    const ExportOptions options = requestedOptions(request, moment->trace->title);
+    using Stages = SceneExport::Stages;
+    const FileFormat format = formatOf(path);
+    const Stages stages = !wantsBuild(request, options.view, format) ? Stages::One
+                          : request.step > 0                         ? Stages::OfStep
+                                                                     : Stages::All;
+    writeAndList(
+        exportScene({moment, shown, stages, request.split, request.carry}, options, path, programEnvironment()), path);
+    if (!request.split && !holdsSlides(format) && countedAxes({moment}, options, format))
+        noteAbout(
+            request.output,
+            "this size has no room for every word, so an axis counts positions; see --rows, --columns and --split");
 }
 
 void runExport(const ExportRequest& request)
@@ -141,11 +174,11 @@ void runExport(const ExportRequest& request)
         SceneInput::Content content = request.input.read();
         const Lesson* lesson = std::get_if<Lesson>(&content.value);
         if (lesson == nullptr)
-            return exportScene(request, request.input.sceneOf(std::move(content)), path);
-        const Build build = lessonBuild(*lesson, programEnvironment(), request.look, request.pagesOnly).finish();
+            return writeScene(request, request.input.sceneOf(std::move(content)), path);
+        const Build build = finishAloud(lessonBuild(*lesson, programEnvironment(), request.look, request.pagesOnly));
         for (const std::string& warning : build.warnings)
             noteAbout(request.input.name(), warning);
-        writeBuild(build, options, path);
+        writeAndList(exportBuild(build, options, path), path);
     });
 }
 
@@ -158,9 +191,10 @@ std::string viewProblem(std::string& view)
 
 void addExportCommand(CLI::App& app)
 {
-    CLI::App* command = app.add_subcommand("export", "Write a figure, slides, an animation or numbers to a file");
+    CLI::App* command =
+        app.add_subcommand("export", "Write a figure, slides, a web page, an animation or numbers to a file");
     const auto request = std::make_shared<ExportRequest>(*command);
-    command->add_option("-o,--output", request->output, "The file; its suffix picks png, svg, pdf, gif, csv or npy")
+    command->add_option("-o,--output", request->output, "The file; its suffix picks " + listed(formatNames))
         ->required();
     command->add_option("--view", request->options.view, "The figure (heatmap), or up to three joined by +")
         ->transform(CLI::Validator(viewProblem, listed(collect(figureKinds(), &FigureKind::name), "|")));
@@ -181,6 +215,18 @@ void addExportCommand(CLI::App& app)
         "--no-numbers", [&heatmap] { heatmap.numbers = false; }, "No numbers in the heatmap's cells");
     command->add_flag_callback(
         "--no-legend", [&heatmap] { heatmap.legend = false; }, "No colour bar");
+    for (const auto& [flag, title] :
+         {std::pair("--row-title", &heatmap.rowTitle), std::pair("--column-title", &heatmap.columnTitle)})
+        command->add_option_function<std::string>(
+            flag, [title = title](const std::string& text) { *title = displayText(text); },
+            "The title of that axis of the heatmap; \"\" for none");
+    command->add_option("--rows", request->rows, "Crops the heatmap to these rows, such as 3-12");
+    command->add_option("--columns", request->columns, "Crops the heatmap to these columns");
+    command->add_flag("--split", request->split, "As many pages as the heatmap's words need at this size");
+    command->add_flag("--fit-scale", heatmap.fitted, "Colours from the least number to the largest");
+    command->add_flag("--reached", heatmap.reachedOnly, "Leave out the rows that --step has not reached");
+    command->add_flag("--excel", request->options.forExcel, "A CSV file whose accents Excel reads");
+    command->add_flag("--notes", request->options.withNotes, "A web page with the speaker's notes");
     command->add_flag("--transparent", request->options.transparent, "No background");
     addChoice(*command, "--preset", "preset", collect(presets(), &Preset::name), request->options.preset,
               "A size and type for a slide, a paper or print");

@@ -86,6 +86,8 @@ SceneInput::Content SceneInput::read() const
     const std::string ownFile = m_score.empty() && m_maxSteps == 0 && m_loads.empty() ? m_file : "";
     if (Lesson* lesson = std::get_if<Lesson>(&file))
         return {std::move(*lesson), ownFile};
+    if (auto* carried = std::get_if<CarriedLesson>(&file))
+        return {std::move(carried->lesson)};
     if (auto* weights = std::get_if<WeightBytes>(&file))
         return {withFlags(m_import.read(m_file, std::move(weights->bytes)))};
     if (const std::string flag = m_import.anyGiven(); !flag.empty() && m_loads.empty())
@@ -93,6 +95,8 @@ SceneInput::Content SceneInput::read() const
     if (Scene* scene = std::get_if<Scene>(&file))
         return {withFlags(std::move(*scene)), ownFile};
     if (Page* view = std::get_if<Page>(&file)) {
+        if (!view->hasScene() || view->hasQuiz() || view->hasChallenge()) // from a link
+            return {Lesson{{}, {std::move(*view)}}};
         view->scene = withFlags(std::move(view->scene));
         return {std::move(*view)};
     }
@@ -102,7 +106,7 @@ SceneInput::Content SceneInput::read() const
 Scene SceneInput::sceneOf(Content content) const
 {
     if (std::holds_alternative<Lesson>(content.value))
-        refuse("{}: this is a lesson, which only the window and `attnlab export` take", name());
+        refuse("{}: this is a lesson, which only the window, `export` and `worksheet` take", name());
     Page* view = std::get_if<Page>(&content.value);
     return std::move(view != nullptr ? view->scene : std::get<Scene>(content.value));
 }

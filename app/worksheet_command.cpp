@@ -1,9 +1,8 @@
 #include "app/commands.h"
 #include "app/scene_input.h"
-#include "core/files/replace_file.h"
 #include "core/lesson/worksheet.h"
 #include "ui/document/models.h"
-#include "ui/export/render.h"
+#include "ui/export/worksheet_file.h"
 
 namespace attnlab {
 
@@ -14,6 +13,8 @@ void addWorksheetCommand(CLI::App& app)
     const auto request = std::make_shared<WorksheetRequest>();
     const auto output = std::make_shared<std::string>();
     command->add_option("-o,--output", *output, "The PDF file")->required();
+    const auto key = std::make_shared<std::string>();
+    command->add_option("--key", *key, "A PDF file for the answers, which the exercises' file then lacks");
     command->add_option("--seed", request->seed, "For the numbers that are drawn (1)")->check(CLI::NonNegativeNumber);
     command->add_option("--variants", request->variants, "Exercises with different numbers (1)")
         ->check(CLI::Range(1, mostExercises));
@@ -21,18 +22,22 @@ void addWorksheetCommand(CLI::App& app)
     command->add_option("--blanks", request->blanks, "The stages to leave blank (score,normalize,weigh,sum)")
         ->delimiter(',')
         ->allow_extra_args(false);
-    command->callback([input, request, output] {
-        const QString path = QString::fromStdString(*output);
-        if (!path.endsWith(".pdf", Qt::CaseInsensitive))
-            refuse("{}: a worksheet is a PDF, so its name must end in .pdf", *output);
-        if (input->isGiven())
-            request->scene = input->sceneOf(input->read());
-        else if (!input->score().empty())
-            request->score = input->score();
+    command->callback([input, request, output, key] {
         withoutWindow([&] {
-            replaceFile(path.toStdU16String(), within(input->isGiven() ? input->name() : *output, [&] {
-                            return finishAloud(renderWorksheets(*request, programEnvironment())).toStdString();
-                        }));
+            if (input->isGiven()) {
+                SceneInput::Content content = input->read();
+                if (Lesson* lesson = std::get_if<Lesson>(&content.value))
+                    request->lesson = std::move(*lesson);
+                else
+                    request->scene = input->sceneOf(std::move(content));
+            } else if (!input->score().empty()) {
+                request->score = input->score();
+            }
+            const auto write = [&] {
+                finishAloud(exportWorksheets(*request, programEnvironment(), QString::fromStdString(*output),
+                                             QString::fromStdString(*key)));
+            };
+            input->isGiven() ? within(input->name(), write) : write();
         });
     });
 }

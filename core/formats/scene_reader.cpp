@@ -217,14 +217,15 @@ Scene sceneFromJson(const Json& json)
         scene.origin = Origin::Imported;
     } else if (!scene.model->scoreIsInScene()) {
         std::erase_if(keys, [](const std::string& key) { return key == "score" || key == "other_scores"; });
-        keys.emplace_back("forced");
+        keys.insert(keys.end(), {"forced", "recorded"});
         scene.origin = Origin::Trained;
     }
     root.keepOwnKeys(keys, scene.ownKeys, "");
     if (const auto node = root.find("forced"); node && isAmong("forced", keys))
         scene.forced = readForced(*node, scene.ownKeys);
-    if (const auto node = root.find("parts"); node && isAmong("parts", keys))
-        scene.imported = readSceneParts(*node, scene.ownKeys);
+    for (const char* key : {"parts", "recorded"})
+        if (const auto node = root.find(key); node && isAmong(key, keys))
+            scene.imported = readSceneParts(*node, scene.ownKeys);
 
     if (const auto node = root.find("title"))
         scene.title = node->label();

@@ -85,8 +85,8 @@ Json sceneJson(const Scene& scene)
         if (scene.settings.contains(spec.key))
             std::visit([&](const auto& value) { json[spec.key] = value; }, scene.settings.at(spec.key));
 
-    if (layout.importsWeights)
-        json["parts"] = scenePartsJson(scene.imported, own);
+    if (!scene.imported.stacks().empty())
+        json[layout.importsWeights ? "parts" : "recorded"] = scenePartsJson(scene.imported, own);
 
     const AttentionOptions& options = scene.attention;
     if (model->scoreIsInScene())

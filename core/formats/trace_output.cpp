@@ -168,32 +168,29 @@ void writeTraceTables(std::ostream& out, const Trace& trace, const std::vector<i
     }
 }
 
-std::string siteCsv(const Site& site, bool scores, const std::vector<RowProgress>& progress)
+std::string siteCsv(const Site& site, const SitePart& part)
 {
     std::string csv;
-    for (const std::string& key : site.keys.labels)
+    for (const std::string& key : std::span(site.keys.labels).subspan(part.firstColumn, part.columns))
         csv += ',' + csvTextField(key);
     csv += '\n';
-    const Matrix numbers = exportedRows(site.numbers, scores, 0, site.numbers.rows());
-    for (int r = 0; r < sizeOf(progress); ++r) {
-        if (!(scores ? progress[r].scored : progress[r].weighted))
-            continue;
+    const Matrix numbers = exportedRows(site.numbers, part.scores, 0, site.numbers.rows());
+    for (const int r : part.rows) {
         csv += csvTextField(site.queries.labels[r]);
-        for (int c = 0; c < numbers.cols(); ++c)
-            csv += scores && site.numbers.blocked(r, c) ? "," : fmt::format(",{}", numbers(r, c));
+        for (int c = part.firstColumn; c < part.firstColumn + part.columns; ++c)
+            csv += part.scores && site.numbers.blocked(r, c) ? "," : fmt::format(",{}", numbers(r, c));
         csv += '\n';
     }
     return csv;
 }
 
-std::string siteNpy(const Site& site, bool scores, const std::vector<RowProgress>& progress)
+std::string siteNpy(const Site& site, const SitePart& part)
 {
-    const Matrix numbers = exportedRows(site.numbers, scores, 0, site.numbers.rows());
-    Matrix reached(0, numbers.cols());
-    for (int r = 0; r < sizeOf(progress); ++r)
-        if (scores ? progress[r].scored : progress[r].weighted)
-            reached.appendRows(numbers.span().middleRows(r, 1));
-    return npyBytes(reached);
+    const Matrix numbers = exportedRows(site.numbers, part.scores, 0, site.numbers.rows());
+    Matrix chosen(0, part.columns);
+    for (const int r : part.rows)
+        chosen.appendRows(numbers.span().middleRows(r, 1).middleCols(part.firstColumn, part.columns));
+    return npyBytes(chosen);
 }
 
 } // namespace attnlab

@@ -16,10 +16,16 @@ void writeTraceJson(std::ostream& out, const Trace& trace, const std::vector<int
 /// Each step as aligned tables, for a terminal.
 void writeTraceTables(std::ostream& out, const Trace& trace, const std::vector<int>& sites);
 
-/// A site's weights or scores with their labels, at full precision. Blocked scores are empty.
-/// Rows that `progress` has not reached are left out.
-std::string siteCsv(const Site& site, bool scores, const std::vector<RowProgress>& progress);
+/// The weights or the scores in some rows of a site, and in a stretch of its columns.
+struct SitePart {
+    bool scores = false;
+    std::vector<int> rows;
+    int firstColumn = 0;
+    int columns = 0;
+};
+/// With their labels, at full precision. Blocked scores are empty.
+std::string siteCsv(const Site& site, const SitePart& part);
 /// The same numbers as a float64 `.npy` array, without labels. A blocked score is −∞.
-std::string siteNpy(const Site& site, bool scores, const std::vector<RowProgress>& progress);
+std::string siteNpy(const Site& site, const SitePart& part);
 
 } // namespace attnlab

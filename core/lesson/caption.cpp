@@ -7,6 +7,7 @@
 
 #include <fmt/ranges.h>
 
+#include <array>
 #include <numeric>
 
 namespace attnlab {
@@ -17,6 +18,7 @@ struct FieldValue {
     std::string words;
     std::vector<double> numbers;
     bool told = true;
+    std::string meaning; ///< of a field, such as "weight of “cat”"
 
     std::string text(int decimals) const
     {
@@ -44,6 +46,16 @@ FieldValue rowValue(const Matrix& matrix, int row)
     if (row >= matrix.rows() || matrix.cols() == 0)
         refuse("there is no such row");
     return {{}, {matrix.row(row).begin(), matrix.row(row).end()}};
+}
+
+std::string fieldMeaning(const std::vector<std::string>& words, const Site& site, int row)
+{
+    static const std::map<std::string, std::string> nouns{
+        {"strongest", "strongest key"}, {"largest", "largest weight"}, {"sum", "sum of the weights"}};
+    const auto wordOf = [](const SiteAxis& axis, int place) { return inQuotes(trimmed(axis.shown()[place])); };
+    return (nouns.contains(words[0]) ? nouns.at(words[0]) : words[0]) +
+           (words.size() == 3 ? " of " + wordOf(site.keys, placeOnAxis(site.keys, words[2])) : "") +
+           (site.numbers.rows() > 1 ? " for " + wordOf(site.queries, row) : "");
 }
 
 FieldValue siteField(const std::vector<std::string>& words, const Trace& trace, const Site& site, int row)
@@ -99,12 +111,15 @@ std::optional<FieldValue> fieldValue(std::string_view text, const CaptionSource&
     if (trace == nullptr || (words[0] == "output" ? !trace->output : trace->sites.empty()))
         refuse("there is nothing to read it from");
     if (words[0] == "output")
-        return FieldValue{
-            trace->text.empty() && trace->output ? listed(*trace->output, " ") : trace->text, {}, !source.progress};
+        return FieldValue{trace->text.empty() && trace->output ? listed(*trace->output, " ") : trace->text,
+                          {},
+                          !source.progress,
+                          "output"};
     const std::string& siteName = place.empty() || place == "A" ? source.site : place;
     const Site& site = trace->sites[siteName.empty() ? 0 : trace->siteIndex(siteName)];
     const int row = placeOnAxis(site.queries, words[1]);
     FieldValue value = siteField(words, *trace, site, row);
+    value.meaning = fieldMeaning(words, site, row) + (place.empty() ? "" : " in " + place);
     if (const auto& progress = source.progress)
         value.told = place.empty() && row < sizeOf(*progress) && words[0] != "context" && words[0] != "result" &&
                      (words[0] == "score" ? (*progress)[row].scored : (*progress)[row].weighted);
@@ -120,7 +135,10 @@ FieldValue claimSide(std::string_view text, const CaptionSource& source)
         refuse("not a field");
     }
     try {
-        return {std::string(text), {parseNumber(text)}};
+        const bool isVector = text.starts_with('(') && text.ends_with(')');
+        const auto number = [](const std::string& part) { return parseNumber(part); };
+        return {std::string(text),
+                isVector ? collect(splitAtAny(text, "(), "), number) : std::vector{parseNumber(text)}};
     } catch (const Error&) {
         return {std::string(text)};
     }
@@ -141,6 +159,15 @@ bool related(const FieldValue& a, std::string_view relation, const FieldValue& b
                            ? a.words == b.words
                            : std::equal(a.numbers.begin(), a.numbers.end(), b.numbers.begin(), b.numbers.end(), near);
     return equal != (relation == "!=");
+}
+
+/// The left side, the relation and the right side. Refuses a text without a relation.
+std::array<std::string_view, 3> partsOfClaim(std::string_view claim)
+{
+    for (const std::string_view relation : {"<", ">", "=", "!=", "~", "has", "lacks"})
+        if (const std::size_t at = claim.find(fmt::format(" {} ", relation)); at != std::string_view::npos)
+            return {claim.substr(0, at), relation, claim.substr(at + relation.size() + 2)};
+    refuse("it needs <, >, =, !=, ~, has or lacks between spaces");
 }
 
 } // namespace
@@ -172,16 +199,39 @@ std::string filledCaption(std::string_view caption, const CaptionSource& source)
 
 bool claimHolds(std::string_view claim, const CaptionSource& source)
 {
-    for (const std::string relation : {"<", ">", "=", "!=", "~", "has", "lacks"})
-        if (const std::size_t at = claim.find(" " + relation + " "); at != std::string_view::npos) {
-            try {
-                return related(claimSide(claim.substr(0, at), source), relation,
-                               claimSide(claim.substr(at + relation.size() + 2), source));
-            } catch (const Error&) {
-                return false;
-            }
-        }
-    return false;
+    try {
+        const auto [left, relation, right] = partsOfClaim(claim);
+        return related(claimSide(left, source), relation, claimSide(right, source));
+    } catch (const Error&) {
+        return false;
+    }
+}
+
+std::string claimInWords(std::string_view claim, const CaptionSource& source)
+{
+    try {
+        const auto [left, relation, right] = partsOfClaim(claim);
+        std::vector<std::string> values;
+        const auto said = [&](std::string_view side) {
+            const FieldValue value = claimSide(side, source);
+            if (!value.meaning.empty())
+                values.push_back(value.text(source.decimals));
+            return value.meaning.empty() ? std::string(trimmed(side)) : value.meaning;
+        };
+        std::string words = said(left);
+        words += fmt::format(" {} ", relation == "~" ? "≈" : relation == "!=" ? "≠" : relation) + said(right);
+        return values.empty() ? words : fmt::format("{} (now {})", words, listed(values, " and "));
+    } catch (const Error& error) {
+        return fmt::format("{}: {}", claim, error.what());
+    }
+}
+
+std::optional<double> numberIn(std::string_view text, const CaptionSource& source)
+{
+    if (std::ranges::count(text, '{') > 1)
+        return std::nullopt;
+    const std::vector<double> numbers = claimSide(text, source).numbers;
+    return numbers.size() == 1 && std::isfinite(numbers[0]) ? std::optional(numbers[0]) : std::nullopt;
 }
 
 } // namespace attnlab

@@ -25,5 +25,9 @@ std::string filledCaption(std::string_view caption, const CaptionSource& source)
 /// A claim is two fields or plain values with <, >, =, !=, ~ (within 0.005), "has" or "lacks" between them.
 /// False too if it names something which the trace lacks.
 bool claimHolds(std::string_view claim, const CaptionSource& source);
+/// For the class, with what its fields give now: "weight of “cat” > 0.9 (now 0.31)".
+std::string claimInWords(std::string_view claim, const CaptionSource& source);
+/// The number that a field or a plain value gives, if it gives one. Refuses a field that cannot be filled.
+std::optional<double> numberIn(std::string_view text, const CaptionSource& source);
 
 } // namespace attnlab

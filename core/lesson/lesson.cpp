@@ -2,6 +2,8 @@
 
 #include "core/base/names.h"
 
+#include <filesystem>
+
 namespace attnlab {
 
 Bookmark bookmarkAt(const Walk& walk, int position)
@@ -53,6 +55,61 @@ std::string Page::problemIn(const Trace& trace, const Walk& walk) const
 CompareWith Page::compareWith() const
 {
     return {pinned ? std::make_shared<const Scene>(*pinned) : nullptr, nullptr, allScores};
+}
+
+bool Page::isBareScene() const
+{
+    return hasScene() && title.empty() && caption.empty() && markdown.empty() && picture.data.empty() && !hasQuiz() &&
+           !hasChallenge() && experiment == Experiment::None;
+}
+
+void Page::takeView(const Page& other)
+{
+    if (matrices != other.matrices) // the range named places in another walk
+        std::tie(from, to) = std::tie(other.from, other.to);
+    std::tie(scene, pinned, allScores, matrices, site, view, scores, sort) = std::tie(
+        other.scene, other.pinned, other.allScores, other.matrices, other.site, other.view, other.scores, other.sort);
+}
+
+std::string Lesson::pageName(int i) const
+{
+    const Page& page = pages[i];
+    const std::string& name = !page.title.empty() ? page.title : page.hasQuiz() ? page.quiz.question : page.scene.title;
+    return fmt::format("{}. {}", i + 1, name.empty() ? "Untitled" : name);
+}
+
+void Lesson::spreadScene(int from)
+{
+    for (Page& page : pages)
+        if (&page != &pages[from] && !page.shared.empty() && page.shared == pages[from].shared)
+            page.scene = pages[from].scene;
+}
+
+void Lesson::shareScene(int page, int with)
+{
+    for (int number = 1; pages[with].shared.empty(); ++number)
+        if (const std::string name = fmt::format("scene-{}", number); !isAmong(name, pages, &Page::shared))
+            pages[with].shared = name;
+    if (!pages[page].hasScene())
+        pages[page].takeView(pages[with]);
+    pages[page].shared = pages[with].shared;
+    spreadScene(with);
+}
+
+Lesson Lesson::published(bool withNotes) const
+{
+    Lesson copy{title, pages};
+    for (Page& page : copy.pages) {
+        page.ownKeys = {};
+        page.notes = withNotes ? page.notes : "";
+    }
+    for (Scene* scene : copy.scenes()) {
+        scene->ownKeys = {};
+        // Opening finds a model of that name beside the file.
+        if (const std::filesystem::path model = scene->setting<std::string>("weights"); model.is_absolute())
+            scene->settings["weights"] = (model.has_filename() ? model : model.parent_path()).filename().string();
+    }
+    return copy;
 }
 
 std::vector<Scene*> Lesson::scenes()

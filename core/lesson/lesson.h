@@ -26,13 +26,41 @@ enum class Experiment { None, Train, Race, Scaling };
 /// In the order of Experiment.
 inline const std::vector<std::string> experimentNames{"none", "train", "race", "scaling"};
 
+/// A question whose answer stays hidden until the next key press. Its texts may have fields.
+struct Quiz {
+    static constexpr int mostChoices = 8;
+
+    std::string question;             ///< Markdown; without one there is no quiz
+    std::vector<std::string> choices; ///< Markdown; without any, the answer is typed
+    std::string answer;               ///< a number, a word, a choice or its letter, or a field that gives one
+    double within = 0.01;             ///< how far a typed number may be off
+
+    bool operator==(const Quiz&) const = default;
+};
+
+/// The class edits the scene until every claim holds.
+struct Challenge {
+    std::string task; ///< Markdown; without one there is no challenge
+    std::vector<std::string> until;
+
+    bool operator==(const Challenge&) const = default;
+};
+
+struct Illustration {
+    std::string data; ///< a PNG or JPEG file in base64; empty if there is none
+    std::string alt;  ///< what it shows, for those who cannot see it
+
+    bool operator==(const Illustration&) const = default;
+};
+
 struct Page {
     std::string title;
     std::string caption; ///< with fields, as in caption.h
     std::string notes;
     std::vector<std::string> claims; ///< what must hold for the caption to be true
 
-    Scene scene;
+    Scene scene;                 ///< left empty on a page of words alone
+    std::string shared;          ///< pages with the same name here have one scene, of which each holds a copy
     std::optional<Scene> pinned; ///< A, for a comparison
     bool allScores = false;
 
@@ -44,8 +72,20 @@ struct Page {
     bool scores = false; ///< in the heatmap
     std::string sort;    ///< the order of the heads in the overview
     Experiment experiment = Experiment::None;
+    std::string markdown;
+    bool cover = false; ///< a title page
+    Illustration picture;
+    Quiz quiz;
+    Challenge challenge;
     OwnKeys ownKeys;
 
+    bool hasScene() const { return scene != Scene(); }
+    bool hasQuiz() const { return !quiz.question.empty(); }
+    bool hasChallenge() const { return !challenge.task.empty(); }
+    /// Whether it only stands for a scene with a playhead, as in a link or in an exported scene.
+    bool isBareScene() const;
+    /// Takes another page's scene, comparison and figures, and keeps its own words and range.
+    void takeView(const Page& other);
     /// The first and last position that the page runs through.
     std::pair<int, int> range(const Walk& walk) const;
     /// Names a site, step or stage of the page that the trace lacks; otherwise empty.
@@ -60,12 +100,15 @@ struct Lesson {
     OwnKeys ownKeys;
 
     /// "2. Scores", for lists.
-    std::string pageName(int i) const
-    {
-        return std::to_string(i + 1) + ". " + (pages[i].title.empty() ? pages[i].scene.title : pages[i].title);
-    }
+    std::string pageName(int i) const;
     /// Those of every page, pinned ones too.
     std::vector<Scene*> scenes();
+    /// Gives a page's scene to those that share it.
+    void spreadScene(int from);
+    /// From now on a page has the scene of another.
+    void shareScene(int page, int with);
+    /// For other people: without the user's own keys, their folders and, unless `withNotes`, the speaker's notes.
+    Lesson published(bool withNotes) const;
     bool operator==(const Lesson&) const = default;
 };
 

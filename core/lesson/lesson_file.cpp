@@ -43,6 +43,72 @@ Scene readPageScene(const JsonNode& node, const ExampleTexts& examples)
     });
 }
 
+/// Where a page's scenes come from. A name means one of the lesson's own scenes, or else an example.
+struct SceneSources {
+    const ExampleTexts& examples;
+    std::map<std::string, Scene> shared;
+    std::set<std::string> used;
+
+    std::string sharedName(const JsonNode& node) const
+    {
+        return node.value().is_string() && shared.contains(node.text()) ? node.text() : "";
+    }
+    Scene read(const JsonNode& node)
+    {
+        const std::string name = sharedName(node);
+        return name.empty() ? readPageScene(node, examples) : shared.at(*used.insert(name).first);
+    }
+};
+
+Quiz readQuiz(const JsonNode& node, OwnKeys& own)
+{
+    node.keepOwnKeys({"question", "choices", "answer", "within"}, own, "quiz");
+    Quiz quiz{node.member("question").label()};
+    if (const auto choices = node.find("choices"))
+        quiz.choices = choices->labels();
+    if (const auto answer = node.find("answer"))
+        quiz.answer = answer->label();
+    if (const auto within = node.find("within"); within && (quiz.within = within->number()) < 0)
+        within->checking([] { refuse("it cannot be negative"); });
+    return quiz;
+}
+
+/// What a page says beside its title and caption. False if it has none of their keys.
+bool readWords(const JsonNode& node, Page& page)
+{
+    if (const auto found = node.find("quiz"))
+        page.quiz = readQuiz(*found, page.ownKeys);
+    if (const auto found = node.find("challenge")) {
+        found->keepOwnKeys({"task", "until"}, page.ownKeys, "challenge");
+        const JsonNode until = found->member("until");
+        page.challenge = {found->member("task").label(),
+                          until.value().is_string() ? std::vector{until.text()} : until.labels()};
+    }
+    if (const auto found = node.find("picture")) {
+        found->keepOwnKeys({"data", "alt"}, page.ownKeys, "picture");
+        page.picture = {found->member("data").text(), found->find("alt") ? found->member("alt").label() : ""};
+    }
+    return node.find("markdown") || node.find("quiz") || node.find("picture") || node.find("cover");
+}
+
+void writeWords(const Page& page, Json& json)
+{
+    if (page.quiz != Quiz()) {
+        Json quiz{{"question", page.quiz.question}, {"answer", page.quiz.answer}};
+        if (!page.quiz.choices.empty())
+            quiz["choices"] = page.quiz.choices;
+        if (page.quiz.within != Quiz().within)
+            quiz["within"] = page.quiz.within;
+        json["quiz"] = withOwnKeys(std::move(quiz), page.ownKeys, "quiz");
+    }
+    if (page.challenge != Challenge())
+        json["challenge"] =
+            withOwnKeys({{"task", page.challenge.task}, {"until", page.challenge.until}}, page.ownKeys, "challenge");
+    if (page.picture != Illustration())
+        json["picture"] =
+            withOwnKeys({{"alt", page.picture.alt}, {"data", page.picture.data}}, page.ownKeys, "picture");
+}
+
 Bookmark readBookmark(const JsonNode& node, OwnKeys& own, const std::string& part)
 {
     const auto namedEnd = [](const JsonNode& word) {
@@ -76,16 +142,18 @@ Json bookmarkJson(const Bookmark& bookmark, const OwnKeys& own, const std::strin
     return withOwnKeys(std::move(json), own, part);
 }
 
-constexpr std::array pageTexts{std::pair("title", &Page::title), std::pair("caption", &Page::caption),
-                               std::pair("notes", &Page::notes), std::pair("view", &Page::view),
-                               std::pair("site", &Page::site),   std::pair("sort", &Page::sort)};
+constexpr std::array pageTexts{std::pair("title", &Page::title),      std::pair("caption", &Page::caption),
+                               std::pair("notes", &Page::notes),      std::pair("view", &Page::view),
+                               std::pair("site", &Page::site),        std::pair("sort", &Page::sort),
+                               std::pair("markdown", &Page::markdown)};
 constexpr std::array pageFlags{std::pair("matrices", &Page::matrices), std::pair("scores", &Page::scores),
-                               std::pair("all_scores", &Page::allScores)};
+                               std::pair("all_scores", &Page::allScores), std::pair("cover", &Page::cover)};
 
-Page readPage(const JsonNode& node, const ExampleTexts& examples)
+Page readPage(const JsonNode& node, SceneSources& sources)
 {
     Page page;
-    std::vector<std::string> keys{"scene", "pinned", "from", "to", "claims", "experiment"};
+    std::vector<std::string> keys{"scene",      "pinned", "from",      "to",     "claims",
+                                  "experiment", "quiz",   "challenge", "picture"};
     for (const auto& [key, member] : pageTexts)
         if (const auto found = node.find(keys.emplace_back(key)))
             page.*member = found->label();
@@ -93,9 +161,12 @@ Page readPage(const JsonNode& node, const ExampleTexts& examples)
         if (const auto found = node.find(keys.emplace_back(key)))
             page.*member = found->flag();
     node.keepOwnKeys(keys, page.ownKeys, "");
-    page.scene = readPageScene(node.member("scene"), examples);
+    if (const bool hasWords = readWords(node, page); !hasWords || node.find("scene")) {
+        page.scene = sources.read(node.member("scene"));
+        page.shared = sources.sharedName(node.member("scene"));
+    }
     if (const auto found = node.find("pinned"))
-        page.pinned = readPageScene(*found, examples);
+        page.pinned = sources.read(*found);
     if (const auto found = node.find("from"))
         page.from = readBookmark(*found, page.ownKeys, "from");
     if (const auto found = node.find("to"))
@@ -111,11 +182,12 @@ Json pageJson(const Page& page)
 {
     Json json = Json::object();
     for (const auto& [key, member] : pageTexts)
-        if (!(page.*member).empty())
+        if (!(page.*member).empty() || (member == &Page::markdown && !page.hasScene()))
             json[key] = page.*member;
     for (const auto& [key, member] : pageFlags)
         if (page.*member)
             json[key] = true;
+    writeWords(page, json);
     json["from"] = bookmarkJson(page.from, page.ownKeys, "from");
     if (page.to)
         json["to"] = bookmarkJson(*page.to, page.ownKeys, "to");
@@ -123,7 +195,8 @@ Json pageJson(const Page& page)
         json["claims"] = page.claims;
     if (page.experiment != Experiment::None)
         json["experiment"] = experimentNames[static_cast<int>(page.experiment)];
-    json["scene"] = sceneJson(page.scene);
+    if (page.hasScene())
+        json["scene"] = page.shared.empty() ? sceneJson(page.scene) : Json(page.shared);
     if (page.pinned)
         json["pinned"] = sceneJson(*page.pinned);
     return withOwnKeys(std::move(json), page.ownKeys, "");
@@ -142,13 +215,22 @@ Lesson lessonFromJson(const JsonNode& root, const ExampleTexts& examples)
     if (const int version = root.member("attnlab").integer(); version != lessonFormatVersion)
         refuse("attnlab: the format version is {}, but this program reads version {}", version, lessonFormatVersion);
     Lesson lesson;
-    root.keepOwnKeys({"attnlab", "title", "pages"}, lesson.ownKeys, "");
+    root.keepOwnKeys({"attnlab", "title", "scenes", "pages"}, lesson.ownKeys, "");
     if (const auto title = root.find("title"))
         lesson.title = title->label();
     const std::vector<JsonNode> pages = root.member("pages").items();
     checkPageCount(pages.size());
+    SceneSources sources{examples};
+    if (const auto scenes = root.find("scenes")) {
+        scenes->refuseMisspelt({});
+        for (const auto& [name, scene] : scenes->value().items())
+            sources.shared[name] = readPageScene({scene, "scenes." + name}, examples);
+    }
     for (const JsonNode& page : pages)
-        lesson.pages.push_back(readPage(page, examples));
+        lesson.pages.push_back(readPage(page, sources));
+    for (const auto& entry : sources.shared)
+        if (!sources.used.contains(entry.first))
+            refuse("scenes: no page uses {}, so saving would lose it", inQuotes(entry.first));
     return lesson;
 }
 
@@ -168,8 +250,8 @@ SceneOrLesson parseSceneOrLesson(std::string_view json, const ExampleTexts& exam
     const std::optional<JsonNode> pages = root.find("pages");
     if (!root.find("model"))
         root.refuseMisspelt({"pages"});
-    if (pages && (!root.find("model") ||
-                  (pages->value().is_array() && !pages->value().empty() && pages->value()[0].contains("scene"))))
+    const auto isPage = [](const Json& item) { return item.contains("scene") || item.contains("markdown"); };
+    if (pages && (!root.find("model") || std::any_of(pages->value().begin(), pages->value().end(), isPage)))
         return lessonFromJson(root, examples);
     return sceneFromJson(document);
 }
@@ -178,6 +260,9 @@ std::string lessonText(const Lesson& lesson)
 {
     checkPageCount(lesson.pages.size());
     Json json{{"attnlab", lessonFormatVersion}, {"title", lesson.title}};
+    for (const Page& page : lesson.pages)
+        if (!page.shared.empty() && !json["scenes"].contains(page.shared))
+            json["scenes"][page.shared] = sceneJson(page.scene);
     for (const Page& page : lesson.pages)
         json["pages"].push_back(pageJson(page));
     return readableJson(withOwnKeys(std::move(json), lesson.ownKeys, ""));

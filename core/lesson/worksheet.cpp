@@ -48,9 +48,9 @@ public:
     {
         // The stage's own sentence would give the word away.
         const StageNote& note = first().stages[stage];
-        WorksheetTask task{note.stage.kind == StageKind::Predict
-                               ? "Work out each word’s probability. The likeliest is written."
-                               : note.sentence};
+        WorksheetTask task{note.stage.name(), note.stage.kind == StageKind::Predict
+                                                  ? "Work out each word’s probability. The likeliest is written."
+                                                  : note.sentence};
         for (const Block& block : first().blocks) {
             if (block.stage != stage || !block.derive || block.input || block.id == "total" ||
                 (block.lane == Lane::None && block.id != "mask"))

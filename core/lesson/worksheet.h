@@ -14,6 +14,7 @@ struct WorksheetTable {
 
 /// One stage of the step.
 struct WorksheetTask {
+    std::string stage;
     std::string sentence;
     std::vector<std::string> formulas; ///< TeX
     std::vector<WorksheetTable> tables;

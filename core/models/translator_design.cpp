@@ -3,6 +3,7 @@
 #include "core/attention/score.h"
 #include "core/base/limits.h"
 #include "core/base/names.h"
+#include "core/base/split.h"
 #include "core/models/model_file.h"
 
 #include <cmath>
@@ -73,11 +74,13 @@ TranslatorDesign TranslatorDesign::from(const Metadata& metadata)
 
 TranslatorParts TranslatorParts::from(TensorFile file)
 {
+    const std::vector<std::string> common = splitAtAny(file.blobs["source.common"], "\n");
     return {.design = TranslatorDesign::from(file.metadata),
             .task = textEntry(file.metadata, "task"),
             .source = Subwords(textEntry(file.blobs, "source.vocabulary")),
             .target = Subwords(textEntry(file.blobs, "target.vocabulary")),
-            .weights = std::move(file.matrices)};
+            .weights = std::move(file.matrices),
+            .commonWords = {common.begin(), common.end()}};
 }
 
 TensorFile TranslatorParts::file() const
@@ -91,7 +94,10 @@ TensorFile TranslatorParts::file() const
                             {"embedding_width", std::to_string(design.embeddingWidth)},
                             {"state_width", std::to_string(design.stateWidth)},
                             {"attention_width", std::to_string(design.attentionWidth)}};
-    return {metadata, weights, {{"source.vocabulary", source.bytes()}, {"target.vocabulary", target.bytes()}}};
+    TensorFile file{metadata, weights, {{"source.vocabulary", source.bytes()}, {"target.vocabulary", target.bytes()}}};
+    if (!commonWords.empty())
+        file.blobs["source.common"] = listed(commonWords, "\n");
+    return file;
 }
 
 } // namespace attnlab

@@ -5,6 +5,7 @@
 #include "core/text/subwords.h"
 
 #include <array>
+#include <set>
 #include <string>
 #include <string_view>
 
@@ -35,6 +36,9 @@ struct TranslatorDesign {
     static TranslatorDesign from(const Metadata& metadata);
 };
 
+/// A word that the training's sources have less often than this is rare.
+constexpr int commonWordUses = 20;
+
 /// Everything in a translator's file.
 struct TranslatorParts {
     TranslatorDesign design;
@@ -42,6 +46,7 @@ struct TranslatorParts {
     Subwords source;
     Subwords target;
     Weights weights;
+    std::set<std::string> commonWords; ///< of the training's sources; empty if that is not known
 
     static TranslatorParts from(TensorFile file);
     TensorFile file() const;

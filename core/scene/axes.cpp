@@ -123,6 +123,8 @@ void reorderAxis(Scene& scene, const std::string& axis, const std::vector<int>& 
         change.apply(*numbers, spec.shape);
         if (rowsMove)
             reorderRowsOf(scene.inputs[spec.key], spec, order, ownsLabels || !scene.inputs[spec.key].labels.empty());
+        if (rowsMove && numbers->cols() > 0 && isAmong(-1, order))
+            scene.origin = Origin::Random;
     }
     if (axis != axis::hiddenWidth)
         for (Score& other : scene.otherScores)

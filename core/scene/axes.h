@@ -3,7 +3,8 @@
 #include "core/scene/scene_model.h"
 
 // Changes along a named axis. Each reaches every table, parameter and mask that has the axis, so the sizes stay
-// consistent. New words get seeded vectors; every other new number is 0, which leaves the results as they were.
+// consistent. New words get seeded vectors, which makes the scene random; every other new number is 0, which leaves the
+// results as they were.
 
 namespace attnlab {
 

@@ -32,7 +32,13 @@ void resizeForBlock(Scene& scene, const InputSpec& spec, bool rows, int size)
                          (extent == Extent{axis::queryWidth} || extent == Extent{axis::keyWidth});
     if (extent.size() != 1 || !first || derived || (rows && spec.derivedRows))
         refuse("{} has {} {}, but the new block has {}", spec.key, now, rows ? "rows" : "columns", size);
+    const Origin origin = scene.origin;
     resizeAxis(scene, extent[0], size);
+    // The block covers its own input's new rows. Only another table's stay random.
+    if (std::ranges::none_of(layout.inputs, [&](const InputSpec& other) {
+            return other.key != spec.key && other.kind == InputSpec::Kind::Table && hasAxis(other);
+        }))
+        scene.origin = origin;
 }
 
 /// A column pasted into a vector lies down.
@@ -101,9 +107,10 @@ void setSetting(Scene& scene, const std::string& key, const Setting& value)
     const Sizes before = checkScene(scene);
     if (scene.settings.contains(key) && scene.settings[key] == value)
         return;
+    const Scene earlier = scene;
     scene.settings[key] = value;
     markHandSet(scene);
-    scene.model->settingChanged(scene, key);
+    scene.model->settingChanged(scene, key, earlier);
     refitParameters(scene, before);
 }
 
@@ -235,6 +242,7 @@ void setWindow(Scene& scene, Window::Kind kind)
     window.centreMap = Matrix(modelSizes(scene).of(axis::queryWidth), 2);
     window.centreVector = {{1, -1}};
     redraw(window.centreMap, 1, "Wp");
+    scene.origin = Origin::Random;
 }
 
 } // namespace attnlab

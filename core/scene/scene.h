@@ -63,7 +63,7 @@ struct Scene {
     AttentionOptions attention;
     std::vector<Score> otherScores; ///< the parameters that each other score gets when it is chosen
     Forced forced;
-    ImportedWeights imported;
+    ImportedWeights imported; ///< in a trained scene: recorded from its model, for machines that lack it
     OwnKeys ownKeys;
 
     /// The numbers of an input: "keys", "Wc", "bias", "score.W", "window.Wp". Null if there are none.

@@ -70,6 +70,8 @@ class SceneModel {
 public:
     virtual std::string name() const = 0;
     virtual ScoreKind defaultScore() const { return "dot"; }
+    /// What New offers of this kind, each under its title.
+    virtual std::vector<Scene> starters() const { return {}; }
     /// The model's own inputs and settings.
     virtual SceneLayout layout(const Scene& scene) const = 0;
     /// Checks what shapes cannot say, and sets the query and key widths if no input has them.
@@ -84,7 +86,7 @@ public:
     }
     /// Likewise after rows were added, removed or moved along an axis.
     virtual void axisChanged(Scene& /*scene*/, const std::string& /*axis*/) const {}
-    virtual void settingChanged(Scene& /*scene*/, const std::string& /*key*/) const {}
+    virtual void settingChanged(Scene& /*scene*/, const std::string& /*key*/, const Scene& /*before*/) const {}
 
     /// The values to choose from, for a text setting that has such.
     virtual std::vector<SettingChoice> settingChoices(const std::string& /*key*/,

@@ -10,6 +10,7 @@
 
 #include <mutex>
 #include <unordered_set>
+#include <utility>
 
 namespace attnlab {
 namespace {
@@ -107,6 +108,19 @@ std::vector<int> Subwords::ids(std::string_view text) const
 std::string Subwords::join(const std::vector<int>& ids) const
 {
     return m_processor->DecodeIds(ids);
+}
+
+std::vector<int> wordsOfPieces(const std::vector<std::string>& pieces)
+{
+    std::vector<int> words;
+    bool afterMark = true;
+    for (const std::string& piece : pieces) {
+        const bool mark = piece == "</s>" || (wordsOf(piece).empty() && !piece.ends_with('\'') &&
+                                              !piece.ends_with('-') && piece != wordStartMark);
+        const bool starts = std::exchange(afterMark, mark) || mark || piece.starts_with(wordStartMark);
+        words.push_back(words.empty() ? 0 : words.back() + (starts ? 1 : 0));
+    }
+    return words;
 }
 
 std::string readablePiece(std::string_view piece)

@@ -49,5 +49,7 @@ private:
 
 /// A raw piece for display: "▁noi" gives "noi", the "re" that continues it "‑re", and a lone "▁" gives "␣".
 std::string readablePiece(std::string_view piece);
+/// The word of each raw piece, counted from 0. A mark of punctuation is a word, but an apostrophe or a hyphen joins.
+std::vector<int> wordsOfPieces(const std::vector<std::string>& pieces);
 
 } // namespace attnlab

@@ -223,6 +223,7 @@ void startAttention(Sheet& sheet, const Site& site, int row, int key)
         keyCount > 0 ? "Which key fits the query best?" : "The sentence is empty: there is no key to look at.";
     Panel& panel = sheet.panel();
     panel.keyLabels = site.keys.shown();
+    panel.rareKeys = site.keys.rare;
     panel.key = keyCount == 0 ? -1 : key >= 0 && key < keyCount ? key : argMax(site.numbers.weightsOf(row));
     panel.contextIndex = std::to_string(row + 1);
 }

@@ -6,6 +6,7 @@
 #include <deque>
 #include <functional>
 #include <optional>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -122,6 +123,7 @@ struct Panel {
     std::string context = id("context");
 
     std::vector<std::string> keyLabels; ///< of the rows of its columns
+    std::set<int> rareKeys;             ///< as in SiteAxis
     int key = -1;                       ///< the one in focus, whose score is opened; −1 if there is none
     std::string contextIndex;           ///< the subscript of c
     std::optional<WindowNote> window;

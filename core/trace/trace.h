@@ -16,6 +16,7 @@ struct SiteAxis {
     std::vector<std::string> labels;  ///< raw, as in files
     std::vector<std::string> display; ///< for figures, if they differ
     std::vector<int> wordOfPiece; ///< where pieces are merged into words: the row or column of each; sheets keep pieces
+    std::set<int> rare;           ///< the places of words that training saw rarely or never
 
     const std::vector<std::string>& shown() const { return display.empty() ? labels : display; }
 };
@@ -103,8 +104,9 @@ struct Trace {
     std::string title;
     std::string origin;
     std::string source;
-    std::string model;  ///< a trained model's name and design
-    std::string notice; ///< something unusual, such as a decoder that did not stop
+    std::string model;                 ///< a trained model's name and design
+    std::string notice;                ///< something unusual, such as a decoder that did not stop
+    std::optional<SceneAction> remedy; ///< for what the notice says
     std::vector<Site> sites;
     std::vector<Walk> walks; ///< at least one
     std::optional<std::vector<std::string>> output;

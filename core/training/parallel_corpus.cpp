@@ -4,6 +4,7 @@
 #include "core/base/limits.h"
 #include "core/base/random.h"
 #include "core/models/model_file.h"
+#include "core/models/translator_design.h"
 #include "core/text/unicode.h"
 
 #include <unordered_map>
@@ -30,6 +31,19 @@ Work<> lowerSentenceStarts(std::vector<std::string>& sentences)
         if (!words.empty() && uses[std::string(words.front())] <= uses[withoutCapital(words.front())])
             sentence = withoutCapital(sentence);
     }
+}
+
+Work<std::set<std::string>> commonWordsOf(const std::vector<std::string>& sentences)
+{
+    std::unordered_map<std::string_view, int> uses;
+    std::set<std::string> common;
+    for (const std::string& sentence : sentences) {
+        co_yield Progress{};
+        for (const std::string_view word : wordsOf(sentence))
+            if (++uses[word] == commonWordUses)
+                common.emplace(word);
+    }
+    co_return common;
 }
 
 void dropFinalMarks(std::string& source, std::string& target)
@@ -88,6 +102,8 @@ Work<ParallelCorpus> prepareCorpus(const std::vector<SentencePair>& pairs, Corpu
     }
     if (corpus.pairs.empty())
         refuse("every pair has a side longer than the limit of {} pieces", options.longestSentence);
+    if (options.segmentation == Segmentation::Subwords) // a model that reads characters knows no words
+        corpus.commonWords = co_await commonWordsOf(sources);
     corpus.overlongPairs = sizeOf(pairs) - sizeOf(corpus.pairs);
     co_return corpus;
 }

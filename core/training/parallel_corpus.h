@@ -5,6 +5,7 @@
 #include "core/text/subwords.h"
 
 #include <cstdint>
+#include <set>
 
 namespace attnlab {
 
@@ -31,6 +32,7 @@ struct ParallelCorpus {
     Subwords target;
     std::vector<EncodedPair> pairs;
     int overlongPairs = 0;
+    std::set<std::string> commonWords; ///< as in TranslatorParts
 };
 
 /// Sources are lower-cased, and targets lose a capital that only marks the start of the sentence.

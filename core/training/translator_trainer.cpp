@@ -115,7 +115,7 @@ Loss TranslatorTrainer::loss(Tape<float>& tape, std::span<const int> examples, c
 
 TranslatorParts TranslatorTrainer::parts() const
 {
-    return {m_recipe.design, m_recipe.task, m_corpus.source, m_corpus.target, weights()};
+    return {m_recipe.design, m_recipe.task, m_corpus.source, m_corpus.target, weights(), m_corpus.commonWords};
 }
 
 std::shared_ptr<const Translator> TranslatorTrainer::snapshot() const

@@ -7,6 +7,7 @@
 
 #include <QSvgRenderer>
 #include <QtWidgets>
+#include "ui/export/scene_export.h"
 
 namespace attnlab::test {
 namespace {
@@ -146,7 +147,7 @@ TEST(Export, AFailureLeavesTheOldFileWhole)
     const QString path = folder.filePath("old.png");
     replaceFile(path.toStdU16String(), "old");
     EXPECT_THAT(refusal([&] {
-                    exportFile({finishedMoment(example("black-cat"))}, {.size = {16385, 10}}, path);
+                    exportScene({finishedMoment(example("black-cat"))}, {.size = {16385, 10}}, path, {}).finish();
                 }),
                 HasSubstr("limit of 16384"));
     EXPECT_EQ(QFileInfo(path).size(), 3);

@@ -4,6 +4,7 @@
 #include "ui/document/examples.h"
 #include "ui/export/build.h"
 #include "ui/figures/heatmap_layout.h"
+#include "tests/ui/layout_faults.h"
 
 namespace attnlab::test {
 namespace {
@@ -15,18 +16,13 @@ Environment lessonEnvironment()
     return {&library};
 }
 
-bool lacksItsModel(const Frame& frame)
-{
-    return frame.moment->problem && frame.moment->problem->message.contains("hf download");
-}
-
-void expectBackRowReads(const Picture& picture, int floor)
+/// Only a heatmap's words and titles may be smaller, so that all of them are there.
+void expectBackRowReads(const Picture& picture)
 {
     for (const Mark& mark : picture.marks)
         if (!mark.text.isEmpty() && !mark.passing) {
-            EXPECT_GE(mark.pixels, floor) << mark.key << ": " << mark.text.toStdString();
-            EXPECT_FALSE(mark.face != Face::Math && mark.text.endsWith("…") && !mark.text.endsWith(" …"))
-                << mark.key << ": " << mark.text.toStdString();
+            const bool word = QRegularExpression("/(query/|key/|row/|col/|queries)").match(displayText(mark.key)).hasMatch();
+            EXPECT_GE(mark.pixels, word ? picture.style.leastWord() : picture.style.floor) << mark.key << ": " << mark.text.toStdString();
         }
 }
 
@@ -37,51 +33,44 @@ protected:
 
 TEST_P(BundledLesson, EveryClaimHoldsAndEveryFieldIsFilled)
 {
+    for (Page& page : lesson.pages) { // claims are about the scene, and an experiment would take seconds
+        EXPECT_FALSE((page.caption.empty() && page.markdown.empty()) || page.notes.empty());
+        page.experiment = Experiment::None;
+    }
     const Build build = lessonBuild(lesson, lessonEnvironment(), {}, true).finish();
-    for (int i = 0; i < sizeOf(lesson.pages); ++i) {
-        const Page& page = lesson.pages[i];
-        const Frame frame = build.entries.at(i).frame();
+    EXPECT_THAT(build.warnings, testing::IsEmpty());
+    for (const Build::Entry& entry : build.entries) {
+        const Page& page = lesson.pages[entry.page];
+        const Frame frame = entry.frame();
         SCOPED_TRACE(page.title);
-        EXPECT_FALSE(page.caption.empty() || page.notes.empty());
-        const bool trains = page.experiment == Experiment::Train || page.experiment == Experiment::Race;
-        if (trains || (lacksItsModel(frame) && qEnvironmentVariableIsEmpty("ATTNLAB_TEST_HUB")))
+        if (!frame.moment->hasSteps())
             continue;
-        if (frame.moment->problem) {
-            EXPECT_THROW(evaluate(page.scene, lessonEnvironment()), WidthMismatch); // the page is about that
-            continue;
-        }
         EXPECT_EQ(page.problemIn(*frame.moment->trace, frame.moment->walk()), "");
         EXPECT_EQ(Page{.site = "head-99"}.problemIn(*frame.moment->trace, frame.moment->walk()),
                   "this scene has no site “head-99”");
         const CaptionSource source =
             captionSource(page, frame.moment->trace.get(), frame.moment->view.comparison.get());
         EXPECT_THAT(filledCaption(page.caption, source), testing::Not(testing::ContainsRegex("\\{|–")));
-        EXPECT_TRUE(!page.claims.empty() || page.caption.find('{') == std::string::npos);
+        EXPECT_TRUE(!page.claims.empty() || page.hasChallenge() || page.caption.find('{') == std::string::npos);
         for (const std::string& claim : page.claims)
             EXPECT_TRUE(claimHolds(claim, source)) << claim << " is " << filledCaption(claim, source);
     }
 }
 
-TEST_P(BundledLesson, NoTextIsCutOrBelowAFortiethOfTheScreen)
+TEST_P(BundledLesson, EveryPageIsFullAndWellLaidOut)
 {
-    for (const Build::Entry& entry : lessonBuild(lesson, lessonEnvironment(), {}, false).finish().entries)
-        for (const QSize& screen : {QSize(1024, 768), QSize(1920, 1080)}) {
+    const Build build = lessonBuild(lesson, lessonEnvironment(), {}, false).finish();
+    for (const Build::Entry& entry : build.entries)
+        for (const ExportOptions& options : {ExportOptions{.size = {1024, 768}}, ExportOptions{.size = {1920, 1080}},
+                                             ExportOptions{.preset = indexOf(presets(), "column", &Preset::name)}}) {
             const Frame frame = entry.frame();
-            const Slide slide = frame.slide.value_or(Slide());
-            SCOPED_TRACE(fmt::format("{} at {}", slide.title.toStdString(), screen.height()));
-            const int floor = (screen.height() + 39) / 40;
-            const SlideLayout layout(Theme::Light, slide, *frame.moment, screen);
-            expectBackRowReads(slideFrame(slide, layout), floor);
-            for (const SlideLayout::Part& part : layout.parts)
-                if (part.kind->name != "heatmap") {
-                    expectBackRowReads(partFigure(*part.kind)(layout.style, *frame.moment, part.rect.size()), floor);
-                } else {
-                    const HeatmapLayout cells(layout.style, Heatmap(*frame.moment), part.rect.size());
-                    EXPECT_GE(cells.labelPixels, floor);
-                    EXPECT_TRUE(cells.numberPixels == 0 || cells.numberPixels >= floor);
-                }
-            if (!layout.arithmetic.isEmpty())
-                expectBackRowReads(arithmeticFigure(layout.style, *frame.moment, layout.arithmetic.size()), floor);
+            const QSize size = checkedSize(frame, options, FileFormat::Png);
+            SCOPED_TRACE(fmt::format("{} at {}", lesson.pageName(entry.page), size.width()));
+            const FramePicture drawn = framePicture(frame, options, size);
+            EXPECT_TRUE(isWellLaidOut(drawn.picture, drawn.area)) << " @ " << lesson.pageName(entry.page) << size.width();
+            expectBackRowReads(drawn.picture);
+            // A message in place of a figure is a few marks.
+            EXPECT_GT(drawn.picture.marks.size(), 18);
         }
 }
 

@@ -10,6 +10,7 @@ namespace attnlab {
 namespace {
 
 constexpr const char* carriedKey = "attnlab-scene";
+const QByteArray lessonMark = R"(id="attnlab-lesson")";
 /// libpng reads at most 8 MB of text.
 constexpr std::size_t mostCarriedMegabytes = 4;
 
@@ -49,6 +50,24 @@ void carryInSvg(QByteArray& svg, const std::string& text)
     if (!text.empty())
         svg.insert(svg.lastIndexOf("</svg>"),
                    QByteArray::fromStdString(fmt::format("<metadata id=\"{}\">{}</metadata>\n", carriedKey, text)));
+}
+
+QByteArray lessonElement(const Lesson& lesson)
+{
+    return R"(<script type="text/plain" )" + lessonMark + ">" +
+           QByteArray::fromStdString(lessonText(lesson)).toBase64() + "</script>";
+}
+
+Lesson carriedLesson(const QByteArray& html)
+{
+    const qsizetype mark = html.lastIndexOf(lessonMark);
+    if (mark < 0)
+        refuse("this web page was not exported by Attention Lab, so it carries no lesson");
+    const qsizetype start = html.indexOf('>', mark) + 1;
+    const qsizetype end = html.indexOf('<', mark);
+    if (start == 0 || end < start)
+        refuse("this web page is cut short, within the lesson that it carries");
+    return lessonFromText(QByteArray::fromBase64(html.mid(start, end - start)).toStdString());
 }
 
 Page carriedView(const QByteArray& bytes, bool svg)

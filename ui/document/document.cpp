@@ -9,6 +9,8 @@
 namespace attnlab {
 namespace {
 
+constexpr const char* noSceneNote = "This page has words, and no scene.";
+
 /// Snapshots of a large scene are kept to about 256 MB.
 std::size_t historyLimit(const Scene& scene)
 {
@@ -44,7 +46,7 @@ Work<Document::Outcome> Document::completed(Outcome outcome, Environment environ
         if (!outcome.trace)
             outcome.trace = std::make_shared<const Trace>(co_await evaluation(outcome.scene, environment));
     } catch (const WidthMismatch& mismatch) {
-        outcome.problem = {mismatch.what(), WidthMismatch::remedy};
+        outcome.problem = problemOf(mismatch, *outcome.scene);
     }
     if (outcome.trace && outcome.with.any()) {
         outcome.comparison = std::make_shared<const Comparison>(
@@ -57,6 +59,9 @@ Work<Document::Outcome> Document::completed(Outcome outcome, Environment environ
 
 void Document::open(Scene scene, Opening opening)
 {
+    m_hasScene = scene != Scene();
+    if (!m_hasScene)
+        scene.inputs = {{"queries", {{}, Matrix(0, 1)}}, {"keys", {{}, Matrix(0, 1)}}};
     m_saved = std::make_shared<const Scene>(std::move(scene));
     m_history = {{m_saved}};
     m_current = 0;
@@ -68,9 +73,9 @@ void Document::open(Scene scene, Opening opening)
     m_outcome = {};
     m_waiting.clear();
     emit replaced();
-    if (opening.trace && !m_compareWith.any()) {
+    if (!m_hasScene || (opening.trace && !m_compareWith.any())) {
         m_job.cancel();
-        take({latest().scene, {}, opening.trace});
+        take({latest().scene, {}, opening.trace, {m_hasScene ? "" : noSceneNote}});
         return;
     }
     compute(opening.trace, Job::forABlink);
@@ -103,6 +108,8 @@ void Document::setAllScores(bool all)
 
 void Document::setCompareWith(CompareWith with)
 {
+    if (!m_hasScene)
+        return;
     m_compareWith = std::move(with);
     compute();
 }
@@ -121,6 +128,8 @@ bool Document::edit(const QString& name, const Edit& change, int gesture)
 {
     const auto next = std::make_shared<Scene>(scene());
     try {
+        if (!m_hasScene)
+            throw Error(noSceneNote);
         change(*next);
         checkScene(*next);
     } catch (const Error& error) {

@@ -47,6 +47,8 @@ public:
 
     /// With the latest edit, even if its trace is still being computed.
     const Scene& scene() const { return *latest().scene; }
+    /// False on a page of words alone. scene() is then an empty one, which cannot be edited.
+    bool hasScene() const { return m_hasScene; }
     const Environment& environment() const { return m_environment; }
     /// Null while there is a problem, and until a scene that was opened is computed.
     const std::shared_ptr<const Trace>& trace() const { return m_outcome.trace; }
@@ -61,7 +63,7 @@ public:
     /// Null unless the scene is compared with something.
     const std::shared_ptr<const Comparison>& comparison() const { return m_outcome.comparison; }
 
-    /// Never refuses: a scene that cannot be evaluated is open with a problem.
+    /// Never refuses: a scene that cannot be evaluated is open with a problem. Scene() stands for none.
     void open(Scene scene, Opening opening = {});
     /// The open scene differs from its file, as after a restore.
     void markUnsaved();
@@ -133,6 +135,7 @@ private:
     Outcome m_outcome;
     std::vector<std::pair<QPointer<QObject>, std::function<void()>>> m_waiting;
     int m_lastGesture = 0;
+    bool m_hasScene = true;
     bool m_editing = false; ///< edit() has not returned
     Job m_job;
 };

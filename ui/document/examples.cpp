@@ -2,6 +2,7 @@
 
 #include "core/base/names.h"
 #include "core/formats/scene_file.h"
+#include "ui/figures/illustration.h"
 #include "ui/figures/slide.h"
 
 #include <QDir>
@@ -33,6 +34,7 @@ void checkPageViews(const Lesson& lesson)
             Viewpoint view;
             figuresOfView(page.view);
             lookAsPage(view, page, nullptr);
+            within("picture", [&] { imageOf(page.picture); });
         });
 }
 
@@ -75,10 +77,17 @@ SceneOrLesson sceneOrLessonFromText(std::string_view json)
     return content;
 }
 
+std::vector<Scene> newScenes()
+{
+    std::vector<Scene> scenes;
+    for (const SceneModel* model : sceneModels())
+        std::ranges::move(model->starters(), std::back_inserter(scenes));
+    return scenes;
+}
+
 Scene newScene()
 {
-    return {
-        .inputs = {{"queries", {{}, {{1, 0.5}}}}, {"keys", {{"one", "two", "three"}, {{1.5, 0}, {0, 1.5}, {-1, -1}}}}}};
+    return sceneModels().front()->starters().front();
 }
 
 } // namespace attnlab

@@ -10,7 +10,9 @@ constexpr const char* firstExample = "black-cat";
 std::vector<std::string> exampleNames();
 /// Refuses an unknown name, listing the examples.
 Scene exampleScene(const std::string& name);
-/// What New starts from: one query and three keys in the plane.
+/// What New offers: each kind of scene, under its title.
+std::vector<Scene> newScenes();
+/// The first of them.
 Scene newScene();
 
 /// The stems of the bundled lesson files, in the order in which they are taught.

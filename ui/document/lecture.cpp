@@ -3,6 +3,7 @@
 #include "core/files/replace_file.h"
 #include "core/formats/scene_file.h"
 #include "core/lesson/lesson_file.h"
+#include "ui/document/examples.h"
 
 #include <QScopedValueRollback>
 
@@ -50,29 +51,34 @@ void Lecture::open(Lesson lesson, const OwnFile& file, int index, const Lesson& 
     m_liveScenes.clear();
     for (int i = 0; i < std::min(sizeOf(live.pages), m_nextId); ++i)
         if (live.pages[i].scene != m_lesson.pages[i].scene)
-            m_liveScenes[i] = live.pages[i].scene;
+            m_liveScenes[sceneKey(i)] = live.pages[i].scene;
     m_earlier.clear();
     showPage(std::clamp(index, 0, sizeOf(m_lesson.pages) - 1));
 }
 
 bool Lecture::hasLiveEdits() const
 {
-    return pageIsEdited() || std::ranges::any_of(m_ids, [this](int id) { return m_liveScenes.contains(id); });
+    for (int i = 0; i < sizeOf(m_ids); ++i)
+        if (m_liveScenes.contains(sceneKey(i)))
+            return true;
+    return pageIsEdited();
 }
 
 Lesson Lecture::withLiveEdits() const
 {
     Lesson lesson = m_lesson;
     for (int i = 0; i < sizeOf(m_ids); ++i)
-        if (i == m_index || m_liveScenes.contains(m_ids[i]))
-            lesson.pages[i].scene = i == m_index ? m_document.scene() : m_liveScenes.at(m_ids[i]);
+        if (pageIsEdited() && sceneKey(i) == sceneKey(m_index))
+            lesson.pages[i].scene = m_document.scene();
+        else if (m_liveScenes.contains(sceneKey(i)))
+            lesson.pages[i].scene = m_liveScenes.at(sceneKey(i));
     return lesson;
 }
 
 void Lecture::keepLiveScene()
 {
     if (pageIsEdited())
-        m_liveScenes[m_ids[m_index]] = m_document.scene();
+        m_liveScenes[sceneKey(m_index)] = m_document.scene();
 }
 
 void Lecture::keepLiveEdits()
@@ -98,6 +104,8 @@ void Lecture::close()
     m_modified = false;
     m_liveScenes.clear();
     m_earlier.clear();
+    if (!m_document.hasScene())
+        m_document.open(newScene());
     emit changed();
 }
 
@@ -128,8 +136,9 @@ void Lecture::showPage(int index, bool atEnd)
     m_index = m_lastIndex = index;
     const Page& shown = m_lesson.pages[index];
     m_view = shown.view;
+    m_quiz = {atEnd};
     Opening opening{.with = shown.compareWith()};
-    if (auto live = m_liveScenes.extract(m_ids[index]); live && live.mapped() != shown.scene)
+    if (auto live = m_liveScenes.extract(sceneKey(index)); live && live.mapped() != shown.scene)
         opening.edited = std::move(live.mapped());
     if (!m_document.isBusy() && m_document.scene() == (opening.edited ? *opening.edited : shown.scene))
         opening.trace = m_document.trace();
@@ -152,6 +161,8 @@ void Lecture::lookAs(const Page& page, bool atEnd)
     if (trace) {
         const auto [first, last] = page.range(m_player.moment()->walk());
         m_player.goTo(atEnd ? last : first);
+        if (page.hasQuiz() && !m_quiz.answered)
+            m_player.adjust([](Viewpoint& view) { view.impartial = true; }, false);
     }
     m_player.finishAnimation();
     emit changed();
@@ -161,9 +172,13 @@ bool Lecture::advance(int direction)
 {
     if (direction > 0 && m_document.isBusy() && !m_document.trace())
         return true; // an impatient click does not skip a page that is still being computed
+    if (page() != nullptr && page()->hasQuiz() && m_quiz.answered != (direction > 0)) {
+        setQuizState({direction > 0});
+        return true;
+    }
     bool inRange = page() == nullptr;
     if (const Moment& moment = *m_player.moment();
-        !inRange && moment.hasSteps() && page()->experiment == Experiment::None) {
+        !inRange && moment.hasSteps() && page()->experiment == Experiment::None && !page()->hasQuiz()) {
         const auto [first, last] = page()->range(moment.walk());
         inRange = direction > 0 ? m_player.position() < last || moment.view.asking : m_player.position() > first;
     }
@@ -180,9 +195,23 @@ void Lecture::resetPage()
     if (page() == nullptr)
         return;
     const QScopedValueRollback turning(m_turning, true);
-    m_document.edit("reset the page", [&](Scene& scene) { scene = page()->scene; });
+    m_quiz = {};
+    if (page()->hasScene())
+        m_document.edit("reset the page", [&](Scene& scene) { scene = page()->scene; });
     m_document.setCompareWith(page()->compareWith());
     lookWhenReady(*page(), false);
+}
+
+void Lecture::setQuizState(QuizState state)
+{
+    m_quiz = state;
+    if (const Moment& moment = *m_player.moment(); page() != nullptr && moment.hasSteps()) {
+        const auto [first, last] = page()->range(moment.walk());
+        m_player.goTo(state.answered ? last : first);
+        if (!state.answered)
+            m_player.adjust([](Viewpoint& view) { view.impartial = true; }, false);
+    }
+    emit changed();
 }
 
 void Lecture::setView(const std::string& view)
@@ -197,14 +226,14 @@ Slide Lecture::slide() const
     if (page() == nullptr)
         return sceneSlide(m_document.scene(), moment, view());
     return pageSlide(*page(), m_document.scene(), moment, view(),
-                     QStringLiteral("%1 / %2").arg(m_index + 1).arg(m_lesson.pages.size()));
+                     QStringLiteral("%1 / %2").arg(m_index + 1).arg(m_lesson.pages.size()), m_quiz);
 }
 
 Page Lecture::currentView() const
 {
     const Moment& moment = *m_player.moment();
     const CompareWith& with = m_document.compareWith();
-    Page page{.scene = m_document.scene(), .allScores = with.allScores};
+    Page page{.scene = m_document.hasScene() ? m_document.scene() : Scene(), .allScores = with.allScores};
     if (with.pinned)
         page.pinned = *with.pinned;
     page.view = view();
@@ -229,6 +258,8 @@ void Lecture::openView(const Page& view, const OwnFile& file)
 
 void Lecture::resumeView(const Page& view)
 {
+    if (!view.hasScene())
+        return;
     m_document.edit("live edits", [&](Scene& scene) { scene = view.scene; });
     m_document.setCompareWith(view.compareWith());
     lookWhenReady(view, false);
@@ -245,34 +276,59 @@ void Lecture::restructure(const std::function<int(std::vector<Page>&)>& change)
     showPage(change(m_lesson.pages));
 }
 
+void Lecture::insertPage(const Page& added)
+{
+    if (sizeOf(m_lesson.pages) == mostLessonPages) {
+        emit m_document.refused(QStringLiteral("A lesson has at most %1 pages.").arg(mostLessonPages));
+        return;
+    }
+    restructure([&](std::vector<Page>& pages) {
+        pages.insert(pages.begin() + (m_lastIndex + 1), added);
+        m_ids.insert(m_ids.begin() + (m_lastIndex + 1), m_nextId++);
+        return m_lastIndex + 1;
+    });
+}
+
 void Lecture::addPage()
 {
-    m_document.whenReady(this, [this] {
-        if (sizeOf(m_lesson.pages) == mostLessonPages) {
-            emit m_document.refused(QStringLiteral("A lesson has at most %1 pages.").arg(mostLessonPages));
-            return;
-        }
-        restructure([this, added = currentView()](std::vector<Page>& pages) {
-            pages.insert(pages.begin() + (m_lastIndex + 1), added);
-            m_ids.insert(m_ids.begin() + (m_lastIndex + 1), m_nextId++);
-            return m_lastIndex + 1;
-        });
+    m_document.whenReady(this, [this] { insertPage(currentView()); });
+}
+
+void Lecture::addWordsPage(bool cover)
+{
+    const auto add = [this, cover] {
+        keepLiveScene();
+        insertPage({.cover = cover});
+    };
+    m_index == noPage ? askToLeaveScene(add) : add();
+}
+
+void Lecture::shareSceneWith(int other)
+{
+    if (page() == nullptr || other == m_index || (other != noPage && !m_lesson.pages[other].hasScene()))
+        return;
+    keepLiveScene();
+    const int source = other == noPage ? m_index : other;
+    const auto live = m_liveScenes.find(sceneKey(source));
+    restructure([&](std::vector<Page>& pages) {
+        if (other == noPage)
+            pages[m_index].shared.clear();
+        else
+            m_lesson.shareScene(m_index, other);
+        if (live != m_liveScenes.end()) // its key may have changed
+            m_liveScenes[sceneKey(source)] = live->second;
+        return m_index;
     });
 }
 
 void Lecture::updatePage()
 {
     m_document.whenReady(this, [this] {
-        if (page() == nullptr)
+        if (page() == nullptr || !page()->hasScene())
             return;
-        Page updated = currentView();
-        std::tie(updated.title, updated.caption, updated.notes, updated.claims, updated.experiment, updated.ownKeys) =
-            std::tie(page()->title, page()->caption, page()->notes, page()->claims, page()->experiment,
-                     page()->ownKeys);
-        if (updated.matrices == page()->matrices)
-            std::tie(updated.from, updated.to) = std::tie(page()->from, page()->to);
-        restructure([&](std::vector<Page>& pages) {
-            pages[m_index] = std::move(updated);
+        restructure([this](std::vector<Page>& pages) {
+            pages[m_index].takeView(currentView());
+            m_lesson.spreadScene(m_index);
             return m_index;
         });
     });
@@ -295,6 +351,7 @@ void Lecture::removePage()
 {
     if (page() == nullptr || m_lesson.pages.size() == 1)
         return;
+    keepLiveScene(); // other pages may share it
     restructure([this](std::vector<Page>& pages) {
         pages.erase(pages.begin() + m_index);
         m_ids.erase(m_ids.begin() + m_index);
@@ -327,7 +384,8 @@ void Lecture::undo()
         m_earlier.pop_back();
         // Edits that the step took from its page go back, unless there are newer ones.
         if (snapshot.live)
-            m_liveScenes.try_emplace(snapshot.ids[snapshot.index], std::move(*snapshot.live));
+            m_liveScenes.try_emplace(sceneKey(snapshot.pages[snapshot.index], snapshot.ids[snapshot.index]),
+                                     std::move(*snapshot.live));
         m_lesson.pages = std::move(snapshot.pages);
         m_ids = std::move(snapshot.ids);
         m_modified = true;

@@ -47,6 +47,8 @@ public:
     bool advance(int direction);
     /// Back to the page's own scene, playhead and view. Undo brings the edits back.
     void resetPage();
+    /// Shows the answer of the page's quiz, with the scene at the end of its range, or hides it again.
+    void setQuizState(QuizState state);
 
     std::string view() const { return m_view.empty() ? defaultView() : m_view; }
     void setView(const std::string& view);
@@ -61,6 +63,10 @@ public:
 
     /// After the current page; it starts a lesson if there is none.
     void addPage();
+    /// Likewise, a page without a scene.
+    void addWordsPage(bool cover);
+    /// The page takes the scene of another, and edits of it show on both. With noPage it gets a copy of its own.
+    void shareSceneWith(int other);
     /// The page takes the scene, comparison and figures that are on screen.
     void updatePage();
     void movePage(int direction);
@@ -85,7 +91,17 @@ private:
         std::optional<Scene> live; ///< of that page
     };
 
-    bool pageIsEdited() const { return page() != nullptr && m_document.scene() != page()->scene; }
+    bool pageIsEdited() const
+    {
+        return m_document.hasScene() && page() != nullptr && m_document.scene() != page()->scene;
+    }
+    /// Names a page's scene, which other pages may have too.
+    static std::string sceneKey(const Page& page, int id)
+    {
+        return page.shared.empty() ? std::to_string(id) : "/" + page.shared;
+    }
+    std::string sceneKey(int index) const { return sceneKey(m_lesson.pages[index], m_ids[index]); }
+    void insertPage(const Page& added);
     void followDocument(Document::Change change);
     void showPage(int index, bool atEnd = false);
     void lookAs(const Page& page, bool atEnd);
@@ -107,7 +123,8 @@ private:
     bool m_turning = false;
     std::vector<int> m_ids; ///< one for each page, which it keeps when it is moved, or removed and brought back
     int m_nextId = 0;
-    std::map<int, Scene> m_liveScenes; ///< of pages that were left with edits, by id
+    std::map<std::string, Scene> m_liveScenes; ///< of pages that were left with edits, by sceneKey
+    QuizState m_quiz;
     std::vector<Snapshot> m_earlier;
 };
 

@@ -35,22 +35,19 @@ Linked unpackedScene(const QString& data)
     for (const Scene* scene : linked.lesson.scenes())
         if (!isModelName(scene->setting<std::string>("weights")))
             refuse("its model is a path, and a link may only name a model");
-    const Page& page = linked.lesson.pages[0];
-    linked.isScene = page.title.empty() && page.caption.empty() && page.experiment == Experiment::None;
     return linked;
 }
 
 QString packedScene(Lesson lesson)
 {
     for (Scene* scene : lesson.scenes()) {
-        scene->ownKeys = {};
         const auto model = scene->setting<std::string>("weights");
         const QString name = QString::fromStdString(model);
         if (!isModelName(model) || QFileInfo::exists(name) ||
             QFileInfo::exists(dataFolder() + "/models/" + name + ".safetensors"))
             refuse("A link cannot carry a model of your own. Send the model’s file with the scene’s.");
     }
-    const QByteArray text = QByteArray::fromStdString(lessonText(lesson));
+    const QByteArray text = QByteArray::fromStdString(lessonText(lesson.published(false)));
     const QByteArray data = text.size() <= qsizetype{mostLinkedBytes} ? qCompress(text, 9).toBase64(linkBase64) : "";
     if (data.isEmpty() || data.size() > mostLinkCharacters - addressRoom)
         refuse("This scene is too large for a link, which has at most {} characters. Save it, and send the file.",
@@ -67,8 +64,6 @@ QString pageFragment(const Lecture& lecture)
     for (const std::string& name : lessonNames())
         if (const int index = indexOf(bundledLesson(name).pages, page); index >= 0)
             return QString::fromStdString(fmt::format("#lesson={}&page={}", name, index + 1));
-    page.notes.clear();
-    page.ownKeys = {};
     return packedScene({lecture.lesson().title, {page}});
 }
 
@@ -92,7 +87,7 @@ Linked readLink(const QString& link)
         if (fields.hasQueryItem("scene"))
             return unpackedScene(field("scene"));
         if (fields.hasQueryItem("example"))
-            return {{{}, {{.scene = exampleScene(field("example").toStdString())}}}, 0, true};
+            return {{{}, {{.scene = exampleScene(field("example").toStdString())}}}};
         if (!fields.hasQueryItem("lesson"))
             refuse("it has no example=, lesson= or scene= after its #");
         Linked linked{bundledLesson(field("lesson").toStdString())};

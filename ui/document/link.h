@@ -14,7 +14,8 @@ constexpr int mostLinkCharacters = 32000;
 struct Linked {
     Lesson lesson;
     int page = 0;
-    bool isScene = false; ///< the one page stands for a scene with a playhead
+
+    bool isScene() const { return lesson.pages.size() == 1 && lesson.pages[0].isBareScene(); }
 };
 
 /// Whether the text is meant as a link rather than as a path or as numbers.

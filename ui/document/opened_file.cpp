@@ -9,6 +9,17 @@
 
 namespace attnlab {
 
+namespace {
+
+Lesson withModelsBeside(const QString& path, Lesson lesson)
+{
+    for (Scene* scene : lesson.scenes())
+        findModelBeside(path.toStdU16String(), *scene);
+    return lesson;
+}
+
+} // namespace
+
 OpenedFile openFile(const QString& path)
 {
     const QFileInfo file(path);
@@ -21,6 +32,12 @@ OpenedFile openFile(const QString& path)
             return carriedView(QByteArray::fromStdString(bytes), suffix == "svg");
         if (bytes.empty())
             refuse("the file is empty");
+        if (suffix == "html" || suffix == "htm") {
+            Lesson lesson = withModelsBeside(path, carriedLesson(QByteArray::fromStdString(bytes)));
+            if (lesson.pages.size() == 1 && lesson.pages[0].isBareScene())
+                return lesson.pages[0];
+            return CarriedLesson{std::move(lesson)};
+        }
         if (!isAttnlabJson(bytes))
             return file.fileName() == "config.json" ? OpenedFile(ModelFile()) : WeightBytes{std::move(bytes)};
         SceneOrLesson content = sceneOrLessonFromText(utf8Text(bytes));
@@ -28,9 +45,7 @@ OpenedFile openFile(const QString& path)
             findModelBeside(path.toStdU16String(), *scene);
             return std::move(*scene);
         }
-        for (Scene* scene : std::get<Lesson>(content).scenes())
-            findModelBeside(path.toStdU16String(), *scene);
-        return std::get<Lesson>(std::move(content));
+        return withModelsBeside(path, std::get<Lesson>(std::move(content)));
     });
 }
 

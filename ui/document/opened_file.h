@@ -15,8 +15,12 @@ struct WeightBytes {
     std::string bytes;
 };
 
-/// A Page is the scene and playhead that a picture carries.
-using OpenedFile = std::variant<Scene, Lesson, Page, ModelFile, WeightBytes>;
+/// A web page's lesson. Saving it must not replace the page.
+struct CarriedLesson {
+    Lesson lesson;
+};
+/// A Page is the scene and playhead that a picture or a web page carries.
+using OpenedFile = std::variant<Scene, Lesson, CarriedLesson, Page, ModelFile, WeightBytes>;
 
 /// Sorts a file by its kind, reading and parsing it once. A refusal names the file.
 OpenedFile openFile(const QString& path);
@@ -30,5 +34,8 @@ void carryInSvg(QByteArray& svg, const std::string& text);
 
 /// From a PNG or an SVG file. Refuses one that carries no scene.
 Page carriedView(const QByteArray& bytes, bool svg);
+/// The element in which a web page carries a lesson, and the reverse. That refuses any other web page.
+QByteArray lessonElement(const Lesson& lesson);
+Lesson carriedLesson(const QByteArray& html);
 
 } // namespace attnlab

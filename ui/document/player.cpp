@@ -134,6 +134,7 @@ void Player::select(const std::optional<Cell>& cell)
     const Block* block = cell ? m_moment->sheet.find(cell->block) : nullptr;
     m_view.selection = cell;
     m_view.pinned.reset();
+    m_view.arcWord.reset();
     m_view.key = !cell                                             ? -1
                  : block != nullptr && block->lane == Lane::Column ? cell->row
                  : block != nullptr && block->lane == Lane::Opened ? m_moment->panel().key
@@ -158,7 +159,25 @@ void Player::selectInHeatmap(SiteCell cell)
         return select(m_moment->cellOf(cell));
     setPlaying(false);
     m_view.selection.reset();
+    m_view.arcWord.reset();
     m_view.pinned = cell;
+    show(Motion::None);
+}
+
+void Player::selectWord(SiteCell word)
+{
+    if (m_view.arcWord == word)
+        return select(std::nullopt);
+    const SiteNumbers& numbers = m_moment->site().numbers;
+    const std::vector<RowProgress> progress = m_moment->progress();
+    std::optional<SiteCell> best;
+    for (int i = 0; i < (word.query < 0 ? numbers.rows() : numbers.cols()); ++i)
+        if (const SiteCell cell{word.query < 0 ? i : word.query, word.query < 0 ? word.key : i};
+            progress[cell.query].weighted &&
+            (!best || numbers.weight(cell.query, cell.key) > numbers.weight(best->query, best->key)))
+            best = cell;
+    best ? selectInHeatmap(*best) : select(std::nullopt);
+    m_view.arcWord = word;
     show(Motion::None);
 }
 

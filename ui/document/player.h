@@ -53,6 +53,8 @@ public:
     /// One of the scene's numbers, on the stage if it is there.
     void selectInput(const Cell& input);
     void selectInHeatmap(SiteCell cell);
+    /// A query or a key, with −1 for the other. Its arcs stand out, and its strongest weight is explained.
+    void selectWord(SiteCell word);
     /// Shows a site, going to the weights of its last step if the current step does not involve it.
     void openSite(int site);
     /// Changes how the trace is looked at.

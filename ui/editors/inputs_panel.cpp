@@ -32,8 +32,8 @@ void addField(QFormLayout& form, QWidget* control)
 
 std::string structureOf(const Scene& scene, const SceneLayout& layout)
 {
-    std::string structure =
-        scene.model->name() + scene.attention.score.kind->name + (scene.attention.score.random ? "?" : "");
+    std::string structure = scene.model->name() + scene.attention.score.kind->name +
+                            (scene.attention.score.random ? "?" : "") + (scene.origin == Origin::Random ? "!" : "");
     for (const InputSpec& spec : layout.inputs)
         structure += (scene.find(spec.key) != nullptr ? "+" : "-") + spec.key;
     return structure;
@@ -102,6 +102,13 @@ private:
                 addField(*rest, settingControl(m_document, spec));
         addField(*rest, textControl(m_document, "title", &Scene::title,
                                     [](Scene& scene, const std::string& text) { scene.title = text; }));
+        if (const Scene& scene = m_document.scene(); scene.origin == Origin::Random || scene.attention.score.random)
+            rest->addRow(toolButton("I have set these numbers by hand", [this] {
+                m_document.edit("call the numbers hand-set", [](Scene& edited) {
+                    edited.origin = Origin::HandSet;
+                    edited.attention.score.random = false;
+                });
+            }));
         m_column->addStretch();
     }
 

@@ -47,12 +47,21 @@ std::optional<NumberHandle> NumberView::selectedNumber() const
 
 bool NumberView::setNumber(const NumberHandle& number, double value, int gesture)
 {
+    m_justSelected = false;
     return document().edit(
         "change a number", [&](Scene& scene) { number.set(scene, value); }, gesture);
 }
 
-void NumberView::editSelection()
+bool NumberView::typesOver(const QKeyEvent& event) const
 {
+    const bool command = (event.modifiers() & (Qt::ControlModifier | Qt::AltModifier | Qt::MetaModifier)) != 0;
+    return m_justSelected && !command && event.text().size() == 1 &&
+           QStringView(u"0123456789-−.,").contains(event.text()[0]) && selected() && selectedNumber();
+}
+
+void NumberView::editSelection(const QString& typed)
+{
+    m_justSelected = false;
     const std::optional<Cell> cell = selected();
     const Mark* mark = cell ? picture().find(Target::Kind::Number, *cell) : nullptr;
     const std::optional<NumberHandle> number = selectedNumber();
@@ -71,10 +80,12 @@ void NumberView::editSelection()
         }
         return refusalOfEdit(document(), [&] { setNumber(number, parseNumber(text.toStdString()), gesture); });
     };
-    new CellEditor(this, mark->rect, mark->pixels, original,
-                   {apply, [this, gesture] { document().cancelGesture(gesture); },
-                    [this](const QString& cause) { emit document().refused(cause + "; the old value is kept"); },
-                    true});
+    auto* editor = new CellEditor(
+        this, mark->rect, mark->pixels, original,
+        {apply, [this, gesture] { document().cancelGesture(gesture); },
+         [this](const QString& cause) { emit document().refused(cause + "; the old value is kept"); }, true});
+    if (!typed.isEmpty())
+        editor->insert(typed);
 }
 
 void NumberView::renameWord(const std::string& key, int row, const QRectF& place)
@@ -123,9 +134,14 @@ void NumberView::addWordActions(QMenu& menu, const std::string& key, int row, co
 
 bool NumberView::event(QEvent* event)
 {
+    if (event->type() == QEvent::ShortcutOverride && typesOver(*static_cast<QKeyEvent*>(event))) {
+        event->accept();
+        return true;
+    }
     if (event->type() == QEvent::KeyPress)
         if (const int key = static_cast<QKeyEvent*>(event)->key(); key == Qt::Key_Tab || key == Qt::Key_Backtab) {
             moveSelection(0, 0, key == Qt::Key_Tab ? 1 : -1);
+            m_justSelected = true;
             return true;
         }
     return PictureView::event(event);
@@ -137,11 +153,15 @@ void NumberView::keyPressEvent(QKeyEvent* event)
     const int down = key == Qt::Key_Down ? 1 : key == Qt::Key_Up ? -1 : 0;
     const int right = key == Qt::Key_Right ? 1 : key == Qt::Key_Left ? -1 : 0;
     if (key == Qt::Key_Return || key == Qt::Key_Enter || (key == Qt::Key_F2 && selectedNumber()))
-        editSelection();
-    else if (event->modifiers().testFlag(Qt::ControlModifier) && down + right != 0)
+        return editSelection();
+    if (typesOver(*event))
+        return editSelection(event->text());
+    if (event->modifiers().testFlag(Qt::ControlModifier) && down + right != 0) {
         moveSelection(down, right, 0);
-    else if (down == 0 || !scrollRows(down))
+        m_justSelected = true;
+    } else if (down == 0 || !scrollRows(down)) {
         PictureView::keyPressEvent(event);
+    }
 }
 
 void NumberView::mousePressEvent(QMouseEvent* event)
@@ -160,6 +180,7 @@ void NumberView::mousePressEvent(QMouseEvent* event)
         return;
     }
     select(cell);
+    m_justSelected = true;
     if (const auto number = selectedNumber(); number && event->button() == Qt::LeftButton) {
         m_drag = Drag{*number, event->position(), std::nullopt, document().newGesture()};
         if (const Mark* bar = picture().find(Target::Kind::Bar, cell);

@@ -45,10 +45,14 @@ private:
 
     std::optional<NumberHandle> selectedNumber() const;
     bool setNumber(const NumberHandle& number, double value, int gesture);
-    void editSelection();
+    /// With `typed` in place of the number, if that is not empty.
+    void editSelection(const QString& typed = {});
+    /// Whether a key starts to replace the selected number, as in a spreadsheet.
+    bool typesOver(const QKeyEvent& event) const;
     void renameWord(const std::string& key, int row, const QRectF& place);
 
     std::optional<Drag> m_drag;
+    bool m_justSelected = false; ///< and not changed since; after that, the digits choose a score again
     int m_wheelAngle = 0;
     std::optional<std::pair<Cell, int>> m_wheelGesture;
 };

@@ -41,6 +41,8 @@ void PictureView::goTo(const Target& target)
         m_player.openSite(target.cell.row);
     else if (target.kind == Target::Kind::Order)
         m_player.adjust([&](Viewpoint& view) { view.headOrder = static_cast<HeadOrder>(target.cell.row); });
+    else if (target.kind == Target::Kind::ArcWord)
+        m_player.selectWord({target.cell.row, target.cell.col});
     else if (target.kind == Target::Kind::Position)
         m_player.goTo(target.cell.row);
 }

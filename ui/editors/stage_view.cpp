@@ -43,6 +43,9 @@ protected:
             const std::string kind = moment().problem->remedy;
             document().edit("choose a score",
                             [&](Scene& scene) { chooseScore(scene, kind, document().environment()); });
+        } else if (const auto remedy = moment().trace ? moment().trace->remedy : std::nullopt;
+                   remedy && target.kind == Target::Kind::Remedy) {
+            document().edit(displayText(remedy->name), remedy->edit);
         } else if (target.kind == Target::Kind::Choice) {
             const auto choose = moment().sheet.block(cell.block).choose;
             document().edit("pick a word", [&](Scene& scene) { choose(scene, cell.col); });
@@ -78,7 +81,7 @@ protected:
             showWordMenu(moment().panel().key, mapToGlobal(word->rect.bottomRight().toPoint()));
         else if (enter && cell && block != nullptr && block->choose)
             activate({Target::Kind::Choice, *cell}, {});
-        else if (enter && moment().problem && !moment().problem->remedy.empty())
+        else if (enter && !cell && picture().find(Target::Kind::Remedy, {}) != nullptr)
             activate({Target::Kind::Remedy}, {});
         else
             NumberView::keyPressEvent(event);

@@ -1,7 +1,7 @@
 #include "ui/experiments/racer_view.h"
 
-#include "core/models/translator.h"
-#include "core/scene/kinds/trained_adapter.h"
+#include "core/attention/score.h"
+#include "ui/document/probe.h"
 #include "ui/figures/style.h"
 
 #include <QtWidgets>
@@ -19,24 +19,6 @@ const std::array<WiringChoice, 4> wiringChoices{{{"Luong", Wiring::Luong, false}
                                                  {"Luong, input feeding", Wiring::Luong, true},
                                                  {"Bahdanau", Wiring::Bahdanau, false},
                                                  {"no attention", Wiring::None, false}}};
-
-/// The finished heatmap, and a line about what the model writes.
-using Probed = std::pair<MomentPtr, QString>;
-
-Work<Probed> probing(std::shared_ptr<const Translator> model, SentencePair probe)
-{
-    const auto scene = std::make_shared<Scene>(trainedScene("", probe.source));
-    scene->settings["target"] = probe.target;
-    const auto trace = std::make_shared<Trace>(co_await translatorAdapter.trace(scene, model));
-    for (Site& site : trace->sites) {
-        site.forcedRows.clear();
-        site.queries.meaning = probe.target.empty() ? site.queries.meaning : "right answer";
-    }
-    Work<Translation> writing = model->translate(probe.source);
-    const Translation written = co_await writing;
-    co_return Probed(std::make_shared<const Moment>(trace, Viewpoint{.finished = true}),
-                     displayText("It writes: " + written.text));
-}
 
 } // namespace
 
@@ -77,10 +59,10 @@ void RacerView::showModel(const std::shared_ptr<const Translator>& model, const 
 {
     m_keep->setEnabled(model != nullptr);
     const auto show = [this](const Probed& probed, const QString& withoutHeatmap) {
-        m_output->setText(m_output->fontMetrics().elidedText(probed.second, Qt::ElideRight, m_output->width()));
+        m_output->setText(m_output->fontMetrics().elidedText(probed.written, Qt::ElideRight, m_output->width()));
         m_canvas->setText(withoutHeatmap);
-        m_plot->setMoment(probed.first);
-        m_plot->setVisible(probed.first && probed.first->hasSite());
+        m_plot->setMoment(probed.moment);
+        m_plot->setVisible(probed.moment && probed.moment->hasSite());
     };
     if (!model) {
         m_prober.cancel();

@@ -31,18 +31,6 @@ private:
     ScalingPoint m_point;
 };
 
-std::vector<Curve> scalingCurves(const std::vector<ScalingPoint>& points, double Saturation::*measure)
-{
-    std::vector<Curve> curves{{"unscaled", windowStyle().colourOf(Role::Key), true},
-                              {"divided by √d", windowStyle().colourOf(Role::Weight)}};
-    for (const ScalingPoint& point : points)
-        for (int i = 0; i < 2; ++i) {
-            curves[i].x << point.width;
-            curves[i].y << (i == 0 ? point.unscaled : point.scaled).*measure;
-        }
-    return curves;
-}
-
 class ScalingWindow : public ExperimentWindow {
 public:
     explicit ScalingWindow(QWidget* parent) : ExperimentWindow(parent)
@@ -52,8 +40,8 @@ public:
         resize(parent->size() * 0.92);
         const auto points = std::make_shared<std::vector<ScalingPoint>>();
         auto* trial = new TrialView;
-        auto* largest = new CurvePlot({"dimension d", "largest weight", true, Qt::AlignBottom | Qt::AlignRight});
-        auto* entropy = new CurvePlot({"dimension d", "entropy in bits", true, Qt::AlignVCenter | Qt::AlignRight});
+        auto* largest = new CurvePlot(scalingChart({}, true));
+        auto* entropy = new CurvePlot(scalingChart({}, false));
         QLabel* dimension = spoken(plainLabel({}, "title"), {}, "dimension");
         m_slider->setRange(0, 0);
         m_slider->setPageStep(1);
@@ -63,9 +51,8 @@ public:
             const ScalingPoint& point = (*points)[m_slider->value()];
             dimension->setText(QStringLiteral("d = %1").arg(point.width).leftJustified(7, QChar(0x2007)));
             trial->setPoint(point);
-            largest->setCurves(scalingCurves(*points, &Saturation::largestWeight), 1.8, 570, 1, point.width);
-            entropy->setCurves(scalingCurves(*points, &Saturation::entropy), 1.8, 570, std::log2(scalingKeys),
-                               point.width);
+            largest->setChart(scalingChart(*points, true), point.width);
+            entropy->setChart(scalingChart(*points, false), point.width);
         };
         connect(m_slider, &QSlider::valueChanged, this, show);
         const auto draw = [=, this](int seed) {

@@ -2,6 +2,7 @@
 #include "core/training/live_training.h"
 #include "core/training/tasks.h"
 #include "ui/document/job.h"
+#include "ui/document/probe.h"
 #include "ui/editors/controls.h"
 #include "ui/editors/dialogs.h"
 #include "ui/experiments/experiment_window.h"
@@ -13,7 +14,6 @@ namespace attnlab {
 namespace {
 
 constexpr int mostTestPairs = 300;
-constexpr int mostLossPoints = 240;
 
 /// Every tenth pair of a file that can spare them is held out, to measure quality on.
 LiveTraining::Setup setupForPairs(const std::vector<SentencePair>& pairs, const std::string& name)
@@ -26,16 +26,6 @@ LiveTraining::Setup setupForPairs(const std::vector<SentencePair>& pairs, const 
     setup.recipes[0].task = name;
     setup.recipes[0].schedule.threads = 1; // the other core keeps the window live
     return setup;
-}
-
-/// Means over runs of steps, so that a long curve is smooth and quick to draw.
-void addLossPoints(Curve& curve, const std::vector<double>& losses)
-{
-    const int run = 1 + sizeOf(losses) / mostLossPoints;
-    for (int first = 0; first + run <= sizeOf(losses); first += run) {
-        curve.x << first + (run + 1) / 2.0;
-        curve.y << std::accumulate(losses.begin() + first, losses.begin() + first + run, 0.0) / run;
-    }
 }
 
 class TrainingWindow : public ExperimentWindow {
@@ -127,16 +117,12 @@ private:
         askOpenPath(this, "Sentence pairs, with a tab between them", "Pairs (*.tsv *.txt);;All files (*)", read);
     }
 
-    /// The probe is a pair about as long as the sentence asked for, so that its rows stay put while the model learns.
     void useTask(Task task, const std::string& probe)
     {
         m_reader.cancel();
         m_task = std::move(task);
         m_taskIndex = m_tasks->currentIndex();
-        const std::vector<SentencePair>& pairs =
-            m_task.setup.testPairs.empty() ? m_task.setup.pairs : m_task.setup.testPairs;
-        const auto distance = [&](const SentencePair& pair) { return std::abs(sizeOf(pair.source) - sizeOf(probe)); };
-        m_probe = std::ranges::min(pairs, {}, distance);
+        m_probe = probeLike(probe, m_task.setup.testPairs.empty() ? m_task.setup.pairs : m_task.setup.testPairs);
         m_probeField->setText(QString::fromStdString(m_probe.source));
         reset();
     }
@@ -220,27 +206,13 @@ private:
 
     void showCurves(const LiveTraining::Snapshot& snapshot)
     {
-        std::vector<Curve> losses;
-        std::vector<Curve> qualities;
-        double highest = 1;
-        for (int i = 0; i < sizeOf(snapshot.models); ++i) {
-            const Curve look{m_racers[i]->name(), windowStyle().colourOf(i == 0 ? Role::Weight : Role::Key), i > 0};
-            addLossPoints(losses.emplace_back(look), m_progress.losses[i]);
-            for (const double loss : losses.back().y)
-                highest = std::max(highest, loss);
-            Curve& quality = qualities.emplace_back(look);
-            for (const LengthQuality& entry : snapshot.quality[i]) {
-                quality.x << entry.length;
-                quality.y << entry.quality;
-            }
-        }
-        const int done = m_progress.losses.empty() ? 0 : sizeOf(m_progress.losses[0]);
-        m_loss->setCurves(losses, 0, std::min(std::max(1.25 * done, 40.0), std::max(m_progress.totalSteps, 40) * 1.0),
-                          highest, snapshot.step);
-        const QList<double> lengths =
-            qualities.empty() || qualities[0].x.isEmpty() ? QList<double>{1, 10} : qualities[0].x;
-        if (std::exchange(m_shownQualities, qualities) != qualities) // it is measured less often than the loss
-            m_quality->setCurves(qualities, lengths.front() - 0.5, lengths.back() + 0.5, 1);
+        QStringList names;
+        for (int i = 0; i < sizeOf(snapshot.models); ++i)
+            names << m_racers[i]->name();
+        m_loss->setChart(lossChart(names, m_progress.losses, m_progress.totalSteps), snapshot.step);
+        if (const CurveChart quality = qualityChart(names, snapshot.quality);
+            std::exchange(m_shownQuality, quality) != quality) // it is measured less often than the loss
+            m_quality->setChart(quality);
     }
 
     void keepRacer(int index)
@@ -263,7 +235,7 @@ private:
     SentencePair m_probe;
     std::shared_ptr<LiveTraining> m_training;
     LiveTraining::History m_progress;
-    std::optional<std::vector<Curve>> m_shownQualities;
+    std::optional<CurveChart> m_shownQuality;
     bool m_running = false;
     std::optional<int> m_stepsAsked; ///< while paused; 0 only brings the last snapshot up to date
     Job m_trainer;
@@ -279,9 +251,8 @@ private:
     });
     QLabel* m_description = paragraph({}, "muted");
     std::vector<RacerView*> m_racers;
-    CurvePlot* m_loss = new CurvePlot({"training step", "loss"});
-    CurvePlot* m_quality =
-        new CurvePlot({"words in an unseen sentence", "quality", false, Qt::AlignBottom | Qt::AlignLeft});
+    CurvePlot* m_loss = new CurvePlot(lossChart({}, {}, 0));
+    CurvePlot* m_quality = new CurvePlot(qualityChart({}, {}));
     QToolButton* m_run = toolButton("Train", [this] { setRunning(!m_running); });
     QToolButton* m_step = toolButton("One step", [this] {
         m_stepsAsked = m_stepsAsked.value_or(0) + 1;

@@ -1,55 +1,79 @@
 #include "ui/export/build.h"
 
 #include "core/files/replace_file.h"
+#include "ui/export/experiment_result.h"
+#include "ui/figures/heatmap.h"
 
+#include <QFile>
 #include <QFileInfo>
 
 namespace attnlab {
 namespace {
 
-MomentPtr momentAt(const std::shared_ptr<const Trace>& trace, Viewpoint view, int position)
+MomentPtr momentAt(const std::shared_ptr<const Trace>& trace, Viewpoint view, int position, bool impartial = false)
 {
+    view = view.at(trace->walks[view.walk], position);
     view.finished = false;
-    return std::make_shared<const Moment>(trace, view.at(trace->walks[view.walk], position));
+    view.impartial = impartial;
+    return std::make_shared<const Moment>(trace, view);
 }
 
-Work<> addPage(Build& build, const Page& page, QString place, const Environment& environment, Viewpoint view,
-               bool endsOnly)
+/// The page's scene from its own viewpoint, or why there is none.
+Work<MomentPtr> pageMoment(const Page& page, Environment environment, Viewpoint view)
 {
-    const auto framed = [shared = std::make_shared<const Page>(page), place](const MomentPtr& moment) {
-        Slide slide = pageSlide(*shared, shared->scene, *moment, shared->view, place);
-
-        return Frame{.moment = moment, .slide = slide, .experiment = shared->experiment};
-    };
-    const auto addMessage = [&](const QString& message) {
-        build.entries.push_back(
-            {[framed, message] { return framed(std::make_shared<const Moment>(Problem{message})); }});
-    };
-    if (page.experiment == Experiment::Train || page.experiment == Experiment::Race) {
-        addMessage("This page trains live in Attention Lab.");
-        co_return;
-    }
+    if (!page.hasScene() || page.experiment != Experiment::None)
+        co_return seenFrom(Moment(Problem()), view);
     const auto scene = std::make_shared<const Scene>(page.scene);
     std::shared_ptr<const Trace> trace;
     try {
         Work<Trace> work = evaluation(scene, environment);
         trace = std::make_shared<const Trace>(co_await work);
+    } catch (const WidthMismatch& mismatch) {
+        co_return seenFrom(Moment(problemOf(mismatch, *scene)), view);
     } catch (const Error& error) {
-        addMessage(error.what());
-        build.warnings.push_back(fmt::format("page {}: {}", place.toStdString(), error.what()));
-        co_return;
+        co_return seenFrom(Moment(Problem{error.what()}), view);
     }
     if (page.compareWith().any()) {
         Work<Comparison> work = comparing(page.compareWith(), scene, trace, environment);
         view.comparison = std::make_shared<const Comparison>(co_await work);
     }
     lookAsPage(view, page, trace.get());
-    if (const std::string problem = page.problemIn(*trace, trace->walks[view.walk]); !problem.empty())
-        build.warnings.push_back(fmt::format("page {}: {}", place.toStdString(), problem));
-    const auto [first, last] = page.range(trace->walks[view.walk]);
-    const int start = endsOnly || page.experiment != Experiment::None ? last : first;
-    for (int position = start; position <= last; ++position)
-        build.entries.push_back({[=] { return framed(momentAt(trace, view, position)); }, position > start});
+    co_return std::make_shared<const Moment>(trace, view);
+}
+
+Work<> addPage(Build& build, int index, Environment environment, Viewpoint look, bool endsOnly)
+{
+    const std::shared_ptr<const Page> page(build.lesson, &build.lesson->pages[index]);
+    const int count = sizeOf(build.lesson->pages);
+    const QString place = count > 1 ? QStringLiteral("%1 / %2").arg(index + 1).arg(count) : "";
+    Work<MomentPtr> computing = pageMoment(*page, environment, look);
+    const MomentPtr start = co_await computing;
+    std::shared_ptr<const ExperimentResult> result;
+    if (page->experiment != Experiment::None)
+        result = std::make_shared<const ExperimentResult>(co_await resultOf(page->experiment));
+    // Widths that do not match are what their page is about.
+    const bool failed = start->problem && start->problem->remedy.empty() && !start->problem->message.isEmpty();
+    if (const std::string problem = failed ? start->problem->message.toStdString() : pageProblem(*page, *start);
+        !problem.empty())
+        build.warnings.push_back(fmt::format("page {}: {}", index + 1, problem));
+
+    const auto add = [&](int position, bool continues, bool answered) {
+        const auto frame = [=] {
+            const bool open = page->hasQuiz() && !answered;
+            const MomentPtr moment = start->hasSteps() ? momentAt(start->trace, start->view, position, open) : start;
+            return Frame{.moment = moment,
+                         .slide = pageSlide(*page, page->scene, *moment, page->view, place, {answered}),
+                         .result = result};
+        };
+        build.entries.push_back({frame, continues, index});
+    };
+    const auto [first, last] = start->hasSteps() ? page->range(start->walk()) : std::pair(0, 0);
+    if (page->hasQuiz()) {
+        add(first, false, false);
+        add(last, true, true);
+    }
+    for (int from = endsOnly ? last : first, position = from; position <= last && !page->hasQuiz(); ++position)
+        add(position, position > from, false);
 }
 
 QString numberedPath(const QString& path, int number, int count)
@@ -63,16 +87,21 @@ Work<std::vector<NamedBytes>> renderBuild(const Build& build, ExportOptions opti
 {
     const int count = sizeOf(build.entries);
     if (format >= FileFormat::Csv || count == 0)
-        refuse("a picture for each stage needs png, svg, pdf or gif, and a scene with stages");
+        refuse("pages and stages need png, svg, pdf, gif, html or pptx, and a scene with stages");
+    if (holdsSlides(format) && count > mostSlides)
+        refuse("there are {} stages, past the limit of {} for this format; export one step, or only each page’s end",
+               count, mostSlides);
     options.size = checkedSize(build.entries.back().frame(), options, format);
     options.transparent = options.transparent && format != FileFormat::Gif;
     const PaintPage paintPage = [&](QPainter& painter, int page) {
         paintFrame(painter, build.entries[page].frame(), options, options.size);
     };
     std::vector<NamedBytes> files;
-    if (format == FileFormat::Gif || format == FileFormat::Pdf) {
-        Work<QByteArray> whole = format == FileFormat::Gif ? renderGif(build, options)
-                                                           : renderPdf(options.size, build.title, count, paintPage);
+    if (format > FileFormat::Svg) {
+        Work<QByteArray> whole = format == FileFormat::Gif    ? renderGif(build, options)
+                                 : format == FileFormat::Html ? renderWebPage(build, options)
+                                 : format == FileFormat::Pptx ? renderPowerPoint(build, options)
+                                                              : renderPdf(options.size, build.title, count, paintPage);
         const QByteArray bytes = co_await whole;
         files.push_back({path.toStdU16String(), bytes.toStdString()});
         co_return files;
@@ -106,13 +135,54 @@ Build stageBuild(const MomentPtr& moment, const std::string& view, std::optional
     return build;
 }
 
+Build tiledBuild(const MomentPtr& moment, const ExportOptions& options, FileFormat format)
+{
+    constexpr int mostTiles = 400;
+    if (!isAmong("heatmap", figuresOfView(options.view), &FigureKind::name) || format > FileFormat::Pdf)
+        refuse("only a heatmap is split into pages, as png, svg or pdf");
+    const QRect crop = Heatmap(*exportedMoment({moment}, options)).crop;
+    QSize pieces(1, 1);
+    const auto tileAt = [&](int across, int down) {
+        const QSize size((crop.width() + pieces.width() - 1) / pieces.width(),
+                         (crop.height() + pieces.height() - 1) / pieces.height());
+        return QRect(crop.topLeft() + QPoint(across * size.width(), down * size.height()), size);
+    };
+    while (const Qt::Orientations axes = countedAxes({.moment = moment, .tile = tileAt(0, 0)}, options, format)) {
+        pieces += QSize(axes.testFlag(Qt::Horizontal) ? 1 : 0, axes.testFlag(Qt::Vertical) ? 1 : 0);
+        if (pieces.width() * pieces.height() > mostTiles)
+            refuse("its words would take more than the limit of {} pages; crop it, or choose a larger size", mostTiles);
+    }
+    Build build{.title = options.heatmap.title};
+    for (int down = 0; down < pieces.height(); ++down)
+        for (int across = 0; across < pieces.width(); ++across)
+            if (const QRect tile = tileAt(across, down); tile.intersects(crop) || build.entries.empty())
+                build.entries.push_back({[moment, tile] { return Frame{.moment = moment, .tile = tile}; }});
+    return build;
+}
+
+QString describeFigures(const Frame& frame)
+{
+    if (frame.result)
+        return frame.result->description;
+    const bool weights = frame.moment->hasSite() && frame.slide && frame.slide->view != "steps";
+    return describeStage(*frame.moment) + (weights ? " " + describeWeights(*frame.moment) : "");
+}
+
+QString exportTemplate(const QString& name)
+{
+    QFile file(":/export/" + name);
+    file.open(QIODevice::ReadOnly);
+    return file.readAll();
+}
+
 Work<Build> lessonBuild(Lesson lesson, Environment environment, Viewpoint look, bool endsOnly)
 {
-    Build build{.title = displayText(lesson.title)};
     const int count = sizeOf(lesson.pages);
+    Build build{.title = displayText(lesson.title)};
+    build.lesson = std::make_shared<const Lesson>(std::move(lesson));
+    const Viewpoint view{.decimals = look.decimals, .exported = true, .colours = look.colours};
     for (int i = 0; i < count; ++i) {
-        Work<> page = addPage(build, lesson.pages[i], QStringLiteral("%1 / %2").arg(i + 1).arg(count), environment,
-                              {.decimals = look.decimals, .colours = look.colours}, endsOnly);
+        Work<> page = addPage(build, i, environment, view, endsOnly);
         do
             co_yield Progress{i, count};
         while (page.advance());

@@ -11,21 +11,35 @@ struct Build {
     struct Entry {
         std::function<Frame()> frame;
         bool continues = false; ///< it animates from the entry before
+        int page = 0;           ///< of the lesson
     };
     std::vector<Entry> entries;
     QString title;
-    std::vector<std::string> warnings; ///< about pages that are not as they were meant
+    std::shared_ptr<const Lesson> lesson; ///< if it is a lesson's
+    std::vector<std::string> warnings;    ///< about pages that are not as they were meant
 };
 
 /// Every stage of a walk at which the view has something to show, or only those of one step.
 Build stageBuild(const MomentPtr& moment, const std::string& view, std::optional<int> step = {});
-/// Each page's range, or with `endsOnly` the end of it. A page that cannot be computed says why in its place.
+/// A heatmap on as many pages as it takes for all its words to fit the file's size.
+Build tiledBuild(const MomentPtr& moment, const ExportOptions& options, FileFormat format);
+/// Each page's range, or with `endsOnly` the end of it. A quiz is its question and then its answer, and an experiment
+/// its result. A page that cannot be computed says why in its place.
 Work<Build> lessonBuild(Lesson lesson, Environment environment, Viewpoint look, bool endsOnly);
 
 /// A looping GIF with one palette, so that nothing flickers. The options must have a size.
 Work<QByteArray> renderGif(const Build& build, const ExportOptions& options);
 
-/// A PDF or a GIF at `path`, or PNG or SVG files numbered after it. Returns their paths. Its last slice writes all of
+/// Each is of a lesson's build, and refuses more than mostSlides entries.
+constexpr int mostSlides = 2000;
+Work<QByteArray> renderWebPage(const Build& build, const ExportOptions& options);
+Work<QByteArray> renderPowerPoint(const Build& build, const ExportOptions& options);
+/// What a slide's figures show, for those who cannot see them.
+QString describeFigures(const Frame& frame);
+/// A text file among the program's resources.
+QString exportTemplate(const QString& name);
+
+/// One file at `path`, or PNG or SVG files numbered after it. Returns their paths. Its last slice writes all of
 /// them or none.
 Work<QStringList> exportBuild(Build build, ExportOptions options, QString path);
 

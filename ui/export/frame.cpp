@@ -18,53 +18,6 @@ bool isSlide(const Frame& frame, const ExportOptions& options)
     return frame.slide || figuresOfView(options.view).size() > 1;
 }
 
-MomentPtr forExport(const MomentPtr& moment, const ExportOptions& options, bool slide)
-{
-    if (!moment || !moment->trace)
-        return moment;
-    Viewpoint view = moment->view;
-    view.exported = true;
-    if (!slide) {
-        view.heatmap = options.heatmap;
-        view.heatmap.em = exportEm;
-    }
-    if (presets()[options.preset].grey || options.theme == Theme::Grey)
-        view.colours = ColourMap::Grey;
-    return std::make_shared<const Moment>(moment->trace, view);
-}
-
-struct FramePainter {
-    QPainter& painter;
-    DrawingStyle style;
-    MomentPtr earlier; ///< null at rest
-    MomentPtr later;
-    double fraction = 1;
-
-    void figure(Figure draw, const QRectF& area) const
-    {
-        painter.save();
-        painter.translate(area.topLeft());
-        const Picture picture = draw(style, *later, area.size());
-        paintPicture(painter, earlier ? blend(draw(style, *earlier, area.size()), picture, fraction) : picture);
-        painter.restore();
-    }
-
-    void slide(const Slide& slide, Experiment experiment, const QSize& size)
-    {
-        const SlideLayout layout(style.theme, slide, *later, size);
-        style.floor = layout.style.floor;
-        paintPicture(painter, slideFrame(slide, layout));
-        if (experiment == Experiment::Scaling) {
-            paintPicture(painter, scalingFigure(style, scalingExperiment(1).back(), layout.body));
-            return;
-        }
-        for (const SlideLayout::Part& part : layout.parts)
-            figure(partFigure(*part.kind), part.rect);
-        if (!layout.arithmetic.isEmpty())
-            figure(arithmeticFigure, layout.arithmetic);
-    }
-};
-
 } // namespace
 
 const std::vector<Preset>& presets()
@@ -78,14 +31,51 @@ const std::vector<Preset>& presets()
     return all;
 }
 
+MomentPtr exportedMoment(const Frame& frame, const ExportOptions& options)
+{
+    Viewpoint view = frame.moment->view;
+    view.exported = true;
+    view.heatmap = options.heatmap;
+    view.heatmap.tile = frame.tile;
+    if (isSlide(frame, options))
+        view.heatmap.title.clear();
+    else
+        view.heatmap.em = exportEm;
+    if (exportStyle(options, 0).theme == Theme::Grey)
+        view.colours = ColourMap::Grey;
+    return seenFrom(*frame.moment, view);
+}
+
+DrawingStyle exportStyle(const ExportOptions& options, double floor)
+{
+    return DrawingStyle(presets()[options.preset].grey ? Theme::Grey : options.theme, floor);
+}
+
 QSize designSize(const Frame& frame, const ExportOptions& options)
 {
     return isSlide(frame, options) ? slideDesign
-                                   : figuresOfView(options.view)[0]->size(*forExport(frame.moment, options, false));
+                                   : figuresOfView(options.view)[0]->size(*exportedMoment(frame, options));
 }
 
-/// A figure is laid out near its design size and then scaled, so that it looks the same at every resolution.
-void paintFrame(QPainter& painter, const Frame& frame, const ExportOptions& options, const QSize& size, double zoom)
+Picture slidePicture(const Slide& slide, const SlideLayout& layout, const Moment& moment,
+                     const ExperimentResult* result)
+{
+    Picture picture = slideFrame(slide, layout);
+    if (result != nullptr) {
+        picture.place(experimentFigure(layout.style, *result, layout.scene.size()), layout.scene.topLeft(), "result/");
+        return picture;
+    }
+    for (const SlideLayout::Part& part : layout.parts)
+        picture.place(partFigure(*part.kind)(layout.style, moment, part.rect.size()), part.rect.topLeft(),
+                      part.kind->name + "/");
+    if (!layout.arithmetic.isEmpty())
+        picture.place(arithmeticFigure(layout.style, moment, layout.arithmetic.size()), layout.arithmetic.topLeft(),
+                      "line/");
+    return picture;
+}
+
+FramePicture framePicture(const Frame& frame, const ExportOptions& options, const QSize& size, double zoom,
+                          bool vectors)
 {
     const Preset& preset = presets()[options.preset];
     const auto fit = [&](const QSizeF& room) {
@@ -95,23 +85,33 @@ void paintFrame(QPainter& painter, const Frame& frame, const ExportOptions& opti
     const FigureKind& kind = *figuresOfView(options.view)[0];
     const double natural = fit(slide ? QSize(960, 720) : designSize(frame, options));
     const double scale = slide ? natural : std::max(natural, std::min(kind.leastScale, fit({640, 480})));
-    const QRectF area({}, (QSizeF(size) / scale).boundedTo({limits::pixelsPerSide, limits::pixelsPerSide}));
-    DrawingStyle style(preset.grey ? Theme::Grey : options.theme,
-                       preset.floor > 0 ? std::ceil(preset.floor * area.width() / preset.size.width()) : 0);
+    const QSizeF area = (QSizeF(size) / scale).boundedTo({limits::pixelsPerSide, limits::pixelsPerSide});
+    DrawingStyle style =
+        exportStyle(options, preset.floor > 0 ? std::ceil(preset.floor * area.width() / preset.size.width()) : 0);
     style.density = scale * zoom;
-    style.vectors = painter.paintEngine()->type() != QPaintEngine::Raster;
+    style.vectors = vectors;
+    if (preset.isColumn() && !slide)
+        style.wordShare = 1;
+    const auto draw = [&](const MomentPtr& shown) {
+        const MomentPtr moment = exportedMoment({.moment = shown, .slide = frame.slide, .tile = frame.tile}, options);
+        if (!slide)
+            return kind.draw(style, *moment, area);
+        const Slide words = frame.slide.value_or(Slide{options.view, options.heatmap.title});
+        return slidePicture(words, {style, words, *moment, area.toSize()}, *moment, frame.result.get());
+    };
+    return {frame.earlier ? blend(draw(frame.earlier), draw(frame.moment), frame.fraction) : draw(frame.moment), area,
+            scale};
+}
 
+void paintFrame(QPainter& painter, const Frame& frame, const ExportOptions& options, const QSize& size, double zoom)
+{
+    const FramePicture drawn =
+        framePicture(frame, options, size, zoom, painter.paintEngine()->type() != QPaintEngine::Raster);
     painter.save();
     if (!options.transparent)
-        painter.fillRect(QRectF({}, QSizeF(size) * zoom + QSizeF(1, 1)), style.paper);
-    painter.scale(style.density, style.density);
-    FramePainter page{painter, style, forExport(frame.earlier, options, slide), forExport(frame.moment, options, slide),
-                      frame.fraction};
-    if (slide)
-        page.slide(frame.slide.value_or(Slide{options.view, options.heatmap.title}), frame.experiment,
-                   area.size().toSize());
-    else
-        page.figure(kind.draw, area);
+        painter.fillRect(QRectF({}, QSizeF(size) * zoom + QSizeF(1, 1)), drawn.picture.style.paper);
+    painter.scale(drawn.scale * zoom, drawn.scale * zoom);
+    paintPicture(painter, drawn.picture);
     painter.restore();
 }
 

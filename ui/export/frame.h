@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/figures/experiment_figure.h"
 #include "ui/figures/slide.h"
 
 class QPainter;
@@ -14,6 +15,9 @@ struct Preset {
     int floor = 0;             ///< in those pixels
     double pointsPerPixel = 1; ///< for PDF
     bool grey = false;
+
+    /// A column has its width on paper, in every format. Its height follows the figure.
+    bool isColumn() const { return size.height() == 0; }
 };
 /// The first changes nothing.
 const std::vector<Preset>& presets();
@@ -25,7 +29,9 @@ struct ExportOptions {
     bool transparent = false;
     int preset = 0;
     Theme theme = Theme::Light;
-    std::string carried; ///< a scene for a PNG or SVG file to carry, as carriedText() gives it
+    std::string carried;    ///< a scene for a PNG or SVG file to carry, as carriedText() gives it
+    bool forExcel = false;  ///< a CSV file starts with a byte-order mark, without which Excel garbles accents
+    bool withNotes = false; ///< a web page has the speaker's notes
 };
 
 /// One picture of a file: a moment, or a fraction of the way from an earlier one.
@@ -33,9 +39,27 @@ struct Frame {
     MomentPtr moment;
     MomentPtr earlier;
     double fraction = 1;
-    std::optional<Slide> slide; ///< of a lesson's page, in place of the options' view
-    Experiment experiment = Experiment::None;
+    std::optional<Slide> slide;                     ///< of a lesson's page, in place of the options' view
+    std::shared_ptr<const ExperimentResult> result; ///< in place of that page's scene
+    QRect tile;                                     ///< of a heatmap that takes several pages
 };
+
+/// The moment as a file shows it.
+MomentPtr exportedMoment(const Frame& frame, const ExportOptions& options);
+DrawingStyle exportStyle(const ExportOptions& options, double floor);
+
+/// A figure is laid out near its design size and then scaled, so that it looks the same at every resolution.
+struct FramePicture {
+    Picture picture;
+    QSizeF area;
+    double scale = 1;
+};
+/// For a file of `size` pixels, on a device with `zoom` pixels to each of them.
+FramePicture framePicture(const Frame& frame, const ExportOptions& options, const QSize& size, double zoom = 1,
+                          bool vectors = false);
+/// Everything on a slide, in the layout's pixels.
+Picture slidePicture(const Slide& slide, const SlideLayout& layout, const Moment& moment,
+                     const ExperimentResult* result);
 
 /// The size at which the figure looks as designed.
 QSize designSize(const Frame& frame, const ExportOptions& options);

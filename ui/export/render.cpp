@@ -20,6 +20,7 @@ namespace attnlab {
 namespace {
 
 constexpr int widestGif = 1024;
+constexpr int tallestColumn = 2700; ///< 9 inches
 
 void checkFigures(const Moment& moment, const std::string& view)
 {
@@ -35,32 +36,50 @@ void checkFigures(const Moment& moment, const std::string& view)
                                    : ", whose model has no attention");
 }
 
-QByteArray renderSvg(const Frame& frame, const ExportOptions& options, const QSize& size)
+void checkCrop(const Moment& moment, const QRect& crop)
 {
-    QBuffer buffer;
-    QSvgGenerator generator;
-    generator.setOutputDevice(&buffer);
-    generator.setResolution(96);
-    generator.setSize(size);
-    generator.setViewBox(QRect({}, size));
-    generator.setTitle("Attention figure");
-    generator.setDescription("Made with Attention Lab");
-    QPainter painter(&generator);
-    paintFrame(painter, frame, options, size);
-    painter.end();
-    // Arial and Helvetica have the same widths as the bundled font.
-    buffer.buffer().replace("font-family=\"Liberation Sans\"",
-                            "font-family=\"Liberation Sans, Arial, Helvetica, sans-serif\"");
-    carryInSvg(buffer.buffer(), options.carried);
-    return buffer.data();
+    if (!moment.hasSite() || moment.site().numbers.empty())
+        return;
+    const SiteNumbers& numbers = moment.site().numbers;
+    for (const auto& [first, count, noun] :
+         {std::tuple(crop.top(), numbers.rows(), "row"), std::tuple(crop.left(), numbers.cols(), "column")})
+        if (first >= count)
+            refuse("the crop starts at {} {}, but the heatmap has {}", noun, first + 1, counted(count, noun));
 }
 
-QByteArray renderNumbers(const Moment& moment, FileFormat format)
+int dotsPerInchOf(const ExportOptions& options)
 {
-    if (!moment.hasSite())
+    const Preset& preset = presets()[options.preset];
+    return preset.isColumn() ? qRound(72 / preset.pointsPerPixel) : 96;
+}
+
+QByteArray renderNumbers(const Frame& frame, const ExportOptions& options, FileFormat format)
+{
+    if (!frame.moment->hasSite())
         refuse("a model without attention has no weights to export");
-    const auto write = format == FileFormat::Csv ? siteCsv : siteNpy;
-    return QByteArray::fromStdString(write(moment.site(), moment.view.scores, moment.progress()));
+    const Site& site = frame.moment->site();
+    const QRect crop = options.heatmap.crop;
+    const std::vector<RowProgress> progress = frame.moment->progress();
+    SitePart part{
+        frame.moment->view.scores, {}, crop.left(), std::clamp(site.numbers.cols() - crop.left(), 0, crop.width())};
+    for (int row = crop.top(); row <= crop.bottom() && row < sizeOf(progress); ++row)
+        if (part.scores ? progress[row].scored : progress[row].weighted)
+            part.rows.push_back(row);
+    return QByteArray::fromStdString(
+        format == FileFormat::Npy ? siteNpy(site, part) : (options.forExcel ? "\uFEFF" : "") + siteCsv(site, part));
+}
+
+/// A column keeps the figure's shape, or grows up to a page's height if its rows then keep their words.
+QSize columnSize(const Frame& frame, const ExportOptions& options, QSize design)
+{
+    const int width = presets()[options.preset].size.width();
+    if (options.view == "steps")
+        design.setHeight(std::max(design.height(), design.width() * 9 / 10)); // a column's larger type needs more lines
+    const QSize usual(width, std::min(width * design.height() / design.width(), tallestColumn));
+    for (QSize size = usual; size.height() <= tallestColumn && !frame.slide; size.rheight() += 100)
+        if (!framePicture(frame, options, size).picture.counted.testFlag(Qt::Vertical))
+            return size;
+    return usual;
 }
 
 } // namespace
@@ -75,13 +94,11 @@ FileFormat formatOf(const QString& path)
 QSize suggestedSize(const Frame& frame, const ExportOptions& options, FileFormat format)
 {
     const Preset& preset = presets()[options.preset];
-    QSize design = designSize(frame, options);
-    if (preset.size.height() == 0 && options.view == "steps")
-        design.setHeight(design.width() * 9 / 10); // a column's larger type needs more lines
-    const QSize size = !preset.size.isValid() ? 2 * design
-                       : preset.size.height() == 0
-                           ? QSize(preset.size.width(), preset.size.width() * design.height() / design.width())
-                           : preset.size;
+    const QSize design = designSize(frame, options);
+    const QSize size = !preset.size.isValid()
+                           ? design * std::clamp(8192.0 / std::max(design.width(), design.height()), 1.0, 2.0)
+                       : preset.isColumn() ? columnSize(frame, options, design)
+                                           : preset.size;
     if (format == FileFormat::Gif)
         return size * std::min(1.0, 1.0 * widestGif / size.width());
     return format == FileFormat::Pdf ? size * preset.pointsPerPixel : size;
@@ -89,13 +106,48 @@ QSize suggestedSize(const Frame& frame, const ExportOptions& options, FileFormat
 
 QSize checkedSize(const Frame& frame, const ExportOptions& options, FileFormat format)
 {
-    if (!frame.slide) // a lesson's page shows its own problem
+    if (!frame.slide) { // a lesson's page shows its own problem
         checkFigures(*frame.moment, options.view);
+        checkCrop(*frame.moment, options.heatmap.crop);
+    }
     const QSize size = options.size.isValid() ? options.size : suggestedSize(frame, options, format);
     if (size.isEmpty() || std::max(size.width(), size.height()) > limits::pixelsPerSide)
         refuse("the size is {} × {}, but each side must be from 1 to the limit of {} pixels", size.width(),
                size.height(), limits::pixelsPerSide);
     return size;
+}
+
+Qt::Orientations countedAxes(const Frame& frame, const ExportOptions& options, FileFormat format)
+{
+    return format >= FileFormat::Csv
+               ? Qt::Orientations()
+               : framePicture(frame, options, checkedSize(frame, options, format)).picture.counted;
+}
+
+QByteArray svgFile(const QSize& size, const std::function<void(QPainter&)>& paint, int dotsPerInch)
+{
+    QBuffer buffer;
+    QSvgGenerator generator;
+    generator.setOutputDevice(&buffer);
+    generator.setResolution(dotsPerInch);
+    generator.setSize(size);
+    generator.setViewBox(QRect({}, size));
+    generator.setTitle("Attention figure");
+    generator.setDescription("Made with Attention Lab");
+    QPainter painter(&generator);
+    paint(painter);
+    painter.end();
+    // Arial and Helvetica have the same widths as the bundled font.
+    return buffer.buffer().replace(R"(font-family="Liberation Sans")",
+                                   R"(font-family="Liberation Sans, Arial, Helvetica, sans-serif")");
+}
+
+QByteArray pngFile(const QImage& image)
+{
+    QBuffer buffer;
+    if (!image.save(&buffer, "PNG"))
+        refuse("the picture could not be encoded as PNG");
+    return buffer.data();
 }
 
 QImage renderImage(const Frame& frame, const ExportOptions& options, const QSize& within)
@@ -136,27 +188,23 @@ Work<QByteArray> renderPdf(QSize size, QString title, int pages, PaintPage paint
 QByteArray renderFile(const Frame& frame, const ExportOptions& options, FileFormat format)
 {
     const QSize size = checkedSize(frame, options, format);
-    if (format == FileFormat::Svg)
-        return renderSvg(frame, options, size);
+    if (format == FileFormat::Svg) {
+        QByteArray svg = svgFile(
+            size, [&](QPainter& painter) { paintFrame(painter, frame, options, size); }, dotsPerInchOf(options));
+        carryInSvg(svg, options.carried);
+        return svg;
+    }
     if (format == FileFormat::Pdf)
         return renderPdf(size, options.heatmap.title, 1,
                          [&](QPainter& painter, int) { paintFrame(painter, frame, options, size); })
             .finish();
     if (format >= FileFormat::Csv)
-        return renderNumbers(*frame.moment, format);
+        return renderNumbers(frame, options, format);
     QImage image = renderImage(frame, options);
     carryInPng(image, options.carried);
-    QBuffer buffer;
-    if (!image.save(&buffer, "PNG"))
-        refuse("the picture could not be encoded as PNG");
-    return buffer.data();
-}
-
-void exportFile(const Frame& frame, const ExportOptions& options, const QString& path)
-{
-    const FileFormat format = formatOf(path);
-    replaceFile(path.toStdU16String(),
-                within(path.toStdString(), [&] { return renderFile(frame, options, format).toStdString(); }));
+    image.setDotsPerMeterX(qRound(dotsPerInchOf(options) / 0.0254));
+    image.setDotsPerMeterY(image.dotsPerMeterX());
+    return pngFile(image);
 }
 
 void copyFigure(const Frame& frame, const ExportOptions& options)

@@ -1,30 +1,30 @@
+#include "ui/figures/axis_labels.h"
 #include "ui/figures/figures.h"
 
 namespace attnlab {
 namespace {
 
 constexpr double faintestArc = 0.02;
-constexpr int mostArcRows = 128;
 
 /// One side's words, from top to bottom.
 struct WordColumn {
-    const SiteAxis& words;
+    QStringList words;
     QRectF rect;
+    double pixels = 0;
 
-    double pitch() const { return rect.height() / std::max(sizeOf(words.labels), 1); }
+    WordColumn(const DrawingStyle& style, const SiteAxis& axis, const QRectF& area, double em) : words(axisWords(axis))
+    {
+        const double ems = std::max(widestWordEms(style, words, Face::Bold), 2.3);
+        const double height = std::min(area.height(), 3.2 * em * sizeOf(words));
+        rect = {area.left(), area.center().y() - height / 2, 0, height};
+        const double roomy = std::max(0.85 * pitch(), std::min(pitch(), style.legible(11)));
+        pixels = std::floor(std::max<double>(std::min({em, roomy, 0.36 * area.width() / ems}), style.leastWord()));
+        rect.setWidth(std::clamp(ems * pixels, 0.16 * area.width(), 0.36 * area.width()));
+    }
+    double pitch() const { return rect.height() / std::max(sizeOf(words), 1); }
     double yOf(int index) const { return rect.top() + (index + 0.5) * pitch(); }
+    bool worded() const { return holdsWords(pitch(), pixels); }
 };
-
-WordColumn wordColumn(const DrawingStyle& style, const SiteAxis& words, const QRectF& area, double em)
-{
-    double width = 0;
-    for (const std::string& word : words.shown())
-        width = std::max(width, style.textWidth(displayText(word), em, Face::Bold));
-    const double height = std::min(area.height(), 3.2 * em * sizeOf(words.labels));
-    return {words,
-            {area.left(), area.center().y() - height / 2, std::clamp(width, 0.16 * area.width(), 0.28 * area.width()),
-             height}};
-}
 
 QPolygonF easedCurve(QPointF from, QPointF to)
 {
@@ -36,7 +36,64 @@ QPolygonF easedCurve(QPointF from, QPointF to)
     return curve;
 }
 
+/// The word whose arcs stand out: the selected one, or else the query of this step. −1 on both sides if there is none.
+SiteCell litWord(const Moment& moment)
+{
+    return moment.view.arcWord.value_or(SiteCell{moment.view.finished ? -1 : std::max(moment.step().row, -1), -1});
+}
+
+void addArcs(Picture& picture, const Moment& moment, const WordColumn& left, const WordColumn& right, double em)
+{
+    const SiteNumbers& numbers = moment.site().numbers;
+    const std::vector<RowProgress> progress = moment.progress();
+    const SiteCell lit = litWord(moment);
+    const double thickest = std::clamp(0.55 * std::min(left.pitch(), right.pitch()), 2.0, 0.7 * em);
+    // Where rows lie closer than two pixels, neighbours would hide each other.
+    const int stride = static_cast<int>(std::ceil(2 / left.pitch()));
+    for (const bool inFront : {false, true})
+        for (int row = 0; row < numbers.rows(); ++row)
+            for (int key = 0; key < numbers.cols() && progress[row].weighted && (row % stride == 0 || row == lit.query);
+                 ++key) {
+                const double weight = moment.trace->weightScale.share(numbers.weight(row, key));
+                if (inFront != (row == lit.query || key == lit.key || lit == SiteCell{-1, -1}) ||
+                    weight < faintestArc || !std::isfinite(weight))
+                    continue;
+                const QPolygonF curve = easedCurve({left.rect.right() + 0.4 * em, left.yOf(row)},
+                                                   {right.rect.left() - 0.4 * em, right.yOf(key)});
+                picture
+                    .path(fmt::format("{}/{}", row, key), curve, noColour,
+                          inFront ? picture.style.colourOf(Role::Weight) : picture.style.ghost, thickest * weight)
+                    .opacity = 0.85;
+            }
+}
+
+void addArcWords(Picture& picture, const Moment& moment, const WordColumn& column, bool asks)
+{
+    const std::vector<RowProgress> progress = moment.progress();
+    const int lit = asks ? litWord(moment).query : litWord(moment).key;
+    const bool worded = column.worded();
+    if (!worded)
+        picture.counted = Qt::Vertical;
+    for (const int i : labelledPlaces(worded, 0, sizeOf(column.words), column.pitch(), 1.6 * column.pixels)) {
+        const bool known = !asks || progress[i].labelled;
+        const QString word = !worded ? QString::number(i + 1) : known ? column.words[i] : i == lit ? "?" : "";
+        const QRectF place(column.rect.left(), column.yOf(i) - column.pitch() / 2, column.rect.width(), column.pitch());
+        const bool selected = i == lit && moment.view.arcWord;
+        picture
+            .word(fmt::format("word/{}/{}", asks, i), place, word, column.pixels,
+                  selected ? picture.style.colourOf(Role::Weight) : picture.style.ink,
+                  asks ? Qt::AlignRight : Qt::AlignLeft, i == lit ? Face::Bold : Face::Sans)
+            .target = {known ? Target::Kind::ArcWord : Target::Kind::None, {{}, asks ? i : -1, asks ? -1 : i}};
+    }
+}
+
 } // namespace
+
+QSize arcsDesignSize(const Moment& moment)
+{
+    const int words = moment.hasSite() ? std::max(moment.site().numbers.rows(), moment.site().numbers.cols()) : 0;
+    return {560, words > mostAxisWords ? 1600 : std::max(480, 80 + words * (words > 150 ? leastWordPitch : 20))};
+}
 
 Picture arcsFigure(const DrawingStyle& style, const Moment& moment, const QSizeF& size)
 {
@@ -46,50 +103,24 @@ Picture arcsFigure(const DrawingStyle& style, const Moment& moment, const QSizeF
     const Site& site = moment.site();
     const double em = std::max(style.legible(13), std::min(size.width() / 26, size.height() / 17));
     const QRectF area = QRectF({}, size).adjusted(0.8 * em, 1.9 * em, -0.8 * em, -1.5 * em);
-    const WordColumn left = wordColumn(style, site.queries, area, em);
-    WordColumn right = wordColumn(style, site.keys, area, em);
+    const WordColumn left(style, site.queries, area, em);
+    WordColumn right(style, site.keys, area, em);
     right.rect.moveRight(area.right());
-    const double small = std::max(style.legible(12), 0.78 * em);
     const QRectF words = left.rect.united(right.rect);
     const QRectF heading(area.left(), words.top() - 1.6 * em, area.width(), 1.3 * em);
-    picture.text("queries", heading, displayText(site.queries.meaning), small, style.muted, Qt::AlignLeft);
-    picture.text("keys", heading, displayText(site.keys.meaning), small, style.muted, Qt::AlignRight);
-    picture.text("key", heading.translated(0, words.height() + 1.8 * em),
-                 displayText((site.title.empty() ? "" : site.title + ": ") + "thickness is weight"), small,
-                 style.muted);
-
-    const std::vector<RowProgress> progress = moment.progress();
-    const int current = moment.view.finished ? Cell::all : moment.step().row;
-    const double thickest = std::clamp(0.55 * std::min(left.pitch(), right.pitch()), 2.0, 0.7 * em);
-    const auto addArcs = [&](int row, const QColor& tone) {
-        for (int key = 0; key < site.numbers.cols() && progress[row].weighted; ++key)
-            if (const double weight = moment.trace->weightScale.share(site.numbers.weight(row, key));
-                weight >= faintestArc && std::isfinite(weight)) {
-                const QPolygonF curve = easedCurve({left.rect.right() + 0.4 * em, left.yOf(row)},
-                                                   {right.rect.left() - 0.4 * em, right.yOf(key)});
-                picture.path(fmt::format("{}/{}", row, key), curve, noColour, tone, thickest * weight).opacity = 0.85;
-            }
+    const auto fitted = [&](const QString& text) {
+        return std::min(std::max(style.legible(12), 0.78 * em), heading.width() / style.textWidth(text, 1));
     };
-    const int rows = sizeOf(progress);
-    for (int row = 0; row < rows; row += (rows + mostArcRows - 1) / mostArcRows)
-        if (row != current)
-            addArcs(row, current < 0 ? style.colourOf(Role::Weight) : style.ghost);
-    if (current >= 0)
-        addArcs(current, style.colourOf(Role::Weight));
-
-    for (const WordColumn* column : {&left, &std::as_const(right)}) {
-        const double pixels = std::clamp(0.85 * column->pitch(), std::min(style.legible(11), em), em);
-        for (int i = 0; i < sizeOf(column->words.labels); i += static_cast<int>(std::ceil(pixels / column->pitch()))) {
-            const bool asks = column == &left;
-            const QString word = !asks || progress[i].labelled ? displayText(column->words.shown()[i])
-                                 : i == current                ? "?"
-                                                               : "";
-            picture.text(fmt::format("word/{}/{}", asks, i),
-                         {column->rect.left(), column->yOf(i) - em, column->rect.width(), 2 * em}, word, pixels,
-                         style.ink, asks ? Qt::AlignRight : Qt::AlignLeft,
-                         asks && i == current ? Face::Bold : Face::Sans);
-        }
-    }
+    const QString queries = displayText(site.queries.meaning);
+    const QString keys = displayText(site.keys.meaning);
+    const QString key = displayText((site.title.empty() ? "" : site.title + ": ") + "thickness is weight" +
+                                    (site.keys.rare.empty() ? "" : "; † rare in training"));
+    picture.word("queries", heading, queries, fitted(queries + "    " + keys), style.muted, Qt::AlignLeft);
+    picture.word("keys", heading, keys, fitted(queries + "    " + keys), style.muted, Qt::AlignRight);
+    picture.word("key", heading.translated(0, words.height() + 1.8 * em), key, fitted(key), style.muted);
+    addArcs(picture, moment, left, right, em);
+    addArcWords(picture, moment, left, true);
+    addArcWords(picture, moment, right, false);
     return picture;
 }
 

@@ -74,6 +74,14 @@ void addOperandFrame(Picture& picture, const std::string& key, const QRectF& rec
     picture.box("operand/" + key, rect.adjusted(-1, -1, 1, 1), noColour, picture.style.highlighter).pen = pen;
 }
 
+void addRemedy(Picture& picture, const QRectF& rect, const QString& name, double pixels)
+{
+    Mark& button = picture.text("remedy", rect, name, pixels, picture.style.paper);
+    button.fill = picture.style.ink;
+    button.radius = 0.3 * pixels;
+    button.target = {Target::Kind::Remedy};
+}
+
 std::string BlockMarks::keyOf(const Block& block, const std::string& part) const
 {
     return fmt::format("{}/{}/{}", block.stage < 0 ? -1 : m_moment.view.playhead.step, block.id, part);

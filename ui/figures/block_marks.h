@@ -15,6 +15,9 @@ Mark& addNumberCell(Picture& picture, std::string key, const QRectF& rect, const
 void addSelectionFrame(Picture& picture, const QRectF& rect, double pixels);
 void addOperandFrame(Picture& picture, const std::string& key, const QRectF& rect, double pixels);
 
+/// A button that mends what the stage has just said.
+void addRemedy(Picture& picture, const QRectF& rect, const QString& name, double pixels);
+
 /// How to draw one row of a block.
 struct RowLook {
     QRectF rect;

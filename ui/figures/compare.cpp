@@ -1,5 +1,6 @@
 #include "core/base/number_text.h"
 #include "core/scene/comparison.h"
+#include "ui/figures/axis_labels.h"
 #include "ui/figures/figures.h"
 #include "ui/figures/heatmap.h"
 
@@ -87,41 +88,58 @@ std::vector<CompareTile> compareTiles(const Moment& moment)
     return tiles;
 }
 
-/// The room that every tile keeps around its cells, in ems.
+/// The room that every tile keeps around its cells.
 struct TileMargins {
-    double left = 0;
-    double longestKey = 0;
-    double foot = 0.3;
+    double queryEms = 0;
+    double keyEms = 0;
+    double foot = 0.3; ///< in ems
     int rows = 1;
     int cols = 1;
+    double wordShare = 1;     ///< of an em: the size of the words
+    Qt::Orientations counted; ///< the axes that have positions in their place
 
     TileMargins(const DrawingStyle& style, const std::vector<CompareTile>& tiles)
     {
         for (const CompareTile& tile : tiles) {
             foot = tile.output.isEmpty() ? foot : tile.map.moment->trace->text.empty() ? 1.5 : 2.7;
-            if (tile.map.rows == 0)
-                continue;
-            for (const QString& label : tile.map.queries)
-                left = std::max(left, std::min(style.textWidth(label + "*", 1), 6.0) + 0.3);
-            for (const QString& label : tile.map.keys)
-                longestKey = std::max(longestKey, std::min(style.textWidth(label, 1), 5.0));
+            queryEms = std::max(queryEms, widestWordEms(style, tile.map.queries) + 0.4);
+            keyEms = std::max(keyEms, widestWordEms(style, tile.map.keys));
             rows = std::max(rows, tile.map.rows);
             cols = std::max(cols, tile.map.cols);
         }
     }
+    double left(double em) const { return ((counted.testFlag(Qt::Vertical) ? 2.3 : queryEms) * wordShare + 0.3) * em; }
     double cellWidth(const QSizeF& room, double em) const
     {
-        return std::clamp((room.width() - (left + 0.9) * em) / cols, 0.1, 4.5 * em);
+        return std::clamp((room.width() - left(em) - 0.9 * em) / cols, 0.1, 4.5 * em);
     }
-    bool upright(const QSizeF& room, double em) const { return cellWidth(room, em) < (longestKey + 0.15) * em; }
+    bool upright(const QSizeF& room, double em) const
+    {
+        return !counted.testFlag(Qt::Horizontal) && cellWidth(room, em) < (keyEms + 0.3) * wordShare * em;
+    }
     double top(const QSizeF& room, double em) const
     {
-        return (1.6 + (upright(room, em) ? longestKey + 0.3 : 1.3)) * em;
+        return (1.9 + (upright(room, em) ? keyEms : 1) * wordShare) * em;
     }
     QSizeF cell(const QSizeF& room, double em) const
     {
         const double width = cellWidth(room, em);
         return {width, std::clamp((room.height() - top(room, em) - foot * em) / rows, 0.1, std::max(width, 1.5 * em))};
+    }
+    /// Makes the words smaller until all fit, and gives up those of an axis that cannot hold them.
+    void fitWords(const DrawingStyle& style, const QSizeF& room, double em)
+    {
+        for (int pixels = static_cast<int>(em);; --pixels) {
+            wordShare = pixels / em;
+            const double across = counted.testFlag(Qt::Horizontal) ? HUGE_VAL : cell(room, em).width();
+            const double down = counted.testFlag(Qt::Vertical) ? HUGE_VAL : cell(room, em).height();
+            if (holdsWords(std::min(across, down), pixels))
+                return;
+            if (pixels <= style.leastWord()) {
+                counted |= across < down ? Qt::Horizontal : Qt::Vertical;
+                pixels = static_cast<int>(em) + 1;
+            }
+        }
     }
 };
 
@@ -169,20 +187,29 @@ void addTileCells(Picture& picture, const CompareTile& tile, const QRectF& grid,
         }
 }
 
-void addTileLabels(Picture& picture, const Heatmap& map, const QRectF& grid, const QMarginsF& room, bool upright,
-                   double em)
+void addTileLabels(Picture& picture, const Heatmap& map, const QRectF& grid, const TileMargins& margins,
+                   const QSizeF& room, double em)
 {
     const QSizeF cell(grid.width() / map.cols, grid.height() / map.rows);
-    for (int row = 0; row < map.rows; row += static_cast<int>(std::ceil(0.92 * em / cell.height())))
-        picture.text(
-            fmt::format("row/{}", row),
-            {grid.left() - room.left(), grid.top() + row * cell.height(), room.left() - 0.3 * em, cell.height()},
-            map.rowLabel(row), em, picture.style.ink, Qt::AlignRight);
-    for (int col = 0; col < map.cols; col += static_cast<int>(std::ceil(0.92 * em / cell.width()))) {
-        const QRectF place(grid.left() + col * cell.width(), grid.top() - room.top(), cell.width(),
-                           room.top() - 0.2 * em);
-        Mark& mark = picture.text(fmt::format("col/{}", col), upright ? place.transposed() : place, map.keys[col], em,
-                                  picture.style.ink, upright ? Qt::AlignLeft : Qt::AlignHCenter);
+    const double pixels = std::round(margins.wordShare * em);
+    const bool rowWords = !margins.counted.testFlag(Qt::Vertical);
+    const bool colWords = !margins.counted.testFlag(Qt::Horizontal);
+    const bool upright = margins.upright(room, em);
+    const double above = margins.top(room, em) - 1.6 * em;
+    picture.counted = margins.counted;
+    for (const int row : labelledPlaces(rowWords, 0, map.rows, cell.height(), 1.6 * pixels))
+        picture.word(fmt::format("row/{}", row),
+                     {grid.left() - margins.left(em), grid.top() + row * cell.height(), margins.left(em) - 0.3 * em,
+                      cell.height()},
+                     rowWords ? map.rowLabel(row) : QString::number(row + 1), pixels, picture.style.ink,
+                     Qt::AlignRight);
+    for (const int col : labelledPlaces(colWords, 0, map.cols, cell.width(), 3 * pixels)) {
+        const double width = colWords ? cell.width() : 3 * pixels;
+        const QRectF place(grid.left() + (col + 0.5) * cell.width() - width / 2, grid.top() - above, width,
+                           above - 0.2 * em);
+        Mark& mark = picture.word(fmt::format("col/{}", col), upright ? place.transposed() : place,
+                                  colWords ? map.keys[col] : QString::number(col + 1), pixels, picture.style.ink,
+                                  upright ? Qt::AlignLeft : Qt::AlignHCenter);
         mark.rect = place;
         mark.upright = upright;
     }
@@ -216,9 +243,9 @@ Picture tilePicture(const DrawingStyle& style, const CompareTile& tile, const Ti
         return picture;
     }
     const QSizeF size(cell.width() * tile.map.cols, cell.height() * tile.map.rows);
-    const QRectF grid(QPointF((room.width() - size.width() + margins.left * em) / 2, whole.top() + top), size);
+    const QRectF grid(QPointF((room.width() - size.width() + margins.left(em)) / 2, whole.top() + top), size);
     addTileCells(picture, tile, grid, em);
-    addTileLabels(picture, tile.map, grid, {margins.left * em, top - 1.6 * em, 0, 0}, margins.upright(room, em), em);
+    addTileLabels(picture, tile.map, grid, margins, room, em);
     return picture;
 }
 
@@ -245,14 +272,26 @@ void addCompareScale(Picture& picture, const CompareTile& tile, const QRectF& li
 
 } // namespace
 
+QSize compareDesignSize(const Moment& moment)
+{
+    const std::vector<CompareTile> tiles = compareTiles(moment);
+    const TileMargins margins({}, tiles);
+    const auto length = [](int words) { return words > mostAxisWords / 2 ? 0 : 22 * words; };
+    const int lines = sizeOf(tiles) > 3 ? 2 : 1;
+    const QSize size((sizeOf(tiles) + lines - 1) / lines * (length(margins.cols) + 200),
+                     lines * (length(margins.rows) + 400));
+    return std::max(margins.rows, margins.cols) > 12 ? size.expandedTo({1280, 640}).boundedTo({8000, 8000})
+                                                     : QSize(1280, 640);
+}
+
 Picture compareFigure(const DrawingStyle& style, const Moment& moment, const QSizeF& size)
 {
     Picture picture{style};
     if (!moment.view.comparison || !moment.hasSteps() || moment.view.comparison->variants.empty())
         return picture;
     const std::vector<CompareTile> tiles = compareTiles(moment);
-    const TileMargins margins(style, tiles);
-    const double largestEm = std::max(style.legible(12), std::min(size.width() / 30, size.height() / 22));
+    TileMargins margins(style, tiles);
+    const double largestEm = std::max(style.legible(12), std::min({size.width() / 30, size.height() / 22, 30.0}));
     const QSizeF area(size.width(), size.height() - 1.8 * largestEm);
 
     // The largest type at which some arrangement has room for numbers; failing that, the largest cells.
@@ -272,6 +311,14 @@ Picture compareFigure(const DrawingStyle& style, const Moment& moment, const QSi
     } while (em > std::max(style.legible(12), 0.7 * largestEm) && fit(across, em) < em);
 
     const QSizeF room = roomWith(across);
+    // A long output takes the lines that it needs, up to a third of the tile.
+    for (const CompareTile& tile : tiles)
+        if (!tile.output.isEmpty()) {
+            const QString whole = displayText(tile.map.moment->trace->text);
+            const int lines = sizeOf(style.wrapped(whole + " …", room.width() - 0.6 * em, std::floor(em)));
+            margins.foot = std::max(margins.foot, std::min(1.2 * lines + 0.3, room.height() / em / 3));
+        }
+    margins.fitWords(style, room, std::floor(em));
     for (int i = 0; i < sizeOf(tiles); ++i) {
         const int line = i / across;
         const int inLine = std::min(across, sizeOf(tiles) - line * across);

@@ -4,7 +4,7 @@
 
 namespace attnlab {
 
-CurvePlot::CurvePlot(const CurveAxes& axes) : m_plot(new QCustomPlot(this))
+CurvePlot::CurvePlot(const CurveChart& axes) : m_plot(new QCustomPlot(this))
 {
     setMinimumSize(200, 140);
     for (QCPAxis* axis : {m_plot->xAxis, m_plot->yAxis}) {
@@ -35,8 +35,7 @@ CurvePlot::CurvePlot(const CurveAxes& axes) : m_plot(new QCustomPlot(this))
     m_plot->setFocusPolicy(Qt::NoFocus);
 }
 
-void CurvePlot::setCurves(const std::vector<Curve>& curves, double xLow, double xHigh, double yHigh,
-                          std::optional<double> marker)
+void CurvePlot::setChart(const CurveChart& chart, std::optional<double> marker)
 {
     const DrawingStyle style = styleOf(*this);
     m_plot->setBackground(style.paper);
@@ -50,14 +49,15 @@ void CurvePlot::setCurves(const std::vector<Curve>& curves, double xLow, double 
     }
     m_plot->clearGraphs();
     m_plot->clearItems();
-    for (const Curve& curve : curves) {
+    for (const Curve& curve : chart.curves) {
+        const QColor colour = style.colourOf(curve.role);
         QCPGraph* graph = m_plot->addGraph();
         graph->setName(curve.name);
         graph->setData(curve.x, curve.y, true);
-        graph->setPen(QPen(curve.colour, 2.5, curve.dashed ? Qt::DashLine : Qt::SolidLine));
+        graph->setPen(QPen(colour, 2.5, curve.dashed ? Qt::DashLine : Qt::SolidLine));
         if (curve.x.size() < 24)
-            graph->setScatterStyle({curve.dashed ? QCPScatterStyle::ssSquare : QCPScatterStyle::ssCircle,
-                                    QPen(curve.colour), curve.colour, 6});
+            graph->setScatterStyle(
+                {curve.dashed ? QCPScatterStyle::ssSquare : QCPScatterStyle::ssCircle, QPen(colour), colour, 6});
     }
     if (marker) {
         auto* line = new QCPItemStraightLine(m_plot);
@@ -65,9 +65,9 @@ void CurvePlot::setCurves(const std::vector<Curve>& curves, double xLow, double 
         line->point2->setCoords(*marker, 1);
         line->setPen(QPen(style.ink, 1.5));
     }
-    m_plot->legend->setVisible(curves.size() > 1);
-    m_plot->xAxis->setRange(xLow, xHigh);
-    m_plot->yAxis->setRange(0, 1.04 * yHigh);
+    m_plot->legend->setVisible(chart.curves.size() > 1);
+    m_plot->xAxis->setRange(chart.xLow, chart.xHigh);
+    m_plot->yAxis->setRange(0, 1.04 * chart.yHigh);
     m_plot->replot(QCustomPlot::rpQueuedReplot);
 }
 

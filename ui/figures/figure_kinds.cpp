@@ -26,6 +26,15 @@ QSize fixedSize(const Moment& /*moment*/)
     return {Width, Height};
 }
 
+/// It grows with the keys, so that none is scrolled out of sight.
+QSize stepsDesignSize(const Moment& moment)
+{
+    int keys = moment.hasSteps() ? sizeOf(moment.panel().keyLabels) : 0;
+    if (moment.hasSite())
+        keys = std::max(keys, moment.site().numbers.cols());
+    return {1280, keys > 200 ? 900 : std::max(900, 520 + 29 * keys)};
+}
+
 bool hasArrows(const Moment& moment)
 {
     return moment.sheet.find(moment.panel().query) != nullptr && moment.sheet.find(moment.panel().weights) != nullptr &&
@@ -39,14 +48,14 @@ const std::vector<FigureKind>& figureKinds()
     using Place = FigureKind::Place;
     static const std::vector<FigureKind> kinds{
         {"compare", "compare", "Heatmaps side by side on one colour scale", Place::Upper, compareFigure,
-         fixedSize<1280, 640>, [](const Moment& m) { return m.view.comparison != nullptr; }},
+         compareDesignSize, [](const Moment& m) { return m.view.comparison != nullptr; }},
         {"text", "text", "The text, shaded by weight", Place::Upper, passageFigure, fixedSize<760, 420>,
          [](const Moment& m) { return !m.trace->passage.empty(); }},
         {"heatmap", "heatmap", "The weight that each query gives each key", Place::Upper, heatmapFigure,
          heatmapDesignSize, &Moment::hasSite, 0.8},
-        {"arcs", "arcs", "Lines between words, as thick as their weights", Place::Upper, arcsFigure,
-         fixedSize<560, 480>, &Moment::hasSite},
-        {"steps", "steps", "One step, worked out from left to right", Place::Stage, stepsFigure, fixedSize<1280, 900>,
+        {"arcs", "arcs", "Lines between words, as thick as their weights", Place::Upper, arcsFigure, arcsDesignSize,
+         &Moment::hasSite},
+        {"steps", "steps", "One step, worked out from left to right", Place::Stage, stepsFigure, stepsDesignSize,
          [](const Moment&) { return true; }},
         {"beam", "beam", "The candidates of the beam search", Place::Lower, beamFigure, fixedSize<760, 400>,
          [](const Moment& m) { return !m.trace->beam.empty(); }},

@@ -33,6 +33,11 @@ Picture beamFigure(const DrawingStyle& style, const Moment& moment, const QSizeF
 Picture passageFigure(const DrawingStyle& style, const Moment& moment, const QSizeF& size);
 /// The heatmaps of a comparison on one scale, with their outputs, and B − A if the axes agree.
 Picture compareFigure(const DrawingStyle& style, const Moment& moment, const QSizeF& size);
+/// Sizes that grow until every word has room.
+QSize arcsDesignSize(const Moment& moment);
+QSize compareDesignSize(const Moment& moment);
+/// Why a scene has no steps. Vectors of unequal widths are drawn place by place.
+Picture problemFigure(const DrawingStyle& style, const Moment& moment, const QSizeF& size, double em);
 /// The steps, with one of them opened into its stages.
 Picture timelineFigure(const DrawingStyle& style, const Moment& moment, const QSizeF& size, int openStep);
 

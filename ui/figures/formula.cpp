@@ -1,5 +1,8 @@
 #include "core/trace/working.h"
 #include "ui/figures/style.h"
+#include "ui/figures/tex_symbols.h"
+
+#include <QScopedValueRollback>
 
 // Sizes and spaces, in ems, follow TeX's for Latin Modern Math.
 
@@ -11,24 +14,26 @@ constexpr double scriptScale = 0.7;
 constexpr double thinSpace = 3.0 / 18;
 constexpr double operatorSpace = 4.0 / 18;
 constexpr double relationSpace = 5.0 / 18;
+constexpr int deepestFormula = 40;
 
 struct MathStyle {
     const DrawingStyle& drawing;
     double em = 0;
     Role role = Role::Plain;
     bool script = false;
+    char32_t capitalA = U'𝐴'; ///< of the alphabet for letters, in which the small ones follow the capitals
 };
 
-QString mathItalic(QChar c)
+QString mathLetter(QChar c, char32_t capitalA)
 {
     const char16_t code = c.unicode();
     char32_t italic = code;
-    if (code == u'h')
+    if (code == u'h' && capitalA == U'𝐴')
         italic = U'ℎ';
     else if (code >= u'a' && code <= u'z')
-        italic = U'𝑎' + (code - u'a');
+        italic = capitalA + 26 + (code - u'a');
     else if (code >= u'A' && code <= u'Z')
-        italic = U'𝐴' + (code - u'A');
+        italic = capitalA + (code - u'A');
     else if (code >= u'α' && code <= u'ω')
         italic = U'𝛼' + (code - u'α');
     return QString::fromUcs4(&italic, 1);
@@ -73,11 +78,11 @@ Formula radical(const Formula& inner, const MathStyle& style)
     return result;
 }
 
-Formula withTilde(Formula base, const MathStyle& style)
+Formula withAccent(Formula base, const QString& sign, const MathStyle& style)
 {
-    const Formula tilde = glyphs(QStringLiteral("∼"), {style.drawing, 0.55 * style.em, style.role});
+    const Formula accent = glyphs(sign, {style.drawing, 0.55 * style.em, style.role});
     const double width = base.width;
-    base.place(tilde, {(width - tilde.width) / 2 + 0.04 * style.em, -0.72 * style.em});
+    base.place(accent, {(width - accent.width) / 2 + 0.04 * style.em, -0.72 * style.em});
     base.width = width;
     base.ascent = 0.95 * style.em;
     return base;
@@ -93,13 +98,11 @@ public:
         Formula line{.ascent = 0.74 * style.em, .descent = 0.24 * style.em};
         bool afterOperand = false;
         while (m_at < m_tex.size() && m_tex[m_at] != '}') {
-            const QChar c = m_tex[m_at];
-            if (c == ' ') {
-                ++m_at;
+            if (skip(' '))
                 continue;
-            }
-            const bool relation = QStringView(u"=≈→≤≥").contains(c);
-            const bool binary = afterOperand && QStringView(u"+−×·").contains(c);
+            const QChar c = nextSymbol().first;
+            const bool relation = QStringView(u"=≈→≤≥<>≠≪≫∼∝∈∣←⇒↦").contains(c);
+            const bool binary = afterOperand && QStringView(u"+−×·⊙⊗⊕∘±").contains(c);
             const bool punctuation = c == ',' || c == ';';
             const double space = style.script ? 0 : style.em * (relation ? relationSpace : binary ? operatorSpace : 0);
             const Formula item = withScripts(atom(style), style);
@@ -128,6 +131,20 @@ private:
         return m_tex.mid(start, m_at - start);
     }
 
+    /// The next character, or the one that the next command stands for, and the length of its source.
+    std::pair<QChar, qsizetype> nextSymbol() const
+    {
+        const QChar c = m_tex[m_at];
+        if (c != '\\')
+            return {c == '-' ? u'−' : c, 1};
+        qsizetype end = m_at + 1;
+        while (end < m_tex.size() && m_tex[end].isLetter())
+            ++end;
+        if (const QChar symbol = texSymbol(m_tex.mid(m_at + 1, end - m_at - 1)); !symbol.isNull())
+            return {symbol, end - m_at};
+        return {c, 1};
+    }
+
     /// The text in braces, where a backslash protects the next character.
     QString literal()
     {
@@ -141,18 +158,26 @@ private:
 
     Formula atom(const MathStyle& style)
     {
-        if (skip('{'))
-            return sequence(style);
-        if (skip('\\'))
-            return command(style);
-        if (const QString number = takeWhile([](QChar c) { return c.isDigit() || c == '.'; }); !number.isEmpty())
-            return glyphs(number, style);
+        const QScopedValueRollback deeper(m_depth, m_depth + 1);
+        takeWhile([](QChar c) { return c == ' '; });
+        if (m_depth > deepestFormula)
+            m_at = m_tex.size();
         if (m_at >= m_tex.size())
             return {};
-        const QChar c = m_tex[m_at++];
+        if (skip('{'))
+            return sequence(style);
+        if (const QString number = takeWhile([](QChar c) { return c.isDigit() || c == '.'; }); !number.isEmpty())
+            return glyphs(number, style);
+        if (const QString pair = takeWhile([](QChar c) { return c.isSurrogate(); }); !pair.isEmpty())
+            return glyphs(pair, style);
+        const auto [c, length] = nextSymbol();
+        m_at += length;
+        if (c == '\\')
+            return command(style);
         Formula letter = glyphs(c == u'·'   ? QStringLiteral("⋅")
                                 : c == u'Σ' ? QStringLiteral("∑")
-                                            : mathItalic(c),
+                                : c == '\'' ? QStringLiteral("′")
+                                            : mathLetter(c, style.capitalA),
                                 style);
         const bool subscripted = m_at < m_tex.size() && m_tex[m_at] == '_';
         if (c.isUpper() && c != u'Σ' && !subscripted)
@@ -165,27 +190,59 @@ private:
         if (skip(','))
             return {.width = thinSpace * style.em};
         const QString name = takeWhile([](QChar c) { return c.isLetter(); });
-        if (name == "text" || name == "op")
+        if (name.isEmpty())
+            return escaped(style);
+        if (name == "text" || name == "op" || name == "mathrm" || name == "operatorname" || name == "textrm")
             return glyphs(literal(), style);
+        if (name == "quad" || name == "qquad")
+            return {.width = (name == "quad" ? 1 : 2) * style.em};
+        if (QStringList{"left", "right", "big", "Big", "bigl", "bigr", "limits", "displaystyle"}.contains(name))
+            return skip('.') || name.size() > 5 ? Formula() : atom(style);
+        if (isTexFunction(name)) {
+            Formula function = glyphs(name, style);
+            function.width += m_tex.mid(m_at, 1) == " " ? thinSpace * style.em : 0;
+            return function;
+        }
         if (name == "sqrt")
             return radical(atom(style), style);
-        if (name == "tilde")
-            return withTilde(atom(style), style);
-        if (name == "frac") {
+        for (const auto& [accent, sign] : {std::pair("tilde", "∼"), {"hat", "∧"}, {"bar", "−"}, {"vec", "→"}})
+            if (name == accent)
+                return withAccent(atom(style), sign, style);
+        if (name == "mathbb") {
+            const QString set = literal();
+            return glyphs(set == "R" ? "ℝ" : set == "N" ? "ℕ" : set == "E" ? "𝔼" : set, style);
+        }
+        if (name == "frac" || name == "dfrac" || name == "tfrac") {
             const Formula above = atom(style);
             return fraction(above, atom(style), style);
         }
         MathStyle inner = style;
+        if (name == "mathbf" || name == "boldsymbol" || name == "mathcal") {
+            inner.capitalA = name == "mathbf" ? U'𝐀' : name == "boldsymbol" ? U'𝑨' : U'𝓐';
+            return atom(inner);
+        }
         for (int i = 0; i <= static_cast<int>(Role::Parameter); ++i)
-            if (const auto role = static_cast<Role>(i);
-                name == roleName(role) && role != Role::Plain && role != Role::Score)
-                inner.role = role;
-        return atom(inner);
+            if (const auto role = static_cast<Role>(i); name == roleName(role)) {
+                inner.role = role == Role::Plain || role == Role::Score ? style.role : role;
+                return atom(inner);
+            }
+        return glyphs("\\" + name, style); // so that its author sees what is not known
+    }
+
+    /// A backslash before something that is no letter.
+    Formula escaped(const MathStyle& style)
+    {
+        const QString sign = m_tex.mid(m_at++, 1);
+        if (sign == "!" || sign == "\\")
+            return {};
+        if (sign == ";" || sign == ":" || sign == " ")
+            return {.width = relationSpace * style.em};
+        return glyphs(sign == "|" ? "‖" : sign, style);
     }
 
     Formula withScripts(Formula base, const MathStyle& style)
     {
-        const MathStyle small{style.drawing, style.em * scriptScale, style.role, true};
+        const MathStyle small{style.drawing, std::max(style.em * scriptScale, 1.0), style.role, true};
         const double right = base.width;
         const bool raised = m_at < m_tex.size() && m_tex[m_at] == '^';
         for (;;) {
@@ -202,6 +259,7 @@ private:
 
     QString m_tex;
     qsizetype m_at = 0;
+    int m_depth = 0;
 };
 
 } // namespace

@@ -206,6 +206,8 @@ private:
                            ? QStringLiteral("a projection of %1 dimensions, read-only").arg(m_plane.dimensions)
                        : draggable(m_panel.keys) && !m_moment.view.exported ? QStringLiteral("drag the tip of an arrow")
                                                                             : QString();
+        if (sizeOf(m_plane.keys) > mostLabels)
+            note = (m_plane.dimensions > 2 ? QStringLiteral("a projection; ") : QString()) + "the strongest are named";
         if (!m_plane.query)
             note = QStringLiteral("the query has another width, so it is not drawn");
         m_picture.text("hint", hint, note, std::max(m_style.legible(12), 0.72 * m_em), m_style.muted, Qt::AlignRight);

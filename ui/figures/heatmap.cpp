@@ -1,6 +1,7 @@
 #include "ui/figures/heatmap.h"
 
 #include "core/base/number_text.h"
+#include "ui/figures/axis_labels.h"
 
 #include <numeric>
 
@@ -29,17 +30,37 @@ SiteSurvey surveyOf(const Site& site, const WeightScale& scale, bool scores)
         const double range = scoreRange(survey.derived->scores, site.numbers);
         survey.scale = {-range, range};
     }
-    for (const std::string& label : site.keys.shown())
-        survey.keys << displayText(label);
+    survey.keys = axisWords(site.keys);
+    survey.queries = axisWords(site.queries);
+    std::vector<double> columnSums(survey.cols);
     for (int row = 0; row < survey.rows; ++row) {
         const std::vector<double> weights = site.numbers.weightsOf(row);
         const double sum = std::reduce(weights.begin(), weights.end());
-        survey.queries << displayText(site.queries.shown()[row]);
+        std::ranges::transform(columnSums, weights, columnSums.begin(), std::plus<>());
         survey.sums << sum;
         survey.anyPartial = survey.anyPartial || std::abs(sum - 1) > (site.numbers.hasScores() ? 1e-4 : 5e-3);
         survey.anyNotFinite = survey.anyNotFinite || !std::isfinite(sum);
     }
+    survey.columnsSumToOne = std::ranges::all_of(columnSums, [](double sum) { return std::abs(sum - 1) <= 5e-3; });
     return survey;
+}
+
+/// From the least visible number in the crop to the largest, each rounded outwards. Scores stay centred on 0.
+WeightScale fittedScale(const Heatmap& map)
+{
+    double least = HUGE_VAL;
+    double most = -HUGE_VAL;
+    for (int row = map.crop.top(); row <= map.crop.bottom(); ++row)
+        for (int col = map.crop.left(); col <= map.crop.right(); ++col)
+            if (const double value = map.value(row, col);
+                std::isfinite(value) && !map.moment->site().numbers.blocked(row, col)) {
+                least = std::min(least, map.derived ? -std::abs(value) : value);
+                most = std::max(most, map.derived ? std::abs(value) : value);
+            }
+    if (!(most - least > 1e-6 && most - least < 1e300))
+        return map.scale;
+    const double unit = std::pow(10, std::floor(std::log10(most - least)) - 1);
+    return {std::floor(least / unit + 1e-9) * unit, std::ceil(most / unit - 1e-9) * unit};
 }
 
 } // namespace
@@ -53,6 +74,24 @@ Heatmap::Heatmap(const Moment& shown) : moment(&shown)
         return surveyOf(shown.site(), shown.trace->weightScale, shown.view.scores);
     }));
     progress = shown.progress();
+    const HeatmapOptions& options = shown.view.heatmap;
+    const QRect whole(0, 0, cols, rows);
+    crop = options.crop.intersects(whole) ? options.crop & whole : whole;
+    if (options.fitted)
+        scale = fittedScale(*this);
+    while (options.reachedOnly && crop.height() > 1 && !known(crop.bottom()))
+        crop.setBottom(crop.bottom() - 1);
+    area = options.tile.intersects(crop) ? options.tile & crop : crop;
+}
+
+QString Heatmap::scaleText(double value) const
+{
+    const int most =
+        std::clamp(1 - static_cast<int>(std::floor(std::log10(scale.high / 2 - scale.low / 2) + 0.3)), 2, 7);
+    int decimals = 0;
+    while (decimals < most && !shownExactly(value, decimals))
+        ++decimals;
+    return displayText(numberText(value, decimals));
 }
 
 double Heatmap::value(int row, int col) const

@@ -19,6 +19,7 @@ struct SiteSurvey {
     bool anyBlocked = false;
     bool anyPartial = false; ///< a row's weights do not sum to 1
     bool anyNotFinite = false;
+    bool columnsSumToOne = false;
 };
 
 /// What a heatmap shows at a moment, which must outlive it. Cells and legend take their colours from one function.
@@ -28,6 +29,8 @@ struct Heatmap : SiteSurvey {
 
     const Moment* moment = nullptr;
     std::vector<RowProgress> progress;
+    QRect crop; ///< the columns and rows that are wanted
+    QRect area; ///< those of them that this picture has
 
     bool known(int row) const { return derived ? progress[row].scored : progress[row].weighted; }
     bool blocked(int row, int col) const { return progress[row].masked && moment->site().numbers.blocked(row, col); }
@@ -35,6 +38,8 @@ struct Heatmap : SiteSurvey {
     QString text(int row, int col) const;
     QString rowLabel(int row) const;
     QColor colourAt(const DrawingStyle& style, double value) const;
+    /// A number of the scale, with the decimals that tell its ends apart.
+    QString scaleText(double value) const;
 
     /// The columns and rows in `part`, in an image of at most `pixels`. A pixel shows the strongest of its cells.
     QImage pooled(const DrawingStyle& style, const QRect& part, const QSize& pixels) const;

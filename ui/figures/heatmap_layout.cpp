@@ -1,18 +1,66 @@
 #include "ui/figures/heatmap_layout.h"
 
 #include "core/base/number_text.h"
+#include "ui/figures/axis_labels.h"
+
+#include <QtMath>
 
 namespace attnlab {
 namespace {
 
-constexpr double longestLabelEms = 7;
+/// Of the figure's width or height, an axis's words take no more.
+constexpr double mostWordShare = 0.36;
+constexpr double noteLeading = 1.35;
 
-double widestEms(const DrawingStyle& style, const QStringList& texts, const QString& suffix = {})
+std::vector<HeatmapNote> notesOf(const Heatmap& map)
 {
-    double ems = 0;
-    for (const QString& text : texts)
-        ems = std::max(ems, style.textWidth(text + suffix, 1));
-    return ems;
+    const HeatmapOptions& options = map.moment->view.heatmap;
+    const Site& site = map.moment->site();
+    std::vector<HeatmapNote> notes;
+    if (!options.legend)
+        return notes;
+    const auto sumsToOne = [](const QString& line, bool cropped) {
+        return "each " + (cropped ? "whole " + line : line) + " sums to 1";
+    };
+    if (!map.derived && !map.anyNotFinite)
+        notes.push_back({!map.anyPartial       ? sumsToOne("row", map.area.width() < map.cols)
+                         : map.columnsSumToOne ? sumsToOne("column", map.area.height() < map.rows)
+                                               : "not every row sums to 1"});
+    if (options.fitted)
+        notes.push_back({"scale fitted: " + map.scaleText(map.scale.low) + " to " + map.scaleText(map.scale.high)});
+    if (map.anyBlocked)
+        notes.push_back({.text = "blocked", .hatched = true});
+    if (map.anyNotFinite)
+        for (const double value : {std::nan(""), HUGE_VAL, -HUGE_VAL})
+            notes.push_back({displayText(numberText(value, 0)), value});
+    if (!site.keys.rare.empty())
+        notes.push_back({"† rare in training"});
+    return notes;
+}
+
+/// Sets them in lines from the origin, and returns the room that they take.
+QSizeF flowNotes(const DrawingStyle& style, std::vector<HeatmapNote>& notes, double width, double pixels)
+{
+    QPointF next;
+    QRectF taken;
+    for (HeatmapNote& note : notes) {
+        const double wide = style.textWidth(note.text, pixels) + (note.hasSample() ? 1.4 * pixels : 0);
+        if (next.x() > 0 && next.x() + wide > width)
+            next = {0, next.y() + noteLeading * pixels};
+        note.rect = {next, QSizeF(std::min(wide, width), noteLeading * pixels)};
+        next.rx() += wide + 1.2 * pixels;
+        taken |= note.rect;
+    }
+    return taken.size();
+}
+
+/// "key looked at", followed by the part in view.
+QString axisTitle(const QString& meaning, bool counted, int first, int count, int total)
+{
+    QStringList parts{meaning, counted ? "by position" : "",
+                      count < total ? QStringLiteral("%1–%2").arg(first + 1).arg(first + count) : ""};
+    parts.removeAll(QString());
+    return meaning.isEmpty() && !counted ? QString() : parts.join(", ");
 }
 
 QRect movedInside(const QRect& part, const QSize& whole)
@@ -25,56 +73,122 @@ QRect movedInside(const QRect& part, const QSize& whole)
 
 } // namespace
 
+/// The room for the cells and their labels, and what the labels need.
+struct HeatmapLayout::Trial {
+    const DrawingStyle& style;
+    QSize cells;
+    QSizeF room;
+    double rowEms = 0;
+    double colEms = 0;
+    QSizeF positions; ///< the labelRoom of axes that count
+};
+
+/// The largest type that holds every word: upright ones only if need be, and smaller than the floor only after that.
+QSizeF HeatmapLayout::chooseLabels(const Trial& trial)
+{
+    const bool rowWords = !m_wordless.testFlag(Qt::Vertical);
+    const bool colWords = !m_wordless.testFlag(Qt::Horizontal);
+    const double usual = std::min(em, trial.style.legible(11));
+    QSizeF cell;
+    const auto fitsAt = [&](int pixels) {
+        labelPixels = pixels;
+        const QSizeF wanted(trial.rowEms * pixels, upright ? trial.colEms * pixels : 1.1 * pixels);
+        const QSizeF allowed = wanted.boundedTo(mostWordShare * room);
+        labelRoom = {rowWords ? allowed.width() : trial.positions.width(),
+                     colWords ? allowed.height() : trial.positions.height()};
+        const QSizeF left = (trial.room - labelRoom).expandedTo({10, 10});
+        const double width = left.width() / trial.cells.width();
+        const double height = left.height() / trial.cells.height();
+        const double wordWidth = !colWords ? 0 : upright ? 1.25 * pixels : trial.colEms * pixels + 0.4 * pixels;
+        cell = {std::min({width, std::max(1.6 * height, wordWidth), 5.5 * em}),
+                std::min({height, std::max(width, 1.7 * em), 4 * em})};
+        const double pitch = pixels > usual ? 1.2 * pixels : pixels;
+        return (!rowWords || (cell.height() >= pitch && allowed.width() == wanted.width())) &&
+               (!colWords || (cell.width() >= (upright ? pitch : wordWidth) && allowed.height() == wanted.height()));
+    };
+    upright = false;
+    const int least = std::min(trial.style.leastWord(), static_cast<int>(em));
+    for (int pixels = static_cast<int>(em); pixels >= (colWords ? std::max(usual, 0.8 * em) : least); --pixels)
+        if (fitsAt(pixels))
+            return cell;
+    upright = colWords;
+    for (int pixels = static_cast<int>(em); !fitsAt(pixels) && pixels > least;)
+        --pixels;
+    return cell;
+}
+
 HeatmapLayout::HeatmapLayout(const DrawingStyle& style, const Heatmap& map, const QSizeF& size, const QRect& inView)
-    : whole(map.cols, map.rows), part(movedInside(inView, whole))
+    : whole(map.cols, map.rows), part(inView.isEmpty() ? map.area : movedInside(inView, whole)), room(size)
 {
     const HeatmapOptions& options = map.moment->view.heatmap;
     em = style.legible(options.em > 0 ? options.em : std::max(13.0, std::min(size.width() / 26, size.height() / 17)));
+    axisPixels = std::floor(std::max(style.legible(12), 0.8 * em));
     if (map.rows == 0)
         return;
-    // A narrow heatmap on a slide gives up its colour bar and its sums for the sake of its numbers.
+    // A narrow heatmap on a slide gives up its colour bar and its sums for the sake of its numbers and words.
+    const bool crowded =
+        size.width() < (map.area.width() + 12) * std::max<double>(style.leastWord(), 0.7 * style.floor);
     const bool hasLegend = options.legend && (options.em > 0 || size.width() >= 21 * style.floor);
-    sums = !map.derived && options.numbers && (map.anyBlocked || map.anyPartial) && (hasLegend || style.floor == 0);
-    // Room is kept for every word, so that nothing moves when one is revealed.
-    const double rowEms = std::min(widestEms(style, map.queries, "*"), longestLabelEms);
-    const double colEms = std::min(widestEms(style, map.keys), longestLabelEms);
+    sums = !map.derived && options.numbers && (map.anyBlocked || map.anyPartial) && (hasLegend || style.floor == 0) &&
+           !crowded && size.height() > (map.area.height() + 8) * 1.2 * style.legible(11);
     const auto [low, high] = map.scale;
-    const double endEms = high != 1 || low < 0
-                              ? widestEms(style, {displayText(numberText(low, 2)), displayText(numberText(high, 2))})
-                              : 0;
-    const double legendWidth = hasLegend ? (1.9 + std::max(0.8, style.floor / em) * std::max(1.6, endEms)) * em : 0;
+    const double endEms =
+        widestWordEms(style, {map.scaleText(low), map.scaleText(low / 2 + high / 2), map.scaleText(high)});
+    const double legendWidth = hasLegend ? 1.3 * em + std::max(endEms + 0.3, 2.2) * axisPixels : 0;
     const double titleHeight = options.title.isEmpty() ? 0 : 2 * em;
-    const double below = (((map.anyBlocked || map.anyNotFinite) && hasLegend) || map.rows == 1 ? 1.9 : 0.6) * em;
+    notes = notesOf(map);
+    const QSizeF noteRoom = flowNotes(style, notes, size.width() - 1.7 * axisPixels, axisPixels);
 
+    // Room is kept for every word, so that nothing moves when one is revealed or forced, or on another page.
+    const Site& site = map.moment->site();
+    const double digitEms = style.textWidth(QString::number(map.crop.bottom() + 1), 1);
+    Trial trial{style,
+                map.area.size(),
+                {},
+                widestWordEms(style, map.queries.mid(map.crop.top(), map.crop.height())) + 0.4,
+                widestWordEms(style, map.keys.mid(map.crop.left(), map.crop.width())),
+                QSizeF(digitEms, 1.1) * axisPixels};
+    const QString place = map.moment->trace->sites.size() > 1 ? displayText(site.title + ": ") : "";
     QMarginsF margins;
     QSizeF cell;
-    labelPixels = em;
-    for (int round = 0; round < 3; ++round) {
-        const double left = 2.1 * em + rowEms * labelPixels;
-        const double right = 0.4 * em + (sums ? std::max(2.9 * labelPixels, 3.5 * style.floor) : 0) + legendWidth;
-        const double width = std::max(size.width() - left - right, 10.0) / map.cols;
-        upright = colEms * labelPixels * 0.85 + 4 > std::min(width, 5.5 * em);
-        margins = {left, titleHeight + 1.8 * em + (upright ? colEms + 0.3 : 1.3) * labelPixels, right, below};
-        const double height = std::max(size.height() - margins.top() - margins.bottom(), 10.0) / map.rows;
-        cell = {std::min({width, std::max(1.6 * height, upright ? 0 : colEms * labelPixels + 6), 5.5 * em}),
-                std::min({height, std::max(width, 1.7 * em), 4 * em})};
-        if (round < 2)
-            labelPixels = std::clamp(std::min({0.8 * cell.height(), 0.8 * cell.width(),
-                                               upright ? em : (cell.width() - 5) / std::max(colEms, 0.1)}),
-                                     std::clamp(style.legible(11), 0.55 * em, em), em);
+    for (Qt::Orientations counts, earlier = Qt::Horizontal; counts != earlier;) {
+        earlier = counts;
+        rowTitle = axisTitle(options.rowTitle.value_or(displayText(site.queries.meaning)),
+                             counts.testFlag(Qt::Vertical) && inView.isEmpty(), part.top(), part.height(), map.rows);
+        columnTitle = style
+                          .wrapped(axisTitle(options.columnTitle.value_or(place + displayText(site.keys.meaning)),
+                                             counts.testFlag(Qt::Horizontal) && inView.isEmpty(), part.left(),
+                                             part.width(), map.cols),
+                                   size.width() - 1.7 * axisPixels, axisPixels)
+                          .mid(0, 3);
+        margins = {0.6 * em + (rowTitle.isEmpty() ? 0 : 1.4 * axisPixels),
+                   titleHeight + 0.7 * em + 1.2 * axisPixels * sizeOf(columnTitle),
+                   0.4 * em + (sums ? 3.5 * axisPixels : 0) + legendWidth, 0.6 * em + noteRoom.height()};
+        trial.room = size.shrunkBy(margins);
+        cell = chooseLabels(trial);
+        // The axis that is further from fitting gives up its words first, which may leave room for the other's.
+        const double across = counts.testFlag(Qt::Horizontal) ? HUGE_VAL : cell.width();
+        const double down = counts.testFlag(Qt::Vertical) ? HUGE_VAL : cell.height();
+        if (!holdsWords(std::min(across, down), labelPixels))
+            counts |= across < down ? Qt::Horizontal : Qt::Vertical;
+        m_wordless = map.moment->view.exported ? counts : Qt::Orientations(); // on screen, zooming brings the words
     }
-    labelWidth = longestLabelEms * labelPixels;
-    rowLabelWidth = rowEms * labelPixels;
-    const QSizeF grid(cell.width() * map.cols, cell.height() * map.rows);
+    margins += QMarginsF(labelRoom.width(), labelRoom.height(), 0, 0);
+    const QSizeF grid(cell.width() * map.area.width(), cell.height() * map.area.height());
     used = QRectF({}, grid.grownBy(margins));
     used.moveCenter(QRectF({}, size).center());
-    cells = QRectF(used.topLeft() + QPointF(margins.left(), margins.top()), grid).toRect();
+    const QPoint corner = (used.topLeft() + QPointF(margins.left(), margins.top())).toPoint();
+    cells = {corner, QSize(qCeil(grid.width()), qCeil(grid.height()))};
     title = {0.5 * em, used.top(), size.width() - em, titleHeight};
     if (const double height = std::clamp(grid.height(), 3 * em, 16 * em); hasLegend)
-        legend = QRectF(used.right() - legendWidth + 0.3 * em, std::min(cells.top() * 1.0, cells.bottom() + 1 - height),
-                        0.7 * em, height)
-                     .toRect();
-
+        legend = QRectF(used.right() - legendWidth + 0.3 * em, cells.top(), 0.7 * em, height).toRect();
+    // Beside a single row, the bar reaches below the cells.
+    const double noteLeft = std::min<double>(cells.left(), size.width() - 0.3 * em - noteRoom.width());
+    const bool meetsBar = legend.bottom() > cells.bottom() && noteLeft + noteRoom.width() > legend.left();
+    if (meetsBar)
+        legend.moveBottom(cells.bottom());
+    for (HeatmapNote& note : notes)
+        note.rect.translate(noteLeft, cells.bottom() + 0.5 * em);
     cell = isZoomed() ? cellRect(0, 0).size() : cell;
     const double numberEms = style.textWidth(displayText(numberText(low, map.moment->view.decimals)), 1);
     const double fitted =
@@ -89,6 +203,16 @@ QRectF HeatmapLayout::cellRect(int row, int col) const
     return {cells.topLeft() + QPointF((col - part.left()) * cell.width(), (row - part.top()) * cell.height()), cell};
 }
 
+Qt::Orientations HeatmapLayout::counted() const
+{
+    Qt::Orientations axes = m_wordless;
+    if (!holdsWords(cellRect(0, 0).width(), labelPixels))
+        axes |= Qt::Horizontal;
+    if (!holdsWords(cellRect(0, 0).height(), labelPixels))
+        axes |= Qt::Vertical;
+    return axes;
+}
+
 QRectF HeatmapLayout::rowRect(int row) const
 {
     const QRectF first = cellRect(row, part.left());
@@ -101,12 +225,25 @@ QSize heatmapDesignSize(const Moment& moment)
     const Heatmap map(moment);
     if (map.rows == 0)
         return {480, 160};
-    const QSize cell = map.cols > 8 ? QSize(48, 38) : QSize(76, 52);
-    const QSizeF room(std::min(map.cols * cell.width() + 280, 1800), std::min(map.rows * cell.height() + 200, 1600));
-    const HeatmapLayout layout(style, map, room);
-    const double em = layout.em;
+    // Cells shrink until the figure is about 1,800 pixels wide, and then it grows.
+    const auto length = [](int count, int pleasant, int usual) {
+        const int pitch = std::clamp(usual / count, count > 150 ? leastWordPitch : 18, pleasant);
+        return count > mostAxisWords ? usual : count * pitch;
+    };
+    const QSize count = map.area.size();
+    const QSize cell = count.width() > 8 ? QSize(48, 38) : QSize(76, 52);
+    const QSizeF grid(length(count.width(), cell.width(), 1520), length(count.height(), cell.height(), 1400));
+    const HeatmapLayout spacious(style, map, grid + QSizeF(900, 900));
+    const double em = spacious.em;
     const double title = std::min(style.textWidth(moment.view.heatmap.title, em, Face::Bold) + 2 * em, 1000.0);
-    return (layout.used.size() + QSizeF(em, em) / 2).expandedTo({std::max(title, 17 * em), 11.5 * em}).toSize();
+    const QSizeF least(std::max(title, 17 * em), 11.5 * em);
+    // Its margins stay, and titles and notes may take more lines in less width.
+    QSizeF size = (spacious.used.size() - spacious.cells.size() + grid + QSizeF(em, em) / 2).expandedTo(least);
+    const HeatmapLayout narrow(style, map, {size.width(), 2 * size.height()});
+    size.setHeight(narrow.used.height() - narrow.cells.height() + grid.height() + em / 2);
+    return (HeatmapLayout(style, map, size.expandedTo(least)).used.size() + QSizeF(em, em) / 2)
+        .expandedTo({std::min(size.width(), std::max(least.width(), 30 * em)), least.height()})
+        .toSize();
 }
 
 } // namespace attnlab

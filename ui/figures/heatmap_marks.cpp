@@ -1,4 +1,5 @@
 #include "core/base/number_text.h"
+#include "ui/figures/axis_labels.h"
 #include "ui/figures/block_marks.h"
 #include "ui/figures/figures.h"
 #include "ui/figures/heatmap_layout.h"
@@ -14,24 +15,6 @@ constexpr int mostVectorCells = 512 * 512;
 
 /// The side of a point on which a label stands. Those that end in Up read upwards.
 enum class LabelSide { Left, Right, Above, AboveUp, LeftUp };
-
-/// Those of `count` labels from `first` on that there is room for: multiples of a stride, so that they move with their
-/// cells in a pan.
-std::vector<int> labelledIndices(int first, int count, double length, double pixels)
-{
-    const double crowding = 0.98 * pixels * count / length;
-    const int stride = std::max(1, static_cast<int>(std::ceil(crowding > 2 ? 1.4 * crowding : crowding)));
-    std::vector<int> indices;
-    for (int i = (first + stride - 1) / stride * stride; i < first + count; i += stride)
-        indices.push_back(i);
-    return indices;
-}
-
-/// "key looked at", followed by the part in view.
-QString axisTitle(const std::string& meaning, int first, int count, int total)
-{
-    return displayText(count < total ? fmt::format("{}, {}–{}", meaning, first + 1, first + count) : meaning);
-}
 
 struct HeatmapPen {
     const DrawingStyle& style;
@@ -124,81 +107,97 @@ struct HeatmapPen {
         return above ? box.height() : box.width();
     }
 
-    QString cut(const QString& word) const
+    /// The middle of a title that is as near to `wanted` as the figure's edges allow.
+    static double middleWithin(double wanted, double length, double first, double last)
     {
-        return style.elided(word, layout.labelWidth, static_cast<int>(layout.labelPixels));
+        return std::max(std::min(wanted, last - length / 2 - 2), first + length / 2 + 2);
     }
-    double axisPixels() const { return std::max(style.legible(12), 0.8 * em); }
 
     void keyAxis() const
     {
         const QRectF cells = layout.cells;
         const double y = cells.top() - qRound(0.25 * em);
+        const double small = layout.axisPixels;
+        const bool worded = !layout.counted().testFlag(Qt::Horizontal);
+        const double room = layout.upright ? layout.labelRoom.height() : HUGE_VAL;
         double reach = 0;
-        for (const int col : labelledIndices(part.left(), part.width(), cells.width(), layout.labelPixels))
-            reach = std::max(reach, label(fmt::format("key/{}", col), cut(map.keys[col]), layout.labelPixels, style.ink,
-                                          {layout.cellRect(0, col).center().x(), y},
-                                          layout.upright ? LabelSide::AboveUp : LabelSide::Above));
-        const Site& site = moment.site();
-        const std::string place = moment.trace->sites.size() > 1 ? site.title + ": " : "";
-        // A long title is cut to the room that the figure has on both sides of its centre.
-        const double centre = cells.center().x();
-        const double room = 2 * std::min(centre, 2 * layout.used.center().x() - centre);
-        label("keys",
-              style.elided(axisTitle(place + site.keys.meaning, part.left(), part.width(), map.cols), room,
-                           static_cast<int>(axisPixels())),
-              axisPixels(), style.muted, {centre, y - reach - qRound(0.25 * em)}, LabelSide::Above);
+        for (const int col :
+             labelledPlaces(worded, part.left(), part.width(), layout.cellRect(0, 0).width(), 3 * small)) {
+            const QPointF at(layout.cellRect(0, col).center().x(), y);
+            const std::string key = fmt::format("key/{}", col);
+            reach =
+                std::max(reach, worded ? label(key, style.elided(map.keys[col], room, qRound(layout.labelPixels)),
+                                               layout.labelPixels, style.ink, at,
+                                               layout.upright ? LabelSide::AboveUp : LabelSide::Above)
+                                       : label(key, QString::number(col + 1), small, style.ink, at, LabelSide::Above));
+        }
+        double foot = y - reach - qRound(0.2 * em);
+        for (int line = sizeOf(layout.columnTitle) - 1; line >= 0; --line, foot -= 1.2 * small) {
+            const QString& text = layout.columnTitle[line];
+            const double right = layout.legend.isEmpty() || layout.legend.top() - 1.8 * small > foot
+                                     ? layout.room.width()
+                                     : layout.legend.left() - 0.5 * em;
+            label(fmt::format("keys/{}", line), text, small, style.muted,
+                  {middleWithin(cells.center().x(), style.textWidth(text, small), 0, right), foot}, LabelSide::Above);
+        }
     }
 
     void queryAxis() const
     {
         const QRect& cells = layout.cells;
-        const double x = cells.left() - qRound(0.45 * em);
-        for (const int row : labelledIndices(part.top(), part.height(), cells.height(), layout.labelPixels)) {
+        const double x = cells.left() - qRound(0.4 * em);
+        const double small = layout.axisPixels;
+        const double pitch = layout.cellRect(0, 0).height();
+        const bool worded = !layout.counted().testFlag(Qt::Vertical);
+        for (const int row : labelledPlaces(worded, part.top(), part.height(), pitch, 1.6 * small)) {
             const double y = layout.rowRect(row).center().y() - 1;
-            label(fmt::format("query/{}", row), cut(map.rowLabel(row)), layout.labelPixels, style.ink, {x, y},
-                  LabelSide::Left);
-            if (layout.sums && map.progress[row].weighted)
-                label(fmt::format("sum/{}", row), cut(displayText("Σ " + numberText(map.sums[row], 2))),
-                      std::max(style.legible(11), 0.8 * layout.labelPixels), style.muted,
-                      QPointF(cells.right() + qRound(0.4 * em), y), LabelSide::Right);
+            label(fmt::format("query/{}", row),
+                  worded ? style.elided(map.rowLabel(row), layout.labelRoom.width(), qRound(layout.labelPixels))
+                         : QString::number(row + 1),
+                  worded ? layout.labelPixels : small, style.ink, {x, y}, LabelSide::Left);
+            if (layout.sums && worded && map.progress[row].weighted)
+                label(fmt::format("sum/{}", row), displayText("Σ " + numberText(map.sums[row], 2)),
+                      std::min(small, pitch), style.muted, QPointF(cells.right() + qRound(0.4 * em), y),
+                      LabelSide::Right);
         }
-        label("queries", axisTitle(moment.site().queries.meaning, part.top(), part.height(), map.rows), axisPixels(),
-              style.muted, {x - qRound(0.2 * em + layout.rowLabelWidth), cells.bottom() - cells.height() / 2.0},
+        const double top = layout.title.isEmpty() ? 0 : layout.title.bottom();
+        const double height = layout.room.height() - top - 4;
+        const int pixels = static_cast<int>(
+            std::max<double>(style.leastWord(), std::min(small, height / style.textWidth(layout.rowTitle, 1))));
+        const QString title = style.elided(layout.rowTitle, height, pixels);
+        label("queries", title, pixels, style.muted,
+              {x - qRound(0.1 * em + layout.labelRoom.width()),
+               middleWithin(QRectF(cells).center().y(), style.textWidth(title, pixels), top, layout.room.height())},
               LabelSide::LeftUp);
     }
 
-    /// The colour bar, and the key to the hatching and to the colours that are not on the bar.
-    void legend() const
+    void colourBar() const
     {
         const QRect& bar = layout.legend;
+        const double pixels = layout.axisPixels;
         const auto valueAt = [&](double share) { return std::lerp(map.scale.low, map.scale.high, share); };
         picture.colourBar("legend", bar, 96, [&](double share) { return map.colourAt(style, valueAt(1 - share)); })
             .upright = true;
-        for (const double share : {0.0, 0.5, 1.0}) {
-            const double value = valueAt(share);
-            const int decimals = shownExactly(value, 0) ? 0 : shownExactly(value, 1) ? 1 : 2;
-            label(fmt::format("legend/{}", share), displayText(numberText(value, decimals)), axisPixels(), style.muted,
+        for (const double share : {0.0, 0.5, 1.0})
+            label(fmt::format("legend/{}", share), map.scaleText(valueAt(share)), pixels, style.muted,
                   QPointF(bar.right() + qRound(0.3 * em), bar.bottom() - share * bar.height()), LabelSide::Right);
-        }
-        const double pixels = std::max(style.legible(12), 0.75 * em);
-        picture.text("meaning", {bar.left() - 0.2 * em, bar.top() - 1.9 * pixels, 4 * pixels, 1.2 * pixels},
+        picture.text("meaning", {bar.left() - 0.2 * em, bar.top() - 1.75 * pixels, 4 * pixels, 1.2 * pixels},
                      map.derived ? "score" : "weight", pixels, style.muted, Qt::AlignLeft);
-        QRectF sample(layout.cells.left(), layout.cells.bottom() + 0.6 * em, em, em);
-        const auto addSample = [&](const std::string& name, double gap, const QColor& fill) -> Mark& {
-            const double width = style.textWidth(displayText(name), pixels) + 0.7 * em;
-            picture.text(name, {sample.right() + gap, sample.top(), width, em}, displayText(name), pixels, style.muted,
-                         Qt::AlignLeft);
-            return picture.box("sample/" + name, std::exchange(sample, sample.translated(1.3 * em + width, 0)), fill);
-        };
-        if (map.anyBlocked) {
-            Mark& mark = addSample("blocked", 0.4 * em, style.paper);
-            mark.stroke = style.ghost;
-            mark.hatched = true;
-        }
-        if (map.anyNotFinite)
-            for (const double value : {std::nan(""), HUGE_VAL, -HUGE_VAL})
-                addSample(numberText(value, 0), 0.3 * em, map.colourAt(style, value));
+    }
+
+    void note(const HeatmapNote& note) const
+    {
+        const std::string key = "note/" + note.text.toStdString();
+        const double pixels = layout.axisPixels;
+        const QRectF words = note.rect.adjusted(note.hasSample() ? 1.4 * pixels : 0, 0, 0, 0);
+        picture.word(key, words, note.text, std::min(pixels, (words.width() + 1) / style.textWidth(note.text, 1)),
+                     style.muted, Qt::AlignLeft);
+        if (note.hasSample())
+            picture
+                .box(key + "/sample", {note.rect.left(), note.rect.center().y() - pixels / 2, pixels, pixels},
+                     note.sample ? map.colourAt(style, *note.sample) : style.paper,
+                     note.hatched ? style.ghost : noColour)
+                .hatched = note.hatched;
     }
 
     void body() const
@@ -207,7 +206,10 @@ struct HeatmapPen {
         keyAxis();
         queryAxis();
         if (!layout.legend.isEmpty())
-            legend();
+            colourBar();
+        for (const HeatmapNote& remark : layout.notes)
+            note(remark);
+        picture.counted = layout.counted();
         if (const QString& title = moment.view.heatmap.title; !title.isEmpty())
             picture.text("title", layout.title, title,
                          std::clamp(layout.title.width() / style.textWidth(title, 1, Face::Bold), 0.7 * em, 1.05 * em),

@@ -45,7 +45,8 @@ HeatmapPlot::Drawn HeatmapPlot::drawn(const MomentPtr& moment, const QRect& part
         return {{cells(), {style}, {style}}, moment};
     const SiteNumbers* numbers = moment->hasSite() ? &moment->site().numbers : nullptr;
     const bool sameShape = numbers != nullptr && QSize(numbers->cols(), numbers->rows()) == cells().whole;
-    return {heatmapPictures(style, *moment, size(), sameShape ? part : QRect()), moment};
+    return {heatmapPictures(style, *moment, size(), sameShape && part.size() != cells().whole ? part : QRect()),
+            moment};
 }
 
 void HeatmapPlot::setMoments(const MomentPtr& earlier, const MomentPtr& later, double fraction)

@@ -83,7 +83,8 @@ QImage Heatmap::pooled(const DrawingStyle& style, const QRect& part, const QSize
 {
     // Two entries for each row, before and after its mask, each filled when it is first shown.
     static const Memo<DerivedKey, std::shared_ptr<std::vector<Shades>>> memo(2);
-    const auto shades = memo.get({moment->trace, {moment->view.site, moment->view.scores}},
+    const auto look = static_cast<int>(qHashMulti(0, moment->view.scores, scale.low, scale.high));
+    const auto shades = memo.get({moment->trace, {moment->view.site, look}},
                                  [&] { return std::make_shared<std::vector<Shades>>(2 * rows); });
     const std::array<QRgb, 256> colours = shadeColours(style, *this);
     QImage image(part.size().boundedTo(pixels).expandedTo({1, 1}), QImage::Format_RGB32);

@@ -17,14 +17,23 @@ Cell sheetCell(const Panel& panel, const Step& step, const Site& site, bool scor
 
 } // namespace
 
+Problem problemOf(const WidthMismatch& mismatch, const Scene& scene)
+{
+    const auto firstRow = [](const Matrix& numbers) { return numbers.rows() > 0 ? numbers.middleRows(0, 1) : numbers; };
+    return {mismatch.what(), WidthMismatch::remedy,
+            firstRow(scene.numbers(scene.find("states") != nullptr ? "states" : "queries")),
+            firstRow(scene.numbers("keys"))};
+}
+
 Viewpoint Viewpoint::at(const Walk& in, int position) const
 {
     Viewpoint view = *this;
     view.playhead = playheadAt(in, position);
     view.selection.reset();
     view.pinned.reset();
+    view.arcWord.reset();
     view.key = view.firstRow = -1;
-    view.overview = view.asking = false;
+    view.overview = view.asking = view.impartial = false;
     return view;
 }
 
@@ -67,7 +76,7 @@ Moment::Moment(std::shared_ptr<const Trace> shownTrace, Viewpoint viewpoint)
     if (view.selection) {
         focus = view.selection;
         operands = sheet.explain(*focus, 64).operands;
-    } else if (stageNote() != nullptr && sheet.contains(stageNote()->focus)) {
+    } else if (!view.impartial && stageNote() != nullptr && sheet.contains(stageNote()->focus)) {
         focus = stageNote()->focus;
         if (board() != nullptr)
             operands = sheet.explain(*focus, 64).operands;
@@ -85,11 +94,18 @@ std::vector<RowProgress> Moment::progress(int ofSite) const
     return rowProgress(*trace, walk(), ofSite, view.finished ? playheadAt(walk(), lastPosition(walk())) : reached());
 }
 
+MomentPtr seenFrom(const Moment& moment, const Viewpoint& view)
+{
+    const auto seen = moment.trace ? std::make_shared<Moment>(moment.trace, view) : std::make_shared<Moment>(moment);
+    seen->view.exported = view.exported;
+    return seen;
+}
+
 MomentPtr withFinished(const MomentPtr& moment, bool finished)
 {
     Viewpoint view = moment->view;
     view.finished = finished;
-    return moment->trace ? std::make_shared<const Moment>(moment->trace, view) : moment;
+    return seenFrom(*moment, view);
 }
 
 Moment twinOf(const Moment& moment, const std::shared_ptr<const Trace>& other)

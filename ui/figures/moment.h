@@ -1,8 +1,10 @@
 #pragma once
 
+#include "core/base/limits.h"
 #include "core/trace/trace.h"
 #include "ui/figures/style.h"
 
+#include <QRect>
 #include <QString>
 
 #include <memory>
@@ -18,6 +20,7 @@ struct SiteCell {
 };
 
 struct Comparison;
+class WidthMismatch;
 
 enum class HeadOrder { Layer, PreviousWord, FirstToken, Sharpest };
 /// In the order of HeadOrder.
@@ -27,7 +30,13 @@ struct HeatmapOptions {
     QString title;
     bool numbers = true;
     bool legend = true;
-    double em = 0; ///< the type size; by default it follows the size of the figure
+    double em = 0;                   ///< the type size; by default it follows the size of the figure
+    std::optional<QString> rowTitle; ///< in place of the axis's own; an empty one leaves it out
+    std::optional<QString> columnTitle;
+    QRect crop{0, 0, limits::importedSide, limits::importedSide}; ///< the columns and rows that are wanted
+    QRect tile;               ///< of those, the ones on this page; empty if they are all on one
+    bool fitted = false;      ///< the colours run from the least to the largest number in the crop
+    bool reachedOnly = false; ///< rows that the playhead has not reached are left out
 
     bool operator==(const HeatmapOptions&) const = default;
 };
@@ -37,11 +46,12 @@ struct Viewpoint {
     int walk = 0;
     Playhead playhead;
     int site = 0;
-    std::optional<Cell> selection;  ///< a cell of the sheet, or of an input that the sheet does not show
-    std::optional<SiteCell> pinned; ///< a selected heatmap cell of another step
-    int key = -1;                   ///< the key in focus; by default the strongest
-    int firstRow = -1;              ///< of the stage; by default the key in focus is kept in view
-    double extent = 0;              ///< of the geometry view; by default the vectors fit
+    std::optional<Cell> selection;   ///< a cell of the sheet, or of an input that the sheet does not show
+    std::optional<SiteCell> pinned;  ///< a selected heatmap cell of another step
+    std::optional<SiteCell> arcWord; ///< a word selected in the arcs: a query or a key, and −1 for the other
+    int key = -1;                    ///< the key in focus; by default the strongest
+    int firstRow = -1;               ///< of the stage; by default the key in focus is kept in view
+    double extent = 0;               ///< of the geometry view; by default the vectors fit
     int decimals = 2;
     bool finished = false; ///< the side figures show the end, wherever the playhead is
     bool exported = false; ///< drawn for a file, so without hints and handles
@@ -53,6 +63,7 @@ struct Viewpoint {
     HeadOrder headOrder = HeadOrder::Layer;
 
     bool asking = false; ///< the playhead's stage is put as a question, and its result is hidden
+    bool impartial = false; ///< a quiz is open, so the strongest key is not pointed out
     std::shared_ptr<const Comparison> comparison;
 
     /// With the playhead at a position, which hands the arithmetic line back to the stage.
@@ -64,7 +75,10 @@ struct Viewpoint {
 struct Problem {
     QString message;
     std::string remedy; ///< a score that would work, if there is one
+    Matrix query;       ///< with `key`, two vectors whose widths do not match, if they are at hand
+    Matrix key;
 };
+Problem problemOf(const WidthMismatch& mismatch, const Scene& scene);
 
 /// Everything that figures draw from. It never changes, so equal moments give equal pictures.
 struct Moment {
@@ -116,6 +130,8 @@ struct Moment {
 
 using MomentPtr = std::shared_ptr<const Moment>;
 
+/// The same trace, or the same problem, from another viewpoint.
+MomentPtr seenFrom(const Moment& moment, const Viewpoint& view);
 /// The same moment with the side figures at their end, or at the playhead.
 MomentPtr withFinished(const MomentPtr& moment, bool finished);
 /// Another trace at the query and stage of this moment.

@@ -13,7 +13,7 @@ namespace {
 /// Shaping costs more than drawing, and an animation draws the same texts on every frame.
 QList<QGlyphRun> shapedText(const DrawingStyle& style, const QString& text, Face face, int pixels)
 {
-    return style.fonts->shapes.get({text, pixels * 3 + static_cast<int>(face)}, [&] {
+    return style.fonts->shapes.get({text, pixels * faceCount + static_cast<int>(face)}, [&] {
         QTextLayout layout(text, style.font(face, pixels));
         layout.beginLayout();
         QTextLine line = layout.createLine();
@@ -36,7 +36,7 @@ void paintRun(QPainter& painter, const DrawingStyle& style, QPointF baseline, co
         for (const QGlyphRun& run : shapedText(style, text, face, pixels))
             painter.drawGlyphRun(baseline, run);
         painter.setOpacity(opacity);
-    } else if (engine == QPaintEngine::SVG && face == Face::Math) {
+    } else if (engine == QPaintEngine::SVG && face == Face::Math && !style.onWebPage) {
         // Few viewers have the maths font, and no other has its metrics.
         QPainterPath outlines;
         outlines.addText(baseline, style.font(face, pixels), text);
@@ -207,15 +207,15 @@ void paintPath(QPainter& painter, const Mark& mark)
         painter.drawPolyline(mark.points);
 }
 
-void paintStrip(QPainter& painter, const Mark& mark)
+void paintStrip(QPainter& painter, const DrawingStyle& style, const Mark& mark)
 {
     const QRectF& rect = mark.rect;
     const double pitch = (mark.upright ? rect.height() : rect.width()) / sizeOf(mark.colours);
     painter.setRenderHint(QPainter::Antialiasing, false);
-    const bool asImage = isOnScreen(painter) && !mark.upright; // one call in place of hundreds
+    const bool asImage = (isOnScreen(painter) || style.onWebPage) && !mark.upright; // one call in place of hundreds
     if (asImage) {
         // It is widened here, since Qt's scaling rounds differently in each part that is painted again.
-        QImage line(rect.toRect().width(), 1, QImage::Format_RGB32);
+        QImage line(style.onWebPage ? sizeOf(mark.colours) : rect.toRect().width(), 1, QImage::Format_RGB32);
         for (int x = 0; x < line.width(); ++x)
             line.setPixel(x, 0, mark.colours[(2 * x + 1) * mark.colours.size() / (2 * line.width())].rgb());
         painter.drawImage(rect.toRect(), line);
@@ -248,16 +248,21 @@ void paintCells(QPainter& painter, const DrawingStyle& style, const Mark& mark)
             paintHatching(painter, cell(i), style.ghost);
 }
 
-void paintGrid(QPainter& painter, const Mark& mark)
+void paintGrid(QPainter& painter, const DrawingStyle& style, const Mark& mark)
 {
     const QImage& image = mark.image;
     const QSizeF cell(mark.rect.width() / image.width(), mark.rect.height() / image.height());
     painter.setRenderHint(QPainter::Antialiasing, false);
-    if (mark.shape == Mark::Shape::Bitmap || painter.paintEngine()->type() == QPaintEngine::Raster) {
-        painter.setRenderHint(QPainter::SmoothPixmapTransform,
-                              mark.shape == Mark::Shape::Grid &&
-                                  painter.transform().m11() * std::min(cell.width(), cell.height()) < 1);
-        painter.drawImage(mark.rect, image);
+    const bool raster = painter.paintEngine()->type() == QPaintEngine::Raster;
+    const double zoom = painter.deviceTransform().m11() * std::min(cell.width(), cell.height());
+    if (mark.shape != Mark::Shape::Grid || style.onWebPage || raster) {
+        const bool photo = mark.shape == Mark::Shape::Photo;
+        painter.setRenderHint(QPainter::SmoothPixmapTransform, photo || (mark.shape == Mark::Shape::Grid && zoom < 1));
+        // The painter's own smoothing skips pixels once it more than halves an image.
+        painter.drawImage(mark.rect,
+                          photo && raster && zoom < 0.5
+                              ? image.scaled(image.size() * zoom, Qt::IgnoreAspectRatio, Qt::SmoothTransformation)
+                              : image);
     } else {
         for (int y = 0; y < image.height(); ++y)
             for (int x = 0; x < image.width(); ++x)
@@ -290,14 +295,15 @@ void paintPicture(QPainter& painter, const Picture& picture, const QRegion* with
             paintPath(painter, mark);
             break;
         case Mark::Shape::Strip:
-            paintStrip(painter, mark);
+            paintStrip(painter, picture.style, mark);
             break;
         case Mark::Shape::Cells:
             paintCells(painter, picture.style, mark);
             break;
         case Mark::Shape::Grid:
         case Mark::Shape::Bitmap:
-            paintGrid(painter, mark);
+        case Mark::Shape::Photo:
+            paintGrid(painter, picture.style, mark);
             break;
         }
     }

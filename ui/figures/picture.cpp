@@ -59,8 +59,14 @@ Mark& Picture::box(std::string key, const QRectF& rect, const QColor& fill, cons
 Mark& Picture::text(std::string key, const QRectF& rect, const QString& text, double pixels, const QColor& ink,
                     Qt::Alignment align, Face face)
 {
+    return word(std::move(key), rect, text, style.legible(pixels), ink, align, face);
+}
+
+Mark& Picture::word(std::string key, const QRectF& rect, const QString& text, double pixels, const QColor& ink,
+                    Qt::Alignment align, Face face)
+{
     Mark& mark = box(std::move(key), rect, noColour);
-    mark.pixels = static_cast<int>(style.legible(pixels));
+    mark.pixels = static_cast<int>(pixels);
     mark.text = style.elided(text, rect.width(), mark.pixels, face);
     mark.face = face;
     mark.ink = ink;
@@ -117,6 +123,7 @@ Mark& Picture::colourBar(std::string key, const QRectF& rect, int bands, const s
 
 void Picture::place(const Picture& other, QPointF offset, const std::string& prefix)
 {
+    counted |= other.counted;
     for (const Mark& original : other.marks) {
         Mark& mark = marks.emplace_back(original);
         mark.key.insert(0, prefix);

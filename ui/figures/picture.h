@@ -30,6 +30,8 @@ struct Target {
         Tip,       ///< the end of a row's arrow
         Site,      ///< the site `cell.row`
         SiteCells, ///< the keys and queries `span` of a heatmap
+        ArcWord,   ///< the query `cell.row`, or else the key `cell.col`; the other is −1
+        Answer,    ///< a quiz's choice `cell.row`
         Order,     ///< the HeadOrder `cell.row`
         Position,  ///< `cell.col` positions from `cell.row` on
         Remedy
@@ -46,10 +48,11 @@ struct Mark {
         Box,
         Line,
         Path,
-        Strip, ///< colours side by side
-        Cells, ///< a row of a heatmap: the same, but parted if there is room, and hatched where blocked
-        Grid,  ///< an image whose pixels are rectangles
-        Bitmap ///< an image with too many pixels for that
+        Strip,  ///< colours side by side
+        Cells,  ///< a row of a heatmap: the same, but parted if there is room, and hatched where blocked
+        Grid,   ///< an image whose pixels are rectangles
+        Bitmap, ///< an image with too many pixels for that
+        Photo   ///< one that is smoothed
     };
 
     std::string key; ///< marks with one key are one thing in two pictures
@@ -92,11 +95,15 @@ struct Picture {
     double extent = 0;
     int firstRow = 0; ///< of a view that scrolls
     bool scrolls = false;
+    Qt::Orientations counted; ///< the axes that count positions, for want of room for their words
 
     Mark& box(std::string key, const QRectF& rect, const QColor& fill, const QColor& stroke = noColour,
               double radius = 0);
     /// Cut short with an ellipsis if it is wider than the rectangle.
     Mark& text(std::string key, const QRectF& rect, const QString& text, double pixels, const QColor& ink,
+               Qt::Alignment align = Qt::AlignHCenter, Face face = Face::Sans);
+    /// The same, but it may be smaller than the style's floor.
+    Mark& word(std::string key, const QRectF& rect, const QString& text, double pixels, const QColor& ink,
                Qt::Alignment align = Qt::AlignHCenter, Face face = Face::Sans);
     /// Set smaller if it is larger than the rectangle.
     Mark& math(std::string key, const QRectF& rect, const std::string& tex, double pixels,

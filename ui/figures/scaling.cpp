@@ -13,7 +13,8 @@ void addWeightBars(Picture& picture, const QRectF& area, const Saturation& resul
     const QString summary =
         displayText(fmt::format("mean: scores ± {}, largest weight {}, {} bits", numberText(result.scoreDeviation, 1),
                                 numberText(result.largestWeight, 2), numberText(result.entropy, 2)));
-    picture.text({}, {area.left(), area.bottom() - 1.5 * em, area.width(), 1.5 * em}, summary, 0.9 * em, style.muted);
+    picture.word({}, {area.left(), area.bottom() - 1.5 * em, area.width(), 1.5 * em}, summary,
+                 std::min(style.legible(0.9 * em), (area.width() - em) / style.textWidth(summary, 1)), style.muted);
     const QRectF bars = area.adjusted(em, 2.2 * em, -em, -3.1 * em);
     const double pitch = bars.width() / scalingKeys;
     for (int key = 0; key < scalingKeys; ++key) {

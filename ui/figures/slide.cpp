@@ -13,6 +13,7 @@ constexpr double captionLeading = 1.28;
 constexpr double stageFloors = 37;
 constexpr double weightsOnlyFloors = 24; ///< of a stage that has no scores
 constexpr double sideFloors = 12.5;      ///< of a figure beside the stage
+constexpr double wordFloors = 13;        ///< of the words beside a scene
 
 /// 1/40 of the height, or of a 4:3 screen of that width if the slide is narrower than 5:4.
 int slideTextFloor(const QSize& size)
@@ -87,35 +88,56 @@ Slide sceneSlide(const Scene& scene, const Moment& moment, const std::string& vi
 }
 
 Slide pageSlide(const Page& page, const Scene& scene, const Moment& moment, const std::string& view,
-                const QString& place)
+                const QString& place, QuizState quiz)
 {
     constexpr int mostCharacters = 2000;
     const auto [first, last] = moment.hasSteps() ? page.range(moment.walk()) : std::pair(0, 0);
     const bool resting =
         first == last && (!moment.hasSteps() || positionOf(moment.walk(), moment.view.playhead) == last);
-    Slide slide = sceneSlide(scene, moment, view);
-    if (resting)
+    Slide slide = page.hasScene() ? sceneSlide(scene, moment, view) : Slide{.hasScene = false};
+    if (resting && page.hasScene())
         slide.status = slideStatus(scene, moment);
     if (!page.title.empty())
         slide.title = displayText(page.title);
-    CaptionSource source = captionSource(page, moment.trace.get(), moment.view.comparison.get());
-    source.decimals = moment.view.decimals;
-    slide.caption = slide.fullCaption = displayText(filledCaption(page.caption, source), mostCharacters);
-    if (scene != page.scene) {
-        slide.warns =
-            !std::ranges::all_of(page.claims, [&](const std::string& claim) { return claimHolds(claim, source); });
+    CaptionSource told = captionSource(page, moment.trace.get(), moment.view.comparison.get());
+    told.decimals = moment.view.decimals;
+    CaptionSource soFar = told;
+    if (moment.hasSteps() && positionOf(moment.walk(), moment.reached()) < last)
+        soFar.progress = moment.hasSite() ? moment.progress() : std::vector<RowProgress>();
+    slide.words = wordsOfPage(page, told, soFar, quiz);
+    slide.fullCaption = displayText(filledCaption(page.caption, told), mostCharacters);
+    // The caption of a quiz or a challenge would give its answer away.
+    const bool open = (page.hasQuiz() && !quiz.answered) || (page.hasChallenge() && !slide.words.solved());
+    slide.caption = open ? "" : displayText(filledCaption(page.caption, soFar), mostCharacters);
+    if (page.hasScene() && scene != page.scene) {
+        slide.warns = !open && !std::ranges::all_of(page.claims,
+                                                    [&](const std::string& claim) { return claimHolds(claim, told); });
         slide.status += slide.warns ? " · edited: the caption no longer holds" : " · edited";
-    } else if (const std::string problem = moment.hasSteps() ? page.problemIn(*moment.trace, moment.walk()) : "";
-               !problem.empty()) {
+    } else if (const std::string problem = pageProblem(page, moment); !problem.empty()) {
         slide.warns = true;
         slide.status = displayText(problem);
     }
-    slide.status = (page.experiment == Experiment::None ? slide.status : "computed live") + " · " + place;
-    if (moment.hasSteps() && positionOf(moment.walk(), moment.reached()) < last) {
-        source.progress = moment.hasSite() ? moment.progress() : std::vector<RowProgress>();
-        slide.caption = displayText(filledCaption(page.caption, source), mostCharacters);
-    }
+    QStringList status{page.experiment == Experiment::None ? slide.status
+                       : moment.view.exported              ? "result of a live run"
+                                                           : "computed live",
+                       place};
+    status.removeAll(QString());
+    slide.status = status.join(" · ");
+    if (!slide.words.coverTitle.isEmpty())
+        slide.title = slide.status = "";
     return slide;
+}
+
+std::string pageProblem(const Page& page, const Moment& moment)
+{
+    if (moment.problem && page.hasScene())
+        return {}; // the stage says what it is
+    std::string problem = moment.hasSteps() ? page.problemIn(*moment.trace, moment.walk()) : "";
+    if (problem.empty() && page.hasQuiz())
+        problem = answerOf(page.quiz, captionSource(page, moment.trace.get(), moment.view.comparison.get())).problem;
+    if (problem.empty() && page.hasChallenge() && (page.challenge.until.empty() || !page.hasScene()))
+        problem = page.hasScene() ? "the challenge has no claim to reach" : "a challenge needs a scene";
+    return problem;
 }
 
 void lookAsPage(Viewpoint& view, const Page& page, const Trace* trace)
@@ -129,13 +151,17 @@ void lookAsPage(Viewpoint& view, const Page& page, const Trace* trace)
     view.site = std::max(indexOf(trace->sites, page.site, &Site::name), 0);
 }
 
-SlideLayout::SlideLayout(Theme theme, const Slide& slide, const Moment& moment, const QSize& size)
-    : style(theme, slideTextFloor(size)), body({}, size)
+SlideLayout::SlideLayout(const DrawingStyle& device, const Slide& slide, const Moment& moment, const QSize& size)
+    : style(device), body({}, size)
 {
     const int floor = slideTextFloor(size);
+    style.floor = floor;
     const int margin = floor * 4 / 5;
     if (!slide.title.isEmpty() || !slide.status.isEmpty()) {
-        heading = {margin, 0, size.width() - 2 * margin, qRound(2.2 * floor)};
+        const bool twoLines =
+            style.textWidth(slide.title, floor, Face::Bold) > (slide.hasScene ? 0.56 : 0.8) * size.width();
+        heading = {margin, 0, size.width() - 2 * margin,
+                   qRound(((twoLines ? 1.2 : 0) + (slide.hasScene ? 2.2 : 3.6)) * floor)};
         body.setTop(heading.bottom() + 1);
     }
     if (!slide.fullCaption.isEmpty()) {
@@ -148,31 +174,43 @@ SlideLayout::SlideLayout(Theme theme, const Slide& slide, const Moment& moment, 
         body.setBottom(caption.top() - 1);
     }
 
+    if (!slide.hasScene) {
+        words = {style, slide.words, QRectF(body).adjusted(2.4 * floor, 1.6 * floor, -2.4 * floor, -floor), false};
+        return;
+    }
     std::vector<const FigureKind*> kinds = shownFigures(slide, moment);
     const auto isSteps = [](const FigureKind* kind) { return kind->name == "steps"; };
-    QRect rest = body;
-    int stageWidth = 0;
-    if (std::ranges::any_of(kinds, isSteps) && moment.hasSteps()) {
+    const bool hasStage = std::ranges::any_of(kinds, isSteps) && moment.hasSteps();
+    const double need = hasStage && (kinds.size() > 1 || !slide.words.empty()) ? stageNeed(style, moment) : 0;
+    scene = body;
+    if (hasStage) {
         arithmetic = body;
         arithmetic.setTop(body.bottom() + 1 - qRound(4.1 * floor));
-        rest.setBottom(arithmetic.top() - 1);
-        const double need = kinds.size() > 1 ? stageNeed(style, moment) : 0;
-        stageWidth = std::max(size.width() * (need < stageFloors ? 40 : 66) / 100, qRound(need * floor));
-        if (size.width() - stageWidth < sideFloors * floor)
-            kinds = {&figureKind("steps")};
+        scene.setBottom(arithmetic.top() - 1);
     }
+    if (!slide.words.empty()) {
+        const int column =
+            qRound(std::max(wordFloors * floor, std::min(0.3 * size.width(), size.width() - need * floor)));
+        words = {style, slide.words,
+                 QRectF(margin, scene.top() + 0.8 * floor, column - 1.4 * margin, scene.height() - 1.2 * floor), true};
+        scene.setLeft(column);
+    }
+    const int width = scene.width();
+    const int stageWidth = hasStage ? std::max(width * (need < stageFloors ? 40 : 66) / 100, qRound(need * floor)) : 0;
+    if (hasStage && width - stageWidth < sideFloors * floor)
+        kinds = {&figureKind("steps")};
     // The first figure stands on the left, and the others above each other on the right.
-
     const bool wide =
         kinds[0]->place == FigureKind::Place::Stage || kinds[0]->name == "compare" || kinds[0]->name == "geometry";
-    const int first = kinds.size() == 1   ? size.width()
+    const int first = kinds.size() == 1   ? width
                       : isSteps(kinds[0]) ? stageWidth
-                      : isSteps(kinds[1]) ? size.width() - stageWidth
-                                          : size.width() * (wide ? 60 : 50) / 100;
-    parts.push_back({kinds[0], {rest.topLeft(), QSize(first, rest.height())}});
+                      : isSteps(kinds[1]) ? width - stageWidth
+                                          : width * (wide ? 60 : 50) / 100;
+    parts.push_back({kinds[0], {scene.topLeft(), QSize(first, scene.height())}});
     for (int i = 1; i < sizeOf(kinds); ++i) {
-        const int height = rest.height() / (sizeOf(kinds) - 1);
-        parts.push_back({kinds[i], {first, rest.top() + (i - 1) * height, size.width() - first - floor / 4, height}});
+        const int height = scene.height() / (sizeOf(kinds) - 1);
+        parts.push_back(
+            {kinds[i], {scene.left() + first, scene.top() + (i - 1) * height, width - first - floor / 4, height}});
     }
 }
 
@@ -181,17 +219,25 @@ Picture slideFrame(const Slide& slide, const SlideLayout& layout)
     const DrawingStyle& style = layout.style;
     Picture picture{style};
     const double floor = style.floor;
-    if (const QRectF line = layout.heading; !line.isEmpty()) {
-        const double status = std::min(style.textWidth(slide.status, floor) + floor, 0.7 * line.width());
-        const double room = line.width() - status;
-        picture.text("title", line.adjusted(0, 0, -status, 0), slide.title,
-                     std::clamp(room / std::max(style.textWidth(slide.title, 1, Face::Bold), 1.0), floor, 1.35 * floor),
-                     style.ink, Qt::AlignLeft, Face::Bold);
-        picture.text("status", line.adjusted(room, 0, 0, 0), slide.status, floor,
-                     slide.warns ? style.warning : style.muted, Qt::AlignRight);
-        picture.box("rule", {line.left(), line.bottom() - 1, line.width(), 1}, style.rule);
+    picture.place(layout.words.picture, {});
+    if (const QRectF area = layout.heading; !area.isEmpty()) {
+        const QString status = layout.words.fits ? slide.status : "the page has no room for all its words";
+        const double lineHeight = (slide.hasScene ? 2.2 : 3.6) * floor;
+        const bool twoLines = area.height() > lineHeight + 1;
+        const double statusWidth =
+            twoLines ? area.width() : std::min(style.textWidth(status, floor) + floor, 0.7 * area.width());
+        const QRectF title(area.topLeft(), QSizeF(area.width() - (twoLines ? 0 : statusWidth), lineHeight));
+        const double fitted = title.width() / std::max(style.textWidth(slide.title, 1, Face::Bold), 1.0);
+        picture.word("title", title, slide.title,
+                     std::clamp<double>(fitted, style.leastWord(), (slide.hasScene ? 1.35 : 2.1) * floor), style.ink,
+                     Qt::AlignLeft, Face::Bold);
+        picture.text(
+            "status",
+            QRectF(QPointF(area.right() - statusWidth, twoLines ? area.bottom() - 1.8 * floor : 0), area.bottomRight()),
+            status, floor, slide.warns || !layout.words.fits ? style.warning : style.muted, Qt::AlignRight);
+        picture.box("rule", {area.left(), area.bottom() - 1, area.width(), 1}, style.rule);
     }
-    if (const QRectF area = layout.caption; !area.isEmpty()) {
+    if (const QRectF area = layout.caption; !area.isEmpty() && !slide.caption.isEmpty()) {
         const double pixels = layout.captionPixels;
         picture.box("band", area.adjusted(-area.left(), 0, area.left(), 0), style.panel);
         const QStringList lines = style.wrapped(slide.caption, area.width(), pixels);

@@ -4,27 +4,6 @@
 namespace attnlab {
 namespace {
 
-void addMessage(Picture& picture, const QRectF& area, double em, const QString& message, const std::string& remedy)
-{
-    const DrawingStyle& style = picture.style;
-    const QStringList lines = style.wrapped(message, 0.85 * area.width(), 1.2 * em);
-    QRectF line(area.left(), area.center().y() - (1.7 * static_cast<double>(lines.size()) + 3) * em / 2, area.width(),
-                1.7 * em);
-    for (const QString& text : lines) {
-        picture.text("message/" + text.toStdString(), line, text, 1.2 * em, style.ink);
-        line.translate(0, line.height());
-    }
-    if (remedy.empty())
-        return;
-    Mark& button = picture.text("remedy", {line.center().x() - 4.5 * em, line.top() + em, 9 * em, 2.2 * em},
-                                displayText("Use " + remedy), em, style.paper);
-    picture.text("remedy/other", line.translated(0, 3.8 * em),
-                 "or give the queries and the keys one width, under Inputs", 0.9 * em, style.muted);
-    button.fill = style.ink;
-    button.radius = 0.3 * em;
-    button.target = {Target::Kind::Remedy};
-}
-
 void addTitle(Picture& picture, const Moment& moment, const QRectF& line, double em)
 {
     const DrawingStyle& style = picture.style;
@@ -47,21 +26,27 @@ void addTitle(Picture& picture, const Moment& moment, const QRectF& line, double
 }
 
 /// Takes its lines from the bottom of `area`.
-void addFootnotes(Picture& picture, const Trace& trace, QRectF& area, double pixels)
+void addFootnotes(Picture& picture, const Moment& moment, QRectF& area, double pixels)
 {
     const DrawingStyle& style = picture.style;
+    const Trace& trace = *moment.trace;
     const char* lead = trace.origin == "published" ? "Numbers from " : trace.origin == "imported" ? "From " : "After ";
     const std::string credit = !trace.model.empty() ? trace.model : trace.source.empty() ? "" : lead + trace.source;
+    const QString offer = trace.remedy && !moment.view.exported ? displayText(trace.remedy->name) : "";
     // A slide says where the numbers are from in its heading.
     for (const std::string* note : {&credit, &trace.notice})
         if (!note->empty() && (note != &credit || style.floor == 0)) {
-            // A notice may take two lines.
-            const QStringList lines = style.wrapped(displayText(*note), area.width(), pixels);
-            const int last = note == &credit ? 0 : std::min(1, sizeOf(lines) - 1);
+            const double button =
+                note == &credit || offer.isEmpty() ? 0 : style.textWidth(offer, pixels) + 1.2 * pixels;
+            const double width = area.width() - 1.1 * button;
+            const QStringList lines = style.wrapped(displayText(*note), width, pixels);
+            const int last = std::min(note == &credit ? 1 : 3, sizeOf(lines) - 1);
+            if (button > 0)
+                addRemedy(picture, {area.right() - button, area.bottom() - 1.4 * pixels, button, 1.5 * pixels}, offer,
+                          pixels);
             for (int i = last; i >= 0; --i) {
                 area.setBottom(area.bottom() - (i == last ? 1.5 : 1.2) * pixels);
-                picture.text(fmt::format("footnote/{}/{}", i, *note),
-                             {area.bottomLeft(), QSizeF(area.width(), 1.7 * pixels)},
+                picture.text(fmt::format("footnote/{}/{}", i, *note), {area.bottomLeft(), QSizeF(width, 1.7 * pixels)},
                              i == last ? lines.mid(i).join(' ') : lines[i], pixels,
                              note == &credit ? style.muted : style.warning, Qt::AlignLeft);
             }
@@ -74,7 +59,7 @@ Picture overviewWithChoices(const DrawingStyle& style, const Moment& moment, con
     const double pixels = std::max(style.legible(13), 0.7 * em);
     QRectF area = QRectF({}, size).adjusted(0.8 * em, top, -0.8 * em, -0.3 * em);
     Picture picture{style};
-    addFootnotes(picture, *moment.trace, area, std::max(style.legible(12), 0.6 * em));
+    addFootnotes(picture, moment, area, std::max(style.legible(12), 0.6 * em));
     picture.place(overviewFigure(style, moment, {size.width(), area.height()}), {0, top});
     double x = area.right();
     for (int i = sizeOf(headOrderNames) - 1; i >= 0; --i) {
@@ -103,19 +88,13 @@ Picture stageFigure(const DrawingStyle& style, const Moment& moment, const QSize
     Picture picture{style};
     const double em = std::max(1.1 * style.floor, std::min(size.width() / 40, size.height() / 27));
     QRectF area = QRectF({}, size).adjusted(0.8 * em, 0.35 * em, -0.8 * em, -0.3 * em);
-    if (!moment.hasSteps()) {
-        if (moment.problem)
-            addMessage(picture, area, em, moment.problem->message, moment.problem->remedy);
-        else
-            addMessage(picture, area, em, displayText(moment.trace->notice), {});
-        return picture;
-    }
-
+    if (!moment.hasSteps())
+        return problemFigure(style, moment, size, em);
     if (moment.view.overview && moment.isLayered())
         return overviewWithChoices(style, moment, size, em);
     addTitle(picture, moment, {area.topLeft(), QSizeF(area.width(), 1.9 * em)}, em);
     area.setTop(area.top() + 2.1 * em);
-    addFootnotes(picture, *moment.trace, area, std::max(style.legible(12), 0.6 * em));
+    addFootnotes(picture, moment, area, std::max(style.legible(12), 0.6 * em));
 
     const double smallestEm = std::max(style.legible(13), 0.6 * em);
     BlockMarks blocks(picture, moment);

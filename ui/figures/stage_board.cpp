@@ -1,3 +1,4 @@
+#include "ui/figures/axis_labels.h"
 #include "ui/figures/stage_layout.h"
 #include "ui/figures/style.h"
 
@@ -41,7 +42,7 @@ std::vector<BoardItem> boardItems(const DrawingStyle& style, const Sheet& sheet,
         }
         const Block& block = *item.block;
         if (!block.rowLabels.empty() && (labelled == nullptr || *labelled != block.rowLabels)) {
-            item.labelEms = 0.9 * widestLabelEms(style, block.rowLabels, 6) + 0.5;
+            item.labelEms = 0.9 * widestLabelEms(style, block.rowLabels, longestWordEms) + 0.5;
             labelled = &block.rowLabels;
         }
         item.cellEms = std::max(cellEms(style, block), 0.75 * widestLabelEms(style, block.colLabels, 4.4) + 0.2);
@@ -79,13 +80,17 @@ void addBoardLabels(Picture& picture, const BoardItem& item, const QRectF& rect,
 {
     const Block& block = *item.block;
     const double pitch = rect.height() / std::max(item.rows(), 1);
-    const int every = static_cast<int>(std::ceil(picture.style.legible(12.5) / pitch));
-    for (int row = 0; item.labelEms > 0 && row < item.rows(); row += every)
-        picture.text(
+    const double roomy = std::max(0.8 * pitch, std::min(pitch, picture.style.legible(11)));
+    const double pixels = std::max<double>(std::min(roomy, picture.style.legible(0.9 * em)), picture.style.leastWord());
+    const bool worded = holdsWords(pitch, std::floor(pixels));
+    if (item.labelEms > 0 && !worded)
+        picture.counted |= Qt::Vertical;
+    for (const int row : labelledPlaces(worded, 0, item.labelEms > 0 ? item.rows() : 0, pitch, 1.6 * pixels))
+        picture.word(
             fmt::format("board/{}/row/{}", block.id, row),
             {rect.left() - item.labelEms * em - em, rect.top() + row * pitch, item.labelEms * em + 0.6 * em, pitch},
-            displayText(block.rowLabels[row]), std::clamp(0.8 * pitch, std::min(11.0, 0.9 * em), 0.9 * em),
-            picture.style.ink, Qt::AlignRight);
+            worded ? displayText(block.rowLabels[row]) : QString::number(row + 1), pixels, picture.style.ink,
+            Qt::AlignRight);
     const double width = rect.width() / std::max(block.numbers.cols(), 1);
     for (int col = 0; col < sizeOf(block.colLabels) && !item.strip; ++col)
         picture.text(fmt::format("board/{}/col/{}", block.id, col),

@@ -20,11 +20,13 @@ double footCellEms(const DrawingStyle& style, const FootCard& card)
     return ems;
 }
 
-double footCardEms(const DrawingStyle& style, const FootCard& card)
+double footCardEms(const DrawingStyle& style, const FootCard& card, double em)
 {
     const int cols = card.back()->numbers.cols();
     const double content = cols > mostFootCells ? 9 : footCellEms(style, card) * cols;
-    return std::max(content + 3, 5.2 + 0.85 * style.formulaEms(headingOf(*card.back())));
+    return std::max(content + 3, 1.8 + (4 * style.legible(0.8 * em) +
+                                        style.legible(0.85 * em) * style.formulaEms(headingOf(*card.back()))) /
+                                           em);
 }
 
 void addChoiceLabels(const StageCanvas& canvas, const Block& block, const QRectF& line, double pixels)
@@ -52,10 +54,14 @@ void addFootCard(const StageCanvas& canvas, const FootCard& card, const QRectF& 
     const QString name = displayText(stage.focus.block == last.id ? stage.stage.name() : last.caption);
     picture.box("card/" + last.id, rect.toRect(), noColour, style.rule, 0.35 * em).dashed = !known;
     const QRectF title(rect.left() + 0.6 * em, rect.top() + 0.1 * em, rect.width() - 1.2 * em, 1.5 * em);
-    picture.text("caption/" + last.id, title, name, 0.8 * em, known ? style.muted : style.ghost, Qt::AlignLeft);
+    // In a narrow card the formula says it alone.
+    const double nameWidth = style.textWidth(name, style.legible(0.8 * em)) + 0.5 * em;
+    const bool named = nameWidth + style.formulaEms(headingOf(last)) * style.legible(0.6 * em) <= title.width();
+    if (named)
+        picture.text("caption/" + last.id, title, name, 0.8 * em, known ? style.muted : style.ghost, Qt::AlignLeft);
     picture
-        .math("heading/" + last.id, title.adjusted(style.textWidth(name, style.legible(0.8 * em)) + 0.5 * em, 0, 0, 0),
-              headingOf(last), 0.85 * em, known ? style.ink : style.ghost, Qt::AlignRight)
+        .math("heading/" + last.id, title.adjusted(named ? nameWidth : 0, 0, 0, 0), headingOf(last), 0.85 * em,
+              known ? style.ink : style.ghost, Qt::AlignRight)
         .plain = !known;
     const QRectF body(QPointF(title.left(), title.bottom()), QPointF(title.right(), rect.bottom() - 0.3 * em));
     if (!known) {
@@ -141,13 +147,14 @@ void addFoot(const StageCanvas& canvas)
     }
     double wanted = 0;
     for (const FootCard& card : cards)
-        wanted += footCardEms(style, card);
+        wanted += footCardEms(style, card, em);
     const double gap = 0.6 * em;
     const double room = layout.area.width() - gap * (sizeOf(cards) - 1);
     const double scale = std::min(room / std::max(wanted, 1.0), 1.7 * em);
     double x = layout.area.left() + (room - wanted * scale) / 2;
     for (const FootCard& card : cards) {
-        const QRectF rect(x, layout.footTop + 0.1 * em, footCardEms(style, card) * scale, (stage_ems::foot - 0.2) * em);
+        const QRectF rect(x, layout.footTop + 0.1 * em, footCardEms(style, card, em) * scale,
+                          (stage_ems::foot - 0.2) * em);
         addFootCard(canvas, card, rect);
         x = rect.right() + gap;
     }

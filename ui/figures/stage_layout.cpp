@@ -1,5 +1,7 @@
 #include "ui/figures/stage_layout.h"
 
+#include "ui/figures/axis_labels.h"
+
 namespace attnlab {
 namespace {
 
@@ -30,11 +32,11 @@ double slotEms(const DrawingStyle& style, const ColumnPlace& column)
 double labelEmsOf(const DrawingStyle& style, const Sheet& sheet, const Panel& panel)
 {
     double ems = sheet.output ? 4.4 : 1.5;
-    for (const std::string& label : panel.keyLabels)
-        ems = std::max(ems, style.textWidth(displayText(label), 1.05));
+    for (int key = 0; key < sizeOf(panel.keyLabels); ++key)
+        ems = std::max(ems, style.textWidth(axisWord(panel.keyLabels[key], panel.rareKeys.contains(key)), 1.05));
     for (const Block* block : sheet.lane(panel, Lane::Head))
         ems = std::max(ems, sheet.output ? 0 : style.textWidth(displayText(block->note), 0.8));
-    return std::min(ems, 7.0) + 1.1;
+    return std::min(ems, longestWordEms) + 1.1;
 }
 
 double widthEms(const DrawingStyle& style, const std::vector<ColumnPlace>& columns, double labelEms)
@@ -120,6 +122,7 @@ void StageLayout::placeColumns(const DrawingStyle& style, double labelEms)
 
     double x = area.left() + (labelEms + spare / 2) * em;
     labelRight = x - 0.6 * em;
+    labelLeft = labelRight - std::max(labelEms - 0.6, 7.2) * em;
     for (ColumnPlace& column : columns) {
         const double own = columnEms(style, column) + (stretches(column) ? stretch : 0);
         const double slot = std::max(slotEms(style, column), own);

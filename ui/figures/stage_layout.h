@@ -35,6 +35,7 @@ struct StageLayout {
 
     double em = 0;
     QRectF area;
+    double labelLeft = 0;
     double labelRight = 0;
     std::vector<ColumnPlace> columns;
     double headTop = 0;

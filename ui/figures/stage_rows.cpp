@@ -1,4 +1,5 @@
 #include "core/attention/mask.h"
+#include "ui/figures/axis_labels.h"
 #include "ui/figures/stage_layout.h"
 #include "ui/figures/style.h"
 
@@ -7,7 +8,7 @@ namespace {
 
 QRectF rowBand(const StageLayout& layout, int row, int count = 1)
 {
-    const double left = std::max(layout.area.left() - 0.2 * layout.em, layout.labelRight - 7.4 * layout.em);
+    const double left = std::max(layout.area.left() - 0.2 * layout.em, layout.labelLeft - 0.2 * layout.em);
     const double top = layout.rowsTop + (row - layout.firstRow) * layout.pitch;
     return {QPointF(left, top), QPointF(layout.columns.back().right() + 0.7 * layout.em, top + count * layout.pitch)};
 }
@@ -134,7 +135,8 @@ void addKeyRow(const StageCanvas& canvas, int row)
     const Block* scores = moment.sheet.find(moment.panel().scores);
     const bool blocked = scores != nullptr && scores->maskedAt(moment.stage(), row, 0);
     const QRectF place(QPointF(band.left() + 0.2 * em, band.top()), QPointF(layout.labelRight, band.bottom()));
-    const Mark& word = picture.text(fmt::format("word/{}", row), place, displayText(moment.panel().keyLabels[row]),
+    const Mark& word = picture.text(fmt::format("word/{}", row), place,
+                                    axisWord(moment.panel().keyLabels[row], moment.panel().rareKeys.contains(row)),
                                     1.05 * em, blocked ? style.muted : style.ink, Qt::AlignRight);
     picture.marks.back().target = {Target::Kind::Word, {moment.panel().keys, row}};
     if (blocked)
@@ -216,7 +218,7 @@ void addKeyRows(const StageCanvas& canvas)
         addWindowBand(canvas, *panel.window);
     if (const Block* weights = moment.sheet.find(moment.panel().weights); weights != nullptr && layout.shows(panel.key))
         if (moment.view.key >= 0 || moment.scoreIsOpen() ||
-            (moment.knows(*weights) && weights->numbers(panel.key, 0) > 0)) {
+            (!moment.view.impartial && moment.knows(*weights) && weights->numbers(panel.key, 0) > 0)) {
             const QColor tone = style.colourOf(Role::Weight);
             picture.box("focus-row", rowBand(layout, panel.key), mixed(style.paper, tone, 0.06),
                         mixed(style.paper, tone, 0.4), 0.3 * em);

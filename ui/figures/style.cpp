@@ -38,11 +38,17 @@ QFont bundledFont(const char* file, QFont::Weight weight = QFont::Normal)
     return font;
 }
 
+QFont slanted(QFont font)
+{
+    font.setItalic(true);
+    return font;
+}
+
 const Fonts& bundledFonts()
 {
-    static const Fonts fonts{{bundledFont("LiberationSans-Regular.ttf"),
-                              bundledFont("LiberationSans-Bold.ttf", QFont::Bold),
-                              bundledFont("latinmodern-math.otf")}};
+    static const QFont sans = bundledFont("LiberationSans-Regular.ttf");
+    static const QFont bold = bundledFont("LiberationSans-Bold.ttf", QFont::Bold);
+    static const Fonts fonts{{sans, bold, bundledFont("latinmodern-math.otf"), slanted(sans), slanted(bold)}};
     return fonts;
 }
 

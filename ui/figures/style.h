@@ -31,7 +31,8 @@ QColor mixed(const QColor& a, const QColor& b, double amount);
 /// Black or white, whichever reads better on the background: at least 4.5 to 1.
 QColor inkOn(const QColor& background);
 
-enum class Face { Sans, Bold, Math };
+enum class Face { Sans, Bold, Math, Italic, BoldItalic };
+constexpr int faceCount = 5;
 
 /// A typeset formula with its baseline starting at the origin. Plain parts take the surrounding ink.
 struct Formula {
@@ -62,7 +63,7 @@ struct Formula {
 struct Fonts {
     using Key = std::pair<QString, int>;
 
-    std::array<QFont, 3> faces;
+    std::array<QFont, faceCount> faces;
     Memo<Key, double> widths{20000};
     Memo<Key, QList<QGlyphRun>> shapes{8000};
     Memo<Key, std::shared_ptr<const Formula>> formulas{2000};
@@ -76,8 +77,10 @@ struct DrawingStyle {
     Theme theme;
     double floor; ///< no text is set smaller; 0 outside slides
     const Fonts* fonts;
-    double density = 1;   ///< the device's pixels to one of the figure's
-    bool vectors = false; ///< the device keeps shapes, as SVG and PDF do
+    double density = 1;     ///< the device's pixels to one of the figure's
+    bool vectors = false;   ///< the device keeps shapes, as SVG and PDF do
+    bool onWebPage = false; ///< which brings the maths font, and takes long rows of colours as images
+    double wordShare = 0.6; ///< of the floor: an axis's words may be that small, so that all of them are there
     QColor ink, muted, ghost, rule, panel, paper, warning, highlighter;
 
     bool operator==(const DrawingStyle&) const = default;
@@ -92,12 +95,14 @@ struct DrawingStyle {
 
     /// A type size raised to the floor.
     double legible(double pixels) const { return std::max(pixels, floor); }
+    /// Where an axis's words would be smaller, it counts positions instead.
+    int leastWord() const { return std::max(10, static_cast<int>(wordShare * floor)); }
     QFont font(Face face, int pixels) const;
     double textWidth(const QString& text, double pixels, Face face = Face::Sans) const;
     QString elided(const QString& text, double width, int pixels, Face face = Face::Sans) const;
     /// Lines of at most `width`, broken at spaces.
     QStringList wrapped(const QString& text, double width, double pixels) const;
-    /// Sets the part of TeX that core/trace/working.h describes.
+    /// Sets the part of TeX that core/trace/working.h describes, and the commands in tex_symbols.cpp.
     std::shared_ptr<const Formula> typeset(const QString& tex, int pixels) const;
     /// A formula's width, in units of the font size.
     double formulaEms(const std::string& tex) const;

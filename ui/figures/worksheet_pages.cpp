@@ -1,159 +1,12 @@
 #include "ui/figures/worksheet_pages.h"
 
 #include "ui/figures/style.h"
+#include "ui/figures/text_flow.h"
+
+#include <numeric>
 
 namespace attnlab {
 namespace {
-
-constexpr double paperMargin = 46;
-constexpr double printWidth = worksheetPaper.width() - 2 * paperMargin;
-constexpr double printEm = 11;
-constexpr double tableGap = 22;
-constexpr double tableHeading = 18;
-
-struct TableShape {
-    QSizeF cell;
-    double labels = 0; ///< the width of the row labels
-    double top = 0;    ///< the height of the heading and the column labels
-    QSizeF size;
-
-    TableShape(const DrawingStyle& style, const WorksheetTable& table, bool blank)
-        : cell(blank ? 44 : 26, blank ? 23 : 17), top(tableHeading + (table.colLabels.empty() ? 0 : 14))
-    {
-        for (const std::string& label : table.rowLabels)
-            labels = std::clamp(style.textWidth(displayText(label), printEm) + 8, labels, 80.0);
-        for (const std::vector<std::string>& row : table.cells)
-            for (const std::string& text : row)
-                if (!blank)
-                    cell.rwidth() = std::max(cell.width(), style.textWidth(displayText(text), printEm) + 10);
-        for (const std::string& label : table.colLabels)
-            cell.rwidth() = std::clamp(style.textWidth(displayText(label), 0.9 * printEm) + 4, cell.width(),
-                                       std::max(cell.width(), 60.0));
-        const double heading = style.textWidth(displayText(table.caption), 0.9 * printEm) +
-                               style.formulaEms(table.symbol) * (printEm + 1) + 8;
-        size = {labels + std::max(sizeOf(table.cells[0]) * cell.width(), heading),
-                top + sizeOf(table.cells) * cell.height()};
-    }
-};
-
-/// Sets things one under another, and starts a new page when one is full.
-class Typesetter {
-public:
-    Typesetter(const DrawingStyle& style, const QString& title, const QString& label) : pages{{style}}, m_style(style)
-    {
-        const QRectF line = take(24);
-        const double labelWidth = style.textWidth(label, printEm + 1) + 12;
-        page().text({}, line.adjusted(0, 0, -labelWidth, 0), title, 15, style.ink, Qt::AlignLeft, Face::Bold);
-        page().text({}, line, label, printEm + 1, style.ink, Qt::AlignRight);
-        page().line({}, line.bottomLeft(), line.bottomRight(), style.ink, 0.8);
-        skip(8);
-    }
-
-    std::vector<Picture> pages;
-
-    void skip(double height) { m_y += height; }
-
-    /// `following` is the height of what must stay on the same page.
-    void words(const QString& text, Face face = Face::Sans, double following = 0)
-    {
-        for (const QString& part : m_style.wrapped(text, printWidth * 0.92, printEm)) {
-            const QRectF line = take(17, following);
-            page().text({}, line, part, printEm, m_style.ink, Qt::AlignLeft, face);
-        }
-    }
-
-    /// A heading with its formulas at the right, or under it if they do not fit there.
-    void task(const QString& sentence, const std::vector<std::string>& lines, double following)
-    {
-        words(sentence, Face::Bold, following);
-        const double left = m_style.textWidth(sentence, printEm, Face::Bold) + tableGap;
-        if (lines.size() == 1 && left + m_style.formulaEms(lines[0]) * 12 < printWidth)
-            page().math({}, {paperMargin + left, m_y - 25, printWidth - left, 33}, lines[0], 12, m_style.ink,
-                        Qt::AlignRight);
-        else
-            formulas(lines, 12);
-    }
-
-    /// Two to a line where both fit.
-    void formulas(const std::vector<std::string>& lines, int pixels)
-    {
-        const auto narrow = [&](int i) {
-            return i < sizeOf(lines) && m_style.formulaEms(lines[i]) * pixels + 8 < printWidth / 2;
-        };
-        for (int first = 0, end = 0; first < sizeOf(lines); first = end) {
-            end = first + (narrow(first) && narrow(first + 1) ? 2 : 1);
-            double height = 1.4 * pixels;
-            for (int i = first; i < end; ++i)
-                height = std::max(height,
-                                  m_style.typeset(QString::fromStdString(lines[i]), pixels)->height() + 0.5 * pixels);
-            const QRectF line = take(height);
-            for (int i = first; i < end; ++i)
-                page().math({}, line.adjusted((i - first) * printWidth / 2, 0, 0, 0), lines[i], pixels, m_style.ink,
-                            Qt::AlignLeft);
-        }
-    }
-
-    void tables(const std::vector<WorksheetTable>& all, bool blank)
-    {
-        for (auto first = all.begin(); first != all.end();) {
-            auto end = first;
-            double height = 0;
-            for (double width = 0; end != all.end(); ++end) {
-                const QSizeF size = TableShape(m_style, *end, blank).size;
-                if (end != first && width + size.width() > printWidth)
-                    break;
-                width += size.width() + tableGap;
-                height = std::max(height, size.height());
-            }
-            for (QPointF corner = take(height + 6).topLeft(); first != end; ++first)
-                corner.rx() += table(*first, blank, corner) + tableGap;
-        }
-    }
-
-private:
-    Picture& page() { return pages.back(); }
-
-    QRectF take(double height, double following = 0)
-    {
-        if (m_y + height + following > worksheetPaper.height() - paperMargin) {
-            pages.push_back({m_style});
-            m_y = paperMargin;
-        }
-        m_y += height;
-        return {paperMargin, m_y - height, printWidth, height};
-    }
-
-    /// Returns its width.
-    double table(const WorksheetTable& table, bool blank, QPointF corner)
-    {
-        const TableShape shape(m_style, table, blank);
-        const QString caption = displayText(table.caption);
-        const int captionPixels = static_cast<int>(0.9 * printEm);
-        const QRectF heading(corner + QPointF(shape.labels, 0),
-                             QSizeF(shape.size.width() - shape.labels, tableHeading));
-        page().text({}, heading, caption, captionPixels, m_style.muted, Qt::AlignLeft);
-        page().math({}, heading.adjusted(m_style.textWidth(caption, captionPixels) + 3, 0, 0, 0), table.symbol,
-                    printEm + 1, m_style.ink, Qt::AlignLeft);
-        for (int row = 0; row < sizeOf(table.cells); ++row) {
-            QRectF cell(corner + QPointF(shape.labels, shape.top + row * shape.cell.height()), shape.cell);
-            if (row < sizeOf(table.rowLabels))
-                page().text({}, {corner.x(), cell.top(), shape.labels - 5, cell.height()},
-                            displayText(table.rowLabels[row]), printEm, m_style.ink, Qt::AlignRight);
-            for (int col = 0; col < sizeOf(table.cells[row]); ++col, cell.translate(cell.width(), 0)) {
-                if (row == 0 && col < sizeOf(table.colLabels))
-                    page().text({}, {cell.left(), cell.top() - 14, cell.width(), 14}, displayText(table.colLabels[col]),
-                                0.9 * printEm, m_style.ink);
-                page().box({}, cell, blank ? noColour : m_style.panel, blank ? m_style.ink : m_style.ghost).pen = 0.6;
-                if (!blank)
-                    page().text({}, cell, displayText(table.cells[row][col]), printEm, m_style.ink);
-            }
-        }
-        return shape.size.width();
-    }
-
-    const DrawingStyle& m_style;
-    double m_y = paperMargin;
-};
 
 QString worksheetTitle(const Worksheet& worksheet)
 {
@@ -165,7 +18,137 @@ QString numberedSentence(const Worksheet& worksheet, int task)
     return QString::number(task + 1) + ".  " + displayText(worksheet.tasks[task].sentence);
 }
 
+/// A task's result on one line: its last table, with semicolons between the rows.
+QString resultText(const WorksheetTask& task)
+{
+    const auto rowText = [](const std::vector<std::string>& row) { return listed(row, "  "); };
+    return displayText(listed(collect(task.tables.back().cells, rowText), ";  "), 4000);
+}
+
+/// One row of the table for marking, whose texts wrap within their columns. Returns its height.
+double addMarkingRow(Picture& row, const QStringList& texts, const std::vector<double>& widths, Face face)
+{
+    constexpr double pixels = 9;
+    double x = 0;
+    double height = 0;
+    for (int col = 0; col < texts.size(); x += widths[col++]) {
+        const QStringList lines = row.style.wrapped(texts[col], widths[col] - 8, pixels);
+        for (int i = 0; i < lines.size(); ++i)
+            row.text({}, {x, 3 + 12.0 * i, widths[col], 12}, lines[i], pixels, row.style.ink, Qt::AlignLeft, face);
+        height = std::max(height, 6 + 12.0 * sizeOf(lines));
+    }
+    row.line({}, {0, height}, {printWidth, height}, row.style.ghost, 0.5);
+    return height;
+}
+
+/// Numbered paragraphs from the origin down. Returns their bottom.
+double addNumbered(Picture& picture, const QString& number, const MarkedText& text, double left, double top)
+{
+    picture.text({}, {left, top, 22, flowLeading * printEm}, number, printEm, picture.style.ink, Qt::AlignLeft,
+                 Face::Bold);
+    return addParagraphs(picture, {}, text, {left + 22, top, printWidth - left - 22, 1}, printEm, picture.style.ink) +
+           5;
+}
+
+QString quizzesTitle(const QString& title)
+{
+    return title.isEmpty() ? "Questions" : title;
+}
+
 } // namespace
+
+std::vector<Picture> markingPages(const DrawingStyle& style, const std::vector<Worksheet>& variants)
+{
+    QStringList heading{"variant"};
+    std::vector<QStringList> rows;
+    for (const Worksheet& worksheet : variants) {
+        QStringList& row = rows.emplace_back(QString::number(rows.size() + 1));
+        for (int i = 0; i < sizeOf(worksheet.tasks); ++i)
+            if (const WorksheetTask& task = worksheet.tasks[i]; task.blank && !task.tables.empty()) {
+                row << resultText(task);
+                if (rows.size() == 1)
+                    heading << QString::number(i + 1) + ". " + displayText(task.stage);
+            }
+    }
+    // Each column gets its heading's width, and a share of the rest by the length of its numbers.
+    std::vector<double> widths =
+        collect(heading, [&](const QString& name) { return style.textWidth(name, 9, Face::Bold) + 10; });
+    std::vector<double> wanted(widths.size(), 1);
+    for (const QStringList& row : rows)
+        for (int col = 0; col < row.size(); ++col)
+            wanted[col] = std::max(wanted[col], style.textWidth(row[col].simplified(), 9) + 10 - widths[col]);
+    const double share =
+        (printWidth - std::reduce(widths.begin(), widths.end())) / std::reduce(wanted.begin(), wanted.end());
+    std::ranges::transform(widths, wanted, widths.begin(),
+                           [share](double own, double more) { return own + share * more; });
+
+    Typesetter paper(style, "For marking: " + worksheetTitle(variants.front()), {});
+    Picture head{style};
+    const double headHeight = addMarkingRow(head, heading, widths, Face::Bold);
+    for (const QStringList& texts : rows) {
+        Picture row{style};
+        const double height = addMarkingRow(row, texts, widths, Face::Sans);
+        const bool headed = &texts == &rows.front() || !paper.hasRoomFor(height);
+        Picture both = headed ? head : Picture{style};
+        both.place(row, {0, headed ? headHeight : 0});
+        paper.block(both, height + (headed ? headHeight : 0));
+    }
+    return std::move(paper.pages);
+}
+
+std::vector<Picture> quizPages(const DrawingStyle& style, const QString& title, const std::vector<PaperQuiz>& quizzes,
+                               const QString& label)
+{
+    if (quizzes.empty())
+        return {};
+    Typesetter paper(style, quizzesTitle(title), label);
+    paper.skip(6);
+    paper.words("Name: ______________________________");
+    for (int i = 0; const PaperQuiz& quiz : quizzes) {
+        const SlideWords& words = quiz.asked.words;
+        MarkedText question = words.text;
+        question.insert(question.end(), words.question.begin(), words.question.end());
+        Picture picture{style};
+        double y = addNumbered(picture, QString::number(++i) + ".", question, 0, 14);
+        if (!words.picture.isNull()) {
+            Mark& photo = picture.box(
+                {}, {QPointF(22, y), QSizeF(words.picture.size()).scaled(printWidth - 22, 150, Qt::KeepAspectRatio)},
+                noColour);
+            std::tie(photo.shape, photo.image) = std::pair(Mark::Shape::Photo, words.picture);
+            y = photo.rect.bottom() + 8;
+        }
+        if (quiz.asked.hasScene) {
+            const FigureKind& kind = *SlideLayout(style, quiz.asked, *quiz.moment, {1280, 720}).parts[0].kind;
+            picture.place(partFigure(kind)(style, *quiz.moment, {printWidth, 330}), {0, y});
+            y += 338;
+        }
+        for (int choice = 0; choice < sizeOf(words.choices); ++choice)
+            y = addNumbered(picture, displayText(choiceLetter(choice)), words.choices[choice], 22, y);
+        picture.text({}, {22, y + 6, 300, 17}, "Answer: ______________", printEm, style.ink, Qt::AlignLeft);
+        paper.block(picture, y + 26);
+    }
+    return std::move(paper.pages);
+}
+
+std::vector<Picture> quizAnswerPages(const DrawingStyle& style, const QString& title,
+                                     const std::vector<PaperQuiz>& quizzes)
+{
+    if (quizzes.empty())
+        return {};
+    Typesetter paper(style, "Answers: " + quizzesTitle(title), {});
+    for (int i = 0; const PaperQuiz& quiz : quizzes) {
+        const SlideWords& words = quiz.answered.words;
+        const int choice = words.answer.choice;
+        MarkedText text{{{{displayText(choice >= 0 ? choiceLetter(choice) : words.answer.text), Face::Bold}}}};
+        if (choice >= 0)
+            text.insert(text.end(), words.choices[choice].begin(), words.choices[choice].end());
+        text.push_back({{{quiz.answered.caption}}});
+        Picture picture{style};
+        const double height = addNumbered(picture, QString::number(++i) + ".", text, 0, 8);
+        paper.block(picture, height);
+    }
+    return std::move(paper.pages);
+}
 
 std::vector<Picture> exercisePages(const DrawingStyle& style, const Worksheet& worksheet, const QString& label)
 {
@@ -179,7 +162,7 @@ std::vector<Picture> exercisePages(const DrawingStyle& style, const Worksheet& w
         const WorksheetTask& task = worksheet.tasks[i];
         paper.skip(8);
         paper.task(numberedSentence(worksheet, i), task.formulas,
-                   task.tables.empty() ? 0 : 30 + TableShape(style, task.tables[0], task.blank).size.height());
+                   task.tables.empty() ? 0 : 30 + paper.heightOf(task.tables[0], task.blank));
         paper.tables(task.tables, task.blank);
     }
     return std::move(paper.pages);

@@ -1,15 +1,26 @@
 #pragma once
 
-#include "core/lesson/worksheet.h"
-#include "ui/figures/picture.h"
+#include "ui/figures/slide.h"
+#include "ui/figures/typesetter.h"
 
 namespace attnlab {
-
-/// A4, in points.
-constexpr QSize worksheetPaper(595, 842);
 
 /// `label` is such as "Variant 3". A long sheet takes more than one page.
 std::vector<Picture> exercisePages(const DrawingStyle& style, const Worksheet& worksheet, const QString& label);
 std::vector<Picture> answerPages(const DrawingStyle& style, const Worksheet& worksheet, const QString& label);
+/// One table, with a row for each variant and the result of each blank stage.
+std::vector<Picture> markingPages(const DrawingStyle& style, const std::vector<Worksheet>& variants);
+
+/// A lesson's quiz, before and after its answer.
+struct PaperQuiz {
+    Slide asked;
+    Slide answered;
+    MomentPtr moment; ///< at which it is asked
+};
+/// Without quizzes there are no pages.
+std::vector<Picture> quizPages(const DrawingStyle& style, const QString& title, const std::vector<PaperQuiz>& quizzes,
+                               const QString& label);
+std::vector<Picture> quizAnswerPages(const DrawingStyle& style, const QString& title,
+                                     const std::vector<PaperQuiz>& quizzes);
 
 } // namespace attnlab

@@ -16,7 +16,7 @@ QWidget* notesBar(Lecture& lecture);
 /// The open lesson's pages, and buttons for its actions.
 QWidget* lessonBar(Lecture& lecture, const QList<QAction*>& actions);
 /// Edits the open lesson: the order of its pages, and each page's words and range.
-QWidget* lessonPanel(Lecture& lecture, const std::function<void()>& save);
+QWidget* lessonPanel(Lecture& lecture, const std::function<void()>& save, QAction* exportLesson);
 /// Play, step and speed controls around the timeline.
 QWidget* transportBar(Player& player, const std::function<void(int direction)>& advance);
 

@@ -12,24 +12,20 @@ class Exporting : public QObject {
 public:
     Exporting(Panes& panes, QMenu& menu) : QObject(&panes), m_panes(panes)
     {
-        panes.watch(m_job, "Exporting", [this] { m_job.cancel(); });
         connect(&panes.document, &Document::replaced, this, [this] { m_options.reset(); });
 
-        QAction* figure = command("Export a figure, slides or a GIF…", {{"Ctrl+E"}}, [this] { showExportDialog(); });
+        QAction* figure =
+            command("Export this scene: figure, slides or web page…", {{"Ctrl+E"}}, [this] { showExportDialog(); });
         figure->setIconText("Export");
         menu.addAction(figure);
-        for (const bool endsOnly : {false, true}) {
-            const QString unit = endsOnly ? "page…" : "stage…";
-            QAction* action = m_panes.command("Lesson as a PDF, a slide for each " + unit, {}, [this, endsOnly] {
-                askSavePath(&m_panes.window, "Export the lesson", "lesson.pdf", "PDF (*.pdf)",
-                            [this, endsOnly](const QString& path) { exportLesson(path, endsOnly); });
-            });
-            connect(&m_panes.lecture, &Lecture::changed, this,
-                    [this, action] { action->setEnabled(m_panes.lecture.hasLesson()); });
-            menu.addAction(action);
-        }
+        QAction* lesson =
+            command("Export the lesson: web page, PowerPoint or PDF…", {}, [this] { showLessonDialog(); });
+        lesson->setIconText("Export…");
+        connect(&m_panes.lecture, &Lecture::changed, this,
+                [this, lesson] { lesson->setEnabled(m_panes.lecture.hasLesson()); });
+        menu.addAction(lesson);
         menu.addAction(command("Worksheet…", {}, [this] {
-            askForWorksheet(&m_panes.window, m_panes.player, [this] { m_panes.announce("The worksheet is saved"); });
+            askForWorksheet(&m_panes.window, m_panes.lecture, [this] { m_panes.announce("The worksheet is saved"); });
         }));
         menu.addSeparator();
         menu.addAction(command("Copy link", {{"Ctrl+Shift+L"}}, [this] {
@@ -68,36 +64,28 @@ private:
     {
         m_panes.player.setPlaying(false);
         const MomentPtr moment = m_panes.player.moment();
+        if (!moment->hasSteps() && m_panes.lecture.page() != nullptr)
+            return showLessonDialog();
         if (!moment->hasSteps())
             refuse("There is nothing to export yet.");
         const ExportOptions first{.view = m_panes.shownView(), .heatmap = {.title = displayText(moment->trace->title)}};
         askForExport(&m_panes.window, withFinished(moment, true), m_panes.lecture.currentView(),
-                     m_options.value_or(first), [this](const ExportOptions& chosen) {
+                     m_panes.document.environment(), m_options.value_or(first), [this](const ExportOptions& chosen) {
                          m_options = chosen;
                          m_panes.announce("Exported");
                      });
     }
 
-    void exportLesson(const QString& path, bool endsOnly)
+    void showLessonDialog()
     {
-        const ExportOptions options{.preset = m_options ? m_options->preset : 0};
-        const auto writing = [=, lesson = m_panes.lecture.withLiveEdits(), environment = m_panes.document.environment(),
-                              look = m_panes.player.moment()->view]() -> Work<QStringList> {
-            Build build = co_await lessonBuild(lesson, environment, look, endsOnly);
-            co_return co_await exportBuild(std::move(build), options, path);
-        };
-        m_job.start(
-            writing,
-            [this](const QStringList& paths) {
-                handOver(paths);
-                m_panes.announce("Exported");
-            },
-            reporter(&m_panes.window, "The lesson was not exported."));
+        m_panes.player.setPlaying(false);
+        askForLessonExport(&m_panes.window, m_panes.lecture, [this](const QString& warnings) {
+            warnings.isEmpty() ? m_panes.announce("Exported") : m_panes.warn("Exported, but look at " + warnings);
+        });
     }
 
     Panes& m_panes;
     std::optional<ExportOptions> m_options; ///< as last chosen for this scene
-    Job m_job;
 };
 
 } // namespace

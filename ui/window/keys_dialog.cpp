@@ -42,7 +42,7 @@ void showKeys(QWidget* parent)
                         {"[  ]", "lower or raise the temperature"},
                         {"M, W", "masks, the word in focus"},
                         {"Tab, Ctrl+arrows", "select a number"},
-                        {"Enter, double-click", "type over it; or drag it"},
+                        {"a digit, Enter", "type over it; or drag it"},
                         {"Right-click", "block a cell of the heatmap"},
                         {"P", "pin as A, to compare"},
                         {"Ctrl+I, Ctrl+V", "the inputs, paste numbers"},
@@ -59,7 +59,7 @@ void showKeys(QWidget* parent)
                          {"Ctrl+M", "add this view as a page"},
                          {nullptr, "Everything else"},
                          {"F10, F6", "the menu, the next group of controls"},
-                         {"Ctrl+G, Alt+T", "examples, translate a sentence"},
+                         {"Ctrl+G, Alt+N, Alt+T", "examples, new, translate"},
                          {"Ctrl+L, Ctrl+D", "train live, why √d"},
                          {"Ctrl+S, Ctrl+E", "save, export"},
                          {"Ctrl+Shift+C, L", "copy the figure, copy a link"}};

@@ -9,6 +9,7 @@ QWidget* lessonBar(Lecture& lecture, const QList<QAction*>& actions)
     QToolButton* back = spoken(toolButton("‹ Page", [&lecture] { lecture.turn(-1); }), "Previous page");
     QToolButton* on = spoken(toolButton("Page ›", [&lecture] { lecture.turn(1); }), "Next page");
     QToolButton* pages = spoken(toolButton("pages"), "Pages");
+    QLabel* hint = plainLabel({}, "muted");
     QMenu* menu = &buttonMenu(pages);
     QObject::connect(menu, &QMenu::aboutToShow, menu, [&lecture, menu] {
         menu->clear();
@@ -17,9 +18,7 @@ QWidget* lessonBar(Lecture& lecture, const QList<QAction*>& actions)
                        [&lecture, i](bool) { lecture.turnTo(i); });
     });
 
-    QWidget* bar =
-        holding(hbox({back, pages, on, 8, {title, 1}, plainLabel("Press → to go on", "muted"), 8}, 4, {10, 5, 10, 3}),
-                "settings");
+    QWidget* bar = holding(hbox({back, pages, on, 8, {title, 1}, hint, 8}, 4, {10, 5, 10, 3}), "settings");
     bar->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     for (QAction* action : actions)
         bar->layout()->addWidget(actionButton(action));
@@ -30,6 +29,8 @@ QWidget* lessonBar(Lecture& lecture, const QList<QAction*>& actions)
         title->setText(displayText(lecture.lesson().title.empty() ? "Untitled lesson" : lecture.lesson().title));
         pages->setText(index == Lecture::noPage ? QStringLiteral("Back to a page ▾")
                                                 : QStringLiteral("%1 of %2 ▾").arg(index + 1).arg(count));
+        hint->setText(lecture.page() != nullptr && lecture.page()->hasQuiz() ? "Press → for the answer, then to go on"
+                                                                             : "Press → to go on");
         back->setEnabled(index > 0);
         on->setEnabled(index != Lecture::noPage && index + 1 < count);
     });

@@ -1,4 +1,5 @@
 #include "ui/window/bars.h"
+#include "ui/window/page_form.h"
 
 namespace attnlab {
 namespace {
@@ -25,16 +26,12 @@ QLayout* buttonLine(const std::vector<QWidget*>& buttons)
 
 class LessonPanel : public QFrame {
 public:
-    LessonPanel(Lecture& lecture, const std::function<void()>& save) : m_lecture(lecture)
+    LessonPanel(Lecture& lecture, const std::function<void()>& save, QAction* exportLesson) : m_lecture(lecture)
     {
         setObjectName("page");
-        for (const auto& [field, name] : {std::pair(m_title, "Lesson title"), std::pair(m_pageTitle, "Page title")})
-            spoken(field, name, name)->setPlaceholderText(name);
-        connect(m_pageTitle, &QLineEdit::textEdited, this, [&lecture](const QString& text) {
-            lecture.editPage([&](Page& page) { page.title = text.toStdString(); });
-        });
-        m_caption->setPlaceholderText(
-            "Caption. A field such as {weight #1 #2} or {output} takes its value from the scene.");
+        spoken(m_title, "Lesson title", "Lesson title")->setPlaceholderText("Lesson title");
+        m_pages->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Ignored);
+        m_pages->setMinimumHeight(48);
         m_pages->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
         m_pages->setFocusPolicy(Qt::TabFocus);
         connect(
@@ -55,35 +52,43 @@ public:
                                           toolButton("End here", [mark] { mark(false); }),
                                           toolButton("Keep this view", [&lecture] { lecture.updatePage(); })};
         range[2]->setToolTip("The page takes the numbers and figures that are on screen");
-        m_needPage = {order[0], order[1], order[2], range[0], range[1], range[2], m_pageTitle, m_caption, m_notes};
-
-        QLayout* last = buttonLine({toolButton("Add this view as a page", [&lecture] { lecture.addPage(); }),
-                                    toolButton("Save lesson", save)});
+        m_needPage = {order[0], order[1], order[2]};
+        m_needScene = range;
+        QToolButton* add = spoken(toolButton("Add a page ▾"), "Add a page");
+        QMenu& kinds = buttonMenu(add);
+        m_addView = kinds.addAction("This view of the scene\tCtrl+M", this, [&lecture] { lecture.addPage(); });
+        kinds.addAction("Text, a picture or a quiz, without a scene", this,
+                        [&lecture] { lecture.addWordsPage(false); });
+        kinds.addAction("A title page", this, [&lecture] { lecture.addWordsPage(true); });
+        m_scene->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
         setLayout(vbox({m_title,
-                        {m_pages, 3},
+                        {m_pages, 2},
                         buttonLine(order),
-                        6,
-                        m_pageTitle,
-                        {m_caption, 3},
-                        {m_notes, 2},
+                        4,
+                        {pageForm(lecture), 5},
+                        m_scene,
                         m_range,
                         buttonLine(range),
-                        last},
-                       6, {10, 8, 10, 8}));
+                        buttonLine({add, toolButton("Save lesson", save), actionButton(exportLesson)})},
+                       5, {10, 8, 10, 8}));
         connect(&lecture, &Lecture::changed, this, &LessonPanel::refresh);
     }
 
 private:
-    QPlainTextEdit* pageText(const QString& name, std::string Page::*member)
+    /// Each other scene is offered once, by the first page that has it.
+    void listScenes(const Page& page)
     {
-        auto* field = spoken(new QPlainTextEdit, name, name);
-        field->setPlaceholderText(name);
-        field->setTabChangesFocus(true);
-        field->setMinimumHeight(40);
-        connect(field, &QPlainTextEdit::textChanged, this, [this, field, member] {
-            m_lecture.editPage([&](Page& page) { page.*member = field->toPlainText().toStdString(); });
-        });
-        return field;
+        const std::vector<Page>& pages = m_lecture.lesson().pages;
+        m_scene->clear();
+        m_scene->addItem(page.hasScene() ? "A scene of its own" : "No scene", Lecture::noPage);
+        std::set<std::string> listedNames;
+        for (int i = 0; i < sizeOf(pages); ++i)
+            if (&pages[i] != &page && pages[i].hasScene() &&
+                (pages[i].shared.empty() || listedNames.insert(pages[i].shared).second)) {
+                m_scene->addItem("The scene of " + displayText(m_lecture.lesson().pageName(i)), i);
+                if (!page.shared.empty() && pages[i].shared == page.shared)
+                    m_scene->setCurrentIndex(m_scene->count() - 1);
+            }
     }
 
     void refresh()
@@ -95,52 +100,49 @@ private:
             m_pages->addItem(displayText(m_lecture.lesson().pageName(i)));
         m_pages->setCurrentRow(m_lecture.pageIndex());
 
-        // A field that holds its text already keeps its cursor.
-        const auto wordsOf = [&](std::string Page::*member) {
-            return page != nullptr ? QString::fromStdString(page->*member) : QString();
-        };
-        for (const auto& [field, text] : {std::pair(m_title, QString::fromStdString(m_lecture.lesson().title)),
-                                          std::pair(m_pageTitle, wordsOf(&Page::title))})
-            if (field->text() != text) {
-                field->setText(text);
-                field->setCursorPosition(0);
-            }
-        for (const auto& [field, text] :
-             {std::pair(m_caption, wordsOf(&Page::caption)), std::pair(m_notes, wordsOf(&Page::notes))})
-            if (field->toPlainText() != text) {
-                const QSignalBlocker quietField(field);
-                field->setPlainText(text);
-            }
+        if (const QString title = QString::fromStdString(m_lecture.lesson().title);
+            !m_title->isModified() && m_title->text() != title) {
+            m_title->setText(title);
+            m_title->setCursorPosition(0);
+        }
+        if (page != nullptr)
+            listScenes(*page);
+        m_scene->setVisible(page != nullptr && m_scene->count() > 1);
         for (QWidget* widget : m_needPage)
             widget->setEnabled(page != nullptr);
+        for (QWidget* widget : m_needScene)
+            widget->setVisible(page != nullptr && page->hasScene());
+        m_addView->setEnabled(page == nullptr || page->hasScene());
         m_undo->setEnabled(m_lecture.canUndo());
 
         const Moment& moment = *m_lecture.player().moment();
         m_range->setText(page == nullptr ? "The open scene is not a page yet." : "");
         if (page != nullptr && moment.hasSteps()) {
             const auto [first, last] = page->range(moment.walk());
-            m_range->setText(first == last ? "It shows " + placeName(moment.walk(), first) + "."
-                                           : "It runs from " + placeName(moment.walk(), first) + " to " +
-                                                 placeName(moment.walk(), last) + ".");
+            const QString sentence = page->hasQuiz() ? "It asks at %1, and answers at %2." : "It runs from %1 to %2.";
+            const QString from = placeName(moment.walk(), first);
+            m_range->setText(first == last ? "It shows " + from + "."
+                                           : sentence.arg(from, placeName(moment.walk(), last)));
         }
+        m_range->setVisible(!m_range->text().isEmpty());
     }
 
     Lecture& m_lecture;
     QLineEdit* m_title = lineEdit({}, [this](const QString& text) { m_lecture.setTitle(text.toStdString()); });
     QListWidget* m_pages = spoken(new QListWidget, "Pages");
-    QLineEdit* m_pageTitle = new QLineEdit;
-    QPlainTextEdit* m_caption = pageText("Caption", &Page::caption);
-    QPlainTextEdit* m_notes = pageText("Speaker’s notes", &Page::notes);
+    QComboBox* m_scene = comboBox("Scene", {}, 0, [this] { m_lecture.shareSceneWith(m_scene->currentData().toInt()); });
+    QAction* m_addView = nullptr;
     QLabel* m_range = paragraph({}, "muted");
     QToolButton* m_undo = toolButton("Undo", [this] { m_lecture.undo(); });
     std::vector<QWidget*> m_needPage;
+    std::vector<QWidget*> m_needScene;
 };
 
 } // namespace
 
-QWidget* lessonPanel(Lecture& lecture, const std::function<void()>& save)
+QWidget* lessonPanel(Lecture& lecture, const std::function<void()>& save, QAction* exportLesson)
 {
-    return new LessonPanel(lecture, save);
+    return new LessonPanel(lecture, save, exportLesson);
 }
 
 } // namespace attnlab

@@ -53,6 +53,7 @@ public:
         files.addCommands(*menu);
         QMenu* exports = menu->addMenu("Export and copy");
         addExportCommands(panes, *exports);
+        m_bars.exportLesson = exports->actions().at(1);
         m_bars.top = {panes.showInputs, exports->actions().front(), panes.present};
         menu->addSeparator();
         addEditCommands(*menu->addMenu("Edit"));
@@ -187,12 +188,18 @@ private:
         const QList<QAction*> turns{
             m_panes.command("Next page", {{"Alt+PgDown"}, {"Ctrl+PgDown"}}, [this] { m_panes.lecture.turn(1); }),
             m_panes.command("Previous page", {{"Alt+PgUp"}, {"Ctrl+PgUp"}}, [this] { m_panes.lecture.turn(-1); })};
-        menu.addActions(QList{add} + turns + QList{saveScene} + m_bars.lesson);
+        QAction* words = m_panes.command("Add a page of text", {}, [this] {
+            m_panes.lecture.addWordsPage(false);
+            if (!m_panes.editLesson->isChecked() && !m_panes.present->isChecked())
+                m_panes.editLesson->trigger();
+        });
+        menu.addActions(QList{add, words} + turns + QList{saveScene} + m_bars.lesson);
         connect(&m_panes.lecture, &Lecture::changed, this, [=, this] {
             for (QAction* action : turns + QList{m_panes.editLesson, close})
                 action->setEnabled(m_panes.lecture.hasLesson());
-            for (QAction* action : {reset, m_panes.showNotes, saveScene})
+            for (QAction* action : {reset, m_panes.showNotes})
                 action->setEnabled(m_panes.lecture.page() != nullptr);
+            saveScene->setEnabled(m_panes.lecture.page() != nullptr && m_panes.document.hasScene());
         });
     }
 

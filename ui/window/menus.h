@@ -10,7 +10,8 @@ namespace attnlab {
 /// The main menu, with the commands that have no other owner: editing, comparing, lessons, looks and experiments.
 BarCommands addMenus(Panes& panes, SceneFiles& files, Presenter& presenter);
 
-/// The commands that make files and fill the clipboard from what is on screen. The first opens the export dialog.
+/// The commands that make files and fill the clipboard from what is on screen. The first two open the dialogs that
+/// export a figure and a lesson.
 void addExportCommands(Panes& panes, QMenu& menu);
 
 /// Gives the lecture's keys their meaning, and returns what a clicker's press does.

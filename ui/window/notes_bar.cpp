@@ -17,10 +17,10 @@ QWidget* notesBar(Lecture& lecture)
         const CaptionSource source = captionSource(*page, document.trace().get(), document.comparison().get());
         const std::string words = filledCaption(page->notes.empty() ? page->caption : page->notes, source);
         notes->setText(displayText(words, 1200));
-        const std::vector<Page>& pages = lecture.lesson().pages;
         const int following = lecture.pageIndex() + 1;
-        next->setText(following < sizeOf(pages) ? "Next: " + displayText(pages[following].title, 80)
-                                                : "This is the last page.");
+        next->setText(following < sizeOf(lecture.lesson().pages)
+                          ? "Next: " + displayText(lecture.lesson().pageName(following), 80)
+                          : "This is the last page.");
     };
     QObject::connect(&lecture, &Lecture::changed, notes, refresh);
     QObject::connect(&lecture.player().document(), &Document::evaluated, notes, refresh);

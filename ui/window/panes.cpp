@@ -58,7 +58,7 @@ void Panes::build(const BarCommands& commands)
     m_side = new SideColumn(player);
     m_slide = new SlideView(lecture, commands.makeExperiment);
     m_inputs = inputsPanel(player);
-    m_lessonPanel = lessonPanel(lecture, commands.saveLesson);
+    m_lessonPanel = lessonPanel(lecture, commands.saveLesson, commands.exportLesson);
     m_middle = hbox({{m_slide, 1}, {m_stage, 1}, m_sideRule, m_side, m_panelRule, m_inputs, m_lessonPanel});
     m_arithmetic = spoken(new PictureView(player, arithmeticFigure), "Arithmetic");
     m_notes = notesBar(lecture);
@@ -119,7 +119,7 @@ void Panes::arrange()
     const bool controls = showsControls();
     const int width = window.width();
     const bool experiment = lecture.page() != nullptr && lecture.page()->experiment != Experiment::None;
-    const bool inputs = showInputs->isChecked();
+    const bool inputs = showInputs->isChecked() && document.hasScene();
     const bool editing = editLesson->isChecked() && lecture.hasLesson();
     const bool three = (inputs || editing) && width >= roomForThreeColumns;
     const bool side = !slide && (three || !(inputs || editing));
@@ -129,21 +129,21 @@ void Panes::arrange()
     m_side->setFixedWidth(width * (three ? 25 : document.compareWith().any() ? 40 : 33) / 100);
     for (QWidget* panel : {m_inputs, m_lessonPanel})
         panel->setFixedWidth(width * (three ? 22 : 33) / 100);
-    for (const auto& [widget, shown] :
-         std::initializer_list<std::pair<QWidget*, bool>>{{m_header, controls},
-                                                          {m_slide, showsSlide()},
-                                                          {m_stage, !slide},
-                                                          {m_sideRule, side},
-                                                          {m_side, side},
-                                                          {m_panelRule, inputs || editing},
-                                                          {m_inputs, inputs},
-                                                          {m_lessonPanel, editing},
-                                                          {m_footRule, controls},
-                                                          {m_arithmetic, !slide},
-                                                          {m_notes, notes},
-                                                          {m_lessonBar, controls && lecture.hasLesson()},
-                                                          {m_settings, !experiment},
-                                                          {m_transport, controls && !experiment}})
+    for (const auto& [widget, shown] : std::initializer_list<std::pair<QWidget*, bool>>{
+             {m_header, controls},
+             {m_slide, showsSlide()},
+             {m_stage, !slide},
+             {m_sideRule, side},
+             {m_side, side},
+             {m_panelRule, inputs || editing},
+             {m_inputs, inputs},
+             {m_lessonPanel, editing},
+             {m_footRule, controls},
+             {m_arithmetic, !slide},
+             {m_notes, notes},
+             {m_lessonBar, controls && lecture.hasLesson()},
+             {m_settings, !experiment},
+             {m_transport, controls && !experiment && document.hasScene()}})
         widget->setVisible(shown);
     if (hadKeys)
         focusLecture();

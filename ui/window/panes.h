@@ -15,6 +15,7 @@ struct BarCommands {
     QList<QAction*> top;
     QList<QAction*> lesson;
     std::function<void()> saveLesson;
+    QAction* exportLesson = nullptr;
     std::function<void(int direction)> advance;
     SlideView::MakeExperiment makeExperiment;
 };

@@ -1,13 +1,16 @@
 #include "ui/window/preview_dialog.h"
 
 #include "ui/window/bars.h"
+#include "ui/window/look.h"
+
+#include <QScrollArea>
 
 namespace attnlab {
 
 PreviewDialog::PreviewDialog(const QString& title, QWidget* parent) : QDialog(parent)
 {
     setWindowTitle(title);
-    m_form->setVerticalSpacing(8);
+    m_form->setVerticalSpacing(5);
     m_preview->setAlignment(Qt::AlignCenter);
     m_preview->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
     m_buttons->button(QDialogButtonBox::Cancel)->setIcon({});
@@ -17,13 +20,32 @@ PreviewDialog::PreviewDialog(const QString& title, QWidget* parent) : QDialog(pa
     connect(&m_writer, &Job::busyChanged, this, [this] { m_buttons->setEnabled(!m_writer.isBusy()); });
 
     QWidget* busy = busyBar(m_writer, "Exporting", [this] { m_writer.cancel(); });
-    setLayout(hbox({{m_preview, 1}, vbox({m_form, spring, m_message, busy, m_buttons})}, 16));
+    // On a low screen, a long form scrolls.
+    auto* scroller = new QScrollArea;
+    scroller->setWidget(holding(vbox({m_form, spring}, 0, {0, 0, 4, 0}), "page"));
+    scroller->setWidgetResizable(true);
+    scroller->setFrameShape(QFrame::NoFrame);
+    scroller->setFocusPolicy(Qt::NoFocus);
+    scroller->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    scroller->setFixedWidth(qRound(25.5 * std::max(13.0, 0.82 * windowEm(parent->size()))));
+    m_message->setMaximumWidth(scroller->width());
+    setLayout(hbox({{m_preview, 1}, vbox({{scroller, 1}, m_message, busy, m_buttons})}, 16));
     m_buttons->addButton("Save…", QDialogButtonBox::AcceptRole)->setDefault(true); // once it is in the dialog
 }
 
 Job::Failed PreviewDialog::complain() const
 {
     return [this](const QString& cause) { m_message->setText(cause); };
+}
+
+QComboBox* PreviewDialog::addChoice(const QString& label, const QStringList& items, int index)
+{
+    return added(label, comboBox(label, items, index, [this] { refresh(); }));
+}
+
+QCheckBox* PreviewDialog::addSwitch(const QString& label, bool on)
+{
+    return added({}, checkBox(label, on, [this](bool) { refresh(); }));
 }
 
 QSize PreviewDialog::previewRoom() const

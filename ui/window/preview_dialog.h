@@ -26,6 +26,15 @@ protected:
             complain());
     }
     Job::Failed complain() const;
+    /// Each adds a row to the form, and refreshes when it changes.
+    template <class Control>
+    Control* added(const QString& label, Control* control)
+    {
+        m_form->addRow(label, control);
+        return control;
+    }
+    QComboBox* addChoice(const QString& label, const QStringList& items, int index = 0);
+    QCheckBox* addSwitch(const QString& label, bool on);
     /// In device pixels.
     QSize previewRoom() const;
     void showPreview(const QImage& picture);

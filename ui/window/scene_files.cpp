@@ -55,10 +55,10 @@ SceneFiles::SceneFiles(Panes& panes)
 void SceneFiles::addCommands(QMenu& menu)
 {
     const PathChosen chosen = [this](const QString& path) { openPath(path); };
-    menu.addAction(m_panes.command("New", {{"Alt+N"}, {"Ctrl+N"}}, [this] { open(newScene()); }));
+    addNewCommands(*menu.addMenu("New\tAlt+N"));
     menu.addAction(m_panes.command("Open…", {{"Ctrl+O"}}, [this, chosen] {
         const QString filter =
-            "Scenes, lessons, models, pictures and weights (*.safetensors *.png *.svg %1);;All files (*)";
+            "Scenes, lessons, models, pictures and weights (*.html *.safetensors *.png *.svg %1);;All files (*)";
         askOpenPath(m_window, "Open", filter.arg(weightFilePatterns), chosen);
     }));
     if (!inBrowser())
@@ -70,6 +70,29 @@ void SceneFiles::addCommands(QMenu& menu)
     menu.addAction(m_panes.command("Save", {{"Ctrl+S"}}, [save] { save(false); }));
     if (!inBrowser())
         menu.addAction(m_panes.command("Save as…", {{"Ctrl+Shift+S"}}, [save] { save(true); }));
+}
+
+void SceneFiles::addNewCommands(QMenu& menu)
+{
+    connect(&menu, &QMenu::aboutToShow, this, [this, &menu] {
+        if (!menu.isEmpty())
+            return;
+        for (const Scene& scene : newScenes())
+            menu.addAction(literalLabel(scene.title), this, [this, scene] { open(scene); });
+        menu.addAction("Weights from another tool…", this, [this] {
+            askOpenPath(m_window, "Open", QStringLiteral("Weights (%1);;All files (*)").arg(weightFilePatterns),
+                        [this](const QString& path) { openPath(path); });
+        });
+        menu.addSeparator();
+        menu.addAction("A lesson", this, [this] {
+            leaveBoth([this] {
+                m_lecture.open({{}, {{.cover = true}}});
+                if (!m_panes.editLesson->isChecked())
+                    m_panes.editLesson->trigger();
+            });
+        });
+    });
+    m_panes.command("New", {{"Alt+N"}, {"Ctrl+N"}}, [this, &menu] { m_panes.popUp(menu); });
 }
 
 void SceneFiles::addFolderCommands(QMenu& menu, const PathChosen& chosen)
@@ -137,7 +160,7 @@ void SceneFiles::openPath(const QString& path)
 void SceneFiles::openLink(const QString& link, const Then& then)
 {
     const auto open = [&] {
-        if (const Linked linked = readLink(link); linked.isScene)
+        if (const Linked linked = readLink(link); linked.isScene())
             leaveScene([=, this] {
                 m_lecture.openView(linked.lesson.pages[0]);
                 then();
@@ -157,6 +180,8 @@ void SceneFiles::openContent(OpenedFile content, const OwnFile& file)
         open(*scene, file);
     else if (const auto* lesson = std::get_if<Lesson>(&content))
         openLesson(*lesson, file);
+    else if (const auto* carried = std::get_if<CarriedLesson>(&content))
+        openLesson(carried->lesson);
     else if (const auto* view = std::get_if<Page>(&content))
         leaveScene([this, view = *view] { m_lecture.openView(view); });
     else if (auto* weights = std::get_if<WeightBytes>(&content))

@@ -41,6 +41,7 @@ protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
+    void addNewCommands(QMenu& menu);
     void addFolderCommands(QMenu& menu, const PathChosen& chosen);
     bool sceneHasChanges() const { return m_lecture.page() == nullptr && m_document.isModified(); }
     bool lessonHasChanges() const;

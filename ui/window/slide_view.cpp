@@ -6,6 +6,7 @@
 #include "ui/experiments/experiment_window.h"
 #include "ui/figures/picture.h"
 
+#include <QMouseEvent>
 #include <QtWidgets>
 
 namespace attnlab {
@@ -47,7 +48,7 @@ void SlideView::refresh()
     const QSize pageSize = size() * zoomFactors.at(m_zoomSteps);
     const bool resized = m_page->size() != pageSize;
     const Slide slide = m_lecture.slide();
-    const SlideLayout layout(windowStyle().theme, slide, *m_lecture.player().moment(), pageSize);
+    const SlideLayout layout(windowStyle(), slide, *m_lecture.player().moment(), pageSize);
     m_page->setProperty(textFloorProperty, layout.style.floor);
     m_page->resize(pageSize);
     placeParts(layout);
@@ -56,7 +57,7 @@ void SlideView::refresh()
         m_frame = slideFrame(slide, layout);
         m_page->update();
         setAccessibleName(slide.title);
-        setAccessibleDescription(slide.caption);
+        setAccessibleDescription((slide.words.spoken() + "\n" + slide.caption).trimmed());
     }
 }
 
@@ -86,7 +87,7 @@ void SlideView::placeParts(const SlideLayout& layout)
         const QString type = QStringLiteral("QWidget { font-size: %1px; }").arg(layout.style.floor);
         if (m_experiment->styleSheet() != type)
             m_experiment->setStyleSheet(type);
-        places[m_experiment] = layout.body;
+        places[m_experiment] = layout.scene;
     } else {
         for (const SlideLayout::Part& part : layout.parts)
             places[partView(*part.kind)] = part.rect;
@@ -163,6 +164,11 @@ void SlideView::paintSpotlight()
 
 bool SlideView::eventFilter(QObject* watched, QEvent* event)
 {
+    if (watched == m_page && event->type() == QEvent::MouseButtonPress)
+        if (const Mark* choice = m_frame.markAt(static_cast<QMouseEvent*>(event)->position())) {
+            m_lecture.setQuizState({true, choice->target.cell.row});
+            return true;
+        }
     if (event->type() != QEvent::Paint)
         return false;
     if (watched == m_spotlight) {

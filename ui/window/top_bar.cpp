@@ -42,7 +42,9 @@ private:
     {
         const Scene& scene = m_document.scene();
         const auto& trace = m_document.trace();
-        const std::vector<ScoreChoice> choices = scene.model->scoreChoices(scene, m_document.environment());
+        const std::vector<ScoreChoice> choices = m_document.hasScene()
+                                                     ? scene.model->scoreChoices(scene, m_document.environment())
+                                                     : std::vector<ScoreChoice>();
         m_scoreCaption->setVisible(!choices.empty() && width() > 1200);
         m_allScores->setVisible(!choices.empty());
         for (int i = 0; i < sizeOf(m_scores); ++i) {
@@ -60,7 +62,8 @@ private:
                 style()->polish(button);
             }
         }
-        m_normalizer->setVisible(!trace || trace->normalizable);
+        m_normalizer->setVisible(m_document.hasScene() && (!trace || trace->normalizable));
+        m_origin->setVisible(m_document.hasScene());
         const bool terse = width() < 1200 && scene.attention.normalizer.temperature == 1;
         m_normalizer->setText(
             (terse ? displayText(scene.attention.normalizer.name()) : normalizerSummary(scene.attention.normalizer)) +
@@ -69,7 +72,7 @@ private:
 
         // The title takes the room that the rest leaves.
         const std::string& title = trace ? trace->title : scene.title;
-        const QString whole = title.empty() ? "Untitled" : displayText(title);
+        const QString whole = !m_document.hasScene() ? "Menu" : title.empty() ? "Untitled" : displayText(title);
         int room = width() - 48 - m_title->fontMetrics().horizontalAdvance("MM ▾");
         for (const QWidget* child : findChildren<QWidget*>(Qt::FindDirectChildrenOnly))
             room -= child != m_title && !child->isHidden() ? child->sizeHint().width() + 4 : 0;

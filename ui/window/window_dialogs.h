@@ -11,11 +11,14 @@ void chooseExample(QWidget* parent, const Environment& environment, const std::f
 
 /// Sets up a figure beside a live preview, then saves or copies it. `shown` is what is on screen, for a picture to
 /// carry.
-void askForExport(QWidget* parent, const MomentPtr& moment, const Page& shown, const ExportOptions& options,
-                  const std::function<void(const ExportOptions&)>& exported);
+void askForExport(QWidget* parent, const MomentPtr& moment, const Page& shown, const Environment& environment,
+                  const ExportOptions& options, const std::function<void(const ExportOptions&)>& exported);
+
+/// The same for the whole lesson, with its live edits. `exported` is told of pages that are not as they were meant.
+void askForLessonExport(QWidget* parent, const Lecture& lecture, const std::function<void(const QString&)>& exported);
 
 /// Sets up a worksheet beside a preview, and saves it.
-void askForWorksheet(QWidget* parent, const Player& player, const std::function<void()>& saved);
+void askForWorksheet(QWidget* parent, const Lecture& lecture, const std::function<void()>& saved);
 
 void showKeys(QWidget* parent);
 

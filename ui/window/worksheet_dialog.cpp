@@ -1,72 +1,69 @@
-#include "core/files/replace_file.h"
 #include "core/lesson/worksheet.h"
 #include "core/trace/score_text.h"
 #include "ui/editors/controls.h"
 #include "ui/editors/dialogs.h"
+#include "ui/export/worksheet_file.h"
 #include "ui/figures/picture.h"
 #include "ui/figures/worksheet_pages.h"
 #include "ui/window/preview_dialog.h"
 #include "ui/window/window_dialogs.h"
 
+#include <QFileInfo>
+
 namespace attnlab {
 namespace {
 
-const WorksheetRequest& withBlanks(const WorksheetRequest& request)
-{
-    if (request.blanks.empty())
-        refuse("Choose at least one stage to leave blank.");
-    return request;
-}
-
-Work<Trace> firstExercise(WorksheetRequest request, Environment environment)
-{
-    if (!request.scene)
-        request.scene = seededExercises(request.score, request.seed, 1)[0];
-    else if (request.variants > 1) {
-        const Trace own = co_await evaluation(std::make_shared<const Scene>(*request.scene), environment);
-        exerciseStep(own, request.step); // a scene that is too large is refused before a variant is drawn
-        request.scene = variedExercises(*request.scene, request.seed, 1)[0];
-    }
-    Trace trace = co_await evaluation(std::make_shared<const Scene>(*request.scene), environment);
-    exerciseStep(trace, request.step);
-    co_return trace;
-}
+// Beside the names of the scores, for seeded numbers.
+constexpr const char* lessonSource = "lesson";
+constexpr const char* sceneSource = "scene";
+constexpr const char* noBlanks = "Choose at least one stage to leave blank.";
 
 class WorksheetDialog : public PreviewDialog {
 public:
-    WorksheetDialog(QWidget* parent, const Player& player)
-        : PreviewDialog("Worksheet", parent), m_document(player.document())
+    WorksheetDialog(QWidget* parent, const Lecture& lecture)
+        : PreviewDialog("Worksheet", parent), m_document(lecture.player().document()), m_lesson(lecture.withLiveEdits())
     {
-        if (const Moment& moment = *player.moment();
+        if (const Moment& moment = *lecture.player().moment();
             moment.hasSteps() && moment.view.walk == 0 && moment.step().stageIndex(StageKind::Score) >= 0)
             m_step = moment.step().number;
+        if (lecture.hasLesson())
+            m_source->addItem("this lesson, with its quizzes", lessonSource);
+        if (m_document.hasScene())
+            m_source->addItem("this scene, at this step", sceneSource);
         for (const ScoreFunction& function : scoreFunctions())
             m_source->addItem(displayText("small integers, " + scoreText(function).label), displayText(function.name));
-        m_form->addRow("Numbers", m_source);
-        m_form->addRow("Variants", m_variants);
-        m_form->addRow("Seed", m_seed);
         resize(std::min(parent->width() * 9 / 10, parent->height() * 11 / 10), parent->height() * 9 / 10);
     }
 
 protected:
     void refresh() override
     {
-        m_form->setRowVisible(m_seed, m_source->currentIndex() > 0 || m_variants->value() > 1);
+        const WorksheetRequest chosen = request();
+        m_form->setRowVisible(m_seed, (!chosen.scene && !chosen.lesson) || chosen.variants > 1);
         m_message->clear();
         showPreview({});
-        m_previewer.start(
-            [chosen = request(), environment = m_document.environment()] { return firstExercise(chosen, environment); },
-            [this](const Trace& trace) { showFirstPage(trace); }, complain());
+        // Other numbers may have other stages, so the first preview of them leaves the blanks to the default.
+        if (std::exchange(m_listedSource, m_source->currentIndex()) != m_source->currentIndex())
+            m_stages.clear();
+        m_previewer.start([chosen = request(),
+                           environment = m_document.environment()] { return worksheetPages(chosen, environment, 1); },
+                          [this](const WorksheetPages& pages) { showFirstPage(pages); }, complain());
     }
 
     void chooseFile() override
     {
-        askSavePath(this, "Save the worksheet", "worksheet.pdf", "PDF (*.pdf)", [this](const QString& path) {
-            write([path, chosen = request(), environment = m_document.environment()]() -> Work<QStringList> {
-                const QByteArray pdf = co_await renderWorksheets(withBlanks(chosen), environment);
-                replaceFile(path.toStdU16String(), pdf.toStdString());
-                co_return QStringList(path);
+        if (!m_stages.empty() && request().blanks.empty())
+            return m_message->setText(noBlanks);
+        const auto save = [this](const QString& path, const QString& keyPath) {
+            write([=, chosen = request(), environment = m_document.environment()] {
+                return exportWorksheets(chosen, environment, path, keyPath);
             });
+        };
+        askSavePath(this, "Save the worksheet", "worksheet.pdf", "PDF (*.pdf)", [this, save](const QString& path) {
+            if (!m_ownKey->isChecked())
+                return save(path, {});
+            askSavePath(this, "Save the answers", QFileInfo(path).completeBaseName() + "-key.pdf", "PDF (*.pdf)",
+                        std::bind_front(save, path));
         });
     }
 
@@ -76,7 +73,9 @@ private:
         WorksheetRequest request{.score = m_source->currentData().toString().toStdString(),
                                  .variants = m_variants->value(),
                                  .seed = static_cast<std::uint64_t>(m_seed->value())};
-        if (m_source->currentIndex() == 0) {
+        if (request.score == lessonSource)
+            request.lesson = m_lesson;
+        if (request.score == sceneSource) {
             request.scene = m_document.scene();
             request.step = m_step;
         }
@@ -86,9 +85,10 @@ private:
         return request;
     }
 
-    void showFirstPage(const Trace& trace)
+    void showFirstPage(const WorksheetPages& pages)
     {
-        const Step& step = trace.walks[0].steps[exerciseStep(trace, request().step)];
+        const Step step = pages.step.value_or(Step());
+        const bool fresh = m_stages.empty();
         m_stages = workableStages(step);
         for (const std::string& stage : m_stages)
             if (!m_blanks.contains(stage)) {
@@ -100,30 +100,35 @@ private:
         for (const auto& [stage, box] : m_blanks)
             m_form->setRowVisible(box, isAmong(stage, m_stages));
 
-        const Worksheet worksheet = makeWorksheet(trace, request().step, withBlanks(request()).blanks);
-        const DrawingStyle style(Theme::Grey);
+        if (fresh && !m_stages.empty())
+            return refresh();
+        if (!m_stages.empty() && request().blanks.empty())
+            return m_message->setText(noBlanks);
         QImage page(worksheetPaper.scaled(previewRoom(), Qt::KeepAspectRatio), QImage::Format_RGB32);
-        page.fill(style.paper);
+        page.fill(Qt::white);
         QPainter painter(&page);
         painter.scale(1.0 * page.width() / worksheetPaper.width(), 1.0 * page.height() / worksheetPaper.height());
-        paintPicture(painter, exercisePages(style, worksheet, m_variants->value() > 1 ? "Variant 1" : "")[0]);
+        paintPicture(painter, pages.exercises.front());
         showPreview(page);
     }
 
     const Document& m_document;
+    Lesson m_lesson;
     int m_step = 0;
-    QComboBox* m_source = comboBox("Numbers", {"this scene, at this step"}, 0, [this] { refresh(); });
-    QSpinBox* m_variants = spinBox(1, 1, mostExercises, [this](int) { refresh(); });
-    QSpinBox* m_seed = spinBox(1, 0, 999999, [this](int) { refresh(); });
+    int m_listedSource = -1;
+    QComboBox* m_source = addChoice("Numbers", {});
+    QSpinBox* m_variants = added("Variants", spinBox(1, 1, mostExercises, [this](int) { refresh(); }));
+    QSpinBox* m_seed = added("Seed", spinBox(1, 0, 999999, [this](int) { refresh(); }));
+    QCheckBox* m_ownKey = addSwitch("Answers in a file of their own", true);
     std::map<std::string, QCheckBox*> m_blanks;
     std::vector<std::string> m_stages; ///< that the chosen numbers have
 };
 
 } // namespace
 
-void askForWorksheet(QWidget* parent, const Player& player, const std::function<void()>& saved)
+void askForWorksheet(QWidget* parent, const Lecture& lecture, const std::function<void()>& saved)
 {
-    showDialog(new WorksheetDialog(parent, player), saved);
+    showDialog(new WorksheetDialog(parent, lecture), saved);
 }
 
 } // namespace attnlab

@@ -2,6 +2,7 @@
 #include "core/base/names.h"
 #include "core/kernels/algebra.h"
 #include "core/scene/axes.h"
+#include "core/scene/edits.h"
 #include "core/scene/kinds/kinds.h"
 #include "core/trace/attention_sheet.h"
 #include "core/trace/sheets/query_sheets.h"
@@ -61,6 +62,19 @@ Trace toyDecoderTrace(const Scene& scene, const ToyDecoding& decoding, SiteNumbe
 class DecoderModel : public SceneModel {
 public:
     std::string name() const override { return "decoder"; }
+
+    std::vector<Scene> starters() const override
+    {
+        const Scene shapes{.title = "A decoder",
+                           .model = name(),
+                           .inputs = {{"keys", {{"one", "two", "three"}, Matrix(3, 2)}},
+                                      {"states", {{startWord, "un", "deux"}, Matrix(3, 2)}},
+                                      {"Wc", {{}, Matrix(4, 2)}},
+                                      {"words", {{"un", "deux", "."}, Matrix(3, 0)}},
+                                      {"Wout", {{}, Matrix(2, 3)}}},
+                           .settings = {{"stop", "."}}};
+        return {drawnScene(shapes, [](const Trace& trace) { return trace.walks[0].steps.size() == 3; })};
+    }
 
     SceneLayout layout(const Scene& scene) const override
     {
@@ -139,10 +153,18 @@ public:
             matchStatesToWords(scene);
     }
 
-    void settingChanged(Scene& scene, const std::string& key) const override
+    /// A stop word that is none of the words is a new name for the old one.
+    void settingChanged(Scene& scene, const std::string& key, const Scene& before) const override
     {
-        if (key == "stop")
-            matchStatesToWords(scene);
+        if (key != "stop")
+            return;
+        const std::string stop(trimmed(scene.setting<std::string>("stop")));
+        const std::vector<std::string> words = scene.inputs.at("words").labels;
+        scene.settings["stop"] = stop;
+        if (const int old = indexOf(words, before.setting<std::string>("stop"));
+            old >= 0 && !stop.empty() && !isAmong(stop, words))
+            setLabel(scene, "words", old, stop);
+        matchStatesToWords(scene);
     }
 
 private:
@@ -158,6 +180,7 @@ private:
             const int row = indexOf(old.labels, word);
             if (row < 0 && word == scene.setting<std::string>("stop"))
                 continue;
+            scene.origin = row < 0 ? Origin::Random : scene.origin;
             states.labels.push_back(word);
             states.numbers.appendRows(row >= 0 ? old.numbers.middleRows(row, 1)
                                                : seededVector(1, "states" + word, old.numbers.cols()));

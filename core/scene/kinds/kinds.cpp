@@ -1,6 +1,7 @@
 #include "core/scene/kinds/kinds.h"
 
 #include "core/kernels/algebra.h"
+#include "core/scene/edits.h"
 
 namespace attnlab {
 
@@ -28,6 +29,16 @@ GivenInputs givenInputs(const std::shared_ptr<const Scene>& scene)
 AttentionInputs againstGivenKeys(const GivenInputs& given, Matrix queries)
 {
     return {given.options, std::move(queries), given["keys"], given[given.has("values") ? "values" : "keys"]};
+}
+
+Scene drawnScene(Scene shapes, const std::function<bool(const Trace&)>& wanted)
+{
+    shapes.attention.score.kind = shapes.model->defaultScore();
+    std::uint64_t seed = 0;
+    do
+        randomize(shapes, ++seed);
+    while (wanted && !wanted(evaluate(shapes)));
+    return shapes;
 }
 
 void checkFinite(const Matrix& numbers, const std::string& what)

@@ -23,6 +23,9 @@ GivenInputs givenInputs(const std::shared_ptr<const Scene>& scene);
 /// These queries with the scene's keys, and its values or else the keys again.
 AttentionInputs againstGivenKeys(const GivenInputs& given, Matrix queries);
 
+/// The scene with every number drawn, by the first seed whose trace is `wanted`.
+Scene drawnScene(Scene shapes, const std::function<bool(const Trace&)>& wanted = {});
+
 /// Refuses numbers that overflowed, naming them.
 void checkFinite(const Matrix& numbers, const std::string& what);
 

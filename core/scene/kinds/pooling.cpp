@@ -32,6 +32,15 @@ class PoolingModel : public SceneModel {
 public:
     std::string name() const override { return "pooling"; }
 
+    std::vector<Scene> starters() const override
+    {
+        return {drawnScene({.title = "Pooling",
+                            .model = name(),
+                            .inputs = {{"inputs", {{"one", "two", "three"}, Matrix(3, 2)}},
+                                       {"W", {{}, Matrix(2, 2)}},
+                                       {"u", {{}, Matrix(1, 2)}}}})};
+    }
+
     SceneLayout layout(const Scene& /*scene*/) const override
     {
         return {

@@ -111,6 +111,15 @@ public:
     std::string name() const override { return "self-attention"; }
     ScoreKind defaultScore() const override { return "scaled-dot"; }
 
+    std::vector<Scene> starters() const override
+    {
+        const Table square{{}, Matrix(2, 2)};
+        const Table words{{"one", "two", "three"}, Matrix(3, 2)};
+        return {drawnScene({.title = "Self-attention",
+                            .model = name(),
+                            .inputs = {{"inputs", words}, {"Wq", square}, {"Wk", square}, {"Wv", square}}})};
+    }
+
     SceneLayout layout(const Scene& scene) const override
     {
         const bool crosses = scene.inputs.contains("memory");

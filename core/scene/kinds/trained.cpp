@@ -47,6 +47,15 @@ public:
     std::string name() const override { return "trained"; }
     bool scoreIsInScene() const override { return false; }
 
+    std::vector<Scene> starters() const override
+    {
+        std::vector<Scene> scenes{trainedScene("en-fr-general", "I have a black cat."),
+                                  trainedScene("reviews-han", "The fabric is lovely. It runs a little small.")};
+        scenes[0].title = "A sentence for a translator";
+        scenes[1].title = "A review for the classifier";
+        return scenes;
+    }
+
     SceneLayout layout(const Scene& /*scene*/) const override
     {
         return {.settings = {{"weights", "model", std::string(), 0, 0, true},
@@ -55,7 +64,7 @@ public:
                              {"beam", "beam", 1, 1, Translator::widestBeam, true},
                              {"max_steps", "step limit (0: by length)", 0, 0, limits::words},
                              {"heads_off", "heads switched off", std::string()},
-                             {"merge_words", "merge pieces into words", false, 0, 0, true}}};
+                             {"merge_words", "merge pieces", false, 0, 0, true}}};
     }
 
     std::vector<SettingSpec> activeSettings(const Scene& scene, const Environment& environment) const override
@@ -78,18 +87,29 @@ public:
     Work<Trace> evaluate(std::shared_ptr<const Scene> scene, Environment environment) const override
     {
         const auto name = scene->setting<std::string>("weights");
+        const std::string title = shortened(trimmed(scene->setting<std::string>("text")), 80);
+        if (const std::string absence =
+                scene->imported.stacks().empty() ? "" : currentModel(*scene, environment).problem;
+            !absence.empty()) {
+            Trace recorded = co_await importedModel.evaluate(scene, environment);
+            std::tie(recorded.title, recorded.origin, recorded.notice) = std::tuple(title, "recorded", absence);
+            co_return recorded;
+        }
         const OpenedModel opened = co_await libraryOf(environment).open(name);
         Trace trace = co_await adapterFor(opened.info.kind).trace(scene, opened.model);
         trace.notice = trimmed(opened.notice + " " + trace.notice);
-        trace.title = shortened(trimmed(scene->setting<std::string>("text")), 80);
+        if (!libraryOf(environment).offersPretrained())
+            trace.remedy.reset();
+        trace.title = title;
         trace.origin = "trained";
         trace.model = std::filesystem::path(name).filename().string() + ": " + opened.info.description();
         co_return trace;
     }
 
     /// What-ifs name places in one text as one model splits it.
-    void settingChanged(Scene& scene, const std::string& key) const override
+    void settingChanged(Scene& scene, const std::string& key, const Scene& /*before*/) const override
     {
+        scene.imported = {};
         if (key == "weights")
             clearWhatIfs(scene);
         if (key == "text") {
@@ -139,6 +159,7 @@ public:
         const ModelInfo next = adapterFor(current.kind).withScore(current, kind->name, library);
         if (next.name == current.name)
             return;
+        scene.imported = {};
         scene.settings["weights"] = next.name; // models of one task share their vocabularies, so what-ifs still fit
         scene.title.clear();                   // it may describe the other model
     }

@@ -1,5 +1,7 @@
 #include "core/base/names.h"
+#include "core/scene/edits.h"
 #include "core/scene/kinds/trained_adapter.h"
+#include "core/text/unicode.h"
 #include "core/trace/attended_site.h"
 #include "core/trace/sheets/translator_sheets.h"
 
@@ -40,20 +42,82 @@ void makeWeightsForcible(Block& weights, int step)
     };
 }
 
-Walk walkByPiece(const std::shared_ptr<const TracedTranslation>& traced)
+/// An axis of pieces as one of words.
+SiteAxis wholeWords(const SiteAxis& pieces)
+{
+    SiteAxis words{.meaning = pieces.meaning, .wordOfPiece = wordsOfPieces(pieces.labels)};
+    words.labels.resize(words.wordOfPiece.back() + 1);
+    for (int i = 0; i < sizeOf(pieces.labels); ++i)
+        words.labels[words.wordOfPiece[i]] += pieces.labels[i];
+    words.display = collect(words.labels, readablePiece);
+    for (const int piece : pieces.rare)
+        words.rare.insert(words.wordOfPiece[piece]);
+    return words;
+}
+
+Site wordSiteOf(const Site& pieces)
+{
+    Site words{pieces.name, pieces.title, wholeWords(pieces.queries), wholeWords(pieces.keys)};
+    words.numbers = mergedWords(pieces.numbers, words.queries.wordOfPiece, words.keys.wordOfPiece, nullptr);
+    for (const int row : pieces.forcedRows)
+        words.forcedRows.insert(words.queries.wordOfPiece[row]);
+    return words;
+}
+
+/// Marks the last piece of each word that training saw rarely or never, and returns a sentence about them.
+std::string markRareWords(SiteAxis& source, const std::set<std::string>& common)
+{
+    const SiteAxis words = wholeWords(source);
+    std::vector<std::string> rare;
+    for (int i = 0; i + 1 < sizeOf(source.labels) && !common.empty(); ++i) {
+        const std::string& word = words.display[words.wordOfPiece[i]];
+        const auto isRare = [&](std::string_view part) { return !common.contains(std::string(part)); };
+        if (words.wordOfPiece[i + 1] == words.wordOfPiece[i] || std::ranges::none_of(wordsOf(word), isRare))
+            continue;
+        source.rare.insert(i);
+        if (!isAmong(inQuotes(word), rare))
+            rare.push_back(inQuotes(word));
+    }
+    constexpr int mostNamed = 4;
+    if (const int others = sizeOf(rare) - mostNamed; others > 1) {
+        rare.resize(mostNamed);
+        rare.back() += fmt::format(" and {} more", others);
+    }
+    return rare.empty() ? "" : fmt::format("† Seen rarely or never in training: {}.", listed(rare));
+}
+
+/// T5 has read far more text, and was taught these three tasks.
+std::optional<SceneAction> offerToT5(const std::string& task)
+{
+    if (task != "English to French" && task != "English to German" && task != "English to Romanian")
+        return std::nullopt;
+    return SceneAction{"Give it to T5", [task](Scene& scene) {
+                           const auto text = scene.setting<std::string>("text");
+                           scene.attention = {};
+                           scene.settings.erase("beam");
+                           setSetting(scene, "weights", "google-t5/t5-small");
+                           setSetting(scene, "text", fmt::format("translate {}: {}", task, text));
+                       }};
+}
+
+/// Sheets show the `pieces`, whether or not the trace merges them into words. `rows` are the steps' in the trace.
+Walk walkByPiece(const std::shared_ptr<const TracedTranslation>& traced, const Site& pieces,
+                 const std::vector<int>& rows)
 {
     const int sites = traced->model->attends() ? 1 : 0;
     const StagePlan stages = translatorStages(*traced);
     Walk walk;
     walk.steps.push_back({"read", encoderStages(traced->source), Step::noRow, 0, sites});
     for (int t = 0; t < sizeOf(traced->output); ++t)
-        walk.steps.push_back({traced->output[t], stages, t, 0, sites, sizeOf(stages) - 1});
-    walk.fillSheet = [traced](Sheet& sheet, const Trace& trace, const SheetRequest& request) {
+        walk.steps.push_back(
+            {traced->output[t], stages, rows.empty() ? t : rows[t], 0, sites, sizeOf(stages) - 1, t + 1});
+    walk.fillSheet = [traced, pieces](Sheet& sheet, const Trace& /*trace*/, const SheetRequest& request) {
+        sheet.panel().rareKeys = pieces.keys.rare;
         sheet.diagram = wiringDiagram(traced->model->design());
         const int t = request.step - 1;
         if (t < 0)
             return fillEncoderSheet(sheet, *traced, request.key);
-        const Site* site = trace.sites.empty() ? nullptr : trace.sites.data();
+        const Site* site = traced->model->attends() ? &pieces : nullptr;
         offerPieces(sheet, t, fillTranslatorSheet(sheet, *traced, site, t, request.key));
         if (site != nullptr)
             makeWeightsForcible(sheet.block(sheet.panel().weights), t);
@@ -85,18 +149,22 @@ Trace translationTrace(const Scene& scene, const std::shared_ptr<const Translato
     site.queries.display = traced->output;
     site.numbers = computedSite(std::move(attended));
 
-    Trace trace{.notice = unknownCharactersNote(translation.source.pieces),
-                .walks = {walkByPiece(traced)},
+    const std::string rareNote = markRareWords(site.keys, model->parts().commonWords);
+    const bool merges = model->attends() && scene.setting<bool>("merge_words");
+    Site shown = merges ? wordSiteOf(site) : site;
+    Trace trace{.notice = std::string(trimmed(unknownCharactersNote(translation.source.pieces) + " " + rareNote)),
+                .remedy = rareNote.empty() ? std::nullopt : offerToT5(model->parts().task),
+                .walks = {walkByPiece(traced, site, shown.queries.wordOfPiece)},
                 .output = site.queries.labels,
                 .text = translation.text,
                 .beam = translation.beam,
                 .normalizable = model->attends(),
-                .maskable = model->attends()};
+                .maskable = model->attends() && !merges};
     if (!translation.stopped)
         trace.notice =
             fmt::format("The decoder reached its limit of {} steps. {}", traced->output.size(), trace.notice);
     if (model->attends())
-        trace.sites.push_back(std::move(site));
+        trace.sites.push_back(std::move(shown));
     return trace;
 }
 
@@ -119,9 +187,12 @@ std::string untrainedScore(const std::string& kind)
 
 class TranslatorAdapter : public TrainedAdapter {
 public:
-    std::set<std::string> settings(const ModelInfo& /*model*/) const override
+    std::set<std::string> settings(const ModelInfo& model) const override
     {
-        return {"target", "beam", "max_steps"};
+        std::set<std::string> keys{"target", "beam", "max_steps"};
+        if (!model.score.empty())
+            keys.insert("merge_words");
+        return keys;
     }
 
     Work<Trace> trace(std::shared_ptr<const Scene> scene, TrainedModel model) const override

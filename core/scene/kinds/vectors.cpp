@@ -30,6 +30,13 @@ class VectorsModel : public SceneModel {
 public:
     std::string name() const override { return "vectors"; }
 
+    std::vector<Scene> starters() const override
+    {
+        return {drawnScene(
+            {.title = "A query and its keys",
+             .inputs = {{"queries", {{}, Matrix(1, 2)}}, {"keys", {{"one", "two", "three"}, Matrix(3, 2)}}}})};
+    }
+
     SceneLayout layout(const Scene& /*scene*/) const override
     {
         SceneLayout layout{keyAndValueInputs("what the queries look at"), {}, "keys", axis::queries, axis::keys};

@@ -110,8 +110,9 @@ TEST(Tables, AnExportReadsBackUnchangedWhateverItsLabels)
             row[0] = 1 - std::accumulate(row.begin() + 1, row.end(), 0.0);
         }
         site.numbers = SiteNumbers(std::make_shared<const Matrix>(weights));
-        const std::string csv =
-            siteCsv(site, false, std::vector(site.queries.labels.size(), RowProgress{.weighted = true}));
+        SitePart whole{.rows = std::vector<int>(weights.rows()), .columns = weights.cols()};
+        std::iota(whole.rows.begin(), whole.rows.end(), 0);
+        const std::string csv = siteCsv(site, whole);
         SCOPED_TRACE(csv);
         for (const char* before : {",", ",\"", "\n", "\n\""})
             for (const std::string formula : {"=1", "@a"})

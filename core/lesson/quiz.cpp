@@ -1,0 +1,58 @@
+#include "core/lesson/quiz.h"
+
+#include "core/base/names.h"
+#include "core/text/unicode.h"
+
+#include <cmath>
+
+namespace attnlab {
+namespace {
+
+/// Those that say what the answer says. Failing that: whatever their letter case, quotation marks or emphasis, then
+/// by their number, then by their letter.
+std::vector<int> matchingChoices(const Quiz& quiz, const QuizAnswer& answer, const CaptionSource& source)
+{
+    const auto said = [&](int i) { return std::string(trimmed(filledCaption(quiz.choices[i], source))); };
+    const auto bare = [](const std::string& text) { return lowerCased(listed(wordsOf(text), " ")); };
+    const std::vector<std::function<bool(int)>> tests{
+        [&](int i) { return said(i) == answer.text; },
+        [&](int i) { return !answer.number && !bare(answer.text).empty() && bare(said(i)) == bare(answer.text); },
+        [&](int i) {
+            const std::optional<double> number = answer.number ? numberIn(said(i), source) : std::nullopt;
+            return number && std::abs(*number - *answer.number) <= quiz.within;
+        },
+        [&](int i) { return sameName(quiz.answer, choiceLetter(i)); }};
+    std::vector<int> found;
+    for (int test = 0; test < sizeOf(tests) && found.empty(); ++test)
+        for (int i = 0; i < sizeOf(quiz.choices); ++i)
+            if (tests[test](i))
+                found.push_back(i);
+    return found;
+}
+
+} // namespace
+
+QuizAnswer answerOf(const Quiz& quiz, const CaptionSource& source)
+{
+    QuizAnswer answer{std::string(trimmed(filledCaption(quiz.answer, source)))};
+    answer.problem = refusalOf([&] {
+        if (answer.text.empty())
+            refuse("the quiz has no answer");
+        if (sizeOf(quiz.choices) > Quiz::mostChoices)
+            refuse("a quiz has at most {} choices", Quiz::mostChoices);
+        answer.number = within("the quiz’s answer", [&] { return numberIn(quiz.answer, source); });
+        const std::vector<int> right = matchingChoices(quiz, answer, source);
+        if (right.size() == 1)
+            answer.choice = right[0];
+        else if (!quiz.choices.empty())
+            refuse("{} right", right.empty() ? "none of the choices is" : "several choices are");
+    });
+    return answer;
+}
+
+std::string choiceLetter(int choice)
+{
+    return {static_cast<char>('A' + choice)};
+}
+
+} // namespace attnlab

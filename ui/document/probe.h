@@ -1,0 +1,21 @@
+#pragma once
+
+#include "core/base/work.h"
+#include "core/training/tasks.h"
+#include "ui/figures/moment.h"
+
+// How a model in training is watched: on one sentence.
+
+namespace attnlab {
+
+struct Probed {
+    MomentPtr moment; ///< the finished heatmap
+    QString written;
+};
+
+/// The rows are the probe's target, or what the model writes if the probe has none.
+Work<Probed> probing(std::shared_ptr<const Translator> model, SentencePair probe);
+/// The pair that is about as long as a sentence. Its rows stay put while the model learns.
+SentencePair probeLike(const std::string& sentence, const std::vector<SentencePair>& pairs);
+
+} // namespace attnlab

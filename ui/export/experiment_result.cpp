@@ -1,0 +1,65 @@
+#include "ui/export/experiment_result.h"
+
+#include "core/base/number_text.h"
+#include "core/training/live_training.h"
+#include "ui/document/probe.h"
+
+namespace attnlab {
+namespace {
+
+ExperimentResult scalingResult()
+{
+    const std::vector<ScalingPoint> points = scalingExperiment(1);
+    const ScalingPoint& last = points.back();
+    return {
+        last,
+        {},
+        {scalingChart(points, true), scalingChart(points, false)},
+        displayText(fmt::format("At d = {}, the largest weight averages {} unscaled, and {} divided by √d.", last.width,
+                                numberText(last.unscaled.largestWeight, 2), numberText(last.scaled.largestWeight, 2)))};
+}
+
+Work<ExperimentResult> trainingResult(bool race)
+{
+    const GeneratedTask& task = generatedTasks().front();
+    LiveTraining::Setup setup{{task.recipe}, task.trainingPairs(), task.testPairs()};
+    setup.recipes[0].design.score = "additive";
+    if (race)
+        setup.recipes.emplace_back(task.recipe).design.wiring = Wiring::None;
+    const SentencePair probe = probeLike(task.probe, setup.testPairs);
+    const QStringList names = QStringList{"attention", "no attention"}.first(sizeOf(setup.recipes));
+    LiveTraining training(std::move(setup));
+    LiveTraining::History history;
+    while (!history.finished)
+        history = co_await training.run(LiveTraining::onwards);
+    if (!history.failure.empty())
+        refuse("the training stopped: {}", history.failure);
+
+    ExperimentResult result{.charts = {lossChart(names, history.losses, history.totalSteps)}};
+    result.description = displayText(fmt::format("{}: in {} training steps the loss falls from {} to {}.", task.title,
+                                                 history.totalSteps, numberText(history.losses[0].front(), 2),
+                                                 numberText(history.losses[0].back(), 2)));
+    for (const LiveTraining::Snapshot* snapshot : {&history.snapshots.front(), &history.snapshots.back()})
+        if (snapshot->step > 0 || !race) {
+            Work<Probed> work = probing(snapshot->models[0], probe);
+            const Probed probed = co_await work;
+            result.heatmaps.emplace_back(snapshot->step == 0 ? "before training"
+                                         : race              ? "with attention"
+                                                             : "after training",
+                                         probed.moment);
+        }
+    if (race)
+        result.charts.push_back(qualityChart(names, history.snapshots.back().quality));
+    co_return result;
+}
+
+} // namespace
+
+Work<ExperimentResult> resultOf(Experiment experiment)
+{
+    if (experiment == Experiment::Scaling)
+        co_return scalingResult();
+    co_return co_await trainingResult(experiment == Experiment::Race);
+}
+
+} // namespace attnlab

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "ui/export/frame.h"
+
+#include <QJsonArray>
+
+namespace attnlab {
+
+/// The figures of a web page. Each is a "piece": our own SVG, with the places of its numbers and their arithmetic,
+/// compressed, and kept once however many stages show it.
+class WebFigures {
+public:
+    /// The index of a piece that holds this picture.
+    int add(Picture picture, const QSize& size, const QJsonArray& spots = {});
+    /// For each number: x, y, width, height, its name and its explanation. −1 for both on what covers others.
+    QJsonArray spotsOf(const Picture& picture, const Moment& moment);
+    /// The name and the explanation of the number that the stage is about; empty if there is none.
+    QJsonArray focusOf(const DrawingStyle& style, const Moment& moment);
+
+    QJsonArray pieces;       ///< zlib, in base64
+    QJsonArray explanations; ///< for each: its piece, its operands' names, and its caption
+
+private:
+    /// The name and the explanation of a cell of the sheet, or of the heatmap.
+    QJsonArray numberOf(const DrawingStyle& style, const Moment& moment, const Cell& cell);
+    QJsonArray numberOf(const DrawingStyle& style, const Moment& moment, SiteCell cell);
+    int explained(const DrawingStyle& style, const Moment& moment, const Viewpoint& view, const std::string& key);
+    int nameOf(int step, const Cell& cell);
+
+    QHash<QByteArray, int> m_pieces; ///< by their digests
+    std::map<std::string, int> m_lines;
+    std::map<std::pair<const Trace*, std::string>, int> m_explained;
+    std::map<std::string, int> m_names;
+};
+
+} // namespace attnlab

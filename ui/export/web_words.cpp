@@ -1,0 +1,108 @@
+#include "ui/export/web_words.h"
+
+#include "ui/figures/illustration.h"
+
+#include <QtMath>
+
+namespace attnlab {
+namespace {
+
+struct HtmlWriter {
+    const DrawingStyle& style;
+    WebFigures& figures;
+
+    QString formula(const QString& tex) const
+    {
+        constexpr int pixels = 44;
+        constexpr double em = pixels / 1.1;
+        const auto set = style.typeset(tex, pixels);
+        const QSize size(qCeil(set->width) + 2, qCeil(set->height()) + 8);
+        Picture picture{style};
+        Mark& mark = picture.box({}, {0, 4 + set->ascent - 0.78 * pixels, 1.0 * size.width(), pixels}, noColour);
+        std::tie(mark.text, mark.face, mark.pixels) = std::tuple(tex, Face::Math, pixels);
+        return QStringLiteral(
+                   R"(<span class="formula" role="img" aria-label="%1" data-piece="%2" style="width:%3em;vertical-align:-%4em"></span>)")
+            .arg(tex.toHtmlEscaped(), QString::number(figures.add(picture, size)), QString::number(size.width() / em),
+                 QString::number((size.height() - 4 - set->ascent) / em));
+    }
+
+    QString spans(const Paragraph& paragraph) const
+    {
+        static const std::map<Face, QString> tags{{Face::Sans, "%1"},
+                                                  {Face::Bold, "<strong>%1</strong>"},
+                                                  {Face::Italic, "<em>%1</em>"},
+                                                  {Face::BoldItalic, "<strong><em>%1</em></strong>"}};
+        QString html;
+        for (const Span& span : paragraph.spans)
+            html += span.face == Face::Math ? formula(span.text) : tags.at(span.face).arg(span.text.toHtmlEscaped());
+        return html;
+    }
+
+    QString text(const MarkedText& paragraphs) const
+    {
+        QString html;
+        QStringList ends; // of the lists that are open
+        for (const Paragraph& paragraph : paragraphs) {
+            const QString list = paragraph.number > 0 ? "ol>" : "ul>";
+            while (ends.size() > paragraph.depth ||
+                   (!ends.isEmpty() && ends.size() == paragraph.depth && !ends.back().endsWith(list)))
+                html += ends.takeLast();
+            for (; ends.size() < paragraph.depth; ends << "</" + list)
+                html += "<" + list;
+            const QString tag = paragraph.depth > 0 ? "li" : paragraph.heading ? "h2" : "p";
+            html += "<" + tag + (paragraph.number > 0 ? QStringLiteral(R"( value="%1")").arg(paragraph.number) : "") + (paragraph.display ? R"( class="display">)" : R"( dir="auto">)") + spans(paragraph) +
+                    "</" + tag + ">";
+        }
+        while (!ends.isEmpty())
+            html += ends.takeLast();
+        return html;
+    }
+
+    QString quiz(const SlideWords& words, double within) const
+    {
+        const bool answered = words.state.answered;
+        QString html = text(words.question);
+        for (int i = 0; i < sizeOf(words.choices); ++i)
+            html += QStringLiteral(R"(<button class="choice%1" data-choice="%2"%3><b>%4</b><div>%5</div></button>)")
+                        .arg(answered && i == words.answer.choice ? " right" : "", QString::number(i),
+                             answered ? " disabled" : "", displayText(choiceLetter(i)), text(words.choices[i]));
+        if (!answered && words.choices.empty())
+            html +=
+                R"(<form><input aria-label="Your answer" placeholder="Your answer" autocomplete="off"><button>Check</button></form>)";
+        if (answered && words.answer.choice < 0)
+            html += QStringLiteral(R"(<p class="answer" data-number="%1" data-within="%2">Answer: <bdi>%3</bdi></p>)")
+                        .arg(words.answer.number ? QString::number(*words.answer.number, 'g', 12) : "",
+                             QString::number(within), displayText(words.answer.text).toHtmlEscaped());
+        return html + (answered ? R"(<p class="verdict" role="status"></p>)" : "");
+    }
+
+    QString challenge(const SlideWords& words) const
+    {
+        QString html = text(words.task) + "<ul>";
+        for (const auto& condition : words.conditions)
+            html += "<li>" + condition.first.toHtmlEscaped() + "</li>";
+        return html + R"(</ul><p class="hint">To try it, open this file in Attention Lab.</p>)";
+    }
+};
+
+} // namespace
+
+QString wordsHtml(const Page& page, const SlideWords& words, const DrawingStyle& style, WebFigures& figures)
+{
+    const HtmlWriter writer{style, figures};
+    QString html = words.coverTitle.isEmpty() ? "" : R"(<h1 dir="auto">)" + words.coverTitle.toHtmlEscaped() + "</h1>";
+    html += writer.text(words.text);
+    if (!words.question.empty())
+        html += writer.quiz(words, page.quiz.within);
+    if (!words.task.empty())
+        html += writer.challenge(words);
+    if (!html.isEmpty())
+        html = R"(<div class="text">)" + html + "</div>";
+    if (!words.picture.isNull()) // decoding and encoding again leaves nothing in it but base64
+        html += QStringLiteral(R"(<img alt="%1" src="data:image/%2;base64,%3">)")
+                    .arg(displayText(page.picture.alt).toHtmlEscaped(), formatOf(page.picture),
+                         QByteArray::fromBase64(QByteArray::fromStdString(page.picture.data)).toBase64());
+    return html;
+}
+
+} // namespace attnlab

@@ -1,0 +1,76 @@
+#include "ui/figures/illustration.h"
+
+#include "core/files/text_file.h"
+#include "ui/figures/memo.h"
+
+#include <QBuffer>
+#include <QImageReader>
+#include <QPainter>
+#include <QSvgRenderer>
+
+namespace attnlab {
+namespace {
+
+constexpr QSize largestIllustration(1920, 1440);
+constexpr int mostPicturePixels = 64'000'000;
+
+QImage decodedPicture(QByteArray bytes)
+{
+    QBuffer buffer(&bytes);
+    QImageReader reader(&buffer);
+    reader.setAutoTransform(true);
+    if (reader.format() != "png" && reader.format() != "jpeg")
+        refuse("it is not a PNG or JPEG picture");
+    if (const QSize size = reader.size(); 1.0 * size.width() * size.height() > mostPicturePixels)
+        refuse("it has {} × {} pixels, past the limit of {} million", size.width(), size.height(),
+               mostPicturePixels / 1'000'000);
+    QImage image = reader.read();
+    if (image.isNull())
+        refuse("the picture is damaged");
+    return image;
+}
+
+} // namespace
+
+QImage imageOf(const Illustration& picture)
+{
+    static const Memo<QByteArray, QImage> images(4);
+    const QByteArray data = QByteArray::fromStdString(picture.data);
+    return data.isEmpty() ? QImage() : images.get(data, [&] { return decodedPicture(QByteArray::fromBase64(data)); });
+}
+
+QByteArray formatOf(const Illustration& picture)
+{
+    return picture.data.starts_with("/9j/") ? "jpeg" : "png"; // FF D8 FF in base64
+}
+
+std::string illustrationData(const QString& path)
+{
+    const QByteArray bytes = QByteArray::fromStdString(readBytes(path.toStdU16String()));
+    return within(path.toStdString(), [&] {
+        const bool drawn = path.endsWith(".svg", Qt::CaseInsensitive);
+        QSvgRenderer drawing(drawn ? bytes : QByteArray());
+        if (drawn && (!drawing.isValid() || drawing.defaultSize().isEmpty()))
+            refuse("the picture is damaged");
+        const QImage read = drawn ? QImage() : decodedPicture(bytes);
+        const QSize own = drawn ? drawing.defaultSize() : read.size();
+        const QSize size =
+            own.scaled(drawn ? largestIllustration : own.boundedTo(largestIllustration), Qt::KeepAspectRatio)
+                .expandedTo({1, 1});
+        // Painting into a new image leaves the file's texts behind.
+        QImage image(size, QImage::Format_ARGB32_Premultiplied);
+        image.fill(Qt::transparent);
+        QPainter painter(&image);
+        if (drawn)
+            drawing.render(&painter);
+        else
+            painter.drawImage(0, 0, read.scaled(size, Qt::IgnoreAspectRatio, Qt::SmoothTransformation));
+        painter.end();
+        QBuffer buffer;
+        const bool photo = bytes.startsWith("\xFF\xD8");
+        image.save(&buffer, photo ? "jpeg" : "png", photo ? 88 : -1);
+        return buffer.data().toBase64().toStdString();
+    });
+}
+
+} // namespace attnlab
