@@ -60,7 +60,6 @@ struct Page {
     std::vector<std::string> claims; ///< what must hold for the caption to be true
 
     Scene scene;                 ///< left empty on a page of words alone
-    std::string shared;          ///< pages with the same name here have one scene, of which each holds a copy
     std::optional<Scene> pinned; ///< A, for a comparison
     bool allScores = false;
 
@@ -72,6 +71,7 @@ struct Page {
     bool scores = false; ///< in the heatmap
     std::string sort;    ///< the order of the heads in the overview
     Experiment experiment = Experiment::None;
+    std::string shared; ///< pages with the same name here have one scene, of which each holds a copy
     std::string markdown;
     bool cover = false; ///< a title page
     Illustration picture;

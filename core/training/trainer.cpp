@@ -224,7 +224,9 @@ void Trainer::resume(std::string_view checkpoint)
     for (const auto& [key, value] : own.metadata)
         if (const std::string& stored = textEntry(file.metadata, key); stored != value)
             refuse("was trained with {} '{}', not '{}'", key, stored, value);
-    if (file.blobs != own.blobs || textEntry(file.metadata, "data_fingerprint") != std::to_string(m_dataFingerprint))
+    // The vocabularies decide. A checkpoint need not list the common words.
+    if (!std::ranges::includes(own.blobs, file.blobs) ||
+        textEntry(file.metadata, "data_fingerprint") != std::to_string(m_dataFingerprint))
         refuse("was trained on other data, or with another seed or vocabulary");
 
     const int stepsDone = integerEntry(file.metadata, "steps_done");

@@ -2,7 +2,7 @@
 "use strict";
 
 const $ = (id) => document.getElementById(id);
-const { frames, pieces, explanations, font } = JSON.parse($("data").textContent);
+const { frames, pieces, explanations, fonts } = JSON.parse($("data").textContent);
 const words = document.querySelectorAll("body > template");
 const narrow = matchMedia("(max-aspect-ratio: 1/1), (max-width: 600px)");
 const spotsOf = new WeakMap(); // of each figure: x, y, width, height, name and explanation
@@ -166,7 +166,6 @@ const showAddressed = () => show(frames[location.hash.slice(1) - 1] ? location.h
 $("figures").addEventListener("mousemove", (event) => ($("figures").style.cursor = numberAt(event) ? "pointer" : ""));
 narrow.addEventListener("change", () => show(current, guess));
 addEventListener("hashchange", showAddressed);
-inflated(font).arrayBuffer().then((bytes) => {
-  document.fonts.add(new FontFace("Latin Modern Math", bytes));
-  showAddressed();
-});
+const addFont = async ([family, weight, file]) =>
+  document.fonts.add(new FontFace(family, await inflated(file).arrayBuffer(), { weight }));
+Promise.all(fonts.map(addFont)).then(showAddressed);

@@ -1,4 +1,4 @@
-"""What the checks of both packages share. `./run test windows` and `./run test web` run them."""
+"""What the checks in other programs share. `./run test windows`, `web` and `exports` run them."""
 
 import json
 import subprocess

@@ -143,7 +143,7 @@ def test_a_real_translation_matches_this_machines_and_exports(open_tab: OpenTab,
     native("export", "--text", sentence, "-o", tmp_path / "native.csv")
     ours, theirs = (
         [line.split(",") for line in path.read_text(encoding="utf-8").replace('","', "comma").splitlines()]
-        for path in (export(tab, tmp_path, 4), tmp_path / "native.csv")
+        for path in (export(tab, tmp_path, 6), tmp_path / "native.csv")
     )
     assert [row[0] for row in ours] == [row[0] for row in theirs]
     weights = [[[float(cell) for cell in row[1:]] for row in table[1:]] for table in (ours, theirs)]
@@ -268,7 +268,7 @@ def test_live_training_makes_a_model_that_survives_a_reload(open_tab: OpenTab, t
     tab.wait(2)
     tab.reload()
     tab.screenshot("trained")
-    assert len(export(tab, tmp_path, 4).read_text(encoding="utf-8").splitlines()) > 3
+    assert len(export(tab, tmp_path, 6).read_text(encoding="utf-8").splitlines()) > 3
     assert json.loads(tab.download("Control+s", tmp_path).read_text(encoding="utf-8"))["weights"].startswith("reverse")
 
 

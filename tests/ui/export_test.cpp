@@ -3,11 +3,11 @@
 #include "tests/support/scenes.h"
 #include "tests/ui/programs.h"
 #include "ui/export/render.h"
+#include "ui/export/scene_export.h"
 #include "ui/figures/heatmap_layout.h"
 
 #include <QSvgRenderer>
 #include <QtWidgets>
-#include "ui/export/scene_export.h"
 
 namespace attnlab::test {
 namespace {

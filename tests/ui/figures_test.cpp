@@ -1,4 +1,5 @@
 #include "tests/support/scenes.h"
+#include "tests/ui/layout_faults.h"
 #include "ui/document/examples.h"
 #include "ui/document/models.h"
 #include "ui/figures/figure_kinds.h"
@@ -11,27 +12,6 @@ namespace {
 /// The stage as it is in a window of 1024 × 768 and of 3840 × 2160.
 constexpr std::array<QSizeF, 2> stageSizes{{{686, 535}, {2572, 1660}}};
 
-void expectInsideAndLegible(const Picture& picture, const QSizeF& size)
-{
-    for (const Mark& mark : picture.marks) {
-        if (mark.text.isEmpty() || mark.passing)
-            continue;
-        const double width = mark.face == Face::Math ? picture.style.typeset(mark.text, mark.pixels)->width
-                                                     : picture.style.textWidth(mark.text, mark.pixels, mark.face);
-        const QRectF box = mark.upright ? mark.rect.transposed() : mark.rect;
-        const double inset =
-            mark.align == Qt::AlignLeft ? 0 : (box.width() - width) / (mark.align == Qt::AlignRight ? 1 : 2);
-        const double middle =
-            mark.align.testFlag(Qt::AlignBaseline) ? box.height() - 0.35 * mark.pixels : box.height() / 2;
-        const QRectF along(inset, middle - 0.4 * mark.pixels, width, 0.8 * mark.pixels);
-        const QRectF ink = mark.upright ? QTransform().rotate(-90).mapRect(along).translated(mark.rect.bottomLeft())
-                                        : along.translated(mark.rect.topLeft());
-        EXPECT_TRUE(QRectF({}, size).contains(ink)) << mark.key;
-        EXPECT_GE(mark.pixels, 9) << mark.key;
-        EXPECT_FALSE(mark.text.contains("nan") || mark.text.contains("inf")) << mark.key;
-    }
-}
-
 void expectEveryStageFits(const Scene& scene)
 {
     const auto trace = std::make_shared<const Trace>(evaluate(scene, programEnvironment()));
@@ -41,11 +21,12 @@ void expectEveryStageFits(const Scene& scene)
             SCOPED_TRACE(fmt::format("walk {}, position {}", walk, position));
             const Moment moment(trace, {.walk = walk, .playhead = playheadAt(trace->walks[walk], position)});
             for (const QSizeF& size : stageSizes)
-                expectInsideAndLegible(stageFigure({}, moment, size), size);
-            expectInsideAndLegible(arithmeticFigure({}, moment, {1024, 74}), {1024, 74});
+                EXPECT_TRUE(isWellLaidOut(stageFigure({}, moment, size), size)) << " @ window";
+            EXPECT_TRUE(isWellLaidOut(arithmeticFigure({}, moment, {1024, 74}), {1024, 74})) << " @ window";
             for (const FigureKind& kind : figureKinds())
-                if (kind.place != FigureKind::Place::Stage && moment.hasSteps() && kind.applies(moment))
-                    expectInsideAndLegible(kind.draw({}, moment, {337, 250}), {337, 250});
+                if (kind.place != FigureKind::Place::Stage && moment.hasSteps() && kind.applies(moment)) {
+                    EXPECT_TRUE(isWellLaidOut(kind.draw({}, moment, {337, 250}), {337, 250})) << " @ window";
+                }
             if (testing::Test::HasFailure())
                 return;
         }

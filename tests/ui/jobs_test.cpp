@@ -288,15 +288,14 @@ TEST_P(SlowWindow, SavingWaitsUntilTheEditIsKnownToBeGood)
     EXPECT_EQ(document.scene().attention.score.kind, "cosine");
 }
 
-TEST_P(SlowWindow, ALessonIsExportedWhileTheWindowStaysLive)
+TEST_P(SlowWindow, ALessonIsExportedFromItsDialog)
 {
     openTwoPages();
-    trigger("Lesson as a PDF, a slide for each page…");
-    answer(folder.filePath("lesson.pdf"));
-    press(Qt::Key_PageDown);
-    EXPECT_EQ(player.position(), 1);
+    trigger("Export the lesson: web page, PowerPoint or PDF…");
+    emit asked().findChild<QDialogButtonBox*>()->accepted();
+    answer(folder.filePath("lesson.html"));
     runUntil([&] { return child<QLabel>("message").text() == "Exported"; });
-    EXPECT_GT(QFileInfo(folder.filePath("lesson.pdf")).size(), 1000);
+    EXPECT_GT(QFileInfo(folder.filePath("lesson.html")).size(), 1000);
 }
 
 TEST_P(SlowWindow, ThePreviewOfAnImportFollowsTheLatestChoice)
@@ -320,8 +319,10 @@ TEST_P(SlowWindow, AWorksheetIsPreviewedAndSaved)
     runUntil([] { return !asked().findChild<QLabel*>("preview")->pixmap().isNull(); });
     emit asked().findChild<QDialogButtonBox*>()->accepted();
     answer(folder.filePath("sheet.pdf"));
+    answer(folder.filePath("key.pdf"));
     runUntil([] { return QApplication::activeModalWidget() == nullptr; });
     EXPECT_GT(QFileInfo(folder.filePath("sheet.pdf")).size(), 1000);
+    EXPECT_GT(QFileInfo(folder.filePath("key.pdf")).size(), 1000);
 }
 
 TEST_P(SlowWindow, LiveTrainingStartsAfreshAfterManyResetsAndGoesWhenItIsClosed)

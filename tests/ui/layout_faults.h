@@ -18,12 +18,15 @@ inline QRectF textInk(const DrawingStyle& style, const Mark& mark)
     double baseline = mark.align.testFlag(Qt::AlignBaseline) ? box.bottom() : box.center().y() + 0.35 * mark.pixels;
     if (mark.face == Face::Math) {
         const auto formula = style.typeset(mark.text, mark.pixels);
-        std::tie(width, above, below) = std::tuple(formula->width, formula->ascent - 0.05 * mark.pixels, formula->descent - 0.15 * mark.pixels);
+        std::tie(width, above, below) =
+            std::tuple(formula->width, formula->ascent - 0.05 * mark.pixels, formula->descent - 0.15 * mark.pixels);
         baseline = box.center().y() + 0.28 * mark.pixels;
     }
-    const double left = mark.align.testFlag(Qt::AlignLeft) ? 0 : (box.width() - width) / (mark.align.testFlag(Qt::AlignRight) ? 1 : 2);
+    const double left =
+        mark.align.testFlag(Qt::AlignLeft) ? 0 : (box.width() - width) / (mark.align.testFlag(Qt::AlignRight) ? 1 : 2);
     const QRectF ink(left, baseline - above, width, above + below);
-    return mark.upright ? QTransform().rotate(-90).mapRect(ink).translated(mark.rect.bottomLeft()) : ink.translated(mark.rect.topLeft());
+    return mark.upright ? QTransform().rotate(-90).mapRect(ink).translated(mark.rect.bottomLeft())
+                        : ink.translated(mark.rect.topLeft());
 }
 
 /// Text that leaves the picture, is cut short, is under 9 pixels, or overlaps other text. What lies under a card is
@@ -38,7 +41,9 @@ inline std::vector<std::string> layoutFaults(const Picture& picture, const QSize
         if (!mark.text.trimmed().isEmpty() && !mark.passing)
             texts.emplace_back(&mark, textInk(picture.style, mark).adjusted(0.6, 0.6, -0.6, -0.6));
     }
-    const auto named = [](const Mark& mark) { return fmt::format("{} “{}”", mark.key, mark.text.left(40).toStdString()); };
+    const auto named = [](const Mark& mark) {
+        return fmt::format("{} “{}”", mark.key, mark.text.left(40).toStdString());
+    };
     std::ranges::sort(texts, {}, [](const auto& text) { return text.second.top(); });
     for (auto text = texts.begin(); text != texts.end(); ++text) {
         const auto& [mark, ink] = *text;
@@ -60,7 +65,8 @@ inline testing::AssertionResult isWellLaidOut(const Picture& picture, const QSiz
     const std::vector<std::string> faults = layoutFaults(picture, size, whole);
     if (faults.empty())
         return testing::AssertionSuccess();
-    return testing::AssertionFailure() << "FAULTS " << faults.size() << ": " << listed(std::span(faults).first(std::min(sizeOf(faults), 4)), "; ");
+    return testing::AssertionFailure() << "FAULTS " << faults.size() << ": "
+                                       << listed(std::span(faults).first(std::min(sizeOf(faults), 4)), "; ");
 }
 
 } // namespace attnlab::test

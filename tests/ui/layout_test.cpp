@@ -13,8 +13,9 @@ namespace {
 
 // The first is Bahdanau et al.'s (2015) example.
 constexpr const char* agreement = "The agreement on the European Economic Area was signed in August 1992.";
-constexpr const char* longSentence = "My grandmother, who unfortunately never learned to drive, walked to the station every morning "
-                                     "and bought the same newspaper from the same man.";
+constexpr const char* longSentence =
+    "My grandmother, who unfortunately never learned to drive, walked to the station every morning "
+    "and bought the same newspaper from the same man.";
 
 int presetNamed(const char* name)
 {
@@ -60,7 +61,8 @@ TEST(LayoutFaults, AreFound)
     EXPECT_THAT(layoutFaults(picture, {40, 20}), testing::ElementsAre(testing::StartsWith("clipped")));
     picture.math("b", {30, 0, 70, 20}, "h = x", 16, {}, Qt::AlignLeft);
     picture.text("c", {0, 30, 40, 20}, "normalize", 16, Qt::black);
-    EXPECT_THAT(layoutFaults(picture, {100, 60}), testing::UnorderedElementsAre(testing::StartsWith("overlap"), testing::StartsWith("cut short")));
+    EXPECT_THAT(layoutFaults(picture, {100, 60}),
+                testing::UnorderedElementsAre(testing::StartsWith("overlap"), testing::StartsWith("cut short")));
 }
 
 Scene realScene(const std::string& name)
@@ -72,7 +74,8 @@ Scene realScene(const std::string& name)
     }
     if (name == "toy" || name == "review" || name == "translator")
         return exampleScene(name == "toy" ? "black-cat" : name);
-    Scene scene = trainedScene(name == "pieces" ? "en-fr-general" : "en-fr-additive", name == "long" ? longSentence : agreement);
+    Scene scene =
+        trainedScene(name == "pieces" ? "en-fr-general" : "en-fr-additive", name == "long" ? longSentence : agreement);
     scene.settings["merge_words"] = name == "words";
     scene.settings["beam"] = name == "long" ? 3 : 1;
     return scene;
@@ -84,33 +87,43 @@ TEST_P(RealSentences, EveryViewIsWellLaidOut)
 {
     const auto scene = std::make_shared<const Scene>(realScene(GetParam()));
     const auto trace = std::make_shared<const Trace>(evaluate(*scene, programEnvironment()));
-    const auto comparison = std::make_shared<const Comparison>(comparing({scene}, scene, trace, programEnvironment()).finish());
+    const auto comparison =
+        std::make_shared<const Comparison>(comparing({scene}, scene, trace, programEnvironment()).finish());
     const QString title = displayText(trace->title);
     for (int walk = 0; walk < sizeOf(trace->walks); ++walk)
-        for (int last = lastPosition(trace->walks[walk]), position = 0; position <= last; position += position < 2 || position >= last - 7 ? 1 : std::min(13, last - 7 - position)) {
-            const MomentPtr moment = std::make_shared<const Moment>(
-                trace, Viewpoint{.walk = walk, .playhead = playheadAt(trace->walks[walk], position), .comparison = position == last ? comparison : nullptr});
+        for (int last = lastPosition(trace->walks[walk]), position = 0; position <= last;
+             position += position < 2 || position >= last - 7 ? 1 : std::min(13, last - 7 - position)) {
+            const MomentPtr moment =
+                std::make_shared<const Moment>(trace, Viewpoint{.walk = walk,
+                                                                .playhead = playheadAt(trace->walks[walk], position),
+                                                                .comparison = position == last ? comparison : nullptr});
             for (const std::string& view : suitableViews(*moment)) {
                 const Frame slide{.moment = moment, .slide = sceneSlide(*scene, *moment, view)};
                 const std::vector<std::pair<Frame, ExportOptions>> files{
-                    {slide, {view, {1024, 768}}}, {slide, {view, {1920, 1080}}},
-                    {{moment}, {.view = view, .heatmap = {title}, .preset = presetNamed("column")}}, {{moment}, {.view = view, .heatmap = {title}}}};
-                for (int kind = 0; const auto& [frame, options] : files) {
-                    const FramePicture drawn = framePicture(frame, options, checkedSize(frame, options, FileFormat::Png));
-                    EXPECT_TRUE(isWellLaidOut(drawn.picture, drawn.area, title)) << " @ " << view << " as " << kind++ << ", walk " << walk << ", position " << position;
+                    {slide, {view, {1024, 768}}},
+                    {slide, {view, {1920, 1080}}},
+                    {{moment}, {.view = view, .heatmap = {title}, .preset = presetNamed("column")}},
+                    {{moment}, {.view = view, .heatmap = {title}}}};
+                for (const auto& [frame, options] : files) {
+                    const FramePicture drawn =
+                        framePicture(frame, options, checkedSize(frame, options, FileFormat::Png));
+                    EXPECT_TRUE(isWellLaidOut(drawn.picture, drawn.area, title))
+                        << " @ " << view << " in " << drawn.area.width() << ", walk " << walk << ", position " << position;
                 }
             }
         }
 }
 
-INSTANTIATE_TEST_SUITE_P(Layout, RealSentences, testing::Values("toy", "translator", "pieces", "words", "long", "self", "heads", "review"));
+INSTANTIATE_TEST_SUITE_P(Layout, RealSentences,
+                         testing::Values("toy", "translator", "pieces", "words", "long", "self", "heads", "review"));
 
 TEST(AxisWords, AFigureGrowsUntilAllFit)
 {
     for (const int count : {12, 90, 300}) {
         const MomentPtr moment = momentOf(sceneOfWords(count));
         EXPECT_EQ(textsOf(filePicture({moment}, {"heatmap"}), "key/").filter(QRegularExpression("^\\D")).size(), count);
-        EXPECT_EQ(textsOf(filePicture({moment}, {"heatmap"}), "query/").filter(QRegularExpression("^\\D")).size(), count);
+        EXPECT_EQ(textsOf(filePicture({moment}, {"heatmap"}), "query/").filter(QRegularExpression("^\\D")).size(),
+                  count);
         EXPECT_EQ(textsOf(filePicture({moment}, {"arcs"}), "word/").size(), 2 * count);
     }
 }
@@ -122,7 +135,8 @@ TEST(AxisWords, ASlideHoldsFortyASide)
     const ExportOptions options{.heatmap = {"A title"}, .preset = presetNamed("16:9")};
     EXPECT_EQ(textsOf(filePicture({moment}, options), "query/").size(), 40);
     EXPECT_EQ(textsOf(filePicture({moment}, options), "key/").size(), 40);
-    EXPECT_FALSE(countedAxes({.moment = moment, .slide = sceneSlide(scene, *moment, "heatmap")}, options, FileFormat::Png));
+    EXPECT_FALSE(
+        countedAxes({.moment = moment, .slide = sceneSlide(scene, *moment, "heatmap")}, options, FileFormat::Png));
 }
 
 TEST(AxisWords, WithoutRoomAnAxisCountsAndPagesHaveThemAll)
@@ -150,10 +164,12 @@ TEST(HeatmapOptions, CropTitlesScaleAndRowsReached)
     // Keras's weights for this example: 1; 0.4403, 0.5597; 0.3140, 0.2869, 0.3991.
     const MomentPtr moment = momentOf(example("keras-causal"));
     EXPECT_EQ(textsOf(filePicture({moment}, {}), "note/"), QStringList({"each row sums to 1", "blocked"}));
-    const Picture cropped = filePicture({moment}, {.heatmap = {.rowTitle = "Q", .columnTitle = "", .crop = {0, 1, 2, 9}, .fitted = true}});
+    const Picture cropped =
+        filePicture({moment}, {.heatmap = {.rowTitle = "Q", .columnTitle = "", .crop = {0, 1, 2, 9}, .fitted = true}});
     EXPECT_EQ(textsOf(cropped, "query/") + textsOf(cropped, "key/"), QStringList({"q2", "q3", "k1", "k2"}));
     EXPECT_EQ(textsOf(cropped, "queries") + textsOf(cropped, "keys/"), QStringList("Q, 2–3"));
-    EXPECT_EQ(textsOf(cropped, "note/").first(2), QStringList({"each whole row sums to 1", "scale fitted: 0.28 to 0.56"}));
+    EXPECT_EQ(textsOf(cropped, "note/").first(2),
+              QStringList({"each whole row sums to 1", "scale fitted: 0.28 to 0.56"}));
     const MomentPtr early = momentOf(example("keras-causal"), {.playhead = {1, 3}});
     EXPECT_EQ(textsOf(filePicture({early}, {.heatmap = {.reachedOnly = true}}), "query/"), QStringList({"q1", "q2"}));
 

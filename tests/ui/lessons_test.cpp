@@ -1,10 +1,10 @@
 #include "core/lesson/caption.h"
 #include "core/models/model_library.h"
 #include "tests/support/scenes.h"
+#include "tests/ui/layout_faults.h"
 #include "ui/document/examples.h"
 #include "ui/export/build.h"
 #include "ui/figures/heatmap_layout.h"
-#include "tests/ui/layout_faults.h"
 
 namespace attnlab::test {
 namespace {
@@ -21,8 +21,10 @@ void expectBackRowReads(const Picture& picture)
 {
     for (const Mark& mark : picture.marks)
         if (!mark.text.isEmpty() && !mark.passing) {
-            const bool word = QRegularExpression("/(query/|key/|row/|col/|queries)").match(displayText(mark.key)).hasMatch();
-            EXPECT_GE(mark.pixels, word ? picture.style.leastWord() : picture.style.floor) << mark.key << ": " << mark.text.toStdString();
+            const bool word =
+                QRegularExpression("/(query/|key/|row/|col/|queries)").match(displayText(mark.key)).hasMatch();
+            EXPECT_GE(mark.pixels, word ? picture.style.leastWord() : picture.style.floor)
+                << mark.key << ": " << mark.text.toStdString();
         }
 }
 
@@ -67,7 +69,8 @@ TEST_P(BundledLesson, EveryPageIsFullAndWellLaidOut)
             const QSize size = checkedSize(frame, options, FileFormat::Png);
             SCOPED_TRACE(fmt::format("{} at {}", lesson.pageName(entry.page), size.width()));
             const FramePicture drawn = framePicture(frame, options, size);
-            EXPECT_TRUE(isWellLaidOut(drawn.picture, drawn.area)) << " @ " << lesson.pageName(entry.page) << size.width();
+            EXPECT_TRUE(isWellLaidOut(drawn.picture, drawn.area))
+                << " @ " << lesson.pageName(entry.page) << size.width();
             expectBackRowReads(drawn.picture);
             // A message in place of a figure is a few marks.
             EXPECT_GT(drawn.picture.marks.size(), 18);

@@ -58,7 +58,7 @@ TEST_F(Links, APageTakesItsWordsButNoNotesOrOtherPages)
     changeAKey();
     const Linked linked = readLink(link());
     ASSERT_EQ(linked.lesson.pages.size(), 1U);
-    EXPECT_FALSE(linked.isScene);
+    EXPECT_FALSE(linked.isScene());
     EXPECT_EQ(linked.lesson.pages[0].caption, "Look");
     EXPECT_EQ(linked.lesson.pages[0].notes, "");
     EXPECT_EQ(linked.lesson.pages[0].scene, document.scene());

@@ -1,3 +1,6 @@
+#include "core/base/number_text.h"
+#include "core/files/text_file.h"
+#include "core/lesson/worksheet.h"
 #include "tests/support/scenes.h"
 #include "tests/ui/programs.h"
 #include "ui/document/examples.h"
@@ -98,7 +101,7 @@ TEST_F(Slides, ALessonIsOnePdfWithItsCaptions)
     EXPECT_THAT(runAttnlab({"list", "lessons"}).out, HasSubstr("2-decoder\n"));
     runAttnlab({"export", "--lesson", "2-decoder", "--pages", "-o", folder.filePath("lesson.pdf")});
     const QStringList pages = pdfPages(folder.filePath("lesson.pdf"));
-    ASSERT_EQ(pages.size(), bundledLesson("2-decoder").pages.size());
+    ASSERT_EQ(pages.size(), bundledLesson("2-decoder").pages.size() + 1); // its quiz takes two
     EXPECT_THAT(pages[1].simplified().toStdString(), HasSubstr("takes most: 0.85"));
 }
 
@@ -115,6 +118,64 @@ TEST_F(Slides, AWorksheetKeepsItsAnswersOnTheirOwnPages)
     ASSERT_EQ(variants.size(), 60);
     EXPECT_TRUE(variants[29].contains("Variant 30") && variants[30].contains("Answers"));
     EXPECT_THAT(runAttnlab({"worksheet", "--example", "translator", "-o", path}).err, HasSubstr("a worksheet takes"));
+}
+
+TEST_F(Slides, AKeyHasTheAnswersAndATableForMarking)
+{
+    const QString path = folder.filePath("sheet.pdf");
+    const QString key = folder.filePath("key.pdf");
+    ASSERT_EQ(runAttnlab({"worksheet", "--lesson", "2-decoder", "-o", path, "--key", key}).status, 0);
+    const QString exercises = pdfPages(path).join("");
+    EXPECT_TRUE(exercises.contains("Which word gets") && !exercises.contains("0.85") && !exercises.contains("0.86"));
+    EXPECT_TRUE(pdfPages(key).join("").contains("0.85") && pdfPages(key).join("").contains("0.86"));
+
+    runAttnlab({"worksheet", "--variants", "30", "--seed", "4", "-o", path, "--key", key});
+    EXPECT_EQ(pdfPages(path).size(), 30);
+    const QStringList pages = pdfPages(key);
+    ASSERT_EQ(pages.size(), 31);
+    const Scene last = seededExercises("dot", 4, 30).back();
+    const Matrix& query = last.numbers("queries");
+    const Matrix& keys = last.numbers("keys");
+    EXPECT_THAT(pages[0].simplified().toStdString(),
+                HasSubstr(" 30 " + numberText(query(0, 0) * keys(0, 0) + query(0, 1) * keys(0, 1), 2)));
+
+    QFile::remove(path);
+    EXPECT_THAT(runAttnlab({"worksheet", "-o", path, "--key", path}).err, HasSubstr("another file"));
+    EXPECT_EQ(runAttnlab({"worksheet", "-o", path, "--key", folder.filePath("no/key.pdf")}).status, 1);
+    EXPECT_EQ(files(), QStringList{"key.pdf"});
+}
+
+TEST_F(Slides, AWebPageCarriesItsLessonAndItsNotesOnlyWhenAsked)
+{
+    const QString path = folder.filePath("lesson.html");
+    const Lesson lesson = bundledLesson("2-decoder");
+    runAttnlab({"export", "--lesson", "2-decoder", "--notes", "-o", path});
+    EXPECT_TRUE(std::get<CarriedLesson>(openFile(path)).lesson == lesson);
+    runAttnlab({"export", "--lesson", "2-decoder", "-o", path});
+    EXPECT_LT(QFileInfo(path).size(), 3'000'000);
+    EXPECT_EQ(std::get<CarriedLesson>(openFile(path)).lesson.pages[0].notes, "");
+    EXPECT_THAT(readText(path.toStdString()), testing::Not(HasSubstr("Take a vote")));
+    QFile::resize(path, QFileInfo(path).size() - 100);
+    EXPECT_THAT(runAttnlab({"run", path}).err, HasSubstr("lesson.html: this web page is cut short"));
+
+    exportTo("scene.html", {});
+    EXPECT_TRUE(std::get<Page>(openFile(folder.filePath("scene.html"))).scene == example("black-cat"));
+    Lesson own{{}, {{.scene = trainedScene("/home/someone/mine.safetensors", "a cat")}}};
+    EXPECT_EQ(own.published(false).pages[0].scene.setting<std::string>("weights"), "mine.safetensors");
+}
+
+TEST_F(Slides, AColumnIsThreeInchesWideAndExcelGetsItsMark)
+{
+    exportTo("a.png", {"--preset", "column"});
+    const QImage column(folder.filePath("a.png"));
+    EXPECT_NEAR(1.0 * column.width() / column.dotsPerMeterX() / 0.0254, 3.3, 0.05);
+    exportTo("a.svg", {"--preset", "column"});
+    EXPECT_THAT(readText(folder.filePath("a.svg").toStdString()), HasSubstr(R"(width="84.6)"));
+    exportTo("a.csv", {"--excel", "--rows", "2-3", "--columns", "3"});
+    EXPECT_THAT(readBytes(folder.filePath("a.csv").toStdString()),
+                testing::MatchesRegex("\xEF\xBB\xBF,cat\nchat,0.689[0-9]*\nnoir,0.067[0-9]*\n"));
+    EXPECT_THAT(exportTo("b.png", {"--rows", "5-"}).err, HasSubstr("starts at row 5, but the heatmap has 4 rows"));
+    EXPECT_EQ(exportTo("b.png", {"--columns", "3-2"}).status, 2);
 }
 
 } // namespace

@@ -99,11 +99,15 @@ private:
             texts.push_back({"Title", words.coverTitle, oneLine(m_slide.words.coverTitle, Face::Bold), cover->pixels,
                              "tx1", "ctr"});
         if (const auto status = take("status"); status && !status->text.isEmpty())
-            texts.push_back({"Status", status->rect, oneLine(status->text), status->pixels, "tx2", "r"});
+            texts.push_back({"Status", status->rect.adjusted(-0.2 * status->rect.width(), 0, 0, 0),
+                             oneLine(status->text), status->pixels, "tx2", "r"});
         for (const char* key : {"rule", "words/rule"})
             if (const auto rule = take(key))
                 texts.push_back({.name = "Rule", .rect = rule->rect, .fill = cover ? "accent1" : "bg2"});
-        for (int i = 0, boxes = 0; i < sizeOf(words.paragraphs); ++i) {
+        // A formula within a line keeps the whole text in the picture, so that its lines look alike.
+        const bool editable =
+            std::ranges::none_of(m_slide.words.text, [](const Paragraph& p) { return p.hasFormula() && !p.display; });
+        for (int i = 0, boxes = 0; editable && i < sizeOf(words.paragraphs); ++i) {
             const Paragraph& paragraph = m_slide.words.text[i];
             if (paragraph.hasFormula() || !take(fmt::format("words/text/{}", i)))
                 continue;

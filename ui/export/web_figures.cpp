@@ -22,6 +22,11 @@ QJsonArray spotAt(const QRectF& place, const QJsonArray& number)
 
 } // namespace
 
+QString deflated(const QByteArray& bytes)
+{
+    return qCompress(bytes).mid(4).toBase64(); // qCompress puts the length first
+}
+
 int WebFigures::add(Picture picture, const QSize& size, const QJsonArray& spots)
 {
     // The page frames whichever number is chosen.
@@ -32,7 +37,7 @@ int WebFigures::add(Picture picture, const QSize& size, const QJsonArray& spots)
     const QByteArray digest = QCryptographicHash::hash(text, QCryptographicHash::Md5);
     if (!m_pieces.contains(digest)) {
         m_pieces[digest] = sizeOf(pieces);
-        pieces.append(QString(qCompress(text).mid(4).toBase64())); // qCompress puts the length first
+        pieces.append(deflated(text));
     }
     return m_pieces[digest];
 }

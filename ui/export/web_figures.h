@@ -6,6 +6,9 @@
 
 namespace attnlab {
 
+/// zlib in base64, which a browser inflates by itself.
+QString deflated(const QByteArray& bytes);
+
 /// The figures of a web page. Each is a "piece": our own SVG, with the places of its numbers and their arithmetic,
 /// compressed, and kept once however many stages show it.
 class WebFigures {
@@ -17,7 +20,7 @@ public:
     /// The name and the explanation of the number that the stage is about; empty if there is none.
     QJsonArray focusOf(const DrawingStyle& style, const Moment& moment);
 
-    QJsonArray pieces;       ///< zlib, in base64
+    QJsonArray pieces;       ///< deflated
     QJsonArray explanations; ///< for each: its piece, its operands' names, and its caption
 
 private:

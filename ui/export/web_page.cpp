@@ -14,11 +14,25 @@ namespace {
 
 constexpr QSize wideSlide(1280, 720);
 
+/// The figures were laid out in these, and a phone has none of them: family, weight and file.
+QJsonArray webFonts()
+{
+    QJsonArray fonts;
+    for (const auto& [family, weight, name] : {std::tuple("Latin Modern Math", "normal", "latinmodern-math.otf"),
+                                               {"Liberation Sans", "normal", "LiberationSans-Regular.ttf"},
+                                               {"Liberation Sans", "bold", "LiberationSans-Bold.ttf"}}) {
+        QFile file(QStringLiteral(":/fonts/") + name);
+        file.open(QIODevice::ReadOnly);
+        fonts.append(QJsonArray{family, weight, deflated(file.readAll())});
+    }
+    return fonts;
+}
+
 /// On a phone the figures stand under each other, each laid out again for that width.
 QSize phoneSize(const FigureKind& kind)
 {
     if (kind.place == FigureKind::Place::Stage || kind.name == "compare")
-        return {700, kind.name == "steps" ? 620 : 760};
+        return {670, kind.name == "steps" ? 620 : 760};
     return {480, kind.name == "wiring" ? 520 : 440};
 }
 
@@ -62,12 +76,10 @@ public:
 
     QByteArray bytes() const
     {
-        QFile font(":/fonts/latinmodern-math.otf");
-        font.open(QIODevice::ReadOnly);
         const QJsonObject data{{"frames", m_frames},
                                {"pieces", m_figures.pieces},
                                {"explanations", m_figures.explanations},
-                               {"font", QString(qCompress(font.readAll()).mid(4).toBase64())}};
+                               {"fonts", webFonts()}};
         QString colours;
         for (const auto& [name, colour] : {std::pair("ink", m_style.ink),
                                            {"muted", m_style.muted},

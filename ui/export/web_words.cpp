@@ -50,8 +50,9 @@ struct HtmlWriter {
             for (; ends.size() < paragraph.depth; ends << "</" + list)
                 html += "<" + list;
             const QString tag = paragraph.depth > 0 ? "li" : paragraph.heading ? "h2" : "p";
-            html += "<" + tag + (paragraph.number > 0 ? QStringLiteral(R"( value="%1")").arg(paragraph.number) : "") + (paragraph.display ? R"( class="display">)" : R"( dir="auto">)") + spans(paragraph) +
-                    "</" + tag + ">";
+            html += "<" + tag + (paragraph.number > 0 ? QStringLiteral(R"( value="%1")").arg(paragraph.number) : "") +
+                    (paragraph.display ? R"( class="display">)" : R"( dir="auto">)") + spans(paragraph) + "</" + tag +
+                    ">";
         }
         while (!ends.isEmpty())
             html += ends.takeLast();

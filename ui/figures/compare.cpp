@@ -226,10 +226,13 @@ Picture tilePicture(const DrawingStyle& style, const CompareTile& tile, const Ti
     picture.text("title", {whole.topLeft(), QSizeF(whole.width(), 1.5 * em)}, tile.title, 1.1 * em,
                  tile.isOpen ? style.colourOf(Role::Weight) : style.ink, Qt::AlignHCenter, Face::Bold);
     const auto addLines = [&](const std::string& key, const QString& text, double y, int most, const QColor& ink) {
-        const QStringList lines = style.wrapped(text, whole.width(), em);
+        int pixels = static_cast<int>(em);
+        while (pixels > style.leastWhole() && style.wrapped(text, whole.width(), pixels).size() > most)
+            --pixels;
+        const QStringList lines = style.wrapped(text, whole.width(), pixels);
         for (int i = 0; i < std::min(sizeOf(lines), most); ++i)
-            picture.text(key + std::to_string(i), {whole.left(), y + 1.2 * i * em, whole.width(), 1.2 * em},
-                         i + 1 < most ? lines[i] : lines.mid(i).join(' '), em, ink);
+            picture.word(key + std::to_string(i), {whole.left(), y + 1.2 * i * em, whole.width(), 1.2 * em},
+                         i + 1 < most ? lines[i] : lines.mid(i).join(' '), pixels, ink);
     };
     const double bottom = whole.bottom() - margins.foot * em;
     addLines("output", tile.output, bottom + 0.25 * em, static_cast<int>(margins.foot / 1.2),

@@ -11,7 +11,7 @@ Picture stepsFigure(const DrawingStyle& style, const Moment& moment, const QSize
 {
     if (moment.view.overview)
         return stageFigure(style, moment, size);
-    const double lineHeight = std::min(size.height() / 8, size.width() / 13);
+    const double lineHeight = std::max(std::min(size.height() / 8, size.width() / 13), 4.1 * style.floor);
     const double top = size.height() - lineHeight;
     Picture picture = stageFigure(style, moment, {size.width(), top});
     picture.line("divider", {0.02 * size.width(), top}, {0.98 * size.width(), top}, style.rule, 1);

@@ -155,9 +155,9 @@ private:
             arc << at({}) + QLineF::fromPolar(radius, toQuery.angle() + sweep * i / 24).p2();
         m_picture.path("angle", arc, noColour, m_style.ink, 1.3);
         const QPointF middle = at({}) + QLineF::fromPolar(radius + 0.6 * m_em, toQuery.angle() + sweep / 2).p2();
-        if (std::abs(sweep) > 14)
-            m_taken.push_back(
-                m_picture.math("theta", {middle - QPointF(m_em, m_em) / 2, QSizeF(m_em, m_em)}, "θ", 0.9 * m_em).rect);
+        if (const QRectF rect(middle - QPointF(m_em, m_em) / 2, QSizeF(m_em, m_em));
+            std::abs(sweep) > 14 && isFree(rect))
+            m_taken.push_back(m_picture.math("theta", rect, "θ", 0.9 * m_em).rect);
     }
 
     void addContext()
@@ -170,6 +170,11 @@ private:
         dot.pen = 2;
         dot.entry = dot.rect.translated(at({}) - centre);
         addLabel("context", centre, {}, m_sheet.block(m_panel.context).tex(), Role::Context);
+    }
+
+    bool isFree(const QRectF& rect) const
+    {
+        return std::ranges::none_of(m_taken, [&](const QRectF& other) { return other.intersects(rect); });
     }
 
     /// Beyond the point if there is room, else beside it, else not at all.
@@ -187,8 +192,7 @@ private:
             QRectF rect({}, size);
             rect.moveCenter(point + QPointF(way.x() * (size.width() / 2 + 0.6 * m_em),
                                             way.y() * (size.height() / 2 + 0.55 * m_em)));
-            if (!QRectF({}, m_size).contains(rect) || coversTip(rect) ||
-                std::ranges::any_of(m_taken, [&](const QRectF& other) { return other.intersects(rect); }))
+            if (!QRectF({}, m_size).contains(rect) || coversTip(rect) || !isFree(rect))
                 continue;
             m_taken.push_back(rect);
             if (tex.empty())
@@ -210,7 +214,7 @@ private:
             note = (m_plane.dimensions > 2 ? QStringLiteral("a projection; ") : QString()) + "the strongest are named";
         if (!m_plane.query)
             note = QStringLiteral("the query has another width, so it is not drawn");
-        m_picture.text("hint", hint, note, std::max(m_style.legible(12), 0.72 * m_em), m_style.muted, Qt::AlignRight);
+        m_picture.whole("hint", hint, note, std::max(m_style.legible(12), 0.72 * m_em), m_style.muted, Qt::AlignRight);
         if (!m_plane.cosine || !knows(m_panel.scores))
             return;
         const auto number = [&](double value) { return numberTex(numberText(value, m_sheet.decimals)); };
@@ -226,6 +230,8 @@ private:
                               m_sheet.block(m_panel.keys).tex(std::to_string(m_panel.key + 1)),
                               coloured(Role::Query, number(m_plane.queryLength)),
                               coloured(Role::Key, number(m_plane.keyLength)), angle, number(product));
+        if (m_style.formulaEms(tex) * m_style.floor > hint.width())
+            tex = "θ ≈ " + angle;
         m_picture.math("identity", hint.translated(0, -1.3 * m_em), tex, std::max(16.0, m_em));
     }
 

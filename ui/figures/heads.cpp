@@ -1,4 +1,5 @@
 #include "core/base/number_text.h"
+#include "ui/figures/axis_labels.h"
 #include "ui/figures/figures.h"
 #include "ui/figures/heatmap.h"
 
@@ -51,20 +52,29 @@ void addTileNumbers(Picture& picture, const Moment& moment, int site, const QRec
                              inkOn(picture.style.weightColour(moment.view.colours, weight)));
 }
 
-void addTileWords(Picture& picture, const Site& site, const QRectF& rect, bool withQueries, double em)
+/// The room that the words take beside and under each tile.
+struct TileWords {
+    double pixels = 0;
+    double left = 0;
+    double below = 0;
+    bool upright = false;
+};
+
+void addTileWords(Picture& picture, const Site& site, const QRectF& rect, bool withQueries, const TileWords& words)
 {
-    const double pixels = std::max(picture.style.legible(12), 0.65 * em);
     const QSizeF cell(rect.width() / sizeOf(site.keys.labels), rect.height() / sizeOf(site.queries.labels));
-    for (int i = 0; const std::string& word : site.keys.shown()) {
-        picture.text(fmt::format("{}/key/{}", site.name, i),
-                     {rect.left() + i * cell.width(), rect.bottom() + 3, cell.width(), em}, displayText(word), pixels,
-                     picture.style.ink);
-        ++i;
+    for (int i = 0; i < sizeOf(site.keys.labels); ++i) {
+        const QRectF place(rect.left() + i * cell.width(), rect.bottom() + 5, cell.width(), words.below);
+        Mark& mark = picture.text(fmt::format("{}/key/{}", site.name, i), words.upright ? place.transposed() : place,
+                                  displayText(site.keys.shown()[i]), words.pixels, picture.style.ink,
+                                  words.upright ? Qt::AlignRight : Qt::AlignHCenter);
+        mark.rect = place;
+        mark.upright = words.upright;
     }
     for (int i = 0; withQueries && i < sizeOf(site.queries.labels); ++i)
         picture.text(fmt::format("{}/query/{}", site.name, i),
-                     {rect.left() - 3.4 * em, rect.top() + i * cell.height(), 3.1 * em, cell.height()},
-                     displayText(site.queries.shown()[i]), pixels, picture.style.ink, Qt::AlignRight);
+                     {rect.left() - words.left - 6, rect.top() + i * cell.height(), words.left, cell.height()},
+                     displayText(site.queries.shown()[i]), words.pixels, picture.style.ink, Qt::AlignRight);
 }
 
 } // namespace
@@ -93,8 +103,16 @@ Picture headsFigure(const DrawingStyle& style, const Moment& moment, const QSize
     const Site& shownSite = moment.site();
     const bool worded =
         step.siteCount <= 4 && size.width() > 500 && std::max(shownSite.numbers.rows(), shownSite.numbers.cols()) <= 8;
-    const double below = worded ? em : 0;
-    const QRectF area = QRectF({}, size).adjusted((worded ? 3.2 : 0.6) * em, 0.3 * em, -0.6 * em, -1.8 * em);
+    TileWords words{std::max(style.legible(12), 0.65 * em)};
+    if (worded) {
+        const double widestKey = (widestWordEms(style, axisWords(shownSite.keys)) + 0.3) * words.pixels;
+        words.left = (widestWordEms(style, axisWords(shownSite.queries)) + 0.3) * words.pixels;
+        words.upright = widestKey * shownSite.numbers.cols() * std::min(step.siteCount, 2) > 0.7 * size.width() ||
+                        widestKey * shownSite.numbers.cols() > (step.siteCount > 2 ? 0.25 : 0.6) * size.height();
+        words.below = words.upright ? widestKey : em;
+    }
+    const double below = words.below;
+    const QRectF area = QRectF({}, size).adjusted(words.left + 0.6 * em, 0.3 * em, -0.6 * em, -1.8 * em);
     const auto sideWith = [&](int across) {
         const int down = (step.siteCount + across - 1) / across;
         return std::min(area.width() / across - 0.8 * em, area.height() / down - 1.7 * em - below);
@@ -122,7 +140,7 @@ Picture headsFigure(const DrawingStyle& style, const Moment& moment, const QSize
         addSmallHeatmap(picture, moment, site, rect);
         if (worded) {
             addTileNumbers(picture, moment, site, rect, em);
-            addTileWords(picture, moment.trace->sites[site], rect, i % across == 0, em);
+            addTileWords(picture, moment.trace->sites[site], rect, i % across == 0, words);
         }
         const double pen = shown ? std::round(em / 6) : 1;
         Mark& frame = picture.box(fmt::format("frame/{}", site), rect.adjusted(-pen, -pen, pen, pen), noColour,

@@ -160,7 +160,10 @@ struct HeatmapPen {
                       std::min(small, pitch), style.muted, QPointF(cells.right() + qRound(0.4 * em), y),
                       LabelSide::Right);
         }
-        const double top = layout.title.isEmpty() ? 0 : layout.title.bottom();
+        double top = layout.title.isEmpty() ? 0 : layout.title.bottom();
+        for (const Mark& mark : picture.marks) // a wide title of the columns stands above this one
+            if (mark.key.starts_with("keys/") && mark.rect.left() < x - layout.labelRoom.width())
+                top = std::max(top, mark.rect.bottom());
         const double height = layout.room.height() - top - 4;
         const int pixels = static_cast<int>(
             std::max<double>(style.leastWord(), std::min(small, height / style.textWidth(layout.rowTitle, 1))));
@@ -211,9 +214,7 @@ struct HeatmapPen {
             note(remark);
         picture.counted = layout.counted();
         if (const QString& title = moment.view.heatmap.title; !title.isEmpty())
-            picture.text("title", layout.title, title,
-                         std::clamp(layout.title.width() / style.textWidth(title, 1, Face::Bold), 0.7 * em, 1.05 * em),
-                         style.ink, Qt::AlignHCenter, Face::Bold);
+            picture.whole("title", layout.title, title, 1.05 * em, style.ink, Qt::AlignHCenter, Face::Bold);
     }
 
     void currentRow(const QRectF& line) const

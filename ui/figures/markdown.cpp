@@ -96,7 +96,9 @@ MarkedText parseMarkdown(const std::string& markdown, const CaptionSource& sourc
     for (QTextBlock block = document.begin(); block.isValid(); block = block.next())
         if (Paragraph paragraph = paragraphOf(block, atoms); !paragraph.spans.empty()) {
             // A numbered list goes on after a formula.
-            const auto before = std::find_if(text.rbegin(), text.rend(), [&](const Paragraph& earlier) { return !earlier.display && earlier.depth <= paragraph.depth; });
+            const auto before = std::find_if(text.rbegin(), text.rend(), [&](const Paragraph& earlier) {
+                return !earlier.display && earlier.depth <= paragraph.depth;
+            });
             if (paragraph.number > 0 && before != text.rend() && before->depth == paragraph.depth)
                 paragraph.number = before->number + 1;
             text.push_back(std::move(paragraph));

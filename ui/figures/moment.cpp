@@ -52,7 +52,8 @@ Moment::Moment(std::shared_ptr<const Trace> shownTrace, Viewpoint viewpoint)
     view.asking = view.asking && playhead.stage >= 0;
     view.site = std::clamp(view.site, step().firstSite, step().firstSite + std::max(step().siteCount - 1, 0));
     view.scores = view.scores && (!hasSite() || site().numbers.hasScores());
-    sheet = trace->sheet({view.walk, playhead.step, view.site, view.key, view.decimals});
+    sheet = trace->sheet(
+        {view.walk, playhead.step, view.site, view.impartial ? std::max(view.key, 0) : view.key, view.decimals});
 
     // While rows arrive one by one, the newest is the one in focus.
     if (const Block* block = stageNote() != nullptr ? sheet.find(stageNote()->focus.block) : nullptr;

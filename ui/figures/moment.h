@@ -62,7 +62,7 @@ struct Viewpoint {
     bool overview = false; ///< every head of a layered model stands in place of the stage
     HeadOrder headOrder = HeadOrder::Layer;
 
-    bool asking = false; ///< the playhead's stage is put as a question, and its result is hidden
+    bool asking = false;    ///< the playhead's stage is put as a question, and its result is hidden
     bool impartial = false; ///< a quiz is open, so the strongest key is not pointed out
     std::shared_ptr<const Comparison> comparison;
 

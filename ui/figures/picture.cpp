@@ -74,6 +74,15 @@ Mark& Picture::word(std::string key, const QRectF& rect, const QString& text, do
     return mark;
 }
 
+Mark& Picture::whole(std::string key, const QRectF& rect, const QString& text, double pixels, const QColor& ink,
+                     Qt::Alignment align, Face face)
+{
+    int size = static_cast<int>(style.legible(pixels));
+    while (size > style.leastWhole() && style.textWidth(text, size, face) > rect.width())
+        --size;
+    return word(std::move(key), rect, text, size, ink, align, face);
+}
+
 Mark& Picture::math(std::string key, const QRectF& rect, const std::string& tex, double pixels,
                     const std::optional<QColor>& ink, Qt::Alignment align)
 {

@@ -105,6 +105,9 @@ struct Picture {
     /// The same, but it may be smaller than the style's floor.
     Mark& word(std::string key, const QRectF& rect, const QString& text, double pixels, const QColor& ink,
                Qt::Alignment align = Qt::AlignHCenter, Face face = Face::Sans);
+    /// Like text(), but sooner than be cut short, it shrinks.
+    Mark& whole(std::string key, const QRectF& rect, const QString& text, double pixels, const QColor& ink,
+                Qt::Alignment align = Qt::AlignHCenter, Face face = Face::Sans);
     /// Set smaller if it is larger than the rectangle.
     Mark& math(std::string key, const QRectF& rect, const std::string& tex, double pixels,
                const std::optional<QColor>& ink = {}, Qt::Alignment align = Qt::AlignHCenter);

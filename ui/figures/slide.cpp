@@ -227,10 +227,8 @@ Picture slideFrame(const Slide& slide, const SlideLayout& layout)
         const double statusWidth =
             twoLines ? area.width() : std::min(style.textWidth(status, floor) + floor, 0.7 * area.width());
         const QRectF title(area.topLeft(), QSizeF(area.width() - (twoLines ? 0 : statusWidth), lineHeight));
-        const double fitted = title.width() / std::max(style.textWidth(slide.title, 1, Face::Bold), 1.0);
-        picture.word("title", title, slide.title,
-                     std::clamp<double>(fitted, style.leastWord(), (slide.hasScene ? 1.35 : 2.1) * floor), style.ink,
-                     Qt::AlignLeft, Face::Bold);
+        picture.whole("title", title, slide.title, (slide.hasScene ? 1.35 : 2.1) * floor, style.ink, Qt::AlignLeft,
+                      Face::Bold);
         picture.text(
             "status",
             QRectF(QPointF(area.right() - statusWidth, twoLines ? area.bottom() - 1.8 * floor : 0), area.bottomRight()),

@@ -18,10 +18,13 @@ void addTitle(Picture& picture, const Moment& moment, const QRectF& line, double
         picture.text("sentence", rest, sentence, fitted, style.ink, Qt::AlignLeft);
         return;
     }
-    const QStringList lines = style.wrapped(sentence, rest.width(), style.legible(0.8 * em));
+    int pixels = static_cast<int>(style.legible(0.8 * em));
+    while (pixels > style.leastWhole() && style.wrapped(sentence, rest.width(), pixels).size() > 2)
+        --pixels;
+    const QStringList lines = style.wrapped(sentence, rest.width(), pixels);
     const QRectF upper(rest.topLeft(), QSizeF(rest.width(), rest.height() / 2));
-    picture.text("sentence", lines.size() > 1 ? upper : rest, lines.value(0), 0.8 * em, style.ink, Qt::AlignLeft);
-    picture.text("sentence/2", upper.translated(0, upper.height()), lines.mid(1).join(' '), 0.8 * em, style.ink,
+    picture.word("sentence", lines.size() > 1 ? upper : rest, lines.value(0), pixels, style.ink, Qt::AlignLeft);
+    picture.word("sentence/2", upper.translated(0, upper.height()), lines.mid(1).join(' '), pixels, style.ink,
                  Qt::AlignLeft);
 }
 
@@ -105,6 +108,7 @@ Picture stageFigure(const DrawingStyle& style, const Moment& moment, const QSize
         return picture;
     }
     const StageLayout layout(style, moment, area, smallestEm);
+    picture.style.floor = std::min(style.floor, layout.em); // where even strips do not fit, small type beats overlaps
     const StageCanvas canvas{picture, blocks, moment, layout};
     addKeyRows(canvas);
     addFoot(canvas);
@@ -114,6 +118,7 @@ Picture stageFigure(const DrawingStyle& style, const Moment& moment, const QSize
         blocks.addFrames();
     }
     blocks.addLens(area, smallestEm);
+    picture.style = style;
     picture.firstRow = layout.firstRow;
     picture.scrolls = layout.rowCount < sizeOf(moment.panel().keyLabels);
     return picture;

@@ -45,7 +45,7 @@ std::vector<BoardItem> boardItems(const DrawingStyle& style, const Sheet& sheet,
             item.labelEms = 0.9 * widestLabelEms(style, block.rowLabels, longestWordEms) + 0.5;
             labelled = &block.rowLabels;
         }
-        item.cellEms = std::max(cellEms(style, block), 0.75 * widestLabelEms(style, block.colLabels, 4.4) + 0.2);
+        item.cellEms = std::max(cellEms(style, block), 0.75 * widestLabelEms(style, block.colLabels, 7) + 0.2);
         item.numbersEms = std::max(item.cellEms * block.numbers.cols(), 1.0);
     }
     return items;
@@ -93,9 +93,9 @@ void addBoardLabels(Picture& picture, const BoardItem& item, const QRectF& rect,
             Qt::AlignRight);
     const double width = rect.width() / std::max(block.numbers.cols(), 1);
     for (int col = 0; col < sizeOf(block.colLabels) && !item.strip; ++col)
-        picture.text(fmt::format("board/{}/col/{}", block.id, col),
-                     {rect.left() + col * width, rect.top() - 1.15 * em, width, 1.1 * em},
-                     displayText(block.colLabels[col]), std::max(0.75 * em, std::min(11.0, em)), picture.style.ink);
+        picture.whole(fmt::format("board/{}/col/{}", block.id, col),
+                      {rect.left() + col * width, rect.top() - 1.15 * em, width, 1.1 * em},
+                      displayText(block.colLabels[col]), std::max(0.75 * em, std::min(11.0, em)), picture.style.ink);
 }
 
 } // namespace

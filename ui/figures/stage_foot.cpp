@@ -36,11 +36,10 @@ void addChoiceLabels(const StageCanvas& canvas, const Block& block, const QRectF
     for (int col = 0; col < sizeOf(block.colLabels); ++col) {
         const bool chosen = col == block.chosen;
         const QString label = displayText(block.colLabels[col]);
-        const double fitted = std::clamp((width - 4) / style.textWidth(label, 1, Face::Bold), 0.7 * pixels, pixels);
         canvas.picture
-            .text(canvas.blocks.keyOf(block, fmt::format("label/{}", col)),
-                  {line.left() + col * width, line.top(), width, line.height()}, label, fitted,
-                  chosen ? style.colourOf(block.role) : style.ink, Qt::AlignHCenter, chosen ? Face::Bold : Face::Sans)
+            .whole(canvas.blocks.keyOf(block, fmt::format("label/{}", col)),
+                   {line.left() + col * width + 2, line.top(), width - 4, line.height()}, label, pixels,
+                   chosen ? style.colourOf(block.role) : style.ink, Qt::AlignHCenter, chosen ? Face::Bold : Face::Sans)
             .target = {block.choose ? Target::Kind::Choice : Target::Kind::None, {block.id, 0, col}};
     }
 }

@@ -24,7 +24,8 @@ double columnEms(const DrawingStyle& style, const ColumnPlace& column)
 /// A heading may reach over the gaps beside its column.
 double slotEms(const DrawingStyle& style, const ColumnPlace& column)
 {
-    const double heading = column.headingFits ? 0.95 * style.formulaEms(headingOf(*column.block)) : 0;
+    const double heading =
+        column.headingFits ? (style.floor > 0 ? 1 : 0.95) * style.formulaEms(headingOf(*column.block)) : 0;
     const double caption = (style.floor > 0 ? 0.9 : 0.75) * style.textWidth(displayText(column.block->caption), 1);
     return std::max(columnEms(style, column), std::max(heading, caption) - gapEms + 0.9);
 }
@@ -139,7 +140,9 @@ void StageLayout::placeRows(const Moment& moment, double fixedEms)
     const Sheet& sheet = moment.sheet;
     const Panel& panel = moment.panel();
     const int rows = sizeOf(panel.keyLabels);
-    const double room = area.height() / em - fixedEms;
+    double room = area.height() / em - fixedEms;
+    if (room < rows * tightPitch && sheet.lane(panel, Lane::Total).empty())
+        room -= tightPitch; // for the line that says which words are shown
     rowCount = std::min(rows, std::max(1, static_cast<int>(room / tightPitch + 0.01)));
     const int lines = std::max(rowCount, 1);
     const double pitchEms = std::clamp(room / lines, tightPitch, 2.2);

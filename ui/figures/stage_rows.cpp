@@ -30,10 +30,8 @@ void addHead(const StageCanvas& canvas)
         blocks.addRow(*block, 0, {rect, em, strip});
         if (!block->note.empty()) {
             const QRectF place(QPointF(0, rect.top()), QPointF(layout.labelRight, rect.bottom()));
-            const QString note = displayText(block->note);
-            Mark& mark = picture.text("note/" + block->note, place, note,
-                                      std::clamp((place.width() - 4) / style.textWidth(note, 1), 0.62 * em, 0.8 * em),
-                                      style.muted, Qt::AlignRight);
+            Mark& mark = picture.whole("note/" + block->note, place.adjusted(2, 0, 0, 0), displayText(block->note),
+                                       0.8 * em, style.muted, Qt::AlignRight);
             if (moment.sheet.output)
                 mark.entry = place.translated(3 * em, layout.outputTop - place.top());
         }

@@ -97,6 +97,8 @@ struct DrawingStyle {
     double legible(double pixels) const { return std::max(pixels, floor); }
     /// Where an axis's words would be smaller, it counts positions instead.
     int leastWord() const { return std::max(10, static_cast<int>(wordShare * floor)); }
+    /// Text that would be cut short shrinks to this first.
+    int leastWhole() const { return std::max(10, static_cast<int>(0.6 * floor)); }
     QFont font(Face face, int pixels) const;
     double textWidth(const QString& text, double pixels, Face face = Face::Sans) const;
     QString elided(const QString& text, double width, int pixels, Face face = Face::Sans) const;
