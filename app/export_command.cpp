@@ -78,6 +78,8 @@ Playhead requestedPlayhead(const ExportRequest& request, const Walk& walk, std::
     if (walk.steps.empty())
         return {};
     chosen = chosen < 0 ? sizeOf(walk.steps) - 1 : chosen;
+    if (const int named = walk.steps[chosen].stageNamed(request.stage, request.shown.site); named >= 0)
+        return {chosen, named};
     const std::vector<std::string> stages = collect(walk.steps[chosen].stages, &Stage::name);
     return {chosen, request.stage.empty() ? sizeOf(stages) - 1 : choiceIndex("stage", request.stage, stages)};
 }
@@ -129,13 +131,13 @@ MomentPtr requestedMoment(const ExportRequest& request, const Page& shown)
     view.scores = shown.scores;
     within(request.input.name(), [&] {
         if (shown.matrices && trace->walks.size() < 2)
-            refuse("this scene has no matrix view");
+            refuse("this scene has no second way through it, such as a matrix view");
         const bool imported = !trace->sites.empty() && !trace->sites[0].numbers.hasScores();
         if (shown.scores && imported)
             refuse("imported weights have no scores");
         view.walk = shown.matrices ? 1 : 0;
         const std::optional<int> site = shown.site.empty() ? std::nullopt : std::optional(trace->siteIndex(shown.site));
-        view.site = site.value_or(0);
+        view.site = site.value_or(trace->mainSite);
         view.playhead = requestedPlayhead(request, trace->walks[view.walk], imported ? view.site : site);
     });
     if (const CompareWith with = shown.compareWith(); with.any())
@@ -209,7 +211,8 @@ void addExportCommand(CLI::App& app)
     command->add_option("--decimals", request->look.decimals, "Decimals of computed numbers (2)")
         ->check(CLI::Range(1, 6));
     command->add_flag("--scores", request->shown.scores, "Scores in place of weights");
-    command->add_flag("--matrices", request->shown.matrices, "The matrix view, where a scene has one");
+    command->add_flag("--matrices", request->shown.matrices,
+                      "The second way through: matrices, a prompt at once, or the GRU's gates");
     HeatmapOptions& heatmap = request->options.heatmap;
     command->add_flag_callback(
         "--no-numbers", [&heatmap] { heatmap.numbers = false; }, "No numbers in the heatmap's cells");

@@ -29,7 +29,7 @@ CLI::Validator oneOf(const std::string& what, const std::vector<std::string>& na
     return {choose, listed(names, "|")};
 }
 
-SceneInput::SceneInput(CLI::App& command) : m_model(defaultTranslator), m_import(command)
+SceneInput::SceneInput(CLI::App& command, bool samples) : m_model(defaultTranslator), m_import(command)
 {
     CLI::Option* file = command.add_option(
         "INPUT", m_file, "A scene, a lesson, attention weights, a link, or a picture that carries a scene");
@@ -47,6 +47,20 @@ SceneInput::SceneInput(CLI::App& command) : m_model(defaultTranslator), m_import
     command.add_option("--load", m_loads, "Replaces a matrix of the scene with a table or an array")
         ->type_name("MATRIX=FILE")
         ->allow_extra_args(false);
+    command.add_flag("--prompt-only", m_promptOnly, "A language model reads the text and writes nothing")
+        ->excludes("--max-steps");
+    const auto addSampling = [&]<class T>(const char* flag, const char* key, T /*type*/, const char* help) {
+        command
+            .add_option_function<T>(
+                flag, [this, key](const T& value) { m_sampling[key] = value; }, help)
+            ->group("Sampling");
+    };
+    if (!samples)
+        return;
+    addSampling("--word-temperature", "sampling.temperature", 0.0, "Divides the output scores (1)");
+    addSampling("--top-k", "sampling.top_k", 0, "Keeps this many words; 0 keeps all");
+    addSampling("--top-p", "sampling.top_p", 0.0, "Keeps the fewest words whose probabilities reach this (1)");
+    addSampling("--seed", "sampling.seed", 0, "Of the draws (0)");
 }
 
 void SceneInput::loadMatrix(Scene& scene, const std::string& assignment) const
@@ -83,7 +97,8 @@ SceneInput::Content SceneInput::read() const
                       : !link().empty()         ? linkedPage(path)
                       : !m_file.empty()         ? openFile(path)
                                                 : exampleScene(m_example.empty() ? firstExample : m_example);
-    const std::string ownFile = m_score.empty() && m_maxSteps == 0 && m_loads.empty() ? m_file : "";
+    const std::string ownFile =
+        m_score.empty() && m_maxSteps == 0 && m_loads.empty() && !m_promptOnly && m_sampling.empty() ? m_file : "";
     if (Lesson* lesson = std::get_if<Lesson>(&file))
         return {std::move(*lesson), ownFile};
     if (auto* carried = std::get_if<CarriedLesson>(&file))
@@ -118,6 +133,18 @@ Scene SceneInput::withFlags(Scene scene) const
             chooseScore(scene, m_score, programEnvironment());
         if (m_maxSteps > 0 && isAmong("max_steps", layoutOf(scene).settings, &SettingSpec::key))
             setSetting(scene, "max_steps", m_maxSteps);
+        if (m_promptOnly && scene.model == "transformer") {
+            setSetting(scene, "max_steps", 0);
+        } else if (m_promptOnly) {
+            requireSetting(scene, "prompt_only", programEnvironment(),
+                           "--prompt-only is for a language model, such as GPT-2");
+            setSetting(scene, "prompt_only", true);
+        }
+        for (const auto& [key, value] : m_sampling) {
+            requireSetting(scene, "sampling", programEnvironment(),
+                           "it writes no words, so there is nothing to sample");
+            setSetting(scene, key, value);
+        }
     });
     for (const std::string& assignment : m_loads)
         loadMatrix(scene, assignment);

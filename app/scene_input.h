@@ -10,7 +10,8 @@ namespace attnlab {
 /// The INPUT that several commands take.
 class SceneInput {
 public:
-    explicit SceneInput(CLI::App& command);
+    /// Without `samples`, the command is free to have a --seed of its own.
+    explicit SceneInput(CLI::App& command, bool samples = true);
 
     bool isGiven() const
     {
@@ -48,6 +49,8 @@ private:
     CLI::Option* m_textOption = nullptr;
     std::string m_score;
     int m_maxSteps = 0;
+    bool m_promptOnly = false;
+    std::map<std::string, Setting> m_sampling;
     std::vector<std::string> m_loads;
     ImportFlags m_import;
 };

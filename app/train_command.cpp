@@ -21,7 +21,9 @@ struct TrainRequest {
     std::string output;
     bool keepProfanity = false;
     bool resume = false;
+    bool transformer = false;
     TranslatorRecipe translator;
+    TransformerRecipe ofTransformer{.schedule = transformerSchedule};
     ClassifierRecipe classifier;
 
     const std::string& input() const { return pairs.empty() ? documents : pairs; }
@@ -66,6 +68,44 @@ void addDataOptions(CLI::App& command, TrainRequest& request)
         option->excludes(documents)->capture_default_str();
 }
 
+void addTransformerOptions(CLI::App& command, TrainRequest& request)
+{
+    const auto choose = [&request](const std::string& name) { request.transformer = name == "transformer"; };
+    const Schedule& schedule = request.ofTransformer.schedule;
+    CLI::Option* architecture =
+        command
+            .add_option_function<std::string>(
+                "--architecture", choose,
+                fmt::format("Of a translator (recurrent). A transformer's defaults are {} epochs and a rate of {}",
+                            schedule.epochs, schedule.learningRate))
+            ->transform(oneOf("architecture", {"recurrent", "transformer"}))
+            ->excludes("--documents");
+    TransformerDesign& design = request.ofTransformer.design;
+    for (CLI::Option* option :
+         {command.add_option("--heads", design.heads, "Of a transformer"),
+          command.add_option("--layers", design.layers, "In a transformer's encoder, and in its decoder"),
+          command.add_option("--hidden-width", design.hiddenWidth, "Of a transformer's feed-forward layers")})
+        option->needs(architecture)->capture_default_str();
+}
+
+/// The flags for pairs have gone into the recurrent recipe. A transformer takes those that were given.
+void completeTransformer(const CLI::App& command, TrainRequest& request)
+{
+    for (const char* flag : request.transformer ? std::vector{"--score", "--wiring", "--input-feeding", "--state-width"}
+                                                : std::vector{"--heads", "--layers", "--hidden-width"})
+        if (command.count(flag) > 0)
+            throw CLI::ValidationError(flag, request.transformer ? "a transformer has no such choice"
+                                                                 : "only a transformer has this");
+    const TranslatorRecipe& given = request.translator;
+    TransformerRecipe& recipe = request.ofTransformer;
+    recipe = {recipe.design, given.corpus, given.schedule, given.task};
+    recipe.design.width = given.design.embeddingWidth;
+    if (command.count("--epochs") == 0)
+        recipe.schedule.epochs = transformerSchedule.epochs;
+    if (command.count("--learning-rate") == 0)
+        recipe.schedule.learningRate = transformerSchedule.learningRate;
+}
+
 void addRecipeOptions(CLI::App& command, TranslatorRecipe& pairs, ClassifierRecipe& documents)
 {
     const auto addToSchedule = [&](const std::string& name, auto field, const std::string& help) {
@@ -86,27 +126,32 @@ void addRecipeOptions(CLI::App& command, TranslatorRecipe& pairs, ClassifierReci
 }
 
 /// Fills in what follows from the flags. A recipe that cannot be trained is wrong usage.
-void completeRecipes(TrainRequest& request)
+void completeRecipes(const CLI::App& command, TrainRequest& request)
 {
     TranslatorRecipe& translator = request.translator;
     translator.corpus.targetPieces = translator.corpus.sourcePieces;
     if (translator.task.empty())
         translator.task = std::filesystem::path(request.input()).filename().string();
     request.classifier.task = translator.task;
-    const auto validate = [&] { request.pairs.empty() ? request.classifier.validate() : translator.validate(); };
+    completeTransformer(command, request);
+    const auto validate = [&] {
+        request.pairs.empty() ? request.classifier.validate()
+        : request.transformer ? request.ofTransformer.validate()
+                              : translator.validate();
+    };
     if (const std::string cause = refusalOf(validate); !cause.empty())
         throw CLI::ValidationError(cause);
 }
 
-std::unique_ptr<Trainer> trainerOnPairs(const TrainRequest& request)
+template <class Design>
+std::unique_ptr<Trainer> trainerOnPairs(const TrainRequest& request, const PairRecipe<Design>& recipe)
 {
     PairsFile file = parseFile(request.pairs, parsePairs);
     std::cerr << fmt::format("{}: {}\n", request.pairs, file.summary());
     if (const int profane = request.keepProfanity ? 0 : removeProfane(file.pairs); profane > 0)
         std::cerr << fmt::format("Left out {} with profanity; --keep-profanity keeps them.\n", profane);
     std::cerr << "Learning the vocabularies.\n";
-    auto trainer =
-        within(request.pairs, [&] { return std::make_unique<TranslatorTrainer>(request.translator, file.pairs); });
+    auto trainer = within(request.pairs, [&] { return std::make_unique<PairTrainer<Design>>(recipe, file.pairs); });
     if (const int overlong = trainer->corpus().overlongPairs; overlong > 0)
         std::cerr << fmt::format("Left out {} with more than {} pieces on a side.\n", overlong,
                                  request.translator.corpus.longestSentence);
@@ -144,17 +189,18 @@ bool trainWithProgress(Trainer& trainer, const std::string& output)
     });
 }
 
-void trainModel(TrainRequest& request)
+void trainModel(const CLI::App& command, TrainRequest& request)
 {
-    completeRecipes(request);
+    completeRecipes(command, request);
     if (std::error_code ignored; std::filesystem::equivalent(request.input(), request.output, ignored))
         refuse("{}: is the training data, and the model would replace it", request.output);
     requireReplaceable(request.output);
     const std::string checkpoint = checkpointPath(request.output).string();
     const std::string saved = request.resume ? readBytes(checkpoint) : "";
 
-    const std::unique_ptr<Trainer> trainer =
-        request.pairs.empty() ? trainerOnDocuments(request) : trainerOnPairs(request);
+    const std::unique_ptr<Trainer> trainer = request.pairs.empty() ? trainerOnDocuments(request)
+                                             : request.transformer ? trainerOnPairs(request, request.ofTransformer)
+                                                                   : trainerOnPairs(request, request.translator);
     if (request.resume) {
         within(checkpoint, [&] { trainer->resume(saved); });
         std::cerr << fmt::format("Resuming after step {}.\n", trainer->stepsDone());
@@ -186,10 +232,11 @@ void addTrainCommand(CLI::App& app)
     const auto request = std::make_shared<TrainRequest>();
     command->add_option("-o,--output", request->output, "The model file to write")->required();
     addDataOptions(*command, *request);
+    addTransformerOptions(*command, *request);
     addRecipeOptions(*command, request->translator, request->classifier);
     command->add_option("--task", request->translator.task, "What the model does, such as 'English to French'");
     command->add_flag("--resume", request->resume, "Go on from the checkpoint beside the model file");
-    command->callback([request] { trainModel(*request); });
+    command->callback([command, request] { trainModel(*command, *request); });
 }
 
 } // namespace attnlab

@@ -1,6 +1,6 @@
 #include "app/commands.h"
 #include "core/models/model_library.h"
-#include "core/models/pretrained/transformer.h"
+#include "core/models/transformer/transformer.h"
 #include "core/models/translator.h"
 #include "core/text/unicode.h"
 #include "ui/document/models.h"

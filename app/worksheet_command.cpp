@@ -9,7 +9,7 @@ namespace attnlab {
 void addWorksheetCommand(CLI::App& app)
 {
     CLI::App* command = app.add_subcommand("worksheet", "Write an exercise and its answer key");
-    const auto input = std::make_shared<SceneInput>(*command);
+    const auto input = std::make_shared<SceneInput>(*command, false);
     const auto request = std::make_shared<WorksheetRequest>();
     const auto output = std::make_shared<std::string>();
     command->add_option("-o,--output", *output, "The PDF file")->required();

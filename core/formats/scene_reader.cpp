@@ -137,9 +137,14 @@ Forced readForced(const JsonNode& node, OwnKeys& own)
     Forced forced;
     for (const JsonNode& item : node.items()) {
         const int step = item.member("step").integer();
-        const std::string part = fmt::format("forced.{}.{}", step, item.find("word") ? "word" : "weights");
+        const std::string part = fmt::format("forced.{}.{}", step,
+                                             item.find("word")   ? "word"
+                                             : item.find("draw") ? "draw"
+                                                                 : "weights");
         own.erase(part); // a later what-if replaces an earlier one
-        item.keepOwnKeys({"step", "word", "weights"}, own, part);
+        item.keepOwnKeys({"step", "word", "weights", "draw"}, own, part);
+        if (const auto draw = item.find("draw"))
+            forced.draws[step] = draw->number();
         if (const auto word = item.find("word"))
             forced.words[step] = word->text();
         if (const auto weights = item.find("weights")) {
@@ -156,7 +161,34 @@ Setting readSetting(const JsonNode& node, const SettingSpec& spec)
         return node.flag();
     if (std::holds_alternative<int>(spec.fallback))
         return node.integer();
-    return node.label();
+    if (std::holds_alternative<double>(spec.fallback))
+        return node.number();
+    return spec.choices.empty() ? node.label() : spec.choices[node.choice(spec.title, spec.choices)];
+}
+
+/// A group is an object of its members, or just true or false.
+void readSettings(const JsonNode& root, const std::vector<SettingSpec>& specs, Scene& scene)
+{
+    for (const SettingSpec& spec : specs) {
+        const auto node = groupOf(spec.key) == spec.key ? root.find(spec.key) : std::nullopt;
+        if (!node)
+            continue;
+        std::vector<std::string> members;
+        for (const SettingSpec& member : specs)
+            if (member.key.starts_with(spec.key + "."))
+                members.push_back(member.key.substr(spec.key.size() + 1));
+        if (members.empty())
+            scene.settings[spec.key] = readSetting(*node, spec);
+        else if (node->value().is_object() || node->flag())
+            scene.settings[spec.key] = true;
+        if (members.empty() || !node->value().is_object())
+            continue;
+        node->keepOwnKeys(members, scene.ownKeys, spec.key);
+        for (const std::string& member : members)
+            if (const auto found = node->find(member))
+                scene.settings[spec.key + "." + member] =
+                    readSetting(*found, specs[indexOf(specs, spec.key + "." + member, &SettingSpec::key)]);
+    }
 }
 
 /// A table with no rows does not show its width, so it takes the one that the other inputs imply.
@@ -205,11 +237,12 @@ Scene sceneFromJson(const Json& json)
         if (const auto node = root.find(spec.key))
             scene.inputs[spec.key] = readInput(*node, spec, scene.ownKeys);
     }
-    for (const SettingSpec& spec : layout.settings) {
-        keys.push_back(spec.key);
-        if (const auto node = root.find(spec.key))
-            scene.settings[spec.key] = readSetting(*node, spec);
-    }
+    readSettings(root, layout.settings, scene);
+    for (const SettingSpec& spec : layout.settings)
+        if (groupOf(spec.key) == spec.key)
+            keys.push_back(spec.key);
+    if (isAmong("sampling", keys))
+        keys.emplace_back("forced");
     if (layout.importsWeights) {
         keys = {"attnlab", "title", "source", "origin", "model", "parts"};
         for (const SettingSpec& spec : layout.settings)
@@ -217,12 +250,14 @@ Scene sceneFromJson(const Json& json)
         scene.origin = Origin::Imported;
     } else if (!scene.model->scoreIsInScene()) {
         std::erase_if(keys, [](const std::string& key) { return key == "score" || key == "other_scores"; });
-        keys.insert(keys.end(), {"forced", "recorded"});
+        keys.emplace_back("recorded");
         scene.origin = Origin::Trained;
     }
     root.keepOwnKeys(keys, scene.ownKeys, "");
     if (const auto node = root.find("forced"); node && isAmong("forced", keys))
         scene.forced = readForced(*node, scene.ownKeys);
+    if (scene.model->scoreIsInScene() && scene.forced != Forced{.draws = scene.forced.draws})
+        refuse("forced: only a trained model’s words and weights can be forced");
     for (const char* key : {"parts", "recorded"})
         if (const auto node = root.find(key); node && isAmong(key, keys))
             scene.imported = readSceneParts(*node, scene.ownKeys);

@@ -39,6 +39,11 @@ Json scoreJson(const Score& score, const OwnKeys& own)
     return withOwnKeys(std::move(json), own, "score." + score.kind->name);
 }
 
+Json settingJson(const Setting& setting)
+{
+    return std::visit([](const auto& value) { return Json(value); }, setting);
+}
+
 Json maskJson(const Mask& mask)
 {
     Json json = Json::object();
@@ -82,8 +87,14 @@ Json sceneJson(const Scene& scene)
         if (scene.inputs.contains(spec.key))
             json[spec.key] = inputJson(scene.inputs.at(spec.key), spec, own);
     for (const SettingSpec& spec : layout.settings)
-        if (scene.settings.contains(spec.key))
-            std::visit([&](const auto& value) { json[spec.key] = value; }, scene.settings.at(spec.key));
+        if (const std::string group = groupOf(spec.key); group != spec.key && json.contains(group)) {
+            if (!json[group].is_object())
+                json[group] = withOwnKeys(Json::object(), own, group);
+            if (scene.settings.contains(spec.key))
+                json[group][spec.key.substr(group.size() + 1)] = settingJson(scene.settings.at(spec.key));
+        } else if (scene.settings.contains(spec.key)) {
+            json[spec.key] = settingJson(scene.settings.at(spec.key));
+        }
 
     if (!scene.imported.stacks().empty())
         json[layout.importsWeights ? "parts" : "recorded"] = scenePartsJson(scene.imported, own);
@@ -116,6 +127,8 @@ Json sceneJson(const Scene& scene)
         addForced(step, "word", word);
     for (const auto& [step, weights] : scene.forced.weights)
         addForced(step, "weights", weights);
+    for (const auto& [step, number] : scene.forced.draws)
+        addForced(step, "draw", number);
     return withOwnKeys(std::move(json), own, "");
 }
 

@@ -62,6 +62,26 @@ void writeSiteJson(std::ostream& out, const Site& site)
     out << "\n    }";
 }
 
+/// A forced word has no draw, and is its own only candidate.
+void writeChoicesJson(std::ostream& out, const std::vector<std::string>& words,
+                      const std::vector<std::optional<Draw>>& draws)
+{
+    out << ",\n  \"choices\": [";
+    for (int i = 0; i < sizeOf(draws); ++i) {
+        Json choice{{"word", words[i]}, {"draw", nullptr}};
+        if (const std::optional<Draw>& draw = draws[i]) {
+            choice["draw"] = draw->number;
+            for (const Candidate& candidate : draw->likeliest)
+                if (candidate.rank < draw->kept)
+                    choice["candidates"].push_back({{"word", candidate.piece.text}, {"p", candidate.share}});
+        } else {
+            choice["candidates"].push_back({{"word", words[i]}, {"p", 1}});
+        }
+        out << (i == 0 ? "\n    " : ",\n    ") << jsonLine(choice);
+    }
+    out << (draws.empty() ? "]" : "\n  ]");
+}
+
 std::string vectorText(const Block& block, int row, int width)
 {
     std::string text;
@@ -131,6 +151,8 @@ void writeTraceJson(std::ostream& out, const Trace& trace, const std::vector<int
         out << ",\n  \"output\": " << jsonLine(*trace.output);
     if (!trace.text.empty())
         out << ",\n  \"text\": " << jsonLine(trace.text);
+    if (trace.output && trace.draws)
+        writeChoicesJson(out, *trace.output, *trace.draws);
     out << ",\n  \"sites\": [";
     for (const int site : sites)
         writeSiteJson(out << (site == sites.front() ? "" : ","), trace.sites[site]);
@@ -149,7 +171,7 @@ void writeTraceTables(std::ostream& out, const Trace& trace, const std::vector<i
         for (const int site : sites) {
             if (steps[i].weightStage(site) < 0)
                 continue;
-            const Sheet sheet = trace.sheet({.step = i, .site = site, .decimals = 4});
+            const Sheet sheet = trace.sheet({.step = i, .site = site, .decimals = 4, .onlyAttention = true});
             const std::string place = trace.sites.size() > 1 ? " [" + trace.sites[site].name + "]" : "";
             out << '\n' << printable(fmt::format("{}: {}{}", sheet.title, steps[i].label, place)) << '\n';
             writePanel(out, sheet, sheet.panelAt(steps[i].weightStage(site)));

@@ -13,28 +13,26 @@ Bookmark bookmarkAt(const Walk& walk, int position)
     if (position >= lastPosition(walk))
         return {Bookmark::end};
     const Playhead playhead = playheadAt(walk, position);
-    const std::vector<std::string> stages = collect(walk.steps[playhead.step].stages, &Stage::name);
+    const std::vector<std::string> stages = collect(walk.steps[playhead.step].stages, &Stage::fullName);
     const std::string& name = stages[playhead.stage];
     return {playhead.step, name, static_cast<int>(std::count(stages.begin(), stages.begin() + playhead.stage, name))};
 }
 
-int bookmarkedPosition(const Walk& walk, const Bookmark& bookmark)
+int bookmarkedPosition(const Walk& walk, const Bookmark& bookmark, const std::string& site)
 {
     if (bookmark.step < 0 || walk.steps.empty())
         return 0;
     if (bookmark.step >= sizeOf(walk.steps))
         return lastPosition(walk);
-    const std::vector<std::string> stages = collect(walk.steps[bookmark.step].stages, &Stage::name);
-    int skip = bookmark.skip;
-    const auto found = std::find_if(stages.begin(), stages.end() - 1,
-                                    [&](const std::string& name) { return name == bookmark.stage && skip-- == 0; });
-    return positionOf(walk, Playhead{bookmark.step, static_cast<int>(found - stages.begin())});
+    const Step& step = walk.steps[bookmark.step];
+    const int stage = step.stageNamed(bookmark.stage, site, bookmark.skip);
+    return positionOf(walk, {bookmark.step, stage < 0 ? sizeOf(step.stages) - 1 : stage});
 }
 
 std::pair<int, int> Page::range(const Walk& walk) const
 {
-    const int first = bookmarkedPosition(walk, from);
-    return {first, std::max(first, bookmarkedPosition(walk, to.value_or(Bookmark{std::max(from.step, 0)})))};
+    const int first = bookmarkedPosition(walk, from, site);
+    return {first, std::max(first, bookmarkedPosition(walk, to.value_or(Bookmark{std::max(from.step, 0)}), site))};
 }
 
 std::string Page::problemIn(const Trace& trace, const Walk& walk) const

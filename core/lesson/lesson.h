@@ -19,7 +19,7 @@ struct Bookmark {
 };
 
 Bookmark bookmarkAt(const Walk& walk, int position);
-int bookmarkedPosition(const Walk& walk, const Bookmark& bookmark);
+int bookmarkedPosition(const Walk& walk, const Bookmark& bookmark, const std::string& site = {});
 
 /// Something live that a page shows in place of its views.
 enum class Experiment { None, Train, Race, Scaling };

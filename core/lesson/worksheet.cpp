@@ -119,7 +119,11 @@ private:
 std::vector<std::string> workableStages(const Step& step)
 {
     StagePlan stages(step.stages.begin() + std::max(step.stageIndex(StageKind::Score), 0), step.stages.end());
-    std::erase(stages, Stage(StageKind::Mask)); // what is blocked is given
+    // A worksheet ends with a block's attention, and before a word is drawn.
+    const StageKind last = step.stageIndex(StageKind::Embed) >= 0 ? StageKind::Sum : StageKind::Predict;
+    if (const int end = indexOf(stages, last, &Stage::kind); end >= 0)
+        stages.erase(stages.begin() + end + 1, stages.end());
+    std::erase_if(stages, [](const Stage& stage) { return stage.kind == StageKind::Mask; }); // what is blocked is given
     return collect(stages, &Stage::name);
 }
 

@@ -41,7 +41,7 @@ void divideInputs(const Affine<T>& map, MatrixSpan<const T> x, std::span<T> y, b
         Affine<T>{map.weights.middleRows(first, count)}.forward(x.middleCols(first, count),
                                                                 sums.span().middleRows(part, 1));
     });
-    std::copy(map.bias.begin(), map.bias.end(), y.begin());
+    std::fill(std::copy(map.bias.begin(), map.bias.end(), y.begin()), y.end(), T{0});
     for (int part = 0; part < parts; ++part)
         kernels<T>().addScaled(y.data(), sums.row(part).data(), sizeOf(y), 1);
 }
@@ -70,15 +70,21 @@ Affine<T> Affine<T>::slice(int first, int count) const
 template <class T>
 BasicMatrix<T> Affine<T>::operator()(MatrixSpan<const T> x) const
 {
-    const bool large = 1.0 * x.rows * inputs() * outputs() >= 1e5; // below it threads cost more than they give
     BasicMatrix<T> y(x.rows, outputs());
-    if (threaded && x.rows == 1 && !outByIn)
-        divideInputs(*this, x, y.values(), large);
-    else if (threaded && large)
-        divideOutputs(*this, x, y.span());
-    else
-        forward(x, y.span());
+    apply(x, y.span());
     return y;
+}
+
+template <class T>
+void Affine<T>::apply(MatrixSpan<const T> x, MatrixSpan<T> y) const
+{
+    const bool large = 1.0 * x.rows * inputs() * outputs() >= 1e5; // below it threads cost more than they give
+    if (threaded && x.rows == 1 && !outByIn)
+        divideInputs(*this, x, y.row(0), large);
+    else if (threaded && large)
+        divideOutputs(*this, x, y);
+    else
+        forward(x, y);
 }
 
 template <class T>

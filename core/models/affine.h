@@ -24,7 +24,9 @@ struct Affine {
     Affine slice(int first, int count) const;
 
     BasicMatrix<T> operator()(MatrixSpan<const T> x) const;
-    /// The same on the calling thread, into the caller's memory.
+    /// The same into the caller's memory.
+    void apply(MatrixSpan<const T> x, MatrixSpan<T> y) const;
+    /// The same on the calling thread.
     void forward(MatrixSpan<const T> x, MatrixSpan<T> y) const;
     /// dx += dy·Wᵀ, dW += xᵀ·dy, db += Σ dy
     void backward(Variable<T> x, MatrixSpan<const T> dy) const;

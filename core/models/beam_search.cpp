@@ -1,18 +1,27 @@
 #include "core/models/beam_search.h"
 
 #include <limits>
+#include <numeric>
 #include <tuple>
 
 namespace attnlab {
 
-std::vector<int> indicesOfLargest(std::span<const float> values, int count)
+template <class T>
+std::vector<int> indicesOfLargest(std::span<const T> values, int count)
 {
     constexpr int stretch = 32;
     std::vector<int> best;
+    if (count > 8 * stretch) { // too many to insert one by one
+        best.resize(values.size());
+        std::iota(best.begin(), best.end(), 0);
+        std::ranges::stable_sort(best, std::greater<>(), [&](int i) { return values[i]; });
+        best.resize(std::min(sizeOf(best), count));
+        return best;
+    }
     for (int first = 0; first < sizeOf(values) && count > 0; first += stretch) {
         const int end = std::min(first + stretch, sizeOf(values));
         if (sizeOf(best) == count) { // most stretches of a vocabulary hold no candidate
-            const float toBeat = values[best.back()];
+            const T toBeat = values[best.back()];
             int larger = 0;
 #pragma omp simd reduction(+ : larger)
             for (int i = first; i < end; ++i)
@@ -30,6 +39,9 @@ std::vector<int> indicesOfLargest(std::span<const float> values, int count)
     }
     return best;
 }
+
+template std::vector<int> indicesOfLargest(std::span<const float>, int);
+template std::vector<int> indicesOfLargest(std::span<const double>, int);
 
 void markWinner(Beam& beam, int stopId)
 {

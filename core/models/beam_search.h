@@ -20,7 +20,8 @@ struct Prediction {
 
 /// The indices of the `count` largest values, largest first, and the lower index first among equals.
 /// No value may be NaN.
-std::vector<int> indicesOfLargest(std::span<const float> values, int count);
+template <class T>
+std::vector<int> indicesOfLargest(std::span<const T> values, int count);
 
 struct BeamCandidate {
     int parent = -1;           ///< the candidate of the step before that this one extends

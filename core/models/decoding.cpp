@@ -9,11 +9,6 @@
 namespace attnlab {
 namespace {
 
-void choosePiece(DecoderStep& step, const Piece& piece)
-{
-    step.chosen = {piece, step.logits(0, piece.id), step.probabilities(0, piece.id)};
-}
-
 /// The decoder at work on one sentence: a function from one step to the next. Its arguments must outlive it.
 class Decoding {
 public:
@@ -24,7 +19,7 @@ public:
         requireBetween("the step limit", options.maxSteps, 0, limits::words);
         collectForcedPieces();
         if (model.attends()) {
-            checkForcedWeights();
+            checkForcedWeights(options.forcedWeights, source.keys.rows());
             m_attention.emplace(
                 AttentionOptions{Score(), options.normalizer, options.mask, options.window, options.bias},
                 model.design().stateWidth, source.keys, source.keys, model.network().scorer());
@@ -37,12 +32,13 @@ public:
     int stepLimit() const { return m_stepLimit; }
 
     /// Step t, which follows from the piece chosen in `before` (null at first).
-    /// It chooses the forced piece if there is one, and otherwise the likeliest.
-    DecoderStep step(int t, const DecoderStep* before) const
+    /// It lists the `listed` likeliest pieces, and takes `piece` if a beam search has settled that.
+    DecoderStep step(int t, const DecoderStep* before, int listed, std::optional<int> piece = {}) const
     {
         const TranslatorParts& parts = m_model.parts();
         DecoderStep step;
-        step.previous = before ? before->chosen.piece : Piece{Subwords::start, parts.target.piece(Subwords::start)};
+        step.previous =
+            before ? before->choice.chosen.piece : Piece{Subwords::start, parts.target.piece(Subwords::start)};
         step.embedding = parts.weights.at("target.embedding").middleRows(step.previous.id, 1);
         step.previousState = before ? before->state : m_source.summary;
 
@@ -58,13 +54,13 @@ public:
         step.combined = FloatMatrix(next.combined.value);
 
         step.logits = m_model.network().output()(step.combined);
-        step.probabilities = softmaxOf(step.logits);
-        if (!kernels<float>().allFinite(step.probabilities))
-            refuse("the model's numbers are too large: a probability at step {} is not finite", t + 1);
-        step.likeliest = likeliest(step, 5);
         const auto forced = m_forcedPieces.find(t);
-        step.pieceForced = forced != m_forcedPieces.end();
-        choosePiece(step, step.pieceForced ? forced->second : step.likeliest.front().piece);
+        const bool isForced = forced != m_forcedPieces.end();
+        step.choice = chooseWord(step.logits, listed, isForced ? forced->second.id : piece, m_options.sampling, t,
+                                 [&](int id) { return parts.target.piece(id); });
+        step.choice.forced = isForced;
+        if (isForced) // an unknown piece keeps its characters
+            step.choice.chosen.piece = forced->second;
         return step;
     }
 
@@ -72,32 +68,18 @@ public:
     {
         const auto extend = [this](DecoderStep& state, int t, const Piece* last, int count) {
             if (last != nullptr)
-                choosePiece(state, *last);
-            state = step(t, last != nullptr ? &state : nullptr);
-            // From the logits, because a forced piece's probability may have underflowed.
-            const Prediction& top = state.likeliest.front();
-            const double logNormalizer = top.logit - std::log(top.probability);
-            return collect(state.pieceForced ? std::vector{state.chosen} : likeliest(state, count),
-                           [&](const Prediction& next) {
-                               return Continuation{next.piece, next.logit - logNormalizer};
-                           });
+                state.choice.chosen.piece = *last;
+            state = step(t, last != nullptr ? &state : nullptr, count);
+            return continuationsOf(state.choice);
         };
         return searchBeam(DecoderStep(), {width, m_stepLimit, Subwords::stop}, extend);
     }
 
 private:
-    /// The `count` likeliest pieces of a step, best first.
-    std::vector<Prediction> likeliest(const DecoderStep& step, int count) const
-    {
-        return collect(indicesOfLargest(step.logits.row(0), count), [&](int id) {
-            return Prediction{{id, m_model.parts().target.piece(id)}, step.logits(0, id), step.probabilities(0, id)};
-        });
-    }
-
     void collectForcedPieces()
     {
         if (m_options.forcedTarget)
-            for (int t = 0; Piece & piece : m_model.targetPieces(*m_options.forcedTarget))
+            for (int t = 0; Piece & piece : targetPieces(m_model.parts().target, *m_options.forcedTarget))
                 m_forcedPieces[t++] = std::move(piece);
         for (const auto& [t, text] : m_options.forcedPieces) {
             requireBetween("the step of a forced piece", t, 0, limits::words - 1);
@@ -107,18 +89,6 @@ private:
                 refuse("{}, forced at step {}, is not a piece of this model's target vocabulary", inQuotes(text),
                        t + 1);
             m_forcedPieces[t] = {id, text};
-        }
-    }
-
-    void checkForcedWeights() const
-    {
-        for (const auto& [t, weights] : m_options.forcedWeights) {
-            requireBetween("the step of forced weights", t, 0, limits::words - 1);
-            if (sizeOf(weights) != m_source.keys.rows())
-                refuse("{} weights are forced at step {}, but the sentence has {} pieces", weights.size(), t + 1,
-                       m_source.keys.rows());
-            for (const double weight : weights)
-                requireBetween(fmt::format("a weight forced at step {}", t + 1), weight, 0, 1);
         }
     }
 
@@ -147,6 +117,17 @@ private:
 
 } // namespace
 
+void checkForcedWeights(const std::map<int, std::vector<double>>& byStep, int pieces)
+{
+    for (const auto& [t, weights] : byStep) {
+        requireBetween("the step of forced weights", t, 0, limits::words - 1);
+        if (sizeOf(weights) != pieces)
+            refuse("{} weights are forced at step {}, but the sentence has {} pieces", weights.size(), t + 1, pieces);
+        for (const double weight : weights)
+            requireBetween(fmt::format("a weight forced at step {}", t + 1), weight, 0, 1);
+    }
+}
+
 Work<Translation> Translator::translate(std::string sentence, DecodingOptions options) const
 {
     requireBetween("the beam width", options.beamWidth, 1, widestBeam);
@@ -159,10 +140,9 @@ Work<Translation> Translator::translate(std::string sentence, DecodingOptions op
     std::vector<int> written;
     for (int t = 0; t < decoding.stepLimit() && !result.stopped; ++t) {
         co_yield Progress{t, decoding.stepLimit()};
-        DecoderStep step = decoding.step(t, t == 0 ? nullptr : &result.steps.back());
-        if (!winner.empty())
-            choosePiece(step, winner[t]);
-        written.push_back(step.chosen.piece.id);
+        DecoderStep step = decoding.step(t, t == 0 ? nullptr : &result.steps.back(), 5,
+                                         winner.empty() ? std::nullopt : std::optional(winner[t].id));
+        written.push_back(step.choice.chosen.piece.id);
         result.stopped = written.back() == Subwords::stop;
         result.steps.push_back(std::move(step));
     }

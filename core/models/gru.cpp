@@ -32,7 +32,7 @@ void gatedBackward(Variable<T> p, Variable<T> q, Variable<T> state, MatrixSpan<T
 /// The next state. With p = x·W + b and q = s·U + c, each split in three:
 /// r = σ(p_r + q_r), z = σ(p_z + q_z), n = tanh(p_n + r ⊙ q_n), s′ = (1 − z) ⊙ n + z ⊙ s
 template <class T>
-Variable<T> gated(Tape<T>& tape, Variable<T> p, Variable<T> q, Variable<T> state)
+typename Gru<T>::Opened gated(Tape<T>& tape, Variable<T> p, Variable<T> q, Variable<T> state)
 {
     const int d = state.cols();
     const MatrixSpan<T> next = tape.room(state.rows(), d);
@@ -53,9 +53,9 @@ Variable<T> gated(Tape<T>& tape, Variable<T> p, Variable<T> q, Variable<T> state
         for (int j = 0; j < d; ++j)
             next(i, j) = (1 - z(i, j)) * n(i, j) + z(i, j) * state.value(i, j);
     }
-    return tape.record("GRU gates", {p, q, state}, next, [gates](const Operation<T>& op) {
-        gatedBackward(op.inputs[0], op.inputs[1], op.inputs[2], gates, op.output.gradient);
-    });
+    return {p, q, gates, tape.record("GRU gates", {p, q, state}, next, [gates](const Operation<T>& op) {
+                gatedBackward(op.inputs[0], op.inputs[1], op.inputs[2], gates, op.output.gradient);
+            })};
 }
 
 } // namespace
@@ -68,7 +68,7 @@ Gru<T>::Gru(const Parameters<T>& parameters, const std::string& name)
 }
 
 template <class T>
-Variable<T> Gru<T>::step(Tape<T>& tape, Variable<T> x, Variable<T> state) const
+auto Gru<T>::open(Tape<T>& tape, Variable<T> x, Variable<T> state) const -> Opened
 {
     const Variable<T> projected = mapped(tape, m_input, x);
     return gated(tape, projected, mapped(tape, m_state, state), state);
@@ -87,7 +87,8 @@ Variable<T> Gru<T>::run(Tape<T>& tape, Variable<T> x, const Packing& packing, bo
             state = joined(tape, {state, tape.zeros(rows - state.rows(), state.cols())}, true);
         state = state.topRows(rows);
         state = states[position] =
-            gated(tape, projected.middleRows(packing.firstRow(position), rows), mapped(tape, m_state, state), state);
+            gated(tape, projected.middleRows(packing.firstRow(position), rows), mapped(tape, m_state, state), state)
+                .next;
     }
     return joined(tape, std::move(states), true);
 }

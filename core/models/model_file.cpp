@@ -2,7 +2,9 @@
 
 #include "core/base/error.h"
 #include "core/base/limits.h"
+#include "core/base/lists.h"
 
+#include <array>
 #include <charconv>
 
 namespace attnlab {
@@ -14,9 +16,10 @@ ModelKind modelKindOf(const Metadata& metadata)
     if (const int version = integerEntry(metadata, "attnlab"); version != 1)
         refuse("has format version {}, and this program reads version 1", version);
     const std::string kind = textEntry(metadata, "kind");
-    if (kind != "translator" && kind != "classifier")
+    const int index = indexOf(std::array{"translator", "classifier", "transformer"}, kind);
+    if (index < 0)
         refuse("holds a model of the unknown kind '{}'", kind);
-    return kind == "translator" ? ModelKind::Translator : ModelKind::Classifier;
+    return static_cast<ModelKind>(index);
 }
 
 const std::string& textEntry(const std::map<std::string, std::string>& entries, const std::string& key)

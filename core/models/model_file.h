@@ -8,7 +8,7 @@
 
 namespace attnlab {
 
-enum class ModelKind { Translator, Classifier, Pretrained };
+enum class ModelKind { Translator, Classifier, Transformer, Pretrained };
 
 /// Refuses a file that this program did not write, or one from a later version.
 ModelKind modelKindOf(const Metadata& metadata);

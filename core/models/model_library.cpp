@@ -5,7 +5,7 @@
 #include "core/files/text_file.h"
 #include "core/models/classifier.h"
 #include "core/models/pretrained/model_folder.h"
-#include "core/models/pretrained/transformer.h"
+#include "core/models/transformer/transformer.h"
 #include "core/models/translator.h"
 
 #include <fmt/ranges.h>
@@ -55,6 +55,12 @@ ModelInfo infoFromMetadata(const std::string& name, const fs::path& path, Metada
 {
     if (modelKindOf(metadata) == ModelKind::Classifier)
         return {name, path, ModelKind::Classifier, metadata["task"], "", "hierarchical attention"};
+    if (modelKindOf(metadata) == ModelKind::Transformer) {
+        const TransformerDesign design = TransformerDesign::from(metadata);
+        const std::string words =
+            fmt::format("transformer of {0} + {0} layers with {1} heads", design.layers, design.heads);
+        return {name, path, ModelKind::Transformer, metadata["task"], "", words, true, true};
+    }
     const TranslatorDesign design = TranslatorDesign::from(metadata);
     if (design.wiring == Wiring::None)
         return {name, path, ModelKind::Translator, metadata["task"], "", "no attention"};
@@ -71,7 +77,8 @@ ModelInfo infoFromFile(const std::string& name, const fs::path& path)
             const ModelConfig config(path / "config.json");
             const Family& family = familyOf(config);
             weightFiles(path); // refuses a folder without them
-            return {name, path, ModelKind::Pretrained, "", "", family.title + " " + family.summary, family.writes};
+            return {name,          path,          ModelKind::Pretrained, "", "", family.title + " " + family.summary,
+                    family.writes, family.crosses};
         }
         const Metadata metadata = readTensorHeader(path).metadata;
         return within(path.string(), [&] { return infoFromMetadata(name, path, metadata); });
@@ -93,6 +100,8 @@ TrainedModel decodeModel(std::string_view bytes)
     TensorFile file = decodeSafetensors(bytes);
     if (modelKindOf(file.metadata) == ModelKind::Translator)
         return std::make_shared<const Translator>(TranslatorParts::from(std::move(file)));
+    if (modelKindOf(file.metadata) == ModelKind::Transformer)
+        return std::make_shared<const Transformer>(TransformerParts::from(std::move(file)));
     return std::make_shared<const Classifier>(ClassifierParts::from(std::move(file)));
 }
 
@@ -213,7 +222,7 @@ std::shared_ptr<const Translator> ModelLibrary::translator(const std::string& na
     if (const auto* held = std::get_if<std::shared_ptr<const Translator>>(&opened.model))
         return *held;
     refuse("{}: is a {}, not a translator", name,
-           opened.info.kind == ModelKind::Classifier ? "classifier" : "pretrained transformer");
+           opened.info.kind == ModelKind::Classifier ? "classifier" : "transformer");
 }
 
 void ModelLibrary::remember(const std::string& path)

@@ -26,12 +26,13 @@ struct ModelInfo {
     std::string name;
     std::filesystem::path path; ///< a pretrained model's folder
     ModelKind kind = ModelKind::Translator;
-    std::string task;    ///< such as "English to French"
-    std::string score;   ///< "" for a classifier, and for a translator without attention
-    std::string design;  ///< such as "general score, Luong wiring"
-    bool writes = false; ///< a pretrained model that has a decoder
-    bool served = false; ///< its file is still to be fetched
-    std::string problem; ///< why the file cannot be used; if it is set, only the name and the path are
+    std::string task;     ///< such as "English to French"
+    std::string score;    ///< "" for a classifier, and for a translator without attention
+    std::string design;   ///< such as "general score, Luong wiring"
+    bool writes = false;  ///< a transformer that has a decoder
+    bool crosses = false; ///< and an encoder too
+    bool served = false;  ///< its file is still to be fetched
+    std::string problem;  ///< why the file cannot be used; if it is set, only the name and the path are
 
     /// "English to French, general score, Luong wiring"
     std::string description() const;

@@ -16,23 +16,23 @@ void copyRows(ConstSpan<T> from, MatrixSpan<T> to)
 }
 
 template <class T>
-void addRows(ConstSpan<T> from, MatrixSpan<T> to)
+void addRows(ConstSpan<T> from, MatrixSpan<T> to, std::type_identity_t<T> factor = 1)
 {
     const auto addScaled = kernels<T>().addScaled;
     for (int r = 0; r < from.rows; ++r)
-        addScaled(to.row(r).data(), from.row(r).data(), from.cols, 1);
+        addScaled(to.row(r).data(), from.row(r).data(), from.cols, factor);
 }
 
-/// Row i is table[rows[i]].
+/// Row i is factor·table[rows[i]].
 template <class T>
-Variable<T> gathered(Tape<T>& tape, Variable<T> table, std::vector<int> rows)
+Variable<T> gathered(Tape<T>& tape, Variable<T> table, std::vector<int> rows, std::type_identity_t<T> factor = 1)
 {
-    const MatrixSpan<T> y = tape.room(sizeOf(rows), table.cols());
+    const MatrixSpan<T> y = tape.zeroed(sizeOf(rows), table.cols());
     for (int r = 0; r < y.rows; ++r)
-        copyRows(table.value.middleRows(rows[r], 1), y.middleRows(r, 1));
-    return tape.record("gather", {table}, y, [rows = std::move(rows)](const Operation<T>& op) {
+        addRows(table.value.middleRows(rows[r], 1), y.middleRows(r, 1), factor);
+    return tape.record("gather", {table}, y, [rows = std::move(rows), factor](const Operation<T>& op) {
         for (int r = 0; r < sizeOf(rows); ++r)
-            addRows(op.output.gradient.middleRows(r, 1), op.inputs[0].gradient.middleRows(rows[r], 1));
+            addRows(op.output.gradient.middleRows(r, 1), op.inputs[0].gradient.middleRows(rows[r], 1), factor);
     });
 }
 
@@ -56,12 +56,41 @@ Variable<T> joined(Tape<T>& tape, std::vector<Variable<T>> parts, bool down = fa
     });
 }
 
+/// a + b, either of which may be a constant.
+template <class T>
+Variable<T> added(Tape<T>& tape, Variable<T> a, Variable<T> b)
+{
+    const MatrixSpan<T> y = tape.room(a.rows(), a.cols());
+    copyRows(a.value, y);
+    addRows(b.value, y);
+    return tape.record("add", {a, b}, y, [](const Operation<T>& op) {
+        for (const Variable<T>& input : op.inputs)
+            if (input.learned())
+                addRows(op.output.gradient, input.gradient);
+    });
+}
+
+/// a ⊙ b
+template <class T>
+Variable<T> multiplied(Tape<T>& tape, Variable<T> a, Variable<T> b)
+{
+    const MatrixSpan<T> y = tape.room(a.rows(), a.cols());
+    for (int r = 0; r < y.rows; ++r)
+        std::ranges::transform(a.value.row(r), b.value.row(r), y.row(r).begin(), std::multiplies<>());
+    return tape.record("multiply", {a, b}, y, [](const Operation<T>& op) {
+        for (int side = 0; side < 2; ++side)
+            for (int r = 0; r < op.output.rows(); ++r)
+                for (int c = 0; c < op.output.cols(); ++c)
+                    op.inputs[side].gradient(r, c) += op.output.gradient(r, c) * op.inputs[1 - side].value(r, c);
+    });
+}
+
 /// x·W + b. The map must last as long as the tape's operations.
 template <class T>
 Variable<T> mapped(Tape<T>& tape, const Affine<T>& map, Variable<T> x)
 {
     const MatrixSpan<T> y = tape.room(x.rows(), map.outputs());
-    map.forward(x.value, y);
+    map.apply(x.value, y);
     const Variable<T> bias{{map.bias.data(), 1, sizeOf(map.bias), sizeOf(map.bias)}, map.biasGradient};
     return tape.record("affine", {x, {map.weights, map.weightGradient}, bias}, y,
                        [&map](const Operation<T>& op) { map.backward(op.inputs[0], op.output.gradient); });

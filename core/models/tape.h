@@ -37,6 +37,7 @@ public:
 
     /// Room that lasts until clear(), with any numbers in it.
     MatrixSpan<T> room(int rows, int cols);
+    MatrixSpan<T> zeroed(int rows, int cols);
     Variable<T> zeros(int rows, int cols) { return withGradient(zeroed(rows, cols)); }
     /// Keeps until clear() what backward functions refer to, such as the layers.
     template <class Object>
@@ -54,7 +55,6 @@ public:
 
 private:
     bool learns() const { return m_weights != nullptr; }
-    MatrixSpan<T> zeroed(int rows, int cols);
     Variable<T> withGradient(MatrixSpan<const T> value);
 
     const BasicWeights<T>* m_weights = nullptr;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/attention/attention.h"
-#include "core/models/beam_search.h"
+#include "core/models/sampling.h"
 
 #include <map>
 #include <optional>
@@ -25,9 +25,13 @@ struct DecodingOptions {
 
     int maxSteps = 0;  ///< 0 for a limit that suits the source's length and whatever is forced
     int beamWidth = 1; ///< 1 is greedy
+    std::optional<Sampling> sampling;
 
     bool operator==(const DecodingOptions&) const = default;
 };
+
+/// Refuses weights that do not fit a sentence of this many pieces.
+void checkForcedWeights(const std::map<int, std::vector<double>>& byStep, int pieces);
 
 struct EncodedSource {
     std::vector<Piece> pieces; ///< lower-cased, and ending with "</s>"
@@ -49,13 +53,9 @@ struct DecoderStep {
     FloatMatrix state;
     /// Without attention only its context is set. Forced weights show in its weights and context.
     Attended<float> attended;
-    FloatMatrix combined;      ///< h̃ = tanh([c; sₜ]·Wc + bc), with the embedding too in the Bahdanau wiring
-    FloatMatrix logits;        ///< h̃·Wout + bout, 1 × V
-    FloatMatrix probabilities; ///< softmax(logits)
-
-    std::vector<Prediction> likeliest; ///< the top five, best first
-    Prediction chosen;
-    bool pieceForced = false;
+    FloatMatrix combined; ///< h̃ = tanh([c; sₜ]·Wc + bc), with the embedding too in the Bahdanau wiring
+    FloatMatrix logits;   ///< h̃·Wout + bout, 1 × V
+    WordChoice choice;
     bool weightsForced = false;
 };
 

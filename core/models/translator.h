@@ -17,10 +17,6 @@ public:
     /// Refuses an empty or overlong sentence and options that do not fit it. The model must outlive the work.
     Work<Translation> translate(std::string sentence, DecodingOptions options = {}) const;
 
-    /// The pieces of a sentence on either side, ending with the stop piece.
-    std::vector<Piece> sourcePieces(std::string_view sentence) const;
-    std::vector<Piece> targetPieces(std::string_view sentence) const;
-
     const TranslatorParts& parts() const { return m_parts; }
     const TranslatorNetwork<float>& network() const { return m_network; }
     const TranslatorDesign& design() const { return m_parts.design; }

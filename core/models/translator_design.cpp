@@ -3,13 +3,20 @@
 #include "core/attention/score.h"
 #include "core/base/limits.h"
 #include "core/base/names.h"
-#include "core/base/split.h"
-#include "core/models/model_file.h"
+#include "core/text/unicode.h"
 
 #include <cmath>
 
 namespace attnlab {
 namespace {
+
+std::vector<Piece> endedWithStop(std::vector<Piece> pieces, const Subwords& vocabulary)
+{
+    pieces.push_back({Subwords::stop, vocabulary.piece(Subwords::stop)});
+    if (sizeOf(pieces) > limits::words)
+        refuse("the sentence has {} pieces, which is past the limit of {}", pieces.size(), limits::words);
+    return pieces;
+}
 
 void addScoreShapes(WeightShapes& shapes, const TranslatorDesign& design)
 {
@@ -72,32 +79,34 @@ TranslatorDesign TranslatorDesign::from(const Metadata& metadata)
     return design;
 }
 
-TranslatorParts TranslatorParts::from(TensorFile file)
+Metadata TranslatorDesign::metadata() const
 {
-    const std::vector<std::string> common = splitAtAny(file.blobs["source.common"], "\n");
-    return {.design = TranslatorDesign::from(file.metadata),
-            .task = textEntry(file.metadata, "task"),
-            .source = Subwords(textEntry(file.blobs, "source.vocabulary")),
-            .target = Subwords(textEntry(file.blobs, "target.vocabulary")),
-            .weights = std::move(file.matrices),
-            .commonWords = {common.begin(), common.end()}};
+    return {{"kind", "translator"},
+            {"score", score},
+            {"wiring", wiringNames[static_cast<int>(wiring)]},
+            {"input_feeding", inputFeeding ? "1" : "0"},
+            {"embedding_width", std::to_string(embeddingWidth)},
+            {"state_width", std::to_string(stateWidth)},
+            {"attention_width", std::to_string(attentionWidth)}};
 }
 
-TensorFile TranslatorParts::file() const
+std::vector<Piece> sourcePieces(const Subwords& vocabulary, std::string_view sentence)
 {
-    const Metadata metadata{{"attnlab", "1"},
-                            {"kind", "translator"},
-                            {"task", task},
-                            {"score", design.score},
-                            {"wiring", wiringNames[static_cast<int>(design.wiring)]},
-                            {"input_feeding", design.inputFeeding ? "1" : "0"},
-                            {"embedding_width", std::to_string(design.embeddingWidth)},
-                            {"state_width", std::to_string(design.stateWidth)},
-                            {"attention_width", std::to_string(design.attentionWidth)}};
-    TensorFile file{metadata, weights, {{"source.vocabulary", source.bytes()}, {"target.vocabulary", target.bytes()}}};
-    if (!commonWords.empty())
-        file.blobs["source.common"] = listed(commonWords, "\n");
-    return file;
+    return endedWithStop(vocabulary.split(lowerCased(normalizedText(sentence))), vocabulary);
+}
+
+std::vector<Piece> targetPieces(const Subwords& vocabulary, std::string_view sentence)
+{
+    // In training only names kept their capital. The usual spelling is the one with fewer, or commoner, pieces.
+    const std::string text = normalizedText(sentence);
+    const auto rarity = [](const std::vector<Piece>& pieces) {
+        const auto unknown = [](const Piece& piece) { return piece.id == Subwords::unknown; };
+        return std::tuple(std::ranges::count_if(pieces, unknown), pieces.size(),
+                          pieces.empty() ? 0 : pieces.front().id);
+    };
+    const std::vector<Piece> typed = vocabulary.split(text);
+    const std::vector<Piece> lowered = vocabulary.split(withoutCapital(text));
+    return endedWithStop(rarity(typed) < rarity(lowered) ? typed : lowered, vocabulary);
 }
 
 } // namespace attnlab

@@ -1,6 +1,8 @@
 #pragma once
 
-#include "core/files/safetensors.h"
+#include "core/base/lists.h"
+#include "core/base/split.h"
+#include "core/models/model_file.h"
 #include "core/models/weights.h"
 #include "core/text/subwords.h"
 
@@ -10,6 +12,8 @@
 #include <string_view>
 
 namespace attnlab {
+
+class Translator;
 
 enum class Wiring {
     Luong, ///< sₜ = GRU(sₜ₋₁, yₜ₋₁); attend with sₜ; h̃ = tanh([c; sₜ]·Wc + bc)
@@ -23,6 +27,8 @@ constexpr std::string_view scorePrefix = "score.";
 
 /// The shape of an encoder-decoder. The defaults are those of the bundled models.
 struct TranslatorDesign {
+    using Model = Translator;
+
     std::string score = "general"; ///< unused when the wiring is None
     Wiring wiring = Wiring::Luong;
     bool inputFeeding = false; ///< h̃ₜ₋₁ joins the GRU's input; not with the Bahdanau wiring
@@ -34,22 +40,55 @@ struct TranslatorDesign {
     WeightShapes shapes(int sourcePieces, int targetPieces) const;
 
     static TranslatorDesign from(const Metadata& metadata);
+    Metadata metadata() const;
 };
 
 /// A word that the training's sources have less often than this is rare.
 constexpr int commonWordUses = 20;
 
-/// Everything in a translator's file.
-struct TranslatorParts {
-    TranslatorDesign design;
+/// Everything in the file of a translator, recurrent or not.
+template <class Design>
+struct PairParts {
+    Design design;
     std::string task; ///< for people: "English to French"
     Subwords source;
     Subwords target;
     Weights weights;
     std::set<std::string> commonWords; ///< of the training's sources; empty if that is not known
 
-    static TranslatorParts from(TensorFile file);
-    TensorFile file() const;
+    static PairParts from(TensorFile file)
+    {
+        const std::vector<std::string> common = splitAtAny(file.blobs["source.common"], "\n");
+        return {.design = Design::from(file.metadata),
+                .task = textEntry(file.metadata, "task"),
+                .source = Subwords(textEntry(file.blobs, "source.vocabulary")),
+                .target = Subwords(textEntry(file.blobs, "target.vocabulary")),
+                .weights = std::move(file.matrices),
+                .commonWords = {common.begin(), common.end()}};
+    }
+
+    TensorFile file() const
+    {
+        TensorFile file{
+            design.metadata(), weights, {{"source.vocabulary", source.bytes()}, {"target.vocabulary", target.bytes()}}};
+        file.metadata.insert({{"attnlab", "1"}, {"task", task}});
+        if (!commonWords.empty())
+            file.blobs["source.common"] = listed(commonWords, "\n");
+        return file;
+    }
+
+    /// Refuses weights that do not fit the design and the vocabularies.
+    PairParts checked() &&
+    {
+        design.validate();
+        weights = checkedWeights(std::move(weights), design.shapes(source.size(), target.size()));
+        return std::move(*this);
+    }
 };
+using TranslatorParts = PairParts<TranslatorDesign>;
+
+/// The pieces of a sentence on either side, ending with the stop piece.
+std::vector<Piece> sourcePieces(const Subwords& vocabulary, std::string_view sentence);
+std::vector<Piece> targetPieces(const Subwords& vocabulary, std::string_view sentence);
 
 } // namespace attnlab

@@ -29,6 +29,8 @@ public:
     Step step(Tape<T>& tape, Variable<T> y, Variable<T> state, Variable<T> combined,
               const ContextFor& contextFor) const;
 
+    const Gru<T>& encoder(bool backward) const { return backward ? m_backward : m_forward; }
+    const Gru<T>& decoder() const { return m_decoder; }
     /// Null without attention.
     const std::shared_ptr<const Scorer<T>>& scorer() const { return m_scorer; }
     /// From h̃ to the logits. Its weights are the target embeddings.

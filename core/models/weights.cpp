@@ -27,7 +27,7 @@ BasicWeights<T> initialWeights(const WeightShapes& shapes, std::uint64_t seed)
         Random random(seed, shape.name);
         BasicMatrix<T>& matrix = weights[shape.name] = BasicMatrix<T>(shape.rows, shape.cols);
         for (T& value : matrix.values())
-            value = static_cast<T>(shape.spread * random.normal());
+            value = static_cast<T>(shape.mean + shape.spread * random.normal());
     }
     return weights;
 }

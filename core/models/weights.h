@@ -20,6 +20,7 @@ struct WeightShape {
     int cols = 0;
     double spread = 0; ///< the standard deviation of its first values
     double pace = 1;   ///< its share of the learning rate
+    double mean = 0;   ///< of its first values
 };
 using WeightShapes = std::vector<WeightShape>;
 

@@ -42,6 +42,8 @@ std::string settingPhrase(const Scene& scene, const SettingSpec& spec)
         return (*on ? "" : "no ") + spec.key;
     if (const int* number = std::get_if<int>(&value))
         return fmt::format("{} {}", spec.title, *number);
+    if (const double* number = std::get_if<double>(&value))
+        return fmt::format("{} {:g}", spec.title, *number);
     const auto& text = std::get<std::string>(value);
     return text.empty() ? "no " + spec.key : shortened(text, 40);
 }
@@ -74,6 +76,14 @@ std::string whatDiffers(const Scene& scene, const Scene& other, bool isLater)
     if (parts.empty())
         return !isLater ? "as pinned" : scene == other ? "no change yet" : "changed";
     return listed(parts);
+}
+
+/// A transformer's cross-attention is the recurrent translator's attention.
+int twinStage(const Stage& stage, const Step& twin)
+{
+    if (const int same = twin.stageIndex(stage); same >= 0 || stage.group == "attention")
+        return same;
+    return twin.stageNamed(stage.name(), "cross/");
 }
 
 Work<> computeVariant(Variant& variant, std::shared_ptr<const Scene> scene, Environment environment)
@@ -116,11 +126,14 @@ Playhead matchingPlayhead(const Walk& walk, Playhead playhead, const Walk& other
     if (playhead.stage < 0 || other.steps.empty())
         return {};
     const Step& step = walk.steps[playhead.step];
-    const auto sameRow = [&](const Step& candidate) { return candidate.row == step.row; };
+    const auto sameRow = [&](const Step& candidate) {
+        return candidate.row == step.row && (candidate.labelStage < 0) == (step.labelStage < 0);
+    };
     auto earlier = std::count_if(walk.steps.begin(), walk.steps.begin() + playhead.step, sameRow);
     const auto twin =
         std::ranges::find_if(other.steps, [&](const Step& candidate) { return sameRow(candidate) && earlier-- == 0; });
-    if (twin == other.steps.end() && playhead.step == 0)
+    const bool reading = step.labelStage < 0 && other.steps.back().labelStage >= 0; // and the other is still to write
+    if (twin == other.steps.end() && (playhead.step == 0 || reading))
         return {};
     if (twin == other.steps.end() || positionOf(walk, playhead) == lastPosition(walk))
         return playheadAt(other, lastPosition(other));
@@ -129,7 +142,7 @@ Playhead matchingPlayhead(const Walk& walk, Playhead playhead, const Walk& other
         return {index, sizeOf(twin->stages) - 1};
     // A stage that the other lacks, such as a mask, holds it at the stage before.
     for (int stage = playhead.stage; stage >= 0; --stage)
-        if (const int same = twin->stageIndex(step.stages[stage]); same >= 0)
+        if (const int same = twinStage(step.stages[stage], *twin); same >= 0)
             return {index, same};
     return {index, 0};
 }

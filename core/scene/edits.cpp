@@ -49,6 +49,22 @@ Table orientedFor(const InputSpec& spec, Table block)
     return block;
 }
 
+/// A member switches its group on, and a group that is off leaves nothing behind.
+void keepGroupWhole(Scene& scene, const std::string& key)
+{
+    const std::string group = groupOf(key);
+    if (group != key) {
+        scene.settings[group] = true;
+    } else if (scene.settings[key] == Setting(false) &&
+               isAmong(key, layoutOf(scene).settings,
+                       [&](const SettingSpec& spec) { return spec.key == key ? "" : groupOf(spec.key); })) {
+        std::erase_if(scene.settings, [&](const auto& entry) { return groupOf(entry.first) == group; });
+        scene.ownKeys.erase(group);
+    }
+    if (key == "sampling" || key == "sampling.seed")
+        scene.forced.draws.clear();
+}
+
 void redraw(Matrix& numbers, std::uint64_t seed, const std::string& name)
 {
     Random random(seed, name);
@@ -109,9 +125,17 @@ void setSetting(Scene& scene, const std::string& key, const Setting& value)
         return;
     const Scene earlier = scene;
     scene.settings[key] = value;
+    keepGroupWhole(scene, key);
     markHandSet(scene);
     scene.model->settingChanged(scene, key, earlier);
     refitParameters(scene, before);
+}
+
+void requireSetting(const Scene& scene, const std::string& key, const Environment& environment,
+                    const std::string& cause)
+{
+    if (!isAmong(key, scene.model->activeSettings(scene, environment), &SettingSpec::key))
+        throw Error(cause);
 }
 
 void setPresent(Scene& scene, const std::string& key, bool present)
@@ -173,6 +197,14 @@ void setSentence(Scene& scene, const std::string& sentence, std::uint64_t seed)
     const Scene before = scene;
     const std::vector<std::string>& known = before.inputs.at(layout.sentence).labels;
     resizeAxis(scene, axis[0], sizeOf(words));
+    if (axis[0] == layout.keyAxis)
+        scene.attention.mask = {.causal = scene.attention.mask.causal};
+    if (layout.input(layout.sentence).kind == InputSpec::Kind::Words) { // they have their vectors elsewhere
+        scene.inputs[layout.sentence].labels = words;
+        scene.forced = {};
+        markHandSet(scene);
+        return;
+    }
     for (const InputSpec& spec : layout.inputs) {
         if (spec.kind != InputSpec::Kind::Table || spec.shape.rows != axis || scene.find(spec.key) == nullptr)
             continue;
@@ -182,8 +214,6 @@ void setSentence(Scene& scene, const std::string& sentence, std::uint64_t seed)
             if (const int old = indexOf(known, words[row]); old >= 0)
                 std::ranges::copy(before.numbers(spec.key).row(old), inputNumbers(scene, spec.key).row(row).begin());
     }
-    if (axis[0] == layout.keyAxis)
-        scene.attention.mask = {.causal = scene.attention.mask.causal};
     scene.origin = Origin::Random;
     scene.title = shortened(trimmed(sentence), 60);
     scene.source.clear();
@@ -219,6 +249,12 @@ void togglePadding(Scene& scene, int key)
 
 void toggleBlocked(Scene& scene, int query, int key, int queryCount, int keyCount)
 {
+    if (const SceneLayout layout = layoutOf(scene); !layout.queryAxis.empty()) { // a site may go on with words written
+        const Sizes sizes = checkScene(scene);
+        std::tie(queryCount, keyCount) = std::pair(sizes.of(layout.queryAxis), sizes.of(layout.keyAxis));
+        if (query >= queryCount || key >= keyCount)
+            refuse("only the prompt’s cells can be blocked");
+    }
     FlagMatrix& blocked = scene.attention.mask.blocked;
     if (blocked.rows() < queryCount)
         blocked.appendRows(FlagMatrix(queryCount - blocked.rows(), keyCount));

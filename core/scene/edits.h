@@ -12,6 +12,9 @@ void markHandSet(Scene& scene);
 void setNumber(Scene& scene, const Cell& input, double value);
 void setLabel(Scene& scene, const std::string& key, int row, const std::string& label);
 void setSetting(Scene& scene, const std::string& key, const Setting& value);
+/// Refuses, with this cause, a scene that does not heed the setting.
+void requireSetting(const Scene& scene, const std::string& key, const Environment& environment,
+                    const std::string& cause);
 /// Adds an optional input with its first numbers, or removes it.
 void setPresent(Scene& scene, const std::string& key, bool present);
 /// Refuses a kind that no trained model is available for.

@@ -17,17 +17,24 @@ struct Table {
     bool operator==(const Table&) const = default;
 };
 
-using Setting = std::variant<bool, int, std::string>;
+using Setting = std::variant<bool, int, double, std::string>;
+
+/// A setting such as "rotary" can switch on a group of others, such as "rotary.base". In a file, they are one object.
+inline std::string groupOf(const std::string& key)
+{
+    return key.substr(0, key.find('.'));
+}
 
 /// Where a scene's numbers came from. It is always shown, so that nobody mistakes noise for learning.
 enum class Origin { HandSet, Published, Random, Trained, Imported };
 /// In the order of Origin.
 inline const std::vector<std::string> originNames{"hand-set", "published", "random", "trained", "imported"};
 
-/// What the user imposed on a trained decoder, by step.
+/// What the user imposed on a decoder, by step. Only a trained one takes words and weights.
 struct Forced {
     std::map<int, std::string> words;
     std::map<int, std::vector<double>> weights;
+    std::map<int, double> draws; ///< in sampling, the number r
 
     bool operator==(const Forced&) const = default;
 };

@@ -73,6 +73,15 @@ const InputSpec& SceneLayout::input(const std::string& key) const
     return *found;
 }
 
+std::vector<SettingSpec> SceneModel::activeSettings(const Scene& scene, const Environment& /*environment*/) const
+{
+    std::vector<SettingSpec> settings = layout(scene).settings;
+    std::erase_if(settings, [&](const SettingSpec& spec) {
+        return groupOf(spec.key) != spec.key && !scene.setting<bool>(groupOf(spec.key));
+    });
+    return settings;
+}
+
 std::vector<ScoreChoice> SceneModel::scoreChoices(const Scene& scene, const Environment& /*environment*/) const
 {
     return collect(scoreFunctions(), [&](ScoreKind kind) {
@@ -101,8 +110,9 @@ void SceneModel::chooseScore(Scene& scene, ScoreKind kind, const Environment& /*
 
 const std::vector<const SceneModel*>& sceneModels()
 {
-    static const std::vector<const SceneModel*> models{&vectorsModel, &decoderModel, &selfAttentionModel,
-                                                       &poolingModel, &trainedModel, &importedModel};
+    static const std::vector<const SceneModel*> models{&vectorsModel,     &decoderModel, &selfAttentionModel,
+                                                       &transformerModel, &poolingModel, &trainedModel,
+                                                       &importedModel};
     return models;
 }
 

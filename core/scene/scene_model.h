@@ -36,7 +36,9 @@ struct SettingSpec {
     Setting fallback;
     int least = 0;
     int most = 0;
-    bool prominent = false; ///< changed so often that it stays on screen
+    bool prominent = false;           ///< changed so often that it stays on screen
+    double step = 0;                  ///< by which a fraction is nudged; 0 if it is only typed
+    std::vector<std::string> choices; ///< of a text that can only be one of these
 };
 
 struct SettingChoice {
@@ -95,10 +97,7 @@ public:
         return {};
     }
     /// The settings that mean something for this scene as it is now.
-    virtual std::vector<SettingSpec> activeSettings(const Scene& scene, const Environment& /*environment*/) const
-    {
-        return layout(scene).settings;
-    }
+    virtual std::vector<SettingSpec> activeSettings(const Scene& scene, const Environment& environment) const;
     virtual std::vector<SceneAction> actions(const Scene& /*scene*/) const { return {}; }
 
     /// False if the score and its parameters belong to the model rather than to the scene.

@@ -259,6 +259,16 @@ void addAttention(Sheet& sheet, const AttentionOptions& options, const SiteNumbe
     addWeightedSum(sheet, std::move(derived.contexts), valueNoun);
 }
 
+void markWeightsForced(Sheet& sheet)
+{
+    Block& weights = sheet.block(sheet.panel().weights);
+    weights.note = "forced by hand";
+    weights.formula = "\\weight{α}";
+    weights.masked = {};
+    weights.derive = [](Working& working, int, int) { return Derivation{textTex("forced: ") + working.ownTex()}; };
+    sheet.stages[weights.stage].sentence = "These weights were set by hand, not computed from the scores.";
+}
+
 void addWeightTotal(Sheet& sheet, const Block& weights)
 {
     const std::span<const double> alpha = weights.numbers.values();

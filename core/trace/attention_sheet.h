@@ -22,6 +22,9 @@ Block& addValues(Sheet& sheet, const std::string& symbol, Matrix numbers, std::o
 void addAttention(Sheet& sheet, const AttentionOptions& options, const SiteNumbers& numbers, int row,
                   const std::string& valueNoun = "values");
 
+/// Says of the latest panel's weights that the user set them.
+void markWeightsForced(Sheet& sheet);
+
 /// Adds the sum under a column of weights.
 void addWeightTotal(Sheet& sheet, const Block& weights);
 

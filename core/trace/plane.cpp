@@ -48,6 +48,13 @@ Matrix leadingDirections(Matrix rows)
     return directions;
 }
 
+Matrix pairDirections(const Turn& turn, int width)
+{
+    Matrix directions(2, width);
+    directions(0, turn.columns.first) = directions(1, turn.columns.second) = 1;
+    return directions;
+}
+
 /// Andrew's monotone chain.
 std::vector<Point> convexHull(std::vector<Point> points)
 {
@@ -81,7 +88,8 @@ Plane planeOf(const Sheet& sheet, const Panel& panel)
     if (keys == nullptr || query == nullptr || weights == nullptr)
         return {};
     Plane plane{.dimensions = keys->numbers.cols()};
-    const Matrix directions = leadingDirections(keys->numbers);
+    const Matrix directions =
+        panel.turn ? pairDirections(*panel.turn, plane.dimensions) : leadingDirections(keys->numbers);
     const auto pointsOf = [&](const Matrix& rows) {
         std::vector<Point> points;
         for (int r = 0; r < rows.rows() && rows.cols() == plane.dimensions; ++r)
@@ -104,6 +112,15 @@ Plane planeOf(const Sheet& sheet, const Panel& panel)
         plane.query = points[0];
         plane.queryLength = norm(query->numbers.row(0));
         plane.keyLength = panel.key < 0 ? 0 : norm(keys->numbers.row(panel.key));
+    }
+    if (panel.turn && plane.query) {
+        const auto turnedBack = [](const Point& p, int angle) {
+            return Point{p[0] * std::cos(angle) + p[1] * std::sin(angle),
+                         p[1] * std::cos(angle) - p[0] * std::sin(angle)};
+        };
+        plane.plainQuery = turnedBack(*plane.query, panel.turn->query);
+        for (int key = 0; key < sizeOf(plane.keys); ++key)
+            plane.plainKeys.push_back(turnedBack(plane.keys[key], panel.turn->firstKey + key));
     }
     if (plane.queryLength > 0 && plane.keyLength > 0) {
         double cosine = 0;

@@ -15,6 +15,9 @@ struct Plane {
     std::vector<Point> keys;
     std::vector<Point> values; ///< the keys again unless separate; none if they are not as wide as the keys
     std::optional<Point> context;
+    // With rotary positions, before the turn:
+    std::optional<Point> plainQuery;
+    std::vector<Point> plainKeys;
     std::vector<Point> hull; ///< of the visible values
 
     /// Between the query and the key in focus, in all dimensions. There is no angle to a zero vector.
@@ -23,7 +26,8 @@ struct Plane {
     std::optional<double> cosine;
 };
 
-/// Projects onto the two directions that keep most of the keys' squared length.
+/// Projects onto the two directions that keep most of the keys' squared length or, with rotary positions, onto the
+/// pair of columns that turns fastest.
 Plane planeOf(const Sheet& sheet, const Panel& panel);
 
 } // namespace attnlab

@@ -1,6 +1,7 @@
 #include "core/trace/prediction_sheet.h"
 
 #include "core/base/lists.h"
+#include "core/base/names.h"
 #include "core/trace/weight_working.h"
 
 #include <fmt/ranges.h>
@@ -39,6 +40,37 @@ int idOfPrediction(const Prediction& prediction)
     return prediction.piece.id;
 }
 
+/// The likeliest, and the chosen one unless it is still to be drawn.
+std::vector<Prediction> shownWords(const WordChoice& choice)
+{
+    std::vector<Prediction> shown = choice.likeliest;
+    if (!choice.draw && !isAmong(choice.chosen.piece.id, shown, idOfPrediction))
+        shown.push_back(choice.chosen);
+    return shown;
+}
+
+/// In a block, the logits have a stage of their own, and both are boards. Returns the stage that reveals them.
+int addChoiceStages(Sheet& sheet, const std::string& sentence, const LayerOperands& layer, int chosen, int total)
+{
+    const bool boards = sheet.comesNext(StageKind::Logits);
+    if (boards) {
+        const Matrix& weights = sheet.block(layer.weights).numbers;
+        const bool small = weights.rows() <= 8 && total <= 5;
+        sheet.addStage({StageKind::Logits,
+                        fmt::format("The last word’s vector scores each of the {}.{}", counted(total, "word"),
+                                    total > 5 ? " These are the best." : ""),
+                        {"logits", 0, std::max(chosen, 0)},
+                        small ? Board{layer.inputs[0], "·", layer.weights, "=", "logits"}
+                              : Board{layer.inputs[0], "→", "logits"}});
+    }
+    const int stage =
+        sheet.addStage({StageKind::Predict,
+                        chosen < 0 ? "Softmax gives each word a probability. Now one of them is drawn." : sentence,
+                        {"probabilities", 0, std::max(chosen, 0)},
+                        boards ? Board{"logits", "\\op{softmax} →", "probabilities"} : Board()});
+    return boards ? stage - 1 : stage;
+}
+
 /// Each piece is a label, with its column of the layer on the sheet as its id. There are `total` choices in all.
 void addChoices(Sheet& sheet, const std::string& sentence, const LayerOperands& layer,
                 const std::vector<Prediction>& shown, int chosenId, int total)
@@ -50,8 +82,9 @@ void addChoices(Sheet& sheet, const std::string& sentence, const LayerOperands& 
     std::ranges::copy(collect(shown, &Prediction::probability), probabilities.values().begin());
     const std::vector<std::string> labels = collect(shown, [](const Prediction& p) { return p.piece.text; });
     const std::vector<int> columns = collect(shown, idOfPrediction);
-    const int chosen = std::max(indexOf(columns, chosenId), 0);
-    const int stage = sheet.addStage({StageKind::Predict, sentence, {"probabilities", 0, chosen}});
+    const int chosen = indexOf(columns, chosenId);
+    const Lane lane = sheet.comesNext(StageKind::Logits) ? Lane::None : Lane::Foot;
+    const int stage = addChoiceStages(sheet, sentence, layer, chosen, total);
     const auto deriveLogit = [layer, columns, labels](Working& working, int, int col) {
         return Derivation{"o_{" + textTex(labels[col]) + "}", layerTerms(working, layer, 0, columns[col])};
     };
@@ -59,7 +92,7 @@ void addChoices(Sheet& sheet, const std::string& sentence, const LayerOperands& 
                .caption = "output score",
                .symbol = "o",
                .role = Role::Score,
-               .lane = Lane::Foot,
+               .lane = lane,
                .style = Style::Number,
                .numbers = logits,
                .stage = stage,
@@ -79,10 +112,10 @@ void addChoices(Sheet& sheet, const std::string& sentence, const LayerOperands& 
                .caption = "probability",
                .symbol = "p",
                .role = Role::Weight,
-               .lane = Lane::Foot,
+               .lane = lane,
                .style = Style::Bars,
                .numbers = probabilities,
-               .stage = stage,
+               .stage = sizeOf(sheet.stages) - 1,
                .formula = "p = \\op{softmax}(" + layerFormula(sheet, layer) + ")",
                .from = "logits",
                .derive = deriveProbability,
@@ -111,28 +144,32 @@ void addCombined(Sheet& sheet, const LayerOperands& layer, Matrix numbers)
                .derive = layerDerivation(layer)});
 }
 
-void addPrediction(Sheet& sheet, const std::string& sentence, const LayerOperands& layer,
-                   const std::vector<std::string>& labels, const Matrix& logits, const Matrix& probabilities)
+void addPrediction(Sheet& sheet, const std::string& sentence, const LayerOperands& layer, const WordChoice& choice,
+                   int vocabulary)
 {
-    constexpr int most = 5;
-    std::vector<Prediction> shown;
-    shown.reserve(labels.size());
-    for (int id = 0; id < sizeOf(labels); ++id)
-        shown.push_back({{id, labels[id]}, logits(0, id), probabilities(0, id)});
-    if (sizeOf(shown) > most) {
-        std::ranges::stable_sort(shown, std::greater<>(), &Prediction::probability);
-        shown.resize(most);
-    }
-    addChoices(sheet, sentence, layer, shown, argMax(logits.values()), sizeOf(labels));
+    std::vector<Prediction> shown = shownWords(choice);
+    if (sizeOf(shown) == vocabulary)
+        std::ranges::sort(shown, {}, idOfPrediction);
+    addChoices(sheet, sentence, layer, shown, choice.draw ? -1 : choice.chosen.piece.id, vocabulary);
+}
+
+std::string choiceSentence(const WordChoice& choice, const PieceLabel& label, const std::string& ending)
+{
+    const std::string word = inQuotes(label(choice.chosen.piece));
+    if (!ending.empty())
+        return ending;
+    if (choice.forced)
+        return word + " is forced. Decoding goes on from it.";
+    if (choice.chosen.piece.id != choice.likeliest.front().piece.id)
+        return "Beam search takes " + word + ", which leads to a likelier sentence.";
+    return "Write the likeliest piece, " + word + ", or click another.";
 }
 
 std::vector<std::string> addNextPiece(Sheet& sheet, const std::string& sentence, const std::string& input,
-                                      const Affine<float>& output, std::vector<Prediction> likeliest,
-                                      const Prediction& chosen, const std::function<std::string(const Piece&)>& label)
+                                      const Affine<float>& output, const WordChoice& choice, const PieceLabel& label)
 {
-    if (!isAmong(chosen.piece.id, likeliest, idOfPrediction))
-        likeliest.push_back(chosen);
-    const int winner = indexOf(likeliest, chosen.piece.id, idOfPrediction);
+    std::vector<Prediction> likeliest = shownWords(choice);
+    const int winner = choice.draw ? -1 : indexOf(likeliest, choice.chosen.piece.id, idOfPrediction);
     Matrix weights(output.inputs(), sizeOf(likeliest));
     Matrix bias(1, weights.cols());
     std::vector<std::string> pieces;
@@ -146,14 +183,16 @@ std::vector<std::string> addNextPiece(Sheet& sheet, const std::string& sentence,
     sheet.addFixed("Wout", "W", "\\op{out}", weights);
     if (!output.bias.empty())
         sheet.addFixed("bout", "b", "\\op{out}", bias);
-    addChoices(sheet, sentence, {{input}, "Wout", "bout"}, likeliest, winner, output.outputs());
+    addChoices(sheet, sentence, {{input}, sheet.panel().id("Wout"), sheet.panel().id("bout")}, likeliest, winner,
+               output.outputs());
     return pieces;
 }
 
-void addWrittenWords(Sheet& sheet, const std::vector<std::string>& words, int t, const std::set<int>& forced)
+void addWrittenWords(Sheet& sheet, const std::vector<std::string>& words, int t, const std::set<int>& forced,
+                     bool writes)
 {
     sheet.output.emplace();
-    for (int i = 0; i <= t; ++i)
+    for (int i = 0; i < t + (writes ? 1 : 0); ++i)
         sheet.output->push_back({words[i], i == t ? sizeOf(sheet.stages) - 1 : -1, forced.contains(i)});
 }
 

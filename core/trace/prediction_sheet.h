@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/models/affine.h"
-#include "core/models/beam_search.h"
+#include "core/models/sampling.h"
 #include "core/trace/sheet.h"
 
 #include <set>
@@ -24,18 +24,28 @@ std::function<Derivation(Working&, int, int)> layerDerivation(const LayerOperand
 /// Adds the block "combined", h̃, to the latest stage.
 void addCombined(Sheet& sheet, const LayerOperands& layer, Matrix numbers);
 
-/// Adds the stage that predicts, with the blocks "logits" and "probabilities", each one row. It shows all of up to five
-/// choices, in their own order, and otherwise the five likeliest.
-void addPrediction(Sheet& sheet, const std::string& sentence, const LayerOperands& layer,
-                   const std::vector<std::string>& labels, const Matrix& logits, const Matrix& probabilities);
+using PieceLabel = std::function<std::string(const Piece&)>;
 
-/// The same for the `likeliest` of a large vocabulary and the `chosen` one, whose columns of the output layer go on the
-/// sheet. Returns the raw pieces that it shows.
+/// predict and, if the word was drawn, the stages of sampling
+StagePlan choiceStages(const WordChoice& choice);
+
+/// Adds the stage that predicts, after any for the logits, with the blocks "logits" and "probabilities", each one row.
+/// It shows all of up to five words, in their own order, and otherwise the likeliest.
+void addPrediction(Sheet& sheet, const std::string& sentence, const LayerOperands& layer, const WordChoice& choice,
+                   int vocabulary);
+
+/// The same for a large vocabulary, of whose output layer only the columns shown go on the sheet. Returns their raw
+/// pieces.
 std::vector<std::string> addNextPiece(Sheet& sheet, const std::string& sentence, const std::string& input,
-                                      const Affine<float>& output, std::vector<Prediction> likeliest,
-                                      const Prediction& chosen, const std::function<std::string(const Piece&)>& label);
+                                      const Affine<float>& output, const WordChoice& choice, const PieceLabel& label);
+/// Why a trained model takes this piece. `ending` is said in its place at the last step.
+std::string choiceSentence(const WordChoice& choice, const PieceLabel& label, const std::string& ending);
 
-/// The words up to step t, whose own the latest stage reveals.
-void addWrittenWords(Sheet& sheet, const std::vector<std::string>& words, int t, const std::set<int>& forced);
+/// If the word was drawn, adds the stages of sampling in a panel of their own, whose ids start with "draw/".
+void addDraw(Sheet& sheet, const WordChoice& choice, const PieceLabel& label, const std::string& outcome);
+
+/// The words before step t and, if it `writes`, its own, which the latest stage reveals.
+void addWrittenWords(Sheet& sheet, const std::vector<std::string>& words, int t, const std::set<int>& forced,
+                     bool writes = true);
 
 } // namespace attnlab

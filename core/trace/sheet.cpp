@@ -58,6 +58,7 @@ Block& Sheet::add(Block block)
         const int computed = largest > 0 && largest < 0.05 ? std::max(decimals, 4) : decimals;
         block.decimals = block.input ? decimalsAsTyped(block.numbers, computed) : computed;
     }
+    block.decimals = std::max(block.decimals, 0);
     if (block.caption.empty())
         block.caption = roleName(block.role);
     block.panel = sizeOf(panels) - 1;

@@ -5,6 +5,7 @@
 
 #include <deque>
 #include <functional>
+#include <map>
 #include <optional>
 #include <set>
 #include <string>
@@ -52,6 +53,8 @@ struct Derivation {
 };
 
 struct Block {
+    static constexpr int whole = -1; ///< as `decimals`: none
+
     std::string id;
     std::string caption; ///< plain words; Sheet::add puts the name of the role if it is empty
     std::string symbol;  ///< TeX, such as "s"
@@ -73,7 +76,7 @@ struct Block {
     FlagMatrix masked;
     bool sparse = false; ///< as in Attended
     int decimals = 0;    ///< chosen by Sheet::add if left at 0
-    int chosen = -1;     ///< the column that won
+    int chosen = -1;     ///< the column that won, or in a column the row
     int panel = 0;       ///< set by Sheet::add
 
     std::optional<Cell> input; ///< the scene's input whose numbers these are, from that cell on
@@ -108,6 +111,13 @@ struct WindowNote {
     int stage = 0; ///< that reveals it
 };
 
+/// Rotary positions, as they turn a head's first pair of columns: by one radian for each position.
+struct Turn {
+    std::pair<int, int> columns;
+    int firstKey = 0; ///< its position
+    int query = 0;
+};
+
 /// The stages of one attention or other operation, which share their lanes. A sheet has one or more in turn.
 struct Panel {
     std::string prefix; ///< sets the ids of its blocks apart from those of other panels
@@ -129,6 +139,9 @@ struct Panel {
     std::optional<WindowNote> window;
     bool scoresAreAngles = false; ///< each score is a multiple of cos θ
     bool scoresIgnoreLength = false;
+    std::optional<Turn> turn;
+    bool attends = true;  ///< false if its rows are not keys
+    bool maskable = true; ///< if the trace is
 };
 
 /// Boxes on a grid and arrows between them: how a model is wired.
@@ -143,6 +156,43 @@ struct Diagram {
     std::string title;
     std::vector<Node> nodes;
     std::vector<std::pair<int, int>> arrows;
+    // The same, for drawing the network unrolled in time:
+    bool attends = true;
+    bool oldStateAsks = false; ///< and the context goes into the GRU
+    bool feedsCombined = false;
+};
+
+/// An edit that a model offers at one click.
+struct SceneAction {
+    std::string name;
+    std::function<void(Scene&)> edit;
+};
+
+/// A transformer's layer: the residual stream, and the sublayers that branch off it and add to it.
+struct Spine {
+    struct Branch {
+        std::string name;
+        int firstStage = 0;
+        int lastStage = 0;
+        bool normed = false;
+        bool off = false;
+        std::string stream; ///< the block that holds it afterwards
+    };
+    bool normFirst = true;
+    int layer = 0;
+    int layers = 1;
+    std::string input; ///< the block that holds the stream at first
+    std::vector<Branch> branches;
+};
+
+/// The cache that the blocks "cache/k" and "cache/v" are one head's share of.
+struct CacheNote {
+    int stage = 0; ///< at which it grows
+    int layers = 1;
+    int heads = 1;
+    int keyHeads = 1;
+    int head = 0;
+    int prompt = 1; ///< the words that were read at once
 };
 
 struct OutputWord {
@@ -174,6 +224,9 @@ struct Sheet {
     std::deque<Block> blocks;
     std::optional<std::vector<OutputWord>> output;
     std::optional<Diagram> diagram;
+    std::optional<Spine> spine;
+    std::optional<CacheNote> cache;
+    std::map<std::string, SceneAction> actions; ///< that figures offer: by the name of a branch, and "draw"
 
     /// The latest, which the blocks and stages that are added join.
     Panel& panel() { return panels.back(); }

@@ -21,23 +21,42 @@ SiteNumbers::SiteNumbers(std::shared_ptr<const FloatMatrix> weights, Derive deri
 
 std::vector<double> SiteNumbers::weightsOf(int row) const
 {
-    return m_floats ? std::vector<double>(m_floats->row(row).begin(), m_floats->row(row).end())
-                    : std::vector<double>(m_doubles->row(row).begin(), m_doubles->row(row).end());
+    return m_floats ? std::vector<double>(m_floats->row(row).begin(), m_floats->row(row).begin() + cols())
+                    : std::vector<double>(m_doubles->row(row).begin(), m_doubles->row(row).begin() + cols());
 }
 
 Matrix SiteNumbers::weights(int first, int count) const
 {
-    return m_floats ? Matrix(m_floats->span().middleRows(first, count)) : m_doubles->middleRows(first, count);
+    const auto part = [&](const auto& all) {
+        return Matrix(all.span().middleRows(first, count).middleCols(0, cols()));
+    };
+    return m_floats ? part(*m_floats) : part(*m_doubles);
 }
 
 FlagMatrix SiteNumbers::blockedRows(int first, int count) const
 {
-    return flags ? flags->middleRows(first, count) : FlagMatrix(count, cols());
+    return flags ? FlagMatrix(flags->span().middleRows(first, count).middleCols(0, cols())) : FlagMatrix(count, cols());
 }
 
 int SiteNumbers::visibleKeys(int row) const
 {
-    return flags ? static_cast<int>(std::ranges::count(flags->row(row), 0)) : cols();
+    return flags ? static_cast<int>(std::ranges::count(flags->row(row).first(cols()), 0)) : cols();
+}
+
+DerivedRows SiteNumbers::derived(int first, int count) const
+{
+    DerivedRows rows = m_derive ? m_derive(first, count) : DerivedRows();
+    if (rows.scores.cols() > m_mostKeys)
+        rows.scores = rows.scores.middleCols(0, m_mostKeys);
+    return rows;
+}
+
+SiteNumbers SiteNumbers::firstKeys(int count) const
+{
+    SiteNumbers part = *this;
+    part.m_mostKeys = count;
+    part.m_latest = std::make_shared<Latest>();
+    return part;
 }
 
 std::shared_ptr<const DerivedRows> SiteNumbers::derived() const

@@ -3,6 +3,7 @@
 #include "core/base/matrix.h"
 
 #include <functional>
+#include <limits>
 #include <memory>
 
 namespace attnlab {
@@ -30,7 +31,7 @@ public:
     bool sparse = false;         ///< a visible key's weight can be exactly 0; otherwise a 0 there is an underflow
 
     int rows() const { return m_floats ? m_floats->rows() : m_doubles->rows(); }
-    int cols() const { return m_floats ? m_floats->cols() : m_doubles->cols(); }
+    int cols() const { return std::min(m_floats ? m_floats->cols() : m_doubles->cols(), m_mostKeys); }
     bool empty() const { return rows() == 0 || cols() == 0; }
 
     double weight(int row, int col) const { return m_floats ? (*m_floats)(row, col) : (*m_doubles)(row, col); }
@@ -44,15 +45,19 @@ public:
 
     bool hasScores() const { return m_derive != nullptr; }
     /// Empty without hasScores().
-    DerivedRows derived(int first, int count) const { return m_derive ? m_derive(first, count) : DerivedRows(); }
+    DerivedRows derived(int first, int count) const;
     /// Every row. This takes as long as attending did, unless an earlier result is still held somewhere.
     std::shared_ptr<const DerivedRows> derived() const;
+
+    /// The same without the later keys, for rows that give those no weight.
+    SiteNumbers firstKeys(int count) const;
 
 private:
     struct Latest;
 
     std::shared_ptr<const Matrix> m_doubles;
     std::shared_ptr<const FloatMatrix> m_floats;
+    int m_mostKeys = std::numeric_limits<int>::max();
     Derive m_derive;
     std::shared_ptr<Latest> m_latest;
 };

@@ -14,6 +14,17 @@ int Step::stageIndex(StageKind kind, int site) const
     return -1;
 }
 
+int Step::stageNamed(const std::string& name, const std::string& site, int skip) const
+{
+    for (const bool ofSite : {true, false})
+        for (int i = 0; i < sizeOf(stages); ++i) {
+            const bool crosses = site.starts_with("cross/") && stages[i].group == "cross-attention";
+            if (crosses == ofSite && (stages[i].fullName() == name || stages[i].name() == name) && skip-- == 0)
+                return i;
+        }
+    return -1;
+}
+
 int Step::weightStage(int site) const
 {
     return std::max(stageIndex(StageKind::Normalize, site), stageIndex(StageKind::GivenWeights, site));
@@ -26,10 +37,19 @@ Sheet Trace::sheet(SheetRequest request) const
         return {};
     request.step = std::clamp(request.step, 0, sizeOf(steps) - 1);
     const Step& step = steps[request.step];
-    request.site = std::clamp(request.site, step.firstSite, step.firstSite + std::max(step.siteCount - 1, 0));
+    request.site = siteIn(step, request.site);
     Sheet sheet{step.stages, request.decimals};
     walks[request.walk].fillSheet(sheet, *this, request);
     return sheet;
+}
+
+int Trace::siteIn(const Step& step, int wanted) const
+{
+    if (!step.involves(wanted) && wanted >= 0 && wanted < sizeOf(sites) && !sites[wanted].part.empty())
+        for (int i = step.firstSite + step.siteCount - 1; i >= step.firstSite; --i)
+            if (sites[i].layer == sites[wanted].layer && sites[i].head == sites[wanted].head)
+                return i;
+    return std::clamp(wanted, step.firstSite, step.firstSite + std::max(step.siteCount - 1, 0));
 }
 
 int Trace::siteIndex(const std::string& name) const
@@ -81,17 +101,38 @@ std::vector<RowProgress> rowProgress(const Trace& trace, const Walk& walk, int s
         if (step.row == Cell::all)
             std::ranges::fill(rows, progress);
         else
-            rows[step.row] = progress;
+            std::fill_n(rows.begin() + step.row - step.earlierRows, step.earlierRows + 1, progress);
     }
     return rows;
 }
 
+int wordsWritten(const Walk& walk, Playhead playhead)
+{
+    int count = 0;
+    for (int i = 0; i < sizeOf(walk.steps); ++i)
+        if (const Step& step = walk.steps[i];
+            step.stageIndex(StageKind::Predict) >= 0 && Playhead{i, sizeOf(step.stages) - 1} <= playhead)
+            ++count;
+    return count;
+}
+
+int SiteAxis::knownAfter(int written) const
+{
+    const int pieces = given + written;
+    if (given < 0 || pieces >= (wordOfPiece.empty() ? sizeOf(labels) : sizeOf(wordOfPiece)))
+        return sizeOf(labels);
+    return wordOfPiece.empty() ? pieces : wordOfPiece[pieces];
+}
+
 std::string Stage::name() const
 {
-    constexpr std::array names{"read",  "backward", "keys",    "position", "query",   "key",         "value",
-                               "split", "project",  "score",   "scale",    "mask",    "normalize",   "weights",
-                               "weigh", "sum",      "context", "combine",  "predict", "concatenate", "collect"};
-    static_assert(names.size() == static_cast<std::size_t>(StageKind::Collect) + 1);
+    constexpr std::array names{
+        "read",    "backward", "keys",    "position",    "query",        "key",       "value",  "split",
+        "project", "score",    "scale",   "mask",        "normalize",    "weights",   "weigh",  "sum",
+        "context", "combine",  "predict", "concatenate", "collect",      "embed",     "norm",   "qkv",
+        "rotate",  "cache",    "add",     "hidden",      "feed-forward", "onward",    "logits", "temperature",
+        "top-k",   "top-p",    "draw",    "reset",       "update",       "candidate", "state"};
+    static_assert(names.size() == static_cast<std::size_t>(StageKind::State) + 1);
     return kind == StageKind::Read ? inQuotes(word) : names[static_cast<std::size_t>(kind)];
 }
 

@@ -2,7 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/lists.h"
-#include "core/models/beam_search.h"
+#include "core/models/sampling.h"
 #include "core/trace/sheet.h"
 #include "core/trace/site_numbers.h"
 
@@ -17,7 +17,10 @@ struct SiteAxis {
     std::vector<std::string> display; ///< for figures, if they differ
     std::vector<int> wordOfPiece; ///< where pieces are merged into words: the row or column of each; sheets keep pieces
     std::set<int> rare;           ///< the places of words that training saw rarely or never
+    int given = -1;               ///< in a decoder's own words: the pieces that are there before it writes any
 
+    /// How many of the words exist once the model has written this many pieces.
+    int knownAfter(int written) const;
     const std::vector<std::string>& shown() const { return display.empty() ? labels : display; }
 };
 
@@ -33,6 +36,7 @@ struct Site {
     int layer = 0;            ///< from 0
     int head = 0;             ///< from 0
     bool switchedOff = false; ///< the numbers are computed, but the next layer gets zeros in place of the context
+    bool maskable = true;     ///< if the trace is
 };
 
 /// The numbers at the two ends of the colour map for weights.
@@ -55,12 +59,14 @@ struct Step {
     int siteCount = 1;
     int labelStage = -1;               ///< the stage that reveals the label
     int number = std::max(row + 1, 0); ///< as the user counts it; 0 for a step that only prepares or concludes
+    int earlierRows = 0;               ///< just before `row`, that are read along with it
 
     /// The first stage that is this one, or of this kind; −1 if there is none.
     int stageIndex(const Stage& stage) const { return indexOf(stages, stage); }
     int stageIndex(StageKind kind) const { return indexOf(stages, kind, &Stage::kind); }
-    /// The same by the name that a file or a flag gives.
-    int stageNamed(const std::string& name) const { return indexOf(stages, name, &Stage::name); }
+    /// The same by the name that a file or a flag gives, with or without its group, passing over `skip` of that name.
+    /// For a site of cross-attention, the stages of that come first.
+    int stageNamed(const std::string& name, const std::string& site = {}, int skip = 0) const;
     /// The first of this kind among those that concern one site.
     int stageIndex(StageKind kind, int site) const;
     /// The stage that reveals a site's weights, whether it normalizes or is given them; −1 if there is none.
@@ -70,18 +76,14 @@ struct Step {
 
 struct Trace;
 
-/// An edit that a model offers at one click.
-struct SceneAction {
-    std::string name;
-    std::function<void(Scene&)> edit;
-};
-
 struct SheetRequest {
     int walk = 0;
     int step = 0;
     int site = 0; ///< clamped to the step's sites
     int key = -1; ///< the key to open; by default the strongest
     int decimals = 2;
+    int row = -1;               ///< of a step with several, the one that attends; by default the last
+    bool onlyAttention = false; ///< the sheet may end after the site's attention, and have nothing before it
 };
 
 /// One way to go through a trace from start to finish. Sheets are large, so they are made on demand.
@@ -113,15 +115,22 @@ struct Trace {
     std::string text; ///< the output as ordinary text, from a trained model
     std::optional<Matrix> result;
     Beam beam;
+    std::optional<std::vector<std::optional<Draw>>>
+        draws; ///< with sampling: for each word written, unless it was forced
     std::vector<PassageSentence> passage;
     WeightScale weightScale;
     bool normalizable = true; ///< the scene's normalizer applies
-    bool maskable = true;     ///< and so do its masks and window
+    bool maskable = true;     ///< and so do its masks
+    bool hasWindows = true;   ///< and its window
+    int mainSite = 0;         ///< the one to show first
+    int openingWalk = 0;      ///< likewise, in the window
     /// The edits that concern one site; not set if there are none.
     std::function<std::vector<SceneAction>(int site)> siteActions;
 
     /// Empty if the walk has no steps. The trace must outlive it.
     Sheet sheet(SheetRequest request) const;
+    /// The site of a step that is nearest to `wanted`: in a transformer, the same layer and head.
+    int siteIn(const Step& step, int wanted) const;
     /// Refuses an unknown name, listing the sites.
     int siteIndex(const std::string& name) const;
 };
@@ -149,6 +158,8 @@ struct RowProgress {
     bool operator==(const RowProgress&) const = default;
 };
 std::vector<RowProgress> rowProgress(const Trace& trace, const Walk& walk, int site, Playhead playhead);
+
+int wordsWritten(const Walk& walk, Playhead playhead);
 
 /// What a head does, each from 0 to 1. Rows that see only one key say nothing about a head, and are left out.
 /// A weight that is not finite counts as 0.

@@ -11,8 +11,9 @@ Work<std::vector<LengthQuality>> qualityByLength(const Translator& model, const 
         co_yield Progress{done, sizeOf(pairs)};
         const SentencePair& pair = pairs[done];
         const Translation translation = model.translate(pair.source).finish();
-        std::vector<int> written = collect(translation.steps, [](const DecoderStep& s) { return s.chosen.piece.id; });
-        std::vector<int> wanted = collect(model.targetPieces(pair.target), &Piece::id);
+        std::vector<int> written =
+            collect(translation.steps, [](const DecoderStep& s) { return s.choice.chosen.piece.id; });
+        std::vector<int> wanted = collect(targetPieces(model.parts().target, pair.target), &Piece::id);
         std::erase(written, Subwords::stop);
         std::erase(wanted, Subwords::stop);
 

@@ -3,6 +3,7 @@
 #include "core/base/lists.h"
 #include "core/models/operations.h"
 #include "core/models/sequence_attention.h"
+#include "core/models/transformer/transformer.h"
 #include "core/models/translator.h"
 #include "core/models/translator_network.h"
 
@@ -86,19 +87,22 @@ template Loss translatorLoss(Tape<float>&, const TranslatorDesign&, std::vector<
 template Loss translatorLoss(Tape<double>&, const TranslatorDesign&, std::vector<const EncodedPair*>,
                              const LossOptions&);
 
-void TranslatorRecipe::validate() const
+template <class Design>
+void PairRecipe<Design>::validate() const
 {
     design.validate();
     corpus.validate();
     schedule.validate();
 }
 
-TranslatorTrainer::TranslatorTrainer(const TranslatorRecipe& recipe, const std::vector<SentencePair>& pairs)
-    : TranslatorTrainer(recipe, prepareCorpus(pairs, recipe.corpus).finish())
+template <class Design>
+PairTrainer<Design>::PairTrainer(const PairRecipe<Design>& recipe, const std::vector<SentencePair>& pairs)
+    : PairTrainer(recipe, prepareCorpus(pairs, recipe.corpus).finish())
 {
 }
 
-TranslatorTrainer::TranslatorTrainer(const TranslatorRecipe& recipe, ParallelCorpus corpus)
+template <class Design>
+PairTrainer<Design>::PairTrainer(const PairRecipe<Design>& recipe, ParallelCorpus corpus)
     : Trainer(recipe.schedule), m_recipe(recipe), m_corpus(std::move(corpus))
 {
     recipe.validate();
@@ -108,19 +112,27 @@ TranslatorTrainer::TranslatorTrainer(const TranslatorRecipe& recipe, ParallelCor
         startFrom("output.b", logFrequencies(m_corpus));
 }
 
-Loss TranslatorTrainer::loss(Tape<float>& tape, std::span<const int> examples, const LossOptions& options) const
+template <class Design>
+Loss PairTrainer<Design>::loss(Tape<float>& tape, std::span<const int> examples, const LossOptions& options) const
 {
     return translatorLoss(tape, m_recipe.design, collect(examples, [&](int i) { return &m_corpus.pairs[i]; }), options);
 }
 
-TranslatorParts TranslatorTrainer::parts() const
+template <class Design>
+PairParts<Design> PairTrainer<Design>::parts() const
 {
     return {m_recipe.design, m_recipe.task, m_corpus.source, m_corpus.target, weights(), m_corpus.commonWords};
 }
 
-std::shared_ptr<const Translator> TranslatorTrainer::snapshot() const
+template <class Design>
+std::shared_ptr<const typename Design::Model> PairTrainer<Design>::snapshot() const
 {
-    return std::make_shared<const Translator>(parts());
+    return std::make_shared<const typename Design::Model>(parts());
 }
+
+template struct PairRecipe<TranslatorDesign>;
+template struct PairRecipe<TransformerDesign>;
+template class PairTrainer<TranslatorDesign>;
+template class PairTrainer<TransformerDesign>;
 
 } // namespace attnlab

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/work.h"
-#include "core/models/translator_design.h"
+#include "core/models/transformer/transformer_design.h"
 #include "core/text/pairs.h"
 #include "core/training/parallel_corpus.h"
 #include "core/training/trainer.h"
@@ -15,12 +15,14 @@ namespace attnlab {
 template <class T>
 Loss translatorLoss(Tape<T>& tape, const TranslatorDesign& design, std::vector<const EncodedPair*> batch,
                     const LossOptions& options);
-
-class Translator;
+template <class T>
+Loss translatorLoss(Tape<T>& tape, const TransformerDesign& design, std::vector<const EncodedPair*> batch,
+                    const LossOptions& options);
 
 /// All the choices in training a translator. The defaults are those of `en-fr-general`.
-struct TranslatorRecipe {
-    TranslatorDesign design;
+template <class Design>
+struct PairRecipe {
+    Design design;
     CorpusOptions corpus;
     Schedule schedule;
     std::string task; ///< stored in the model, for people: "English to French"
@@ -30,26 +32,33 @@ struct TranslatorRecipe {
 
     void validate() const;
 };
+using TranslatorRecipe = PairRecipe<TranslatorDesign>;
+using TransformerRecipe = PairRecipe<TransformerDesign>;
+/// That of `en-fr-transformer`.
+constexpr Schedule transformerSchedule{.epochs = 10, .learningRate = 3e-3};
 
-class TranslatorTrainer : public Trainer {
+template <class Design>
+class PairTrainer : public Trainer {
 public:
-    TranslatorTrainer(const TranslatorRecipe& recipe, ParallelCorpus corpus);
+    PairTrainer(const PairRecipe<Design>& recipe, ParallelCorpus corpus);
     /// First prepares the corpus, which takes seconds on a large file.
-    TranslatorTrainer(const TranslatorRecipe& recipe, const std::vector<SentencePair>& pairs);
+    PairTrainer(const PairRecipe<Design>& recipe, const std::vector<SentencePair>& pairs);
 
     /// The model as it stands. Later steps do not change it.
-    std::shared_ptr<const Translator> snapshot() const;
+    std::shared_ptr<const typename Design::Model> snapshot() const;
 
     const ParallelCorpus& corpus() const { return m_corpus; }
 
 private:
     Loss loss(Tape<float>& tape, std::span<const int> examples, const LossOptions& options) const override;
     TensorFile modelFile() const override { return parts().file(); }
-    TranslatorParts parts() const;
+    PairParts<Design> parts() const;
 
-    TranslatorRecipe m_recipe;
+    PairRecipe<Design> m_recipe;
     ParallelCorpus m_corpus;
 };
+using TranslatorTrainer = PairTrainer<TranslatorDesign>;
+using TransformerTrainer = PairTrainer<TransformerDesign>;
 
 struct LengthQuality {
     int length = 0; ///< of the source, in words

@@ -54,9 +54,19 @@ def bleu(translations: dict[str, str], references: dict[str, list[str]]) -> floa
     return float(sacrebleu.corpus_bleu(list(translations.values()), streams, lowercase=True).score)
 
 
+def clarity(alignment: Alignment) -> float:
+    """By which the program picks the head of a transformer that it shows first."""
+    return sum(max(column) for column in list(zip(*alignment.weights, strict=True))[:-1])
+
+
 def align(program: str, model: str, sentence: str) -> Alignment | None:
     sites = json.loads(output_of([program, "run", "--model", model, "--text", sentence, "--json"]))["sites"]
-    return Alignment(sites[0]["queries"], sites[0]["keys"], sites[0]["weights"]) if sites else None
+    found = [
+        Alignment(site["queries"], site["keys"], site["weights"])
+        for site in sites
+        if not site["name"].startswith(("encoder/", "decoder/"))
+    ]
+    return max(found, key=clarity, default=None)
 
 
 def words_of(pieces: list[str]) -> list[tuple[str, list[int]]]:

@@ -21,7 +21,7 @@ public:
                       {"−", "-"},
                       {R"(\\,)", "*"},
                       {" ", ""},
-                      {R"(\{(exp|tanh|max|min|sigmoid|sin|cos)\})", "$1"}});
+                      {R"(\{(exp|tanh|max|min|sigmoid|sin|cos|Φ)\})", "$1"}});
         for (const auto& [pattern, plain] : rules)
             m_text = std::regex_replace(m_text, pattern, plain);
     }
@@ -103,6 +103,8 @@ private:
             return std::cos(atom());
         if (take("tanh"))
             return std::tanh(atom());
+        if (take("Φ"))
+            return (1 + std::erf(atom() / std::sqrt(2))) / 2;
         if (take("sigmoid"))
             return 1 / (1 + std::exp(-atom()));
         std::size_t length = 0;

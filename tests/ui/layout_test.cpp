@@ -72,6 +72,16 @@ Scene realScene(const std::string& name)
         setSentence(scene, name == "self" ? longSentence : "the unfortunately small dog barks", 1);
         return scene;
     }
+    if (name == "block" || name == "counts" || name == "rotary" || name == "sampling") {
+        Scene scene = exampleScene(name == "block" ? "transformer" : name == "counts" ? "transformer-counts" : name);
+        if (name == "sampling") {
+            setSetting(scene, "sampling.top_k", 6);
+            setSetting(scene, "sampling.top_p", 0.9);
+        }
+        return scene;
+    }
+    if (name == "transformer")
+        return trainedScene("en-fr-transformer", agreement);
     if (name == "toy" || name == "review" || name == "translator")
         return exampleScene(name == "toy" ? "black-cat" : name);
     Scene scene =
@@ -92,7 +102,11 @@ TEST_P(RealSentences, EveryViewIsWellLaidOut)
     const QString title = displayText(trace->title);
     for (int walk = 0; walk < sizeOf(trace->walks); ++walk)
         for (int last = lastPosition(trace->walks[walk]), position = 0; position <= last;
-             position += position < 2 || position >= last - 7 ? 1 : std::min(13, last - 7 - position)) {
+             position += position < 2 || position >= last - 7 ? 1
+                                                              : std::min(last < 70    ? 3
+                                                                         : last < 200 ? 13
+                                                                                      : 29,
+                                                                         last - 7 - position)) {
             const MomentPtr moment =
                 std::make_shared<const Moment>(trace, Viewpoint{.walk = walk,
                                                                 .playhead = playheadAt(trace->walks[walk], position),
@@ -108,14 +122,16 @@ TEST_P(RealSentences, EveryViewIsWellLaidOut)
                     const FramePicture drawn =
                         framePicture(frame, options, checkedSize(frame, options, FileFormat::Png));
                     EXPECT_TRUE(isWellLaidOut(drawn.picture, drawn.area, title))
-                        << " @ " << view << " in " << drawn.area.width() << ", walk " << walk << ", position " << position;
+                        << " @ " << view << " in " << drawn.area.width() << ", walk " << walk << ", position "
+                        << position;
                 }
             }
         }
 }
 
 INSTANTIATE_TEST_SUITE_P(Layout, RealSentences,
-                         testing::Values("toy", "translator", "pieces", "words", "long", "self", "heads", "review"));
+                         testing::Values("toy", "translator", "pieces", "words", "long", "self", "heads", "review",
+                                         "block", "counts", "rotary", "sampling", "transformer"));
 
 TEST(AxisWords, AFigureGrowsUntilAllFit)
 {

@@ -187,8 +187,12 @@ void Player::openSite(int site)
     const std::vector<Step>& steps = m_moment->walk().steps;
     m_view.site = site;
     m_view.pinned.reset();
-    if (m_moment->step().involves(site) && !(fromOverview && position() == 0))
+    if (const Step& step = m_moment->step(); step.involves(site) && !(fromOverview && position() == 0)) {
+        // From the step's other attention, the playhead comes over to this one.
+        if (m_stage && (!m_stage->concerns(site) || (fromOverview && m_moment->board() != nullptr)))
+            return goTo(positionOf(m_moment->walk(), {m_moment->view.playhead.step, step.weightStage(site)}));
         return show(fromOverview ? Motion::None : Motion::Quick);
+    }
     const auto last = std::find_if(steps.rbegin(), steps.rend(), [&](const Step& step) { return step.involves(site); });
     goTo(positionOf(m_moment->walk(), {static_cast<int>(steps.rend() - last) - 1, last->weightStage(site)}));
     finishAnimation();
@@ -198,12 +202,20 @@ void Player::adjust(const std::function<void(Viewpoint&)>& change, bool animate)
 {
     const int walk = m_view.walk;
     change(m_view);
-    if (m_view.walk != walk) {
-        // Another walk has other steps, so the playhead goes to the first with its stage, or else to the scores.
+    if (m_view.walk != walk && m_moment->hasSteps()) {
+        // Another walk has other steps, so the playhead goes to the same row's, or to the first with its stage, or else
+        // to the scores.
         const std::vector<Step>& steps = m_moment->trace->walks[m_view.walk].steps;
+        const Step& now = m_moment->step();
         const auto firstWith = [&](const Stage& stage) {
-            return indexOf(steps, true, [&](const Step& step) { return isAmong(stage, step.stages); });
+            const int same = indexOf(steps, true, [&](const Step& step) {
+                return step.row == now.row && step.firstSite == now.firstSite && isAmong(stage, step.stages);
+            });
+            return same >= 0 ? same
+                             : indexOf(steps, true, [&](const Step& step) { return isAmong(stage, step.stages); });
         };
+        if (m_stage && firstWith(*m_stage) < 0)
+            m_stage = now.stages[std::max(now.stageIndex(StageKind::Score), 0)];
         if (m_stage && firstWith(*m_stage) < 0)
             m_stage = StageKind::Score;
         m_view.playhead.step = m_stage ? std::max(firstWith(*m_stage), 0) : 0;
@@ -241,12 +253,15 @@ void Player::followDocument(Document::Change change)
     const bool otherText = trace != nullptr && before != nullptr && trace->title != before->title;
     if (trace != nullptr && !trace->sites.empty() && !trace->sites[0].part.empty() &&
         (change == Document::Change::Opened || before == nullptr || otherText || trace->model != before->model)) {
-        m_view = {.decimals = m_view.decimals, .colours = m_view.colours, .overview = true};
+        m_view = {.decimals = m_view.decimals, .colours = m_view.colours, .overview = trace->mainSite == 0};
         m_stage.reset();
     } else if (otherText && !trace->model.empty()) {
         m_view = {.decimals = m_view.decimals, .scores = m_view.scores, .colours = m_view.colours};
         m_stage.reset();
     }
+    if (trace != nullptr && m_view.playhead == Playhead() &&
+        (change == Document::Change::Opened || before == nullptr || otherText || trace->model != before->model))
+        std::tie(m_view.walk, m_view.site) = std::pair(trace->openingWalk, trace->mainSite);
     keepStage();
     show(change == Document::Change::Edited ? Motion::Quick : Motion::None);
 }

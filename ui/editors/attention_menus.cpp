@@ -148,7 +148,8 @@ void setUpMaskMenu(QMenu& menu, Document& document, HeatmapView* heatmap)
         QMenu* words = menu.addMenu("Block a word (padding)");
         QObject::connect(&menu, &QMenu::aboutToShow, words, &QObject::deleteLater);
         if (const auto& trace = document.trace(); trace && !trace->sites.empty())
-            for (int key = 0; const std::string& label : trace->sites[0].keys.shown()) {
+            for (int key = 0; const std::string& label :
+                              std::span(trace->sites[0].keys.shown()).first(trace->sites[0].keys.knownAfter(0))) {
                 addOption(*words, document, literalLabel(label), mask.padding.contains(key), "block a word",
                           [key](Scene& scene) { togglePadding(scene, key); });
                 ++key;
@@ -160,6 +161,8 @@ void setUpMaskMenu(QMenu& menu, Document& document, HeatmapView* heatmap)
             document.edit("unblock everything", [](Scene& scene) { scene.attention.mask = {}; });
         };
         menu.addAction("Unblock everything", &document, unblock)->setEnabled(mask.any());
+        if (document.trace() && !document.trace()->hasWindows)
+            return;
         menu.addSeparator();
         addWindowOptions(menu, document);
     });

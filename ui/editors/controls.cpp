@@ -1,20 +1,36 @@
 #include "ui/editors/controls.h"
 
 #include "core/base/lists.h"
+#include "core/base/number_text.h"
 #include "core/trace/score_text.h"
 #include "ui/figures/style.h"
 
 namespace attnlab {
 namespace {
 
-class CalmSpinBox : public QSpinBox {
+template <class Box>
+class Calm : public Box {
 protected:
     void wheelEvent(QWheelEvent* event) override
     {
-        if (hasFocus())
-            QSpinBox::wheelEvent(event);
+        if (this->hasFocus())
+            Box::wheelEvent(event);
         else
             event->ignore();
+    }
+};
+
+class FractionBox : public Calm<QDoubleSpinBox> {
+public:
+    QString textFromValue(double number) const override { return QString::number(number); }
+    double valueFromText(const QString& text) const override
+    {
+        return cellNumber(text.toStdString(), true).value_or(value());
+    }
+    QValidator::State validate(QString& text, int& /*at*/) const override
+    {
+        return std::isfinite(cellNumber(text.toStdString(), true).value_or(NAN)) ? QValidator::Acceptable
+                                                                                 : QValidator::Intermediate;
     }
 };
 
@@ -144,13 +160,27 @@ QAction* addChecked(QMenu& menu, const QString& text, bool checked, const std::f
 
 QSpinBox* spinBox(int value, int least, int most, const std::function<void(int)>& changed)
 {
-    auto* box = new CalmSpinBox;
+    auto* box = new Calm<QSpinBox>;
     box->setRange(least, most);
     box->setValue(value);
     box->setKeyboardTracking(false);
     box->setFocusPolicy(Qt::StrongFocus);
     QObject::connect(box, &QSpinBox::valueChanged, box, changed);
     QObject::connect(box, &QSpinBox::editingFinished, box, [box] { handBackFocus(box); });
+    return box;
+}
+
+QDoubleSpinBox* fractionBox(double step, double most, const std::function<void(double)>& changed)
+{
+    auto* box = new FractionBox;
+    box->setDecimals(15);
+    box->setRange(0, most);
+    box->setSingleStep(step);
+    box->setButtonSymbols(step > 0 ? QAbstractSpinBox::UpDownArrows : QAbstractSpinBox::NoButtons);
+    box->setKeyboardTracking(false);
+    box->setFocusPolicy(Qt::StrongFocus);
+    QObject::connect(box, &QDoubleSpinBox::valueChanged, box, changed);
+    QObject::connect(box, &QDoubleSpinBox::editingFinished, box, [box] { handBackFocus(box); });
     return box;
 }
 

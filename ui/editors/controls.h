@@ -52,6 +52,8 @@ QComboBox* comboBox(const QString& name, const QStringList& items, int index, co
 /// A menu's item with a check mark or without.
 QAction* addChecked(QMenu& menu, const QString& text, bool checked, const std::function<void(bool)>& chosen);
 QSpinBox* spinBox(int value, int least, int most, const std::function<void(int)>& changed);
+/// For any finite number, as parseNumber reads it. Its arrows move it by `step`; with 0 it has none.
+QDoubleSpinBox* fractionBox(double step, double most, const std::function<void(double)>& changed);
 /// `entered` is called when a changed text is confirmed or left.
 QLineEdit* lineEdit(const QString& text, const std::function<void(const QString&)>& entered);
 

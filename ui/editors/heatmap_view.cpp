@@ -100,7 +100,7 @@ QString HeatmapView::tipAt(QPointF point) const
     QString hint = literalTip("Turn the wheel to zoom, and drag to pan.");
     if (!map.known(cell->query) || map.blocked(cell->query, cell->key))
         return hint;
-    return literalTip(map.rowLabel(cell->query) + " → " + map.keys[cell->key] + ": " +
+    return literalTip(map.rowLabel(cell->query) + " → " + map.keyLabel(cell->key) + ": " +
                       displayText(numberText(map.value(cell->query, cell->key), 4))) +
            hint;
 }

@@ -35,8 +35,10 @@ std::string structureOf(const Scene& scene, const SceneLayout& layout)
     std::string structure = scene.model->name() + scene.attention.score.kind->name +
                             (scene.attention.score.random ? "?" : "") + (scene.origin == Origin::Random ? "!" : "");
     for (const InputSpec& spec : layout.inputs)
-        structure += (scene.find(spec.key) != nullptr ? "+" : "-") + spec.key;
-    return structure;
+        structure += (scene.find(spec.key) != nullptr ? "+" : "-") + spec.key + listed(spec.shape.cols);
+    for (const SettingSpec& spec : layout.settings)
+        structure += spec.prominent ? "" : spec.key;
+    return structure + scene.setting<std::string>("weights");
 }
 
 class InputsPanel : public QScrollArea {
@@ -80,12 +82,7 @@ private:
         // What a lecture changes most comes first: the words, the widths, and the parameters of the score.
         QFormLayout* top = addForm();
         if (!layout.sentence.empty()) {
-            const auto words = [key = layout.sentence](const Scene& scene) {
-                return scene.inputs.contains(key) ? listed(scene.inputs.at(key).labels, " ") : "";
-            };
-            addField(*top, textControl(m_document, "sentence", words, [this](Scene& scene, const std::string& text) {
-                setSentence(scene, text, m_seed);
-            }));
+            addField(*top, sentenceControl(m_document, "sentence", [this] { return m_seed; }));
             addRandomize(*top);
         }
         addSizes(*top, layout, true);

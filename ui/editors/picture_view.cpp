@@ -43,6 +43,9 @@ void PictureView::goTo(const Target& target)
         m_player.adjust([&](Viewpoint& view) { view.headOrder = static_cast<HeadOrder>(target.cell.row); });
     else if (target.kind == Target::Kind::ArcWord)
         m_player.selectWord({target.cell.row, target.cell.col});
+    else if (const auto& actions = moment().sheet.actions;
+             target.kind == Target::Kind::Action && actions.contains(target.cell.block))
+        perform(document(), actions.at(target.cell.block));
     else if (target.kind == Target::Kind::Position)
         m_player.goTo(target.cell.row);
 }

@@ -8,6 +8,12 @@
 
 namespace attnlab {
 
+/// As one step of undo. The action may belong to a moment that the edit replaces.
+inline void perform(Document& document, SceneAction action)
+{
+    document.edit(displayText(action.name).toLower(), std::move(action.edit));
+}
+
 /// Shows a figure of the player's moment, and animates with it.
 class PictureView : public QWidget {
 public:
@@ -21,7 +27,7 @@ protected:
     const Moment& moment() const { return *m_player.moment(); }
     Document& document() const { return m_player.document(); }
     Target targetAt(QPointF point);
-    /// Follows a target that is a site, a word of the arcs, an order of the heads or a position.
+    /// Follows a target that is a site, a word of the arcs, an order of the heads a position or an action.
     void goTo(const Target& target);
 
     virtual Picture draw(const Moment& moment) const { return m_figure(styleOf(*this), moment, size()); }

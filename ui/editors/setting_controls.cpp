@@ -32,24 +32,34 @@ void explainObstacle(const SettingChoice& choice, QWidget* parent)
     box.setTextInteractionFlags(Qt::TextSelectableByMouse);
 }
 
+std::vector<SettingChoice> choicesOf(const Document& document, const SettingSpec& spec)
+{
+    return spec.choices.empty() ? document.scene().model->settingChoices(spec.key, document.environment())
+                                : collect(spec.choices, [](const std::string& value) { return SettingChoice{value}; });
+}
+
+std::string textOf(const Scene& scene, const SettingSpec& spec)
+{
+    return scene.setting(spec.key, std::get<std::string>(spec.fallback));
+}
+
 QWidget* choiceControl(Document& document, const SettingSpec& spec)
 {
     QToolButton* button = toolButton({});
     QMenu* menu = &buttonMenu(button);
     QObject::connect(menu, &QMenu::aboutToShow, menu, [&document, menu, spec] {
         menu->clear();
-        for (const SettingChoice& choice : document.scene().model->settingChoices(spec.key, document.environment()))
+        for (const SettingChoice& choice : choicesOf(document, spec))
             addChecked(*menu, literalLabel(choice.value) + '\t' + literalLabel(choice.description),
-                       choice.value == document.scene().setting<std::string>(spec.key),
-                       [&document, menu, spec, choice](bool) {
+                       choice.value == textOf(document.scene(), spec), [&document, menu, spec, choice](bool) {
                            if (!choice.obstacle.empty())
                                return explainObstacle(choice, menu->parentWidget());
                            document.edit(displayText("choose a " + spec.title),
                                          [&](Scene& scene) { setSetting(scene, spec.key, choice.value); });
                        });
     });
-    return following(document, button, displayText(spec.title), [button, key = spec.key](const Scene& scene) {
-        const std::string name = std::filesystem::path(scene.setting<std::string>(key)).filename().string();
+    return following(document, button, displayText(spec.title), [button, spec](const Scene& scene) {
+        const std::string name = std::filesystem::path(textOf(scene, spec)).filename().string();
         button->setText(literalLabel(name.size() > 28 ? name.substr(0, name.rfind('.')) : name) + " ▾");
     });
 }
@@ -72,6 +82,15 @@ QWidget* textControl(Document& document, const QString& name, const std::functio
     });
 }
 
+QWidget* sentenceControl(Document& document, const QString& name, const std::function<int()>& seed)
+{
+    const auto words = [key = layoutOf(document.scene()).sentence](const Scene& scene) {
+        return scene.inputs.contains(key) ? listed(scene.inputs.at(key).labels, " ") : "";
+    };
+    return textControl(document, name, words,
+                       [seed](Scene& scene, const std::string& text) { setSentence(scene, text, seed()); });
+}
+
 QWidget* countControl(Document& document, const QString& name, int least, int most,
                       const std::function<int(const Scene&)>& get, const std::function<void(Scene&, int)>& set)
 {
@@ -92,14 +111,26 @@ QWidget* settingControl(Document& document, const SettingSpec& spec)
         return countControl(
             document, name, spec.least, spec.most,
             [key = spec.key, usual = *fallback](const Scene& scene) { return scene.setting(key, usual); }, set);
-    if (std::holds_alternative<bool>(spec.fallback)) {
+    if (const double* fallback = std::get_if<double>(&spec.fallback)) {
+        QDoubleSpinBox* box =
+            fractionBox(spec.step, spec.most > 0 ? spec.most : 1e12, [&document, name, set](double value) {
+                document.edit("change the " + name,
+                              [&](Scene& scene) { set(scene, QString::number(value, 'g', 12).toDouble()); });
+            });
+        return following(document, box, name, [box, key = spec.key, usual = *fallback](const Scene& scene) {
+            const QSignalBlocker quiet(box);
+            box->setValue(scene.setting(key, usual));
+        });
+    }
+    if (const bool* fallback = std::get_if<bool>(&spec.fallback)) {
         QCheckBox* box = checkBox(name, false, [&document, name, set](bool on) {
             document.edit(name, [&](Scene& scene) { set(scene, on); });
         });
-        return following(document, box, name,
-                         [box, key = spec.key](const Scene& scene) { box->setChecked(scene.setting<bool>(key)); });
+        return following(document, box, name, [box, key = spec.key, usual = *fallback](const Scene& scene) {
+            box->setChecked(scene.setting(key, usual));
+        });
     }
-    if (!document.scene().model->settingChoices(spec.key, document.environment()).empty())
+    if (!choicesOf(document, spec).empty())
         return choiceControl(document, spec);
     return textControl(
         document, name, [key = spec.key](const Scene& scene) { return scene.setting<std::string>(key); }, set);

@@ -11,6 +11,8 @@ namespace attnlab {
 /// Controls that edit one value of the scene and follow it through undo. `name` is a noun for the undo menu.
 QWidget* textControl(Document& document, const QString& name, const std::function<std::string(const Scene&)>& get,
                      const std::function<void(Scene&, const std::string&)>& set);
+/// For the words of the scene's sentence. New ones get their vectors from `seed`.
+QWidget* sentenceControl(Document& document, const QString& name, const std::function<int()>& seed);
 QWidget* countControl(Document& document, const QString& name, int least, int most,
                       const std::function<int(const Scene&)>& get, const std::function<void(Scene&, int)>& set);
 /// A field, a menu, a counter or a labelled switch, as the setting's type asks.

@@ -92,7 +92,7 @@ private:
     {
         const Mark* word = picture().find(Target::Kind::Word, {moment().panel().keys, key});
         const Scene& scene = document().scene();
-        if (word == nullptr || !moment().trace->maskable)
+        if (word == nullptr || !moment().trace->maskable || !moment().panel().maskable)
             return;
         auto* menu = new QMenu(this);
         menu->setAttribute(Qt::WA_DeleteOnClose);
@@ -111,7 +111,7 @@ private:
         }
         const SceneLayout layout = layoutOf(scene);
         if (const InputSpec* table = labelOwner(layout, layout.keyAxis);
-            table != nullptr && scene.find(table->key) != nullptr) {
+            table != nullptr && key < scene.numbers(table->key).rows()) {
             menu->addSeparator();
             addWordActions(*menu, table->key, key, word->rect);
         }
@@ -128,7 +128,7 @@ QWidget* stageView(Player& player)
 
 void toggleBlockedCell(Player& player, SiteCell cell)
 {
-    if (!player.moment()->trace->maskable)
+    if (!player.moment()->trace->maskable || !player.moment()->site().maskable)
         return;
     const SiteNumbers& weights = player.moment()->site().numbers;
     player.document().edit("block a cell", [cell, rows = weights.rows(), cols = weights.cols()](Scene& scene) {

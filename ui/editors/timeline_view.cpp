@@ -17,19 +17,21 @@ public:
 protected:
     Picture draw(const Moment& moment) const override
     {
-        return timelineFigure(styleOf(*this), moment, size(), m_heldStep.value_or(moment.view.playhead.step));
+        return timelineFigure(styleOf(*this), moment, size(), m_held.value_or(moment.view.playhead));
     }
 
     void mousePressEvent(QMouseEvent* event) override
     {
-        m_heldStep = moment().view.playhead.step;
+        if (const Target target = targetAt(event->position()); target.kind == Target::Kind::Site)
+            return goTo(target);
+        m_held = moment().view.playhead;
         m_pressedAt = event->position().x();
         player().goTo(qRound(positionAt(m_pressedAt)));
     }
 
     void mouseMoveEvent(QMouseEvent* event) override
     {
-        m_scrubbing = m_scrubbing || std::abs(event->position().x() - m_pressedAt) > 4;
+        m_scrubbing = m_scrubbing || (m_held && std::abs(event->position().x() - m_pressedAt) > 4);
         if (m_scrubbing)
             player().scrub(positionAt(event->position().x()));
     }
@@ -38,7 +40,7 @@ protected:
     {
         if (std::exchange(m_scrubbing, false))
             player().finishAnimation();
-        m_heldStep.reset();
+        m_held.reset();
         redraw();
     }
 
@@ -54,7 +56,7 @@ private:
         return position;
     }
 
-    std::optional<int> m_heldStep; ///< stays open during a drag, so that the boxes hold still under the mouse
+    std::optional<Playhead> m_held; ///< stays open during a drag, so that the boxes hold still under the mouse
     double m_pressedAt = 0;
     bool m_scrubbing = false;
 };

@@ -71,11 +71,12 @@ void addArcWords(Picture& picture, const Moment& moment, const WordColumn& colum
 {
     const std::vector<RowProgress> progress = moment.progress();
     const int lit = asks ? litWord(moment).query : litWord(moment).key;
+    const int knownKeys = moment.knownKeys();
     const bool worded = column.worded();
     if (!worded)
         picture.counted = Qt::Vertical;
     for (const int i : labelledPlaces(worded, 0, sizeOf(column.words), column.pitch(), 1.6 * column.pixels)) {
-        const bool known = !asks || progress[i].labelled;
+        const bool known = asks ? progress[i].labelled : i < knownKeys;
         const QString word = !worded ? QString::number(i + 1) : known ? column.words[i] : i == lit ? "?" : "";
         const QRectF place(column.rect.left(), column.yOf(i) - column.pitch() / 2, column.rect.width(), column.pitch());
         const bool selected = i == lit && moment.view.arcWord;

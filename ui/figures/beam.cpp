@@ -17,11 +17,8 @@ Picture beamFigure(const DrawingStyle& style, const Moment& moment, const QSizeF
                  style.muted);
 
     // A step's candidates appear when it predicts.
-    const Step& step = moment.step();
-    const bool predicted = moment.stage() + 1 == sizeOf(step.stages);
-    const int reached = moment.view.finished ? sizeOf(*moment.trace->output)
-                        : step.row < 0       ? 0
-                                             : step.row + (predicted ? 1 : 0);
+    const int reached =
+        moment.view.finished ? sizeOf(*moment.trace->output) : wordsWritten(moment.walk(), moment.reached());
     const int columns = std::max(2, static_cast<int>(area.width() / (7.6 * em)));
     const int first = std::max(0, reached - columns);
     const int rows = std::min(static_cast<int>(area.height() / (1.55 * em)),

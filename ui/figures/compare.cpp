@@ -18,7 +18,7 @@ struct CompareTile {
     QString output;
     MomentPtr twin; ///< which `map` shows
 
-    bool known(int row) const { return map.known(row) && (!subtracted || subtracted->known(row)); }
+    bool known(int row, int col) const { return map.known(row, col) && (!subtracted || subtracted->known(row, col)); }
     bool blocked(int row, int col) const
     {
         if (!subtracted)
@@ -33,8 +33,8 @@ struct CompareTile {
     QColor colourAt(const DrawingStyle& style, int row, int col) const
     {
         const bool finite = std::isfinite(value(row, col));
-        if (blocked(row, col) || !known(row) || (!finite && map.moment->view.scores))
-            return known(row) || blocked(row, col) ? style.paper : style.panel;
+        if (blocked(row, col) || !known(row, col) || (!finite && map.moment->view.scores))
+            return known(row, col) || blocked(row, col) ? style.paper : style.panel;
         return subtracted && finite ? style.scoreColour(value(row, col) / map.scale.high)
                                     : map.colourAt(style, value(row, col));
     }
@@ -179,7 +179,7 @@ void addTileCells(Picture& picture, const CompareTile& tile, const QRectF& grid,
             const QRect rect = partedCell({grid.topLeft() + QPointF(col * cell.width(), row * cell.height()), cell});
             Mark& mark = picture.box(fmt::format("{}/{}", row, col), rect, tile.colourAt(picture.style, row, col));
             mark.hatched = tile.blocked(row, col);
-            if (pixels >= picture.style.legible(10) && tile.known(row) && !mark.hatched) {
+            if (pixels >= picture.style.legible(10) && tile.known(row, col) && !mark.hatched) {
                 mark.text = tile.text(row, col);
                 mark.pixels = static_cast<int>(pixels);
                 mark.ink = inkOn(mark.fill);
@@ -208,7 +208,7 @@ void addTileLabels(Picture& picture, const Heatmap& map, const QRectF& grid, con
         const QRectF place(grid.left() + (col + 0.5) * cell.width() - width / 2, grid.top() - above, width,
                            above - 0.2 * em);
         Mark& mark = picture.word(fmt::format("col/{}", col), upright ? place.transposed() : place,
-                                  colWords ? map.keys[col] : QString::number(col + 1), pixels, picture.style.ink,
+                                  colWords ? map.keyLabel(col) : QString::number(col + 1), pixels, picture.style.ink,
                                   upright ? Qt::AlignLeft : Qt::AlignHCenter);
         mark.rect = place;
         mark.upright = upright;

@@ -37,8 +37,8 @@ QSize stepsDesignSize(const Moment& moment)
 
 bool hasArrows(const Moment& moment)
 {
-    return moment.sheet.find(moment.panel().query) != nullptr && moment.sheet.find(moment.panel().weights) != nullptr &&
-           moment.trace->passage.empty();
+    return moment.sheet.find(moment.keysPanel().query) != nullptr &&
+           moment.sheet.find(moment.keysPanel().weights) != nullptr && moment.trace->passage.empty();
 }
 
 } // namespace
@@ -59,6 +59,14 @@ const std::vector<FigureKind>& figureKinds()
          [](const Moment&) { return true; }},
         {"beam", "beam", "The candidates of the beam search", Place::Lower, beamFigure, fixedSize<760, 400>,
          [](const Moment& m) { return !m.trace->beam.empty(); }},
+        {"sampling", "sampling", "How the next word is drawn", Place::Lower, samplingFigure, fixedSize<640, 480>,
+         [](const Moment& m) { return m.step().stageIndex(StageKind::Draw) >= 0; }},
+        {"network", "network", "The encoder and the decoder, unrolled in time", Place::Lower, unrolledFigure,
+         unrolledDesignSize, [](const Moment& m) { return m.sheet.diagram.has_value(); }},
+        {"block", "block", "The sublayers, which add to the residual stream", Place::Lower, spineFigure,
+         fixedSize<620, 480>, [](const Moment& m) { return m.sheet.spine.has_value(); }},
+        {"cache", "cache", "The keys and values that are kept", Place::Lower, cacheFigure, fixedSize<680, 420>,
+         [](const Moment& m) { return m.sheet.cache.has_value(); }},
         {"wiring", "wiring", "Which state asks, and where the context goes", Place::Lower, wiringFigure,
          fixedSize<640, 340>, [](const Moment& m) { return m.sheet.diagram.has_value(); }},
         {"heads", "heads", "A heatmap for each head", Place::Lower, headsFigure, fixedSize<760, 440>,

@@ -27,6 +27,14 @@ Picture overviewFigure(const DrawingStyle& style, const Moment& moment, const QS
 Picture layersFigure(const DrawingStyle& style, const Moment& moment, const QSizeF& size);
 /// The sheet's diagram, with the current stage marked.
 Picture wiringFigure(const DrawingStyle& style, const Moment& moment, const QSizeF& size);
+/// A recurrent encoder and decoder unrolled in time, with the weights flowing into the context.
+Picture unrolledFigure(const DrawingStyle& style, const Moment& moment, const QSizeF& size);
+/// A transformer's layer, with the residual stream as its spine and the current stage marked.
+Picture spineFigure(const DrawingStyle& style, const Moment& moment, const QSizeF& size);
+/// The keys and values that a decoder keeps, with the work that they save and the memory that they take.
+Picture cacheFigure(const DrawingStyle& style, const Moment& moment, const QSizeF& size);
+/// The next word's probabilities as sampling reshapes them, and the drawn number on their running sum.
+Picture samplingFigure(const DrawingStyle& style, const Moment& moment, const QSizeF& size);
 /// The candidates of a beam search in the latest steps.
 Picture beamFigure(const DrawingStyle& style, const Moment& moment, const QSizeF& size);
 /// A text with its words and sentences shaded by weight.
@@ -35,11 +43,12 @@ Picture passageFigure(const DrawingStyle& style, const Moment& moment, const QSi
 Picture compareFigure(const DrawingStyle& style, const Moment& moment, const QSizeF& size);
 /// Sizes that grow until every word has room.
 QSize arcsDesignSize(const Moment& moment);
+QSize unrolledDesignSize(const Moment& moment);
 QSize compareDesignSize(const Moment& moment);
 /// Why a scene has no steps. Vectors of unequal widths are drawn place by place.
 Picture problemFigure(const DrawingStyle& style, const Moment& moment, const QSizeF& size, double em);
-/// The steps, with one of them opened into its stages.
-Picture timelineFigure(const DrawingStyle& style, const Moment& moment, const QSizeF& size, int openStep);
+/// The steps, with one of them opened into its layers and stages.
+Picture timelineFigure(const DrawingStyle& style, const Moment& moment, const QSizeF& size, Playhead open);
 
 /// The colour scale of small heatmaps, in the middle of a line.
 void addWeightScale(Picture& picture, const Moment& moment, const QRectF& line, double em);

@@ -21,14 +21,15 @@ double extentOf(const Plane& plane)
     points.insert(points.end(), plane.values.begin(), plane.values.end());
     points.push_back(plane.query.value_or(Point{}));
     for (const Point& point : points)
-        extent = std::max({extent, std::abs(point[0]), std::abs(point[1])});
+        extent = std::max(
+            {extent, std::abs(point[0]), std::abs(point[1]), plane.plainQuery ? std::hypot(point[0], point[1]) : 0});
     return extent > 0 ? extent : 1;
 }
 
 class GeometryDrawing {
 public:
     GeometryDrawing(const DrawingStyle& style, const Moment& moment, const QSizeF& size)
-        : m_style(style), m_moment(moment), m_sheet(moment.sheet), m_plane(planeOf(moment.sheet, moment.panel())),
+        : m_style(style), m_moment(moment), m_sheet(moment.sheet), m_plane(planeOf(moment.sheet, moment.keysPanel())),
           m_size(size), m_em(std::max(style.legible(13), std::min(size.width() / 25, size.height() / 18)))
     {
         const QRectF area = QRectF({}, size).adjusted(2.6 * m_em, 1.9 * m_em, -2.6 * m_em, -4.1 * m_em);
@@ -48,6 +49,10 @@ public:
         if (m_plane.dimensions > 1)
             m_picture.line("y", {origin.x(), frame.top()}, {origin.x(), frame.bottom()}, m_style.rule, 1);
         const std::vector<int> keys = keysByImportance();
+        for (const int key : std::span(keys).first(std::min<std::size_t>(m_plane.plainKeys.size(), mostLabels)))
+            addTurn(fmt::format("turn/{}", key), m_plane.plainKeys[key], m_plane.keys[key], Role::Key);
+        if (m_plane.plainQuery && m_plane.query)
+            addTurn("turn/query", *m_plane.plainQuery, *m_plane.query, Role::Query);
         std::for_each(keys.rbegin(), keys.rend(), [this](int key) { addKey(key); });
         if (m_plane.context && knows(m_panel.context))
             m_taken.emplace_back(at(*m_plane.context) - QPointF(m_em, m_em) * 0.4, QSizeF(m_em, m_em) * 0.8);
@@ -118,6 +123,19 @@ private:
         const bool handle = draggable(id) && !m_moment.view.exported;
         addDot(key + "/tip", at(point), 0.5 * m_em, noColour, handle ? mixed(m_style.paper, tone, 0.4) : noColour)
             .target = {Target::Kind::Tip, {id, row}};
+    }
+
+    /// The vector before rotary positions turned it, and the way that its tip went, less whole turns.
+    void addTurn(const std::string& key, const Point& from, const Point& to, Role role)
+    {
+        const QColor tone = mixed(m_style.paper, m_style.colourOf(role), 0.55);
+        const QLineF before(at({}), at(from));
+        const double sweep = std::fmod(before.angleTo(QLineF(at({}), at(to))) + 1e-6, 360);
+        QPolygonF arc;
+        for (int i = 0; i <= 36; ++i)
+            arc << at({}) + QLineF::fromPolar(before.length(), before.angle() + sweep * i / 36).p2();
+        m_picture.line(key, at({}), at(from), tone, 1.4).dashed = true;
+        m_picture.path(key + "/arc", arc, noColour, tone, 1.2);
     }
 
     void addKey(int key)
@@ -212,6 +230,8 @@ private:
                                                                             : QString();
         if (sizeOf(m_plane.keys) > mostLabels)
             note = (m_plane.dimensions > 2 ? QStringLiteral("a projection; ") : QString()) + "the strongest are named";
+        if (m_panel.turn)
+            note = m_plane.dimensions > 2 ? "the first pair; dashed: before the turn" : "dashed: before the turn";
         if (!m_plane.query)
             note = QStringLiteral("the query has another width, so it is not drawn");
         m_picture.whole("hint", hint, note, std::max(m_style.legible(12), 0.72 * m_em), m_style.muted, Qt::AlignRight);
@@ -238,7 +258,7 @@ private:
     const DrawingStyle& m_style;
     const Moment& m_moment;
     const Sheet& m_sheet;
-    const Panel& m_panel = m_moment.panel();
+    const Panel& m_panel = m_moment.keysPanel();
     Plane m_plane;
     QSizeF m_size;
     double m_em;

@@ -11,6 +11,7 @@ void addSmallHeatmap(Picture& picture, const Moment& moment, int site, const QRe
 {
     const SiteNumbers& numbers = moment.trace->sites[site].numbers;
     const std::vector<RowProgress> progress = moment.progress(site);
+    const int knownKeys = moment.knownKeys();
     const int rows = numbers.rows();
     const int cols = numbers.cols();
     const int down = std::min(rows, std::max(1, static_cast<int>(rect.height() / 2)));
@@ -24,10 +25,12 @@ void addSmallHeatmap(Picture& picture, const Moment& moment, int site, const QRe
             const QRect cells = cellsOfPixel({x, y}, {across, down}, {cols, rows});
             const int row = cells.top();
             const double most = std::max(0.0, strongestWeight(numbers, cells).value_or(0));
-            const bool blocked = progress[row].masked && most == 0 && numbers.blocked(row, cells.left());
-            strip.colours.push_back(blocked                  ? picture.style.paper
-                                    : progress[row].weighted ? picture.style.weightColour(moment.view.colours, most)
-                                                             : picture.style.panel);
+            const bool exists = cells.left() < knownKeys;
+            const bool blocked = exists && progress[row].masked && most == 0 && numbers.blocked(row, cells.left());
+            strip.colours.push_back(blocked ? picture.style.paper
+                                    : exists && progress[row].weighted
+                                        ? picture.style.weightColour(moment.view.colours, most)
+                                        : picture.style.panel);
             if (const QSizeF cell(rect.width() / across, rect.height() / down); blocked && cell.width() >= 8)
                 picture
                     .box(fmt::format("{}/{}/{}", site, y, x),
@@ -60,10 +63,12 @@ struct TileWords {
     bool upright = false;
 };
 
-void addTileWords(Picture& picture, const Site& site, const QRectF& rect, bool withQueries, const TileWords& words)
+void addTileWords(Picture& picture, const Moment& moment, const Site& site, const QRectF& rect, bool withQueries,
+                  const TileWords& words)
 {
+    const std::vector<RowProgress> progress = moment.progress();
     const QSizeF cell(rect.width() / sizeOf(site.keys.labels), rect.height() / sizeOf(site.queries.labels));
-    for (int i = 0; i < sizeOf(site.keys.labels); ++i) {
+    for (int i = 0; i < moment.knownKeys(); ++i) {
         const QRectF place(rect.left() + i * cell.width(), rect.bottom() + 5, cell.width(), words.below);
         Mark& mark = picture.text(fmt::format("{}/key/{}", site.name, i), words.upright ? place.transposed() : place,
                                   displayText(site.keys.shown()[i]), words.pixels, picture.style.ink,
@@ -74,7 +79,8 @@ void addTileWords(Picture& picture, const Site& site, const QRectF& rect, bool w
     for (int i = 0; withQueries && i < sizeOf(site.queries.labels); ++i)
         picture.text(fmt::format("{}/query/{}", site.name, i),
                      {rect.left() - words.left - 6, rect.top() + i * cell.height(), words.left, cell.height()},
-                     displayText(site.queries.shown()[i]), words.pixels, picture.style.ink, Qt::AlignRight);
+                     progress[i].labelled ? displayText(site.queries.shown()[i]) : "", words.pixels, picture.style.ink,
+                     Qt::AlignRight);
 }
 
 } // namespace
@@ -140,7 +146,7 @@ Picture headsFigure(const DrawingStyle& style, const Moment& moment, const QSize
         addSmallHeatmap(picture, moment, site, rect);
         if (worded) {
             addTileNumbers(picture, moment, site, rect, em);
-            addTileWords(picture, moment.trace->sites[site], rect, i % across == 0, words);
+            addTileWords(picture, moment, moment.trace->sites[site], rect, i % across == 0, words);
         }
         const double pen = shown ? std::round(em / 6) : 1;
         Mark& frame = picture.box(fmt::format("frame/{}", site), rect.adjusted(-pen, -pen, pen, pen), noColour,

@@ -74,6 +74,7 @@ Heatmap::Heatmap(const Moment& shown) : moment(&shown)
         return surveyOf(shown.site(), shown.trace->weightScale, shown.view.scores);
     }));
     progress = shown.progress();
+    knownCols = shown.knownKeys();
     const HeatmapOptions& options = shown.view.heatmap;
     const QRect whole(0, 0, cols, rows);
     crop = options.crop.intersects(whole) ? options.crop & whole : whole;

@@ -29,13 +29,19 @@ struct Heatmap : SiteSurvey {
 
     const Moment* moment = nullptr;
     std::vector<RowProgress> progress;
-    QRect crop; ///< the columns and rows that are wanted
-    QRect area; ///< those of them that this picture has
+    int knownCols = 0; ///< the later ones are words that are still to be written
+    QRect crop;        ///< the columns and rows that are wanted
+    QRect area;        ///< those of them that this picture has
 
     bool known(int row) const { return derived ? progress[row].scored : progress[row].weighted; }
-    bool blocked(int row, int col) const { return progress[row].masked && moment->site().numbers.blocked(row, col); }
+    bool blocked(int row, int col) const
+    {
+        return progress[row].masked && col < knownCols && moment->site().numbers.blocked(row, col);
+    }
+    bool known(int row, int col) const { return known(row) && col < knownCols; }
     double value(int row, int col) const;
     QString text(int row, int col) const;
+    QString keyLabel(int col) const { return col < knownCols ? keys[col] : QString(); }
     QString rowLabel(int row) const;
     QColor colourAt(const DrawingStyle& style, double value) const;
     /// A number of the scale, with the decimals that tell its ends apart.

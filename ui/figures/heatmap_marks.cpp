@@ -52,16 +52,16 @@ struct HeatmapPen {
         mark.shape = Mark::Shape::Cells;
         for (int col = part.left(); col <= part.right(); ++col) {
             mark.blocked.push_back(map.blocked(row, col));
-            mark.colours.push_back(mark.blocked.back() ? style.paper
-                                   : map.known(row)    ? map.colourAt(style, map.value(row, col))
-                                                       : style.panel);
+            mark.colours.push_back(mark.blocked.back()   ? style.paper
+                                   : map.known(row, col) ? map.colourAt(style, map.value(row, col))
+                                                         : style.panel);
         }
     }
 
     void rowTexts(int row) const
     {
         for (int col = part.left(); col <= part.right() && layout.numberPixels > 0 && map.known(row); ++col) {
-            if (map.blocked(row, col))
+            if (map.blocked(row, col) || !map.known(row, col))
                 continue;
             Mark& mark = picture.box(fmt::format("{}/{}", row, col), partedCell(layout.cellRect(row, col)), noColour);
             mark.text = map.text(row, col);
@@ -126,7 +126,7 @@ struct HeatmapPen {
             const QPointF at(layout.cellRect(0, col).center().x(), y);
             const std::string key = fmt::format("key/{}", col);
             reach =
-                std::max(reach, worded ? label(key, style.elided(map.keys[col], room, qRound(layout.labelPixels)),
+                std::max(reach, worded ? label(key, style.elided(map.keyLabel(col), room, qRound(layout.labelPixels)),
                                                layout.labelPixels, style.ink, at,
                                                layout.upright ? LabelSide::AboveUp : LabelSide::Above)
                                        : label(key, QString::number(col + 1), small, style.ink, at, LabelSide::Above));

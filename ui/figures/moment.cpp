@@ -50,7 +50,7 @@ Moment::Moment(std::shared_ptr<const Trace> shownTrace, Viewpoint viewpoint)
     playhead.step = std::clamp(playhead.step, 0, sizeOf(walk().steps) - 1);
     playhead.stage = std::clamp(playhead.stage, playhead.step == 0 ? -1 : 0, sizeOf(step().stages) - 1);
     view.asking = view.asking && playhead.stage >= 0;
-    view.site = std::clamp(view.site, step().firstSite, step().firstSite + std::max(step().siteCount - 1, 0));
+    view.site = trace->siteIn(step(), view.site);
     view.scores = view.scores && (!hasSite() || site().numbers.hasScores());
     sheet = trace->sheet(
         {view.walk, playhead.step, view.site, view.impartial ? std::max(view.key, 0) : view.key, view.decimals});
@@ -62,12 +62,14 @@ Moment::Moment(std::shared_ptr<const Trace> shownTrace, Viewpoint viewpoint)
 
     if (view.pinned) {
         const std::vector<Step>& steps = walk().steps;
-        const auto owner = std::ranges::find_if(
-            steps, [&](const Step& s) { return s.row == view.pinned->query && s.weightStage(view.site) >= 0; });
+        const int row = view.pinned->query;
+        const auto owner = std::ranges::find_if(steps, [&](const Step& s) {
+            return row <= s.row && row >= s.row - s.earlierRows && s.weightStage(view.site) >= 0;
+        });
         if (owner != steps.end() && view.pinned->key < site().numbers.cols()) {
             pinnedStage = owner->weightStage(view.site);
-            pinnedSheet = trace->sheet(
-                {view.walk, static_cast<int>(owner - steps.begin()), view.site, view.pinned->key, view.decimals});
+            pinnedSheet = trace->sheet({view.walk, static_cast<int>(owner - steps.begin()), view.site, view.pinned->key,
+                                        view.decimals, owner->earlierRows > 0 ? row : -1, true});
             return;
         }
         view.pinned.reset();
@@ -95,6 +97,12 @@ std::vector<RowProgress> Moment::progress(int ofSite) const
     return rowProgress(*trace, walk(), ofSite, view.finished ? playheadAt(walk(), lastPosition(walk())) : reached());
 }
 
+int Moment::knownKeys() const
+{
+    const SiteAxis& keys = site().keys;
+    return view.finished || keys.given < 0 ? site().numbers.cols() : keys.knownAfter(wordsWritten(walk(), reached()));
+}
+
 MomentPtr seenFrom(const Moment& moment, const Viewpoint& view)
 {
     const auto seen = moment.trace ? std::make_shared<Moment>(moment.trace, view) : std::make_shared<Moment>(moment);
@@ -117,6 +125,8 @@ Moment twinOf(const Moment& moment, const std::shared_ptr<const Trace>& other)
     view.key = -1;
     view.comparison.reset();
     view.walk = std::min(view.walk, sizeOf(other->walks) - 1);
+    if (other->sites.size() != moment.trace->sites.size())
+        view.site = other->mainSite;
     view.playhead = matchingPlayhead(moment.walk(), view.playhead, other->walks[view.walk]);
     return {other, view};
 }
@@ -134,7 +144,7 @@ bool Moment::scoreIsOpen() const
 
 std::optional<SiteCell> Moment::siteCellOf(const Cell& cell) const
 {
-    if (cell.block != (view.scores ? panel().scores : panel().weights))
+    if (cell.block != (view.scores ? sitePanel().scores : sitePanel().weights))
         return std::nullopt;
     const std::vector<int>& words = site().keys.wordOfPiece;
     return step().row == Cell::all ? SiteCell{cell.row, cell.col}
@@ -148,7 +158,7 @@ std::optional<SiteCell> Moment::selectedSiteCell() const
 
 Cell Moment::cellOf(SiteCell cell) const
 {
-    return sheetCell(panel(), step(), site(), view.scores, cell);
+    return sheetCell(sitePanel(), step(), site(), view.scores, cell);
 }
 
 Explanation Moment::explain(int maxTerms) const

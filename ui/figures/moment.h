@@ -108,6 +108,12 @@ struct Moment {
 
     /// The attention or other operation that the playhead is in.
     const Panel& panel() const { return sheet.panelAt(view.playhead.stage); }
+    /// The same, but the attention before it if that has no keys.
+    const Panel& keysPanel() const { return panel().attends ? panel() : sheet.panels[sheet.panels.size() - 2]; }
+    /// The attention that the heatmap shows.
+    const Panel& sitePanel() const { return sheet.panelAt(step().weightStage(view.site)); }
+    /// How many of the site's keys exist by now. A word that is still to be written does not.
+    int knownKeys() const;
     std::vector<const Block*> lane(Lane lane) const { return sheet.lane(panel(), lane); }
     /// The whole matrices that stand in for the lanes at this stage, or null.
     const Board* board() const;

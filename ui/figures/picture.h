@@ -34,6 +34,7 @@ struct Target {
         Answer,    ///< a quiz's choice `cell.row`
         Order,     ///< the HeadOrder `cell.row`
         Position,  ///< `cell.col` positions from `cell.row` on
+        Action,    ///< the sheet's action named `cell.block`
         Remedy
     };
     Kind kind = Kind::None;

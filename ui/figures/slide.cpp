@@ -38,8 +38,8 @@ double stageNeed(const DrawingStyle& style, const Moment& moment)
         return stageFloors;
     if (first == steps.end())
         return moment.hasSite() ? weightsOnlyFloors : stageFloors;
-    const Sheet sheet =
-        moment.trace->sheet({.walk = moment.view.walk, .step = static_cast<int>(first - steps.begin())});
+    const Sheet sheet = moment.trace->sheet(
+        {.walk = moment.view.walk, .step = static_cast<int>(first - steps.begin()), .onlyAttention = true});
     return std::max(stageFloors, leastStageEms(style, sheet, sheet.panelAt(-1)) + 1);
 }
 
@@ -69,7 +69,8 @@ std::vector<std::string> suitableViews(const Moment& moment)
 {
     std::vector<std::string> views;
     for (const char* view : {"compare", "steps+heatmap", "steps", "heatmap", "geometry+heatmap", "steps+geometry",
-                             "wiring+heatmap", "heads", "overview+heatmap", "arcs", "text", "beam"}) {
+                             "steps+block", "steps+cache", "steps+sampling", "network", "wiring+heatmap", "heads",
+                             "overview+heatmap", "arcs", "text", "beam"}) {
         const std::vector<const FigureKind*> kinds = figuresOfView(view);
         if (moment.hasSteps() &&
             std::ranges::all_of(kinds, [&](const FigureKind* kind) { return kind->applies(moment); }))
@@ -148,7 +149,8 @@ void lookAsPage(Viewpoint& view, const Page& page, const Trace* trace)
     if (trace == nullptr)
         return;
     view.walk = page.matrices && trace->walks.size() > 1 ? 1 : 0;
-    view.site = std::max(indexOf(trace->sites, page.site, &Site::name), 0);
+    view.site =
+        isAmong(page.site, trace->sites, &Site::name) ? indexOf(trace->sites, page.site, &Site::name) : trace->mainSite;
 }
 
 SlideLayout::SlideLayout(const DrawingStyle& device, const Slide& slide, const Moment& moment, const QSize& size)

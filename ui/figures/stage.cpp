@@ -102,9 +102,16 @@ Picture stageFigure(const DrawingStyle& style, const Moment& moment, const QSize
     const double smallestEm = std::max(style.legible(13), 0.6 * em);
     BlockMarks blocks(picture, moment);
     if (moment.board() != nullptr) {
-        addBoard(picture, blocks, moment, area, smallestEm);
+        const double wordEm = style.legible(0.85 * em);
+        const QRectF board = area.adjusted(0, 0, 0, moment.sheet.output ? -2 * wordEm : 0);
+        addBoard(picture, blocks, moment, board, smallestEm);
+        addOutputWords(
+            picture, moment,
+            {board.left() + 4.6 * wordEm, board.bottom() + 0.2 * wordEm, board.width() - 4.6 * wordEm, 1.65 * wordEm},
+            wordEm, board.center().y());
         blocks.addFrames();
         blocks.addLens(area, smallestEm);
+        picture.style = style;
         return picture;
     }
     const StageLayout layout(style, moment, area, smallestEm);

@@ -1,3 +1,4 @@
+#include "core/base/names.h"
 #include "ui/figures/axis_labels.h"
 #include "ui/figures/stage_layout.h"
 #include "ui/figures/style.h"
@@ -8,6 +9,7 @@ namespace {
 constexpr double boardRowEms = 1.55;
 constexpr double boardHeadingEms = 3.0;
 constexpr double boardGapEms = 0.55;
+constexpr int mostStackedCells = 8;
 
 struct BoardItem {
     const Block* block = nullptr;
@@ -16,9 +18,11 @@ struct BoardItem {
     double labelEms = 0; ///< left of the numbers
     double cellEms = 0;
     double numbersEms = 0;
+    double captionEms = 0; ///< that its neighbours leave to its caption
 
     int rows() const { return block != nullptr ? block->numbers.rows() : 0; }
-    double ems() const { return labelEms + numbersEms + boardGapEms; }
+    double slotEms() const { return std::max(numbersEms, captionEms); }
+    double ems() const { return labelEms + slotEms() + boardGapEms; }
 };
 
 double widestLabelEms(const DrawingStyle& style, const std::vector<std::string>& labels, double most)
@@ -45,6 +49,8 @@ std::vector<BoardItem> boardItems(const DrawingStyle& style, const Sheet& sheet,
             item.labelEms = 0.9 * widestLabelEms(style, block.rowLabels, longestWordEms) + 0.5;
             labelled = &block.rowLabels;
         }
+        if (sheet.spine) // its captions are long
+            item.captionEms = 0.8 * style.textWidth(displayText(block.caption), 1);
         item.cellEms = std::max(cellEms(style, block), 0.75 * widestLabelEms(style, block.colLabels, 7) + 0.2);
         item.numbersEms = std::max(item.cellEms * block.numbers.cols(), 1.0);
     }
@@ -93,9 +99,62 @@ void addBoardLabels(Picture& picture, const BoardItem& item, const QRectF& rect,
             Qt::AlignRight);
     const double width = rect.width() / std::max(block.numbers.cols(), 1);
     for (int col = 0; col < sizeOf(block.colLabels) && !item.strip; ++col)
-        picture.whole(fmt::format("board/{}/col/{}", block.id, col),
-                      {rect.left() + col * width, rect.top() - 1.15 * em, width, 1.1 * em},
-                      displayText(block.colLabels[col]), std::max(0.75 * em, std::min(11.0, em)), picture.style.ink);
+        picture
+            .whole(fmt::format("board/{}/col/{}", block.id, col),
+                   {rect.left() + col * width, rect.top() - 1.15 * em, width, 1.1 * em},
+                   displayText(block.colLabels[col]), std::max(0.75 * em, std::min(11.0, em)),
+                   col == block.chosen ? picture.style.colourOf(block.role) : picture.style.ink, Qt::AlignHCenter,
+                   col == block.chosen ? Face::Bold : Face::Sans)
+            .target = {block.choose ? Target::Kind::Choice : Target::Kind::None, {block.id, 0, col}};
+}
+
+/// Single rows, one under the other as in a sum on paper, so that their columns line up.
+void addStackedBoard(Picture& picture, BlockMarks& blocks, const Moment& moment, const std::vector<BoardItem>& items,
+                     const QRectF& area)
+{
+    const DrawingStyle& style = picture.style;
+    double heightEms = 0;
+    double signEms = 1;
+    double numbersEms = 18;
+    for (const BoardItem& item : items) {
+        heightEms += item.block == nullptr ? 0 : item.block->colLabels.empty() ? 3.4 : 4.4;
+        signEms = std::max(signEms, item.block == nullptr ? style.formulaEms("{" + item.tex + "}") : 0);
+        numbersEms = std::max(
+            numbersEms, item.block != nullptr && item.block->numbers.cols() <= mostStackedCells ? item.numbersEms : 0);
+    }
+    const double em =
+        std::floor(std::min({area.height() / std::max(heightEms, 14.0), area.width() / (signEms + numbersEms + 5)}));
+    picture.style.floor = std::min(style.floor, 0.85 * em);
+    const double left = area.left() + (signEms + 3.6) * em;
+    double y = area.center().y() - heightEms * em / 2;
+    for (int i = 0; i < sizeOf(items); ++i) {
+        BoardItem item = items[i];
+        if (item.block == nullptr)
+            continue;
+        const Block& block = *item.block;
+        const bool known = moment.knows(block);
+        item.strip = block.numbers.cols() > mostStackedCells;
+        item.labelEms = 0;
+        const double room = area.right() - left - 0.5 * em;
+        const QRectF rect = QRectF(left, y + (block.colLabels.empty() ? 1.4 : 2.4) * em,
+                                   item.strip ? room : std::min(room, 1.3 * item.numbersEms * em), 1.7 * em)
+                                .toRect();
+        std::string caption = block.caption + (item.strip ? fmt::format(", {} numbers", block.numbers.cols()) : "");
+        if (i == 0 && !block.rowLabels.empty())
+            caption = inQuotes(block.rowLabels[0]) + ": " + caption;
+        picture.whole("board/caption/" + block.id, {left, y + 0.1 * em, room, 1.2 * em}, displayText(caption), 0.8 * em,
+                      known ? style.muted : style.ghost, Qt::AlignLeft);
+        picture
+            .math("board/symbol/" + block.id, {left - 3 * em, rect.top(), 2.6 * em, rect.height()}, block.tex(),
+                  1.1 * em, known ? style.ink : style.ghost, Qt::AlignRight)
+            .plain = !known;
+        if (i > 0 && items[i - 1].block == nullptr)
+            picture.math("board/sign/" + block.id, {area.left(), rect.top(), (signEms + 0.4) * em, rect.height()},
+                         "{" + items[i - 1].tex + "}", em, {}, Qt::AlignRight);
+        addBoardLabels(picture, item, rect, 1.15 * em);
+        blocks.addRow(block, 0, {rect, em, item.strip});
+        y = rect.bottom() + 0.3 * em;
+    }
 }
 
 } // namespace
@@ -104,6 +163,9 @@ void addBoard(Picture& picture, BlockMarks& blocks, const Moment& moment, const 
 {
     const DrawingStyle& style = picture.style;
     std::vector<BoardItem> items = boardItems(style, moment.sheet, *moment.board());
+    if (std::ranges::all_of(items, [](const BoardItem& item) { return item.rows() <= 1; }) &&
+        (moment.sheet.spine || moment.sheet.diagram))
+        return addStackedBoard(picture, blocks, moment, items, area);
     int rows = 1;
     double headingEms = boardHeadingEms;
     for (const BoardItem& item : items) {
@@ -118,6 +180,7 @@ void addBoard(Picture& picture, BlockMarks& blocks, const Moment& moment, const 
     const double em = std::floor(
         std::min({area.width() / lineEms(items), area.height() / 15,
                   std::max(area.height() / (headingEms + 0.85 * boardRowEms * rows), tooTall ? 1.3 * smallestEm : 0)}));
+    picture.style.floor = std::min(style.floor, moment.sheet.spine ? 0.8 * em : em);
     const double pitch = std::min((area.height() - (headingEms + 0.3) * em) / rows, std::round(1.2 * boardRowEms * em));
     const double middle =
         area.center().y() + (headingEms - 1) * em / 2 + (pitch * rows > 0.7 * area.height() ? 0.4 * em : 0);
@@ -125,8 +188,9 @@ void addBoard(Picture& picture, BlockMarks& blocks, const Moment& moment, const 
     std::map<std::string, QRectF> places;
     double x = area.center().x() - (lineEms(items) - boardGapEms) * em / 2;
     for (int i = 0; const BoardItem& item : items) {
-        const QRectF rect(std::round(x + item.labelEms * em), std::round(middle - pitch * item.rows() / 2),
-                          std::round(item.numbersEms * em), pitch * item.rows());
+        const QRectF rect(std::round(x + (item.labelEms + (item.slotEms() - item.numbersEms) / 2) * em),
+                          std::round(middle - pitch * item.rows() / 2), std::round(item.numbersEms * em),
+                          pitch * item.rows());
         x += item.ems() * em;
         if (item.block == nullptr) {
             picture.math(fmt::format("board/sign/{}/{}", i++, item.tex), rect.adjusted(-2, -em, 2, em),
@@ -136,7 +200,8 @@ void addBoard(Picture& picture, BlockMarks& blocks, const Moment& moment, const 
         const Block& block = *item.block;
         const bool known = moment.knows(block);
         const double top = rect.top() - (boardHeadingEms + (block.colLabels.empty() || item.strip ? 0 : 1.1)) * em;
-        const QRectF caption(rect.left() - 2 * em, top, rect.width() + 4 * em, 1.2 * em);
+        const QRectF caption(rect.center().x() - (item.slotEms() / 2 + 2) * em, top, (item.slotEms() + 4) * em,
+                             1.2 * em);
         picture.text("board/caption/" + block.id, caption, displayText(block.caption),
                      std::max(0.75 * em, std::min(12.0, em)), known ? style.muted : style.ghost);
         picture

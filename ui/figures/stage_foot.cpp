@@ -94,14 +94,17 @@ void addFootCard(const StageCanvas& canvas, const FootCard& card, const QRectF& 
     }
 }
 
-void addOutput(const StageCanvas& canvas, const std::vector<OutputWord>& words)
+} // namespace
+
+void addOutputWords(Picture& picture, const Moment& moment, const QRectF& line, double em, double entryTop)
 {
-    const auto& [picture, blocks, moment, layout, style, em] = canvas;
-    const double labelRight = std::min(layout.labelRight, layout.area.left() + 7 * em);
-    const QRectF line(QPointF(labelRight + 0.6 * em, layout.outputTop + 0.25 * em),
-                      QPointF(layout.area.right(), layout.outputTop + 1.9 * em));
-    const auto widthOf = [&, em = em](const OutputWord& word) {
-        return std::clamp(canvas.style.textWidth(displayText(word.text), 1.05 * em) + 0.9 * em, 1.8 * em, 9 * em);
+    if (!moment.sheet.output)
+        return;
+    const DrawingStyle& style = picture.style;
+    const std::vector<OutputWord>& words = *moment.sheet.output;
+    const double labelRight = line.left() - 0.6 * em;
+    const auto widthOf = [&](const OutputWord& word) {
+        return std::clamp(style.textWidth(displayText(word.text), 1.05 * em) + 0.9 * em, 1.8 * em, 9 * em);
     };
     int first = sizeOf(words);
     for (double used = 0; first > 0 && (used += widthOf(words[first - 1]) + 0.25 * em) < line.width();)
@@ -120,16 +123,14 @@ void addOutput(const StageCanvas& canvas, const std::vector<OutputWord>& words)
                 .dashed = true;
             continue;
         }
-        Mark& chip = picture.text(fmt::format("output/{}", i), rect, displayText(word.text), 1.05 * em, style.ink,
-                                  Qt::AlignHCenter, word.forced ? Face::Bold : Face::Sans);
+        Mark& chip = picture.whole(fmt::format("output/{}", i), rect, displayText(word.text), 1.05 * em, style.ink,
+                                   Qt::AlignHCenter, word.forced ? Face::Bold : Face::Sans);
         chip.fill = word.forced ? mixed(style.paper, style.highlighter, 0.5) : style.panel;
         chip.stroke = word.forced ? style.ink : style.rule;
         chip.radius = 0.25 * em;
-        chip.entry = rect.translated(0.7 * line.right() - x, layout.footTop + 1.5 * em - line.top());
+        chip.entry = rect.translated(0.7 * line.right() - x, entryTop - line.top());
     }
 }
-
-} // namespace
 
 void addFoot(const StageCanvas& canvas)
 {
@@ -157,8 +158,10 @@ void addFoot(const StageCanvas& canvas)
         addFootCard(canvas, card, rect);
         x = rect.right() + gap;
     }
-    if (const auto& output = moment.sheet.output)
-        addOutput(canvas, *output);
+    const QRectF line(
+        QPointF(std::min(layout.labelRight, layout.area.left() + 7 * em) + 0.6 * em, layout.outputTop + 0.25 * em),
+        QPointF(layout.area.right(), layout.outputTop + 1.9 * em));
+    addOutputWords(picture, moment, line, em, layout.footTop + 1.5 * em);
 }
 
 } // namespace attnlab

@@ -102,7 +102,11 @@ StageLayout::StageLayout(const DrawingStyle& style, const Moment& moment, const 
                             (sheet.output ? stage_ems::output : 0);
     const int rows = std::max(sizeOf(panel.keyLabels), 1);
     const double byHeight = area.height() / (fixedEms + rows * (rows <= 6 ? 1.8 : tightPitch));
-    const double byWidth = area.width() / std::max(widthEms(style, columns, labelEms), present(Lane::Foot, 34));
+    double headEms = labelEms; // of settings in a row; a query fits above its keys
+    for (const Block* block : panel.attends ? std::vector<const Block*>() : sheet.lane(panel, Lane::Head))
+        headEms += cellEms(style, *block) + style.textWidth(displayText(block->caption), 1) + 3;
+    const double byWidth =
+        area.width() / std::max({widthEms(style, columns, labelEms), present(Lane::Foot, 34), headEms});
     em = std::floor(std::min({byWidth, std::max(byHeight, smallestEm), area.height() / 17}));
     em = std::max(em, 4.0);
     placeColumns(style, labelEms);

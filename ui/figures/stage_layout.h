@@ -78,6 +78,8 @@ struct StageCanvas {
 void addKeyRows(const StageCanvas& canvas);
 /// A card for each stage after attention, and the words written so far.
 void addFoot(const StageCanvas& canvas);
+/// The words written so far, on `line`, after their caption. A new one glides in from `entryTop`.
+void addOutputWords(Picture& picture, const Moment& moment, const QRectF& line, double em, double entryTop);
 /// One key's score opened into its parts, on a card right of the scores.
 void addOpenedScore(const StageCanvas& canvas);
 /// Whole matrices as an equation, in place of all the above.

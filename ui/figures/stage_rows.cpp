@@ -17,14 +17,16 @@ void addHead(const StageCanvas& canvas)
 {
     const auto& [picture, blocks, moment, layout, style, em] = canvas;
     const ColumnPlace& first = layout.columns.front();
-    double x = first.left;
+    const bool settings = !moment.panel().attends;
+    double x = settings ? layout.area.left() + 2 * em : first.left;
     const auto next = [&, top = layout.headTop + 0.2 * em, height = layout.cellHeight](double width, double gap) {
         return QRectF(std::exchange(x, x + width + gap), top, width, height);
     };
     for (const Block* block : moment.lane(Lane::Head)) {
         const int cols = block->numbers.cols();
-        const double cellsWidth =
-            std::max(cellEms(style, *block) * em, first.strip ? 0 : first.width / first.block->numbers.cols()) * cols;
+        const double cellsWidth = std::max(cellEms(style, *block) * em,
+                                           first.strip || settings ? 0 : first.width / first.block->numbers.cols()) *
+                                  cols;
         const bool strip = cols > 2 && (first.strip || cellsWidth > 0.6 * layout.area.width());
         const QRectF rect = next(strip ? first.width : cellsWidth, 0.5 * em);
         blocks.addRow(*block, 0, {rect, em, strip});
@@ -221,6 +223,10 @@ void addKeyRows(const StageCanvas& canvas)
             picture.box("focus-row", rowBand(layout, panel.key), mixed(style.paper, tone, 0.06),
                         mixed(style.paper, tone, 0.4), 0.3 * em);
         }
+    for (const ColumnPlace& column : layout.columns)
+        if (const int row = column.block->chosen; layout.shows(row) && moment.knows(*column.block))
+            picture.box("chosen-row", rowBand(layout, row), mixed(style.paper, style.highlighter, 0.25), style.ink,
+                        0.3 * em);
     addHead(canvas);
     addHeadings(canvas);
     for (int row = layout.firstRow; layout.shows(row); ++row)

@@ -1,3 +1,4 @@
+#include "ui/editors/picture_view.h"
 #include "ui/experiments/experiment_window.h"
 #include "ui/window/bars.h"
 #include "ui/window/menus.h"
@@ -38,6 +39,9 @@ public:
         });
         m_panes.command("Next head", {{"N"}}, [this] { stepSite(1); });
         m_panes.command("Previous head", {{"Shift+N"}}, [this] { stepSite(-1); });
+        m_panes.command("Next layer", {{"L"}}, [this] { stepLayer(1); });
+        m_panes.command("Previous layer", {{"Shift+L"}}, [this] { stepLayer(-1); });
+        m_panes.command("Switch this sublayer off or on", {{"O"}}, [this] { switchSublayer(); });
         m_panes.command("Next group of controls", {{"F6"}}, [this] { m_panes.focusNextGroup(); });
         m_panes.command("Leave", {{"Esc"}}, [this] { leave(); });
     }
@@ -93,6 +97,31 @@ private:
         const Moment& moment = *m_panes.player.moment();
         if (const int count = moment.hasSite() ? sizeOf(moment.trace->sites) : 0; count > 1)
             m_panes.player.openSite((moment.view.site + direction + count) % count);
+    }
+
+    void stepLayer(int direction)
+    {
+        const Moment& moment = *m_panes.player.moment();
+        if (!moment.isLayered() || !moment.sheet.spine)
+            return;
+        const Site& shown = moment.site();
+        const int layer = (shown.layer + direction + moment.sheet.spine->layers) % moment.sheet.spine->layers;
+        m_panes.player.openSite(indexOf(moment.trace->sites, true, [&](const Site& site) {
+            return site.part == shown.part && site.head == shown.head && site.layer == layer;
+        }));
+    }
+
+    /// The one that the playhead is in, or else the nearest.
+    void switchSublayer()
+    {
+        const Moment& moment = *m_panes.player.moment();
+        if (!moment.sheet.spine)
+            return;
+        const std::vector<Spine::Branch>& branches = moment.sheet.spine->branches;
+        const auto branch = std::find_if(branches.begin(), branches.end() - 1, [&](const Spine::Branch& each) {
+            return moment.view.playhead.stage <= each.lastStage;
+        });
+        perform(m_panes.document, moment.sheet.actions.at(branch->name));
     }
 
     /// One thing at each press, so that Esc does not end a presentation by surprise.

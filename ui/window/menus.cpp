@@ -1,5 +1,7 @@
 #include "ui/window/menus.h"
 
+#include "core/scene/choosing.h"
+#include "core/scene/edits.h"
 #include "ui/document/examples.h"
 #include "ui/document/models.h"
 #include "ui/editors/clipboard.h"
@@ -144,7 +146,19 @@ private:
         setUpNormalizerMenu(*menu.addMenu("Normalizer"), m_panes.document);
         menu.addActions(
             {m_panes.command("Lower the temperature", {{"["}}, [this] { stepTemperature(m_panes.document, -1); }),
-             m_panes.command("Raise the temperature", {{"]"}}, [this] { stepTemperature(m_panes.document, 1); })});
+             m_panes.command("Raise the temperature", {{"]"}}, [this] { stepTemperature(m_panes.document, 1); }),
+             m_panes.command("Draw the word at random, or again", {{"D"}}, [this] { drawWordAgain(); })});
+    }
+
+    void drawWordAgain()
+    {
+        const Moment& moment = *m_panes.player.moment();
+        const int step = moment.hasSteps() ? wordsWritten(moment.walk(), {moment.view.playhead.step, -1}) : 0;
+        m_panes.document.edit("draw a word", [&](Scene& scene) {
+            requireSetting(scene, "sampling", m_panes.document.environment(),
+                           "this scene writes no words, so none can be drawn");
+            drawAgain(scene, step);
+        });
     }
 
     void addCompareCommands(QMenu& menu)

@@ -1,3 +1,4 @@
+#include "ui/editors/picture_view.h"
 #include "ui/editors/setting_controls.h"
 #include "ui/figures/style.h"
 #include "ui/window/bars.h"
@@ -6,6 +7,17 @@ namespace attnlab {
 
 namespace {
 
+void addLabelled(QBoxLayout& line, const std::string& title, QWidget* control, int stretch)
+{
+    if (qobject_cast<QCheckBox*>(control) == nullptr)
+        line.addWidget(plainLabel(displayText(title), "muted"));
+    if (qobject_cast<QAbstractSpinBox*>(control) != nullptr)
+        control->setMaximumWidth(control->fontMetrics().horizontalAdvance("1000000") +
+                                 2 * control->fontMetrics().height());
+    line.addWidget(control, stretch);
+    line.addSpacing(5);
+}
+
 /// `shown` names the controls that the bar has. They are made anew only if there are others.
 void refreshSettings(QWidget& bar, Document& document, std::string& shown)
 {
@@ -13,32 +25,43 @@ void refreshSettings(QWidget& bar, Document& document, std::string& shown)
     std::vector<SettingSpec> settings = scene.model->activeSettings(scene, document.environment());
     std::erase_if(settings, [](const SettingSpec& spec) { return !spec.prominent; });
     const std::vector<SceneAction> actions = scene.model->actions(scene);
-    std::string structure;
+    const SceneLayout layout = layoutOf(scene);
+    const bool hasPrompt = !layout.sentence.empty() && layout.input(layout.sentence).kind == InputSpec::Kind::Words;
+    std::string structure = hasPrompt ? layout.sentence : "";
     for (const SettingSpec& spec : settings)
-        structure += spec.key;
+        structure +=
+            spec.key + (std::holds_alternative<int>(spec.fallback) ? std::to_string(std::get<int>(spec.fallback)) : "");
     for (const SceneAction& action : actions)
         structure += action.name;
     if (std::exchange(shown, structure) == structure)
         return;
 
-    auto& line = *static_cast<QHBoxLayout*>(bar.layout());
-    clearLayout(line);
-    bool stretches = false;
+    // The members of the groups that are on have a line of their own.
+    clearLayout(*bar.layout());
+    QBoxLayout* line = hbox({}, 7);
+    QBoxLayout* members = hbox({}, 7);
+    bool stretches = hasPrompt;
+    if (hasPrompt)
+        addLabelled(*line, layout.sentence, sentenceControl(document, displayText(layout.sentence), [] { return 1; }),
+                    2);
     for (const SettingSpec& spec : settings) {
         QWidget* control = settingControl(document, spec);
         const bool field = qobject_cast<QLineEdit*>(control) != nullptr;
-        if (qobject_cast<QCheckBox*>(control) == nullptr)
-            line.addWidget(plainLabel(displayText(spec.title), "muted"));
-        line.addWidget(control, !field ? 0 : stretches ? 1 : 2);
-        line.addSpacing(5);
+        addLabelled(groupOf(spec.key) == spec.key ? *line : *members, spec.title, control,
+                    !field      ? 0
+                    : stretches ? 1
+                                : 2);
         stretches = stretches || field;
     }
     for (const SceneAction& action : actions)
-        line.addWidget(toolButton(displayText(action.name), [&document, action] {
-            document.edit(displayText(action.name).toLower(), action.edit);
+        (members->count() > 0 ? members : line)->addWidget(toolButton(displayText(action.name), [&document, action] {
+            perform(document, action);
         }));
     if (!stretches)
-        line.addStretch();
+        line->addStretch();
+    members->addStretch();
+    static_cast<QBoxLayout*>(bar.layout())->addLayout(line);
+    static_cast<QBoxLayout*>(bar.layout())->addLayout(members);
     bar.setVisible(!structure.empty());
 }
 
@@ -46,7 +69,7 @@ void refreshSettings(QWidget& bar, Document& document, std::string& shown)
 
 QWidget* settingsBar(Document& document)
 {
-    QWidget* bar = holding(hbox({}, 7, {10, 0, 10, 7}), "settings");
+    QWidget* bar = holding(vbox({}, 5, {10, 0, 10, 7}), "settings");
     bar->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     bar->hide();
     QObject::connect(&document, &Document::evaluated, bar,

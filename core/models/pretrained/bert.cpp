@@ -5,7 +5,7 @@
 namespace attnlab {
 namespace {
 
-Network bertNetwork(const ModelConfig& config, TensorStore& tensors)
+Network<float> bertNetwork(const ModelConfig& config, TensorStore& tensors)
 {
     if (config.get<std::string>("position_embedding_type", "absolute") != "absolute")
         config.unsupported("position_embedding_type", "absolute");
@@ -20,20 +20,20 @@ Network bertNetwork(const ModelConfig& config, TensorStore& tensors)
     };
     const auto norm = [&](const std::string& at) {
         const bool greek = tensors.contains(at + "LayerNorm.gamma"); // as in the first release
-        return LayerNorm{tensors.vector(at + (greek ? "LayerNorm.gamma" : "LayerNorm.weight"), width),
-                         tensors.vector(at + (greek ? "LayerNorm.beta" : "LayerNorm.bias"), width),
-                         config.get("layer_norm_eps", 1e-12)};
+        return LayerNorm<float>{tensors.vector(at + (greek ? "LayerNorm.gamma" : "LayerNorm.weight"), width),
+                                tensors.vector(at + (greek ? "LayerNorm.beta" : "LayerNorm.bias"), width),
+                                config.get("layer_norm_eps", 1e-12)};
     };
     const auto table = [&](const char* name, const char* sizeKey) {
         return tensors.matrix(fmt::format("{}embeddings.{}_embeddings.weight", root, name),
                               config.integer(sizeKey, 1, mostUnits), width);
     };
 
-    Stack encoder{.tokens = table("word", "vocab_size"),
-                  .positions = table("position", "max_position_embeddings"),
-                  .segments = table("token_type", "type_vocab_size"),
-                  .normFirst = false,
-                  .norm = norm(root + "embeddings.")};
+    Stack<float> encoder{.tokens = {table("word", "vocab_size")},
+                         .positions = table("position", "max_position_embeddings"),
+                         .segments = table("token_type", "type_vocab_size"),
+                         .normFirst = false,
+                         .norm = norm(root + "embeddings.")};
     for (int i = 0; i < config.integer("num_hidden_layers", 1, mostLayers); ++i) {
         const std::string at = fmt::format("{}encoder.layer.{}.", root, i);
         const auto square = [&](const char* name) { return linear(at + name, width, width); };

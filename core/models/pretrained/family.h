@@ -1,9 +1,9 @@
 #pragma once
 
 #include "core/models/pretrained/model_config.h"
-#include "core/models/pretrained/network.h"
 #include "core/models/pretrained/tensor_store.h"
 #include "core/models/pretrained/tokenizer.h"
+#include "core/models/transformer/network.h"
 
 namespace attnlab {
 
@@ -13,8 +13,9 @@ struct Family {
     std::string title;
     std::string summary;
     bool writes = false;
-    Network (*network)(const ModelConfig&, TensorStore&) = nullptr;
+    Network<float> (*network)(const ModelConfig&, TensorStore&) = nullptr;
     Work<std::unique_ptr<Tokenizer>> (*tokenizer)(const std::filesystem::path& folder) = nullptr;
+    bool crosses = false; ///< it has an encoder and a decoder
 };
 
 Family t5Family();

@@ -5,7 +5,7 @@
 namespace attnlab {
 namespace {
 
-Network gpt2Network(const ModelConfig& config, TensorStore& tensors)
+Network<float> gpt2Network(const ModelConfig& config, TensorStore& tensors)
 {
     if (config.get("scale_attn_by_inverse_layer_idx", false))
         config.unsupported("scale_attn_by_inverse_layer_idx", "false");
@@ -20,16 +20,16 @@ Network gpt2Network(const ModelConfig& config, TensorStore& tensors)
                              .threaded = true};
     };
     const auto norm = [&](const std::string& name) {
-        return LayerNorm{tensors.vector(name + ".weight", width), tensors.vector(name + ".bias", width),
-                         config.get("layer_norm_epsilon", 1e-5)};
+        return LayerNorm<float>{tensors.vector(name + ".weight", width), tensors.vector(name + ".bias", width),
+                                config.get("layer_norm_epsilon", 1e-5)};
     };
 
-    Network network{.heads = heads,
-                    .headWidth = width / heads,
-                    .scalesScores = config.get("scale_attn_weights", true),
-                    .maxTokens = config.integer("n_positions", 1, mostUnits),
-                    .stopToken = config.integer("eos_token_id", 0, mostUnits, vocabulary - 1)};
-    network.decoder = {.tokens = tensors.matrix(root + "wte.weight", vocabulary, width),
+    Network<float> network{.heads = heads,
+                           .headWidth = width / heads,
+                           .scalesScores = config.get("scale_attn_weights", true),
+                           .maxTokens = config.integer("n_positions", 1, mostUnits),
+                           .stopToken = config.integer("eos_token_id", 0, mostUnits, vocabulary - 1)};
+    network.decoder = {.tokens = {tensors.matrix(root + "wte.weight", vocabulary, width)},
                        .positions = tensors.matrix(root + "wpe.weight", network.maxTokens, width),
                        .norm = norm(root + "ln_f")};
     for (int i = 0; i < config.integer("n_layer", 1, mostLayers); ++i) {
@@ -42,7 +42,8 @@ Network gpt2Network(const ModelConfig& config, TensorStore& tensors)
               activationOf(config, "activation_function", "gelu_new")}});
     }
     const bool tied = config.get("tie_word_embeddings", true);
-    network.output = linearLayer(tied ? network.decoder.tokens : tensors.matrix("lm_head.weight", vocabulary, width));
+    network.output =
+        linearLayer(tied ? network.decoder.tokens.value : tensors.matrix("lm_head.weight", vocabulary, width));
     return network;
 }
 

@@ -6,7 +6,8 @@
 namespace attnlab {
 namespace {
 
-Stack t5Stack(const ModelConfig& config, TensorStore& tensors, const Network& network, Part part, int layers)
+Stack<float> t5Stack(const ModelConfig& config, TensorStore& tensors, const Network<float>& network, Part part,
+                     int layers)
 {
     const int width = config.integer("d_model", 1, mostUnits);
     const int hidden = config.integer("d_ff", 1, mostUnits);
@@ -15,18 +16,20 @@ Stack t5Stack(const ModelConfig& config, TensorStore& tensors, const Network& ne
         return linearLayer(tensors.matrix(name + ".weight", out, in));
     };
     const auto norm = [&](const std::string& name) {
-        return LayerNorm{tensors.vector(name + "layer_norm.weight", width), {}, config.get("layer_norm_epsilon", 1e-6)};
+        return LayerNorm<float>{
+            tensors.vector(name + "layer_norm.weight", width), {}, config.get("layer_norm_epsilon", 1e-6)};
     };
     const auto attention = [&](const std::string& at, const std::string& kind) {
-        return AttentionLayer{norm(at), linear(at + kind + ".q", width, inner), linear(at + kind + ".k", width, inner),
-                              linear(at + kind + ".v", width, inner), linear(at + kind + ".o", inner, width)};
+        return AttentionLayer<float>{norm(at), linear(at + kind + ".q", width, inner),
+                                     linear(at + kind + ".k", width, inner), linear(at + kind + ".v", width, inner),
+                                     linear(at + kind + ".o", inner, width)};
     };
     const auto feedForward = [&](const std::string& at) {
         const bool gated = config.get<std::string>("feed_forward_proj").starts_with("gated-");
-        return FeedForward{norm(at), linear(at + (gated ? "DenseReluDense.wi_0" : "DenseReluDense.wi"), width, hidden),
-                           linear(at + "DenseReluDense.wo", hidden, width),
-                           activationOf(config, "feed_forward_proj", "relu"),
-                           gated ? std::optional(linear(at + "DenseReluDense.wi_1", width, hidden)) : std::nullopt};
+        return FeedForward<float>{
+            norm(at), linear(at + (gated ? "DenseReluDense.wi_0" : "DenseReluDense.wi"), width, hidden),
+            linear(at + "DenseReluDense.wo", hidden, width), activationOf(config, "feed_forward_proj", "relu"),
+            gated ? std::optional(linear(at + "DenseReluDense.wi_1", width, hidden)) : std::nullopt};
     };
 
     const std::string name = partName(part);
@@ -34,9 +37,9 @@ Stack t5Stack(const ModelConfig& config, TensorStore& tensors, const Network& ne
     const MatrixSpan<const float> biases =
         tensors.matrix(name + ".block.0.layer.0.SelfAttention.relative_attention_bias.weight", buckets, network.heads);
     const int farthest = config.integer("relative_attention_max_distance", buckets / 2 + 1, mostUnits, 128);
-    Stack stack{.tokens = tensors.matrix("shared.weight", config.integer("vocab_size", 1, mostUnits), width),
-                .positionBias = PositionBias{biases, farthest, part == Part::Encoder},
-                .norm = norm(name + ".final_")};
+    Stack<float> stack{.tokens = {tensors.matrix("shared.weight", config.integer("vocab_size", 1, mostUnits), width)},
+                       .positionBias = PositionBias{biases, farthest, part == Part::Encoder},
+                       .norm = norm(name + ".final_")};
     for (int i = 0; i < layers; ++i) {
         const auto at = [&](int sublayer) { return fmt::format("{}.block.{}.layer.{}.", name, i, sublayer); };
         if (part == Part::Encoder)
@@ -48,18 +51,18 @@ Stack t5Stack(const ModelConfig& config, TensorStore& tensors, const Network& ne
     return stack;
 }
 
-Network t5Network(const ModelConfig& config, TensorStore& tensors)
+Network<float> t5Network(const ModelConfig& config, TensorStore& tensors)
 {
-    Network network{.heads = config.integer("num_heads", 1, limits::heads),
-                    .headWidth = config.integer("d_kv", 1, limits::dimensions),
-                    .scalesScores = false,
-                    .maxTokens = config.integer("n_positions", 1, mostUnits, 512)};
+    Network<float> network{.heads = config.integer("num_heads", 1, limits::heads),
+                           .headWidth = config.integer("d_kv", 1, limits::dimensions),
+                           .scalesScores = false,
+                           .maxTokens = config.integer("n_positions", 1, mostUnits, 512)};
     const int layers = config.integer("num_layers", 1, mostLayers);
     network.encoder = t5Stack(config, tensors, network, Part::Encoder, layers);
     network.decoder =
         t5Stack(config, tensors, network, Part::Decoder, config.integer("num_decoder_layers", 1, mostLayers, layers));
 
-    const MatrixSpan<const float> tokens = network.decoder.tokens;
+    const MatrixSpan<const float> tokens = network.decoder.tokens.value;
     const bool tied = config.get("tie_word_embeddings", true);
     network.output = linearLayer(tied && !tensors.contains("lm_head.weight")
                                      ? tokens
@@ -75,7 +78,7 @@ Network t5Network(const ModelConfig& config, TensorStore& tensors)
 
 Family t5Family()
 {
-    return {"t5", "T5", "encoder and decoder", true, t5Network, sentencePieceTokenizer};
+    return {"t5", "T5", "encoder and decoder", true, t5Network, sentencePieceTokenizer, true};
 }
 
 } // namespace attnlab

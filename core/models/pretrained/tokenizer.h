@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/work.h"
+#include "core/text/subwords.h"
 
 #include <filesystem>
 #include <memory>
@@ -86,5 +87,7 @@ private:
 Work<std::unique_ptr<Tokenizer>> sentencePieceTokenizer(const std::filesystem::path& folder);
 Work<std::unique_ptr<Tokenizer>> bytePairTokenizer(const std::filesystem::path& folder);
 Work<std::unique_ptr<Tokenizer>> wordPieceTokenizer(const std::filesystem::path& folder);
+/// Of a model that was trained here. It reads in lower case.
+std::unique_ptr<Tokenizer> subwordTokenizer(const Subwords& subwords);
 
 } // namespace attnlab

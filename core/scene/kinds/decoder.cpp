@@ -2,9 +2,11 @@
 #include "core/base/names.h"
 #include "core/kernels/algebra.h"
 #include "core/scene/axes.h"
+#include "core/scene/choosing.h"
 #include "core/scene/edits.h"
 #include "core/scene/kinds/kinds.h"
 #include "core/trace/attention_sheet.h"
+#include "core/trace/prediction_sheet.h"
 #include "core/trace/sheets/query_sheets.h"
 
 // The toy decoder: the state s is the row of a table for the previous word. It attends, h̃ = tanh([c; s]·Wc),
@@ -17,24 +19,17 @@ constexpr const char* startWord = "<s>";
 constexpr const char* vocabularyAxis = "number of output words";
 constexpr int defaultStepLimit = 20;
 
-void checkDistinct(const Scene& scene, const char* key)
-{
-    std::set<std::string> seen;
-    for (const std::string& label : scene.inputs.at(key).labels)
-        if (!seen.insert(label).second)
-            refuse("{} has {} twice", key, inQuotes(label));
-}
-
 /// From the context and the state to the next word.
-ToyStep predictWord(const Scene& scene, int state, const Matrix& context)
+ToyStep predictWord(const Scene& scene, int t, int state, const Matrix& context)
 {
     const Matrix inner =
         product(sideBySide(context, scene.numbers("states").middleRows(state, 1)), scene.numbers("Wc"));
     checkFinite(inner, "[c; s]·Wc");
     ToyStep step{state, tanhOf(inner)};
-    step.logits = product(step.combined, scene.numbers("Wout"));
-    checkFinite(step.logits, "h̃·Wout");
-    step.word = argMax(step.logits.values());
+    const Matrix logits = product(step.combined, scene.numbers("Wout"));
+    checkFinite(logits, "h̃·Wout");
+    step.choice =
+        chooseWord(logits, 5, {}, samplingOf(scene), t, [&](int id) { return scene.inputs.at("words").labels[id]; });
     return step;
 }
 
@@ -44,16 +39,20 @@ Trace toyDecoderTrace(const Scene& scene, const ToyDecoding& decoding, SiteNumbe
               .queries = {"word written"},
               .keys = {"source word looked at", scene.labels("keys", "k")},
               .numbers = std::move(numbers)};
-    const StagePlan stages = joined(attentionStages(scene.attention), {StageKind::Combine, StageKind::Predict});
     Walk walk;
     for (int t = 0; t < sizeOf(decoding.steps); ++t) {
-        const std::string& word = site.queries.labels.emplace_back(decoding.words[decoding.steps[t].word]);
+        const WordChoice& choice = decoding.steps[t].choice;
+        const StagePlan stages =
+            joined(joined(attentionStages(scene.attention), {StageKind::Combine}), choiceStages(choice));
+        const std::string& word = site.queries.labels.emplace_back(choice.chosen.piece.text);
         walk.steps.push_back({.label = word, .stages = stages, .row = t, .labelStage = sizeOf(stages) - 1});
     }
     walk.fillSheet = [decoding](Sheet& sheet, const Trace& trace, const SheetRequest& request) {
         fillToyDecoderSheet(sheet, decoding, trace.sites[0], request);
+        offerDraw(sheet, request.step);
     };
     Trace trace{.sites = {site}, .walks = {walk}, .output = site.queries.labels};
+    addDraws(trace, scene, collect(decoding.steps, &ToyStep::choice));
     if (!decoding.stopped)
         trace.notice = fmt::format("The decoder wrote no stop word within its limit of {} steps.", walk.steps.size());
     return trace;
@@ -97,6 +96,7 @@ public:
         layout.inputs.back().kind = InputSpec::Kind::Words;
         layout.inputs.push_back(
             {.key = "Wout", .description = "scores each output word", .shape = {combined, {vocabularyAxis}}});
+        std::ranges::move(samplingSettings(scene, false), std::back_inserter(layout.settings));
         return layout;
     }
 
@@ -108,6 +108,7 @@ public:
             refuse("states needs a row labelled {}, the first query", startWord);
         checkDistinct(scene, "words");
         checkDistinct(scene, "states");
+        samplingOf(scene);
     }
 
     Work<Trace> evaluate(std::shared_ptr<const Scene> scene, Environment /*environment*/) const override
@@ -127,8 +128,8 @@ public:
             const Matrix query = states.numbers.middleRows(state, 1);
             inputs.queries.appendRows(query);
             attended.append(attention.attend(query, t, t > 0 ? attended.weights.row(t - 1) : std::span<double>()));
-            decoding.steps.push_back(predictWord(*scene, state, attended.context.middleRows(t, 1)));
-            word = decoding.words[decoding.steps.back().word];
+            decoding.steps.push_back(predictWord(*scene, t, state, attended.context.middleRows(t, 1)));
+            word = decoding.steps.back().choice.chosen.piece.text;
             decoding.stopped = word == scene->setting<std::string>("stop");
             co_yield Progress{t};
         }

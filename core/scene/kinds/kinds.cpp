@@ -1,5 +1,6 @@
 #include "core/scene/kinds/kinds.h"
 
+#include "core/base/names.h"
 #include "core/kernels/algebra.h"
 #include "core/scene/edits.h"
 
@@ -39,6 +40,14 @@ Scene drawnScene(Scene shapes, const std::function<bool(const Trace&)>& wanted)
         randomize(shapes, ++seed);
     while (wanted && !wanted(evaluate(shapes)));
     return shapes;
+}
+
+void checkDistinct(const Scene& scene, const char* key)
+{
+    std::set<std::string> seen;
+    for (const std::string& label : scene.inputs.at(key).labels)
+        if (!seen.insert(label).second)
+            refuse("{} has {} twice", key, inQuotes(label));
 }
 
 void checkFinite(const Matrix& numbers, const std::string& what)

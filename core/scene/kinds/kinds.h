@@ -10,6 +10,7 @@ namespace attnlab {
 extern const SceneModel& vectorsModel;
 extern const SceneModel& decoderModel;
 extern const SceneModel& selfAttentionModel;
+extern const SceneModel& transformerModel;
 extern const SceneModel& poolingModel;
 extern const SceneModel& trainedModel;
 extern const SceneModel& importedModel;
@@ -26,6 +27,8 @@ AttentionInputs againstGivenKeys(const GivenInputs& given, Matrix queries);
 /// The scene with every number drawn, by the first seed whose trace is `wanted`.
 Scene drawnScene(Scene shapes, const std::function<bool(const Trace&)>& wanted = {});
 
+/// Refuses a table that has a label twice.
+void checkDistinct(const Scene& scene, const char* key);
 /// Refuses numbers that overflowed, naming them.
 void checkFinite(const Matrix& numbers, const std::string& what);
 

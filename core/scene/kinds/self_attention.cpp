@@ -1,8 +1,8 @@
-#include "core/base/limits.h"
 #include "core/kernels/algebra.h"
 #include "core/models/affine.h"
 #include "core/scene/edits.h"
 #include "core/scene/kinds/kinds.h"
+#include "core/scene/kinds/multi_head.h"
 #include "core/trace/attention_sheet.h"
 #include "core/trace/sheets/self_attention_sheets.h"
 
@@ -12,29 +12,17 @@
 namespace attnlab {
 namespace {
 
-constexpr const char* wordAxis = "number of words";
 constexpr const char* memoryAxis = "number of memory words";
-constexpr const char* projectedWidth = "width of Q and K";
-constexpr const char* projectedValueWidth = "width of V";
-
-/// P[p, 2i] = sin(p / 10000^(2i/d)), and the cosine at 2i + 1 (Vaswani et al. 2017).
-Matrix sinusoidalPositions(int count, int width)
-{
-    Matrix positions(count, width);
-    for (int p = 0; p < count; ++p)
-        for (int c = 0; c < width; ++c) {
-            const double angle = p / std::pow(10000, static_cast<double>(c - c % 2) / width);
-            positions(p, c) = c % 2 == 0 ? std::sin(angle) : std::cos(angle);
-        }
-    return positions;
-}
 
 SelfAttention withPositions(const std::shared_ptr<const Scene>& scene)
 {
-    SelfAttention layer{
-        .given = givenInputs(scene), .heads = scene->setting("heads", 1), .x = scene->numbers("inputs")};
+    SelfAttention layer{.given = givenInputs(scene),
+                        .heads = scene->setting("heads", 1),
+                        .keyHeads = keyHeadsOf(*scene),
+                        .rotary = rotaryOf(*scene),
+                        .x = scene->numbers("inputs")};
     if (scene->setting<bool>("positions")) {
-        layer.positions = sinusoidalPositions(layer.x.rows(), layer.x.cols());
+        layer.positions = sinusoidalPositions(0, layer.x.rows(), layer.x.cols());
         layer.x = sumOf(layer.x, layer.positions);
     }
     return layer;
@@ -98,14 +86,6 @@ Trace selfAttentionTrace(const Scene& scene, const std::shared_ptr<const SelfAtt
     return trace;
 }
 
-InputSpec optionalBias(const std::string& key, const std::string& width)
-{
-    return {.key = key,
-            .description = "added after W" + key.substr(1),
-            .shape = {{}, {width}},
-            .initial = [width](const Scene&, const Sizes& sizes) { return Matrix(1, sizes.of(width)); }};
-}
-
 class SelfAttentionModel : public SceneModel {
 public:
     std::string name() const override { return "self-attention"; }
@@ -125,35 +105,22 @@ public:
         const bool crosses = scene.inputs.contains("memory");
         const Extent input{"input width"};
         const Extent source = crosses ? Extent{"memory width"} : input;
-        const char* outputWidth = scene.inputs.contains("Wo") ? "output width" : projectedValueWidth;
-        return {{tableInput("inputs", "X, one row for each word", {{wordAxis}, input}, Role::Plain, "x"),
-                 tableInput("memory", "a second sequence gives K and V: cross-attention",
-                            {{memoryAxis}, {"memory width"}}, Role::Plain, "m", "inputs"),
-                 {.key = "Wq", .description = "the query layer", .shape = {input, {projectedWidth}}},
-                 {.key = "Wk", .description = "the key layer", .shape = {source, {projectedWidth}}},
-                 {.key = "Wv", .description = "the value layer", .shape = {source, {projectedValueWidth}}},
-                 {.key = "Wo",
-                  .description = "the output layer",
-                  .shape = {{projectedValueWidth}, {"output width"}},
-                  .initial = [](const Scene&, const Sizes& sizes) { return identity(sizes.of(projectedValueWidth)); }},
-                 optionalBias("bq", projectedWidth),
-                 optionalBias("bk", projectedWidth),
-                 optionalBias("bv", projectedValueWidth),
-                 optionalBias("bo", outputWidth)},
-                {{"heads", "heads", 1, 1, limits::heads, true}, {"positions", "add positions", false, 0, 0, true}},
-                "inputs",
-                wordAxis,
-                crosses ? memoryAxis : wordAxis};
+        SceneLayout layout{{tableInput("inputs", "X, one row for each word", {{wordAxis}, input}, Role::Plain, "x"),
+                            tableInput("memory", "a second sequence gives K and V: cross-attention",
+                                       {{memoryAxis}, {"memory width"}}, Role::Plain, "m", "inputs")},
+                           multiHeadSettings(scene),
+                           "inputs",
+                           wordAxis,
+                           crosses ? memoryAxis : wordAxis};
+        std::ranges::move(multiHeadInputs(scene, input, source, {"output width"}), std::back_inserter(layout.inputs));
+        return layout;
     }
 
-    void finishSizes(const Scene& scene, Sizes& sizes) const override
+    void finishSizes(const Scene& scene, Sizes& sizes) const override { finishHeadSizes(scene, sizes); }
+
+    void settingChanged(Scene& scene, const std::string& key, const Scene& before) const override
     {
-        const int heads = scene.setting("heads", 1);
-        for (const char* width : {projectedWidth, projectedValueWidth})
-            if (sizes.of(width) % heads != 0)
-                refuse("{} heads do not divide the {}, which is {}", heads, width, sizes.of(width));
-        sizes.set(axis::queryWidth, sizes.of(projectedWidth) / heads);
-        sizes.set(axis::keyWidth, sizes.of(projectedWidth) / heads);
+        regroupHeads(scene, key, before);
     }
 
     std::vector<SceneAction> actions(const Scene& /*scene*/) const override
@@ -172,11 +139,17 @@ public:
         layer->k = projection(*layer, 'k');
         co_yield Progress{};
         layer->v = projection(*layer, 'v');
+        if (const std::optional<Rotary>& rotary = layer->rotary) {
+            Tape<double> tape;
+            const int width = layer->q.cols() / layer->heads;
+            layer->turnedQ = Matrix(rotated<double>(tape, *rotary, {layer->q}, width, 0).value);
+            layer->turnedK = Matrix(rotated<double>(tape, *rotary, {layer->k}, width, 0).value);
+        }
         layer->contexts = Matrix(layer->x.rows(), 0);
         std::vector<SiteNumbers> heads;
         for (int head = 0; head < layer->heads; ++head) {
-            const AttentionInputs inputs{layer->given.options, layer->ofHead(layer->q, head),
-                                         layer->ofHead(layer->k, head), layer->ofHead(layer->v, head)};
+            const AttentionInputs inputs{layer->given.options, layer->vectors('q', head), layer->vectors('k', head),
+                                         layer->vectors('v', head)};
             Work<AttendedSite> attending = attendSite(inputs, heads.empty() ? nullptr : &heads.back());
             do
                 co_yield Progress{head, layer->heads};

@@ -2,6 +2,7 @@
 #include "core/base/names.h"
 #include "core/models/pretrained/model_folder.h"
 #include "core/models/translator.h"
+#include "core/scene/choosing.h"
 #include "core/scene/kinds/kinds.h"
 #include "core/scene/kinds/trained_adapter.h"
 
@@ -31,6 +32,7 @@ void clearWhatIfs(Scene& scene)
     scene.forced = {};
     scene.settings.erase("target");
     scene.settings.erase("heads_off");
+    scene.settings.erase("sublayers_off");
     scene.attention.mask = {};
     scene.attention.bias = {};
 }
@@ -39,7 +41,7 @@ const TrainedAdapter& adapterFor(ModelKind kind)
 {
     return kind == ModelKind::Translator   ? translatorAdapter
            : kind == ModelKind::Classifier ? classifierAdapter
-                                           : pretrainedAdapter;
+                                           : transformerAdapter;
 }
 
 class TrainedSceneModel : public SceneModel {
@@ -56,24 +58,30 @@ public:
         return scenes;
     }
 
-    SceneLayout layout(const Scene& /*scene*/) const override
+    SceneLayout layout(const Scene& scene) const override
     {
-        return {.settings = {{"weights", "model", std::string(), 0, 0, true},
-                             {"text", "text", std::string(), 0, 0, true},
-                             {"target", "forced output", std::string(), 0, 0, true},
-                             {"beam", "beam", 1, 1, Translator::widestBeam, true},
-                             {"max_steps", "step limit (0: by length)", 0, 0, limits::words},
-                             {"heads_off", "heads switched off", std::string()},
-                             {"merge_words", "merge pieces", false, 0, 0, true}}};
+        SceneLayout layout{.settings = {{"weights", "model", std::string(), 0, 0, true},
+                                        {"text", "text", std::string(), 0, 0, true},
+                                        {"target", "forced output", std::string(), 0, 0, true},
+                                        {"beam", "beam", 1, 1, Translator::widestBeam, true},
+                                        {"max_steps", "step limit (0: by length)", 0, 0, limits::words},
+                                        {"heads_off", "heads switched off", std::string()},
+                                        {"sublayers_off", "sublayers switched off", std::string()},
+                                        {"prompt_only", "write nothing", false, 0, 0, true},
+                                        {"merge_words", "merge pieces", false, 0, 0, true}}};
+        std::ranges::move(samplingSettings(scene, true), std::back_inserter(layout.settings));
+        return layout;
     }
 
     std::vector<SettingSpec> activeSettings(const Scene& scene, const Environment& environment) const override
     {
-        std::vector<SettingSpec> settings = layout(scene).settings;
+        std::vector<SettingSpec> settings = SceneModel::activeSettings(scene, environment);
         const ModelInfo model = currentModel(scene, environment);
         std::set<std::string> heeded = adapterFor(model.kind).settings(model);
         heeded.insert({"weights", "text"});
-        std::erase_if(settings, [&](const SettingSpec& spec) { return !heeded.contains(spec.key); });
+        if (scene.setting<bool>("sampling"))
+            heeded.erase("beam");
+        std::erase_if(settings, [&](const SettingSpec& spec) { return !heeded.contains(groupOf(spec.key)); });
         return settings;
     }
 
@@ -82,6 +90,8 @@ public:
         for (const char* key : {"weights", "text"})
             if (!scene.settings.contains(key))
                 refuse("a trained scene needs {}", inQuotes(key));
+        if (samplingOf(scene) && scene.setting("beam", 1) > 1)
+            refuse("sampling draws one word at a time, so it cannot go with a beam of {}", scene.setting("beam", 1));
     }
 
     Work<Trace> evaluate(std::shared_ptr<const Scene> scene, Environment environment) const override
@@ -110,12 +120,18 @@ public:
     void settingChanged(Scene& scene, const std::string& key, const Scene& /*before*/) const override
     {
         scene.imported = {};
-        if (key == "weights")
+        if (key == "weights") {
             clearWhatIfs(scene);
+            scene.settings.erase("prompt_only");
+        }
+        if (groupOf(key) == "sampling")
+            scene.settings.erase("beam");
         if (key == "text") {
             auto headsOff = scene.settings.extract("heads_off"); // these belong to the model, whatever the text
+            auto sublayersOff = scene.settings.extract("sublayers_off");
             clearWhatIfs(scene);
             scene.settings.insert(std::move(headsOff));
+            scene.settings.insert(std::move(sublayersOff));
             scene.title = scene.source = "";
         }
         if (key == "target")
@@ -166,20 +182,6 @@ public:
 };
 
 } // namespace
-
-void forgetAfter(Scene& scene, int step)
-{
-    std::erase_if(scene.forced.words, [&](const auto& entry) { return entry.first > step; });
-    std::erase_if(scene.forced.weights, [&](const auto& entry) { return entry.first > step; });
-}
-
-void offerPieces(Sheet& sheet, int step, std::vector<std::string> pieces)
-{
-    sheet.block("probabilities").choose = [pieces = std::move(pieces), step](Scene& scene, int col) {
-        forgetAfter(scene, step);
-        scene.forced.words[step] = pieces[col];
-    };
-}
 
 constinit const SceneModel& trainedModel = TrainedSceneModel();
 

@@ -28,11 +28,18 @@ protected:
 
 extern const TrainedAdapter& translatorAdapter;
 extern const TrainedAdapter& classifierAdapter;
-extern const TrainedAdapter& pretrainedAdapter;
+extern const TrainedAdapter& transformerAdapter;
 
 /// Lets a click on one of the sheet's choices force that raw piece at a decoder's step.
 void offerPieces(Sheet& sheet, int step, std::vector<std::string> pieces);
-/// Later steps follow from a change, so what was forced in them is dropped.
-void forgetAfter(Scene& scene, int step);
+/// Setting one weight scales the others, so that the row still sums to 1.
+void makeWeightsForcible(Block& weights, int step);
+
+/// An axis of a translator's pieces as one of words.
+SiteAxis wholeWords(const SiteAxis& pieces);
+/// Marks the last piece of each word that training saw rarely or never, and returns a sentence about them.
+std::string markRareWords(SiteAxis& source, const std::set<std::string>& common);
+/// Empty if T5 does not know the task.
+std::optional<SceneAction> offerToT5(const std::string& task);
 
 } // namespace attnlab

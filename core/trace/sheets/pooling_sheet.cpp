@@ -59,8 +59,9 @@ void fillClassifierSheet(Sheet& sheet, const Classifier& model, const Classifica
     sheet.addFixed("Wout", "W", "\\op{out}", widened(model.outputWeights()));
     sheet.addFixed("bout", "b", "\\op{out}", widened(model.outputBias()));
     addPrediction(sheet, "The document vector gives the verdict: " + inQuotes(model.labels()[result.label]) + ".",
-                  {{sheet.panel().context}, "Wout", "bout"}, model.labels(), widened(result.logits),
-                  widened(result.probabilities));
+                  {{sheet.panel().context}, "Wout", "bout"},
+                  chooseWord(result.logits, 5, {}, {}, 0, [&](int id) { return model.labels()[id]; }),
+                  sizeOf(model.labels()));
 }
 
 } // namespace attnlab

@@ -1,7 +1,6 @@
 #include "core/trace/sheets/query_sheets.h"
 
 #include "core/base/names.h"
-#include "core/kernels/algebra.h"
 #include "core/trace/attention_sheet.h"
 #include "core/trace/prediction_sheet.h"
 
@@ -45,12 +44,14 @@ void fillToyDecoderSheet(Sheet& sheet, const ToyDecoding& decoding, const Site& 
     sheet.addStage({StageKind::Combine, "Combine the context with the decoder’s state.", {"combined"}});
     addCombined(sheet, {{sheet.panel().context, sheet.panel().query}, "Wc", "", "tanh"}, step.combined);
 
-    const std::string word = inQuotes(decoding.words[step.word]);
+    const std::string word = inQuotes(step.choice.chosen.piece.text);
     const std::string sentence =
         t + 1 < sizeOf(decoding.steps) ? "Write the likeliest word, " + word + ". It picks the next query."
         : decoding.stopped             ? "The likeliest word is the stop word, " + word + ". Decoding ends."
                                        : "Write " + word + ". The step limit ends the decoding.";
-    addPrediction(sheet, sentence, {{"combined"}, "Wout"}, decoding.words, step.logits, softmaxOf(step.logits));
+    addPrediction(sheet, sentence, {{"combined"}, "Wout"}, step.choice, sizeOf(decoding.words));
+    addDraw(sheet, step.choice, &Piece::text,
+            t + 1 < sizeOf(decoding.steps) ? "It picks the next query." : "Decoding ends.");
     addWrittenWords(sheet, site.queries.labels, t, {});
 }
 

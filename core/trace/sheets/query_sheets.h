@@ -14,8 +14,7 @@ void fillVectorsSheet(Sheet& sheet, const GivenInputs& given, const Site& site, 
 struct ToyStep {
     int state = 0; ///< the row of `states`
     Matrix combined;
-    Matrix logits;
-    int word = 0;
+    WordChoice choice;
 };
 
 struct ToyDecoding {

@@ -35,19 +35,18 @@ struct HeadMatrices {
                 .colLabels = site().keys.labels};
     }
 
-    void addProjection(const char* id, const char* caption, char letter, Role role, const Matrix& all) const
+    void addProjection(const char* id, const char* caption, char letter, Role role) const
     {
         const bool transposed = letter == 'k';
-        const Matrix numbers = layer.ofHead(all, head);
+        const Matrix numbers = layer.vectors(letter, head);
         Block& block = sheet.add({.id = id,
                                   .caption = caption,
                                   .symbol = transposed ? "K^{\\op{T}}" : id,
                                   .role = role,
                                   .numbers = transposed ? numbers.transposed() : numbers});
         (transposed ? block.colLabels : block.rowLabels) = letter == 'q' ? site().queries.labels : site().keys.labels;
-        block.derive = [letter, transposed, firstCol = head * numbers.cols()](Working& working, int row, int col) {
-            return working.ownCell(
-                projectionTerms(working, letter, transposed ? col : row, firstCol + (transposed ? row : col)));
+        block.derive = [letter, transposed, &whole = layer, site = head](Working& working, int row, int col) {
+            return vectorDerivation(working, whole, letter, site, transposed ? col : row, transposed ? row : col);
         };
     }
 
@@ -189,9 +188,9 @@ void fillMatrixSheet(Sheet& sheet, const SelfAttention& layer, const Trace& trac
     sheet.title = "Attend" + headSuffix(layer, site);
     const HeadMatrices head{layer, trace, site, sheet};
     addLayerOperands(sheet, layer, trace);
-    head.addProjection("Q", "query", 'q', Role::Query, layer.q);
-    head.addProjection("K", "key", 'k', Role::Key, layer.k);
-    head.addProjection("V", "value", 'v', Role::Value, layer.v);
+    head.addProjection("Q", "query", 'q', Role::Query);
+    head.addProjection("K", "key", 'k', Role::Key);
+    head.addProjection("V", "value", 'v', Role::Value);
     if (layer.isProduct())
         head.addProductScores();
     else

@@ -1,7 +1,7 @@
 #include "core/trace/sheets/self_attention_sheets.h"
 
 #include "core/trace/attention_sheet.h"
-#include "core/trace/working.h"
+#include "core/trace/layer_working.h"
 
 #include <array>
 
@@ -38,11 +38,7 @@ void addPositions(Sheet& sheet, const SelfAttention& layer)
                .caption = "position",
                .symbol = "P",
                .numbers = layer.positions,
-               .derive = [width = layer.x.cols()](Working& working, int row, int col) {
-                   const char* wave = col % 2 == 0 ? "sin" : "cos";
-                   return Derivation{fmt::format("{} = \\op{{{}}}(p/10000^{{2i/d}})", working.ownTex(), wave),
-                                     fmt::format("\\op{{{}}}({}/10000^{{{}/{}}})", wave, row, col - col % 2, width)};
-               }});
+               .derive = waveDerivation(0, layer.x.cols())});
     sheet.add({.id = "x",
                .caption = "input with position",
                .symbol = "\\tilde{X}",
@@ -77,20 +73,23 @@ std::map<int, Block*> addHeadParts(Sheet& sheet, const SelfAttention& layer, con
 
 void addSplit(Sheet& sheet, const SelfAttention& layer, int chosen)
 {
-    Board line{"Q", "→"};
-    for (const auto& [head, part] : addHeadParts(sheet, layer, sheet.block("Q"), chosen)) {
+    const std::string whole = layer.rotary ? "Q/turned" : "Q";
+    Board line{whole, "→"};
+    for (const auto& [head, part] : addHeadParts(sheet, layer, sheet.block(whole), chosen)) {
         line.push_back(part->id);
         part->stage = sizeOf(sheet.stages);
-        part->from = "Q";
-        part->derive = [firstCol = head * part->numbers.cols()](Working& working, int row, int col) {
-            return working.copyOf({"Q", row, firstCol + col});
+        part->from = whole;
+        part->derive = [whole, firstCol = head * part->numbers.cols()](Working& working, int row, int col) {
+            return working.copyOf({whole, row, firstCol + col});
         };
     }
-    sheet.addStage(
-        {StageKind::Split,
-         fmt::format("Split Q into {} blocks of columns, one for each head. K and V split the same way.", layer.heads),
-         {line[2]},
-         line});
+    sheet.addStage({StageKind::Split,
+                    fmt::format("Split Q into {} blocks of columns, one for each head. K and V {}.", layer.heads,
+                                layer.keyHeads == layer.heads
+                                    ? "split the same way"
+                                    : fmt::format("have only {}, which the heads share", layer.keyHeads)),
+                    {line[2]},
+                    line});
 }
 
 } // namespace
@@ -136,10 +135,29 @@ Block& addProductStage(Sheet& sheet, StageNote note, const LayerOperands& layer,
     return sheet.add(std::move(result));
 }
 
-std::string projectionTerms(Working& working, char letter, int row, int col)
+int SelfAttention::firstColumn(char letter, int head) const
 {
-    const LayerOperands layer = operandsOf(working.sheet(), letter);
-    return working.affine({{layer.inputs[0], row, Cell::all}}, layer.weights, layer.bias, col);
+    return letter == 'q' ? head * (q.cols() / heads)
+                         : head * keyHeads / heads * ((letter == 'k' ? k : v).cols() / keyHeads);
+}
+
+Matrix SelfAttention::vectors(char letter, int head) const
+{
+    const Matrix& all = letter == 'v' ? v : letter == 'q' ? (rotary ? turnedQ : q) : (rotary ? turnedK : k);
+    const int width = all.cols() / (letter == 'q' ? heads : keyHeads);
+    return all.rows() == 0 ? Matrix(0, width) : all.middleCols(firstColumn(letter, head), width);
+}
+
+Derivation vectorDerivation(Working& working, const SelfAttention& layer, char letter, int head, int row, int col)
+{
+    const int first = layer.firstColumn(letter, head);
+    if (layer.rotary && letter != 'v')
+        return turnDerivation(working, *layer.rotary, row, col, layer.q.cols() / layer.heads, [&](int c) {
+            return working.constant((letter == 'q' ? layer.q : layer.k)(row, first + c));
+        });
+    const LayerOperands operands = operandsOf(working.sheet(), letter);
+    return working.ownCell(
+        working.affine({{operands.inputs[0], row, Cell::all}}, operands.weights, operands.bias, first + col));
 }
 
 StagePlan projectionStages(const SelfAttention& layer)
@@ -147,6 +165,8 @@ StagePlan projectionStages(const SelfAttention& layer)
     StagePlan stages{StageKind::Query, StageKind::Key, StageKind::Value};
     if (!layer.positions.empty())
         stages.insert(stages.begin(), StageKind::Position);
+    if (layer.rotary)
+        stages.emplace_back(StageKind::Rotate);
     if (layer.heads > 1)
         stages.emplace_back(StageKind::Split);
     return stages;
@@ -173,6 +193,14 @@ void fillProjectionSheet(Sheet& sheet, const SelfAttention& layer, const Trace& 
     for (const Projection& p : projections)
         addProductStage(sheet, {p.stage, p.sentence}, operandsOf(sheet, p.letter),
                         {.id = p.symbol, .symbol = p.symbol, .role = p.role, .numbers = layer.*p.numbers});
+    if (layer.rotary) {
+        addTurned(sheet, *layer.rotary, "Q", layer.turnedQ, layer.q.cols() / layer.heads, 0);
+        addTurned(sheet, *layer.rotary, "K", layer.turnedK, layer.q.cols() / layer.heads, 0);
+        sheet.addStage({StageKind::Rotate,
+                        turnSentence,
+                        {"Q/turned", layer.x.rows() - 1},
+                        {"Q", "K", "→", "Q/turned", "K/turned"}});
+    }
     if (sheet.comesNext(StageKind::Split))
         addSplit(sheet, layer, site);
 }
@@ -184,17 +212,19 @@ void fillQuerySheet(Sheet& sheet, const SelfAttention& layer, const Trace& trace
     startAttention(sheet, site, row, request.key);
     sheet.title += headSuffix(layer, head);
     addLayerOperands(sheet, layer, trace);
-    const auto explain = [head](Block& block, int firstRow) {
-        block.derive = [letter = block.symbol[0], firstRow, firstCol = head * block.numbers.cols()](Working& working,
-                                                                                                    int r, int c) {
-            return working.ownCell(projectionTerms(working, letter, firstRow + r, firstCol + c));
+    const auto explain = [head, &layer](Block& block, char letter, int firstRow) {
+        block.derive = [=, &layer](Working& working, int r, int c) {
+            return vectorDerivation(working, layer, letter, head, firstRow + r, c);
         };
     };
-    Block& query = addQuery(sheet, "q", std::to_string(row + 1), layer.ofHead(layer.q, head).middleRows(row, 1));
+    Block& query = addQuery(sheet, layer.rotary ? "\\tilde{q}" : "q", std::to_string(row + 1),
+                            layer.vectors('q', head).middleRows(row, 1));
     query.note = site.queries.labels[row];
-    explain(query, row);
-    explain(addKeys(sheet, "k", layer.ofHead(layer.k, head)), 0);
-    explain(addValues(sheet, "v", layer.ofHead(layer.v, head)), 0);
+    explain(query, 'q', row);
+    explain(addKeys(sheet, layer.rotary ? "\\tilde{k}" : "k", layer.vectors('k', head)), 'k', 0);
+    explain(addValues(sheet, "v", layer.vectors('v', head)), 'v', 0);
+    if (layer.rotary)
+        sheet.panel().turn = turnOf(*layer.rotary, row, layer.q.cols() / layer.heads);
     addAttention(sheet, *layer.given.options, site.numbers, row);
 }
 

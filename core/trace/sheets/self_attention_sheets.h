@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/models/positions.h"
 #include "core/trace/attended_site.h"
 #include "core/trace/prediction_sheet.h"
 #include "core/trace/trace.h"
@@ -10,12 +11,16 @@ namespace attnlab {
 struct SelfAttention {
     GivenInputs given;
     int heads = 1;
+    int keyHeads = heads; ///< fewer if queries are grouped
+    std::optional<Rotary> rotary;
     Matrix positions; ///< empty unless they are added
     Matrix x;         ///< the inputs, with any positions
     Matrix q;
     Matrix k;
     Matrix v;
     Matrix contexts;
+    Matrix turnedQ; ///< only with rotary positions
+    Matrix turnedK;
 
     bool crosses() const { return given.has("memory"); }
     Matrix ofHead(const Matrix& all, int head) const
@@ -23,6 +28,9 @@ struct SelfAttention {
         const int width = all.cols() / heads;
         return all.rows() == 0 ? Matrix(0, width) : all.middleCols(head * width, width);
     }
+    /// What a head attends with, for the letter 'q', 'k' or 'v', and where that starts among all heads' columns.
+    Matrix vectors(char letter, int head) const;
+    int firstColumn(char letter, int head) const;
     /// Whether the scores are Q·Kᵀ, perhaps scaled.
     bool isProduct() const { return given.options->score.kind == "dot" || isScaled(); }
     bool isScaled() const { return given.options->score.kind == "scaled-dot"; }
@@ -45,8 +53,8 @@ void fillResultSheet(Sheet& sheet, const SelfAttention& layer, const Trace& trac
 void addLayerOperands(Sheet& sheet, const SelfAttention& layer, const Trace& trace);
 /// Adds a stage whose board reads x · W + b = result, and the result, with the row labels of x.
 Block& addProductStage(Sheet& sheet, StageNote note, const LayerOperands& layer, Block result);
-/// Explains a cell of Q, K or V. `letter` is 'q', 'k' or 'v', and `col` counts across all heads.
-std::string projectionTerms(Working& working, char letter, int row, int col);
+/// Explains a cell of SelfAttention::vectors, on a sheet that has the layer's operands.
+Derivation vectorDerivation(Working& working, const SelfAttention& layer, char letter, int head, int row, int col);
 /// ", head 2", or nothing if there is one head.
 std::string headSuffix(const SelfAttention& layer, int head);
 

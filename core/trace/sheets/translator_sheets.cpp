@@ -2,23 +2,40 @@
 
 #include "core/base/names.h"
 #include "core/trace/attention_sheet.h"
+#include "core/trace/sheets/gru_sheet.h"
 #include "core/trace/working.h"
 
 namespace attnlab {
 namespace {
 
-void markWeightsForced(Sheet& sheet)
+/// What the decoder's GRU reads in step t.
+FloatMatrix gruInput(const TracedTranslation& traced, int t)
 {
-    Block& weights = sheet.block(sheet.panel().weights);
-    weights.note = "forced by hand";
-    weights.formula = "\\weight{α}";
-    weights.masked = {};
-    weights.derive = [](Working& working, int, int) { return Derivation{textTex("forced: ") + working.ownTex()}; };
-    sheet.stages[weights.stage].sentence = "These weights were set by hand, not computed from the scores.";
+    const TranslatorDesign& design = traced.model->design();
+    const DecoderStep& step = traced.translation.steps[t];
+    if (design.wiring == Wiring::Bahdanau)
+        return sideBySide(step.embedding, step.attended.context);
+    if (!design.inputFeeding)
+        return step.embedding;
+    return sideBySide(step.embedding,
+                      t > 0 ? traced.translation.steps[t - 1].combined : FloatMatrix(1, design.embeddingWidth));
 }
 
-Block stateBlock(const std::string& id, const FloatMatrix& state, int number, const TranslatorDesign& design)
+void addDecoderGates(Sheet& sheet, const TracedTranslation& traced, int t)
 {
+    const TranslatorDesign& design = traced.model->design();
+    const char* caption = design.wiring == Wiring::Bahdanau ? "last word and context"
+                          : design.inputFeeding             ? "last word and vector"
+                                                            : "last word";
+    addGates(sheet, traced.model->network().decoder(), gruInput(traced, t), traced.translation.steps[t].previousState,
+             t + 1, caption);
+}
+
+/// The state after `number` steps.
+Block stateBlock(const std::string& id, const TracedTranslation& traced, int number)
+{
+    const TranslatorDesign& design = traced.model->design();
+    const std::vector<DecoderStep>& steps = traced.translation.steps;
     const std::string extra = design.wiring == Wiring::Bahdanau ? fmt::format("\\context{{c_{{{}}}}}", number)
                               : design.inputFeeding             ? fmt::format("\\tilde{{h}}_{{{}}}", number - 1)
                                                                 : "";
@@ -32,9 +49,12 @@ Block stateBlock(const std::string& id, const FloatMatrix& state, int number, co
             .index = std::to_string(number),
             .role = Role::Query,
             .lane = Lane::Head,
-            .numbers = widened(state),
-            .derive = [rule](Working& working, int, int col) {
-                return Derivation{fmt::format("{} = {}_{{{}}}", working.ownTex(), rule, col + 1)};
+            .numbers = widened(number == 0 ? steps[0].previousState : steps[number - 1].state),
+            .derive = [rule, &traced, t = number - 1](Working& working, int, int col) {
+                return Derivation{fmt::format("{} = {}_{{{}}}", working.ownTex(), rule, col + 1),
+                                  t < 0 ? ""
+                                        : gatedTerms(working, traced.model->network().decoder(), gruInput(traced, t),
+                                                     traced.translation.steps[t].previousState, col)};
             }};
 }
 
@@ -57,8 +77,10 @@ void addBottleneck(Sheet& sheet, const DecoderStep& step)
          }});
 }
 
-void addCombine(Sheet& sheet, const Translator& model, const DecoderStep& step, int t)
+void addCombine(Sheet& sheet, const TracedTranslation& traced, int t)
 {
+    const Translator& model = *traced.model;
+    const DecoderStep& step = traced.translation.steps[t];
     const bool bahdanau = model.wiring() == Wiring::Bahdanau;
     const int stage =
         sheet.addStage({StageKind::Combine,
@@ -67,7 +89,7 @@ void addCombine(Sheet& sheet, const Translator& model, const DecoderStep& step, 
                         {"combined"}});
     LayerOperands combine{{sheet.panel().context, bahdanau ? "state" : sheet.panel().query}, "Wc", "bc", "tanh"};
     if (bahdanau) {
-        Block& state = sheet.add(stateBlock("state", step.state, t + 1, model.design()));
+        Block& state = sheet.add(stateBlock("state", traced, t + 1));
         state.lane = Lane::Foot;
         state.stage = stage;
         sheet.add({.id = "word",
@@ -82,25 +104,14 @@ void addCombine(Sheet& sheet, const Translator& model, const DecoderStep& step, 
     addCombined(sheet, combine, widened(step.combined));
 }
 
-std::string predictionSentence(const Translation& translation, int t)
-{
-    const DecoderStep& step = translation.steps[t];
-    const std::string word = inQuotes(readablePiece(step.chosen.piece.text));
-    if (t + 1 == sizeOf(translation.steps))
-        return (translation.stopped ? "Done: " : "The step limit ends it: ") + translation.text;
-    if (step.pieceForced)
-        return word + " is forced. Decoding goes on from it.";
-    if (step.chosen.piece.id != step.likeliest.front().piece.id)
-        return "Beam search takes " + word + ", which leads to a likelier sentence.";
-    return "Write the likeliest piece, " + word + ", or click another.";
-}
-
 } // namespace
 
-StagePlan translatorStages(const TracedTranslation& traced)
+StagePlan translatorStages(const TracedTranslation& traced, int t, bool withGates)
 {
-    return joined(traced.model->attends() ? attentionStages(traced.options) : StagePlan{StageKind::Context},
-                  {StageKind::Combine, StageKind::Predict});
+    StagePlan plan = traced.model->attends() ? attentionStages(traced.options) : StagePlan{StageKind::Context};
+    if (withGates)
+        plan = traced.model->wiring() == Wiring::Bahdanau ? joined(plan, gateStages()) : joined(gateStages(), plan);
+    return joined(joined(plan, {StageKind::Combine}), choiceStages(traced.translation.steps[t].choice));
 }
 
 std::vector<std::string> fillTranslatorSheet(Sheet& sheet, const TracedTranslation& traced, const Site* site, int t,
@@ -118,8 +129,9 @@ std::vector<std::string> fillTranslatorSheet(Sheet& sheet, const TracedTranslati
     }
 
     const bool asksEarly = model.wiring() == Wiring::Bahdanau;
-    Block& query = sheet.add(
-        stateBlock(panel.query, asksEarly ? step.previousState : step.state, asksEarly ? t : t + 1, model.design()));
+    if (sheet.comesNext(StageKind::Reset))
+        addDecoderGates(sheet, traced, t);
+    Block& query = sheet.add(stateBlock(panel.query, traced, asksEarly ? t : t + 1));
     query.caption = site != nullptr ? "query" : "state";
     query.note = t == 0 ? "at the start" : "after " + inQuotes(traced.output[t - 1]);
     addKeys(sheet, "h", widened(traced.translation.source.keys)).caption = site != nullptr ? "key" : "encoder state";
@@ -131,11 +143,18 @@ std::vector<std::string> fillTranslatorSheet(Sheet& sheet, const TracedTranslati
         block.input.reset(); // the score's parameters are the model's
     if (step.weightsForced)
         markWeightsForced(sheet);
-    addCombine(sheet, model, step, t);
+    if (sheet.comesNext(StageKind::Reset))
+        addDecoderGates(sheet, traced, t);
+    addCombine(sheet, traced, t);
 
-    std::vector<std::string> pieces =
-        addNextPiece(sheet, predictionSentence(traced.translation, t), "combined", model.network().output(),
-                     step.likeliest, step.chosen, [](const Piece& piece) { return readablePiece(piece.text); });
+    const Translation& translation = traced.translation;
+    const PieceLabel label = [](const Piece& piece) { return readablePiece(piece.text); };
+    const std::string ending = t + 1 < sizeOf(translation.steps)
+                                   ? ""
+                                   : (translation.stopped ? "Done: " : "The step limit ends it: ") + translation.text;
+    std::vector<std::string> pieces = addNextPiece(sheet, choiceSentence(step.choice, label, ending), "combined",
+                                                   model.network().output(), step.choice, label);
+    addDraw(sheet, step.choice, label, ending);
     addWrittenWords(sheet, traced.output, t, traced.forcedPieces);
     return pieces;
 }

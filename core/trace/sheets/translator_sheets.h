@@ -20,7 +20,7 @@ struct TracedTranslation {
 StagePlan encoderStages(const std::vector<std::string>& pieces);
 void fillEncoderSheet(Sheet& sheet, const TracedTranslation& traced, int key);
 
-StagePlan translatorStages(const TracedTranslation& traced);
+StagePlan translatorStages(const TracedTranslation& traced, int t, bool withGates);
 /// Decoder step t. `site` is null without attention. Returns the raw pieces that it offers.
 std::vector<std::string> fillTranslatorSheet(Sheet& sheet, const TracedTranslation& traced, const Site* site, int t,
                                              int key);

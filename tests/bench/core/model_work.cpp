@@ -19,7 +19,7 @@ nlohmann::json recordOf(const Translation& translation)
     for (const Piece& piece : translation.source.pieces)
         record["source"].push_back(piece.id);
     for (const DecoderStep& step : translation.steps) {
-        record["target"].push_back(step.chosen.piece.id);
+        record["target"].push_back(step.choice.chosen.piece.id);
         record["weights"].push_back(step.attended.weights.row(0));
     }
     return record;

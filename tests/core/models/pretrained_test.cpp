@@ -3,7 +3,7 @@
 #include "core/kernels/algebra.h"
 #include "core/models/model_library.h"
 #include "core/models/pretrained/model_folder.h"
-#include "core/models/pretrained/transformer.h"
+#include "core/models/transformer/transformer.h"
 #include "core/scene/scene_model.h"
 #include "tests/support/model_checks.h"
 
@@ -390,8 +390,8 @@ TEST(Transformer, PausesInEveryLayerAndCanBeDroppedHalfway)
 TEST(Transformer, KeepsTheSameWeightsWhetherItWritesATextOrReadsIt)
 {
     const auto model = tinyTransformer("tiny-gpt2");
-    const TransformerRun run = model->run("the cat", {.maxSteps = 4, .headsOff = {{Part::Decoder, 0, 1}}}).finish();
-    NetworkState atOnce{.headsOff = run.state.headsOff};
+    const TransformerRun run = model->run("the cat", {.maxSteps = 4, .whatIfs = {{{Part::Decoder, 0, 1}}}}).finish();
+    NetworkState<float> atOnce{run.state.whatIfs};
     model->network().decode(run.decoderInput, atOnce).finish();
     ASSERT_EQ(run.weights.size(), model->network().allHeads().size());
     for (const auto& [id, weights] : run.weights) {
@@ -401,25 +401,25 @@ TEST(Transformer, KeepsTheSameWeightsWhetherItWritesATextOrReadsIt)
     }
 }
 
-TEST(Transformer, RecordsTheResidualStreamAsTheSumOfWhatWasAdded)
+TEST(Transformer, ASublayerThatIsOffLeavesTheStreamAsItWas)
 {
-    const auto model = tinyTransformer("tiny-t5");
-    std::vector<Sublayer> lastPass;
-    FloatMatrix sum;
-    const auto recorder = [&](const ResidualSum& at) {
-        if (at.sublayer == Sublayer::Embedding) {
-            lastPass.clear();
-            sum = FloatMatrix(at.added.rows, at.added.cols);
-        }
-        sum = sumOf(sum, FloatMatrix(at.added));
-        EXPECT_EQ(FloatMatrix(at.stream), sum);
-        if (at.part == Part::Decoder && at.layer == 0 && at.firstPosition == 1)
-            lastPass.push_back(at.sublayer);
-    };
-    const TransformerRun run = model->run("the cat", {.maxSteps = 2, .recorder = recorder}).finish();
-    EXPECT_THAT(lastPass, testing::ElementsAre(Sublayer::Embedding, Sublayer::SelfAttention, Sublayer::CrossAttention,
-                                               Sublayer::FeedForward));
-    EXPECT_EQ(run.weights, model->run("the cat", {.maxSteps = 2}).finish().weights);
+    const WhatIfs whatIfs{.sublayersOff = {{Part::Decoder, 0, Sublayer::CrossAttention}}};
+    const TransformerRun run = tinyTransformer("tiny-t5")->run("the cat", {.maxSteps = 2, .whatIfs = whatIfs}).finish();
+    const std::vector<FloatMatrix>& streams = run.state.streams.at(Part::Decoder);
+    EXPECT_NE(streams[1], streams[0]);
+    EXPECT_EQ(streams[2], streams[1]);
+    EXPECT_NE(streams[3], streams[2]);
+}
+
+TEST(Transformer, ALanguageModelCanReadAndWriteNothing)
+{
+    const auto model = tinyTransformer("tiny-gpt2");
+    const TransformerRun read = model->run("the cat", {.promptOnly = true}).finish();
+    EXPECT_TRUE(read.written.empty());
+    EXPECT_EQ(read.decoderInput, read.input);
+    EXPECT_EQ(read.foreseen->chosen.piece.id, model->run("the cat").finish().output().front());
+    EXPECT_THAT(refusal([] { tinyTransformer("tiny-t5")->run("cat", {.promptOnly = true}).finish(); }),
+                HasSubstr("language model"));
 }
 
 TEST(Transformer, TranslatesAfterTheTaskPrefix)
@@ -428,7 +428,7 @@ TEST(Transformer, TranslatesAfterTheTaskPrefix)
     const auto logProbability = [&](int beamWidth) {
         double sum = 0;
         const TransformerRun run = model->translate("cat", beamWidth);
-        for (const WrittenToken& token : run.written)
+        for (const WordChoice& token : run.written)
             sum += std::log(token.chosen.probability);
         return sum;
     };

@@ -1,3 +1,4 @@
+#include "core/kernels/algebra.h"
 #include "core/models/classifier.h"
 #include "core/training/classifier_trainer.h"
 #include "core/training/translator_trainer.h"
@@ -20,7 +21,7 @@ TEST_P(AgainstPyTorch, TheTracedStepsAgree)
 {
     EXPECT_TRUE(near(traced.source.keys, expected("keys"), 1e-5));
     EXPECT_TRUE(near(rowsOfSteps(traced, &DecoderStep::state), expected("states"), 1e-5));
-    EXPECT_TRUE(near(rowsOfSteps(traced, &DecoderStep::probabilities), expected("probabilities"), 1e-5));
+    EXPECT_TRUE(near(softmaxOf(rowsOfSteps(traced, &DecoderStep::logits)), expected("probabilities"), 1e-5));
     EXPECT_TRUE(near(attentionWeights(traced), model.attends() ? expected("weights") : FloatMatrix(), 1e-5));
     EXPECT_EQ(traced.text, target);
 }
@@ -29,15 +30,16 @@ TEST_P(AgainstPyTorch, TheBatchedLossAgreesWithItAndWithTheTracedSteps)
 {
     auto weights = inDouble(model.parts().weights);
     Tape<double> tape(weights);
-    const EncodedPair pair{idsOfPieces(model.sourcePieces(source)), idsOfPieces(model.targetPieces(target))};
+    const EncodedPair pair{idsOfPieces(sourcePieces(model.parts().source, source)),
+                           idsOfPieces(targetPieces(model.parts().target, target))};
     const Loss loss = translatorLoss(tape, model.design(), {&pair}, {.labelSmoothing = 0.1});
     EXPECT_TRUE(near(Matrix{{loss.crossEntropy, loss.objective}}, expected("losses"), 1e-4));
 
     double tracedLoss = 0;
     int tracedCorrect = 0;
     for (const DecoderStep& step : traced.steps) {
-        tracedLoss -= std::log(static_cast<double>(step.chosen.probability));
-        tracedCorrect += step.chosen.piece.id == step.likeliest.front().piece.id ? 1 : 0;
+        tracedLoss -= std::log(static_cast<double>(step.choice.chosen.probability));
+        tracedCorrect += step.choice.chosen.piece.id == step.choice.likeliest.front().piece.id ? 1 : 0;
     }
     EXPECT_NEAR(loss.crossEntropy, tracedLoss, 1e-4);
     EXPECT_EQ(loss.correct, tracedCorrect);

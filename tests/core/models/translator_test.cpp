@@ -10,7 +10,7 @@ double logProbabilityOf(const Translation& translation)
 {
     double sum = 0;
     for (const DecoderStep& step : translation.steps)
-        sum += std::log(static_cast<double>(step.chosen.probability));
+        sum += std::log(static_cast<double>(step.choice.chosen.probability));
     return sum;
 }
 
@@ -28,11 +28,11 @@ TEST(Translator, DecodingGoesOnFromAForcedPiece)
 {
     const Translator model = endlessTranslator();
     const Translation free = model.translate("abc", {.maxSteps = 3}).finish();
-    const std::string other = free.steps[1].likeliest[1].piece.text;
+    const std::string other = free.steps[1].choice.likeliest[1].piece.text;
     const Translation forced = model.translate("abc", {.forcedPieces = {{1, other}}, .maxSteps = 3}).finish();
-    EXPECT_FALSE(forced.steps[0].pieceForced);
-    EXPECT_TRUE(forced.steps[1].pieceForced);
-    EXPECT_EQ(forced.steps[1].probabilities, free.steps[1].probabilities);
+    EXPECT_FALSE(forced.steps[0].choice.forced);
+    EXPECT_TRUE(forced.steps[1].choice.forced);
+    EXPECT_EQ(forced.steps[1].logits, free.steps[1].logits);
     EXPECT_EQ(forced.steps[2].previous.text, other);
     EXPECT_NE(forced.steps[2].state, free.steps[2].state);
 }
@@ -108,7 +108,7 @@ TEST(Translator, AnotherScriptGivesAResultAndANote)
     const Translation result = recordedTranslator("dot-luong").translate("a 黒猫").finish();
     EXPECT_FALSE(result.steps.empty());
     EXPECT_THAT(unknownCharactersNote(result.source.pieces), HasSubstr("黒猫"));
-    EXPECT_EQ(unknownCharactersNote(recordedTranslator("dot-luong").sourcePieces("a b")), "");
+    EXPECT_EQ(unknownCharactersNote(sourcePieces(recordedTranslator("dot-luong").parts().source, "a b")), "");
 }
 
 TEST(Translator, RefusesBadInputWithTheCause)

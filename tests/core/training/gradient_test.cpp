@@ -1,5 +1,7 @@
 #include "core/attention/score.h"
 #include "core/models/classifier_design.h"
+#include "core/models/operations.h"
+#include "core/models/transformer/transformer.h"
 #include "core/training/classifier_trainer.h"
 #include "core/training/translator_trainer.h"
 #include "tests/support/checks.h"
@@ -47,7 +49,8 @@ testing::AssertionResult matchesDifferences(BasicWeights<double> weights, const 
         }
         if (auto result = near(gradient, differences, 1e-6); !result)
             return result << " in " << name;
-        if (near(differences, Matrix(matrix.rows(), matrix.cols()), 1e-4))
+        // A softmax does not notice what is added to every key.
+        if (!name.ends_with(".bk") && near(differences, Matrix(matrix.rows(), matrix.cols()), 1e-4))
             return testing::AssertionFailure() << name << " has no effect on the loss";
     }
     return testing::AssertionSuccess();
@@ -57,7 +60,8 @@ testing::AssertionResult matchesDifferences(BasicWeights<double> weights, const 
 const std::vector<EncodedPair> unevenPairs{
     {{3, 4, 2}, {5, 3, 4, 4, 2}, 0}, {{4, 5, 3, 3, 2}, {2}, 1}, {{2}, {4, 3, 2}, 2}, {{5, 5, 2}, {3, 5, 2}, 3}};
 
-TapeLoss lossOnPairs(const TranslatorDesign& design, const std::vector<int>& indices)
+template <class Design>
+TapeLoss lossOnPairs(const Design& design, const std::vector<int>& indices)
 {
     return [=](Tape<double>& tape) {
         std::vector<const EncodedPair*> batch(indices.size());
@@ -87,6 +91,47 @@ TEST(Gradients, MatchFiniteDifferencesForEveryScoreAndWiring)
         EXPECT_TRUE(matchesDifferences(weights, backpropagated(weights, loss), loss))
             << design.score << ' ' << wiringNames[static_cast<int>(design.wiring)] << ' ' << design.inputFeeding;
     }
+}
+
+TEST(Gradients, MatchFiniteDifferencesInTheTransformer)
+{
+    const TransformerDesign design{.width = 4, .heads = 2, .layers = 2, .hiddenWidth = 5};
+    const auto weights = livelyWeights(design.shapes(6, 6));
+    const TapeLoss loss = lossOnPairs(design, {0, 1, 2, 3});
+    EXPECT_TRUE(matchesDifferences(weights, backpropagated(weights, loss), loss));
+}
+
+TEST(Gradients, MatchFiniteDifferencesInTheOtherLayersOfABlock)
+{
+    const auto weights = livelyWeights({{"x", 3, 4}, {"gain", 1, 4}, {"W", 4, 3}, {"b", 1, 3}});
+    for (const Activation activation : {Activation::Gelu, Activation::GeluByTanh}) {
+        const TapeLoss loss = [&](Tape<double>& tape) {
+            const Parameters<double> p = tape.parameters();
+            const std::span<const double> gain = p.at("gain").value.row(0);
+            const auto& rms = tape.keep(LayerNorm<double>{{gain.begin(), gain.end()}, {}, 1e-5, p.at("gain").gradient});
+            const Variable<double> n = rotated(tape, {.base = 3}, normed(tape, rms, p.at("x")), 4, 1);
+            return crossEntropy(tape, tape.keep(affineLayer(p.at("W"), p.at("b"))),
+                                multiplied(tape, activated(tape, activation, n), p.at("x")), {0, 2, 1}, {});
+        };
+        EXPECT_TRUE(matchesDifferences(weights, backpropagated(weights, loss), loss));
+    }
+}
+
+TEST(Gradients, TheTransformerTrainsOnWhatItComputesWhenItTranslates)
+{
+    const std::vector<SentencePair> pairs{{"a b c", "c b a"}, {"b a", "a b"}};
+    const TransformerTrainer trainer({.design = {8, 2, 2, 12}}, pairs);
+    const auto model = trainer.snapshot();
+    const Subwords& source = model->parts()->source;
+    const EncodedPair pair{collect(sourcePieces(source, "a b c"), &Piece::id),
+                           collect(targetPieces(model->parts()->target, "c b a"), &Piece::id)};
+    double cached = 0;
+    const TransformerRun run = model->run("a b c", {.forcedTarget = "c b a"}).finish();
+    for (const WordChoice& choice : run.written)
+        cached -= std::log(choice.chosen.probability);
+    Tape<float> tape(model->parts()->weights);
+    EXPECT_NEAR(translatorLoss(tape, model->parts()->design, {&pair}, {}).crossEntropy, cached,
+                0.01 * cached); // training may round
 }
 
 TEST(Gradients, AWrongOneIsRejected)

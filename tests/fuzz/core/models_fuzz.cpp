@@ -2,7 +2,7 @@
 #include "core/files/replace_file.h"
 #include "core/models/classifier.h"
 #include "core/models/model_library.h"
-#include "core/models/pretrained/transformer.h"
+#include "core/models/transformer/transformer.h"
 #include "core/models/translator.h"
 #include "tests/fuzz/fuzz_target.h"
 

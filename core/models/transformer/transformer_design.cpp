@@ -1,0 +1,130 @@
+#include "core/models/transformer/transformer_design.h"
+
+#include "core/base/limits.h"
+#include "core/models/model_file.h"
+
+#include <cmath>
+
+namespace attnlab {
+namespace {
+
+std::vector<Sublayer> ownSublayers(Part part)
+{
+    if (part == Part::Encoder)
+        return {Sublayer::SelfAttention, Sublayer::FeedForward};
+    return {Sublayer::SelfAttention, Sublayer::CrossAttention, Sublayer::FeedForward};
+}
+
+std::string tensorPrefix(Part part, int layer, Sublayer sublayer)
+{
+    return fmt::format("{}.{}.{}.", partName(part), layer + 1, sublayerName(sublayer));
+}
+
+template <class T>
+Stack<T> ownStack(const TransformerDesign& design, const Parameters<T>& parameters, Part part)
+{
+    const auto norm = [&](const std::string& at) {
+        const Variable<T> gain = parameters.at(at + "gain");
+        const Variable<T> shift = parameters.at(at + "shift");
+        const auto numbers = [](std::span<const T> row) { return std::vector<T>(row.begin(), row.end()); };
+        return LayerNorm<T>{numbers(gain.value.row(0)), numbers(shift.value.row(0)), 1e-5, gain.gradient,
+                            shift.gradient};
+    };
+    const auto linear = [&](const std::string& at, const char* letter) {
+        return affineLayer(parameters.at(at + "W" + letter), parameters.at(at + "b" + letter));
+    };
+    const auto attention = [&](const std::string& at) {
+        return AttentionLayer<T>{norm(at), linear(at, "q"), linear(at, "k"), linear(at, "v"), linear(at, "o")};
+    };
+    Stack<T> stack{.tokens = parameters.at(part == Part::Encoder ? "source.embedding" : "target.embedding"),
+                   .norm = norm(partName(part) + "."),
+                   .sinusoidal = true,
+                   .tokenScale = static_cast<T>(std::sqrt(design.width))};
+    for (int i = 0; i < design.layers; ++i) {
+        const std::string at = tensorPrefix(part, i, Sublayer::FeedForward);
+        stack.layers.push_back(
+            {attention(tensorPrefix(part, i, Sublayer::SelfAttention)), {norm(at), linear(at, "1"), linear(at, "2")}});
+        if (part == Part::Decoder)
+            stack.layers.back().cross = attention(tensorPrefix(part, i, Sublayer::CrossAttention));
+    }
+    return stack;
+}
+
+} // namespace
+
+void TransformerDesign::validate() const
+{
+    requireBetween("the embedding width", width, 1, limits::dimensions);
+    requireBetween("the number of heads", heads, 1, limits::heads);
+    requireBetween("the number of layers", layers, 1, 12);
+    requireBetween("the hidden width", hiddenWidth, 1, 4 * limits::dimensions);
+    if (width % heads != 0)
+        refuse("{} heads do not divide the embedding width, which is {}", heads, width);
+}
+
+WeightShapes TransformerDesign::shapes(int sourcePieces, int targetPieces) const
+{
+    const double spread = 1 / std::sqrt(width);
+    WeightShapes all{{"source.embedding", sourcePieces, width, spread},
+                     {"target.embedding", targetPieces, width, spread},
+                     {"output.b", 1, targetPieces}};
+    const auto addNorm = [&](const std::string& at) {
+        all.insert(all.end(), {{.name = at + "gain", .rows = 1, .cols = width, .mean = 1}, {at + "shift", 1, width}});
+    };
+    // A sublayer starts by adding less than the stream holds.
+    const auto addLinear = [&](const std::string& at, const char* letter, int inputs, int outputs) {
+        all.insert(all.end(), {{at + "W" + letter, inputs, outputs, 1 / std::sqrt(2.0 * inputs)},
+                               {at + "b" + letter, 1, outputs}});
+    };
+    for (const Part part : {Part::Encoder, Part::Decoder}) {
+        addNorm(partName(part) + ".");
+        for (int layer = 0; layer < layers; ++layer)
+            for (const Sublayer sublayer : ownSublayers(part)) {
+                const std::string at = tensorPrefix(part, layer, sublayer);
+                addNorm(at);
+                if (sublayer == Sublayer::FeedForward) {
+                    addLinear(at, "1", width, hiddenWidth);
+                    addLinear(at, "2", hiddenWidth, width);
+                    continue;
+                }
+                for (const char* letter : {"q", "k", "v", "o"})
+                    addLinear(at, letter, width, width);
+            }
+    }
+    return all;
+}
+
+template <class T>
+Network<T> TransformerDesign::network(const Parameters<T>& parameters) const
+{
+    return {.encoder = ownStack(*this, parameters, Part::Encoder),
+            .decoder = ownStack(*this, parameters, Part::Decoder),
+            .heads = heads,
+            .headWidth = width / heads,
+            .maxTokens = limits::words,
+            .output = affineLayer(parameters.at("target.embedding"), parameters.at("output.b"), true),
+            .startToken = Subwords::start,
+            .stopToken = Subwords::stop};
+}
+
+template Network<float> TransformerDesign::network(const Parameters<float>&) const;
+template Network<double> TransformerDesign::network(const Parameters<double>&) const;
+
+TransformerDesign TransformerDesign::from(const Metadata& metadata)
+{
+    const TransformerDesign design{integerEntry(metadata, "embedding_width"), integerEntry(metadata, "heads"),
+                                   integerEntry(metadata, "layers"), integerEntry(metadata, "hidden_width")};
+    design.validate();
+    return design;
+}
+
+Metadata TransformerDesign::metadata() const
+{
+    return {{"kind", "transformer"},
+            {"embedding_width", std::to_string(width)},
+            {"heads", std::to_string(heads)},
+            {"layers", std::to_string(layers)},
+            {"hidden_width", std::to_string(hiddenWidth)}};
+}
+
+} // namespace attnlab

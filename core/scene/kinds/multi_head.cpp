@@ -1,0 +1,150 @@
+#include "core/scene/kinds/multi_head.h"
+
+#include "core/base/limits.h"
+#include "core/kernels/algebra.h"
+
+namespace attnlab {
+namespace {
+
+bool isGrouped(const Scene& scene)
+{
+    return keyHeadsOf(scene) != scene.setting("heads", 1);
+}
+
+const char* queryAxisOf(const Scene& scene)
+{
+    return isGrouped(scene) ? "width of Q" : "width of Q and K";
+}
+
+const char* keyAxisOf(const Scene& scene)
+{
+    return isGrouped(scene) ? "width of K" : "width of Q and K";
+}
+
+constexpr const char* valueAxis = "width of V";
+
+/// From `from` blocks of columns to `to` blocks, by way of one for each of the `heads`.
+Matrix regrouped(const Matrix& numbers, int heads, int from, int to)
+{
+    const int width = numbers.cols() / from;
+    Matrix result(numbers.rows(), to * width);
+    for (int block = 0; block < to; ++block)
+        for (int r = 0; r < numbers.rows(); ++r)
+            for (int c = 0; c < width; ++c) {
+                const int group = heads / to;
+                double sum = 0;
+                for (int head = block * group; head < (block + 1) * group; ++head)
+                    sum += numbers(r, head * from / heads * width + c);
+                result(r, block * width + c) = sum / group;
+            }
+    return result;
+}
+
+} // namespace
+
+int keyHeadsOf(const Scene& scene)
+{
+    return scene.setting("kv_heads", scene.setting("heads", 1));
+}
+
+std::optional<Rotary> rotaryOf(const Scene& scene)
+{
+    if (!scene.setting<bool>("rotary"))
+        return std::nullopt;
+    return Rotary{scene.setting("rotary.base", Rotary().base),
+                  scene.setting<std::string>("rotary.pairs") == "neighbours", scene.setting("rotary.start", 0)};
+}
+
+const char* contextAxis(const Scene& scene)
+{
+    return isGrouped(scene) ? "width of the contexts" : valueAxis;
+}
+
+InputSpec optionalVector(const std::string& key, const std::string& description, const Extent& width, double first)
+{
+    return {.key = key,
+            .description = description,
+            .shape = {{}, width},
+            .initial = [=](const Scene&, const Sizes& sizes) { return Matrix(1, sizes.total(width), first); }};
+}
+
+std::vector<InputSpec> multiHeadInputs(const Scene& scene, const Extent& input, const Extent& source,
+                                       const Extent& output)
+{
+    const char* contexts = contextAxis(scene);
+    return {{.key = "Wq", .description = "the query layer", .shape = {input, {queryAxisOf(scene)}}},
+            {.key = "Wk", .description = "the key layer", .shape = {source, {keyAxisOf(scene)}}},
+            {.key = "Wv", .description = "the value layer", .shape = {source, {valueAxis}}},
+            {.key = "Wo",
+             .description = "the output layer",
+             .shape = {{contexts}, output},
+             .initial = [contexts](const Scene&, const Sizes& sizes) { return identity(sizes.of(contexts)); }},
+            optionalVector("bq", "added after Wq", {queryAxisOf(scene)}),
+            optionalVector("bk", "added after Wk", {keyAxisOf(scene)}),
+            optionalVector("bv", "added after Wv", {valueAxis}),
+            optionalVector("bo", "added after Wo", scene.inputs.contains("Wo") ? output : Extent{contexts})};
+}
+
+std::vector<SettingSpec> multiHeadSettings(const Scene& scene)
+{
+    const int heads = scene.setting("heads", 1);
+    return {{"heads", "heads", 1, 1, limits::heads, true},
+            {"kv_heads", "key heads", heads, 1, limits::heads, heads > 1},
+            {"positions", "add positions", false, 0, 0, true},
+            {"rotary", "rotary", false, 0, 0, true},
+            {"rotary.start", "first position", 0, 0, 1'000'000, true},
+            {"rotary.base", "base", Rotary().base, 0, 0, true},
+            {.key = "rotary.pairs",
+             .title = "pairs",
+             .fallback = std::string("halves"),
+             .prominent = true,
+             .choices = {"halves", "neighbours"}}};
+}
+
+void finishHeadSizes(const Scene& scene, Sizes& sizes)
+{
+    const int heads = scene.setting("heads", 1);
+    const int keyHeads = keyHeadsOf(scene);
+    if (heads % keyHeads != 0)
+        refuse("kv_heads is {}, but must divide heads, which is {}", keyHeads, heads);
+    for (const auto& [count, axis] : {std::pair(heads, queryAxisOf(scene)), std::pair(keyHeads, valueAxis)})
+        if (sizes.of(axis) % count != 0)
+            refuse("{} {} do not divide the {}, which is {}", count, count == heads ? "heads" : "kv_heads", axis,
+                   sizes.of(axis));
+    const int width = sizes.of(queryAxisOf(scene)) / heads;
+    if (const int given = sizes.of(keyAxisOf(scene)); given != keyHeads * width)
+        refuse("Wk has {} columns, but needs {}: kv_heads is {}, and a head is {} wide", given, keyHeads * width,
+               keyHeads, width);
+    const int contexts = sizes.of(valueAxis) / keyHeads * heads;
+    if (sizes.has(contextAxis(scene)) && sizes.of(contextAxis(scene)) != contexts)
+        refuse("{} fits contexts of {} numbers, but the {} heads give {}", scene.inputs.contains("Wo") ? "Wo" : "bo",
+               sizes.of(contextAxis(scene)), heads, contexts);
+    if (const std::optional<Rotary> rotary = rotaryOf(scene)) {
+        if (width % 2 != 0)
+            refuse("rotary turns pairs of numbers, so a head’s width must be even, but it is {}", width);
+        if (!(rotary->base >= 1))
+            refuse("rotary.base is {}, but must be at least 1", rotary->base);
+    }
+    sizes.set(contextAxis(scene), contexts);
+    sizes.set(axis::queryWidth, width);
+    sizes.set(axis::keyWidth, width);
+}
+
+void regroupHeads(Scene& scene, const std::string& key, const Scene& before)
+{
+    if (key != "heads" && key != "kv_heads")
+        return;
+    const int heads = before.setting("heads", 1);
+    const int from = keyHeadsOf(before);
+    int to = key == "heads" ? heads : std::clamp(keyHeadsOf(scene), 1, heads);
+    while (heads % to != 0) // on to the next that divides
+        to += to > from ? 1 : -1;
+    for (const char* input : {"Wk", "Wv", "bk", "bv"})
+        if (Matrix* numbers = scene.find(input); numbers != nullptr && from != to)
+            *numbers = regrouped(*numbers, heads, from, to);
+    scene.settings.erase("kv_heads");
+    if (to != heads)
+        scene.settings["kv_heads"] = to;
+}
+
+} // namespace attnlab

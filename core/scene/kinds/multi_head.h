@@ -1,0 +1,30 @@
+#pragma once
+
+#include "core/models/positions.h"
+#include "core/scene/scene_model.h"
+
+// What the self-attention scene and the transformer scene share: the heads, their layers and their positions.
+
+namespace attnlab {
+
+constexpr const char* wordAxis = "number of words";
+
+int keyHeadsOf(const Scene& scene);
+std::optional<Rotary> rotaryOf(const Scene& scene);
+
+/// The axis of the heads' contexts side by side.
+const char* contextAxis(const Scene& scene);
+/// An optional row of numbers, which starts as `first` everywhere.
+InputSpec optionalVector(const std::string& key, const std::string& description, const Extent& width, double first = 0);
+/// Wq, Wk, Wv, Wo and their biases. Queries come from rows of the width `input`, and the rest from `source`.
+std::vector<InputSpec> multiHeadInputs(const Scene& scene, const Extent& input, const Extent& source,
+                                       const Extent& output);
+std::vector<SettingSpec> multiHeadSettings(const Scene& scene);
+
+/// Refuses heads that do not fit the widths, and sets the widths of a head.
+void finishHeadSizes(const Scene& scene, Sizes& sizes);
+/// After a change of `heads` or `kv_heads`. Heads that come to share a key and a value get the mean of theirs, as in
+/// Ainslie et al. (2023), and heads that stop sharing get copies.
+void regroupHeads(Scene& scene, const std::string& key, const Scene& before);
+
+} // namespace attnlab

@@ -1,0 +1,267 @@
+#include "core/base/limits.h"
+#include "core/base/names.h"
+#include "core/kernels/algebra.h"
+#include "core/scene/choosing.h"
+#include "core/scene/edits.h"
+#include "core/scene/kinds/kinds.h"
+#include "core/scene/kinds/multi_head.h"
+#include "core/scene/kinds/network_trace.h"
+
+// One transformer block, small enough to check by hand. It runs on the network that runs the trained models.
+
+namespace attnlab {
+namespace {
+
+constexpr const char* blockVocabularyAxis = "number of words known";
+constexpr const char* streamAxis = "embedding width";
+constexpr double usualEpsilon = 1e-5;
+
+const char* offKey(Sublayer sublayer)
+{
+    return sublayer == Sublayer::FeedForward ? "feed_forward_off" : "attention_off";
+}
+
+/// A scene's network, with what its matrices point into.
+struct HandSizedNetwork {
+    std::shared_ptr<const Scene> scene;
+    Matrix unmixed = identity(scene->numbers("embeddings").cols()); ///< in place of an absent Wo
+    Network<double> network;
+
+    explicit HandSizedNetwork(std::shared_ptr<const Scene> given) : scene(std::move(given))
+    {
+        const Matrix& embeddings = scene->numbers("embeddings");
+        const bool gelu = scene->setting<std::string>("activation") == "gelu";
+        network.decoder = {
+            .tokens = {embeddings},
+            .normFirst = scene->setting("norm_first", true),
+            .layers = {{{normOf("1"), linear("q"), linear("k"), linear("v"), linear("o")},
+                        {normOf("2"), linear("1"), linear("2"), gelu ? Activation::Gelu : Activation::Relu}}},
+            .sinusoidal = scene->setting<bool>("positions")};
+        network.heads = scene->setting("heads", 1);
+        network.headWidth = scene->numbers("Wq").cols() / network.heads;
+        network.keyHeads = keyHeadsOf(*scene);
+        network.output =
+            scene->inputs.contains("Wout") ? linear("out") : Affine<double>{.weights = embeddings, .outByIn = true};
+        network.stopToken = indexOf(scene->labels("embeddings", "word"), scene->setting<std::string>("stop"));
+        network.rotary = rotaryOf(*scene);
+        network.options = {scene, &scene->attention};
+    }
+
+    Affine<double> linear(const std::string& letter) const
+    {
+        return affineOf(scene->inputs.contains("W" + letter) ? scene->numbers("W" + letter) : unmixed,
+                        scene->numbers("b" + letter));
+    }
+
+    LayerNorm<double> normOf(const std::string& number) const
+    {
+        const auto kind = scene->setting<std::string>("norm", "layer");
+        const auto row = [&](const std::string& key, double usual) {
+            const std::span<const double> given = scene->numbers(key).values();
+            return given.empty() ? std::vector<double>(unmixed.cols(), usual)
+                                 : std::vector<double>(given.begin(), given.end());
+        };
+        return {kind == "none" ? std::vector<double>() : row("gain" + number, 1),
+                kind == "layer" ? row("shift" + number, 0) : std::vector<double>(),
+                scene->setting("epsilon", usualEpsilon)};
+    }
+};
+
+std::string blockNotice(const Scene& scene)
+{
+    const auto norm = scene.setting<std::string>("norm", "layer");
+    std::vector<std::string> idle;
+    for (const std::string key : {"gain1", "shift1", "gain2", "shift2"})
+        if (scene.inputs.contains(key) && (norm == "none" || (norm == "rms" && key.starts_with("shift"))))
+            idle.push_back(key);
+    return idle.empty() ? "" : fmt::format("With the norm {}, these play no part: {}.", inQuotes(norm), listed(idle));
+}
+
+void offerSublayerSwitches(Sheet& sheet, SublayerId /*layer*/, int /*step*/, const std::vector<std::string>& /*pieces*/)
+{
+    for (const Sublayer sublayer : {Sublayer::SelfAttention, Sublayer::FeedForward})
+        sheet.actions[sublayerName(sublayer)] = {"Switch a sublayer", [key = offKey(sublayer)](Scene& scene) {
+                                                     setSetting(scene, key, !scene.setting<bool>(key));
+                                                 }};
+}
+
+Trace blockTrace(const std::shared_ptr<const HandSizedNetwork>& model, NetworkRun<double> run)
+{
+    const Scene& scene = *model->scene;
+    const auto traced = std::make_shared<TracedNetwork<double>>();
+    traced->vocabulary = scene.labels("embeddings", "word");
+    const auto wordsOf = [&](const std::vector<int>& ids) {
+        return collect(ids, [&](int id) { return traced->vocabulary[id]; });
+    };
+    traced->decoded = wordsOf(run.decoderInput);
+    traced->output = wordsOf(run.output());
+    traced->network = {model, &model->network};
+    traced->run = std::make_shared<const NetworkRun<double>>(std::move(run));
+    traced->given = givenInputs(model->scene);
+    traced->heads = model->network.allHeads();
+    traced->label = [](int /*previous*/, const Piece& piece) { return piece.text; };
+    for (const HeadId id : traced->heads) {
+        Site site =
+            nextHeadSite(*traced, [&](Part, const std::vector<int>& ids) { return SiteAxis{.labels = wordsOf(ids)}; });
+        site.name = fmt::format("head-{}", id.head + 1);
+        site.title = fmt::format("head {}", id.head + 1);
+        site.part.clear();
+        traced->sites.push_back(std::move(site));
+    }
+    Trace trace{.notice = blockNotice(scene),
+                .sites = traced->sites,
+                .output = traced->output,
+                .result = traced->run->state.streams.at(Part::Decoder).back()};
+    checkFinite(*trace.result, "the result");
+    addDraws(trace, scene, traced->run->written);
+    addNetworkWalks<double>(trace, traced, offerSublayerSwitches);
+    return trace;
+}
+
+class TransformerModel : public SceneModel {
+public:
+    std::string name() const override { return "transformer"; }
+    ScoreKind defaultScore() const override { return "scaled-dot"; }
+
+    std::vector<Scene> starters() const override
+    {
+        const auto sized = [](int rows, int cols) { return Table{{}, Matrix(rows, cols)}; };
+        return {drawnScene({.title = "A transformer block",
+                            .model = name(),
+                            .inputs = {{"embeddings", {{"one", "two", "three"}, Matrix(3, 4)}},
+                                       {"prompt", {{"one", "two"}, Matrix(2, 0)}},
+                                       {"Wq", sized(4, 2)},
+                                       {"Wk", sized(4, 2)},
+                                       {"Wv", sized(4, 2)},
+                                       {"Wo", sized(2, 4)},
+                                       {"W1", sized(4, 3)},
+                                       {"W2", sized(3, 4)}},
+                            .settings = {{"max_steps", 2}},
+                            .attention = {.mask = {.causal = true}}})};
+    }
+
+    SceneLayout layout(const Scene& scene) const override
+    {
+        const Extent stream{streamAxis};
+        const Extent hidden{"feed-forward width"};
+        SceneLayout layout{
+            {tableInput("embeddings", "a vector for each word", {{blockVocabularyAxis}, stream}, Role::Plain, "word"),
+             tableInput("prompt", "the words that it reads", {{wordAxis}, {}}, Role::Plain, "word")},
+            multiHeadSettings(scene),
+            "prompt",
+            wordAxis,
+            wordAxis};
+        layout.inputs.back().kind = InputSpec::Kind::Words;
+        std::ranges::move(multiHeadInputs(scene, stream, stream, stream), std::back_inserter(layout.inputs));
+        layout.inputs.insert(
+            layout.inputs.end(),
+            {{.key = "W1", .description = "into the feed-forward layer", .shape = {stream, hidden}},
+             optionalVector("b1", "added after W1", hidden),
+             {.key = "W2", .description = "out of the feed-forward layer", .shape = {hidden, stream}},
+             optionalVector("b2", "added after W2", stream),
+             optionalVector("gain1", "of the first norm", stream, 1),
+             optionalVector("shift1", "of the first norm", stream),
+             optionalVector("gain2", "of the second norm", stream, 1),
+             optionalVector("shift2", "of the second norm", stream),
+             {.key = "Wout",
+              .description = "scores each word, in place of the embeddings",
+              .shape = {stream, {blockVocabularyAxis}},
+              .initial = [](const Scene& now, const Sizes&) { return now.numbers("embeddings").transposed(); }}});
+        layout.settings.insert(
+            layout.settings.end(),
+            {{"max_steps", "words to write", 0, 0, limits::words, true},
+             {"stop", "stop word", std::string()},
+             {.key = "norm", .title = "norm", .fallback = std::string("layer"), .choices = {"layer", "rms", "none"}},
+             {"epsilon", "ε of the norm", usualEpsilon},
+             {"norm_first", "norm first", true},
+             {.key = "activation", .title = "activation", .fallback = std::string("relu"), .choices = {"relu", "gelu"}},
+             {offKey(Sublayer::SelfAttention), "attention off", false},
+             {offKey(Sublayer::FeedForward), "feed-forward off", false}});
+        std::ranges::move(samplingSettings(scene, false), std::back_inserter(layout.settings));
+        return layout;
+    }
+
+    void finishSizes(const Scene& scene, Sizes& sizes) const override
+    {
+        finishHeadSizes(scene, sizes);
+        if (const int contexts = sizes.of(contextAxis(scene));
+            !scene.inputs.contains("Wo") && contexts != sizes.of(streamAxis))
+            refuse("Wo is needed: the heads give {} numbers, which cannot be added to embeddings of {}", contexts,
+                   sizes.of(streamAxis));
+        checkDistinct(scene, "embeddings");
+        const std::vector<std::string> known = scene.labels("embeddings", "word");
+        const auto requireKnown = [&](const char* key, const std::string& word) {
+            if (!isAmong(word, known))
+                refuse("{}: {} is not among the labels of embeddings: {}", key, inQuotes(word),
+                       shortened(listed(known), 200));
+        };
+        for (const std::string& word : scene.inputs.at("prompt").labels)
+            requireKnown("prompt", word);
+        if (const auto stop = scene.setting<std::string>("stop"); !stop.empty())
+            requireKnown("stop", stop);
+        const int steps = scene.setting("max_steps", 0);
+        if (sizes.of(wordAxis) == 0)
+            refuse("prompt is empty, but needs at least one word");
+        if (sizes.of(wordAxis) + steps > limits::words)
+            refuse("prompt and max_steps come to {} words, past the limit of {}", sizes.of(wordAxis) + steps,
+                   limits::words);
+        if (steps > 0 && !scene.attention.mask.causal)
+            refuse("max_steps is {}, but writing needs the look-ahead mask, mask.causal", steps);
+        if (scene.attention.window.kind != Window::Kind::None)
+            refuse("window: a transformer scene has no local window");
+        if (const double epsilon = scene.setting("epsilon", usualEpsilon); epsilon < 0)
+            refuse("epsilon is {}, but cannot be negative", epsilon);
+        samplingOf(scene);
+    }
+
+    Work<Trace> evaluate(std::shared_ptr<const Scene> scene, Environment /*environment*/) const override
+    {
+        const auto model = std::make_shared<const HandSizedNetwork>(scene);
+        const std::vector<std::string> known = scene->labels("embeddings", "word");
+        WritingOptions options;
+        options.steps = scene->setting("max_steps", 0);
+        options.name = [&known](int id) { return known[id]; };
+        options.sampling = samplingOf(*scene);
+        for (const SublayerId id : model->network.allSublayers())
+            if (scene->setting<bool>(offKey(id.sublayer)))
+                options.whatIfs.sublayersOff.insert(id);
+        const auto prompt =
+            collect(scene->inputs.at("prompt").labels, [&](const std::string& word) { return indexOf(known, word); });
+        Work<NetworkRun<double>> running = runNetwork(model->network, prompt, options);
+        co_return blockTrace(model, co_await running);
+    }
+
+    void labelChanged(Scene& scene, const std::string& key, const std::string& from,
+                      const std::string& to) const override
+    {
+        if (key != "embeddings")
+            return;
+        std::ranges::replace(scene.inputs.at("prompt").labels, from, to);
+        if (scene.setting<std::string>("stop") == from)
+            scene.settings["stop"] = to;
+    }
+
+    /// A new place in the prompt, or one whose word has gone, gets the first word.
+    void axisChanged(Scene& scene, const std::string& /*axis*/) const override
+    {
+        const std::vector<std::string> known = scene.labels("embeddings", "word");
+        for (std::string& word : scene.inputs.at("prompt").labels)
+            if (!known.empty() && !isAmong(word, known))
+                word = known.front();
+        if (!isAmong(scene.setting<std::string>("stop"), known))
+            scene.settings.erase("stop");
+    }
+
+    void settingChanged(Scene& scene, const std::string& key, const Scene& before) const override
+    {
+        regroupHeads(scene, key, before);
+        if (key == "max_steps" && scene.setting("max_steps", 0) > 0)
+            scene.attention.mask.causal = true;
+    }
+};
+
+} // namespace
+
+constinit const SceneModel& transformerModel = TransformerModel();
+
+} // namespace attnlab

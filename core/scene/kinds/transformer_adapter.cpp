@@ -1,0 +1,254 @@
+#include "core/base/names.h"
+#include "core/base/split.h"
+#include "core/models/transformer/transformer.h"
+#include "core/scene/choosing.h"
+#include "core/scene/kinds/network_trace.h"
+#include "core/scene/kinds/trained_adapter.h"
+
+// A text through a trained transformer, ours or a pretrained one: a site for every head.
+
+namespace attnlab {
+namespace {
+
+using TracedTransformer = TracedNetwork<float>;
+
+SiteAxis mergedAxis(const SiteAxis& pieces, const Tokenizer& tokenizer, std::span<const int> tokens)
+{
+    SiteAxis axis{.meaning = pieces.meaning, .wordOfPiece = tokenizer.wordNumbers(tokens), .given = pieces.given};
+    const std::vector<int>& words = axis.wordOfPiece;
+    for (std::ptrdiff_t first = 0, end = 0; first < std::ssize(tokens); first = end) {
+        end = std::upper_bound(words.begin(), words.end(), words[first]) - words.begin();
+        axis.labels.push_back(listed(std::span(pieces.labels).subspan(first, end - first), ""));
+        axis.display.push_back(tokenizer.readableWord(tokens.subspan(first, end - first)));
+    }
+    for (const int piece : pieces.rare)
+        axis.rare.insert(words[piece]);
+    return axis;
+}
+
+Site wordSite(const Transformer& model, const TracedTransformer& traced, Part part, Site site,
+              const std::vector<Site>& earlier)
+{
+    site.queries = mergedAxis(site.queries, model.tokenizer(part), queryTokens(traced, part));
+    site.keys =
+        mergedAxis(site.keys, model.tokenizer(part == Part::Cross ? Part::Encoder : part), keyTokens(traced, part));
+    site.numbers = mergedWords(site.numbers, site.queries.wordOfPiece, site.keys.wordOfPiece,
+                               earlier.empty() ? nullptr : &earlier.back().numbers);
+    for (const int row : std::exchange(site.forcedRows, {}))
+        site.forcedRows.insert(site.queries.wordOfPiece[row]);
+    return site;
+}
+
+/// The heads or sublayers that a setting lists.
+template <class Id>
+std::set<Id> listedIn(const Scene& scene, const char* key, const char* noun, const std::vector<Id>& all)
+{
+    std::set<Id> named;
+    for (const std::string& name : splitAtAny(scene.setting<std::string>(key), " \t\r\n")) {
+        const auto found = std::ranges::find_if(all, [&](Id id) { return sameName(id.name(), name); });
+        if (found == all.end())
+            refuse("{0}: this model has no {1} {2}; its {1}s run from {3} to {4}", key, noun, inQuotes(name),
+                   all.front().name(), all.back().name());
+        named.insert(*found);
+    }
+    return named;
+}
+
+template <class Id>
+SceneAction switchOf(const char* key, const std::string& what, std::set<Id> off, Id id)
+{
+    const bool wasOff = off.erase(id) > 0;
+    if (!wasOff)
+        off.insert(id);
+    return {fmt::format("Switch {} {}", what, wasOff ? "on" : "off"),
+            [key, names = listed(collect(off, &Id::name), " ")](Scene& scene) {
+                scene.settings.erase(key);
+                if (!names.empty())
+                    scene.settings[key] = names;
+            }};
+}
+
+SceneAction sublayerSwitch(const TracedTransformer& traced, SublayerId id)
+{
+    return switchOf("sublayers_off", "this layer’s " + sublayerName(id.sublayer),
+                    traced.run->state.whatIfs.sublayersOff, id);
+}
+
+Scene toyScene(const TracedTransformer& traced, int site, const std::string& modelName)
+{
+    using Memory = LayerMemory<float>;
+    const HeadId id = traced.heads[site];
+    const Site& pieces = traced.sites[site];
+    const NetworkState<float>& state = traced.run->state;
+    const auto vectors = [&](auto which) { return Matrix(traced.network->headColumns(state, id, which)); };
+    return {.title = id.name(),
+            .source = fmt::format("Copied from {} of {}", id.name(), modelName),
+            .origin = Origin::Trained,
+            .model = "vectors",
+            .inputs = {{"queries", {pieces.queries.display, vectors(&Memory::queries)}},
+                       {"keys", {pieces.keys.display, vectors(&Memory::keys)}},
+                       {"values", {{}, vectors(&Memory::values)}}},
+            .attention =
+                traced.network->headOptions(id, 0, pieces.numbers.rows(), pieces.numbers.cols(), state.whatIfs)};
+}
+
+std::vector<SceneAction> headActions(const std::shared_ptr<const TracedTransformer>& traced, int site,
+                                     const std::string& modelName)
+{
+    const HeadId id = traced->heads.at(site);
+    const Part part = id.part == Part::Cross ? Part::Decoder : id.part;
+    std::vector<SceneAction> actions{
+        switchOf("heads_off", "this head", traced->run->state.whatIfs.headsOff, id),
+        {"Copy this head to a toy scene", [=](Scene& edited) { edited = toyScene(*traced, site, modelName); }}};
+    for (const Sublayer sublayer : traced->network->stack(part).sublayers())
+        actions.push_back(sublayerSwitch(*traced, {part, id.layer, sublayer}));
+    return actions;
+}
+
+std::string transformerNotice(const Transformer& model, const TransformerRun& run)
+{
+    std::vector<std::string> notes;
+    if (model.crosses() && !run.stopped)
+        notes.push_back(fmt::format("The decoder reached its limit of {} steps.", run.written.size()));
+    else if (!run.stopped && sizeOf(run.decoderInput) == model.tokenLimit())
+        notes.push_back(fmt::format("The text has reached this model’s limit of {} tokens.", run.decoderInput.size()));
+    const WhatIfs& whatIfs = run.state.whatIfs;
+    for (const auto& [off, noun] :
+         {std::pair(sizeOf(whatIfs.headsOff), "head"), std::pair(sizeOf(whatIfs.sublayersOff), "sublayer")})
+        if (off > 0)
+            notes.push_back(fmt::format("{} {} switched off.", counted(off, noun), off == 1 ? "is" : "are"));
+    if (model.parts() && isAmong(Subwords::unknown, run.input))
+        notes.push_back(fmt::format("{} stands for characters that the model never saw in training.",
+                                    model.tokenizer().piece(Subwords::unknown)));
+    return listed(notes, " ");
+}
+
+/// The head of cross-attention that reads most like an alignment: its words each look hard at a different one.
+int clearestCrossSite(const TracedTransformer& traced)
+{
+    const std::vector<double> clarity = collect(traced.sites, [](const Site& site) {
+        const Matrix byKey = site.numbers.weights().transposed();
+        double sum = 0;
+        for (int key = 0; site.part == partName(Part::Cross) && key + 1 < byKey.rows(); ++key)
+            sum += std::ranges::max(byKey.row(key));
+        return sum;
+    });
+    return argMax(clarity);
+}
+
+TransformerOptions transformerOptions(const Scene& scene, const Transformer& model)
+{
+    TransformerOptions options{
+        .maxSteps = scene.setting("max_steps", 0),
+        .promptOnly = scene.setting<bool>("prompt_only"),
+        .forcedWords = scene.forced.words,
+        .whatIfs = {listedIn(scene, "heads_off", "head", model.network().allHeads()),
+                    listedIn(scene, "sublayers_off", "sublayer", model.network().allSublayers())},
+        .sampling = samplingOf(scene),
+        .weightCopies = scene.setting<bool>("merge_words") ? 2 : 1};
+    if (model.parts()) {
+        if (const auto target = scene.setting<std::string>("target"); !trimmed(target).empty())
+            options.forcedTarget = target;
+        options.whatIfs.sourceMask = scene.attention.mask;
+        options.whatIfs.sourceWeights = scene.forced.weights;
+        options.beamWidth = scene.setting("beam", 1);
+    }
+    return options;
+}
+
+std::shared_ptr<TracedTransformer> tracedRun(const std::shared_ptr<const Transformer>& model, TransformerRun run)
+{
+    const auto traced = std::make_shared<TracedTransformer>();
+    const Tokenizer& target = model->tokenizer(Part::Decoder);
+    traced->network = {model, &model->network()};
+    traced->heads = model->network().allHeads();
+    traced->source = model->tokenizer().readable(run.input);
+    traced->decoded = target.readable(run.decoderInput);
+    traced->label = [&target](int previous, const Piece& piece) {
+        return target.readable(std::array{previous, piece.id})[1];
+    };
+    for (int t = 0; t < sizeOf(run.written); ++t)
+        traced->output.push_back(traced->label(run.decoderInput[model->crosses() ? t : sizeOf(run.input) - 1 + t],
+                                               run.written[t].chosen.piece));
+    traced->run = std::make_shared<const TransformerRun>(std::move(run));
+    return traced;
+}
+
+void completeTrace(Trace& trace, const Scene& scene, const Transformer& model,
+                   const std::shared_ptr<const TracedTransformer>& traced)
+{
+    const TransformerRun& run = *traced->run;
+    const bool own = model.parts().has_value();
+    trace.notice = trimmed(transformerNotice(model, run) + " " + trace.notice);
+    trace.text = run.text;
+    trace.beam = run.beam;
+    trace.normalizable = false;
+    trace.maskable = own && !scene.setting<bool>("merge_words");
+    trace.mainSite = own ? clearestCrossSite(*traced) : 0;
+    if (!model.network().decoder.layers.empty()) {
+        trace.output = collect(run.written, [](const WordChoice& choice) { return choice.chosen.piece.text; });
+        addDraws(trace, scene, run.written);
+    }
+    addNetworkWalks(
+        trace, traced, [traced, own](Sheet& sheet, SublayerId layer, int step, std::vector<std::string> pieces) {
+            for (const Sublayer sublayer : traced->network->stack(layer.part).sublayers())
+                sheet.actions[sublayerName(sublayer)] = sublayerSwitch(*traced, {layer.part, layer.layer, sublayer});
+            if (!pieces.empty())
+                offerPieces(sheet, step, std::move(pieces));
+            if (own && step >= 0)
+                makeWeightsForcible(sheet.block(sheet.panels[1].weights), step);
+        });
+    trace.siteActions = [traced, name = scene.setting<std::string>("weights")](int site) {
+        return headActions(traced, site, name);
+    };
+}
+
+class TransformerAdapter : public TrainedAdapter {
+public:
+    std::set<std::string> settings(const ModelInfo& model) const override
+    {
+        std::set<std::string> keys{"heads_off", "sublayers_off", "merge_words"};
+        if (model.writes)
+            keys.insert({"max_steps", "sampling"});
+        if (model.writes && !model.crosses)
+            keys.insert("prompt_only");
+        if (model.kind == ModelKind::Transformer)
+            keys.insert({"target", "beam"});
+        return keys;
+    }
+
+    Work<Trace> trace(std::shared_ptr<const Scene> scene, TrainedModel opened) const override
+    {
+        const auto model = std::get<std::shared_ptr<const Transformer>>(opened);
+        const TransformerOptions options = transformerOptions(*scene, *model);
+        Work<TransformerRun> running = model->run(scene->setting<std::string>("text"), options);
+        while (running.advance())
+            co_yield running.progress();
+        const auto traced =
+            tracedRun(model, within(scene->setting<std::string>("weights"), [&] { return running.finish(); }));
+
+        Trace trace;
+        const TokenAxis axisOf = [&](Part part, const std::vector<int>& tokens) {
+            const Tokenizer& tokenizer = model->tokenizer(part);
+            SiteAxis axis{{}, collect(tokens, [&](int id) { return tokenizer.piece(id); }), tokenizer.readable(tokens)};
+            if (part == Part::Encoder && model->parts() &&
+                !(trace.notice = markRareWords(axis, model->parts()->commonWords)).empty())
+                trace.remedy = offerToT5(model->parts()->task);
+            return axis;
+        };
+        for (const HeadId id : traced->heads) {
+            const Site& pieces = traced->sites.emplace_back(nextHeadSite(*traced, axisOf));
+            trace.sites.push_back(
+                scene->setting<bool>("merge_words") ? wordSite(*model, *traced, id.part, pieces, trace.sites) : pieces);
+            co_yield running.progress();
+        }
+        completeTrace(trace, *scene, *model, traced);
+        co_return trace;
+    }
+};
+
+} // namespace
+
+constinit const TrainedAdapter& transformerAdapter = TransformerAdapter();
+
+} // namespace attnlab

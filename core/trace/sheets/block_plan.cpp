@@ -1,0 +1,90 @@
+#include "core/trace/attention_sheet.h"
+#include "core/trace/prediction_sheet.h"
+#include "core/trace/sheets/block_sheet.h"
+
+namespace attnlab {
+namespace {
+
+template <class T>
+StagePlan headStages(const TracedNetwork<T>& traced, const Reading& reading, Part part)
+{
+    const Network<T>& network = *traced.network;
+    StagePlan plan{StageKind::Qkv};
+    if (network.rotary)
+        plan.emplace_back(StageKind::Rotate);
+    if (part == Part::Decoder && !traced.run->written.empty())
+        plan.emplace_back(StageKind::Cache);
+    AttentionOptions options = network.headOptions({part}, 0, 1, sizeOf(traced.run->input), traced.run->state.whatIfs);
+    if (reading.skipsIdleMask && part == Part::Decoder) {
+        options.mask.causal = false;
+        options.mask.blocked = {};
+    }
+    plan = joined(std::move(plan), attentionStages(options));
+    if (!traced.handSized() || traced.given.has("Wo") || traced.given.has("bo"))
+        plan.emplace_back(StageKind::Project);
+    return plan;
+}
+
+} // namespace
+
+template <class T>
+const WordChoice* TracedNetwork<T>::choiceAfter(Part part, int row) const
+{
+    const int step = part == Part::Encoder ? -1 : stepOf(row);
+    return step == 0 && run->foreseen                 ? &*run->foreseen
+           : step >= 0 && step < sizeOf(run->written) ? &run->written[step]
+                                                      : nullptr;
+}
+
+template <class T>
+int TracedNetwork<T>::keysAt(HeadId id, int row) const
+{
+    return id.part != Part::Decoder ? sizeOf(run->input)
+                                    : std::max(row + 1, network->crosses() ? 0 : sizeOf(run->input));
+}
+
+template <class T>
+StagePlan blockStages(const TracedNetwork<T>& traced, const Reading& reading)
+{
+    const Network<T>& network = *traced.network;
+    const Stack<T>& stack = network.stack(reading.part);
+    StagePlan plan;
+    const auto add = [&](const std::string& group, const StagePlan& stages) {
+        for (const Stage& stage : stages)
+            plan.emplace_back(stage).group = group;
+    };
+    const auto normIf = [](bool present) { return StagePlan(present ? 1 : 0, StageKind::Norm); };
+    add("input", {StageKind::Embed});
+    add("input", StagePlan(stack.addsPositions() ? 1 : 0, StageKind::Position));
+    add("input", normIf(!stack.normFirst && stack.norm.exists()));
+    for (const Sublayer sublayer : stack.sublayers()) {
+        const std::string name = sublayerName(sublayer);
+        const Part part = SublayerId{reading.part, 0, sublayer}.headPart();
+        const bool norms = stack.layers[0].norm(sublayer).exists();
+        const std::size_t first = plan.size();
+        add(name, normIf(norms && stack.normFirst));
+        add(name, sublayer == Sublayer::FeedForward ? StagePlan{StageKind::Hidden, StageKind::FeedForward}
+                                                    : headStages(traced, reading, part));
+        add(name, joined({StageKind::Add}, normIf(norms && !stack.normFirst)));
+        if (sublayer != Sublayer::FeedForward && reading.part == Part::Decoder && network.crosses())
+            for (Stage& stage : std::span(plan).subspan(first)) {
+                stage.firstSite = indexOf(traced.heads, part, &HeadId::part);
+                stage.siteCount = network.layerCount(part) * network.heads;
+            }
+    }
+    const WordChoice* choice = traced.choiceAfter(reading.part, reading.last());
+    if (choice != nullptr || reading.part == Part::Encoder) {
+        add("output", StagePlan(stack.layers.size() > 1 ? 1 : 0, StageKind::Onward));
+        add("output", normIf(stack.normFirst && stack.norm.exists()));
+    }
+    if (choice != nullptr)
+        add("output", joined({StageKind::Logits}, choiceStages(*choice)));
+    return plan;
+}
+
+template struct TracedNetwork<float>;
+template struct TracedNetwork<double>;
+template StagePlan blockStages(const TracedNetwork<float>&, const Reading&);
+template StagePlan blockStages(const TracedNetwork<double>&, const Reading&);
+
+} // namespace attnlab

@@ -1,0 +1,390 @@
+#include "core/trace/sheets/block_sheet.h"
+
+#include "core/base/names.h"
+#include "core/trace/layer_working.h"
+#include "core/trace/prediction_sheet.h"
+
+#include <numeric>
+
+namespace attnlab {
+namespace {
+
+/// Of a long prompt, the boards show the last words.
+constexpr int mostBoardRows = 12;
+
+std::function<Derivation(Working&, int, int)> sumDerivation(const std::string& a, const std::string& b)
+{
+    return [=](Working& working, int row, int col) {
+        const std::string first = working.number({a, row, col});
+        return Derivation{fmt::format("{} = {} + {}", working.ownTex(), working.cellTex({a, row, col}),
+                                      working.cellTex({b, row, col})),
+                          first + " + " + working.factor({b, row, col})};
+    };
+}
+
+/// For a number that is looked up, or computed on another sheet.
+std::function<Derivation(Working&, int, int)> originDerivation(const std::string& origin)
+{
+    return [=](Working& working, int, int) { return Derivation{textTex(origin + ": ") + working.ownTex()}; };
+}
+
+/// Works the rows through the layer again, from the streams that the run kept.
+template <class T>
+class BlockSheet {
+public:
+    BlockSheet(Sheet& sheet, const TracedNetwork<T>& traced, const Reading& reading, const SheetRequest& request)
+        : m_sheet(sheet), m_traced(traced), m_request(request), m_shown(reading)
+    {
+        m_shown.count = std::min(reading.count, mostBoardRows);
+        m_shown.first = reading.last() + 1 - m_shown.count;
+        const std::vector<std::string>& words = reading.part == Part::Encoder ? traced.source : traced.decoded;
+        m_words.assign(words.begin() + m_shown.first, words.begin() + reading.last() + 1);
+        m_spine = {m_stack.normFirst, m_head.layer, sizeOf(m_stack.layers)};
+    }
+
+    std::vector<std::string> fill()
+    {
+        addGivenOperands();
+        addInput();
+        for (const Sublayer sublayer : m_stack.sublayers())
+            addSublayer({m_shown.part, m_head.layer, sublayer});
+        m_sheet.spine = m_spine;
+        addLaterLayers();
+        std::vector<std::string> pieces =
+            m_sheet.comesNext(StageKind::Logits) ? addOutput() : std::vector<std::string>();
+        if (pieces.empty() && m_shown.part == Part::Decoder && !m_traced.output.empty())
+            addWritten(std::max(m_traced.stepOf(m_shown.last()), 0), false);
+        return pieces;
+    }
+
+private:
+    Block rowsOf(const std::string& id, const std::string& caption, const std::string& symbol,
+                 Variable<T> numbers) const
+    {
+        return {.id = id,
+                .caption = caption,
+                .symbol = symbol,
+                .numbers = Matrix(numbers.value),
+                .stage = sizeOf(m_sheet.stages),
+                .rowLabels = m_words};
+    }
+    Cell lastRowOf(const std::string& id) const { return {id, m_shown.count - 1}; }
+    Variable<T> keptStream(int index) const
+    {
+        return {m_traced.run->state.streams.at(m_shown.part)[index].span().middleRows(m_shown.first, m_shown.count)};
+    }
+
+    void addGivenOperands()
+    {
+        if (!m_traced.handSized())
+            return;
+        const auto add = [&](const std::string& name, const std::string& letter, const char* caption) {
+            if (const Matrix* numbers = m_traced.given.find(name + letter))
+                m_sheet.addInput(name + letter, name.size() > 1 ? textTex(name) : name, letter, *numbers).caption =
+                    caption;
+        };
+        for (const char* letter : {"q", "k", "v", "o", "1", "2"}) {
+            add("W", letter, "weights");
+            add("b", letter, "bias");
+            add("gain", letter, "gain");
+            add("shift", letter, "shift");
+        }
+        Block& table = m_sheet.addInput("embeddings", "E", "", m_traced.given["embeddings"]);
+        table.caption = "embeddings";
+        table.rowLabels = m_traced.vocabulary;
+    }
+
+    void addInput()
+    {
+        const std::vector<int>& all = m_shown.part == Part::Encoder ? m_traced.run->input : m_traced.run->decoderInput;
+        const std::vector<int> ids(all.begin() + m_shown.first, all.begin() + m_shown.last() + 1);
+        std::vector<int> places(ids.size());
+        std::iota(places.begin(), places.end(), m_shown.first);
+        const Embedded<T> x = m_stack.embed(m_tape, ids, places);
+        const bool last = !m_stack.addsPositions() && (m_stack.normFirst || !m_stack.norm.exists());
+        m_stream = m_sheet.add(rowsOf("words", "embedding", last ? "x" : "e", x.words)).id;
+        m_sheet.blocks.back().derive = [ids, &stack = m_stack, given = m_traced.handSized()](Working& working, int row,
+                                                                                             int col) {
+            if (given)
+                return working.copyOf({"embeddings", ids[row], col});
+            const std::string cell = fmt::format("{} = E_{{{},{}}}", working.ownTex(), ids[row] + 1, col + 1);
+            if (stack.tokenScale == 1)
+                return Derivation{cell};
+            return Derivation{cell + "\\,\\sqrt{d}",
+                              fmt::format("{} × \\sqrt{{{}}}", working.constant(stack.tokens.value(ids[row], col)),
+                                          stack.tokens.cols())};
+        };
+        m_sheet.addStage({StageKind::Embed,
+                          m_shown.count > 1 ? "All the words are read at once. Each is looked up as a vector."
+                                            : "Look " + inQuotes(m_words[0]) + " up as a vector.",
+                          lastRowOf("words"),
+                          m_traced.handSized() ? Board{"embeddings", "→", "words"} : Board{"words"}});
+        if (m_stack.addsPositions()) {
+            m_sheet.add(rowsOf("positions", "position", "P", x.positions)).derive =
+                m_stack.sinusoidal ? waveDerivation(m_shown.first, x.words.cols())
+                                   : originDerivation("learned for this place");
+            m_sheet.add(rowsOf("placed", "with position", "x", x.sum)).derive = sumDerivation("words", "positions");
+            m_sheet.addStage({StageKind::Position,
+                              "Add a vector that tells each word its place.",
+                              lastRowOf("placed"),
+                              {"words", "+", "positions", "=", "placed"}});
+            m_stream = "placed";
+        }
+        if (!m_stack.normFirst && m_stack.norm.exists())
+            addNorm("", m_stack.norm, "", rowsOf("start", "normed", "x", x.stream));
+        if (m_head.layer > 0) {
+            Block& stream =
+                m_sheet.add(rowsOf("stream", "stream", "x", keptStream(m_head.layer * sizeOf(m_stack.sublayers()))));
+            stream.stage = sizeOf(m_sheet.stages) - 1;
+            stream.derive = originDerivation(fmt::format("as layer {} left it", m_head.layer));
+            m_stream = stream.id;
+        }
+        m_spine.input = m_stream;
+    }
+
+    /// Norms the stream, which goes on as the result.
+    void addNorm(const std::string& lead, const LayerNorm<T>& norm, const std::string& suffix, Block result,
+                 double factor = 1)
+    {
+        const std::string id = result.id;
+        addNormStage(m_sheet, lead, std::exchange(m_stream, id), norm, suffix, std::move(result), factor);
+    }
+
+    void addSublayer(SublayerId id)
+    {
+        const bool feeds = id.sublayer == Sublayer::FeedForward;
+        const std::string at = sublayerName(id.sublayer) + "/";
+        const bool off = m_traced.run->state.whatIfs.sublayersOff.contains(id);
+        if (id.sublayer == Sublayer::CrossAttention)
+            m_sheet.panels.emplace_back(Panel{"cross/"});
+        const HeadSheet<T> head{m_sheet, m_traced, {id.headPart(), id.layer, m_head.head}, m_shown};
+        const BasicMatrix<T> contexts = feeds ? BasicMatrix<T>() : head.contexts();
+        const int index = id.layer * sizeOf(m_stack.sublayers()) + indexOf(m_stack.sublayers(), id.sublayer);
+        const SublayerValues<T> values = m_stack.pass(
+            m_tape, id.layer, id.sublayer, keptStream(index),
+            [&](const AttentionLayer<T>&, Variable<T>) { return Variable<T>{contexts}; }, off);
+
+        const LayerNorm<T>& norm = m_stack.layers[id.layer].norm(id.sublayer);
+        const std::string suffix = feeds ? "2" : "1";
+        const int first = sizeOf(m_sheet.stages);
+        std::string read = m_stream;
+        if (m_stack.normFirst && norm.exists()) {
+            const bool opens = id.layer > 0 && id.sublayer == Sublayer::SelfAttention;
+            read = at + "normed";
+            addNormStage(m_sheet, opens ? fmt::format("The stream comes from layer {}. ", id.layer) : "", m_stream,
+                         norm, suffix, rowsOf(read, "normed", "n", values.read));
+        }
+        const std::string result = feeds ? addFeedForward(read, values) : addAttention(head, read, values, at);
+        const char* symbol = feeds ? "y" : id.sublayer == Sublayer::SelfAttention ? "h" : "h′";
+        const bool normsAfter = !m_stack.normFirst && norm.exists();
+        const std::string before = std::exchange(m_stream, at + "sum");
+        Block& sum =
+            m_sheet.add(rowsOf(m_stream, normsAfter ? "sum" : "stream", normsAfter ? "s" : symbol, values.sum));
+        sum.from = before;
+        sum.derive = sumDerivation(before, result);
+        if (off)
+            sum.derive = [before](Working& working, int row, int col) { return working.copyOf({before, row, col}); };
+        m_sheet.addStage({StageKind::Add,
+                          off ? "This sublayer is switched off. It adds nothing, and the stream goes on as it was."
+                              : "Add that to the stream. Nothing is replaced: a sublayer only adds.",
+                          lastRowOf(m_stream),
+                          off ? Board{before, "=", m_stream} : Board{before, "+", result, "=", m_stream}});
+        if (normsAfter)
+            addNorm("", norm, suffix, rowsOf(at + "normed", "stream", symbol, values.stream));
+        m_spine.branches.push_back(
+            {sublayerName(id.sublayer), first, sizeOf(m_sheet.stages) - 1, norm.exists(), off, m_stream});
+    }
+
+    /// Each returns the id of what the sublayer adds.
+    std::string addAttention(const HeadSheet<T>& head, const std::string& read, const SublayerValues<T>& values,
+                             const std::string& at)
+    {
+        const bool own = head.id == m_head;
+        head.addBoards(read);
+        head.addLanes(m_request.row >= 0 ? m_request.row : m_shown.last(),
+                      own || m_request.key >= 0 ? m_request.key : -1);
+        head.addContexts(at + "contexts", Matrix(values.inner.value));
+        if (!m_sheet.comesNext(StageKind::Project))
+            return at + "contexts";
+        const Sublayer sublayer = head.id.part == Part::Cross ? Sublayer::CrossAttention : Sublayer::SelfAttention;
+        const ShownMap<T> output{&m_stack.layers[m_head.layer].attention(sublayer).output, "o"};
+        const Board board =
+            addMapped(m_sheet, at + "contexts", output, rowsOf(at + "result", "from attention", "a", values.added));
+        m_sheet.addStage({StageKind::Project,
+                          m_traced.network->heads > 1
+                              ? "The heads’ contexts stand side by side, and the output layer mixes them."
+                              : "The output layer turns the context into something to add to the stream.",
+                          lastRowOf(board.back()), board});
+        return board.back();
+    }
+
+    std::string addFeedForward(const std::string& read, const SublayerValues<T>& values)
+    {
+        const FeedForward<T>& layer = m_stack.layers[m_head.layer].feedForward;
+        Board board =
+            addMapped(m_sheet, read, ShownMap<T>{&layer.up, "1"}, rowsOf("hidden", "hidden", "u", values.hidden));
+        if (layer.gated)
+            board.insert(board.end(), {",", addMapped(m_sheet, read, ShownMap<T>{&*layer.gated, "g"},
+                                                      rowsOf("gate", "gate", "g", values.gate))
+                                                .back()});
+        const bool relu = layer.activation == Activation::Relu;
+        Block& inner = m_sheet.add(rowsOf("activated", relu ? "after ReLU" : "after GELU", "z", values.inner));
+        inner.from = "hidden";
+        inner.derive = [&layer, relu](Working& working, int row, int col) {
+            const std::string formula = fmt::format("{} = \\op{{{}}}({})", working.ownTex(), relu ? "ReLU" : "GELU",
+                                                    working.cellTex({"hidden", row, col}));
+            const std::string number = activationTex(layer.activation, relu ? working.number({"hidden", row, col})
+                                                                            : working.factor({"hidden", row, col}));
+            if (!layer.gated)
+                return Derivation{formula, number};
+            return Derivation{formula + "\\," + working.cellTex({"gate", row, col}),
+                              number + " × " + working.factor({"gate", row, col})};
+        };
+        board.insert(board.end(), {"→", "activated"});
+        m_sheet.addStage(
+            {StageKind::Hidden,
+             fmt::format("Each word goes on alone. A hidden unit passes on what is positive, and {} the rest.",
+                         relu ? "drops" : "all but drops"),
+             lastRowOf("hidden"), board});
+        board = addMapped(m_sheet, "activated", ShownMap<T>{&layer.down, "2"},
+                          rowsOf("fed", "from feed-forward", "f", values.added));
+        m_sheet.addStage(
+            {StageKind::FeedForward, "The units that fired say what to add to the stream.", lastRowOf("fed"), board});
+        return "fed";
+    }
+
+    void addLaterLayers()
+    {
+        const int layers = sizeOf(m_stack.layers);
+        const int later = layers - 1 - m_head.layer;
+        const Variable<T> top = keptStream(layers * sizeOf(m_stack.sublayers()));
+        if (m_sheet.comesNext(StageKind::Onward)) {
+            Board board{m_stream};
+            if (later > 0) {
+                m_stream = "top";
+                m_sheet.add(rowsOf(m_stream, "at the top", fmt::format("y^{{({})}}", layers), top)).derive =
+                    originDerivation(fmt::format("as layer {} left it", layers));
+                board.insert(board.end(), {"→", m_stream});
+            }
+            m_sheet.addStage({StageKind::Onward,
+                              later == 0 ? "That was the last layer."
+                                         : fmt::format("The same again in {}, with other weights. L opens the next.",
+                                                       counted(later, "more layer")),
+                              lastRowOf(m_stream), board});
+        }
+        if (!m_sheet.comesNext(StageKind::Norm))
+            return;
+        const double factor = m_shown.part == Part::Encoder ? 1 : m_traced.network->outputScale;
+        Block final = rowsOf("final", m_shown.part == Part::Encoder ? "the encoder’s result" : "final state",
+                             "\\tilde{y}", m_stack.finish(m_tape, top));
+        for (double& value : final.numbers.values())
+            value *= factor;
+        addNorm("One last norm. ", m_stack.norm, "", std::move(final), factor);
+    }
+
+    std::vector<std::string> addOutput()
+    {
+        const NetworkRun<T>& run = *m_traced.run;
+        const WordChoice& choice = *m_traced.choiceAfter(m_shown.part, m_shown.last());
+        const int t = m_traced.stepOf(m_shown.last());
+        const PieceLabel label = [&](const Piece& piece) {
+            return m_traced.label(run.decoderInput[m_shown.last()], piece);
+        };
+        Block last = m_sheet.block(m_stream);
+        last.id = "last";
+        last.numbers = last.numbers.middleRows(m_shown.count - 1, 1);
+        last.rowLabels = {m_words.back()};
+        last.derive = [from = lastRowOf(m_stream)](Working& working, int, int col) {
+            return working.copyOf({from.block, from.row, col});
+        };
+        m_sheet.add(std::move(last));
+
+        const std::string ending =
+            run.written.empty() || t + 1 < sizeOf(run.written)
+                ? ""
+                : (run.stopped ? "Done: " : "The step limit ends it: ") + shortened(trimmed(run.text), 200);
+        std::vector<std::string> pieces;
+        if (m_traced.handSized()) {
+            const std::string sentence =
+                (run.written.empty() ? "The likeliest next word is " : "Write the likeliest word, ") +
+                inQuotes(label(choice.chosen.piece)) + ".";
+            const bool tied = !m_traced.given.has("Wout");
+            Block& weights =
+                tied ? m_sheet.addFixed("Wout", "E^{\\op{T}}", "", m_traced.given["embeddings"].transposed())
+                     : m_sheet.addInput("Wout", "W", "\\op{out}", m_traced.given["Wout"]);
+            weights.caption = tied ? "the embeddings again" : "output layer";
+            weights.colLabels = m_traced.vocabulary;
+            addPrediction(m_sheet, sentence, {{"last"}, weights.id}, choice, sizeOf(m_traced.vocabulary));
+        } else if constexpr (std::is_same_v<T, float>) {
+            const std::string sentence =
+                run.written.empty()
+                    ? "The likeliest next piece is " + inQuotes(label(choice.chosen.piece)) + ". It is not written."
+                    : choiceSentence(choice, label, ending);
+            pieces = addNextPiece(m_sheet, sentence, "last", m_traced.network->output, choice, label);
+        }
+        addDraw(m_sheet, choice, label, m_traced.handSized() ? "" : ending);
+        if (run.written.empty())
+            return {};
+        addWritten(t, true);
+        return pieces;
+    }
+
+    /// The words before step t and, if it `writes`, its own.
+    void addWritten(int t, bool writes)
+    {
+        if (m_sheet.output)
+            return;
+        std::set<int> forced;
+        for (int i = 0; i < sizeOf(m_traced.run->written); ++i)
+            if (m_traced.run->written[i].forced)
+                forced.insert(i);
+        addWrittenWords(m_sheet, m_traced.output, t, forced, writes);
+    }
+
+    Sheet& m_sheet;
+    const TracedNetwork<T>& m_traced;
+    const SheetRequest& m_request;
+    Reading m_shown;
+    HeadId m_head = m_traced.heads[m_request.site];
+    const Stack<T>& m_stack = m_traced.network->stack(m_shown.part);
+    Tape<T> m_tape;
+    std::vector<std::string> m_words;
+    std::string m_stream; ///< the block that holds the residual stream by now
+    Spine m_spine;
+};
+
+} // namespace
+
+template <class T>
+std::vector<std::string> fillBlockSheet(Sheet& sheet, const TracedNetwork<T>& traced, const Reading& reading,
+                                        const SheetRequest& request)
+{
+    const HeadId id = traced.heads[request.site];
+    std::vector<std::string> pieces;
+    if (request.onlyAttention) {
+        while (!sheet.comesNext(StageKind::Score) || !sheet.plan[sheet.stages.size()].concerns(request.site))
+            sheet.addStage({sheet.plan[sheet.stages.size()]});
+        HeadSheet<T>{sheet, traced, id, reading}.addLanes(request.row >= 0 ? request.row : reading.last(), request.key);
+    } else {
+        pieces = BlockSheet<T>(sheet, traced, reading, request).fill();
+    }
+    sheet.title = reading.count == 1              ? fmt::format("Step {}", request.step + 1)
+                  : reading.part == Part::Encoder ? "Encoder"
+                                                  : "Prompt";
+    if (!traced.handSized())
+        sheet.title += fmt::format(", {}layer {}",
+                                   traced.network->crosses() && reading.count == 1 ? partName(reading.part) + " " : "",
+                                   id.layer + 1);
+    if (traced.network->heads > 1)
+        sheet.title += fmt::format(", head {}", id.head + 1);
+    sheet.opening =
+        reading.count > 1 ? "All these words go through the block together." : "Follow one word through the block.";
+    return pieces;
+}
+
+template std::vector<std::string> fillBlockSheet(Sheet&, const TracedNetwork<float>&, const Reading&,
+                                                 const SheetRequest&);
+template std::vector<std::string> fillBlockSheet(Sheet&, const TracedNetwork<double>&, const Reading&,
+                                                 const SheetRequest&);
+
+} // namespace attnlab

@@ -1,0 +1,258 @@
+#include "core/base/names.h"
+#include "core/trace/attention_sheet.h"
+#include "core/trace/layer_working.h"
+#include "core/trace/sheets/block_sheet.h"
+
+namespace attnlab {
+namespace {
+
+/// A head's queries, keys or values, for the letter 'q', 'k' or 'v'.
+template <class T>
+struct HeadVectors {
+    const TracedNetwork<T>* traced;
+    HeadId id;
+    char letter;
+
+    const Network<T>& network() const { return *traced->network; }
+    Sublayer sublayer() const { return id.part == Part::Cross ? Sublayer::CrossAttention : Sublayer::SelfAttention; }
+    bool turns() const { return network().rotary && letter != 'v'; }
+
+    MatrixSpan<const T> kept() const
+    {
+        using Memory = LayerMemory<T>;
+        return network().headColumns(traced->run->state, id,
+                                     letter == 'q'   ? &Memory::queries
+                                     : letter == 'k' ? &Memory::keys
+                                                     : &Memory::values);
+    }
+    Matrix rows(int first, int count) const { return Matrix(kept().middleRows(first, count)); }
+    int firstColumn() const
+    {
+        return (letter == 'q' ? id.head : id.head * network().keyHeads / network().heads) * kept().cols;
+    }
+
+    ShownMap<T> map() const
+    {
+        const AttentionLayer<T>& layer = network().stack(id.part).layers[id.layer].attention(sublayer());
+        return {letter == 'q' ? &layer.query : letter == 'k' ? &layer.key : &layer.value, std::string(1, letter)};
+    }
+
+    /// What these rows were projected from.
+    BasicMatrix<T> inputs(int first, int count) const
+    {
+        const NetworkState<T>& state = traced->run->state;
+        if (id.part == Part::Cross && letter != 'q')
+            return state.encoded.middleRows(first, count);
+        const Stack<T>& stack = network().stack(id.part);
+        const int index = id.layer * sizeOf(stack.sublayers()) + indexOf(stack.sublayers(), sublayer());
+        const Variable<T> x{
+            state.streams.at(id.part == Part::Cross ? Part::Decoder : id.part)[index].span().middleRows(first, count)};
+        Tape<T> tape;
+        return BasicMatrix<T>((stack.normFirst ? normed(tape, stack.layers[id.layer].norm(sublayer()), x) : x).value);
+    }
+
+    /// Before any turn.
+    Matrix plain(int first, int count) const
+    {
+        return turns() ? Matrix(map().map->slice(firstColumn(), kept().cols)(inputs(first, count)).span())
+                       : rows(first, count);
+    }
+
+    /// For a block whose first row is the word `first`, with the operands that are not on the sheet as constants.
+    void explain(Block& block, int first) const
+    {
+        block.derive = [*this, first](Working& working, int row, int col) {
+            if (turns()) {
+                const Matrix before = plain(first + row, 1);
+                return turnDerivation(working, *network().rotary, first + row, col, before.cols(),
+                                      [&](int c) { return working.constant(before(0, c)); });
+            }
+            const Matrix x(inputs(first + row, 1).span());
+            const bool normedFirst = network().stack(id.part).normFirst;
+            return Derivation{
+                fmt::format("{} = ({})_{{{}}}", working.ownTex(), map().formula(normedFirst ? "n" : "x"),
+                            firstColumn() + col + 1),
+                map().terms(
+                    working, x.row(0), [&](int i) { return working.constant(x(0, i)); }, firstColumn() + col)};
+        };
+    }
+};
+
+void explainPositionBias(Block& bias, const PositionBias& table, int row)
+{
+    bias.caption = "position bias";
+    bias.derive = [&table, row](Working&, int, int key) {
+        const int offset = key - row;
+        const std::string place =
+            offset == 0 ? "the same place" : fmt::format("{} {}", std::abs(offset), offset < 0 ? "back" : "ahead");
+        return Derivation{fmt::format("B_{{{}}} = {}", key + 1,
+                                      textTex(fmt::format("learned for {} (bucket {} of {})", place,
+                                                          table.bucket(offset) + 1, table.table.rows)))};
+    };
+}
+
+Role vectorRole(char letter)
+{
+    return letter == 'q' ? Role::Query : letter == 'k' ? Role::Key : Role::Value;
+}
+
+template <class T>
+void addCacheStage(const HeadSheet<T>& head)
+{
+    const auto& [sheet, traced, id, shown] = head;
+    const Network<T>& network = *traced.network;
+    const int words = traced.keysAt(id, shown.last());
+    const int prompt = network.crosses() ? 1 : sizeOf(traced.run->input);
+    const int fresh = shown.last() < prompt ? prompt : 1;
+    Board board;
+    for (const char letter : {'k', 'v'}) {
+        const HeadVectors<T> vectors{&traced, id, letter};
+        Block& block = sheet.add({.id = std::string("cache/") + letter,
+                                  .caption = letter == 'k' ? "keys kept" : "values kept",
+                                  .symbol = letter == 'k' ? "K" : "V",
+                                  .role = vectorRole(letter),
+                                  .numbers = vectors.rows(0, words),
+                                  .stage = sizeOf(sheet.stages),
+                                  .rowLabels = {traced.decoded.begin(), traced.decoded.begin() + words}});
+        vectors.explain(block, 0);
+        board.push_back(block.id);
+    }
+    const std::string sentence =
+        fresh == words
+            ? "Keep the keys and the values: later words will need them again."
+            : fmt::format("The cache gains one key and one value. Those of the {} before are not computed again.",
+                          counted(words - 1, "word"));
+    sheet.cache = {sheet.addStage({StageKind::Cache, sentence, {"cache/k", shown.last()}, board}),
+                   network.layerCount(Part::Decoder),
+                   network.heads,
+                   network.keyHeads,
+                   id.head,
+                   prompt};
+}
+
+} // namespace
+
+template <class T>
+void HeadSheet<T>::addBoards(const std::string& read) const
+{
+    const Network<T>& network = *traced.network;
+    const Panel& panel = sheet.panel();
+    const bool crosses = id.part == Part::Cross;
+    Board board{read, "→"};
+    for (const char letter : std::string(crosses ? "q" : "qkv")) {
+        const HeadVectors<T> vectors{&traced, id, letter};
+        const std::string name(1, letter);
+        board.push_back(addMapped(sheet, read, vectors.map(),
+                                  {.id = panel.id(name),
+                                   .symbol = name,
+                                   .role = vectorRole(letter),
+                                   .numbers = vectors.plain(shown.first, shown.count)},
+                                  vectors.firstColumn())
+                            .back());
+    }
+    std::string sentence = crosses ? "Only the query is new. The keys and values come from the encoder, which ran once."
+                                   : "Three layers give each word a query, a key and a value.";
+    if (const int group = network.heads / network.keyHeads; group > 1)
+        sentence = fmt::format("Each head has its own query. Heads {} to {} share this key and value.",
+                               id.head / group * group + 1, (id.head / group + 1) * group);
+    sheet.addStage({StageKind::Qkv, sentence, {panel.id("q"), shown.count - 1}, board});
+    if (network.rotary) {
+        for (const char letter : {'q', 'k'})
+            addTurned(sheet, *network.rotary, panel.id({letter}),
+                      HeadVectors<T>{&traced, id, letter}.rows(shown.first, shown.count), network.headWidth,
+                      shown.first);
+        sheet.addStage({StageKind::Rotate,
+                        turnSentence,
+                        {panel.id("q/turned"), shown.count - 1},
+                        {panel.id("q"), panel.id("k"), "→", panel.id("q/turned"), panel.id("k/turned")}});
+    }
+    if (sheet.comesNext(StageKind::Cache))
+        addCacheStage(*this);
+}
+
+template <class T>
+void HeadSheet<T>::addLanes(int row, int key) const
+{
+    const Network<T>& network = *traced.network;
+    const WhatIfs& whatIfs = traced.run->state.whatIfs;
+    const int keys = traced.keysAt(id, row);
+    Site site = traced.sites[indexOf(traced.heads, id)];
+    site.numbers = site.numbers.firstKeys(keys);
+    startAttention(sheet, site, row, key);
+    Panel& panel = sheet.panel();
+    panel.keyLabels.resize(keys);
+    panel.maskable = site.maskable;
+    if (network.rotary)
+        panel.turn = turnOf(*network.rotary, row, network.headWidth);
+
+    const std::string& word = (id.part == Part::Encoder ? traced.source : traced.decoded)[row];
+    const HeadVectors<T> queries{&traced, id, 'q'};
+    Block& query = addQuery(sheet, network.rotary ? "\\tilde{q}" : "q", std::to_string(row + 1), queries.rows(row, 1));
+    query.note = !network.crosses() || id.part == Part::Encoder ? word
+                 : row == 0                                     ? "at the start"
+                                                                : "after " + inQuotes(word);
+    queries.explain(query, row);
+    const HeadVectors<T> keyVectors{&traced, id, 'k'};
+    keyVectors.explain(addKeys(sheet, network.rotary ? "\\tilde{k}" : "k", keyVectors.rows(0, keys)), 0);
+    const HeadVectors<T> values{&traced, id, 'v'};
+    values.explain(addValues(sheet, "v", values.rows(0, keys)), 0);
+    addAttention(sheet, network.headOptions(id, 0, row + 1, keys, whatIfs), site.numbers, row);
+
+    if (const auto& bias = network.stack(id.part).positionBias; bias && id.part != Part::Cross) {
+        explainPositionBias(sheet.block(panel.id("biasRow")), *bias, row);
+        sheet.block(panel.id("biasRow")).input.reset();
+    }
+    if (id.part == Part::Cross && whatIfs.sourceWeights.contains(row))
+        markWeightsForced(sheet);
+    if (site.switchedOff) {
+        sheet.block(panel.context).note = "switched off";
+        sheet.stages.back().sentence = "This head is switched off: zeros go on in place of this context.";
+    }
+}
+
+template <class T>
+BasicMatrix<T> HeadSheet<T>::contexts() const
+{
+    const int width = HeadVectors<T>{&traced, id, 'v'}.kept().cols;
+    BasicMatrix<T> all(shown.count, traced.network->heads * width);
+    for (HeadId each{id.part, id.layer}; each.head < traced.network->heads; ++each.head)
+        if (!traced.run->state.whatIfs.headsOff.contains(each))
+            Affine<T>{HeadVectors<T>{&traced, each, 'v'}.kept()}.forward(
+                traced.run->weights.at(each).span().middleRows(shown.first, shown.count),
+                all.span().middleCols(each.head * width, width));
+    return all;
+}
+
+template <class T>
+void HeadSheet<T>::addContexts(const std::string& contexts, Matrix numbers) const
+{
+    const int width = numbers.cols() / traced.network->heads;
+    const auto derive = [whole = &traced, layer = id, first = shown.first, width](Working& working, int row, int col) {
+        const HeadId head{layer.part, layer.layer, col / width};
+        const std::string ofHead = textTex(fmt::format(" in head {}", head.head + 1));
+        if (whole->run->state.whatIfs.headsOff.contains(head))
+            return Derivation{working.ownTex() + " = 0" + ofHead + textTex(", which is switched off"), {}, true};
+        const std::span<const T> weights = whole->run->weights.at(head).row(first + row);
+        const MatrixSpan<const T> values = HeadVectors<T>{whole, head, 'v'}.kept();
+        const auto size = [&](int j) { return weights[j] * values(j, col % width); };
+        return Derivation{fmt::format("{} = Σ_j\\,\\weight{{α_j}}\\,\\value{{v_{{j,{}}}}}{}", working.ownTex(),
+                                      col % width + 1, whole->network->heads > 1 ? ofHead : ""),
+                          working.sum(whole->keysAt(head, first + row), size, [&](int j) {
+                              const std::string weight = working.constant(weights[j]);
+                              return weight + " × " + working.constant(values(j, col % width));
+                          })};
+    };
+    sheet.add({.id = contexts,
+               .caption = traced.network->heads > 1 ? "all heads’ contexts" : "context",
+               .symbol = "c",
+               .role = Role::Context,
+               .numbers = std::move(numbers),
+               .stage = sizeOf(sheet.stages) - 1,
+               .derive = derive,
+               .rowLabels = sheet.block(sheet.panel().id("q")).rowLabels});
+}
+
+template struct HeadSheet<float>;
+template struct HeadSheet<double>;
+
+} // namespace attnlab
