@@ -116,16 +116,27 @@ public:
     {
         const std::string shares = m_sheet.blocks.back().id;
         const int drawn = indexOf(m_rows, m_draw.drawn.rank, &Candidate::rank);
-        const int stage = m_sheet.addStage({StageKind::Draw,
-                                            fmt::format("The running sum first passes r at {}. {}",
-                                                        inQuotes(m_sheet.panel().keyLabels[drawn]), outcome),
-                                            {"draw/sums", drawn}});
+        const int stage = m_sheet.addStage(
+            {StageKind::Draw,
+             fmt::format("The running sum first passes r at {}{}. {}", inQuotes(m_sheet.panel().keyLabels[drawn]),
+                         drawn < m_draw.drawn.rank
+                             ? fmt::format(", which is number {} in the order", m_draw.drawn.rank + 1)
+                             : "",
+                         outcome),
+             {"draw/sums", drawn}});
         addSetting("number", "drawn", "r", m_draw.number, std::max(m_sheet.decimals, 3)).stage = stage;
-        const auto derive = [shares, rows = m_rows](Working& working, int row, int) {
-            const bool follows = row > 0 && rows[row - 1].rank + 1 == rows[row].rank;
-            const std::string before = row == 0  ? "0"
-                                       : follows ? working.number({"draw/sums", row - 1})
-                                                 : working.constant(rows[row].runningSum - rows[row].share);
+        const int decimals = std::max(m_sheet.decimals, 3);
+        const int afterGap = drawn < m_draw.drawn.rank ? drawn : -1;
+        if (afterGap >= 0)
+            m_sheet.add({.id = "draw/before",
+                         .caption = fmt::format("the {} likelier words together", m_draw.drawn.rank),
+                         .symbol = "S",
+                         .numbers = {{m_draw.drawn.runningSum - m_draw.drawn.share}},
+                         .stage = stage,
+                         .decimals = decimals});
+        const auto derive = [shares, afterGap](Working& working, int row, int) {
+            const std::string before =
+                row == 0 ? "0" : working.number(row == afterGap ? Cell{"draw/before"} : Cell{"draw/sums", row - 1});
             return working.ownCell(before + " + " + working.number({shares, row}));
         };
         m_sheet.add({.id = "draw/sums",
@@ -137,7 +148,7 @@ public:
                      .stage = stage,
                      .from = shares,
                      .derive = derive,
-                     .decimals = std::max(m_sheet.decimals, 3),
+                     .decimals = decimals,
                      .chosen = drawn});
     }
 

@@ -239,9 +239,10 @@ void tenThousandSteps(benchmark::State& state)
         state.counters["growth_MB"] = residentAfter(10'000) - settled;
 }
 
-void traceFifteenWords(benchmark::State& state)
+void traceFifteenWords(benchmark::State& state, const char* model, double limit)
 {
-    const Scene scene = trainedScene(defaultTranslator, fifteenWords);
+    state.counters["limit"] = limit;
+    const Scene scene = trainedScene(model, fifteenWords);
     evaluate(scene, programEnvironment());
     QElapsedTimer timer;
     timer.start();
@@ -252,6 +253,9 @@ void traceFifteenWords(benchmark::State& state)
 
 BENCHMARK_CAPTURE(playing, twelveWords, [] { return twelveWords(8); })->Iterations(4000);
 BENCHMARK_CAPTURE(playing, translator, [] { return trainedScene(defaultTranslator, fifteenWords); })->Iterations(4000);
+BENCHMARK_CAPTURE(playing, transformer, [] {
+    return trainedScene("en-fr-transformer", fifteenWords);
+})->Iterations(4000);
 BENCHMARK_CAPTURE(playing, largeHeatmap, largeHeatmap)->Iterations(4000);
 BENCHMARK_CAPTURE(playing, manyHeads, manyHeads)->Iterations(4000);
 BENCHMARK(editing)->Iterations(300);
@@ -259,7 +263,8 @@ BENCHMARK(draggingAnArrow)->Iterations(300);
 BENCHMARK(pickingInALargeHeatmap)->Iterations(300);
 BENCHMARK(pickingAmongHeads)->Iterations(300);
 BENCHMARK(training)->Iterations(10'000);
-BENCHMARK(traceFifteenWords)->Iterations(200);
+BENCHMARK_CAPTURE(traceFifteenWords, recurrent, "en-fr-general", 20)->Iterations(200);
+BENCHMARK_CAPTURE(traceFifteenWords, transformer, "en-fr-transformer", 30)->Iterations(200);
 BENCHMARK(tenThousandSteps)->Iterations(1);
 
 } // namespace

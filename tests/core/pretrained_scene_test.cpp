@@ -151,8 +151,9 @@ TEST(PretrainedScene, OffersOnlyWhatApplies)
             keys.push_back(spec.key);
         return keys;
     };
-    EXPECT_THAT(keysFor("gpt2"), ElementsAre("weights", "text", "max_steps", "heads_off", "merge_words"));
-    EXPECT_THAT(keysFor("bert"), ElementsAre("weights", "text", "heads_off", "merge_words"));
+    EXPECT_THAT(keysFor("gpt2"), ElementsAre("weights", "text", "max_steps", "heads_off", "sublayers_off",
+                                             "prompt_only", "merge_words", "sampling"));
+    EXPECT_THAT(keysFor("bert"), ElementsAre("weights", "text", "heads_off", "sublayers_off", "merge_words"));
     EXPECT_TRUE(model->scoreChoices(tinyScene("t5"), {}).empty());
     const SettingChoice absent = model->settingChoices("weights", {}).at(0);
     EXPECT_THAT(absent.obstacle, HasSubstr("is not on this machine"));

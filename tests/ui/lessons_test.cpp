@@ -16,13 +16,14 @@ Environment lessonEnvironment()
     return {&library};
 }
 
-/// Only a heatmap's words and titles may be smaller, so that all of them are there.
+/// Only a heatmap's words and titles may be smaller, so that all of them are there, and a diagram beside the stage.
 void expectBackRowReads(const Picture& picture)
 {
     for (const Mark& mark : picture.marks)
         if (!mark.text.isEmpty() && !mark.passing) {
-            const bool word =
-                QRegularExpression("/(query/|key/|row/|col/|queries)").match(displayText(mark.key)).hasMatch();
+            const bool word = QRegularExpression("/(query/|key/|row/|col/|queries)|^(block|cache|sampling|network)/")
+                                  .match(displayText(mark.key))
+                                  .hasMatch();
             EXPECT_GE(mark.pixels, word ? picture.style.leastWord() : picture.style.floor)
                 << mark.key << ": " << mark.text.toStdString();
         }

@@ -62,6 +62,22 @@ TEST_F(TrainCommand, TrainsAModelThatTranslates)
     EXPECT_THAT(messages, HasSubstr("line 1: the sentence has"));
 }
 
+TEST_F(TrainCommand, TrainsATransformerThatResumesTranslatesAndSamples)
+{
+    const QString training =
+        "train --pairs pairs.tsv -o m --architecture transformer --embedding-width 16 --hidden-width 32";
+    start(training + " --epochs 100000");
+    terminateOnceItSays("Ctrl+C");
+    start(training + " --epochs 100000 --resume");
+    terminateOnceItSays("Ctrl+C");
+    EXPECT_THAT(messages, HasSubstr("Resuming after step"));
+    ASSERT_EQ(run(training + " --epochs 200 --learning-rate 0.01"), 0) << messages;
+    EXPECT_EQ(run("translate --model m --beam 2", "Hello.\nGo."), 0);
+    EXPECT_EQ(output, "Bonjour.\nVa !\n");
+    EXPECT_EQ(run("run --model m --text Go. --top-k 2 --seed 3 --json"), 0);
+    EXPECT_THAT(output, testing::AllOf(HasSubstr("cross/layer-2/head-4"), HasSubstr("candidates")));
+}
+
 TEST_F(TrainCommand, TrainsAClassifier)
 {
     ASSERT_EQ(run("train --documents reviews.csv --text-column text --label-column liked -o m"), 0) << messages;
@@ -95,6 +111,11 @@ TEST_F(TrainCommand, RefusedInputIsStatusOneAndWrongUsageTwo)
              {"train --documents reviews.csv --text-column text -o m", 2, "--label-column"},
              {"train --pairs pairs.tsv -o m --epochs 0", 2, "epochs"},
              {"train --pairs pairs.tsv -o m --wiring toy", 2, "bahdanau"},
+             {"train --pairs pairs.tsv -o m --architecture transformer --heads 3", 2, "3 heads do not divide"},
+             {"train --pairs pairs.tsv -o m --architecture transformer --score dot", 2, "--score"},
+             {"run --example black-cat --top-p 0", 1, "top_p"},
+             {"run --example pooling --top-k 2", 1, "writes no words"},
+             {"run --example translator --prompt-only", 1, "language model"},
              {"translate --beam 0", 2, "--beam"}}) {
         EXPECT_EQ(run(arguments), status) << arguments.toStdString();
         EXPECT_THAT(messages, HasSubstr(message));

@@ -55,7 +55,7 @@ Mark& addNumberCell(Picture& picture, std::string key, const QRectF& rect, const
     const bool grey = block.role == Role::Plain || block.role == Role::Score || block.role == Role::Parameter;
     const QColor tone = grey ? mixed(style.muted, style.paper, 0.3) : style.colourOf(block.role);
     const double share = std::abs(block.numbers(row, col)) / largest;
-    const double size = std::isfinite(share) ? share : 0;
+    const double size = std::isfinite(share) ? std::min(share, 1.0) : 0;
     Mark& mark =
         picture.box(std::move(key), rect, mixed(style.paper, tone, 0.05 + 0.27 * size), mixed(style.paper, tone, 0.55));
     showNumber(style, mark, block, row, col, pixels);
@@ -93,6 +93,22 @@ double BlockMarks::largestOf(const Block& block)
     if (added)
         entry->second = largestMagnitude(block.numbers.values());
     return entry->second;
+}
+
+void BlockMarks::shareScale(const std::vector<const Block*>& blocks)
+{
+    std::map<std::pair<int, Role>, std::vector<const Block*>> alike;
+    for (const Block* block : blocks)
+        if (block != nullptr && !block->numbers.empty())
+            alike[{block->numbers.cols(), block->role}].push_back(block);
+    for (const auto& [kind, group] : alike) {
+        const double scale = std::ranges::max(collect(group, [](const Block* block) {
+            const std::span<const double> values = block->numbers.values();
+            return std::min(largestMagnitude(values), 3 * norm(values) / std::sqrt(values.size()));
+        }));
+        for (const Block* block : group)
+            m_largest[block] = scale;
+    }
 }
 
 void BlockMarks::addRow(const Block& block, int row, const RowLook& look)

@@ -33,6 +33,10 @@ public:
 
     /// Marks of computed numbers are new in each step, so that they glide in again.
     std::string keyOf(const Block& block, const std::string& part) const;
+    /// Colours these blocks, where they are equally wide and of one role, on one scale. It ends at three times their
+    /// root mean square at the latest, so that a model's few huge numbers do not bleach the rest. Nulls are passed
+    /// over.
+    void shareScale(const std::vector<const Block*>& blocks);
     void addRow(const Block& block, int row, const RowLook& look);
     /// A copy of a row that slides from `look.entry` and vanishes.
     void addPassingRow(const Block& block, int row, const RowLook& look);

@@ -105,11 +105,11 @@ struct CacheDrawing {
         const double without = held < cache.prompt ? 0 : (cache.prompt + held) * (held - cache.prompt + 1.0) / 2;
         picture.whole("work", line(1.7).adjusted(0, 0.4 * em, 0, 0), "Work: words taken through the layers so far",
                       0.85 * em, style.ink, Qt::AlignLeft, Face::Bold);
-        for (const auto& [name, number] : {std::pair("with it", 1.0 * held), std::pair("without", without)}) {
+        for (const auto& [name, number] : {std::pair("cached", 1.0 * held), std::pair("uncached", without)}) {
             const QRectF row = line(1.2);
-            const QRectF bar(row.left() + 3.9 * em, row.top() + 0.2 * em,
-                             (row.width() - 8.6 * em) * number / std::max(without, 1.0), 0.8 * em);
-            picture.whole(name, {row.topLeft(), QSizeF(3.6 * em, row.height())}, name, 0.85 * em, style.muted,
+            const QRectF bar(row.left() + 4.5 * em, row.top() + 0.2 * em,
+                             (row.width() - 9.2 * em) * number / std::max(without, 1.0), 0.8 * em);
+            picture.whole(name, {row.topLeft(), QSizeF(4.2 * em, row.height())}, name, 0.85 * em, style.muted,
                           Qt::AlignRight);
             picture.box(std::string(name) + "/bar", bar, style.muted);
             picture.whole(std::string(name) + "/count", {bar.right() + 0.3 * em, row.top(), 4.4 * em, row.height()},
@@ -123,7 +123,7 @@ struct CacheDrawing {
         const int valueWidth = moment.sheet.block("cache/v").numbers.cols();
         const double numbers = 1.0 * (keyWidth + valueWidth) * cache.keyHeads * cache.layers * held;
         picture.whole("memory", line(1.7).adjusted(0, 0.4 * em, 0, 0),
-                      "Memory: " + count(numbers) + " numbers kept; none without", 0.85 * em, style.ink, Qt::AlignLeft,
+                      "Memory: " + count(numbers) + " numbers; none uncached", 0.85 * em, style.ink, Qt::AlignLeft,
                       Face::Bold);
         picture.whole("product", line(1.2),
                       displayText(fmt::format("({} + {}) × {} × {} × {}", keyWidth, valueWidth,

@@ -52,14 +52,20 @@ struct SamplingDrawing {
     void addRunningSum(const QRectF& track) const
     {
         picture.box("track", track, style.panel, style.rule);
+        const int listed = sums.numbers.rows() - (moment.sheet.find("draw/before") != nullptr ? 2 : 1);
+        const QRectF rest(QPointF(track.left() + track.width() * sums.numbers(listed, 0), track.top()),
+                          track.bottomRight());
+        if (const QString others = "less likely words";
+            knows(shares) && style.textWidth(others, style.legible(0.85 * em)) + em < rest.width())
+            picture.text("others", rest, others, 0.85 * em, style.muted);
         for (int row = 0; row < sums.numbers.rows() && knows(shares); ++row) {
             const double share = shares.numbers(row, 0);
             const QRectF part(track.left() + track.width() * (sums.numbers(row, 0) - share), track.top(),
                               track.width() * share, track.height());
             const QString word = displayText(panel.keyLabels[row]);
             Mark& mark = picture.text(fmt::format("stretch/{}", row), part,
-                                      style.textWidth(word, 0.9 * em) + 4 < part.width() ? word : "", 0.9 * em,
-                                      won(row) ? style.paper : style.ink);
+                                      style.textWidth(word, style.legible(0.9 * em)) + 4 < part.width() ? word : "",
+                                      0.9 * em, won(row) ? style.paper : style.ink);
             mark.fill = mixed(style.paper, tone, won(row) ? 1 : row % 2 == 0 ? 0.35 : 0.2);
             mark.stroke = style.paper;
         }

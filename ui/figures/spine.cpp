@@ -33,14 +33,19 @@ public:
         m_picture.arrow("spine", {m_x, foot}, {m_x, head + 0.8 * m_em}, m_style.ink, 0.2 * m_em);
         const bool last = m_spine.layer + 1 == m_spine.layers;
         const bool predicts = m_moment.step().stageIndex(StageKind::Logits) >= 0;
-        addBox("input", {m_x, foot}, m_spine.layer == 0 ? "embed" : QStringLiteral("layer %1").arg(m_spine.layer),
-               Role::Plain, stage >= 0 && stage < m_spine.branches.front().firstStage);
+        addBox("input", {m_x, foot},
+               m_spine.layer == 0 ? "embed" : QStringLiteral("embed … layer %1").arg(m_spine.layer), Role::Plain,
+               stage >= 0 && stage < m_spine.branches.front().firstStage);
         addBox("output", {m_x, head},
                !last      ? QStringLiteral("layer %1").arg(m_spine.layer + 2)
                : predicts ? "logits"
                           : "result",
                Role::Plain, stage > m_spine.branches.back().lastStage);
-        addStream(m_spine.input, y - 0.1 * m_em);
+        std::vector<const Block*> streams{&m_moment.sheet.block(m_spine.input)};
+        for (const Spine::Branch& branch : m_spine.branches)
+            streams.push_back(&m_moment.sheet.block(branch.stream));
+        m_blocks.shareScale(streams);
+        addStream(m_spine.input, y - 0.3 * m_em);
         for (const Spine::Branch& branch : m_spine.branches) {
             addBranch(branch, y - 0.3 * m_em);
             addStream(branch.stream, (y -= m_pitch) + 0.5 * m_em);
@@ -71,10 +76,10 @@ private:
     void addStream(const std::string& id, double y)
     {
         const Block& block = m_moment.sheet.block(id);
-        const QRectF room(m_x - 8.6 * m_em, y - 0.55 * m_em, 6.4 * m_em, 1.1 * m_em);
-        m_picture.math("symbol/" + id, {room.right(), room.top(), 1.3 * m_em, room.height()}, block.tex(), pixels(),
-                       m_style.muted);
-        BlockMarks(m_picture, m_moment).addRow(block, block.numbers.rows() - 1, {room, pixels(), true});
+        const QRectF room(m_x - 7.2 * m_em, y - 0.55 * m_em, 5.3 * m_em, 1.1 * m_em);
+        m_picture.math("symbol/" + id, {room.left() - 1.5 * m_em, room.top(), 1.4 * m_em, room.height()}, block.tex(),
+                       pixels(), m_style.muted);
+        m_blocks.addRow(block, block.numbers.rows() - 1, {room, pixels(), true});
     }
 
     void addBranch(const Spine::Branch& branch, double y)
@@ -115,6 +120,7 @@ private:
     const Spine& m_spine;
     QSizeF m_size;
     Picture m_picture{m_style};
+    BlockMarks m_blocks{m_picture, m_moment};
     double m_em = 0;
     double m_pitch = 0;
     double m_top = 0;

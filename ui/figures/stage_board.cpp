@@ -10,6 +10,7 @@ constexpr double boardRowEms = 1.55;
 constexpr double boardHeadingEms = 3.0;
 constexpr double boardGapEms = 0.55;
 constexpr int mostStackedCells = 8;
+constexpr double stackedRowEms = 1.55;
 
 struct BoardItem {
     const Block* block = nullptr;
@@ -108,54 +109,82 @@ void addBoardLabels(Picture& picture, const BoardItem& item, const QRectF& rect,
             .target = {block.choose ? Target::Kind::Choice : Target::Kind::None, {block.id, 0, col}};
 }
 
-/// Single rows, one under the other as in a sum on paper, so that their columns line up.
-void addStackedBoard(Picture& picture, BlockMarks& blocks, const Moment& moment, const std::vector<BoardItem>& items,
-                     const QRectF& area)
-{
-    const DrawingStyle& style = picture.style;
-    double heightEms = 0;
-    double signEms = 1;
-    double numbersEms = 18;
-    for (const BoardItem& item : items) {
-        heightEms += item.block == nullptr ? 0 : item.block->colLabels.empty() ? 3.4 : 4.4;
-        signEms = std::max(signEms, item.block == nullptr ? style.formulaEms("{" + item.tex + "}") : 0);
-        numbersEms = std::max(
-            numbersEms, item.block != nullptr && item.block->numbers.cols() <= mostStackedCells ? item.numbersEms : 0);
+/// The blocks one under the other as in a sum on paper, so that their columns line up. Sizes are in ems.
+struct StackedBoard {
+    std::vector<BoardItem> items;
+    double height = 0;
+    double signs = 1;
+    double labels = 0;
+    double numbers = 0;
+
+    StackedBoard(const DrawingStyle& style, std::vector<BoardItem> given) : items(std::move(given))
+    {
+        double cells = 0;
+        for (const BoardItem& item : items)
+            if (item.block != nullptr && !item.block->colLabels.empty())
+                cells = std::max(cells, item.cellEms);
+        for (BoardItem& item : items) {
+            if (item.block == nullptr) {
+                signs = std::max(signs, style.formulaEms("{" + item.tex + "}"));
+                continue;
+            }
+            item.strip = item.block->numbers.cols() > mostStackedCells;
+            item.numbersEms = item.strip
+                                  ? 18
+                                  : item.block->numbers.cols() *
+                                        std::max(1.15 * item.cellEms, item.block->colLabels.empty() ? 0 : 1.15 * cells);
+            item.labelEms = item.rows() > 1 && !item.block->rowLabels.empty()
+                                ? 0.9 * widestLabelEms(style, item.block->rowLabels, longestWordEms) + 0.5
+                                : 0;
+            labels = std::max(labels, item.labelEms);
+            numbers = std::max({numbers, item.numbersEms, item.captionEms});
+            height += (item.block->colLabels.empty() ? 1.6 : 2.6) + stackedRowEms * item.rows();
+        }
     }
-    const double em =
-        std::floor(std::min({area.height() / std::max(heightEms, 14.0), area.width() / (signEms + numbersEms + 5)}));
-    picture.style.floor = std::min(style.floor, 0.85 * em);
-    const double left = area.left() + (signEms + 3.6) * em;
-    double y = area.center().y() - heightEms * em / 2;
-    for (int i = 0; i < sizeOf(items); ++i) {
-        BoardItem item = items[i];
-        if (item.block == nullptr)
-            continue;
-        const Block& block = *item.block;
-        const bool known = moment.knows(block);
-        item.strip = block.numbers.cols() > mostStackedCells;
-        item.labelEms = 0;
+
+    double width() const { return signs + 3.4 + labels + numbers + 0.5; }
+    double emIn(const QRectF& area) const
+    {
+        return std::floor(std::min(area.height() / std::max(height, 14.0), area.width() / std::max(width(), 22.0)));
+    }
+
+    void add(Picture& picture, BlockMarks& blocks, const Moment& moment, const QRectF& area) const
+    {
+        const DrawingStyle& style = picture.style;
+        const double em = emIn(area);
+        picture.style.floor = std::min(style.floor, em);
+        const bool stretches = std::ranges::any_of(items, &BoardItem::strip);
+        const double start = stretches ? area.left() : area.center().x() - width() * em / 2;
+        const double left = start + (signs + 3.4 + labels) * em;
         const double room = area.right() - left - 0.5 * em;
-        const QRectF rect = QRectF(left, y + (block.colLabels.empty() ? 1.4 : 2.4) * em,
-                                   item.strip ? room : std::min(room, 1.3 * item.numbersEms * em), 1.7 * em)
-                                .toRect();
-        std::string caption = block.caption + (item.strip ? fmt::format(", {} numbers", block.numbers.cols()) : "");
-        if (i == 0 && !block.rowLabels.empty())
-            caption = inQuotes(block.rowLabels[0]) + ": " + caption;
-        picture.whole("board/caption/" + block.id, {left, y + 0.1 * em, room, 1.2 * em}, displayText(caption), 0.8 * em,
-                      known ? style.muted : style.ghost, Qt::AlignLeft);
-        picture
-            .math("board/symbol/" + block.id, {left - 3 * em, rect.top(), 2.6 * em, rect.height()}, block.tex(),
-                  1.1 * em, known ? style.ink : style.ghost, Qt::AlignRight)
-            .plain = !known;
-        if (i > 0 && items[i - 1].block == nullptr)
-            picture.math("board/sign/" + block.id, {area.left(), rect.top(), (signEms + 0.4) * em, rect.height()},
-                         "{" + items[i - 1].tex + "}", em, {}, Qt::AlignRight);
-        addBoardLabels(picture, item, rect, 1.15 * em);
-        blocks.addRow(block, 0, {rect, em, item.strip});
-        y = rect.bottom() + 0.3 * em;
+        double y = area.center().y() - height * em / 2;
+        for (int i = 0; i < sizeOf(items); ++i) {
+            const BoardItem& item = items[i];
+            if (item.block == nullptr)
+                continue;
+            const Block& block = *item.block;
+            const bool known = moment.knows(block);
+            const QRectF rect = QRectF(left, y + (block.colLabels.empty() ? 1.3 : 2.3) * em,
+                                       item.strip ? room : item.numbersEms * em, stackedRowEms * item.rows() * em)
+                                    .toRect();
+            std::string caption = block.caption + (item.strip ? fmt::format(", {} numbers", block.numbers.cols()) : "");
+            if (i == 0 && block.rowLabels.size() == 1)
+                caption = inQuotes(block.rowLabels[0]) + ": " + caption;
+            picture.whole("board/caption/" + block.id, {left, y + 0.05 * em, room, 1.2 * em}, displayText(caption),
+                          0.8 * em, known ? style.muted : style.ghost, Qt::AlignLeft);
+            picture
+                .math("board/symbol/" + block.id, {start + (signs + 0.2) * em, rect.top(), 2.8 * em, rect.height()},
+                      block.tex(), 1.1 * em, known ? style.ink : style.ghost, Qt::AlignRight)
+                .plain = !known;
+            if (i > 0 && items[i - 1].block == nullptr)
+                picture.math("board/sign/" + block.id, {start, rect.top(), (signs + 0.2) * em, rect.height()},
+                             "{" + items[i - 1].tex + "}", em, {}, Qt::AlignRight);
+            addBoardLabels(picture, item, rect, 1.1 * em);
+            blocks.addMatrix(block, {rect, em, item.strip});
+            y = rect.bottom() + 0.3 * em;
+        }
     }
-}
+};
 
 } // namespace
 
@@ -163,9 +192,13 @@ void addBoard(Picture& picture, BlockMarks& blocks, const Moment& moment, const 
 {
     const DrawingStyle& style = picture.style;
     std::vector<BoardItem> items = boardItems(style, moment.sheet, *moment.board());
-    if (std::ranges::all_of(items, [](const BoardItem& item) { return item.rows() <= 1; }) &&
-        (moment.sheet.spine || moment.sheet.diagram))
-        return addStackedBoard(picture, blocks, moment, items, area);
+    if (moment.sheet.spine || moment.sheet.diagram) {
+        blocks.shareScale(collect(items, &BoardItem::block));
+        const StackedBoard stacked(style, items);
+        const bool singleRows = std::ranges::all_of(items, [](const BoardItem& item) { return item.rows() <= 1; });
+        if (singleRows || stacked.emIn(area) > std::max(smallestEm - 1, area.width() / lineEms(items)))
+            return stacked.add(picture, blocks, moment, area);
+    }
     int rows = 1;
     double headingEms = boardHeadingEms;
     for (const BoardItem& item : items) {
@@ -180,7 +213,7 @@ void addBoard(Picture& picture, BlockMarks& blocks, const Moment& moment, const 
     const double em = std::floor(
         std::min({area.width() / lineEms(items), area.height() / 15,
                   std::max(area.height() / (headingEms + 0.85 * boardRowEms * rows), tooTall ? 1.3 * smallestEm : 0)}));
-    picture.style.floor = std::min(style.floor, moment.sheet.spine ? 0.8 * em : em);
+    picture.style.floor = std::min(style.floor, em);
     const double pitch = std::min((area.height() - (headingEms + 0.3) * em) / rows, std::round(1.2 * boardRowEms * em));
     const double middle =
         area.center().y() + (headingEms - 1) * em / 2 + (pitch * rows > 0.7 * area.height() ? 0.4 * em : 0);

@@ -17,19 +17,24 @@ public:
         const double pitch = 0.94 * size.width() / sizeOf(m_source);
         const double guess = std::min(size.width() / 22, size.height() / 15.5);
         m_upright = (widest + 0.3) * std::max<double>(0.7 * guess, style.leastWord()) > pitch;
-        m_labelEms = m_upright ? 0.75 * widest + 0.3 : 1.3;
-        m_em = std::min(size.width() / 22, size.height() / (14.2 + m_labelEms));
+        // Upright words may take a third of the height. Past that, or closer than their type, positions stand in.
+        m_worded =
+            !m_upright || (holdsWords(pitch, style.leastWord()) && widest * style.leastWord() < 0.27 * size.height());
+        m_upright = m_upright && m_worded;
+        const double wanted = m_worded ? pitch / (m_upright ? 1.1 : widest + 0.3) : guess;
+        m_labelPixels =
+            std::floor(std::max<double>(std::min((m_upright ? 0.75 : 0.95) * guess, wanted), style.leastWord()));
+        m_labelHeight = (m_upright ? widest + 0.4 : 1.4) * m_labelPixels;
+        m_em = std::min(size.width() / 22, (size.height() - m_labelHeight) / 14.4);
         m_picture.style.floor = std::min(style.floor, 0.8 * m_em);
         m_area = QRectF({}, size).adjusted(0.03 * size.width(), 0.2 * m_em, -0.03 * size.width(), -0.2 * m_em);
-        m_rise = (m_area.height() - m_labelEms * m_em) / 13.8;
-        m_labelPixels = std::floor(std::max<double>(
-            std::min(m_upright ? 0.75 * m_em : 0.95 * m_em, pitch / (m_upright ? 1.1 : widest + 0.3)), 9));
+        m_rise = (m_area.height() - m_labelHeight - m_em) / encoderRow;
     }
 
     Picture draw()
     {
         m_picture.whole("title", {m_area.topLeft(), QSizeF(m_area.width(), 1.2 * m_em)}, displayText(m_wiring.title),
-                        0.85 * m_em, m_style.muted);
+                        std::max(0.85 * m_em, 11.0), m_style.muted);
         layOutSteps();
         addEncoder();
         addState(m_first - 1);
@@ -85,8 +90,9 @@ private:
         QRectF box(0, 0, width > 0 ? width : 1.9 * m_em, 1.4 * m_em);
         box.moveCenter(centre);
         const QColor tone = known ? m_style.colourOf(role) : m_style.ghost;
-        const bool named = m_style.formulaEms(tex) * m_picture.style.legible(0.75 * m_em) <= box.width();
-        Mark& mark = named ? m_picture.math(key, box, tex, 0.9 * m_em, active ? m_style.paper : tone)
+        const bool named =
+            m_em >= 10 && m_style.formulaEms(tex) * std::max(m_picture.style.legible(0.75 * m_em), 9.5) <= box.width();
+        Mark& mark = named ? m_picture.math(key, box, tex, std::max(0.9 * m_em, 10.0), active ? m_style.paper : tone)
                            : m_picture.box(key, box, noColour);
         mark.fill = active ? tone : known ? mixed(m_style.paper, tone, 0.1) : m_style.paper;
         mark.stroke = tone;
@@ -103,7 +109,8 @@ private:
     {
         const int count = sizeOf(m_source);
         const double width = std::min(1.9 * m_em, 0.66 * sourcePitch());
-        const bool worded = !m_upright || holdsWords(sourcePitch(), m_labelPixels);
+        const QRectF frame(m_area.left(), yOf(encoderRow) - 0.9 * m_em, m_area.width(), 1.8 * m_em);
+        m_picture.box("encoder", frame, noColour, m_style.ghost, 0.4 * m_em);
         for (int j = 0; j < count; ++j) {
             const bool read = m_now >= 0 || m_moment.stage() >= j;
             const QPointF half(width / 2 + 1, 0);
@@ -117,20 +124,17 @@ private:
             addNode(fmt::format("h/{}", j), sourceAt(j), fmt::format("h_{{{}}}", j + 1), Role::Key, read,
                     m_now < 0 && m_moment.stage() == j, width);
         }
-        for (const int j : labelledPlaces(worded, 0, count, sourcePitch(), 3 * m_labelPixels)) {
-            const double wide = worded ? sourcePitch() : 3 * m_labelPixels;
-            const QRectF place(sourceAt(j).x() - wide / 2, sourceAt(j).y() + 0.9 * m_em, wide, m_labelEms * m_em);
-            const bool turned = m_upright && worded;
-            Mark& mark = m_picture.whole(fmt::format("source/{}", j), turned ? place.transposed() : place,
-                                         worded ? m_source[j] : QString::number(j + 1), m_labelPixels, m_style.ink,
-                                         turned ? Qt::AlignRight : Qt::AlignHCenter);
-            mark.pixels = std::min(mark.pixels, static_cast<int>(m_labelPixels));
+        for (const int j : labelledPlaces(m_worded, 0, count, sourcePitch(), 3 * m_labelPixels)) {
+            const double wide = m_worded ? sourcePitch() : 3 * m_labelPixels;
+            const QRectF place(sourceAt(j).x() - wide / 2, sourceAt(j).y() + m_em, wide, m_labelHeight);
+            Mark& mark = m_picture.word(fmt::format("source/{}", j), m_upright ? place.transposed() : place,
+                                        m_worded ? m_source[j] : QString::number(j + 1), m_labelPixels, m_style.ink,
+                                        m_upright ? Qt::AlignRight : Qt::AlignHCenter);
             mark.rect = place;
-            mark.upright = turned;
+            mark.upright = m_upright;
         }
         if (m_first == 0) // the encoder's final state is the decoder's first
-            addArrow("summary", {stepAt(-1, stateRow).x(), yOf(encoderRow - 1.2)}, stepAt(-1, stateRow) - up(),
-                     m_now >= 0)
+            addArrow("summary", {stepAt(-1, stateRow).x(), frame.top()}, stepAt(-1, stateRow) - up(), m_now >= 0)
                 .dashed = true;
     }
 
@@ -175,7 +179,8 @@ private:
                         written      ? displayText(m_words[t].text)
                         : t == m_now ? "?"
                                      : "",
-                        0.95 * m_em, m_style.ink, Qt::AlignHCenter, t == m_now ? Face::Bold : Face::Sans);
+                        std::max(0.95 * m_em, 11.0), m_style.ink, Qt::AlignHCenter,
+                        t == m_now ? Face::Bold : Face::Sans);
     }
 
     void addContext()
@@ -199,11 +204,11 @@ private:
         }
         if (const int top = weights != nullptr ? argMax(weights->numbers.values()) : -1;
             top >= 0 && m_moment.knows(*weights)) {
-            QRectF plate(0, 0, 2.6 * m_em, 1.1 * m_em);
+            QRectF plate(0, 0, std::max(2.6 * m_em, 26.0), 1.1 * m_em);
             plate.moveCenter((sourceAt(top) + context) / 2);
             m_picture
-                .whole("strongest", plate, displayText(weights->text(top, 0)), 0.85 * m_em, tone, Qt::AlignHCenter,
-                       Face::Bold)
+                .whole("strongest", plate, displayText(weights->text(top, 0)), std::max(0.85 * m_em, 10.0), tone,
+                       Qt::AlignHCenter, Face::Bold)
                 .fill = m_style.paper;
         }
         if (weights != nullptr) { // the query
@@ -239,7 +244,8 @@ private:
     double m_em = 0;
     double m_rise = 0; ///< the unit of the rows' heights
     bool m_upright = false;
-    double m_labelEms = 0;
+    bool m_worded = true;
+    double m_labelHeight = 0;
     double m_labelPixels = 0;
     int m_first = 0; ///< the first step that is drawn
     int m_columns = 1;

@@ -11,6 +11,7 @@ PreviewDialog::PreviewDialog(const QString& title, QWidget* parent) : QDialog(pa
 {
     setWindowTitle(title);
     m_form->setVerticalSpacing(5);
+    m_form->setHorizontalSpacing(8);
     m_preview->setAlignment(Qt::AlignCenter);
     m_preview->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
     m_buttons->button(QDialogButtonBox::Cancel)->setIcon({});

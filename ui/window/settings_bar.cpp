@@ -12,8 +12,9 @@ void addLabelled(QBoxLayout& line, const std::string& title, QWidget* control, i
     if (qobject_cast<QCheckBox*>(control) == nullptr)
         line.addWidget(plainLabel(displayText(title), "muted"));
     if (qobject_cast<QAbstractSpinBox*>(control) != nullptr)
-        control->setMaximumWidth(control->fontMetrics().horizontalAdvance("1000000") +
-                                 2 * control->fontMetrics().height());
+        control->setFixedWidth(control->fontMetrics().horizontalAdvance(
+                                   qobject_cast<QDoubleSpinBox*>(control) != nullptr ? "10000" : "0000") +
+                               2 * control->fontMetrics().height());
     line.addWidget(control, stretch);
     line.addSpacing(5);
 }

@@ -85,8 +85,8 @@ void SideColumn::refresh()
     if (moment.view.extent > 0)
         return;
     const int rows = moment.hasSite() ? moment.site().numbers.rows() : 0;
-    static_cast<QVBoxLayout*>(layout())->setStretchFactor(
-        m_upper.stack, std::clamp(rows + (moment.sheet.diagram || moment.sheet.spine ? 3 : 4), 8, 19));
+    const bool diagram = moment.sheet.diagram || moment.sheet.spine; // which needs its half
+    static_cast<QVBoxLayout*>(layout())->setStretchFactor(m_upper.stack, std::clamp(rows + 4, 8, diagram ? 11 : 19));
 }
 
 void SideColumn::refresh(Place& place, int leastTabs)

@@ -125,16 +125,16 @@ void addNetworkWalks(Trace& trace, const std::shared_ptr<const TracedNetwork<T>>
     for (const bool atOnce : {false, true}) {
         const std::vector<Reading> readings = readingsOf(*traced, atOnce);
         Walk& walk = trace.walks.emplace_back(Walk{atOnce ? "All at once" : "Word by word"});
-        for (const Reading& reading : readings) {
-            walk.steps.push_back(stepOf(*traced, trace.sites, reading));
-            walk.steps.back().number = sizeOf(walk.steps);
-        }
+        // At once, a translator's steps are numbered as the recurrent ones' are: its encoder only prepares.
+        for (int number = atOnce && traced->network->crosses() ? 0 : 1; const Reading& reading : readings)
+            walk.steps.emplace_back(stepOf(*traced, trace.sites, reading)).number = number++;
         walk.fillSheet = [traced, readings, edits](Sheet& sheet, const Trace& whole, SheetRequest request) {
             const Reading& reading = readings[request.step];
             if (const std::vector<int>& words = whole.sites[request.site].queries.wordOfPiece;
                 !words.empty() && request.row >= 0)
                 request.row = std::max(indexOf(words, request.row), reading.first);
-            std::vector<std::string> pieces = fillBlockSheet(sheet, *traced, reading, request);
+            const int number = whole.walks[request.walk].steps[request.step].number;
+            std::vector<std::string> pieces = fillBlockSheet(sheet, *traced, reading, request, number);
             if (request.onlyAttention)
                 return;
             const int step = reading.part == Part::Decoder ? traced->stepOf(reading.last()) : -1;

@@ -68,7 +68,12 @@ private:
                 .stage = sizeOf(m_sheet.stages),
                 .rowLabels = m_words};
     }
-    Cell lastRowOf(const std::string& id) const { return {id, m_shown.count - 1}; }
+    /// In the last row, where `by` is largest, so that the arithmetic line has something to show.
+    Cell lastRowOf(const std::string& id, const std::string& by = {}) const
+    {
+        const std::span<const double> row = m_sheet.block(by.empty() ? id : by).numbers.row(m_shown.count - 1);
+        return {id, m_shown.count - 1, argMax(row)};
+    }
     Variable<T> keptStream(int index) const
     {
         return {m_traced.run->state.streams.at(m_shown.part)[index].span().middleRows(m_shown.first, m_shown.count)};
@@ -187,7 +192,7 @@ private:
         m_sheet.addStage({StageKind::Add,
                           off ? "This sublayer is switched off. It adds nothing, and the stream goes on as it was."
                               : "Add that to the stream. Nothing is replaced: a sublayer only adds.",
-                          lastRowOf(m_stream),
+                          lastRowOf(m_stream, result),
                           off ? Board{before, "=", m_stream} : Board{before, "+", result, "=", m_stream}});
         if (normsAfter)
             addNorm("", norm, suffix, rowsOf(at + "normed", "stream", symbol, values.stream));
@@ -199,10 +204,8 @@ private:
     std::string addAttention(const HeadSheet<T>& head, const std::string& read, const SublayerValues<T>& values,
                              const std::string& at)
     {
-        const bool own = head.id == m_head;
         head.addBoards(read);
-        head.addLanes(m_request.row >= 0 ? m_request.row : m_shown.last(),
-                      own || m_request.key >= 0 ? m_request.key : -1);
+        head.addLanes(m_request.row >= 0 ? m_request.row : m_shown.last(), m_request.key);
         head.addContexts(at + "contexts", Matrix(values.inner.value));
         if (!m_sheet.comesNext(StageKind::Project))
             return at + "contexts";
@@ -357,7 +360,7 @@ private:
 
 template <class T>
 std::vector<std::string> fillBlockSheet(Sheet& sheet, const TracedNetwork<T>& traced, const Reading& reading,
-                                        const SheetRequest& request)
+                                        const SheetRequest& request, int stepNumber)
 {
     const HeadId id = traced.heads[request.site];
     std::vector<std::string> pieces;
@@ -368,7 +371,7 @@ std::vector<std::string> fillBlockSheet(Sheet& sheet, const TracedNetwork<T>& tr
     } else {
         pieces = BlockSheet<T>(sheet, traced, reading, request).fill();
     }
-    sheet.title = reading.count == 1              ? fmt::format("Step {}", request.step + 1)
+    sheet.title = reading.count == 1              ? fmt::format("Step {}", stepNumber)
                   : reading.part == Part::Encoder ? "Encoder"
                                                   : "Prompt";
     if (!traced.handSized())
@@ -383,8 +386,8 @@ std::vector<std::string> fillBlockSheet(Sheet& sheet, const TracedNetwork<T>& tr
 }
 
 template std::vector<std::string> fillBlockSheet(Sheet&, const TracedNetwork<float>&, const Reading&,
-                                                 const SheetRequest&);
+                                                 const SheetRequest&, int);
 template std::vector<std::string> fillBlockSheet(Sheet&, const TracedNetwork<double>&, const Reading&,
-                                                 const SheetRequest&);
+                                                 const SheetRequest&, int);
 
 } // namespace attnlab

@@ -48,7 +48,7 @@ StagePlan blockStages(const TracedNetwork<T>& traced, const Reading& reading);
 /// Returns the raw pieces that it offers, if the last row writes one.
 template <class T>
 std::vector<std::string> fillBlockSheet(Sheet& sheet, const TracedNetwork<T>& traced, const Reading& reading,
-                                        const SheetRequest& request);
+                                        const SheetRequest& request, int stepNumber);
 
 /// One attention sublayer of a sheet that is being filled.
 template <class T>

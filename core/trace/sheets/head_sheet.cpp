@@ -198,6 +198,10 @@ void HeadSheet<T>::addLanes(int row, int key) const
     values.explain(addValues(sheet, "v", values.rows(0, keys)), 0);
     addAttention(sheet, network.headOptions(id, 0, row + 1, keys, whatIfs), site.numbers, row);
 
+    if (const int mask = sizeOf(sheet.stages) - 4;
+        shown.count > 1 && sheet.stages[mask].stage.kind == StageKind::Mask && site.numbers.visibleKeys(row) == keys)
+        sheet.stages[mask].sentence =
+            "The mask lets each word see only those up to itself. The last word sees them all.";
     if (const auto& bias = network.stack(id.part).positionBias; bias && id.part != Part::Cross) {
         explainPositionBias(sheet.block(panel.id("biasRow")), *bias, row);
         sheet.block(panel.id("biasRow")).input.reset();

@@ -1,6 +1,7 @@
 #include "core/files/text_file.h"
 #include "core/models/model_library.h"
 #include "core/models/pretrained/model_folder.h"
+#include "core/models/transformer/transformer.h"
 #include "core/models/translator.h"
 #include "core/scene/scene_model.h"
 #include "tests/bench/core/work.h"
@@ -53,6 +54,14 @@ Outcome translationWork(const Arguments& arguments)
     for (const std::string& sentence : sentences)
         records.push_back(recordOf(model->translate(sentence).finish()));
     return {{{"seconds", seconds / sizeOf(sentences)}}, {.blobs = {{"translations", records.dump()}}}};
+}
+
+Outcome streamsWork(const Arguments& arguments)
+{
+    const auto model =
+        std::get<std::shared_ptr<const Transformer>>(ModelLibrary({}, huggingFaceCache()).load(arguments.at(0)));
+    const TransformerOptions options{.maxSteps = std::stoi(arguments.at(2)), .keepsStreams = arguments.at(3) == "1"};
+    return {{{"seconds", medianSeconds([&] { model->run(arguments.at(1), options).finish(); }, 3)}}};
 }
 
 Outcome transformerWork(const Arguments& arguments)

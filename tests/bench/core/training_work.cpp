@@ -12,7 +12,7 @@ namespace attnlab::bench {
 namespace {
 
 /// All that the peer needs to take the same steps: a list of batches, each a list of [source, target].
-nlohmann::json batchesOf(const TranslatorTrainer& trainer, int count)
+nlohmann::json batchesOf(const auto& trainer, int count)
 {
     const std::vector<int> order = trainer.orderOfEpoch(0);
     nlohmann::json batches;
@@ -40,18 +40,17 @@ double mirroredShare(const Translator& model, std::span<const SentencePair> pair
     return 1.0 * mirrored / letters;
 }
 
-} // namespace
-
-Outcome trainingWork(const Arguments& arguments)
+template <class Design>
+Outcome firstSteps(const PairRecipe<Design>& recipe, const Arguments& arguments)
 {
     PairsFile file = parseFile(arguments.at(0), parsePairs);
     removeProfane(file.pairs);
-    const TranslatorRecipe recipe;
-    TranslatorTrainer trainer(recipe, file.pairs);
+    PairTrainer<Design> trainer(recipe, file.pairs);
     const int asked = std::stoi(arguments.at(1));
     const int steps = asked > 0 ? std::min(asked, trainer.stepsPerEpoch()) : trainer.stepsPerEpoch();
 
-    Outcome outcome{.results = {.matrices = trainer.snapshot()->parts().weights}};
+    Outcome outcome{.results = {.matrices = decodeSafetensors(trainer.checkpointBytes()).matrices}};
+    std::erase_if(outcome.results.matrices, [](const auto& entry) { return entry.first.starts_with("adam."); });
     nlohmann::json run{{"batches", batchesOf(trainer, steps)},
                        {"clip_norm", recipe.schedule.clipNorm},
                        {"weight_decay", recipe.schedule.weightDecay},
@@ -66,6 +65,14 @@ Outcome trainingWork(const Arguments& arguments)
     outcome.results.blobs["run"] = run.dump();
     outcome.figures = {{"seconds", seconds}, {"steps", steps}, {"steps_per_epoch", trainer.stepsPerEpoch()}};
     return outcome;
+}
+
+} // namespace
+
+Outcome trainingWork(const Arguments& arguments)
+{
+    return arguments.size() > 2 ? firstSteps(TransformerRecipe{.schedule = transformerSchedule}, arguments)
+                                : firstSteps(TranslatorRecipe(), arguments);
 }
 
 Outcome liveTrainingWork(const Arguments& arguments)

@@ -23,7 +23,7 @@ Outcome scaledDotWork(const Arguments& arguments);
 Outcome additiveWork(const Arguments& arguments);
 /// The most multiply-adds that the threads can do in registers, with the kernels' instruction set.
 Outcome peakWork(const Arguments& arguments);
-/// PAIRS BATCHES: the start of en-fr-general's training; 0 batches is one whole epoch.
+/// PAIRS BATCHES [transformer]: the start of a bundled translator's training; 0 batches is one whole epoch.
 Outcome trainingWork(const Arguments& arguments);
 /// TASK: live training on a generated task, from start to end.
 Outcome liveTrainingWork(const Arguments& arguments);
@@ -33,6 +33,8 @@ Outcome trainingMemoryWork(const Arguments& arguments);
 Outcome translationWork(const Arguments& arguments);
 /// NAME TEXT STEPS REPEATS: a pretrained model's whole trace.
 Outcome transformerWork(const Arguments& arguments);
+/// NAME TEXT STEPS KEEPS: a pretrained model's run, with the residual streams kept (1) or not (0).
+Outcome streamsWork(const Arguments& arguments);
 
 using Clock = std::chrono::steady_clock;
 

@@ -82,3 +82,15 @@ def long_text(bench: Bench) -> Iterator[Figure]:
     yield Figure(f"{work}, whole trace", "s", min(run["first_seconds"] for run in runs))
     yield Figure(f"{work}, one step's sheet", "ms", min(run["sheet_seconds"] for run in runs) * 1e3, limit=16)
     yield memory_figure(work, GPT2, runs[0])
+
+
+def streams(bench: Bench) -> Iterator[Figure]:
+    """What keeping the residual streams, from which a block's sheets are made, adds to GPT-2's run."""
+    for name, text, steps in (("20 words written", "The black cat", 20), ("512 tokens read", " cat" * 511, 1)):
+        rounds = [
+            [bench.core("streams", "openai-community/gpt2", text, steps, keeps) for keeps in (1, 0)]
+            for _ in range(bench.rounds)
+        ]
+        for key, what in (("seconds", "time"), ("peak_bytes", "memory")):
+            kept, plain = (min(figures[key] for figures in side) for side in zip(*rounds, strict=True))
+            yield Figure(f"recording the block, {name}: more {what}", "%", 100 * (kept / plain - 1), limit=20)

@@ -1,4 +1,4 @@
-"""Training and running en-fr-general, against the same network in PyTorch, and live training."""
+"""Training and running the translators, against the same networks in PyTorch, and live training."""
 
 import json
 import time
@@ -10,6 +10,7 @@ from harness import Bench, Disagreement, Figure, median_seconds, require_close
 from safetensors.torch import load_file
 from torch import Tensor
 from torch.nn import functional
+from torch_transformer import PaddedBatch, Transformer
 from torch_translator import Batch, Translator
 
 SENTENCES = 200
@@ -22,15 +23,14 @@ def json_in(blob: Tensor) -> Any:
 
 def train_peer(start: dict[str, Tensor], run: dict[str, Any], steps: int, bfloat: bool) -> tuple[float, list[float]]:
     """The seconds and the losses of our run's steps. Preparing the batches and reporting the losses are not timed."""
-    model = Translator(start)
-    groups = [
-        {"params": [p for p in model.parameters() if p is not model.score], "pace": 1},
-        {"params": [model.score], "pace": len(model.score) ** -0.5},
-    ]
+    model = Translator(start) if "score.W" in start else Transformer(start)
+    score = getattr(model, "score", None)
+    groups = [{"params": [p for p in model.parameters() if p is not score], "pace": 1}]
+    groups += [] if score is None else [{"params": [score], "pace": len(score) ** -0.5}]
     optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.99), weight_decay=run["weight_decay"], fused=True)
     seconds, losses = 0.0, []
     for pairs, rate in zip(run["batches"][:steps], run["rates"], strict=False):
-        batch = Batch.of(pairs)
+        batch = Batch.of(pairs) if isinstance(model, Translator) else PaddedBatch.of(pairs)
         for group in optimizer.param_groups:
             group["lr"] = rate * group["pace"]
         began = time.perf_counter()
@@ -46,8 +46,8 @@ def train_peer(start: dict[str, Tensor], run: dict[str, Any], steps: int, bfloat
     return seconds, losses
 
 
-def training_figure(bench: Bench, kernels: str) -> tuple[Figure, str]:
-    ours = bench.core("training", bench.corpus("train.tsv"), bench.batches, kernels=kernels)
+def training_figure(bench: Bench, kernels: str, *kind: str) -> tuple[Figure, str]:
+    ours = bench.core("training", bench.corpus("train.tsv"), bench.batches, *kind, kernels=kernels)
     start = load_file(bench.results)
     run, steps, bfloat = json_in(start["run"]), int(ours["steps"]), ours["kernels"].endswith("bf16")
     train_peer(start, run, WARM_UP_STEPS, bfloat)
@@ -55,9 +55,10 @@ def training_figure(bench: Bench, kernels: str) -> tuple[Figure, str]:
     gap = require_close("the losses", torch.tensor(run["losses"]), torch.tensor(losses), 0.1)
     per_epoch = ours["steps_per_epoch"] / steps
     note = f"from {steps} of {ours['steps_per_epoch']:.0f} batches; last loss {losses[-1]:.2f}, all within {gap:.0e}"
-    work = f"training epoch, {'bfloat16' if bfloat else 'float'} products"
+    work = " ".join([*kind, f"training epoch, {'bfloat16' if bfloat else 'float'} products"])
     peer = "PyTorch autocast" if bfloat else "PyTorch"
-    return Figure(work, "s", ours["seconds"] * per_epoch, seconds * per_epoch, peer, 1.5, note=note), ours["kernels"]
+    figure = Figure(work, "s", ours["seconds"] * per_epoch, seconds * per_epoch, peer, 2 if kind else 1.5, note=note)
+    return figure, ours["kernels"]
 
 
 def training(bench: Bench) -> Iterator[Figure]:
@@ -66,6 +67,10 @@ def training(bench: Bench) -> Iterator[Figure]:
     yield figure
     if kernels.endswith("-bf16"):
         yield training_figure(bench, kernels.removesuffix("-bf16"))[0]
+
+
+def transformer_training(bench: Bench) -> Iterator[Figure]:
+    yield training_figure(bench, "", "transformer")[0]
 
 
 def training_scaling(bench: Bench) -> Iterator[Figure]:

@@ -44,8 +44,8 @@ TEST(Largest, ComeInOrderWithTiesToTheLowerIndex)
     std::vector<float> values(100, -1);
     values[99] = 3;
     values[70] = values[33] = 2;
-    EXPECT_EQ(indicesOfLargest(values, 5), (std::vector{99, 33, 70, 0, 1}));
-    EXPECT_EQ(indicesOfLargest(std::array{1.0F, 2.0F}, 5), (std::vector{1, 0}));
+    EXPECT_EQ(indicesOfLargest<float>(values, 5), (std::vector{99, 33, 70, 0, 1}));
+    EXPECT_EQ(indicesOfLargest<float>(std::array{1.0F, 2.0F}, 5), (std::vector{1, 0}));
 }
 
 } // namespace attnlab::test

@@ -22,11 +22,13 @@ TEST(BundledModels, AreSmallAndSayWhatTheyAre)
         descriptions.push_back(info.name + ": " + info.description());
         EXPECT_LE(std::filesystem::file_size(info.path), 4'000'000U) << info.name;
     }
-    EXPECT_THAT(descriptions, testing::ElementsAre("en-fr-additive: English to French, additive score, Bahdanau wiring",
-                                                   "en-fr-dot: English to French, dot score, Luong wiring",
-                                                   "en-fr-general: English to French, general score, Luong wiring",
-                                                   "en-fr-none: English to French, no attention",
-                                                   "reviews-han: Clothing reviews, hierarchical attention"));
+    EXPECT_THAT(descriptions,
+                testing::ElementsAre("en-fr-additive: English to French, additive score, Bahdanau wiring",
+                                     "en-fr-dot: English to French, dot score, Luong wiring",
+                                     "en-fr-general: English to French, general score, Luong wiring",
+                                     "en-fr-none: English to French, no attention",
+                                     "en-fr-transformer: English to French, transformer of 2 + 2 layers with 4 heads",
+                                     "reviews-han: Clothing reviews, hierarchical attention"));
 }
 
 TEST(BundledModels, TheAlignmentCrossesAtTheAdjective)

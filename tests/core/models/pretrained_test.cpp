@@ -333,7 +333,7 @@ TEST(Transformer, RefusesARunPastTheLimitOnATraceBeforeAnyWork)
     Work<TransformerRun> work = model->run("cat", {.maxSteps = 2048});
     ASSERT_FALSE(work.advance());
     EXPECT_THAT(refusal([&] { work.finish(); }),
-                HasSubstr("320 heads over 2048 tokens need 5130 MB, past the limit of 4 GB"));
+                HasSubstr("320 heads over 2048 tokens need 5132 MB, past the limit of 4 GB"));
     EXPECT_EQ(model->run("cat", {.maxSteps = 2}).finish().written.size(), 2);
 
     Scene scene = trainedScene(copy.path.string(), "cat");
@@ -353,7 +353,7 @@ TEST(PretrainedFiles, TheCacheIsListedAfterTheFoldersAndFollowsItsMainBranch)
     replaceFile(model / "refs/main", "1");
 
     const ModelLibrary library({sourcePath("resources/models")}, cache.path);
-    ASSERT_EQ(library.list().size(), 6);
+    ASSERT_EQ(library.list().size(), 7);
     EXPECT_EQ(library.list().back().name, "a-school/tiny");
     EXPECT_THAT(library.describe("a-school/tiny").description(), HasSubstr("GPT-2"));
     EXPECT_EQ(library.load("a-school/tiny"), library.load((model / "snapshots/1/config.json").string()));

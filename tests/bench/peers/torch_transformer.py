@@ -1,0 +1,77 @@
+"""en-fr-transformer's network from PyTorch's own layers, with our weights."""
+
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor, nn
+from torch.nn.utils.rnn import pad_sequence
+
+START, HEADS, LAYERS, LONGEST = 1, 4, 2, 128
+
+
+@dataclass
+class PaddedBatch:
+    source: Tensor
+    previous: Tensor
+    source_padding: Tensor
+    real: Tensor  # the places of `previous` that are no padding
+    labels: Tensor
+
+    @staticmethod
+    def of(pairs: list[list[list[int]]]) -> "PaddedBatch":
+        source, target = (pad_sequence([torch.tensor(pair[side]) for pair in pairs], True, -1) for side in (0, 1))
+        previous = torch.cat([torch.full((len(pairs), 1), START), target[:, :-1]], 1)
+        return PaddedBatch(source.clamp(min=0), previous.clamp(min=0), source < 0, target >= 0, target[target >= 0])
+
+
+class Transformer(nn.Module):
+    def __init__(self, ours: dict[str, Tensor]) -> None:
+        super().__init__()
+        width, hidden = ours["encoder.1.feed-forward.W1"].shape
+        self.source = nn.Embedding.from_pretrained(ours["source.embedding"].clone(), freeze=False)
+        self.target = nn.Embedding.from_pretrained(ours["target.embedding"].clone(), freeze=False)
+        self.bias = nn.Parameter(ours["output.b"][0].clone())
+        self.layers = nn.Transformer(width, HEADS, LAYERS, LAYERS, hidden, 0, batch_first=True, norm_first=True)
+        self.layers.load_state_dict(dict(torch_names(ours)))
+        angles = torch.arange(LONGEST)[:, None] / 10000 ** (torch.arange(0, width, 2) / width)
+        self.positions = torch.stack([angles.sin(), angles.cos()], 2).flatten(1)
+
+    def logits(self, batch: PaddedBatch) -> Tensor:
+        """Only of the real places, as ours are."""
+        source, previous = (
+            table(ids) * table.embedding_dim**0.5 + self.positions[: ids.shape[1]]
+            for table, ids in ((self.source, batch.source), (self.target, batch.previous))
+        )
+        states = self.layers(
+            source,
+            previous,
+            tgt_mask=nn.Transformer.generate_square_subsequent_mask(previous.shape[1]),
+            src_key_padding_mask=batch.source_padding,
+            memory_key_padding_mask=batch.source_padding,
+            tgt_is_causal=True,
+        )
+        return nn.functional.linear(states[batch.real], self.target.weight, self.bias)
+
+
+def torch_names(ours: dict[str, Tensor]) -> list[tuple[str, Tensor]]:
+    def norm(name: str, at: str) -> list[tuple[str, Tensor]]:
+        return [(f"{name}.weight", ours[f"{at}.gain"][0]), (f"{name}.bias", ours[f"{at}.shift"][0])]
+
+    def linear(prefix: str, at: str, letters: str) -> list[tuple[str, Tensor]]:
+        weights, biases = (torch.cat([ours[f"{at}.{kind}{letter}"] for letter in letters], 1) for kind in "Wb")
+        return [(f"{prefix}weight", weights.T), (f"{prefix}bias", biases[0])]
+
+    named = []
+    for part in ("encoder", "decoder"):
+        named += norm(f"{part}.norm", part)
+        attentions = [("attention", "self_attn"), ("cross-attention", "multihead_attn")][: 1 + (part == "decoder")]
+        for layer in range(LAYERS):
+            theirs, at = f"{part}.layers.{layer}", f"{part}.{layer + 1}"
+            for number, (sublayer, name) in enumerate(attentions, 1):
+                named += norm(f"{theirs}.norm{number}", f"{at}.{sublayer}")
+                named += linear(f"{theirs}.{name}.in_proj_", f"{at}.{sublayer}", "qkv")
+                named += linear(f"{theirs}.{name}.out_proj.", f"{at}.{sublayer}", "o")
+            named += norm(f"{theirs}.norm{len(attentions) + 1}", f"{at}.feed-forward")
+            for letter in "12":
+                named += linear(f"{theirs}.linear{letter}.", f"{at}.feed-forward", letter)
+    return named
