@@ -116,7 +116,7 @@ std::optional<FieldValue> fieldValue(std::string_view text, const CaptionSource&
                           !source.progress,
                           "output"};
     const std::string& siteName = place.empty() || place == "A" ? source.site : place;
-    const Site& site = trace->sites[siteName.empty() ? 0 : trace->siteIndex(siteName)];
+    const Site& site = trace->sites[siteName.empty() ? trace->mainSite : trace->siteIndex(siteName)];
     const int row = placeOnAxis(site.queries, words[1]);
     FieldValue value = siteField(words, *trace, site, row);
     value.meaning = fieldMeaning(words, site, row) + (place.empty() ? "" : " in " + place);

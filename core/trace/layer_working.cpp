@@ -127,9 +127,10 @@ void addNormStage(Sheet& sheet, const std::string& lead, const std::string& x, c
         };
         const auto written = [&](const auto& show, const std::string& epsilon, const std::string& gain,
                                  const std::string& shift) {
-            std::string tex = "\\frac{" + show(Cell{x, row, col});
-            tex += norm.centres() ? " − " + show(Cell{at + "mean", row}) : "";
-            tex += "}{\\sqrt{" + show(Cell{at + "variance", row}) + epsilon + "}}" + (gains ? " × " + gain : "") +
+            std::string tex = show(Cell{x, row, col});
+            if (norm.centres())
+                tex = "(" + tex + " − " + show(Cell{at + "mean", row}) + ")";
+            tex += "/\\sqrt{" + show(Cell{at + "variance", row}) + epsilon + "}" + (gains ? " × " + gain : "") +
                    (shifts ? " + " + shift : "");
             return factor == 1 ? tex : "(" + tex + ") × " + working.constant(factor);
         };

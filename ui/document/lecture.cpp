@@ -242,7 +242,7 @@ Page Lecture::currentView() const
     page.from = bookmarkAt(moment.walk(), m_player.position());
     page.matrices = moment.view.walk == 1;
     page.scores = moment.view.scores;
-    if (moment.hasSite() && moment.view.site > 0)
+    if (moment.hasSite() && moment.view.site != moment.trace->mainSite)
         page.site = moment.site().name;
     if (moment.view.headOrder != HeadOrder::Layer)
         page.sort = headOrderNames[static_cast<int>(moment.view.headOrder)];

@@ -208,13 +208,13 @@ Picture overviewFigure(const DrawingStyle& style, const Moment& moment, const QS
     addParts(picture, moment, true, area, em);
     const HeadOrder order = moment.view.headOrder;
     const QRectF foot(area.bottomLeft(), QSizeF(area.width(), 1.6 * em));
-    const bool layers = moment.trace->sites.back().layer > 0;
-    picture.text("key", foot.adjusted(0.4 * em, 0, -14.5 * em, 0),
-                 order == HeadOrder::Layer
-                     ? QString(layers ? "layers down, heads across; " : "") + "in each, queries down and keys across"
-                     : displayText("sorted by " + headOrderNames[static_cast<int>(order)] +
-                                   "; under each: layer·head and its mean weight"),
-                 std::max(style.legible(12), 0.8 * em), style.muted, Qt::AlignLeft);
+    const bool layers = moment.trace->sites.back().layer > 0 && size.width() > 36 * em;
+    picture.whole("key", foot.adjusted(0.4 * em, 0, -14.5 * em, 0),
+                  order == HeadOrder::Layer
+                      ? QString(layers ? "layers down, heads across; " : "") + "in each, queries down and keys across"
+                      : displayText("sorted by " + headOrderNames[static_cast<int>(order)] +
+                                    "; under each: layer·head and its mean weight"),
+                  std::max(style.legible(12), 0.8 * em), style.muted, Qt::AlignLeft);
     addWeightScale(picture, moment, foot.adjusted(foot.width() - 15.5 * em, 0, 1.5 * em, 0), em);
     return picture;
 }

@@ -11,6 +11,7 @@ constexpr int mostCaptionLines = 6;
 constexpr double captionLeading = 1.28;
 // Least widths, in units of the text floor.
 constexpr double stageFloors = 37;
+constexpr double samplingFloors = 46;
 constexpr double weightsOnlyFloors = 24; ///< of a stage that has no scores
 constexpr double sideFloors = 12.5;      ///< of a figure beside the stage
 constexpr double wordFloors = 13;        ///< of the words beside a scene
@@ -34,8 +35,10 @@ double stageNeed(const DrawingStyle& style, const Moment& moment)
     const std::vector<Step>& steps = moment.walk().steps;
     const auto first =
         std::ranges::find_if(steps, [](const Step& step) { return step.stageIndex(StageKind::Score) >= 0; });
-    if (moment.view.overview)
-        return stageFloors;
+    if (moment.view.overview || (moment.sheet.spine && moment.board() != nullptr))
+        return stageFloors; // on a narrow slide, the block stands beside its boards at least
+    if (moment.step().stageIndex(StageKind::Draw) >= 0)
+        return samplingFloors;
     if (first == steps.end())
         return moment.hasSite() ? weightsOnlyFloors : stageFloors;
     const Sheet sheet = moment.trace->sheet(

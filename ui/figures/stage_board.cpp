@@ -52,7 +52,8 @@ std::vector<BoardItem> boardItems(const DrawingStyle& style, const Sheet& sheet,
         }
         if (sheet.spine) // its captions are long
             item.captionEms = 0.8 * style.textWidth(displayText(block.caption), 1);
-        item.cellEms = std::max(cellEms(style, block), 0.75 * widestLabelEms(style, block.colLabels, 7) + 0.2);
+        item.cellEms =
+            std::max(cellEms(style, block), 0.75 * widestLabelEms(style, block.colLabels, longestWordEms) + 0.2);
         item.numbersEms = std::max(item.cellEms * block.numbers.cols(), 1.0);
     }
     return items;

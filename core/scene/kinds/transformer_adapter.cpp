@@ -97,11 +97,11 @@ std::vector<SceneAction> headActions(const std::shared_ptr<const TracedTransform
 {
     const HeadId id = traced->heads.at(site);
     const Part part = id.part == Part::Cross ? Part::Decoder : id.part;
-    std::vector<SceneAction> actions{
-        switchOf("heads_off", "this head", traced->run->state.whatIfs.headsOff, id),
-        {"Copy this head to a toy scene", [=](Scene& edited) { edited = toyScene(*traced, site, modelName); }}};
+    std::vector<SceneAction> actions{switchOf("heads_off", "this head", traced->run->state.whatIfs.headsOff, id)};
     for (const Sublayer sublayer : traced->network->stack(part).sublayers())
         actions.push_back(sublayerSwitch(*traced, {part, id.layer, sublayer}));
+    actions.push_back(
+        {"Copy this head to a toy scene", [=](Scene& edited) { edited = toyScene(*traced, site, modelName); }});
     return actions;
 }
 
