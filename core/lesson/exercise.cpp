@@ -112,7 +112,10 @@ int exerciseStep(const Trace& trace, int number)
 {
     const std::vector<Step>& steps = trace.walks[0].steps;
     const auto found = std::ranges::find_if(steps, [&](const Step& step) {
-        return step.stageIndex(StageKind::Score) >= 0 && (number == 0 || step.number == number);
+        // A block's first word sees only itself, so by default its exercise is the word that predicts.
+        const bool telling =
+            step.stageIndex(StageKind::Embed) < 0 || step.stageIndex(StageKind::Predict) >= 0 || &step == &steps.back();
+        return step.stageIndex(StageKind::Score) >= 0 && (number == 0 ? telling : step.number == number);
     });
     if (found == steps.end())
         refuse("there is no step {}with scores to work out", number == 0 ? "" : fmt::format("{} ", number));

@@ -17,7 +17,7 @@ void Sampling::check() const
         refuse("sampling.top_p is {}, but must be above 0 and at most 1", topP);
     for (const auto& [step, number] : draws)
         if (!(number >= 0 && number < 1))
-            refuse("the draw at step {} is {}, but must be at least 0 and below 1", step + 1, number);
+            refuse("the draw for word {} is {}, but must be at least 0 and below 1", step + 1, number);
 }
 
 double Sampling::drawAt(int step) const

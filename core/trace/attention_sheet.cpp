@@ -93,7 +93,8 @@ void addMask(Sheet& sheet, const AttentionOptions& options, const SiteNumbers& n
     const auto derive = [mask = options.mask, row, blocked](Working& working, int key, int /*col*/) {
         working.uses({working.panel().scores, key});
         if (blocked(key, 0) == 0)
-            return Derivation{textTex("Every key is visible."), {}, true};
+            return Derivation{
+                textTex(isAmong(1, blocked.values()) ? "This key is visible." : "Every key is visible."), {}, true};
         return Derivation{fmt::format("e_{{{}}} → −∞{}", key + 1, blockedBecause(mask, row, key)), {}, true};
     };
     sheet.add({.id = panel.id("mask"),

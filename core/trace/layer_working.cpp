@@ -177,14 +177,15 @@ Derivation turnDerivation(Working& working, const Rotary& rotary, int row, int c
 {
     const int pair = rotary.pairOf(col, width);
     const auto [left, right] = rotary.columns(pair, width);
+    const bool isLeft = col == left;
     const std::string a = plain(left);
     const std::string b = plain(right);
     const std::string angle = pair == 0
                                   ? std::to_string(rotary.start + row)
                                   : fmt::format("{}/{}^{{{}/{}}}", rotary.start + row, rotary.base, 2 * pair, width);
     const auto written = [&](const std::string& x, const std::string& y, const char* times, const std::string& theta) {
-        return col == left ? fmt::format("{0}{2}\\op{{cos}}({3}) − {1}{2}\\op{{sin}}({3})", x, y, times, theta)
-                           : fmt::format("{0}{2}\\op{{sin}}({3}) + {1}{2}\\op{{cos}}({3})", x, y, times, theta);
+        return isLeft ? fmt::format("{0}{2}\\op{{cos}}({3}) − {1}{2}\\op{{sin}}({3})", x, y, times, theta)
+                      : fmt::format("{0}{2}\\op{{sin}}({3}) + {1}{2}\\op{{cos}}({3})", x, y, times, theta);
     };
     return {working.ownTex() + " = " + written("a", "b", "\\,", "θ"), written(a, b, " × ", angle)};
 }

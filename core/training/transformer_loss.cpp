@@ -90,7 +90,7 @@ struct BatchAttention {
 } // namespace
 
 template <class T>
-Loss translatorLoss(Tape<T>& tape, const TransformerDesign& design, std::vector<const EncodedPair*> batch,
+Loss translatorLoss(Tape<T>& tape, const TransformerDesign& design, const std::vector<const EncodedPair*>& batch,
                     const LossOptions& options)
 {
     Sentences read;
@@ -129,9 +129,9 @@ Loss translatorLoss(Tape<T>& tape, const TransformerDesign& design, std::vector<
                         options);
 }
 
-template Loss translatorLoss(Tape<float>&, const TransformerDesign&, std::vector<const EncodedPair*>,
+template Loss translatorLoss(Tape<float>&, const TransformerDesign&, const std::vector<const EncodedPair*>&,
                              const LossOptions&);
-template Loss translatorLoss(Tape<double>&, const TransformerDesign&, std::vector<const EncodedPair*>,
+template Loss translatorLoss(Tape<double>&, const TransformerDesign&, const std::vector<const EncodedPair*>&,
                              const LossOptions&);
 
 } // namespace attnlab

@@ -16,7 +16,7 @@ template <class T>
 Loss translatorLoss(Tape<T>& tape, const TranslatorDesign& design, std::vector<const EncodedPair*> batch,
                     const LossOptions& options);
 template <class T>
-Loss translatorLoss(Tape<T>& tape, const TransformerDesign& design, std::vector<const EncodedPair*> batch,
+Loss translatorLoss(Tape<T>& tape, const TransformerDesign& design, const std::vector<const EncodedPair*>& batch,
                     const LossOptions& options);
 
 /// All the choices in training a translator. The defaults are those of `en-fr-general`.

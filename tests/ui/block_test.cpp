@@ -18,8 +18,8 @@ TEST_F(BlockWindow, KeysSwitchASublayerAndDrawAWord)
     press(Qt::Key_O);
     EXPECT_EQ(document.trace()->output->front(), "fishing");
 
-    press(Qt::Key_D);
     press(Qt::Key_End);
+    press(Qt::Key_D);
     EXPECT_EQ(stageName(), "draw");
     const double first = player.moment()->sheet.value({"draw/number"});
     press(Qt::Key_D);

@@ -33,7 +33,7 @@ Scene sceneOfWords(int count)
     return scene;
 }
 
-MomentPtr momentOf(const Scene& scene, Viewpoint view = {.finished = true})
+MomentPtr momentOf(const Scene& scene, const Viewpoint& view = {.finished = true})
 {
     return std::make_shared<const Moment>(std::make_shared<const Trace>(evaluate(scene, programEnvironment())), view);
 }

@@ -263,6 +263,14 @@ void Player::followDocument(Document::Change change)
         (change == Document::Change::Opened || before == nullptr || otherText || trace->model != before->model))
         std::tie(m_view.walk, m_view.site) = std::pair(trace->openingWalk, trace->mainSite);
     keepStage();
+    // A word that was written stays written, though sampling has put stages after "predict".
+    if (trace != nullptr && m_stage && m_stage->kind == StageKind::Predict && m_moment->hasSteps() &&
+        m_moment->step().stages.back() == *m_stage && m_view.walk < sizeOf(trace->walks) &&
+        m_view.playhead.step < sizeOf(trace->walks[m_view.walk].steps)) {
+        const StagePlan& stages = trace->walks[m_view.walk].steps[m_view.playhead.step].stages;
+        if (stages.back().kind == StageKind::Draw)
+            std::tie(m_view.playhead.stage, m_stage) = std::pair(sizeOf(stages) - 1, stages.back());
+    }
     show(change == Document::Change::Edited ? Motion::Quick : Motion::None);
 }
 

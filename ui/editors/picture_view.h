@@ -8,10 +8,10 @@
 
 namespace attnlab {
 
-/// As one step of undo. The action may belong to a moment that the edit replaces.
-inline void perform(Document& document, SceneAction action)
+/// As one step of undo. The edit is copied, because it may belong to a moment that it replaces.
+inline void perform(Document& document, const SceneAction& action)
 {
-    document.edit(displayText(action.name).toLower(), std::move(action.edit));
+    document.edit(displayText(action.name).toLower(), Document::Edit(action.edit));
 }
 
 /// Shows a figure of the player's moment, and animates with it.

@@ -18,7 +18,7 @@ struct Atom {
     bool display = false;
 };
 
-QString withStandIns(QString text, const CaptionSource& source, std::vector<Atom>& atoms)
+QString withStandIns(const QString& text, const CaptionSource& source, std::vector<Atom>& atoms)
 {
     // As in Pandoc, a formula starts and ends with no space, and no digit follows it: "$5 and $6" is text.
     static const QRegularExpression pattern(

@@ -170,7 +170,7 @@ struct StackedBoard {
                                     .toRect();
             std::string caption = block.caption + (item.strip ? fmt::format(", {} numbers", block.numbers.cols()) : "");
             if (i == 0 && block.rowLabels.size() == 1)
-                caption = inQuotes(block.rowLabels[0]) + ": " + caption;
+                caption.insert(0, inQuotes(block.rowLabels[0]) + ": ");
             picture.whole("board/caption/" + block.id, {left, y + 0.05 * em, room, 1.2 * em}, displayText(caption),
                           0.8 * em, known ? style.muted : style.ghost, Qt::AlignLeft);
             picture

@@ -40,7 +40,7 @@ Typesetter::Typesetter(const DrawingStyle& style, const QString& title, const QS
 {
     const QRectF line = take(24);
     const double labelWidth = style.textWidth(label, printEm + 1) + 12;
-    page().text({}, line.adjusted(0, 0, -labelWidth, 0), title, 15, style.ink, Qt::AlignLeft, Face::Bold);
+    page().whole({}, line.adjusted(0, 0, -labelWidth, 0), title, 15, style.ink, Qt::AlignLeft, Face::Bold);
     page().text({}, line, label, printEm + 1, style.ink, Qt::AlignRight);
     page().line({}, line.bottomLeft(), line.bottomRight(), style.ink, 0.8);
     skip(8);

@@ -158,7 +158,7 @@ TransformerOptions transformerOptions(const Scene& scene, const Transformer& mod
 
 std::shared_ptr<TracedTransformer> tracedRun(const std::shared_ptr<const Transformer>& model, TransformerRun run)
 {
-    const auto traced = std::make_shared<TracedTransformer>();
+    auto traced = std::make_shared<TracedTransformer>();
     const Tokenizer& target = model->tokenizer(Part::Decoder);
     traced->network = {model, &model->network()};
     traced->heads = model->network().allHeads();

@@ -62,7 +62,7 @@ struct HeadSheet {
     void addBoards(const std::string& read) const;
     /// From the scores to the sum, for one row.
     void addLanes(int row, int key) const;
-    void addContexts(const std::string& contexts, Matrix numbers) const;
+    void addContexts(const std::string& contexts, const Matrix& numbers) const;
     /// All heads side by side, from the weights and the values that the run kept.
     BasicMatrix<T> contexts() const;
 };

@@ -228,7 +228,7 @@ BasicMatrix<T> HeadSheet<T>::contexts() const
 }
 
 template <class T>
-void HeadSheet<T>::addContexts(const std::string& contexts, Matrix numbers) const
+void HeadSheet<T>::addContexts(const std::string& contexts, const Matrix& numbers) const
 {
     const int width = numbers.cols() / traced.network->heads;
     const auto derive = [whole = &traced, layer = id, first = shown.first, width](Working& working, int row, int col) {
@@ -250,7 +250,7 @@ void HeadSheet<T>::addContexts(const std::string& contexts, Matrix numbers) cons
                .caption = traced.network->heads > 1 ? "all heads’ contexts" : "context",
                .symbol = "c",
                .role = Role::Context,
-               .numbers = std::move(numbers),
+               .numbers = numbers,
                .stage = sizeOf(sheet.stages) - 1,
                .derive = derive,
                .rowLabels = sheet.block(sheet.panel().id("q")).rowLabels});

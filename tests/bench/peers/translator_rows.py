@@ -23,7 +23,7 @@ def json_in(blob: Tensor) -> Any:
 
 def train_peer(start: dict[str, Tensor], run: dict[str, Any], steps: int, bfloat: bool) -> tuple[float, list[float]]:
     """The seconds and the losses of our run's steps. Preparing the batches and reporting the losses are not timed."""
-    model = Translator(start) if "score.W" in start else Transformer(start)
+    model: Any = Translator(start) if "score.W" in start else Transformer(start)
     score = getattr(model, "score", None)
     groups = [{"params": [p for p in model.parameters() if p is not score], "pace": 1}]
     groups += [] if score is None else [{"params": [score], "pace": len(score) ** -0.5}]
