@@ -26,6 +26,13 @@ struct BoardItem {
     double ems() const { return labelEms + slotEms() + boardGapEms; }
 };
 
+/// A vocabulary can have a piece longer than any word, such as a row of dashes. Its two ends stand for it.
+QString columnWord(const std::string& label)
+{
+    const QString word = displayText(label);
+    return word.size() > 18 ? word.first(6) + "…" + word.last(4) : word;
+}
+
 double widestLabelEms(const DrawingStyle& style, const std::vector<std::string>& labels, double most)
 {
     double ems = 0;
@@ -52,8 +59,7 @@ std::vector<BoardItem> boardItems(const DrawingStyle& style, const Sheet& sheet,
         }
         if (sheet.spine) // its captions are long
             item.captionEms = 0.8 * style.textWidth(displayText(block.caption), 1);
-        item.cellEms =
-            std::max(cellEms(style, block), 0.75 * widestLabelEms(style, block.colLabels, longestWordEms) + 0.2);
+        item.cellEms = std::max(cellEms(style, block), 0.75 * widestLabelEms(style, block.colLabels, 8) + 0.2);
         item.numbersEms = std::max(item.cellEms * block.numbers.cols(), 1.0);
     }
     return items;
@@ -104,7 +110,7 @@ void addBoardLabels(Picture& picture, const BoardItem& item, const QRectF& rect,
         picture
             .whole(fmt::format("board/{}/col/{}", block.id, col),
                    {rect.left() + col * width, rect.top() - 1.15 * em, width, 1.1 * em},
-                   displayText(block.colLabels[col]), std::max(0.75 * em, std::min(11.0, em)),
+                   columnWord(block.colLabels[col]), std::max(0.75 * em, std::min(11.0, em)),
                    col == block.chosen ? picture.style.colourOf(block.role) : picture.style.ink, Qt::AlignHCenter,
                    col == block.chosen ? Face::Bold : Face::Sans)
             .target = {block.choose ? Target::Kind::Choice : Target::Kind::None, {block.id, 0, col}};
