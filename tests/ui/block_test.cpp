@@ -31,7 +31,8 @@ TEST_F(BlockWindow, ALayerIsOneKeyAwayAndKeepsTheStage)
 {
     document.open(example("translator-transformer"));
     settle();
-    press(Qt::Key_Right, {}, 5);
+    // In the decoder's own attention, beside a heatmap of cross-attention.
+    player.goTo(positionOf(player.moment()->walk(), {1, 3}));
     const Site before = player.moment()->site();
     const int position = player.position();
     press(Qt::Key_L);

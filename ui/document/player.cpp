@@ -189,7 +189,8 @@ void Player::openSite(int site)
     m_view.pinned.reset();
     if (const Step& step = m_moment->step(); step.involves(site) && !(fromOverview && position() == 0)) {
         // From the step's other attention, the playhead comes over to this one.
-        if (m_stage && (!m_stage->concerns(site) || (fromOverview && m_moment->board() != nullptr)))
+        const bool crossesOver = m_stage && !m_stage->concerns(site) && m_stage->concerns(m_moment->view.site);
+        if (m_stage && (crossesOver || (fromOverview && m_moment->board() != nullptr)))
             return goTo(positionOf(m_moment->walk(), {m_moment->view.playhead.step, step.weightStage(site)}));
         return show(fromOverview ? Motion::None : Motion::Quick);
     }
