@@ -26,9 +26,9 @@ inline std::string groupOf(const std::string& key)
 }
 
 /// Where a scene's numbers came from. It is always shown, so that nobody mistakes noise for learning.
-enum class Origin { HandSet, Published, Random, Trained, Imported };
+enum class Origin { HandSet, Published, Random, Trained, Imported, Fitted };
 /// In the order of Origin.
-inline const std::vector<std::string> originNames{"hand-set", "published", "random", "trained", "imported"};
+inline const std::vector<std::string> originNames{"hand-set", "published", "random", "trained", "imported", "fitted"};
 
 /// What the user imposed on a decoder, by step. Only a trained one takes words and weights.
 struct Forced {
