@@ -135,6 +135,8 @@ MomentPtr requestedMoment(const ExportRequest& request, const Page& shown)
         const bool imported = !trace->sites.empty() && !trace->sites[0].numbers.hasScores();
         if (shown.scores && imported)
             refuse("imported weights have no scores");
+        if (view.sort.order == HeadOrder::Pair)
+            rankHeads(*trace, view.sort); // refuses words that are not there
         view.walk = shown.matrices ? 1 : 0;
         const std::optional<int> site = shown.site.empty() ? std::nullopt : std::optional(trace->siteIndex(shown.site));
         view.site = site.value_or(trace->mainSite);
@@ -206,8 +208,14 @@ void addExportCommand(CLI::App& app)
     command->add_option("--size", request->size, "WxH in pixels, or points for pdf");
     command->add_option("--title", request->title, "The heatmap's title (the scene's)");
     addChoice(*command, "--colours", "colour map", colourMapNames, request->look.colours, "The colour map for weights");
-    addChoice(*command, "--sort", "order", {"layer", "previous-word", "first-token", "sharpest"},
-              request->look.headOrder, "The order of the heads in the overview");
+    command
+        ->add_option_function<std::string>(
+            "--sort", [request](const std::string& text) { request->look.sort = HeadSort::parse(text); },
+            "The order of the heads in the overview: layer, a kind as for `heads --by`, or a pair such as 'it -> "
+            "animal'")
+        ->check([](const std::string& text) { return refusalOf([&] { HeadSort::parse(text); }); });
+    addChoice(*command, "--thumbnails", "scale", {"fixed", "fitted", "set-aside"}, request->look.thumbnails,
+              "The scale of the overview's heatmaps (fixed)");
     command->add_option("--decimals", request->look.decimals, "Decimals of computed numbers (2)")
         ->check(CLI::Range(1, 6));
     command->add_flag("--scores", request->shown.scores, "Scores in place of weights");

@@ -1,11 +1,28 @@
 #include "app/commands.h"
 #include "core/models/model_library.h"
+#include "core/models/pretrained/model_folder.h"
 #include "ui/document/examples.h"
 #include "ui/document/models.h"
 
 #include <iostream>
 
 namespace attnlab {
+
+namespace {
+
+void describeModels()
+{
+    for (const ModelInfo& model : programModels().list())
+        std::cout << printable(fmt::format("{:<42}{}", model.name + " ",
+                                           model.problem.empty() ? model.description() : model.problem))
+                  << '\n';
+    for (const SuggestedModel& model : suggestedModels())
+        if (programModels().missing(model.name) != nullptr)
+            std::cout << fmt::format("{:<42}not on this machine ({} MB): {}\n", model.name, model.megabytes,
+                                     model.downloadCommand());
+}
+
+} // namespace
 
 void addListCommand(CLI::App& app)
 {
@@ -14,7 +31,11 @@ void addListCommand(CLI::App& app)
     command->add_option("WHAT", *what, "What to list")
         ->required()
         ->transform(oneOf("list", {"examples", "lessons", "models"}));
-    command->callback([what] {
+    const CLI::Option* details =
+        command->add_flag("--long")->description("Of models, what each is, and how to fetch those that are missing");
+    command->callback([what, details] {
+        if (*what == "models" && details->as<bool>())
+            return describeModels();
         for (const std::string& name : *what == "examples"  ? exampleNames()
                                        : *what == "lessons" ? lessonNames()
                                                             : collect(programModels().list(), &ModelInfo::name))

@@ -19,6 +19,7 @@ try {
     addWindowCommand(app);
     addListCommand(app);
     addRunCommand(app);
+    addHeadsCommand(app);
     addExportCommand(app);
     addTranslateCommand(app);
     addTrainCommand(app);

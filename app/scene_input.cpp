@@ -4,11 +4,13 @@
 #include "core/base/names.h"
 #include "core/files/text_file.h"
 #include "core/models/model_library.h"
+#include "core/models/pretrained/model_folder.h"
 #include "core/scene/edits.h"
 #include "ui/document/examples.h"
 #include "ui/document/link.h"
 #include "ui/document/models.h"
 #include "ui/document/opened_file.h"
+#include "ui/figures/illustration.h"
 
 namespace attnlab {
 namespace {
@@ -29,7 +31,7 @@ CLI::Validator oneOf(const std::string& what, const std::vector<std::string>& na
     return {choose, listed(names, "|")};
 }
 
-SceneInput::SceneInput(CLI::App& command, bool samples) : m_model(defaultTranslator), m_import(command)
+SceneInput::SceneInput(CLI::App& command, bool samples) : m_import(command)
 {
     CLI::Option* file = command.add_option(
         "INPUT", m_file, "A scene, a lesson, attention weights, a link, or a picture that carries a scene");
@@ -41,7 +43,17 @@ SceneInput::SceneInput(CLI::App& command, bool samples) : m_model(defaultTransla
         ->excludes(file)
         ->excludes(example)
         ->excludes(m_textOption);
-    command.add_option("--model", m_model, "A model's name or file (en-fr-general)")->needs(m_textOption);
+    command.add_option("--image", m_image, "A PNG or JPEG picture for a vision model")
+        ->excludes(file)
+        ->excludes(example)
+        ->excludes(m_textOption)
+        ->excludes("--lesson");
+    command.add_option("--model", m_model,
+                       "A model's name or file (en-fr-general; for a picture, google/vit-base-patch16-224)");
+    command.add_flag("--chat", m_chat, "The text is a question, put in the model's chat form");
+    command.add_option("--heads-off", m_headsOff, "Heads to switch off, such as decoder/layer-6/head-2")
+        ->delimiter(',')
+        ->allow_extra_args(false);
     command.add_option("--score", m_score, "Overrides the scene's score")->transform(oneOf("score", scoreKinds()));
     command.add_option("--max-steps", m_maxSteps, "Overrides a decoder's step limit")->check(CLI::Range(1, 999999999));
     command.add_option("--load", m_loads, "Replaces a matrix of the scene with a table or an array")
@@ -82,25 +94,48 @@ std::string SceneInput::name() const
 {
     if (!link().empty())
         return "the link";
-    if (m_textOption->count() > 0)
-        return m_model;
+    if (runsModel())
+        return modelName();
     if (!m_lesson.empty())
         return "lesson " + m_lesson;
     return !m_file.empty() ? m_file : "example " + (m_example.empty() ? firstExample : m_example);
 }
 
+std::string SceneInput::modelName() const
+{
+    return !m_model.empty() ? m_model : m_image.empty() ? defaultTranslator : defaultPictureModel;
+}
+
+Scene SceneInput::modelScene() const
+{
+    if (m_image.empty())
+        return trainedScene(modelName(), m_text);
+    const QByteArray bytes = QByteArray::fromStdString(readBytes(m_image));
+    Scene scene = pictureScene(modelName(), within(m_image, [&] { return pixelsOf(bytes); }), programEnvironment());
+    scene.title = std::filesystem::path(m_image).stem().string();
+    return scene;
+}
+
 SceneInput::Content SceneInput::read() const
 {
+    if (!m_model.empty() && !runsModel())
+        throw CLI::ValidationError("--model", "it requires --text or --image");
     const QString path = QString::fromStdString(m_file);
-    OpenedFile file = m_textOption->count() > 0 ? trainedScene(m_model, m_text)
-                      : !m_lesson.empty()       ? bundledLesson(m_lesson)
-                      : !link().empty()         ? linkedPage(path)
-                      : !m_file.empty()         ? openFile(path)
-                                                : exampleScene(m_example.empty() ? firstExample : m_example);
-    const std::string ownFile =
-        m_score.empty() && m_maxSteps == 0 && m_loads.empty() && !m_promptOnly && m_sampling.empty() ? m_file : "";
+    OpenedFile file = runsModel()         ? modelScene()
+                      : !m_lesson.empty() ? bundledLesson(m_lesson)
+                      : !link().empty()   ? linkedPage(path)
+                      : !m_file.empty()   ? openFile(path)
+                                          : exampleScene(m_example.empty() ? firstExample : m_example);
+    const std::string ownFile = m_score.empty() && m_maxSteps == 0 && m_loads.empty() && !m_promptOnly &&
+                                        m_sampling.empty() && !m_chat && m_headsOff.empty()
+                                    ? m_file
+                                    : "";
     if (Lesson* lesson = std::get_if<Lesson>(&file))
         return {std::move(*lesson), ownFile};
+    if (std::holds_alternative<Pixels>(file))
+        refuse("{}: this picture carries no scene; export it with --carry-scene, or give it to a vision model with "
+               "--image",
+               m_file);
     if (auto* carried = std::get_if<CarriedLesson>(&file))
         return {std::move(carried->lesson)};
     if (auto* weights = std::get_if<WeightBytes>(&file))
@@ -128,6 +163,8 @@ Scene SceneInput::sceneOf(Content content) const
 
 Scene SceneInput::withFlags(Scene scene) const
 {
+    if (m_textOption->count() > 0)
+        programModels().describe(modelName()); // says so if it is missing
     within(name(), [&] {
         if (!m_score.empty())
             chooseScore(scene, m_score, programEnvironment());
@@ -139,6 +176,15 @@ Scene SceneInput::withFlags(Scene scene) const
             requireSetting(scene, "prompt_only", programEnvironment(),
                            "--prompt-only is for a language model, such as GPT-2");
             setSetting(scene, "prompt_only", true);
+        }
+        if (m_chat) {
+            requireSetting(scene, "chat_form", programEnvironment(),
+                           "--chat is for a model with a chat template, such as SmolLM2");
+            setSetting(scene, "chat_form", true);
+        }
+        if (!m_headsOff.empty()) {
+            requireSetting(scene, "heads_off", programEnvironment(), "--heads-off is for a trained transformer");
+            setSetting(scene, "heads_off", listed(m_headsOff, " "));
         }
         for (const auto& [key, value] : m_sampling) {
             requireSetting(scene, "sampling", programEnvironment(),
@@ -159,8 +205,8 @@ void SceneInput::require() const
 
 Trace SceneInput::evaluated(const Scene& scene) const
 {
-    if (m_textOption->count() > 0)
-        programModels().load(m_model); // its refusals name the file already
+    if (runsModel())
+        programModels().load(modelName()); // its refusals name the file already
     Trace trace = within(name(), [&] { return evaluate(scene, programEnvironment()); });
     if (!trace.notice.empty())
         noteAbout(name(), trace.notice);

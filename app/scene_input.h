@@ -13,10 +13,7 @@ public:
     /// Without `samples`, the command is free to have a --seed of its own.
     explicit SceneInput(CLI::App& command, bool samples = true);
 
-    bool isGiven() const
-    {
-        return !m_file.empty() || !m_example.empty() || !m_lesson.empty() || m_textOption->count() > 0;
-    }
+    bool isGiven() const { return !m_file.empty() || !m_example.empty() || !m_lesson.empty() || runsModel(); }
     const std::string& score() const { return m_score; }
     /// Empty unless INPUT is a link.
     std::string link() const;
@@ -37,6 +34,9 @@ public:
     Trace evaluated(const Scene& scene) const;
 
 private:
+    bool runsModel() const { return m_textOption->count() > 0 || !m_image.empty(); }
+    std::string modelName() const;
+    Scene modelScene() const;
     Scene withFlags(Scene scene) const;
     /// One MATRIX=FILE.
     void loadMatrix(Scene& scene, const std::string& assignment) const;
@@ -50,6 +50,9 @@ private:
     std::string m_score;
     int m_maxSteps = 0;
     bool m_promptOnly = false;
+    std::string m_image;
+    bool m_chat = false;
+    std::vector<std::string> m_headsOff;
     std::map<std::string, Setting> m_sampling;
     std::vector<std::string> m_loads;
     ImportFlags m_import;

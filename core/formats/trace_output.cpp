@@ -151,6 +151,14 @@ void writeTraceJson(std::ostream& out, const Trace& trace, const std::vector<int
         out << ",\n  \"output\": " << jsonLine(*trace.output);
     if (!trace.text.empty())
         out << ",\n  \"text\": " << jsonLine(trace.text);
+    if (!trace.filled.empty()) {
+        Json places = Json::array();
+        for (const Guesses& guesses : trace.filled)
+            places.push_back(collect(guesses.best, [](const auto& guess) {
+                return Json{{"word", guess.first}, {"p", guess.second}};
+            }));
+        out << ",\n  \"likeliest\": " << places.dump(-1, ' ', false, Json::error_handler_t::replace);
+    }
     if (trace.output && trace.draws)
         writeChoicesJson(out, *trace.output, *trace.draws);
     out << ",\n  \"sites\": [";
@@ -188,6 +196,29 @@ void writeTraceTables(std::ostream& out, const Trace& trace, const std::vector<i
         for (int r = 0; r < trace.result->rows(); ++r)
             out << fmt::format("  {:10.4f}\n", fmt::join(trace.result->row(r), " "));
     }
+}
+
+void writeRankingJson(std::ostream& out, const Trace& trace, const HeadSort& sort,
+                      const std::vector<RankedHead>& ranking)
+{
+    Json json{{"measure", sort.meaning()}};
+    for (const RankedHead& head : ranking)
+        json["heads"].push_back({{"site", trace.sites[head.site].name}, {"value", head.measure}});
+    if (const std::optional<Copying>& copying = trace.copying)
+        json["copying"] = {
+            {"words", copying->words}, {"first_time", copying->firstTime}, {"second_time", copying->secondTime}};
+    out << readableJson(json);
+}
+
+void writeRankingTable(std::ostream& out, const Trace& trace, const HeadSort& sort,
+                       const std::vector<RankedHead>& ranking)
+{
+    out << printable("The " + sort.meaning() + ":") << '\n';
+    for (const RankedHead& head : ranking)
+        out << fmt::format("{:8.4f}  {}\n", head.measure, printable(trace.sites[head.site].name));
+    if (trace.copying)
+        out << trace.copying->sentence() << '\n';
+    out << "A weight alone proves no cause" << (trace.switchHeads ? ": test one with --heads-off.\n" : ".\n");
 }
 
 std::string siteCsv(const Site& site, const SitePart& part)

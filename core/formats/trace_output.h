@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/trace/head_ranking.h"
 #include "core/trace/trace.h"
 
 #include <ostream>
@@ -27,5 +28,10 @@ struct SitePart {
 std::string siteCsv(const Site& site, const SitePart& part);
 /// The same numbers as a float64 `.npy` array, without labels. A blocked score is −∞.
 std::string siteNpy(const Site& site, const SitePart& part);
+
+void writeRankingJson(std::ostream& out, const Trace& trace, const HeadSort& sort,
+                      const std::vector<RankedHead>& ranking);
+void writeRankingTable(std::ostream& out, const Trace& trace, const HeadSort& sort,
+                       const std::vector<RankedHead>& ranking);
 
 } // namespace attnlab

@@ -26,6 +26,9 @@ struct HalfPanels {
     int cols;
 };
 
+/// A bfloat16 number is the upper half of a float.
+using BfloatSpan = MatrixSpan<const std::uint16_t>;
+
 /// The inner loops, for float or double. Each runs on the calling thread; callers divide the work among threads.
 template <class T>
 struct Kernels {
@@ -42,6 +45,8 @@ struct Kernels {
     void (*multiplyAddRough)(In left, In right, Out out, Transpose transpose, T factor);
     /// out += x·right, for one row. Null where the processor cannot widen float16.
     void (*addHalfProduct)(const float* x, const HalfPanels& right, float* out);
+    /// out += left·rightᵀ, in float.
+    void (*addWidenedProduct)(MatrixSpan<const float> left, BfloatSpan right, MatrixSpan<float> out);
     /// to += factor·from
     void (*addScaled)(T* to, const T* from, int size, T factor);
     T (*innerProduct)(const T* left, const T* right, int size);

@@ -11,7 +11,7 @@ namespace {
 struct alignas(64) CacheLine {
     std::array<std::byte, 64> bytes;
 };
-using ScratchByUse = std::array<std::vector<CacheLine>, 3>;
+using ScratchByUse = std::array<std::vector<CacheLine>, 4>;
 
 /// Not thread_local: MinGW frees such a variable before it runs its destructor.
 ScratchByUse& ownScratch()

@@ -6,6 +6,7 @@
 #include "core/kernels/row_product.h"
 #include "core/kernels/softmax.h"
 #include "core/kernels/tiled_product.h"
+#include "core/kernels/widened_product.h"
 
 #define ATTNLAB_QUOTE(name) #name
 #define ATTNLAB_NAME(name) ATTNLAB_QUOTE(name)
@@ -147,6 +148,7 @@ Kernels<T> makeKernels()
             .multiplyAdd = product<T, true>,
             .multiplyAddRough = product<T, true>,
             .addHalfProduct = addHalfProduct,
+            .addWidenedProduct = addWidenedProduct,
             .addScaled = addScaled<T>,
             .innerProduct = innerProduct<T>,
             .allFinite = allFinite<T>,

@@ -22,22 +22,23 @@ struct FieldValue {
 
     std::string text(int decimals) const
     {
+        if (!words.empty())
+            return words;
         std::vector<std::string> parts;
         for (const double number : numbers) {
             if (!std::isfinite(number))
                 refuse("not a finite number");
             parts.push_back(number == 0 ? "0" : numberText(number, decimals));
         }
-        return parts.empty() ? words : parts.size() == 1 ? parts[0] : fmt::format("({})", fmt::join(parts, ", "));
+        return parts.empty() ? "" : parts.size() == 1 ? parts[0] : fmt::format("({})", fmt::join(parts, ", "));
     }
 };
 
 /// A word as the heatmap shows it, or "#2" for the second.
 int placeOnAxis(const SiteAxis& axis, const std::string& word)
 {
-    for (int i = 0; i < sizeOf(axis.labels); ++i)
-        if (word == axis.labels[i] || word == trimmed(axis.shown()[i]) || word == fmt::format("#{}", i + 1))
-            return i;
+    if (const std::vector<int> places = axis.placesOf(word); !places.empty())
+        return places.front();
     refuse("there is no {}", inQuotes(word));
 }
 
@@ -91,8 +92,8 @@ FieldValue scalingField(const std::vector<std::string>& words)
 std::optional<FieldValue> fieldValue(std::string_view text, const CaptionSource& source)
 {
     static const std::map<std::string, std::size_t> lengths{
-        {"weight", 3},  {"score", 3},  {"strongest", 2}, {"largest", 2}, {"sum", 2},
-        {"context", 2}, {"result", 2}, {"output", 1},    {"scaled", 2},  {"unscaled", 2}};
+        {"weight", 3}, {"score", 3},  {"strongest", 2}, {"largest", 2}, {"sum", 2},     {"context", 2},
+        {"result", 2}, {"output", 1}, {"scaled", 2},    {"copied", 1},  {"unscaled", 2}};
     std::vector<std::string> words = splitAtAny(text, " \t\r\n");
     const auto length = words.empty() ? lengths.end() : lengths.find(words[0]);
     if (length == lengths.end())
@@ -108,7 +109,10 @@ std::optional<FieldValue> fieldValue(std::string_view text, const CaptionSource&
         return scalingField(words);
 
     const Trace* trace = place == "A" ? source.pinned : source.trace;
-    if (trace == nullptr || (words[0] == "output" ? !trace->output : trace->sites.empty()))
+    if (words[0] == "copied" && trace != nullptr && trace->copying)
+        return FieldValue{
+            std::to_string(trace->copying->secondTime), {1.0 * trace->copying->secondTime}, true, "words copied"};
+    if (trace == nullptr || words[0] == "copied" || (words[0] == "output" ? !trace->output : trace->sites.empty()))
         refuse("there is nothing to read it from");
     if (words[0] == "output")
         return FieldValue{trace->text.empty() && trace->output ? listed(*trace->output, " ") : trace->text,

@@ -65,8 +65,9 @@ void Page::takeView(const Page& other)
 {
     if (matrices != other.matrices) // the range named places in another walk
         std::tie(from, to) = std::tie(other.from, other.to);
-    std::tie(scene, pinned, allScores, matrices, site, view, scores, sort) = std::tie(
-        other.scene, other.pinned, other.allScores, other.matrices, other.site, other.view, other.scores, other.sort);
+    std::tie(scene, pinned, allScores, matrices, site, view, scores, sort, thumbnails) =
+        std::tie(other.scene, other.pinned, other.allScores, other.matrices, other.site, other.view, other.scores,
+                 other.sort, other.thumbnails);
 }
 
 std::string Lesson::pageName(int i) const

@@ -68,8 +68,9 @@ struct Page {
     bool matrices = false;      ///< the scene's second walk
     std::string site;
     std::string view = "steps+heatmap";
-    bool scores = false; ///< in the heatmap
-    std::string sort;    ///< the order of the heads in the overview
+    bool scores = false;    ///< in the heatmap
+    std::string sort;       ///< the order of the heads in the overview, as HeadSort::parse reads it
+    std::string thumbnails; ///< their scale
     Experiment experiment = Experiment::None;
     std::string shared; ///< pages with the same name here have one scene, of which each holds a copy
     std::string markdown;

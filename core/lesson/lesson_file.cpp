@@ -142,10 +142,10 @@ Json bookmarkJson(const Bookmark& bookmark, const OwnKeys& own, const std::strin
     return withOwnKeys(std::move(json), own, part);
 }
 
-constexpr std::array pageTexts{std::pair("title", &Page::title),      std::pair("caption", &Page::caption),
-                               std::pair("notes", &Page::notes),      std::pair("view", &Page::view),
-                               std::pair("site", &Page::site),        std::pair("sort", &Page::sort),
-                               std::pair("markdown", &Page::markdown)};
+constexpr std::array pageTexts{std::pair("title", &Page::title),       std::pair("caption", &Page::caption),
+                               std::pair("notes", &Page::notes),       std::pair("view", &Page::view),
+                               std::pair("site", &Page::site),         std::pair("sort", &Page::sort),
+                               std::pair("markdown", &Page::markdown), std::pair("thumbnails", &Page::thumbnails)};
 constexpr std::array pageFlags{std::pair("matrices", &Page::matrices), std::pair("scores", &Page::scores),
                                std::pair("all_scores", &Page::allScores), std::pair("cover", &Page::cover)};
 

@@ -49,7 +49,7 @@ void divideInputs(const Affine<T>& map, MatrixSpan<const T> x, std::span<T> y, b
 template <class T>
 void divideOutputs(const Affine<T>& map, MatrixSpan<const T> x, MatrixSpan<T> y)
 {
-    constexpr int panel = 64; // a multiple of every kernel's panel width
+    const int panel = x.rows == 1 ? 16 : 64; // a cache line, or a multiple of every kernel's panel width
     const int share = ((y.cols - 1) / (threadCount() * panel) + 1) * panel;
     forEachTask((y.cols - 1) / share + 1, true, [&](int task) {
         const int count = std::min(share, y.cols - task * share);
@@ -60,11 +60,23 @@ void divideOutputs(const Affine<T>& map, MatrixSpan<const T> x, MatrixSpan<T> y)
 } // namespace
 
 template <class T>
+T Affine<T>::weight(int input, int output) const
+{
+    if (bfloats != nullptr)
+        return std::bit_cast<float>(std::uint32_t{bfloats[output * weights.stride + input]} << 16U);
+    return outByIn ? weights(output, input) : weights(input, output);
+}
+
+template <class T>
 Affine<T> Affine<T>::slice(int first, int count) const
 {
-    return {outByIn ? weights.middleRows(first, count) : weights.middleCols(first, count),
-            bias.empty() ? bias : std::vector<T>(bias.begin() + first, bias.begin() + first + count), outByIn,
-            threaded};
+    return {.weights = bfloats != nullptr ? MatrixSpan<const T>{nullptr, count, weights.cols, weights.stride}
+                       : outByIn          ? weights.middleRows(first, count)
+                                          : weights.middleCols(first, count),
+            .bias = bias.empty() ? bias : std::vector<T>(bias.begin() + first, bias.begin() + first + count),
+            .outByIn = outByIn,
+            .threaded = threaded,
+            .bfloats = bfloats != nullptr ? bfloats + first * weights.stride : nullptr};
 }
 
 template <class T>
@@ -93,9 +105,12 @@ void Affine<T>::forward(MatrixSpan<const T> x, MatrixSpan<T> y) const
     const Kernels<T>& kernel = kernels<T>();
     for (int r = 0; r < y.rows; ++r)
         std::fill(std::copy(bias.begin(), bias.end(), y.row(r).begin()), y.row(r).end(), T{0});
-    if constexpr (std::is_same_v<T, float>)
+    if constexpr (std::is_same_v<T, float>) {
+        if (bfloats != nullptr)
+            return kernel.addWidenedProduct(x, {bfloats, weights.rows, weights.cols, weights.stride}, y);
         if (x.rows == 1 && !halves.empty())
             return kernel.addHalfProduct(x.data, {halves.data(), inputs(), outputs()}, y.data);
+    }
     const auto multiplyAdd = weightGradient.data != nullptr ? kernel.multiplyAddRough : kernel.multiplyAdd;
     multiplyAdd(x, weights, y, outByIn ? Transpose::Right : Transpose::None, 1);
 }

@@ -16,10 +16,12 @@ struct Affine {
     MatrixSpan<T> biasGradient;
     /// One row takes as long as reading W does, so this float16 copy is read in its place, if there is one.
     std::vector<std::uint16_t> halves;
+    /// W in bfloat16, out × in and without gaps. If it is set, `weights` gives only the shape.
+    const std::uint16_t* bfloats = nullptr;
 
     int inputs() const { return outByIn ? weights.cols : weights.rows; }
     int outputs() const { return outByIn ? weights.rows : weights.cols; }
-    T weight(int input, int output) const { return outByIn ? weights(output, input) : weights(input, output); }
+    T weight(int input, int output) const;
     /// The same map with only some of its outputs.
     Affine slice(int first, int count) const;
 

@@ -23,7 +23,17 @@ using FileStamps = std::map<fs::path, FileStamp>; ///< of each of a model's file
 
 FileStamps stampsOf(const fs::path& path)
 {
-    static const std::set<fs::path> stems{"config", "merges", "spiece", "tokenizer", "tokenizer_config", "vocab"};
+    static const std::set<fs::path> stems{"config",
+                                          "merges",
+                                          "spiece",
+                                          "tokenizer",
+                                          "tokenizer_config",
+                                          "vocab",
+                                          "added_tokens",
+                                          "special_tokens_map",
+                                          "chat_template",
+                                          "generation_config",
+                                          "preprocessor_config"};
     std::error_code ignored; // reading will give the cause
     FileStamps stamps;
     if (fs::is_regular_file(path, ignored))
@@ -77,8 +87,14 @@ ModelInfo infoFromFile(const std::string& name, const fs::path& path)
             const ModelConfig config(path / "config.json");
             const Family& family = familyOf(config);
             weightFiles(path); // refuses a folder without them
-            return {name,          path,          ModelKind::Pretrained, "", "", family.title + " " + family.summary,
-                    family.writes, family.crosses};
+            return {.name = name,
+                    .path = path,
+                    .kind = ModelKind::Pretrained,
+                    .design = family.title + " " + family.summary,
+                    .writes = family.writes,
+                    .crosses = family.crosses,
+                    .chats = family.writes && !family.crosses && ChatForm::of(path).declared,
+                    .readsPictures = family.tokenizer == nullptr};
         }
         const Metadata metadata = readTensorHeader(path).metadata;
         return within(path.string(), [&] { return infoFromMetadata(name, path, metadata); });
@@ -149,11 +165,42 @@ std::vector<ModelInfo> ModelLibrary::list() const
                 found[name] = infoFromFile(name, entry.path());
         }
     std::vector<ModelInfo> models = collect(found, [](const auto& entry) { return entry.second; });
-    for (const std::string& name : cachedModelNames(m_hubCache))
-        if (const auto folder = cachedModelFolder(m_hubCache, name); folder && !found.contains(name))
+    const std::vector<std::string> cached = cachedModelNames(m_hubCache);
+    std::set<std::string> names(cached.begin(), cached.end());
+    for (const SuggestedModel& suggested : suggestedModels())
+        names.insert(suggested.name);
+    for (const std::string& name : names)
+        if (const auto folder = pretrainedFolder(name); folder && !found.contains(name))
             if (ModelInfo info = infoFromFile(name, *folder); info.problem.empty())
                 models.push_back(std::move(info));
     return models;
+}
+
+std::optional<fs::path> ModelLibrary::pretrainedFolder(const std::string& name) const
+{
+    std::vector<fs::path> places = collect(m_folders, [&](const fs::path& folder) { return folder / name; });
+    if (const auto cached = cachedModelFolder(m_hubCache, name))
+        places.push_back(*cached);
+    for (const fs::path& place : places) {
+        const auto holds = [&](const char* file) {
+            std::error_code ignored;
+            return fs::exists(place / file, ignored);
+        };
+        // Of any other model, reading says what is missing.
+        const SuggestedModel* suggested = suggestedModel(name);
+        if (holds("config.json") &&
+            (suggested == nullptr ||
+             (holds("model.safetensors") && (suggested->readsPictures || holds("tokenizer.json") ||
+                                             holds("vocab.txt") || holds("vocab.json") || holds("spiece.model")))))
+            return place;
+    }
+    return std::nullopt;
+}
+
+const SuggestedModel* ModelLibrary::missing(const std::string& name) const
+{
+    std::error_code ignored;
+    return offersPretrained() && !fs::exists(name, ignored) && !pretrainedFolder(name) ? suggestedModel(name) : nullptr;
 }
 
 fs::path ModelLibrary::locate(const std::string& name) const
@@ -172,13 +219,11 @@ fs::path ModelLibrary::locate(const std::string& name) const
                    : path / "model.safetensors";
     if (fs::exists(name, ignored))
         return isPartOfPretrainedModel(name) ? fs::absolute(name).parent_path() : fs::path(name);
-    if (const auto folder = cachedModelFolder(m_hubCache, name))
+    if (const auto folder = pretrainedFolder(name))
         return *folder;
-    for (const SuggestedModel& suggested : suggestedModels())
-        if (suggested.name == name)
-            throw Error(offersPretrained()
-                            ? suggested.absenceNote()
-                            : name + " is a large pretrained model, which only the desktop program runs.");
+    if (const SuggestedModel* suggested = suggestedModel(name))
+        throw Error(offersPretrained() ? suggested->absenceNote()
+                                       : name + " is a large pretrained model, which only the desktop program runs.");
     const std::vector<std::string> names = collect(list(), &ModelInfo::name);
     refuse("{}: is neither a file nor the name of a model{}{}", name, names.empty() ? "" : "; the models are ",
            fmt::join(names, ", "));

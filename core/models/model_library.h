@@ -7,11 +7,13 @@
 #include <functional>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <variant>
 
 namespace attnlab {
 
 class Classifier;
+struct SuggestedModel;
 class Transformer;
 class Translator;
 
@@ -33,6 +35,8 @@ struct ModelInfo {
     bool crosses = false; ///< and an encoder too
     bool served = false;  ///< its file is still to be fetched
     std::string problem;  ///< why the file cannot be used; if it is set, only the name and the path are
+    bool chats = false;   ///< it has a chat template
+    bool readsPictures = false;
 
     /// "English to French, general score, Luong wiring"
     std::string description() const;
@@ -53,7 +57,7 @@ struct ServedModels {
 /// Finds trained models by name. It reads a model once for all who hold it at one time, and itself holds only the
 /// latest. Safe to share among threads.
 /// A name means the first of: NAME.safetensors in a folder, the path of a file, the path of a Hugging Face model's
-/// folder (or of its config.json or weights), a model in the Hugging Face cache.
+/// folder (or of its config.json or weights), a folder NAME in a folder, a model in the Hugging Face cache.
 class ModelLibrary {
 public:
     /// Earlier folders win. They need not exist, and neither need the cache.
@@ -64,6 +68,9 @@ public:
     std::vector<ModelInfo> list() const;
     /// False in a browser, which has no room for them.
     bool offersPretrained() const { return m_served.fetch == nullptr; }
+    /// A suggested model that is not on this machine, or only in part; otherwise null.
+    const SuggestedModel* missing(const std::string& name) const;
+    const std::filesystem::path& hubCache() const { return m_hubCache; }
     /// Refuses an unknown name, as all below do.
     ModelInfo describe(const std::string& name) const;
 
@@ -83,6 +90,7 @@ private:
 
     /// A model's file, or a pretrained model's folder.
     std::filesystem::path locate(const std::string& name) const;
+    std::optional<std::filesystem::path> pretrainedFolder(const std::string& name) const;
     bool isStillServed(const std::filesystem::path& path) const;
     ModelInfo infoAt(const std::string& name, const std::filesystem::path& path) const;
 

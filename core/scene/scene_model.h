@@ -44,8 +44,6 @@ struct SettingSpec {
 struct SettingChoice {
     std::string value;
     std::string description;
-    std::string obstacle; ///< why it cannot be chosen, if it cannot
-    std::string command;  ///< a shell command that removes the obstacle
 };
 
 /// What a scene holds. The file format, the checks, the edits and the Inputs panel all follow from it.
@@ -91,7 +89,7 @@ public:
     virtual void settingChanged(Scene& /*scene*/, const std::string& /*key*/, const Scene& /*before*/) const {}
 
     /// The values to choose from, for a text setting that has such.
-    virtual std::vector<SettingChoice> settingChoices(const std::string& /*key*/,
+    virtual std::vector<SettingChoice> settingChoices(const Scene& /*scene*/, const std::string& /*key*/,
                                                       const Environment& /*environment*/) const
     {
         return {};
@@ -114,6 +112,10 @@ const std::vector<const SceneModel*>& sceneModels();
 
 /// A text through the trained model of this name or path.
 Scene trainedScene(const std::string& model, const std::string& text);
+/// The scene keeps the picture at the size that the model reads. Refuses a model that is missing, or that reads text.
+Scene pictureScene(const std::string& model, const Pixels& picture, const Environment& environment);
+/// The pretrained model that must be fetched before the scene can be computed; otherwise empty.
+std::string missingModel(const Scene& scene, const Environment& environment);
 
 /// The model's layout, followed by the inputs of the score, the window and the bias.
 SceneLayout layoutOf(const Scene& scene);

@@ -154,10 +154,17 @@ void addNormStage(Sheet& sheet, const std::string& lead, const std::string& x, c
          board});
 }
 
+std::string activationName(Activation activation)
+{
+    return activation == Activation::Relu ? "ReLU" : activation == Activation::Silu ? "SiLU" : "GELU";
+}
+
 std::string activationTex(Activation activation, const std::string& number)
 {
     if (activation == Activation::Relu)
         return fmt::format("\\op{{max}}(0, {})", number);
+    if (activation == Activation::Silu)
+        return fmt::format("{0} × \\op{{σ}}({0})", number);
     if (activation == Activation::Gelu)
         return fmt::format("{0} × \\op{{Φ}}({0})", number);
     return fmt::format("\\frac{{{0}}}{{2}} × (1 + \\op{{tanh}}(0.7979 × ({0} + 0.044715 × {{{0}}}^3)))", number);

@@ -36,6 +36,8 @@ template <class T>
 void addNormStage(Sheet& sheet, const std::string& lead, const std::string& x, const LayerNorm<T>& norm,
                   const std::string& suffix, Block result, double factor = 1);
 
+/// "ReLU", "GELU" or "SiLU"
+std::string activationName(Activation activation);
 /// The activation of a number that is given as TeX, in brackets if it is negative.
 std::string activationTex(Activation activation, const std::string& number);
 

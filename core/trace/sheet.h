@@ -195,6 +195,24 @@ struct CacheNote {
     int prompt = 1; ///< the words that were read at once
 };
 
+/// The likeliest words or labels at one place.
+struct Guesses {
+    std::string place;                                ///< such as "after “of”"
+    std::vector<std::pair<std::string, double>> best; ///< with their probabilities
+};
+
+/// The residual stream of one word, read through the output layer at each depth (the logit lens).
+struct Lens {
+    std::vector<Guesses> layers; ///< the first is before any layer
+    std::vector<double> answer;  ///< at each depth, the probability of the word that leads at the top
+};
+
+/// It takes as long as choosing a word once for each layer, so it is read on demand.
+struct LensNote {
+    int row = 0;
+    std::function<Lens()> read;
+};
+
 struct OutputWord {
     std::string text;
     int stage = -1;
@@ -226,7 +244,8 @@ struct Sheet {
     std::optional<Diagram> diagram;
     std::optional<Spine> spine;
     std::optional<CacheNote> cache;
-    std::map<std::string, SceneAction> actions; ///< that figures offer: by the name of a branch, and "draw"
+    std::optional<LensNote> lens;
+    std::map<std::string, SceneAction> actions; ///< that figures offer: by the name of a branch, "draw" and "repeat"
 
     /// The latest, which the blocks and stages that are added join.
     Panel& panel() { return panels.back(); }

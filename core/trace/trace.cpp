@@ -1,6 +1,7 @@
 #include "core/trace/trace.h"
 
 #include "core/base/names.h"
+#include "core/text/unicode.h"
 
 #include <array>
 
@@ -114,6 +115,28 @@ int wordsWritten(const Walk& walk, Playhead playhead)
             step.stageIndex(StageKind::Predict) >= 0 && Playhead{i, sizeOf(step.stages) - 1} <= playhead)
             ++count;
     return count;
+}
+
+std::vector<int> SiteAxis::placesOf(const std::string& word) const
+{
+    std::vector<int> places;
+    for (const bool exact : {true, false}) {
+        for (int i = 0; i < sizeOf(labels); ++i)
+            if (const std::string_view own = trimmed(shown()[i]); exact ? word == labels[i] || word == own ||
+                                                                              word == fmt::format("#{}", i + 1) ||
+                                                                              word == fmt::format("{}#{}", own, i + 1)
+                                                                        : lowerCased(word) == lowerCased(own))
+                places.push_back(i);
+        if (!places.empty())
+            break;
+    }
+    return places;
+}
+
+std::string SiteAxis::nameOf(int place) const
+{
+    const std::string word(trimmed(shown()[place]));
+    return !word.empty() && placesOf(word).size() == 1 ? word : fmt::format("{}#{}", word, place + 1);
 }
 
 int SiteAxis::knownAfter(int written) const

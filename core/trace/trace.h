@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/lists.h"
+#include "core/base/pixels.h"
 #include "core/models/sampling.h"
 #include "core/trace/sheet.h"
 #include "core/trace/site_numbers.h"
@@ -19,6 +20,13 @@ struct SiteAxis {
     std::set<int> rare;           ///< the places of words that training saw rarely or never
     int given = -1;               ///< in a decoder's own words: the pieces that are there before it writes any
 
+    std::set<int> marks; ///< the places of special tokens, such as [SEP]
+
+    /// The places of a word as it is shown or as it is stored, or else in another letter case. "#2" is the second
+    /// place, and "the#2" that place if it has this word.
+    std::vector<int> placesOf(const std::string& word) const;
+    /// The shortest of those names that means only this place.
+    std::string nameOf(int place) const;
     /// How many of the words exist once the model has written this many pieces.
     int knownAfter(int written) const;
     const std::vector<std::string>& shown() const { return display.empty() ? labels : display; }
@@ -101,6 +109,25 @@ struct PassageSentence {
     std::vector<double> shades; ///< √(sentence weight)·word weight
 };
 
+/// A picture whose patches are the last rows and columns of every site. A class token may come before them.
+struct PatchedPicture {
+    Pixels pixels;
+    PatchGrid grid;
+};
+
+/// How many words of a sequence that it reads twice a language model foresees.
+struct Copying {
+    int words = 0; ///< all but the first
+    int firstTime = 0;
+    int secondTime = 0;
+
+    std::string sentence() const
+    {
+        return fmt::format("It foresees {} of {} words the second time, and {} the first.", secondTime, words,
+                           firstTime);
+    }
+};
+
 /// Everything computed from a scene. It never changes, so stepping back is a change of index.
 struct Trace {
     std::string title;
@@ -126,6 +153,13 @@ struct Trace {
     int openingWalk = 0;      ///< likewise, in the window
     /// The edits that concern one site; not set if there are none.
     std::function<std::vector<SceneAction>(int site)> siteActions;
+
+    /// Switches these heads off or, if they all are, on. Not set if heads have no switches.
+    std::function<SceneAction(const std::vector<int>& sites)> switchHeads;
+    std::optional<PatchedPicture> picture;
+    std::vector<Guesses> filled; ///< what an encoder says of each mask, or of its picture
+    std::optional<Copying> copying;
+    std::string missingModel; ///< that can be fetched, in place of these recorded weights
 
     /// Empty if the walk has no steps. The trace must outlive it.
     Sheet sheet(SheetRequest request) const;
@@ -160,19 +194,5 @@ struct RowProgress {
 std::vector<RowProgress> rowProgress(const Trace& trace, const Walk& walk, int site, Playhead playhead);
 
 int wordsWritten(const Walk& walk, Playhead playhead);
-
-/// What a head does, each from 0 to 1. Rows that see only one key say nothing about a head, and are left out.
-/// A weight that is not finite counts as 0.
-struct HeadMeasures {
-    double previousWord = 0; ///< the mean weight of query i on key i − 1
-    double firstToken = 0;   ///< the mean weight on key 0
-    double sharpness = 0;    ///< the mean of each row's largest weight
-};
-
-HeadMeasures headMeasures(const Site& site);
-
-/// The mean weights of the heads in one layer of a part, without those that are switched off; zeros if all are.
-/// Empty if there is no such layer.
-Matrix meanOverHeads(const Trace& trace, const std::string& part, int layer);
 
 } // namespace attnlab

@@ -54,6 +54,54 @@ TEST(PretrainedScene, SheetsExplainEveryBlockAndCanBeCheckedByHand)
         }
 }
 
+Scene tinyPicture()
+{
+    Pixels picture{20, 20};
+    for (int i = 0; i < 1200; ++i)
+        picture.bytes.push_back(i * 37 % 256);
+    return pictureScene(sourcePath("tests/fixtures/pretrained/tiny-vit").string(), picture, {});
+}
+
+Scene tinyMasked(const std::string& family)
+{
+    Scene scene = tinyScene(family);
+    setSetting(scene, "text", family == "roberta" ? "The <mask> cat" : "The [MASK] [SEP] cat");
+    return scene;
+}
+
+TEST(PretrainedScene, SoCanThoseOfGatesMasksAndPatches)
+{
+    for (const Scene& scene :
+         {tinyScene("llama"), tinyMasked("distilbert"), tinyMasked("roberta"), tinyMasked("bert"), tinyPicture()})
+        expectSheetsToFollowTheSteps(evaluate(scene));
+}
+
+TEST(PretrainedScene, TheLensEndsInTheModelsOwnAnswer)
+{
+    for (const Scene& scene : {tinyScene("llama"), tinyScene("t5"), tinyMasked("distilbert"), tinyPicture()}) {
+        const Trace trace = evaluate(scene);
+        const int step =
+            indexOf(trace.walks[0].steps, true, [](const Step& s) { return s.stageIndex(StageKind::Predict) >= 0; });
+        const Sheet sheet = trace.sheet({.step = step});
+        const Lens lens = sheet.lens.value().read();
+        ASSERT_EQ(lens.layers.size(), 3); // the input and two layers
+        EXPECT_EQ(lens.layers[2].best[0].first, sheet.block("probabilities").colLabels[0]);
+        EXPECT_NEAR(lens.answer[2], sheet.value({"probabilities"}), 1e-5);
+        EXPECT_NE(lens.answer[1], lens.answer[2]);
+    }
+}
+
+TEST(PretrainedScene, RandomWordsAreReadTwice)
+{
+
+    Scene scene = tinyScene("gpt2");
+    EXPECT_FALSE(evaluate(scene).copying);
+    setSetting(scene, "text", ". q z q j z. q z q j z");
+    const Trace trace = evaluate(scene);
+    EXPECT_EQ(trace.copying.value().words + 1, trace.sites[0].keys.given / 2);
+    EXPECT_THAT(refusal([&] { trace.siteActions(0).back().edit(scene); }), HasSubstr("too few whole words"));
+}
+
 TEST(PretrainedScene, SitesGoPartByPartAndRowsAreLabelledByTheirWords)
 {
     const Trace t5 = evaluate(tinyScene("t5"));
@@ -155,30 +203,9 @@ TEST(PretrainedScene, OffersOnlyWhatApplies)
                                              "prompt_only", "merge_words", "sampling"));
     EXPECT_THAT(keysFor("bert"), ElementsAre("weights", "text", "heads_off", "sublayers_off", "merge_words"));
     EXPECT_TRUE(model->scoreChoices(tinyScene("t5"), {}).empty());
-    const SettingChoice absent = model->settingChoices("weights", {}).at(0);
-    EXPECT_THAT(absent.obstacle, HasSubstr("is not on this machine"));
-    EXPECT_THAT(absent.command, testing::StartsWith("hf download " + absent.value));
-}
-
-TEST(HeadMeasures, LeaveOutRowsWithOneKeyAndHeadsThatAreOff)
-{
-    const auto siteWith = [](double weight) {
-        Site site{.numbers =
-                      SiteNumbers(std::make_shared<const Matrix>(Matrix{{1, 0, 0}, {weight, 0.6, 0}, {0.1, 0.8, 0.1}})),
-                  .part = "decoder"};
-        site.numbers.flags = sharedFlags({{0, 1, 1}, {0, 0, 1}, {0, 0, 0}});
-        return site;
-    };
-    const Site site = siteWith(0.4);
-    EXPECT_DOUBLE_EQ(headMeasures(site).previousWord, 0.6);
-    EXPECT_DOUBLE_EQ(headMeasures(site).firstToken, 0.25);
-    EXPECT_DOUBLE_EQ(headMeasures(site).sharpness, 0.7);
-
-    Trace trace{.sites = {site, siteWith(0.8), site, site}};
-    trace.sites[2].switchedOff = true;
-    trace.sites[3].layer = 1;
-    EXPECT_DOUBLE_EQ(meanOverHeads(trace, "decoder", 0)(1, 0), 0.6);
-    EXPECT_TRUE(meanOverHeads(trace, "cross", 0).empty());
+    EXPECT_THAT(model->settingChoices(tinyScene("t5"), "weights", {}).at(0).description, HasSubstr("243 MB to fetch"));
+    EXPECT_EQ(model->settingChoices(tinyPicture(), "weights", {}).at(0).value, "google/vit-base-patch16-224");
+    EXPECT_THAT(keysFor("llama"), testing::Contains("chat_form"));
 }
 
 } // namespace

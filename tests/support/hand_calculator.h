@@ -18,6 +18,7 @@ public:
             compiled({std::pair(R"(\\(plain|query|key|value|score|weight|context|parameter|op)(?=\{))", ""),
                       {"\\{×\\}", "*"},
                       {"×", "*"},
+                      {"σ", "sigmoid"},
                       {"−", "-"},
                       {R"(\\,)", "*"},
                       {" ", ""},

@@ -124,7 +124,7 @@ TEST_F(LectureWindow, APretrainedModelOpensOnAllItsHeadsAndOneCanBeCopied)
     settle();
     const auto trace = document.trace();
     const int site = trace->siteIndex("cross/layer-2/head-1");
-    click("stage", placeOf("stage", Target::Kind::Order, {{}, static_cast<int>(HeadOrder::Sharpest)}));
+    click("stage", placeOf("stage", Target::Kind::Order, {"sharpest"}));
     click("stage", placeOf("stage", Target::Kind::Site, {{}, site}));
     EXPECT_EQ(player.moment()->site().name, "cross/layer-2/head-1");
     EXPECT_EQ(stageName(), "normalize");

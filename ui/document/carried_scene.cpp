@@ -70,6 +70,11 @@ Lesson carriedLesson(const QByteArray& html)
     return lessonFromText(QByteArray::fromBase64(html.mid(start, end - start)).toStdString());
 }
 
+bool pngCarriesScene(const QByteArray& bytes)
+{
+    return !carriedByPng(bytes).isEmpty();
+}
+
 Page carriedView(const QByteArray& bytes, bool svg)
 {
     const QString text = svg ? carriedBySvg(bytes) : carriedByPng(bytes);

@@ -138,12 +138,25 @@ bool Document::edit(const QString& name, const Edit& change, int gesture)
     }
     if (*next == scene())
         return true;
+    if (const std::string model = missingModel(*next, m_environment); !model.empty()) {
+        emit modelWanted(model, [this, name, next] { edit(name, [&](Scene& edited) { edited = *next; }); });
+        emit evaluated(Change::Edited); // controls go back to the scene that is shown
+        return false;
+    }
     if (gesture != 0 && isOnTrial() && latest().gesture == gesture)
         m_onTrial.pop_back();
     m_onTrial.push_back({next, name, gesture});
     const QScopedValueRollback editing(m_editing, true);
     compute();
     return latest().scene == next;
+}
+
+void Document::fetchModel()
+{
+    emit modelWanted(trace()->missingModel, [this] {
+        m_outcome.trace.reset();
+        compute();
+    });
 }
 
 void Document::cancelGesture(int gesture)

@@ -87,6 +87,8 @@ public:
     void undo();
     void redo();
 
+    /// Asks for the model of a recorded trace, and then computes the scene with it.
+    void fetchModel();
     /// Stops computing, and goes back to what is on screen.
     void cancel();
     /// Calls `then` once the trace is the scene's, which may be at once. Not after cancel(), nor if another scene is
@@ -99,6 +101,8 @@ signals:
     void evaluated(attnlab::Document::Change change);
     /// It is `late` if edit() had returned true before the refusal was known.
     void refused(const QString& message, bool late = false);
+    /// A pretrained model is not on this machine. Whoever fetches it calls `then`.
+    void modelWanted(const std::string& name, const std::function<void()>& then);
     /// The path, the history or isBusy() changed.
     void stateChanged();
 

@@ -241,11 +241,10 @@ Page Lecture::currentView() const
         return page;
     page.from = bookmarkAt(moment.walk(), m_player.position());
     page.matrices = moment.view.walk == 1;
-    page.scores = moment.view.scores;
+    noteLook(page, moment.view);
     if (moment.hasSite() && moment.view.site != moment.trace->mainSite)
         page.site = moment.site().name;
-    if (moment.view.headOrder != HeadOrder::Layer)
-        page.sort = headOrderNames[static_cast<int>(moment.view.headOrder)];
+
     return page;
 }
 

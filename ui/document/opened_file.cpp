@@ -4,6 +4,7 @@
 #include "core/formats/scene_file.h"
 #include "core/formats/weight_file.h"
 #include "ui/document/examples.h"
+#include "ui/figures/illustration.h"
 
 #include <QFileInfo>
 
@@ -28,6 +29,9 @@ OpenedFile openFile(const QString& path)
         return ModelFile();
     std::string bytes = readBytes(path.toStdU16String());
     return within(path.toStdString(), [&]() -> OpenedFile {
+        if (suffix == "jpg" || suffix == "jpeg" ||
+            (suffix == "png" && !pngCarriesScene(QByteArray::fromStdString(bytes))))
+            return pixelsOf(QByteArray::fromStdString(bytes));
         if (suffix == "png" || suffix == "svg")
             return carriedView(QByteArray::fromStdString(bytes), suffix == "svg");
         if (bytes.empty())

@@ -19,8 +19,8 @@ struct WeightBytes {
 struct CarriedLesson {
     Lesson lesson;
 };
-/// A Page is the scene and playhead that a picture or a web page carries.
-using OpenedFile = std::variant<Scene, Lesson, CarriedLesson, Page, ModelFile, WeightBytes>;
+/// A Page is the scene and playhead that a picture or a web page carries. Any other picture is Pixels.
+using OpenedFile = std::variant<Scene, Lesson, CarriedLesson, Page, ModelFile, WeightBytes, Pixels>;
 
 /// Sorts a file by its kind, reading and parsing it once. A refusal names the file.
 OpenedFile openFile(const QString& path);
@@ -32,6 +32,7 @@ std::string carriedText(const Page& view);
 void carryInPng(QImage& image, const std::string& text);
 void carryInSvg(QByteArray& svg, const std::string& text);
 
+bool pngCarriesScene(const QByteArray& bytes);
 /// From a PNG or an SVG file. Refuses one that carries no scene.
 Page carriedView(const QByteArray& bytes, bool svg);
 /// The element in which a web page carries a lesson, and the reverse. That refuses any other web page.

@@ -154,6 +154,9 @@ void Player::selectInput(const Cell& input)
 
 void Player::selectInHeatmap(SiteCell cell)
 {
+    if (m_view.sort.order == HeadOrder::Pair)
+        m_view.sort = {HeadOrder::Pair, m_moment->site().queries.nameOf(cell.query),
+                       m_moment->site().keys.nameOf(cell.key)};
     if (const int row = m_moment->step().row;
         (row == cell.query || row == Cell::all) && m_moment->sheet.contains(m_moment->cellOf(cell)))
         return select(m_moment->cellOf(cell));
@@ -184,6 +187,11 @@ void Player::selectWord(SiteCell word)
 void Player::openSite(int site)
 {
     const bool fromOverview = std::exchange(m_view.overview, false);
+    if (const HeadSort& sort = m_view.sort;
+        sort.order == HeadOrder::Pair && sort.ranks() &&
+        (fromOverview || m_stage == std::nullopt || m_view.selection || m_view.pinned))
+        if (openPair(site))
+            return;
     const std::vector<Step>& steps = m_moment->walk().steps;
     m_view.site = site;
     m_view.pinned.reset();
@@ -197,6 +205,25 @@ void Player::openSite(int site)
     const auto last = std::find_if(steps.rbegin(), steps.rend(), [&](const Step& step) { return step.involves(site); });
     goTo(positionOf(m_moment->walk(), {static_cast<int>(steps.rend() - last) - 1, last->weightStage(site)}));
     finishAnimation();
+}
+
+bool Player::openPair(int site)
+{
+    const Site& head = m_moment->trace->sites[site];
+    const std::vector<int> rows = head.queries.placesOf(m_view.sort.from);
+    const std::vector<int> keys = head.keys.placesOf(m_view.sort.to);
+    const std::vector<Step>& steps = m_moment->trace->walks[0].steps;
+    const int step = rows.empty() || keys.empty() ? -1 : indexOf(steps, true, [&](const Step& each) {
+        return each.row == rows[0] && each.involves(site);
+    });
+    if (step < 0)
+        return false;
+    m_view.walk = 0;
+    m_view.site = site;
+    m_moment = momentFor(m_view);
+    goTo(positionOf(m_moment->walk(), {step, steps[step].weightStage(site)}));
+    selectInHeatmap({rows[0], keys[0]});
+    return true;
 }
 
 void Player::adjust(const std::function<void(Viewpoint&)>& change, bool animate)
@@ -254,7 +281,12 @@ void Player::followDocument(Document::Change change)
     const bool otherText = trace != nullptr && before != nullptr && trace->title != before->title;
     if (trace != nullptr && !trace->sites.empty() && !trace->sites[0].part.empty() &&
         (change == Document::Change::Opened || before == nullptr || otherText || trace->model != before->model)) {
-        m_view = {.decimals = m_view.decimals, .colours = m_view.colours, .overview = trace->mainSite == 0};
+        m_view = {.decimals = m_view.decimals,
+                  .colours = m_view.colours,
+                  .overview = trace->mainSite == 0,
+                  .sort = {trace->copying ? HeadOrder::Induction : HeadOrder::Layer},
+                  .thumbnails =
+                      trace->mainSite == 0 && !trace->model.empty() ? Thumbnails::SetAside : Thumbnails::Fixed};
         m_stage.reset();
     } else if (otherText && !trace->model.empty()) {
         m_view = {.decimals = m_view.decimals, .scores = m_view.scores, .colours = m_view.colours};

@@ -72,6 +72,8 @@ private:
 
     void followDocument(Document::Change change);
     void keepStage();
+    /// Goes to the weight that the heads are ranked by, if this head has it.
+    bool openPair(int site);
     void moveTo(int target, bool asking = false);
     MomentPtr momentFor(Viewpoint view) const;
     void show(Motion motion);

@@ -1,5 +1,6 @@
 #include "ui/editors/picture_view.h"
 
+#include "core/base/split.h"
 #include "ui/figures/picture.h"
 
 #include <QCoreApplication>
@@ -40,7 +41,13 @@ void PictureView::goTo(const Target& target)
     if (target.kind == Target::Kind::Site)
         m_player.openSite(target.cell.row);
     else if (target.kind == Target::Kind::Order)
-        m_player.adjust([&](Viewpoint& view) { view.headOrder = static_cast<HeadOrder>(target.cell.row); });
+        m_player.adjust([&](Viewpoint& view) { view.sort = HeadSort::parse(target.cell.block); });
+    else if (target.kind == Target::Kind::Scale)
+        m_player.adjust([&](Viewpoint& view) { view.thumbnails = static_cast<Thumbnails>(target.cell.row); }, false);
+    else if (target.kind == Target::Kind::Switch)
+        perform(document(),
+                moment().trace->switchHeads(collect(splitAtAny(target.cell.block, " "),
+                                                    [](const std::string& site) { return std::stoi(site); })));
     else if (target.kind == Target::Kind::ArcWord)
         m_player.selectWord({target.cell.row, target.cell.col});
     else if (const auto& actions = moment().sheet.actions;

@@ -27,7 +27,7 @@ protected:
     const Moment& moment() const { return *m_player.moment(); }
     Document& document() const { return m_player.document(); }
     Target targetAt(QPointF point);
-    /// Follows a target that is a site, a word of the arcs, an order of the heads a position or an action.
+    /// Follows a target that is a site, a word of the arcs, a choice of the overview, a position or an action.
     void goTo(const Target& target);
 
     virtual Picture draw(const Moment& moment) const { return m_figure(styleOf(*this), moment, size()); }

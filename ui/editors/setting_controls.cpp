@@ -2,7 +2,6 @@
 
 #include "core/scene/edits.h"
 #include "ui/editors/controls.h"
-#include "ui/editors/dialogs.h"
 #include "ui/figures/style.h"
 
 namespace attnlab {
@@ -23,19 +22,11 @@ QWidget* following(Document& document, QWidget* control, const QString& name,
     return control;
 }
 
-void explainObstacle(const SettingChoice& choice, QWidget* parent)
-{
-    const auto copy = [choice] { QGuiApplication::clipboard()->setText(QString::fromStdString(choice.command)); };
-    QMessageBox& box = ask(parent->window(), displayText(choice.obstacle),
-                           {{QMessageBox::Ok, "Copy the command", copy}, {QMessageBox::Close}});
-    box.setWindowTitle(displayText(choice.value));
-    box.setTextInteractionFlags(Qt::TextSelectableByMouse);
-}
-
 std::vector<SettingChoice> choicesOf(const Document& document, const SettingSpec& spec)
 {
-    return spec.choices.empty() ? document.scene().model->settingChoices(spec.key, document.environment())
-                                : collect(spec.choices, [](const std::string& value) { return SettingChoice{value}; });
+    return spec.choices.empty()
+               ? document.scene().model->settingChoices(document.scene(), spec.key, document.environment())
+               : collect(spec.choices, [](const std::string& value) { return SettingChoice{value}; });
 }
 
 std::string textOf(const Scene& scene, const SettingSpec& spec)
@@ -51,9 +42,7 @@ QWidget* choiceControl(Document& document, const SettingSpec& spec)
         menu->clear();
         for (const SettingChoice& choice : choicesOf(document, spec))
             addChecked(*menu, literalLabel(choice.value) + '\t' + literalLabel(choice.description),
-                       choice.value == textOf(document.scene(), spec), [&document, menu, spec, choice](bool) {
-                           if (!choice.obstacle.empty())
-                               return explainObstacle(choice, menu->parentWidget());
+                       choice.value == textOf(document.scene(), spec), [&document, spec, choice](bool) {
                            document.edit(displayText("choose a " + spec.title),
                                          [&](Scene& scene) { setSetting(scene, spec.key, choice.value); });
                        });

@@ -45,7 +45,7 @@ protected:
                             [&](Scene& scene) { chooseScore(scene, kind, document().environment()); });
         } else if (const auto remedy = moment().trace ? moment().trace->remedy : std::nullopt;
                    remedy && target.kind == Target::Kind::Remedy) {
-            document().edit(displayText(remedy->name), remedy->edit);
+            remedy->edit ? perform(document(), *remedy) : document().fetchModel();
         } else if (target.kind == Target::Kind::Choice) {
             const auto choose = moment().sheet.block(cell.block).choose;
             document().edit("pick a word", [&](Scene& scene) { choose(scene, cell.col); });

@@ -13,9 +13,7 @@ Lesson lessonOfScene(const SceneExport& request, const ExportOptions& options)
     const Playhead playhead = moment.view.playhead;
     Page page = request.shown;
     page.view = options.view;
-    page.scores = moment.view.scores;
-    page.sort =
-        moment.view.headOrder == HeadOrder::Layer ? "" : headOrderNames[static_cast<int>(moment.view.headOrder)];
+    noteLook(page, moment.view);
     if (options.heatmap.title != displayText(moment.trace->title))
         page.title = options.heatmap.title.toStdString();
     const auto placeOf = [&](Playhead at) { return bookmarkAt(moment.walk(), positionOf(moment.walk(), at)); };

@@ -35,6 +35,14 @@ Picture spineFigure(const DrawingStyle& style, const Moment& moment, const QSize
 Picture cacheFigure(const DrawingStyle& style, const Moment& moment, const QSizeF& size);
 /// The next word's probabilities as sampling reshapes them, and the drawn number on their running sum.
 Picture samplingFigure(const DrawingStyle& style, const Moment& moment, const QSizeF& size);
+/// The likeliest words after each layer.
+Picture lensFigure(const DrawingStyle& style, const Moment& moment, const QSizeF& size);
+/// The likeliest words for each mask, or labels for a picture.
+Picture likeliestFigure(const DrawingStyle& style, const Moment& moment, const QSizeF& size);
+/// A picture cut into patches, with one patch's weights drawn over it.
+Picture patchesFigure(const DrawingStyle& style, const Moment& moment, const QSizeF& size);
+/// The same with the weights of all layers multiplied together.
+Picture rolloutFigure(const DrawingStyle& style, const Moment& moment, const QSizeF& size);
 /// The candidates of a beam search in the latest steps.
 Picture beamFigure(const DrawingStyle& style, const Moment& moment, const QSizeF& size);
 /// A text with its words and sentences shaded by weight.
@@ -44,13 +52,18 @@ Picture compareFigure(const DrawingStyle& style, const Moment& moment, const QSi
 /// Sizes that grow until every word has room.
 QSize arcsDesignSize(const Moment& moment);
 QSize unrolledDesignSize(const Moment& moment);
+QSize lensDesignSize(const Moment& moment);
 QSize compareDesignSize(const Moment& moment);
 /// Why a scene has no steps. Vectors of unequal widths are drawn place by place.
 Picture problemFigure(const DrawingStyle& style, const Moment& moment, const QSizeF& size, double em);
 /// The steps, with one of them opened into its layers and stages.
 Picture timelineFigure(const DrawingStyle& style, const Moment& moment, const QSizeF& size, Playhead open);
 
-/// The colour scale of small heatmaps, in the middle of a line.
+/// A colour bar between two words, in the middle of a line.
+void addScaleBar(Picture& picture, const QRectF& line, double pixels, const QString& low, const QString& high,
+                 const std::function<QColor(double)>& colourAt);
+QString scaleEnd(double value);
+/// That of small heatmaps.
 void addWeightScale(Picture& picture, const Moment& moment, const QRectF& line, double em);
 
 /// One random query's weights at one dimension, unscaled beside scaled.

@@ -85,17 +85,33 @@ void addTileWords(Picture& picture, const Moment& moment, const Site& site, cons
 
 } // namespace
 
-void addWeightScale(Picture& picture, const Moment& moment, const QRectF& line, double em)
+QString scaleEnd(double value)
+{
+    return displayText(numberText(value, shownExactly(value, 0) ? 0 : std::abs(value) < 0.1 ? 3 : 2));
+}
+
+void addScaleBar(Picture& picture, const QRectF& line, double pixels, const QString& low, const QString& high,
+                 const std::function<QColor(double)>& colourAt)
 {
     const DrawingStyle& style = picture.style;
-    const QRectF bar(line.center().x() - 3 * em, line.center().y() - 0.3 * em, 8 * em, 0.6 * em);
-    picture.colourBar("scale", bar, 64, [&](double share) { return style.weightColour(moment.view.colours, share); });
-    const double pixels = std::max(style.legible(12), 0.8 * em);
-    const auto end = [](double value) { return displayText(numberText(value, shownExactly(value, 0) ? 0 : 2)); };
-    picture.text("scale/0", {line.topLeft(), QPointF(bar.left() - 0.3 * em, line.bottom())},
-                 "weight  " + end(moment.trace->weightScale.low), pixels, style.muted, Qt::AlignRight);
-    picture.text("scale/1", {QPointF(bar.right() + 0.3 * em, line.top()), line.bottomRight()},
-                 end(moment.trace->weightScale.high), pixels, style.muted, Qt::AlignLeft);
+    const QString start = "weight  " + low;
+    const double left = style.textWidth(start, pixels) + 0.5 * pixels;
+    const double right = style.textWidth(high, pixels) + 0.5 * pixels;
+    const double width = std::clamp(line.width() - left - right, pixels, 10 * pixels);
+    const QRectF bar(line.center().x() + (left - right - width) / 2, line.center().y() - 0.37 * pixels, width,
+                     0.75 * pixels);
+    picture.colourBar("scale", bar, 64, colourAt);
+    picture.text("scale/0", {bar.left() - left, line.top(), left - 0.3 * pixels, line.height()}, start, pixels,
+                 style.muted, Qt::AlignRight);
+    picture.text("scale/1", {bar.right() + 0.3 * pixels, line.top(), right - 0.3 * pixels, line.height()}, high, pixels,
+                 style.muted, Qt::AlignLeft);
+}
+
+void addWeightScale(Picture& picture, const Moment& moment, const QRectF& line, double em)
+{
+    const WeightScale& scale = moment.trace->weightScale;
+    addScaleBar(picture, line, std::max(picture.style.legible(12), 0.8 * em), scaleEnd(scale.low), scaleEnd(scale.high),
+                [&](double share) { return picture.style.weightColour(moment.view.colours, share); });
 }
 
 Picture headsFigure(const DrawingStyle& style, const Moment& moment, const QSizeF& size)

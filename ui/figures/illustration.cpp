@@ -7,12 +7,30 @@
 #include <QImageReader>
 #include <QPainter>
 #include <QSvgRenderer>
+#include <QtEndian>
 
 namespace attnlab {
 namespace {
 
 constexpr QSize largestIllustration(1920, 1440);
 constexpr int mostPicturePixels = 64'000'000;
+
+void checkPixelCount(const QSize& size)
+{
+    if (1.0 * size.width() * size.height() > mostPicturePixels)
+        refuse("it has {} × {} pixels, past the limit of {} million", size.width(), size.height(),
+               mostPicturePixels / 1'000'000);
+}
+
+/// Qt paints the missing part of a JPEG file grey, and reports nothing.
+bool endsEarly(const QByteArray& jpeg)
+{
+    qsizetype at = 2;
+    while (at + 4 <= jpeg.size() &&
+           jpeg[at + 1] != '\xDA') // past the segments before the scan, which may hold a thumbnail
+        at += jpeg[at + 1] == '\xFF' ? 1 : 2 + qFromBigEndian<quint16>(jpeg.data() + at + 2);
+    return jpeg.indexOf("\xFF\xD9", at) < 0;
+}
 
 QImage decodedPicture(QByteArray bytes)
 {
@@ -21,16 +39,34 @@ QImage decodedPicture(QByteArray bytes)
     reader.setAutoTransform(true);
     if (reader.format() != "png" && reader.format() != "jpeg")
         refuse("it is not a PNG or JPEG picture");
-    if (const QSize size = reader.size(); 1.0 * size.width() * size.height() > mostPicturePixels)
-        refuse("it has {} × {} pixels, past the limit of {} million", size.width(), size.height(),
-               mostPicturePixels / 1'000'000);
+    checkPixelCount(reader.size());
     QImage image = reader.read();
-    if (image.isNull())
+    if (image.isNull() || (bytes.startsWith("\xFF\xD8") && endsEarly(bytes)))
         refuse("the picture is damaged");
     return image;
 }
 
 } // namespace
+
+Pixels pixelsOf(const QImage& picture)
+{
+    checkPixelCount(picture.size());
+    if (picture.isNull())
+        refuse("the picture is damaged");
+    QImage seen(picture.size(), QImage::Format_RGB888);
+    seen.fill(Qt::white);
+    QPainter(&seen).drawImage(seen.rect(), picture);
+    Pixels pixels{seen.width(), seen.height()};
+    for (int y = 0; y < seen.height(); ++y)
+        pixels.bytes.insert(pixels.bytes.end(), seen.constScanLine(y),
+                            seen.constScanLine(y) + std::ptrdiff_t{3} * seen.width());
+    return pixels;
+}
+
+Pixels pixelsOf(const QByteArray& file)
+{
+    return pixelsOf(decodedPicture(file));
+}
 
 QImage imageOf(const Illustration& picture)
 {

@@ -6,6 +6,11 @@
 
 namespace attnlab {
 
+/// As it looks on white. Refuses one that is damaged or past the limit.
+Pixels pixelsOf(const QImage& picture);
+/// The same from a PNG or JPEG file, turned upright.
+Pixels pixelsOf(const QByteArray& file);
+
 /// Null if there is none. Refuses one that is damaged or past the limit.
 QImage imageOf(const Illustration& picture);
 /// "png" or "jpeg"

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/limits.h"
+#include "core/trace/head_ranking.h"
 #include "core/trace/trace.h"
 #include "ui/figures/style.h"
 
@@ -22,9 +23,11 @@ struct SiteCell {
 struct Comparison;
 class WidthMismatch;
 
-enum class HeadOrder { Layer, PreviousWord, FirstToken, Sharpest };
-/// In the order of HeadOrder.
-inline const std::vector<std::string> headOrderNames{"layer", "previous word", "first token", "sharpest"};
+/// How the small heatmaps of all heads are coloured: from 0 to 1, each up to its own largest weight, or so and without
+/// the first and the special tokens.
+enum class Thumbnails { Fixed, Fitted, SetAside };
+/// In the order of Thumbnails.
+inline const std::vector<std::string> thumbnailNames{"fixed", "fitted", "set aside"};
 
 struct HeatmapOptions {
     QString title;
@@ -60,7 +63,8 @@ struct Viewpoint {
     HeatmapOptions heatmap;
 
     bool overview = false; ///< every head of a layered model stands in place of the stage
-    HeadOrder headOrder = HeadOrder::Layer;
+    HeadSort sort;
+    Thumbnails thumbnails = Thumbnails::Fixed;
 
     bool asking = false;    ///< the playhead's stage is put as a question, and its result is hidden
     bool impartial = false; ///< a quiz is open, so the strongest key is not pointed out

@@ -2,6 +2,7 @@
 #include "core/trace/trace.h"
 #include "ui/figures/figures.h"
 #include "ui/figures/heatmap.h"
+#include "ui/figures/leaders.h"
 
 // Every head of a layered model. The weights are shown whole, wherever the playhead is, so that heads can be compared.
 
@@ -13,7 +14,7 @@ constexpr int thumbnailSide = 40;
 struct HeadTile {
     int site = -1; ///< −1 for a layer's mean
     QImage image;
-    HeadMeasures measures;
+    double measure = 0; ///< if the heads are ranked
 };
 
 /// A part's tiles, layer by layer, each layer of several heads followed by its mean.
@@ -29,16 +30,35 @@ struct PartTiles {
     int down() const { return (sizeOf(tiles) + across() - 1) / across(); }
 };
 
-QImage thumbnailOf(const DrawingStyle& style, const SiteNumbers& numbers, const Moment& moment)
+QImage thumbnailOf(const DrawingStyle& style, const SiteNumbers& numbers, const SiteAxis& keys, const Moment& moment)
 {
     const QSize cells(numbers.cols(), numbers.rows());
-    QImage image(cells.boundedTo({thumbnailSide, thumbnailSide}), QImage::Format_RGB32);
-    for (int y = 0; y < image.height(); ++y)
-        for (int x = 0; x < image.width(); ++x) {
-            const std::optional<double> most = strongestWeight(numbers, cellsOfPixel({x, y}, image.size(), cells));
-            image.setPixelColor(
-                x, y, most ? style.weightColour(moment.view.colours, moment.trace->weightScale, *most) : style.panel);
+    const QSize size = cells.boundedTo({thumbnailSide, thumbnailSide});
+    const bool setsAside = moment.view.thumbnails == Thumbnails::SetAside;
+    std::vector<std::optional<double>> weights;
+    WeightScale scale = moment.trace->weightScale;
+    double largest = 0;
+    for (int y = 0; y < size.height(); ++y)
+        for (int x = 0; x < size.width(); ++x) {
+            const QRect part = cellsOfPixel({x, y}, size, cells);
+            std::optional<double>& most = weights.emplace_back();
+            for (int key = part.left(); key <= part.right(); ++key)
+                if (const std::optional<double> own =
+                        setsAside && (key == 0 || keys.marks.contains(key))
+                            ? std::nullopt
+                            : strongestWeight(numbers, {key, part.top(), 1, part.height()});
+                    own && (!most || weightSalience(*own) > weightSalience(*most)))
+                    most = own;
+            largest = most && std::isfinite(*most) ? std::max(largest, *most) : largest;
         }
+    if (moment.view.thumbnails != Thumbnails::Fixed && largest > scale.low)
+        scale.high = largest;
+    QImage image(size, QImage::Format_RGB32);
+    for (int i = 0; const std::optional<double>& weight : weights) {
+        image.setPixelColor(i % size.width(), i / size.width(),
+                            weight ? style.weightColour(moment.view.colours, scale, *weight) : style.panel);
+        ++i;
+    }
     return image;
 }
 
@@ -53,11 +73,11 @@ QList<PartTiles> makeTiles(const DrawingStyle& style, const Moment& moment)
         PartTiles& part = parts.back();
         part.layers = site.layer + 1;
         part.heads = site.head + 1;
-        part.tiles.push_back({index, thumbnailOf(style, site.numbers, moment), headMeasures(site)});
+        part.tiles.push_back({index, thumbnailOf(style, site.numbers, site.keys, moment)});
         if (part.heads > 1 && (index + 1 == sizeOf(trace.sites) || trace.sites[index + 1].head == 0)) {
             SiteNumbers mean(std::make_shared<const Matrix>(meanOverHeads(trace, site.part, site.layer)));
             mean.flags = site.numbers.flags;
-            part.tiles.push_back({-1, thumbnailOf(style, mean, moment)});
+            part.tiles.push_back({-1, thumbnailOf(style, mean, site.keys, moment)});
         }
     }
     return parts;
@@ -67,15 +87,10 @@ QList<PartTiles> makeTiles(const DrawingStyle& style, const Moment& moment)
 QList<PartTiles> tilesOf(const DrawingStyle& style, const Moment& moment)
 {
     static const Memo<DerivedKey, QList<PartTiles>> memo(2);
-    return memo.get({moment.trace, {static_cast<int>(style.theme), static_cast<int>(moment.view.colours)}},
+    return memo.get({moment.trace,
+                     {static_cast<int>(style.theme),
+                      8 * static_cast<int>(moment.view.colours) + static_cast<int>(moment.view.thumbnails)}},
                     [&] { return makeTiles(style, moment); });
-}
-
-double measureOf(const HeadTile& tile, HeadOrder order)
-{
-    return order == HeadOrder::PreviousWord ? tile.measures.previousWord
-           : order == HeadOrder::FirstToken ? tile.measures.firstToken
-                                            : tile.measures.sharpness;
 }
 
 struct OverviewPen {
@@ -84,9 +99,10 @@ struct OverviewPen {
     double em;
     bool numbered = true; ///< the layers and heads have their numbers in the margins
     double pitch = 0;
+    std::vector<RankedHead> ranking = rankingOf(moment).heads;
     const DrawingStyle& style = picture.style;
 
-    bool sorted() const { return moment.view.headOrder != HeadOrder::Layer; }
+    bool sorted() const { return !ranking.empty(); }
     double small() const { return std::max(style.legible(11), 0.7 * em); }
     QSizeF margins() const
     {
@@ -98,9 +114,7 @@ struct OverviewPen {
         const bool captioned = (sorted() || wrapped) && pitch >= 50;
         const double side = std::floor(pitch - (captioned ? 1.25 * small() : std::max(1.0, pitch / 12)));
         const QRectF rect(std::round(cell.center().x() - side / 2), std::round(cell.top()), side, side);
-        Mark& mark = picture.box(key, rect, noColour);
-        mark.shape = Mark::Shape::Grid;
-        mark.image = head.image;
+        Mark& mark = picture.image(key, rect, head.image, Mark::Shape::Grid);
         const QRectF caption(cell.left(), rect.bottom(), pitch, 1.15 * small());
         if (captioned && !sorted())
             picture.text(key + "/name", caption,
@@ -115,7 +129,7 @@ struct OverviewPen {
             picture.line(key + "/off", rect.bottomLeft(), rect.topRight(), style.warning, 2);
         if (!captioned || !sorted())
             return;
-        const std::string measure = numberText(measureOf(head, moment.view.headOrder), 2);
+        const std::string measure = numberText(head.measure, 2);
         picture.text(key + "/name", caption,
                      displayText(fmt::format("{}·{} {}", site.layer + 1, site.head + 1,
                                              measure.substr(measure.starts_with("0.") ? 1 : 0))),
@@ -127,9 +141,10 @@ struct OverviewPen {
         const QPointF grid = corner + QPointF(margins().width(), margins().height());
         std::vector<HeadTile> shown = tiles.tiles;
         if (sorted()) {
-            std::erase_if(shown, [](const HeadTile& head) { return head.site < 0; });
-            std::ranges::stable_sort(shown, std::greater<>(),
-                                     [&](const HeadTile& head) { return measureOf(head, moment.view.headOrder); });
+            shown.clear();
+            for (const RankedHead& head : ranking)
+                if (const int own = indexOf(tiles.tiles, head.site, &HeadTile::site); own >= 0)
+                    shown.emplace_back(tiles.tiles[own]).measure = head.measure;
         }
         const int across = tiles.across();
         picture.text(tiles.name, {grid.x(), corner.y(), across * pitch, 1.3 * em}, displayText(tiles.name),
@@ -161,11 +176,14 @@ struct OverviewPen {
 void addParts(Picture& picture, const Moment& moment, bool all, const QRectF& area, double em)
 {
     const QList<PartTiles> every = tilesOf(picture.style, moment);
+    OverviewPen pen{picture, moment, em};
+    if (!all)
+        pen.ranking.clear();
     std::vector<const PartTiles*> parts;
     for (const PartTiles& part : every)
-        if (all || moment.step().involves(part.tiles.front().site))
+        if (const int first = part.tiles.front().site;
+            pen.sorted() ? isAmong(first, pen.ranking, &RankedHead::site) : all || moment.step().involves(first))
             parts.push_back(&part);
-    OverviewPen pen{picture, moment, em};
     QSize tiles;
     for (const PartTiles* part : parts)
         tiles = tiles.expandedTo({part->across(), part->down()});
@@ -204,27 +222,51 @@ Picture overviewFigure(const DrawingStyle& style, const Moment& moment, const QS
 {
     Picture picture{style};
     const double em = std::max(style.legible(14), std::min(size.width() / 50, size.height() / 33));
-    const QRectF area = QRectF({}, size).adjusted(0.5 * em, 0.2 * em, -0.5 * em, -1.7 * em);
-    addParts(picture, moment, true, area, em);
-    const HeadOrder order = moment.view.headOrder;
-    const QRectF foot(area.bottomLeft(), QSizeF(area.width(), 1.6 * em));
-    const bool layers = moment.trace->sites.back().layer > 0 && size.width() > 36 * em;
-    picture.whole("key", foot.adjusted(0.4 * em, 0, -14.5 * em, 0),
-                  order == HeadOrder::Layer
-                      ? QString(layers ? "layers down, heads across; " : "") + "in each, queries down and keys across"
-                      : displayText("sorted by " + headOrderNames[static_cast<int>(order)] +
-                                    "; under each: layer·head and its mean weight"),
-                  std::max(style.legible(12), 0.8 * em), style.muted, Qt::AlignLeft);
-    addWeightScale(picture, moment, foot.adjusted(foot.width() - 15.5 * em, 0, 1.5 * em, 0), em);
+    const double pixels = std::max(style.legible(13), 0.8 * em);
+    const Thumbnails scale = moment.view.thumbnails;
+    QRectF area = QRectF({}, size).adjusted(0.9 * em, 0.2 * em, -0.5 * em,
+                                            scale == Thumbnails::SetAside ? -3.1 * pixels : -1.9 * pixels);
+    const QRectF foot(area.bottomLeft() + QPointF(0, 0.2 * pixels), QSizeF(area.width(), 1.4 * pixels));
+    if (moment.view.sort.order == HeadOrder::Pair)
+        addPairWords(picture, moment, area, pixels);
+    if (moment.view.sort.ranks()) {
+        const double width = std::min(16 * pixels, 0.52 * area.width());
+        addLeaders(picture, moment, area.adjusted(area.width() - width, 0.4 * pixels, 0, 0), pixels);
+        area.setRight(area.right() - width - 0.3 * em);
+    }
+    addParts(picture, moment, true, area.adjusted(-0.4 * em, 0, 0, 0), em);
+    const bool layers = moment.trace->sites.back().layer > 0 && size.width() > 44 * pixels;
+    const double legend = (scale == Thumbnails::Fixed ? 12 : 16.5) * pixels;
+    if (foot.width() > legend + 8 * pixels)
+        picture.whole("key", foot.adjusted(0, 0, -legend, 0),
+                      !rankingOf(moment).heads.empty() ? "ranked, line by line"
+                      : layers                         ? "layers down, heads across; in each, queries down"
+                                                       : "in each, queries down",
+                      pixels, style.muted, Qt::AlignLeft);
+    addScaleBar(picture, foot.adjusted(std::max(foot.width() - legend, 0.0), 0, 0, 0), pixels,
+                scaleEnd(moment.trace->weightScale.low),
+                scale == Thumbnails::Fixed ? scaleEnd(moment.trace->weightScale.high) : "each head’s largest",
+                [&](double share) { return style.weightColour(moment.view.colours, share); });
+    if (scale == Thumbnails::SetAside)
+        picture.whole("aside", foot.translated(0, 1.3 * pixels),
+                      "Weight on the first and the special tokens is left out. It is often most of it.", pixels,
+                      style.warning, Qt::AlignRight);
     return picture;
 }
 
 Picture layersFigure(const DrawingStyle& style, const Moment& moment, const QSizeF& size)
 {
     Picture picture{style};
-    if (moment.isLayered())
-        addParts(picture, moment, false, QRectF({}, size).adjusted(2, 2, -4, -2),
-                 std::max(style.legible(13), std::min(size.width() / 30, size.height() / 20)));
+    if (!moment.isLayered())
+        return picture;
+    const double em = std::max(style.legible(13), std::min(size.width() / 30, size.height() / 20));
+    const bool fixed = moment.view.thumbnails == Thumbnails::Fixed;
+    addParts(picture, moment, false, QRectF({}, size).adjusted(2, 2, -4, fixed ? -2 : -1.3 * em), em);
+    if (!fixed)
+        picture.whole("key", {4, size.height() - 1.3 * em, size.width() - 8, 1.3 * em},
+                      moment.view.thumbnails == Thumbnails::Fitted ? "each on its own scale"
+                                                                   : "own scales; first and special tokens left out",
+                      std::max(12.0, 0.8 * em), style.muted);
     return picture;
 }
 

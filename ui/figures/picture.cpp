@@ -121,6 +121,14 @@ Mark& Picture::path(std::string key, QPolygonF points, const QColor& fill, const
     return mark;
 }
 
+Mark& Picture::image(std::string key, const QRectF& rect, const QImage& image, Mark::Shape shape)
+{
+    Mark& mark = box(std::move(key), rect, noColour);
+    mark.shape = shape;
+    mark.image = image;
+    return mark;
+}
+
 Mark& Picture::colourBar(std::string key, const QRectF& rect, int bands, const std::function<QColor(double)>& colourAt)
 {
     Mark& mark = box(std::move(key), rect, noColour);

@@ -32,7 +32,9 @@ struct Target {
         SiteCells, ///< the keys and queries `span` of a heatmap
         ArcWord,   ///< the query `cell.row`, or else the key `cell.col`; the other is −1
         Answer,    ///< a quiz's choice `cell.row`
-        Order,     ///< the HeadOrder `cell.row`
+        Order,     ///< the HeadSort `cell.block`
+        Scale,     ///< the Thumbnails `cell.row`
+        Switch,    ///< of the heads whose sites `cell.block` lists
         Position,  ///< `cell.col` positions from `cell.row` on
         Action,    ///< the sheet's action named `cell.block`
         Remedy
@@ -116,6 +118,7 @@ struct Picture {
     Mark& arrow(std::string key, QPointF from, QPointF to, const QColor& stroke, double pen);
     Mark& path(std::string key, QPolygonF points, const QColor& fill, const QColor& stroke, double pen);
 
+    Mark& image(std::string key, const QRectF& rect, const QImage& image, Mark::Shape shape);
     /// A strip of `bands` colours, for shares from 0 to 1.
     Mark& colourBar(std::string key, const QRectF& rect, int bands, const std::function<QColor(double)>& colourAt);
 

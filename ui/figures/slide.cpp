@@ -71,9 +71,26 @@ std::vector<const FigureKind*> figuresOfView(const std::string& view)
 std::vector<std::string> suitableViews(const Moment& moment)
 {
     std::vector<std::string> views;
-    for (const char* view : {"compare", "steps+heatmap", "steps", "heatmap", "geometry+heatmap", "steps+geometry",
-                             "steps+block", "steps+cache", "steps+sampling", "network", "wiring+heatmap", "heads",
-                             "overview+heatmap", "arcs", "text", "beam"}) {
+    for (const char* view : {"compare",
+                             "steps+heatmap",
+                             "steps",
+                             "heatmap",
+                             "geometry+heatmap",
+                             "steps+geometry",
+                             "steps+block",
+                             "steps+cache",
+                             "steps+sampling",
+                             "network",
+                             "wiring+heatmap",
+                             "heads",
+                             "overview+heatmap",
+                             "picture+likeliest",
+                             "steps+picture",
+                             "rollout",
+                             "lens",
+                             "arcs",
+                             "text",
+                             "beam"}) {
         const std::vector<const FigureKind*> kinds = figuresOfView(view);
         if (moment.hasSteps() &&
             std::ranges::all_of(kinds, [&](const FigureKind* kind) { return kind->applies(moment); }))
@@ -147,13 +164,22 @@ std::string pageProblem(const Page& page, const Moment& moment)
 void lookAsPage(Viewpoint& view, const Page& page, const Trace* trace)
 {
     view.scores = page.scores;
-    view.headOrder = static_cast<HeadOrder>(page.sort.empty() ? 0 : choiceIndex("sort", page.sort, headOrderNames));
+    view.sort = HeadSort::parse(page.sort);
+    view.thumbnails = static_cast<Thumbnails>(
+        page.thumbnails.empty() ? 0 : choiceIndex("thumbnails", page.thumbnails, thumbnailNames));
     view.overview = false;
     if (trace == nullptr)
         return;
     view.walk = page.matrices && trace->walks.size() > 1 ? 1 : 0;
     view.site =
         isAmong(page.site, trace->sites, &Site::name) ? indexOf(trace->sites, page.site, &Site::name) : trace->mainSite;
+}
+
+void noteLook(Page& page, const Viewpoint& view)
+{
+    page.scores = view.scores;
+    page.sort = view.sort.text();
+    page.thumbnails = view.thumbnails == Thumbnails::Fixed ? "" : thumbnailNames[static_cast<int>(view.thumbnails)];
 }
 
 SlideLayout::SlideLayout(const DrawingStyle& device, const Slide& slide, const Moment& moment, const QSize& size)

@@ -36,6 +36,8 @@ Slide pageSlide(const Page& page, const Scene& scene, const Moment& moment, cons
 std::string pageProblem(const Page& page, const Moment& moment);
 /// The page's way of looking, with the playhead left alone. Refuses an unknown sort.
 void lookAsPage(Viewpoint& view, const Page& page, const Trace* trace);
+/// The reverse, for the heatmap and the overview.
+void noteLook(Page& page, const Viewpoint& view);
 
 struct SlideLayout {
     struct Part {

@@ -1,3 +1,4 @@
+#include "ui/figures/chips.h"
 #include "ui/figures/figures.h"
 #include "ui/figures/stage_layout.h"
 
@@ -58,29 +59,21 @@ void addFootnotes(Picture& picture, const Moment& moment, QRectF& area, double p
 
 Picture overviewWithChoices(const DrawingStyle& style, const Moment& moment, const QSizeF& size, double em)
 {
-    const double top = 2.2 * em;
-    const double pixels = std::max(style.legible(13), 0.7 * em);
-    QRectF area = QRectF({}, size).adjusted(0.8 * em, top, -0.8 * em, -0.3 * em);
+    const double pixels = std::max(style.legible(13), 0.66 * em);
+    QRectF area = QRectF({}, size).adjusted(0.8 * em, 0.5 * em, -0.8 * em, -0.3 * em);
     Picture picture{style};
     addFootnotes(picture, moment, area, std::max(style.legible(12), 0.6 * em));
-    picture.place(overviewFigure(style, moment, {size.width(), area.height()}), {0, top});
-    double x = area.right();
-    for (int i = sizeOf(headOrderNames) - 1; i >= 0; --i) {
-        const QString name = displayText(headOrderNames[i]);
-        const bool chosen = static_cast<HeadOrder>(i) == moment.view.headOrder;
-        const double width = style.textWidth(name, pixels) + pixels;
-        x -= width + 4;
-        Mark& chip =
-            picture.text(fmt::format("order/{}", i), QRectF(x, 1.3 * em - 0.9 * pixels, width, 1.8 * pixels).toRect(),
-                         name, pixels, chosen ? style.paper : style.ink);
-        chip.fill = chosen ? style.ink : style.paper;
-        chip.stroke = chosen ? style.ink : style.rule;
-        chip.radius = 5;
-        chip.target = {Target::Kind::Order, {{}, i}};
-    }
-    const QRectF line(QPointF(area.left(), 0.35 * em), QPointF(x - 0.4 * em, 2.25 * em));
-    picture.text("order", line, "sort by", pixels, style.muted, Qt::AlignRight);
-    picture.text("overview", line, "Click a head to open it.", em, style.ink, Qt::AlignLeft);
+    ChipFlow flow(picture, area, pixels);
+    flow.label("sort by");
+    for (int i = 0; const std::string& name : headOrderNames)
+        flow.chip("order/" + name, displayText(name), static_cast<HeadOrder>(i++) == moment.view.sort.order,
+                  {Target::Kind::Order, {name}});
+    flow.label("scale", 13);
+    for (int i = 0; i < sizeOf(thumbnailNames); ++i)
+        flow.chip("scale/" + thumbnailNames[i], displayText(thumbnailNames[i]),
+                  static_cast<Thumbnails>(i) == moment.view.thumbnails, {Target::Kind::Scale, {{}, i}});
+    flow.label("Click a head to open it.");
+    picture.place(overviewFigure(style, moment, {size.width(), area.bottom() - flow.bottom()}), {0, flow.bottom()});
     return picture;
 }
 

@@ -2,12 +2,16 @@
 
 #include "core/formats/scene_file.h"
 #include "core/formats/weight_file.h"
+#include "core/models/model_library.h"
+#include "core/models/pretrained/model_folder.h"
 #include "ui/document/examples.h"
 #include "ui/document/link.h"
 #include "ui/document/models.h"
 #include "ui/editors/clipboard.h"
 #include "ui/editors/controls.h"
 #include "ui/editors/dialogs.h"
+#include "ui/figures/illustration.h"
+#include "ui/window/window_dialogs.h"
 
 namespace attnlab {
 namespace {
@@ -49,6 +53,9 @@ SceneFiles::SceneFiles(Panes& panes)
     panes.watch(m_opening, "Opening", [this] { m_opening.cancel(); });
     connect(&m_document, &Document::replaced, &m_opening, &Job::cancel);
     connect(&m_document, &Document::stateChanged, this, &SceneFiles::updateTitle);
+    connect(&m_document, &Document::modelWanted, this, [this](const std::string& name, const Then& then) {
+        askToFetch(m_window, *m_document.environment().models, name, then);
+    });
     connect(&m_lecture, &Lecture::changed, this, &SceneFiles::updateTitle);
 }
 
@@ -57,8 +64,8 @@ void SceneFiles::addCommands(QMenu& menu)
     const PathChosen chosen = [this](const QString& path) { openPath(path); };
     addNewCommands(*menu.addMenu("New\tAlt+N"));
     menu.addAction(m_panes.command("Open…", {{"Ctrl+O"}}, [this, chosen] {
-        const QString filter =
-            "Scenes, lessons, models, pictures and weights (*.html *.safetensors *.png *.svg %1);;All files (*)";
+        const QString filter = "Scenes, lessons, models, pictures and weights (*.html *.safetensors *.png *.jpg *.jpeg "
+                               "*.svg %1);;All files (*)";
         askOpenPath(m_window, "Open", filter.arg(weightFilePatterns), chosen);
     }));
     if (!inBrowser())
@@ -79,6 +86,11 @@ void SceneFiles::addNewCommands(QMenu& menu)
             return;
         for (const Scene& scene : newScenes())
             menu.addAction(literalLabel(scene.title), this, [this, scene] { open(scene); });
+        if (!inBrowser())
+            menu.addAction("A picture for a vision model…", this, [this] {
+                askOpenPath(m_window, "Open", "Pictures (*.png *.jpg *.jpeg)",
+                            [this](const QString& path) { openPath(path); });
+            });
         menu.addAction("Weights from another tool…", this, [this] {
             askOpenPath(m_window, "Open", QStringLiteral("Weights (%1);;All files (*)").arg(weightFilePatterns),
                         [this](const QString& path) { openPath(path); });
@@ -130,6 +142,8 @@ Autosave& SceneFiles::startAutosave(const QString& folder, const QString& tab)
 
 void SceneFiles::open(const Scene& scene, const OwnFile& file, const Then& then)
 {
+    if (const std::string model = missingModel(scene, m_document.environment()); !model.empty())
+        return emit m_document.modelWanted(model, [=, this] { open(scene, file, then); });
     const auto adopt = [=, this](const std::shared_ptr<const Trace>& trace) {
         leaveScene([=, this] {
             m_document.open(scene, {.file = file, .trace = trace});
@@ -184,10 +198,41 @@ void SceneFiles::openContent(OpenedFile content, const OwnFile& file)
         openLesson(carried->lesson);
     else if (const auto* view = std::get_if<Page>(&content))
         leaveScene([this, view = *view] { m_lecture.openView(view); });
+    else if (const auto* photo = std::get_if<Pixels>(&content))
+        openPicture(*photo, QFileInfo(file.path).completeBaseName());
     else if (auto* weights = std::get_if<WeightBytes>(&content))
         import(QFileInfo(file.path).fileName().toStdString(), std::move(weights->bytes));
     else
         open(sceneForModelFile(file.path, m_document.scene().setting<std::string>("text", firstSentence)));
+}
+
+void SceneFiles::openPicture(const Pixels& picture, const QString& title)
+{
+    const Scene& now = m_document.scene();
+    const std::string model =
+        now.settings.contains("pixels") ? now.setting<std::string>("weights") : defaultPictureModel;
+    const Environment environment = m_document.environment();
+    if (environment.models != nullptr && environment.models->missing(model) != nullptr)
+        return emit m_document.modelWanted(model, [=, this] { openPicture(picture, title); });
+    const auto adopt = [this, title](Scene scene) {
+        scene.title = title.toStdString();
+        if (m_lecture.page() != nullptr && m_document.scene().settings.contains("pixels"))
+            m_document.edit("change the picture", [&](Scene& edited) { edited = scene; });
+        else
+            open(scene);
+    };
+    m_opening.start([=]() -> Work<Scene> { co_return pictureScene(model, picture, environment); }, adopt,
+                    reporter(m_window, "The picture was not opened."));
+}
+
+bool SceneFiles::openImageIn(const QMimeData* data)
+{
+    // A spreadsheet puts a picture of its cells beside their text.
+    if (data == nullptr || !data->hasImage() || (data->hasText() && !data->hasUrls()))
+        return false;
+    attempt([&] { openPicture(pixelsOf(qvariant_cast<QImage>(data->imageData())), {}); },
+            reporter(m_window, "The picture was not opened."));
+    return true;
 }
 
 void SceneFiles::import(const std::string& name, std::string bytes)
@@ -201,6 +246,8 @@ void SceneFiles::paste()
 {
     if (const QString path = fileIn(QGuiApplication::clipboard()->mimeData()); !path.isEmpty() && !inBrowser())
         return openPath(path);
+    if (!inBrowser() && openImageIn(QGuiApplication::clipboard()->mimeData()))
+        return;
     readClipboard(this, [this](const QString& text) { isLink(text) ? openLink(text) : pasteText(text.toStdString()); });
 }
 
@@ -320,10 +367,10 @@ bool SceneFiles::eventFilter(QObject* /*watched*/, QEvent* event)
         return false;
     auto* drop = static_cast<QDropEvent*>(event);
     const QString path = fileIn(drop->mimeData());
-    if (path.isEmpty() && !isLink(drop->mimeData()->text()))
+    if (path.isEmpty() && !isLink(drop->mimeData()->text()) && !drop->mimeData()->hasImage())
         return true;
     drop->acceptProposedAction();
-    if (event->type() == QEvent::Drop)
+    if (event->type() == QEvent::Drop && (!path.isEmpty() || !openImageIn(drop->mimeData())))
         path.isEmpty() ? openLink(drop->mimeData()->text()) : openPath(path);
     return true;
 }

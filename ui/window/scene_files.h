@@ -5,6 +5,8 @@
 #include "ui/editors/dialogs.h"
 #include "ui/window/panes.h"
 
+class QMimeData;
+
 namespace attnlab {
 
 /// Opening and saving as the user meets them: dialogs, dropped and recent files, the window's title, and a question
@@ -47,6 +49,10 @@ private:
     bool lessonHasChanges() const;
     void openContent(OpenedFile content, const OwnFile& file);
     void pasteText(const std::string& text);
+    /// In the open scene's model if that reads pictures.
+    void openPicture(const Pixels& picture, const QString& title);
+    /// False if the data is no picture.
+    bool openImageIn(const QMimeData* data);
     void import(const std::string& name, std::string bytes);
     /// Commits what is being typed, and waits until no edit can be refused any more.
     void whenEditsStand(const Then& then);

@@ -21,6 +21,10 @@ void askForLessonExport(QWidget* parent, const Lecture& lecture, const std::func
 void askForWorksheet(QWidget* parent, const Lecture& lecture, const std::function<void()>& saved);
 
 void showKeys(QWidget* parent);
+/// Offers a suggested model: it runs `hf` if that is installed, and otherwise gives links and the folder. Not in a
+/// browser.
+void askToFetch(QWidget* parent, const ModelLibrary& library, const std::string& name,
+                const std::function<void()>& fetched);
 
 /// Puts a link to what is on screen on the clipboard. The desktop first asks where the program is on the web.
 void copyLink(QWidget* parent, const Lecture& lecture, const std::function<void()>& copied);

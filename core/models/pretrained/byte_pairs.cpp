@@ -4,44 +4,15 @@
 
 #include <boost/container_hash/hash.hpp>
 #include <boost/locale/encoding_utf.hpp>
-#define PCRE2_CODE_UNIT_WIDTH 8
-#include <pcre2.h>
 
 #include <array>
 #include <map>
 #include <set>
 
-// GPT-2's tokenizer: a pattern cuts the text into words, and learned merges join each word's bytes into pieces.
+// GPT-2's tokenizer: learned merges join each word's bytes into pieces.
 
 namespace attnlab {
 namespace {
-
-/// White space is spelt out as \p{Z}\t-\r\x85, since PCRE2's \s also takes U+180E.
-constexpr std::string_view gpt2WordPattern =
-    R"('s|'t|'re|'ve|'m|'ll|'d| ?\p{L}+| ?\p{N}+| ?[^\p{Z}\t-\r\x85\p{L}\p{N}]+)"
-    R"(|[\p{Z}\t-\r\x85]+(?![^\p{Z}\t-\r\x85])|[\p{Z}\t-\r\x85]+)";
-
-/// Of valid UTF-8. The pattern matches at every place, so the words cover the text.
-std::vector<std::string_view> gpt2Words(std::string_view text)
-{
-    int status = 0;
-    PCRE2_SIZE place = 0;
-    const std::unique_ptr<pcre2_code, void (*)(pcre2_code*)> pattern(
-        pcre2_compile(reinterpret_cast<PCRE2_SPTR>(gpt2WordPattern.data()), gpt2WordPattern.size(), PCRE2_UTF, &status,
-                      &place, nullptr),
-        pcre2_code_free);
-    const std::unique_ptr<pcre2_match_data, void (*)(pcre2_match_data*)> match(pcre2_match_data_create(1, nullptr),
-                                                                               pcre2_match_data_free);
-    std::vector<std::string_view> words;
-    for (; !text.empty(); text.remove_prefix(words.back().size())) {
-        status = pcre2_match(pattern.get(), reinterpret_cast<PCRE2_SPTR>(text.data()), text.size(), 0,
-                             PCRE2_ANCHORED | PCRE2_NO_UTF_CHECK, match.get(), nullptr);
-        if (status < 0)
-            refuse("the text cannot be cut into words: PCRE2 gives the error {}", status);
-        words.push_back(text.substr(0, pcre2_get_ovector_pointer(match.get())[1]));
-    }
-    return words;
-}
 
 /// Pieces are written with one visible character for each byte: itself, or else the next from U+0100 on.
 std::array<char32_t, 256> byteCharacters()
@@ -55,10 +26,12 @@ std::array<char32_t, 256> byteCharacters()
 
 class BytePairTokenizer : public Tokenizer {
 public:
-    explicit BytePairTokenizer(const Vocabulary& vocabulary) : Tokenizer(vocabulary)
+    explicit BytePairTokenizer(const Vocabulary& vocabulary)
+        : Tokenizer(vocabulary), m_wholeWords(vocabulary.takesWholeWords ? vocabulary.ownPieces : 0)
     {
         for (int byte = 0; const char32_t character : byteCharacters()) {
-            m_byteIds[byte] = requiredId(boost::locale::conv::utf_to_utf<char>(std::u32string{character}));
+            m_spellings[byte] = boost::locale::conv::utf_to_utf<char>(std::u32string{character});
+            m_byteIds[byte] = pieceId(m_spellings[byte]).value_or(-1);
             m_bytes[character] = static_cast<char>(byte++);
         }
         m_merges.reserve(vocabulary.merges.size());
@@ -74,8 +47,13 @@ private:
 
     void split(std::string_view text, std::vector<int>& ids) const override
     {
-        for (const std::string_view word : gpt2Words(text))
-            mergeBytes(word, ids);
+        std::string whole;
+        for (const char byte : text)
+            whole += m_spellings[static_cast<unsigned char>(byte)];
+        if (const std::optional<int> id = pieceId(whole); id && *id < m_wholeWords)
+            ids.push_back(*id);
+        else
+            mergeBytes(text, ids);
     }
 
     /// Joins the adjacent pair of lowest rank, leftmost first, until none is left.
@@ -83,7 +61,8 @@ private:
     {
         std::map<int, int> pieces; // their ids, by the byte where they start
         for (int i = 0; i < sizeOf(word); ++i)
-            pieces.emplace_hint(pieces.end(), i, m_byteIds[static_cast<unsigned char>(word[i])]);
+            if (const int id = m_byteIds[static_cast<unsigned char>(word[i])]; id >= 0)
+                pieces.emplace_hint(pieces.end(), i, id);
         const auto mergeAt = [&](auto left) -> const Merge* {
             if (left == pieces.end() || std::next(left) == pieces.end())
                 return nullptr;
@@ -122,18 +101,40 @@ private:
         return bytes;
     }
 
-    std::array<int, 256> m_byteIds{};
+    int m_wholeWords; ///< a word among this many pieces is taken as it is
+    std::array<std::string, 256> m_spellings;
+    std::array<int, 256> m_byteIds{}; ///< −1 for a byte without a piece, which the tokenizers library drops
     std::unordered_map<char32_t, char> m_bytes;
     std::unordered_map<std::pair<int, int>, Merge, boost::hash<std::pair<int, int>>> m_merges;
 };
+
+Work<std::unique_ptr<Tokenizer>> bytePairsOfKind(const std::filesystem::path& folder, const TokenizerKind& kind)
+{
+    const Vocabulary vocabulary = readVocabulary(folder, kind);
+    co_yield Progress{};
+    co_return std::make_unique<BytePairTokenizer>(vocabulary);
+}
 
 } // namespace
 
 Work<std::unique_ptr<Tokenizer>> bytePairTokenizer(const std::filesystem::path& folder)
 {
-    const Vocabulary vocabulary = readVocabulary(folder, "BPE", readBytePairFiles);
-    co_yield Progress{};
-    co_return std::make_unique<BytePairTokenizer>(vocabulary);
+    static const TokenizerKind kind{"BPE", readBytePairFiles, {{"eos_token", "<|endoftext|>"}}};
+    return bytePairsOfKind(folder, kind);
+}
+
+Work<std::unique_ptr<Tokenizer>> robertaTokenizer(const std::filesystem::path& folder)
+{
+    static const TokenizerKind kind{"BPE",
+                                    readBytePairFiles,
+                                    {{"pad_token", "<pad>"},
+                                     {"unk_token", "<unk>"},
+                                     {"cls_token", "<s>"},
+                                     {"sep_token", "</s>"},
+                                     {"mask_token", "<mask>"}},
+                                    {"cls_token"},
+                                    {"sep_token"}};
+    return bytePairsOfKind(folder, kind);
 }
 
 } // namespace attnlab

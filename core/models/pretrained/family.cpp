@@ -3,12 +3,15 @@
 #include "core/base/limits.h"
 #include "core/base/lists.h"
 
+#include <cmath>
+
 namespace attnlab {
 namespace {
 
 const std::vector<Family>& families()
 {
-    static const std::vector<Family> all{t5Family(), gpt2Family(), bertFamily()};
+    static const std::vector<Family> all{t5Family(),         gpt2Family(),    llamaFamily(), bertFamily(),
+                                         distilBertFamily(), robertaFamily(), vitFamily()};
     return all;
 }
 
@@ -16,6 +19,9 @@ const std::vector<Family>& families()
 
 const Family& familyOf(const ModelConfig& config)
 {
+    for (const char* key : {"quantization_config", "pruned_heads"})
+        if (config.has(key))
+            config.unsupported(key, "a model without it");
     std::vector<std::string> supported;
     for (const Family& family : families()) {
         if (family.modelType == config.get<std::string>("model_type"))
@@ -32,10 +38,13 @@ Activation activationOf(const ModelConfig& config, const std::string& key, const
                                                           {"gelu", Activation::Gelu},
                                                           {"gelu_new", Activation::GeluByTanh},
                                                           {"gelu_pytorch_tanh", Activation::GeluByTanh},
-                                                          {"gated-gelu", Activation::GeluByTanh}};
+                                                          {"gated-gelu", Activation::GeluByTanh},
+                                                          {"silu", Activation::Silu},
+                                                          {"swish", Activation::Silu},
+                                                          {"gated-silu", Activation::Silu}};
     const auto found = byName.find(config.get<std::string>(key, fallback));
     if (found == byName.end())
-        config.unsupported(key, "ReLU and GELU");
+        config.unsupported(key, "ReLU, GELU and SiLU");
     return found->second;
 }
 
@@ -45,6 +54,41 @@ int headCountOf(const ModelConfig& config, const std::string& key, int width)
     if (width % heads != 0)
         config.unsupported(key, fmt::format("a number that divides the width, {}", width));
     return heads;
+}
+
+void readStopTokens(const ModelConfig& config, Network<float>& network)
+{
+    std::vector<int> ids;
+    for (const double id : config.numbers("eos_token_id", {})) {
+        if (id < 0 || id > mostUnits || id != std::floor(id))
+            config.unsupported("eos_token_id", "a token’s id, or a list of them");
+        ids.push_back(static_cast<int>(id));
+    }
+    if (ids.empty())
+        return;
+    network.stopToken = ids.front();
+    network.otherStopTokens = {ids.begin() + 1, ids.end()};
+}
+
+LayerNorm<float> centredNorm(TensorStore& tensors, const std::string& name, int width, double epsilon)
+{
+    const bool greek = tensors.contains(name + ".gamma");
+    return {tensors.vector(name + (greek ? ".gamma" : ".weight"), width),
+            tensors.vector(name + (greek ? ".beta" : ".bias"), width), epsilon};
+}
+
+void readTokens(TensorStore& tensors, const std::string& name, int vocabulary, int width, Stack<float>& stack)
+{
+    const Affine<float> table = tensors.linear(name, width, vocabulary, false);
+    stack.tokens = {table.weights};
+    stack.bfloatTokens = table.bfloats;
+}
+
+Affine<float> outputLayer(TensorStore& tensors, const std::string& name, const Stack<float>& stack, bool tied)
+{
+    return tied && !tensors.contains(name + ".weight")
+               ? stack.tokenMap()
+               : tensors.linear(name, stack.tokens.cols(), stack.tokens.rows(), false);
 }
 
 } // namespace attnlab

@@ -14,6 +14,7 @@ struct Family {
     std::string summary;
     bool writes = false;
     Network<float> (*network)(const ModelConfig&, TensorStore&) = nullptr;
+    /// Null for a model that reads pictures.
     Work<std::unique_ptr<Tokenizer>> (*tokenizer)(const std::filesystem::path& folder) = nullptr;
     bool crosses = false; ///< it has an encoder and a decoder
 };
@@ -21,6 +22,10 @@ struct Family {
 Family t5Family();
 Family gpt2Family();
 Family bertFamily();
+Family robertaFamily();
+Family distilBertFamily();
+Family llamaFamily();
+Family vitFamily();
 
 /// Refuses any other architecture, naming it and those that are supported.
 const Family& familyOf(const ModelConfig& config);
@@ -33,5 +38,13 @@ constexpr int mostLayers = 256;
 Activation activationOf(const ModelConfig& config, const std::string& key, const std::string& fallback);
 /// The number of heads under `key`. Refuses one that does not divide the width.
 int headCountOf(const ModelConfig& config, const std::string& key, int width);
+/// Sets the stop tokens that `eos_token_id` gives, if it gives any.
+void readStopTokens(const ModelConfig& config, Network<float>& network);
+/// NAME.weight and NAME.bias, or gamma and beta as in BERT's first release.
+LayerNorm<float> centredNorm(TensorStore& tensors, const std::string& name, int width, double epsilon);
+/// Gives a stack the table NAME.weight.
+void readTokens(TensorStore& tensors, const std::string& name, int vocabulary, int width, Stack<float>& stack);
+/// NAME.weight if the checkpoint has it or is not `tied`; otherwise the stack's table of tokens.
+Affine<float> outputLayer(TensorStore& tensors, const std::string& name, const Stack<float>& stack, bool tied);
 
 } // namespace attnlab

@@ -7,8 +7,8 @@ namespace {
 
 Network<float> gpt2Network(const ModelConfig& config, TensorStore& tensors)
 {
-    if (config.get("scale_attn_by_inverse_layer_idx", false))
-        config.unsupported("scale_attn_by_inverse_layer_idx", "false");
+    config.require("scale_attn_by_inverse_layer_idx", false);
+    config.require("is_causal", true);
     const std::string root = tensors.contains("transformer.wte.weight") ? "transformer." : "";
     const int width = config.integer("n_embd", 1, mostUnits);
     const int hidden = config.integer("n_inner", 1, 4 * mostUnits, 4 * width);
@@ -20,18 +20,17 @@ Network<float> gpt2Network(const ModelConfig& config, TensorStore& tensors)
                              .threaded = true};
     };
     const auto norm = [&](const std::string& name) {
-        return LayerNorm<float>{tensors.vector(name + ".weight", width), tensors.vector(name + ".bias", width),
-                                config.get("layer_norm_epsilon", 1e-5)};
+        return centredNorm(tensors, name, width, config.get("layer_norm_epsilon", 1e-5));
     };
 
     Network<float> network{.heads = heads,
                            .headWidth = width / heads,
                            .scalesScores = config.get("scale_attn_weights", true),
                            .maxTokens = config.integer("n_positions", 1, mostUnits),
-                           .stopToken = config.integer("eos_token_id", 0, mostUnits, vocabulary - 1)};
-    network.decoder = {.tokens = {tensors.matrix(root + "wte.weight", vocabulary, width)},
-                       .positions = tensors.matrix(root + "wpe.weight", network.maxTokens, width),
+                           .stopToken = vocabulary - 1};
+    network.decoder = {.positions = tensors.matrix(root + "wpe.weight", network.maxTokens, width),
                        .norm = norm(root + "ln_f")};
+    readTokens(tensors, root + "wte", vocabulary, width, network.decoder);
     for (int i = 0; i < config.integer("n_layer", 1, mostLayers); ++i) {
         const std::string at = fmt::format("{}h.{}.", root, i);
         const Affine<float> qkv = linear(at + "attn.c_attn", width, 3 * width);
@@ -41,9 +40,7 @@ Network<float> gpt2Network(const ModelConfig& config, TensorStore& tensors)
              {norm(at + "ln_2"), linear(at + "mlp.c_fc", width, hidden), linear(at + "mlp.c_proj", hidden, width),
               activationOf(config, "activation_function", "gelu_new")}});
     }
-    const bool tied = config.get("tie_word_embeddings", true);
-    network.output =
-        linearLayer(tied ? network.decoder.tokens.value : tensors.matrix("lm_head.weight", vocabulary, width));
+    network.output = outputLayer(tensors, "lm_head", network.decoder, config.get("tie_word_embeddings", true));
     return network;
 }
 

@@ -17,15 +17,56 @@ ModelConfig::ModelConfig(const std::filesystem::path& path)
         refuse("{}: is damaged: it is not a JSON object", m_path);
 }
 
+ModelConfig::ModelConfig(std::string path, const nlohmann::json& json)
+    : m_path(std::move(path)), m_json(std::make_shared<nlohmann::json>(json))
+{
+}
+
+ModelConfig ModelConfig::optional(const std::filesystem::path& path)
+{
+    std::error_code ignored;
+    return std::filesystem::exists(path, ignored) ? ModelConfig(path)
+                                                  : ModelConfig(path.string(), nlohmann::json::object());
+}
+
+bool ModelConfig::has(const std::string& key) const
+{
+    return m_json->contains(key) && !m_json->at(key).empty();
+}
+
+ModelConfig ModelConfig::section(const std::string& key) const
+{
+    if (has(key) && !m_json->at(key).is_object())
+        refuse("{}: '{}' must be a table", m_path, key);
+    nlohmann::json entries = nlohmann::json::object(); // only plain ones, since a deep copy could exhaust the stack
+    if (has(key))
+        for (const auto& item : m_json->at(key).items())
+            entries[item.key()] = item.value().is_structured() ? nlohmann::json::array({0}) : item.value();
+    return {m_path + ": " + key, entries};
+}
+
+std::vector<double> ModelConfig::numbers(const std::string& key, std::vector<double> fallback) const
+{
+    if (!has(key))
+        return fallback;
+    std::vector<double> values;
+    for (const nlohmann::json& value : m_json->at(key)) { // a lone number is a list of one
+        if (!value.is_number())
+            refuse("{}: '{}' must be a number or a list of numbers", m_path, key);
+        values.push_back(value.get<double>());
+    }
+    return values;
+}
+
 template <class T>
 T ModelConfig::get(const std::string& key, T fallback) const
 {
     constexpr bool flag = std::is_same_v<T, bool>;
     constexpr bool number = std::is_same_v<T, double>;
     const auto found = m_json->find(key);
-    if (found == m_json->end() || found->is_null() || found->is_structured())
+    if (found == m_json->end() || found->is_null())
         return fallback;
-    if (found->is_boolean() != flag || found->is_number() != number)
+    if (found->is_structured() || found->is_boolean() != flag || found->is_number() != number)
         refuse("{}: '{}' must be {}", m_path, key, flag ? "true or false" : number ? "a number" : "a text");
     return found->get<T>();
 }
@@ -46,8 +87,10 @@ int ModelConfig::integer(const std::string& key, int least, int most, std::optio
 
 void ModelConfig::unsupported(const std::string& key, const std::string& supported) const
 {
-    if (!m_json->contains(key) || m_json->at(key).is_null() || m_json->at(key).is_structured())
+    if (!has(key))
         refuse("{}: '{}' is missing; supported: {}", m_path, key, supported);
+    if (m_json->at(key).is_structured())
+        refuse("{}: '{}' is not supported; supported: {}", m_path, key, supported);
     const std::string value = m_json->at(key).is_string() ? get<std::string>(key) : m_json->at(key).dump();
     refuse("{}: the {} '{}' is not supported; supported: {}", m_path, key, value, supported);
 }

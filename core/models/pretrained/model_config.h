@@ -1,11 +1,13 @@
 #pragma once
 
+#include <fmt/format.h>
 #include <nlohmann/json_fwd.hpp>
 
 #include <filesystem>
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace attnlab {
 
@@ -14,11 +16,27 @@ namespace attnlab {
 class ModelConfig {
 public:
     explicit ModelConfig(const std::filesystem::path& path);
+    /// Without entries if there is no such file.
+    static ModelConfig optional(const std::filesystem::path& path);
 
+    const std::string& path() const { return m_path; }
+    /// False for null, and for an empty list or table.
+    bool has(const std::string& key) const;
+    /// The table under a key; without entries if there is none.
+    ModelConfig section(const std::string& key) const;
+    /// A number or a list of them.
+    std::vector<double> numbers(const std::string& key, std::vector<double> fallback) const;
+    /// Refuses a model in which this entry is there and is not `only`.
+    template <class T>
+    void require(const std::string& key, const T& only) const
+    {
+        if (get<T>(key, only) != only)
+            unsupported(key, fmt::to_string(only));
+    }
     const nlohmann::json& json() const { return *m_json; }
     /// A whole number from `least` to `most`. Without a fallback, the entry is required.
     int integer(const std::string& key, int least, int most, std::optional<int> fallback = {}) const;
-    /// A double, a bool or a std::string. A null, a list or a table counts as missing.
+    /// A double, a bool or a std::string. A null counts as missing.
     template <class T>
     T get(const std::string& key, T fallback = {}) const;
 
@@ -26,6 +44,8 @@ public:
     [[noreturn]] void unsupported(const std::string& key, const std::string& supported) const;
 
 private:
+    ModelConfig(std::string path, const nlohmann::json& json);
+
     std::string m_path;
     std::shared_ptr<const nlohmann::json> m_json;
 };

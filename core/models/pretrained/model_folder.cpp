@@ -1,13 +1,18 @@
 #include "core/models/pretrained/model_folder.h"
 
 #include "core/base/error.h"
+#include "core/base/lists.h"
 #include "core/files/system.h"
+#include "core/models/pretrained/model_config.h"
 
 #include <boost/algorithm/string/replace.hpp>
+#include <nlohmann/json.hpp>
 
 #include <algorithm>
 #include <cstdlib>
 #include <fstream>
+#include <regex>
+#include <set>
 
 namespace attnlab {
 namespace {
@@ -22,16 +27,53 @@ std::string environmentText(const char* name)
     return value == nullptr ? "" : value;
 }
 
+/// With ~, $NAME, ${NAME} and %NAME% replaced. A name that is not set stays.
+fs::path expandedPath(std::string text)
+{
+    if (text == "~" || text.starts_with("~/") || text.starts_with("~\\"))
+        text.replace(0, 1, homeFolder().string());
+    const std::regex variable(R"(\$(\w+)|\$\{([^}]*)\}|%(\w+)%)");
+    std::string path;
+    for (std::smatch match; std::regex_search(text, match, variable); text = match.suffix().str()) {
+        const char* value = std::getenv((match.str(1) + match.str(2) + match.str(3)).c_str());
+        path += match.prefix().str() + (value != nullptr ? value : match.str());
+    }
+    return path + text;
+}
+
+/// Those that the index names or, without one, that a shard's own name implies: model-00001-of-00003.
+std::set<std::string> shardNames(const fs::path& folder)
+{
+    std::set<std::string> names;
+    const ModelConfig index = ModelConfig::optional(folder / "model.safetensors.index.json").section("weight_map");
+    for (const auto& item : index.json().items())
+        names.insert(fs::path(index.get<std::string>(item.key())).filename().string());
+    if (!names.empty())
+        return names;
+    const std::regex numbered(R"(model-\d{5}-of-(0\d{4})\.safetensors)");
+    std::error_code ignored;
+    for (const auto& entry : fs::directory_iterator(folder, ignored)) {
+        const std::string name = entry.path().filename().string();
+        if (name.starts_with("model-") && name.ends_with(".safetensors"))
+            names.insert(name);
+        if (std::smatch match; std::regex_match(name, match, numbered))
+            for (int shard = 1; shard <= std::stoi(match.str(1)); ++shard)
+                names.insert(fmt::format("model-{:05}-of-{}.safetensors", shard, match.str(1)));
+    }
+    return names;
+}
+
 } // namespace
 
 fs::path huggingFaceCache()
 {
-    const fs::path home = homeFolder();
-    for (const auto& [variable, below] :
-         {std::pair{"HF_HUB_CACHE", ""}, {"HF_HOME", "hub"}, {"XDG_CACHE_HOME", "huggingface/hub"}})
+    for (const auto& [variable, below] : {std::pair{"HF_HUB_CACHE", ""},
+                                          {"HUGGINGFACE_HUB_CACHE", ""},
+                                          {"HF_HOME", "hub"},
+                                          {"XDG_CACHE_HOME", "huggingface/hub"}})
         if (const std::string value = environmentText(variable); !value.empty())
-            return (value.starts_with("~/") ? home / value.substr(2) : fs::path(value)) / below;
-    return home / ".cache/huggingface/hub";
+            return expandedPath(value) / below;
+    return homeFolder() / ".cache/huggingface/hub";
 }
 
 std::vector<std::string> cachedModelNames(const fs::path& cache)
@@ -45,11 +87,16 @@ std::vector<std::string> cachedModelNames(const fs::path& cache)
     return names;
 }
 
+fs::path cachedModelRoot(const fs::path& cache, const std::string& name)
+{
+    return cache / (std::string(cachedModelPrefix) + boost::replace_all_copy(name, "/", "--"));
+}
+
 std::optional<fs::path> cachedModelFolder(const fs::path& cache, const std::string& name)
 {
     if (cache.empty())
         return std::nullopt;
-    const fs::path model = cache / (std::string(cachedModelPrefix) + boost::replace_all_copy(name, "/", "--"));
+    const fs::path model = cachedModelRoot(cache, name);
     std::string revision;
     std::ifstream(model / "refs/main") >> revision;
     std::optional<fs::path> newest;
@@ -69,11 +116,12 @@ std::vector<fs::path> weightFiles(const fs::path& folder)
     if (fs::exists(folder / "model.safetensors", ignored))
         return {folder / "model.safetensors"};
     std::vector<fs::path> shards;
+    for (const std::string& name : shardNames(folder))
+        if (!fs::exists(shards.emplace_back(folder / name), ignored))
+            refuse("{}: a shard of its weights is missing: {}", folder.string(), name);
     std::string pickle;
     for (const auto& entry : fs::directory_iterator(folder, ignored)) {
         const std::string name = entry.path().filename().string();
-        if (name.starts_with("model-") && name.ends_with(".safetensors"))
-            shards.push_back(entry.path());
         if (name.ends_with(".bin") || name.ends_with(".pt") || name.ends_with(".pth"))
             pickle = name;
     }
@@ -82,13 +130,19 @@ std::vector<fs::path> weightFiles(const fs::path& folder)
                folder.string(), pickle);
     if (shards.empty())
         refuse("{}: has no weights: model.safetensors is missing", folder.string());
-    std::sort(shards.begin(), shards.end());
     return shards;
+}
+
+std::vector<std::string> SuggestedModel::files() const
+{
+    if (readsPictures)
+        return {"model.safetensors", "preprocessor_config.json", "config.json"};
+    return {"model.safetensors", "tokenizer.json", "tokenizer_config.json", "config.json"};
 }
 
 std::string SuggestedModel::downloadCommand() const
 {
-    return fmt::format("hf download {} config.json model.safetensors tokenizer.json tokenizer_config.json", name);
+    return fmt::format("hf download {} {}", name, listed(files(), " "));
 }
 
 std::string SuggestedModel::absenceNote() const
@@ -103,9 +157,20 @@ const std::vector<SuggestedModel>& suggestedModels()
         {"google/flan-t5-small", "T5, follows instructions", 310},
         {"distilbert/distilgpt2", "GPT-2 with 6 layers, continues the text", 354},
         {"openai-community/gpt2", "GPT-2, continues the text", 549},
+        {"HuggingFaceTB/SmolLM2-135M-Instruct", "Llama, answers a question", 272},
         {"google-bert/bert-base-uncased", "BERT, reads in both directions", 441},
-        {"sentence-transformers/all-MiniLM-L6-v2", "BERT with 6 layers, reads in both directions", 91}};
+        {"google-bert/bert-base-cased", "BERT that keeps capitals", 437},
+        {"distilbert/distilbert-base-uncased", "DistilBERT, reads in both directions", 269},
+        {"FacebookAI/roberta-base", "RoBERTa, reads in both directions", 501},
+        {"sentence-transformers/all-MiniLM-L6-v2", "BERT with 6 layers, reads in both directions", 91},
+        {defaultPictureModel, "ViT, labels a picture", 347, true}};
     return models;
+}
+
+const SuggestedModel* suggestedModel(const std::string& name)
+{
+    const int index = indexOf(suggestedModels(), name, &SuggestedModel::name);
+    return index < 0 ? nullptr : &suggestedModels()[index];
 }
 
 } // namespace attnlab

@@ -9,23 +9,28 @@
 
 namespace attnlab {
 
-/// HF_HUB_CACHE, or else HF_HOME/hub, or else huggingface/hub in XDG_CACHE_HOME or ~/.cache.
+/// As huggingface_hub finds it: HF_HUB_CACHE, HUGGINGFACE_HUB_CACHE, HF_HOME/hub, or huggingface/hub in XDG_CACHE_HOME
+/// or ~/.cache.
 std::filesystem::path huggingFaceCache();
 
 /// The names of the models in a cache, such as "google-t5/t5-small", in order.
 std::vector<std::string> cachedModelNames(const std::filesystem::path& cache);
+/// Where all of a model's versions are, or would be.
+std::filesystem::path cachedModelRoot(const std::filesystem::path& cache, const std::string& name);
 /// The snapshot of the main branch, or else the newest one.
 std::optional<std::filesystem::path> cachedModelFolder(const std::filesystem::path& cache, const std::string& name);
 
-/// model.safetensors, or else its shards. Refuses a folder without them, saying so if it has pickled weights.
+/// model.safetensors, or else its shards. Refuses a folder without all of them, saying so if it has pickled weights.
 std::vector<std::filesystem::path> weightFiles(const std::filesystem::path& folder);
 
 struct SuggestedModel {
     std::string name;
     std::string description;
     int megabytes = 0;
+    bool readsPictures = false;
 
-    /// Fetches only the files that this program reads.
+    /// Only those that this program needs. A folder counts as a model once it has the last, config.json.
+    std::vector<std::string> files() const;
     std::string downloadCommand() const;
     /// Says that it is not on this machine, how large it is, and the command.
     std::string absenceNote() const;
@@ -33,5 +38,8 @@ struct SuggestedModel {
 
 /// The models whose results are checked against transformers.
 const std::vector<SuggestedModel>& suggestedModels();
+/// Null for any other name.
+const SuggestedModel* suggestedModel(const std::string& name);
+constexpr const char* defaultPictureModel = "google/vit-base-patch16-224";
 
 } // namespace attnlab

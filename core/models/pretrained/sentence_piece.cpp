@@ -31,8 +31,7 @@ Vocabulary readSentencePieceFile(const std::filesystem::path& folder)
 {
     constexpr int sentinels = 100;
     const std::filesystem::path path = tokenizerFile(folder, "spiece.model");
-    Vocabulary vocabulary{
-        .file = path.string(), .marks = {"<pad>", "</s>", "<unk>"}, .sentencePieceModel = readBytes(path)};
+    Vocabulary vocabulary{.file = path.string(), .sentencePieceModel = readBytes(path)};
     const auto processor = loadedProcessor(vocabulary);
     vocabulary.unknown = processor->unk_id();
     for (int id = 0; id < processor->GetPieceSize(); ++id) {
@@ -40,7 +39,7 @@ Vocabulary readSentencePieceFile(const std::filesystem::path& folder)
         vocabulary.scores.push_back(processor->GetScore(id));
     }
     for (int i = sentinels - 1; i >= 0; --i)
-        vocabulary.pieces.push_back(vocabulary.marks.emplace_back(fmt::format("<extra_id_{}>", i)));
+        vocabulary.pieces.push_back(vocabulary.added.emplace_back(AddedToken{fmt::format("<extra_id_{}>", i)}).text);
     return vocabulary;
 }
 
@@ -50,7 +49,6 @@ public:
         : Tokenizer(vocabulary), m_processor(loadedProcessor(vocabulary)), m_scores(vocabulary.scores),
           m_unknown(vocabulary.unknown)
     {
-        m_after = {requiredId("</s>")};
         constexpr double unknownPenalty = 10;
         for (int id = 0; id < sizeOf(m_scores); ++id) {
             m_longestPiece = std::max(m_longestPiece, sizeOf(vocabulary.pieces[id]));
@@ -116,7 +114,12 @@ private:
 
 Work<std::unique_ptr<Tokenizer>> sentencePieceTokenizer(const std::filesystem::path& folder)
 {
-    const Vocabulary vocabulary = readVocabulary(folder, "Unigram", readSentencePieceFile);
+    static const TokenizerKind kind{"Unigram",
+                                    readSentencePieceFile,
+                                    {{"pad_token", "<pad>"}, {"eos_token", "</s>"}, {"unk_token", "<unk>"}},
+                                    {},
+                                    {"eos_token"}};
+    const Vocabulary vocabulary = readVocabulary(folder, kind);
     co_yield Progress{};
     co_return std::make_unique<SentencePieceTokenizer>(vocabulary);
 }

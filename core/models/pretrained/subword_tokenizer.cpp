@@ -12,16 +12,14 @@ Vocabulary vocabularyOf(const Subwords& subwords)
     for (int id = 0; id < subwords.size(); ++id)
         vocabulary.pieces.push_back(subwords.piece(id));
     for (const int id : {Subwords::unknown, Subwords::start, Subwords::stop})
-        vocabulary.marks.push_back(subwords.piece(id));
+        vocabulary.added.push_back({subwords.piece(id)});
+    vocabulary.after = {subwords.piece(Subwords::stop)};
     return vocabulary;
 }
 
 class SubwordTokenizer : public Tokenizer {
 public:
-    explicit SubwordTokenizer(const Subwords& subwords) : Tokenizer(vocabularyOf(subwords)), m_subwords(subwords)
-    {
-        m_after = {Subwords::stop};
-    }
+    explicit SubwordTokenizer(const Subwords& subwords) : Tokenizer(vocabularyOf(subwords)), m_subwords(subwords) {}
 
 private:
     void split(std::string_view text, std::vector<int>& ids) const override

@@ -12,9 +12,7 @@ Stack<float> t5Stack(const ModelConfig& config, TensorStore& tensors, const Netw
     const int width = config.integer("d_model", 1, mostUnits);
     const int hidden = config.integer("d_ff", 1, mostUnits);
     const int inner = network.heads * network.headWidth;
-    const auto linear = [&](const std::string& name, int in, int out) {
-        return linearLayer(tensors.matrix(name + ".weight", out, in));
-    };
+    const auto linear = [&](const std::string& name, int in, int out) { return tensors.linear(name, in, out, false); };
     const auto norm = [&](const std::string& name) {
         return LayerNorm<float>{
             tensors.vector(name + "layer_norm.weight", width), {}, config.get("layer_norm_epsilon", 1e-6)};
@@ -25,10 +23,12 @@ Stack<float> t5Stack(const ModelConfig& config, TensorStore& tensors, const Netw
                                      linear(at + kind + ".o", inner, width)};
     };
     const auto feedForward = [&](const std::string& at) {
-        const bool gated = config.get<std::string>("feed_forward_proj").starts_with("gated-");
+        const bool gated =
+            config.get("is_gated_act", config.get<std::string>("feed_forward_proj").starts_with("gated-"));
         return FeedForward<float>{
             norm(at), linear(at + (gated ? "DenseReluDense.wi_0" : "DenseReluDense.wi"), width, hidden),
-            linear(at + "DenseReluDense.wo", hidden, width), activationOf(config, "feed_forward_proj", "relu"),
+            linear(at + "DenseReluDense.wo", hidden, width),
+            activationOf(config, config.has("dense_act_fn") ? "dense_act_fn" : "feed_forward_proj", "relu"),
             gated ? std::optional(linear(at + "DenseReluDense.wi_1", width, hidden)) : std::nullopt};
     };
 
@@ -37,9 +37,9 @@ Stack<float> t5Stack(const ModelConfig& config, TensorStore& tensors, const Netw
     const MatrixSpan<const float> biases =
         tensors.matrix(name + ".block.0.layer.0.SelfAttention.relative_attention_bias.weight", buckets, network.heads);
     const int farthest = config.integer("relative_attention_max_distance", buckets / 2 + 1, mostUnits, 128);
-    Stack<float> stack{.tokens = {tensors.matrix("shared.weight", config.integer("vocab_size", 1, mostUnits), width)},
-                       .positionBias = PositionBias{biases, farthest, part == Part::Encoder},
+    Stack<float> stack{.positionBias = PositionBias{biases, farthest, part == Part::Encoder},
                        .norm = norm(name + ".final_")};
+    readTokens(tensors, "shared", config.integer("vocab_size", 1, mostUnits), width, stack);
     for (int i = 0; i < layers; ++i) {
         const auto at = [&](int sublayer) { return fmt::format("{}.block.{}.layer.{}.", name, i, sublayer); };
         if (part == Part::Encoder)
@@ -64,13 +64,11 @@ Network<float> t5Network(const ModelConfig& config, TensorStore& tensors)
 
     const MatrixSpan<const float> tokens = network.decoder.tokens.value;
     const bool tied = config.get("tie_word_embeddings", true);
-    network.output = linearLayer(tied && !tensors.contains("lm_head.weight")
-                                     ? tokens
-                                     : tensors.matrix("lm_head.weight", tokens.rows, tokens.cols));
+    network.output = outputLayer(tensors, "lm_head", network.decoder, tied);
     if (config.get("scale_decoder_outputs", tied))
         network.outputScale = 1 / std::sqrt(static_cast<float>(tokens.cols));
     network.startToken = config.integer("decoder_start_token_id", 0, tokens.rows - 1, 0);
-    network.stopToken = config.integer("eos_token_id", 0, tokens.rows - 1, 1);
+    network.stopToken = 1;
     return network;
 }
 

@@ -41,16 +41,78 @@ bool belongsInWord(std::string_view character)
     return isLetterOrDigit(character) || validUtf8(character) == "\uFFFD";
 }
 
+bool isWordCharacter(std::string_view character)
+{
+    return character == "_" || (!character.empty() && isLetterOrDigit(character));
+}
+
+/// Empty at either end of the text.
+std::string_view characterBefore(std::string_view text, std::size_t at)
+{
+    return at == 0 ? ""
+                   : charactersOf(text.substr(at - std::min<std::size_t>(at, 4), std::min<std::size_t>(at, 4))).back();
+}
+
+std::string_view characterFrom(std::string_view text, std::size_t at)
+{
+    return at == text.size() ? "" : charactersOf(text.substr(at, 4)).front();
+}
+
+class NamingTokenizer : public Tokenizer {
+public:
+    explicit NamingTokenizer(const Vocabulary& vocabulary) : Tokenizer(vocabulary) {}
+
+private:
+    void split(std::string_view /*text*/, std::vector<int>& /*ids*/) const override
+    {
+        refuse("this model reads a picture, not a text");
+    }
+    std::string spelling(const std::string& piece) const override { return " " + piece; }
+};
+
 } // namespace
 
-Tokenizer::Tokenizer(const Vocabulary& vocabulary) : m_file(vocabulary.file), m_pieces(vocabulary.pieces)
+std::unique_ptr<Tokenizer> namingTokenizer(std::vector<std::string> names)
+{
+    return std::make_unique<NamingTokenizer>(Vocabulary{.pieces = std::move(names)});
+}
+
+Tokenizer::Tokenizer(const Vocabulary& vocabulary)
+    : m_file(vocabulary.file), m_pieces(vocabulary.pieces), m_pipeline(vocabulary.pipeline), m_roles(vocabulary.roles)
 {
     m_ids.reserve(m_pieces.size());
     for (int id = 0; id < size(); ++id)
         m_ids[m_pieces[id]] = id;
-    for (const std::string& mark : vocabulary.marks)
-        if (!mark.empty() && m_ids.contains(mark))
-            m_marks.insert(m_ids.at(mark));
+    for (AddedToken token : vocabulary.added) {
+        const std::optional<int> id = pieceId(token.text);
+        if (token.normalized)
+            token.text = m_pipeline.normalized(token.text);
+        if (id && !token.text.empty() && m_added.emplace(*id, token).second && token.special)
+            m_marks.insert(*id);
+    }
+    for (const std::string& mark : vocabulary.before)
+        m_before.push_back(requiredId(mark));
+    for (const std::string& mark : vocabulary.after)
+        m_after.push_back(requiredId(mark));
+}
+
+std::optional<int> Tokenizer::pieceId(const std::string& piece) const
+{
+    const auto found = m_ids.find(piece);
+    return found == m_ids.end() ? std::nullopt : std::optional(found->second);
+}
+
+int Tokenizer::idInRole(const std::string& role) const
+{
+    return m_roles.contains(role) ? pieceId(m_roles.at(role)).value_or(-1) : -1;
+}
+
+std::string Tokenizer::spelt(int id) const
+{
+    if (id >= size() || m_marks.contains(id))
+        return piece(id);
+    // An added word is not written in bytes, but in a vocabulary of word pieces it starts a word like any other.
+    return m_added.contains(id) && m_pipeline.byteLevel ? m_pieces[id] : spelling(m_pieces[id]);
 }
 
 int Tokenizer::requiredId(const std::string& piece) const
@@ -61,31 +123,52 @@ int Tokenizer::requiredId(const std::string& piece) const
     return found->second;
 }
 
-std::vector<int> Tokenizer::encode(std::string_view text) const
+void Tokenizer::matchAdded(std::string_view text, bool normalized, std::vector<int>& ids, const Rest& rest) const
 {
-    const std::string valid = validUtf8(text);
-    std::string markStarts;
-    for (const int mark : m_marks)
-        if (markStarts.find(m_pieces[mark].front()) == std::string::npos)
-            markStarts += m_pieces[mark].front();
-
-    std::vector<int> ids = m_before;
+    std::multimap<char, int> byFirstByte;
+    for (const auto& [id, token] : m_added)
+        if (token.normalized == normalized)
+            byFirstByte.emplace(token.text.front(), id);
     std::size_t done = 0;
-    for (std::size_t at = 0; (at = valid.find_first_of(markStarts, at)) != std::string::npos;) {
+    for (std::size_t at = 0; at < text.size() && !byFirstByte.empty();) {
         int longest = -1;
-        for (const int mark : m_marks)
-            if (std::string_view(valid).substr(at).starts_with(m_pieces[mark]) &&
-                (longest < 0 || m_pieces[mark].size() > m_pieces[longest].size()))
-                longest = mark;
-        if (longest < 0) {
-            ++at;
+        std::size_t end = at;
+        for (auto [each, last] = byFirstByte.equal_range(text[at]); each != last; ++each)
+            if (const std::string& word = m_added.at(each->second).text;
+                at + word.size() > end && text.substr(at).starts_with(word))
+                std::tie(longest, end) = std::pair(each->second, at + word.size());
+        if (longest < 0 || (m_added.at(longest).wholeWordOnly && (isWordCharacter(characterBefore(text, at)) ||
+                                                                  isWordCharacter(characterFrom(text, end))))) {
+            at = std::max(end, at + 1);
             continue;
         }
-        split(std::string_view(valid).substr(done, at - done), ids);
+        while (m_added.at(longest).takesLeft && at > done && isWhiteSpace(characterBefore(text, at)))
+            at -= characterBefore(text, at).size();
+        while (m_added.at(longest).takesRight && end < text.size() && isWhiteSpace(characterFrom(text, end)))
+            end += characterFrom(text, end).size();
+        rest(text.substr(done, at - done));
         ids.push_back(longest);
-        done = at += m_pieces[longest].size();
+        done = at = end;
     }
-    split(std::string_view(valid).substr(done), ids);
+    rest(text.substr(done));
+}
+
+std::vector<int> Tokenizer::encodeBare(std::string_view text) const
+{
+    std::vector<int> ids;
+    matchAdded(validUtf8(text), false, ids, [&](std::string_view raw) {
+        matchAdded(m_pipeline.normalized(std::string(raw)), true, ids, [&](std::string_view plain) {
+            for (const std::string& word : m_pipeline.words(std::string(plain)))
+                split(word, ids);
+        });
+    });
+    return ids;
+}
+
+std::vector<int> Tokenizer::encode(std::string_view text) const
+{
+    std::vector<int> ids = encodeBare(text);
+    ids.insert(ids.begin(), m_before.begin(), m_before.end());
     ids.insert(ids.end(), m_after.begin(), m_after.end());
     return ids;
 }
@@ -95,7 +178,7 @@ std::string Tokenizer::decode(std::span<const int> ids) const
     std::string bytes;
     for (const int id : ids)
         if (!isMark(id))
-            bytes += spelling(m_pieces[id]);
+            bytes += spelt(id);
     return validUtf8(bytes);
 }
 
@@ -106,8 +189,8 @@ std::string Tokenizer::piece(int id) const
 
 std::optional<int> Tokenizer::idOf(const std::string& piece) const
 {
-    if (const auto found = m_ids.find(piece); found != m_ids.end())
-        return found->second;
+    if (const std::optional<int> found = pieceId(piece))
+        return found;
     int id = 0;
     if (piece.starts_with(spareIdPrefix))
         std::from_chars(piece.data() + spareIdPrefix.size(), piece.data() + piece.size(), id);
@@ -118,8 +201,8 @@ bool Tokenizer::continuesWord(int previous, int id) const
 {
     if (isMark(previous) || isMark(id))
         return false;
-    const std::string before = spelling(m_pieces[previous]);
-    const std::string after = spelling(m_pieces[id]);
+    const std::string before = spelt(previous);
+    const std::string after = spelt(id);
     return !before.empty() && !after.empty() && belongsInWord(charactersOf(after).front()) &&
            (before == " " || belongsInWord(charactersOf(before).back()));
 }
@@ -128,7 +211,7 @@ std::string Tokenizer::readableWord(std::span<const int> ids) const
 {
     std::string bytes;
     for (const int id : ids)
-        bytes += isMark(id) ? piece(id) : spelling(m_pieces[id]);
+        bytes += spelt(id);
     return visibleBytes(std::string_view(bytes).substr(bytes.size() > 1 && bytes.front() == ' ' ? 1 : 0));
 }
 

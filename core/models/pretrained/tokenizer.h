@@ -1,9 +1,11 @@
 #pragma once
 
 #include "core/base/work.h"
+#include "core/models/pretrained/text_pipeline.h"
 #include "core/text/subwords.h"
 
 #include <filesystem>
+#include <map>
 #include <memory>
 #include <optional>
 #include <span>
@@ -14,23 +16,51 @@
 
 namespace attnlab {
 
+/// A piece such as "[SEP]" that is matched whole, before any splitting.
+struct AddedToken {
+    std::string text;
+    bool special = true;     ///< a mark, which is no part of the text
+    bool normalized = false; ///< it is looked for after the text is normalized
+    bool takesLeft = false;  ///< with the white space before it
+    bool takesRight = false; ///< or after it
+    bool wholeWordOnly = false;
+};
+
 /// What a model's tokenizer files hold.
 struct Vocabulary {
     std::string file;                ///< for messages
     std::vector<std::string> pieces; ///< by id
-    std::vector<std::string> marks;  ///< pieces such as "[SEP]" that are matched whole, before any splitting
+    std::vector<AddedToken> added;
+    TextPipeline pipeline;
+    std::vector<std::string> before; ///< the marks around every text
+    std::vector<std::string> after;
+    std::map<std::string, std::string> roles; ///< such as "mask_token"
+    int ownPieces = 0;                        ///< those of the model itself; later ones were added
+    // Of one kind of model each:
     std::vector<std::pair<std::string, std::string>> merges; ///< byte pairs, in order of priority
+    bool takesWholeWords = false;                            ///< a word that is a piece is not merged from its bytes
+    std::string continuation = "##";                         ///< before a word piece that does not start its word
+    int longestWord = 100;                                   ///< in characters; a longer one is unknown
     std::vector<float> scores;                               ///< a unigram model's log-probabilities, by id
     int unknown = 0;                                         ///< the id that it gives to a character without a piece
     std::string sentencePieceModel;                          ///< serialized; it normalizes the text
 };
 
-/// From tokenizer.json, or by `readOlder` if the folder has none. Refuses a model that is not `kind`: "BPE",
-/// "WordPiece" or "Unigram".
-Vocabulary readVocabulary(const std::filesystem::path& folder, const std::string& kind,
-                          Vocabulary (*readOlder)(const std::filesystem::path&));
+/// How a family's tokenizer is read.
+struct TokenizerKind {
+    std::string model; ///< "BPE", "WordPiece" or "Unigram"
+    /// The files that came before tokenizer.json.
+    Vocabulary (*readOlder)(const std::filesystem::path&) = nullptr;
+    std::map<std::string, std::string> roles; ///< unless tokenizer_config.json names others
+    std::vector<std::string> before;          ///< the roles around a text, with the older files
+    std::vector<std::string> after;
+};
 
-/// The files that came before tokenizer.json: vocab.json with merges.txt, and vocab.txt.
+/// From tokenizer.json or else the older files, with the added tokens of any file. Refuses another kind of model, and
+/// any step that would not be followed.
+Vocabulary readVocabulary(const std::filesystem::path& folder, const TokenizerKind& kind);
+
+/// vocab.json with merges.txt, and vocab.txt.
 Vocabulary readBytePairFiles(const std::filesystem::path& folder);
 Vocabulary readWordPieceFile(const std::filesystem::path& folder);
 
@@ -44,6 +74,8 @@ public:
 
     /// With the marks that the model expects around a text, such as [CLS] and [SEP].
     std::vector<int> encode(std::string_view text) const;
+    /// Without any mark that the text does not spell out.
+    std::vector<int> encodeBare(std::string_view text) const;
     /// Without the marks.
     std::string decode(std::span<const int> ids) const;
 
@@ -52,6 +84,13 @@ public:
     std::string piece(int id) const;
     /// The reverse of piece().
     std::optional<int> idOf(const std::string& piece) const;
+
+    /// The token that has a role such as "mask_token", or −1.
+    int idInRole(const std::string& role) const;
+    /// A special token, which is no part of the text.
+    bool isMark(int id) const { return id >= size() || m_marks.contains(id); }
+    /// The bytes that a token stands for, with a space before the start of a word.
+    std::string spelt(int id) const;
 
     /// For figures: no word-start mark, "‑" before a piece that continues a word, and bytes as their characters.
     std::vector<std::string> readable(std::span<const int> ids) const;
@@ -63,30 +102,41 @@ public:
 protected:
     explicit Tokenizer(const Vocabulary& vocabulary);
 
-    /// Appends the ids of valid UTF-8 that has no mark in it.
+    /// Appends the ids of one of the pipeline's words, which is valid UTF-8 and has no added token in it.
     virtual void split(std::string_view text, std::vector<int>& ids) const = 0;
     /// The bytes that a piece stands for, with a space before the start of a word.
     virtual std::string spelling(const std::string& piece) const = 0;
     /// Refuses a vocabulary without this piece.
     int requiredId(const std::string& piece) const;
-
-    std::vector<int> m_before; ///< the marks around every text
-    std::vector<int> m_after;
+    /// As idOf(), but only among the pieces themselves.
+    std::optional<int> pieceId(const std::string& piece) const;
 
 private:
-    bool isMark(int id) const { return id >= size() || m_marks.contains(id); }
+    using Rest = std::function<void(std::string_view)>;
+
+    /// Appends the added tokens of one sort that the text holds, and gives what lies between them to `rest`.
+    void matchAdded(std::string_view text, bool normalized, std::vector<int>& ids, const Rest& rest) const;
+
     bool continuesWord(int previous, int id) const;
 
     std::string m_file;
     std::vector<std::string> m_pieces;
     std::unordered_map<std::string, int> m_ids;
     std::unordered_set<int> m_marks;
+    std::map<int, AddedToken> m_added; ///< by id
+    TextPipeline m_pipeline;
+    std::vector<int> m_before;
+    std::vector<int> m_after;
+    std::map<std::string, std::string> m_roles;
 };
 
 /// Each reads tokenizer.json, or else the older files of its kind. Refusals name the file.
 Work<std::unique_ptr<Tokenizer>> sentencePieceTokenizer(const std::filesystem::path& folder);
 Work<std::unique_ptr<Tokenizer>> bytePairTokenizer(const std::filesystem::path& folder);
+Work<std::unique_ptr<Tokenizer>> robertaTokenizer(const std::filesystem::path& folder);
 Work<std::unique_ptr<Tokenizer>> wordPieceTokenizer(const std::filesystem::path& folder);
+/// Only names the rows of a model that reads no text.
+std::unique_ptr<Tokenizer> namingTokenizer(std::vector<std::string> names);
 /// Of a model that was trained here. It reads in lower case.
 std::unique_ptr<Tokenizer> subwordTokenizer(const Subwords& subwords);
 

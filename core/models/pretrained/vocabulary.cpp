@@ -1,23 +1,22 @@
 #include "core/base/error.h"
+#include "core/base/lists.h"
 #include "core/base/split.h"
+#include "core/files/base64.h"
 #include "core/files/text_file.h"
 #include "core/models/pretrained/family.h"
 
-#include <boost/archive/iterators/binary_from_base64.hpp>
-#include <boost/archive/iterators/transform_width.hpp>
 #include <nlohmann/json.hpp>
 
 namespace attnlab {
 namespace {
 
 /// Calls read(the file's JSON object). Refusals name the file.
-void readTokenizerJson(const std::string& path, const std::function<void(const nlohmann::json&)>& read)
+void readTokenizerJson(const ModelConfig& file, const std::function<void(const nlohmann::json&)>& read)
 {
-    const ModelConfig file(path);
     try {
-        within(path, [&] { read(file.json()); });
+        within(file.path(), [&] { read(file.json()); });
     } catch (const nlohmann::json::exception& error) {
-        refuse("{}: is damaged: {}", path, error.what());
+        refuse("{}: is damaged: {}", file.path(), error.what());
     }
 }
 
@@ -45,19 +44,6 @@ std::vector<std::string> linesOfFile(const std::filesystem::path& path)
     return lines;
 }
 
-/// Padding gives zero bytes at the end, where a character map has one already.
-std::string characterMapOf(const std::string& base64)
-{
-    namespace it = boost::archive::iterators;
-    using Decoder = it::transform_width<it::binary_from_base64<std::string::const_iterator>, 8, 6>;
-    try {
-        if (base64.size() % 4 == 0)
-            return {Decoder(base64.begin()), Decoder(base64.end())};
-    } catch (const it::dataflow_exception&) { // refused below
-    }
-    refuse("is damaged: its character map is not in base64");
-}
-
 /// A protocol buffer's field of bytes: its number, its length seven bits at a time, and the bytes.
 std::string protoField(int number, const std::string& bytes)
 {
@@ -74,23 +60,40 @@ std::string sentencePieceProto(const nlohmann::json& json)
 {
     const std::string unknownType = "\x18\x02";
     std::string proto = protoField(1, protoField(1, "<unk>") + unknownType) + protoField(1, protoField(1, "▁"));
-    const auto addCharacterMap = [&](const nlohmann::json& normalizer) {
-        if (normalizer.contains("precompiled_charsmap"))
-            proto +=
-                protoField(3, protoField(2, characterMapOf(normalizer.at("precompiled_charsmap").get<std::string>())));
-    };
-    const nlohmann::json& normalizer = json.at("normalizer");
-    addCharacterMap(normalizer);
-    if (normalizer.contains("normalizers"))
-        std::for_each(normalizer.at("normalizers").begin(), normalizer.at("normalizers").end(), addCharacterMap);
+    // SentencePiece itself squeezes spaces, cuts at them and marks the words.
+    for (const nlohmann::json* step : stepsOf(json, "normalizer", "normalizers")) {
+        const std::string type = step->at("type");
+        if (type == "Precompiled") {
+            const std::optional<std::string> map = fromBase64(step->at("precompiled_charsmap").get<std::string>());
+            if (!map)
+                refuse("is damaged: its character map is not in base64");
+            proto += protoField(3, protoField(2, *map));
+        } else if (type != "Strip" && (type != "Replace" || step->at("pattern").value("Regex", "") != " {2,}")) {
+            refuseStep("normalizer", type);
+        }
+    }
+    bool marksWords = false;
+    for (const nlohmann::json* step : stepsOf(json, "pre_tokenizer", "pretokenizers")) {
+        const std::string type = step->at("type");
+        if (type != "WhitespaceSplit" && type != "Metaspace")
+            refuseStep("pre_tokenizer", type);
+        marksWords = marksWords || (step->value("replacement", "") == "▁" && step->value("add_prefix_space", true) &&
+                                    step->value("prepend_scheme", "always") == "always");
+    }
+    if (!marksWords)
+        refuseStep("pre_tokenizer", "without a Metaspace that always prepends");
     return proto;
 }
 
-void fillVocabulary(Vocabulary& vocabulary, const nlohmann::json& json, const std::string& kind)
+void readPieceModel(Vocabulary& vocabulary, const nlohmann::json& model, const std::string& kind)
 {
-    const nlohmann::json& model = json.at("model");
     if (const std::string found = model.value("type", kind); found != kind)
         refuse("holds a {} tokenizer, but this architecture is supported only with {}", found, kind);
+    for (const char* key : {"byte_fallback", "dropout", "end_of_word_suffix", "continuing_subword_prefix"})
+        if (kind != "WordPiece" && model.contains(key))
+            if (const nlohmann::json& value = model.at(key);
+                !value.is_null() && value != false && value != 0 && value != std::string())
+                refuseStep("model’s", key);
     if (kind == "Unigram") {
         for (const nlohmann::json& entry : model.at("vocab")) {
             vocabulary.pieces.push_back(entry.at(0).get<std::string>());
@@ -99,20 +102,109 @@ void fillVocabulary(Vocabulary& vocabulary, const nlohmann::json& json, const st
         vocabulary.unknown = model.at("unk_id").get<int>();
         if (vocabulary.unknown < 0 || vocabulary.unknown >= sizeOf(vocabulary.scores))
             refuse("is damaged: its unk_id, {}, is not a token's", vocabulary.unknown);
-        vocabulary.sentencePieceModel = sentencePieceProto(json);
-    } else {
-        for (const auto& item : model.at("vocab").items())
-            putPiece(vocabulary, item.key(), item.value());
+        return;
     }
-    if (kind == "BPE")
-        for (const nlohmann::json& merge : model.at("merges")) {
-            if (merge.is_string())
-                addMerge(vocabulary, merge.get<std::string>());
-            else
-                vocabulary.merges.emplace_back(merge.at(0).get<std::string>(), merge.at(1).get<std::string>());
+    for (const auto& item : model.at("vocab").items())
+        putPiece(vocabulary, item.key(), item.value());
+    if (kind == "WordPiece") {
+        vocabulary.continuation = model.value("continuing_subword_prefix", "##");
+        vocabulary.longestWord = std::min(model.value("max_input_chars_per_word", 100), 1000);
+        vocabulary.roles["unk_token"] = model.value("unk_token", vocabulary.roles["unk_token"]);
+        return;
+    }
+    vocabulary.takesWholeWords = model.value("ignore_merges", false);
+    for (const nlohmann::json& merge : model.at("merges")) {
+        if (merge.is_string())
+            addMerge(vocabulary, merge.get<std::string>());
+        else
+            vocabulary.merges.emplace_back(merge.at(0).get<std::string>(), merge.at(1).get<std::string>());
+    }
+}
+
+void readPostProcessor(Vocabulary& vocabulary, const nlohmann::json& json)
+{
+    for (const nlohmann::json* step : stepsOf(json, "post_processor", "processors")) {
+        const std::string type = step->at("type");
+        std::vector<std::string> before;
+        if (type == "BertProcessing" || type == "RobertaProcessing") {
+            before.push_back(step->at("cls").at(0));
+            vocabulary.after.push_back(step->at("sep").at(0));
+        } else if (type == "TemplateProcessing") {
+            for (bool past = false; const nlohmann::json& item : step->at("single")) {
+                if (item.front().value("type_id", 0) != 0 || (past && item.contains("Sequence")))
+                    refuseStep("post_processor", type + " with a second segment or text");
+                past = past || item.contains("Sequence");
+                if (item.contains("SpecialToken"))
+                    for (const nlohmann::json& token :
+                         step->at("special_tokens").at(item.front().at("id").get<std::string>()).at("tokens"))
+                        (past ? vocabulary.after : before).push_back(token);
+            }
+        } else if (type != "ByteLevel") {
+            refuseStep("post_processor", type);
         }
+        vocabulary.before.insert(vocabulary.before.begin(), before.begin(), before.end());
+    }
+}
+
+/// A text, or a table with its flags. The first mention of a token counts.
+const std::string& addToken(Vocabulary& vocabulary, const nlohmann::json& token, bool special)
+{
+    if (token.is_string())
+        return vocabulary.added.emplace_back(AddedToken{token, special, !special}).text;
+    special = token.value("special", special);
+    return vocabulary.added
+        .emplace_back(AddedToken{token.at("content"), special, token.value("normalized", !special),
+                                 token.value("lstrip", false), token.value("rstrip", false),
+                                 token.value("single_word", false)})
+        .text;
+}
+
+/// From tokenizer_config.json or special_tokens_map.json.
+void readNamedTokens(Vocabulary& vocabulary, const nlohmann::json& json)
+{
+    if (json.contains("added_tokens_decoder"))
+        for (const auto& token : json.at("added_tokens_decoder").items())
+            putPiece(vocabulary, addToken(vocabulary, token.value(), false), nlohmann::json::parse(token.key()));
+    for (const auto& item : json.items()) {
+        const std::string& key = item.key();
+        if (key == "additional_special_tokens" || key == "extra_special_tokens")
+            for (const nlohmann::json& token : item.value())
+                addToken(vocabulary, token, true);
+        else if (key.ends_with("_token") && (item.value().is_string() || item.value().is_object()))
+            vocabulary.roles[key] = addToken(vocabulary, item.value(), true);
+    }
+}
+
+/// The older files declare no pipeline, so it is the one that their kind has always had.
+TextPipeline usualPipeline(const std::string& kind, const ModelConfig& settings)
+{
+    for (const char* key : {"add_bos_token", "add_eos_token"})
+        settings.require(key, kind == "Unigram" && key == std::string_view("add_eos_token"));
+    settings.require("do_basic_tokenize", true);
+    if (kind == "Unigram")
+        return {};
+    return TextPipeline::of(
+        nlohmann::json::parse(
+            kind == "BPE"
+                ? R"({"pre_tokenizer": {"type": "ByteLevel", "add_prefix_space": false}})"
+                : R"({"normalizer": {"type": "BertNormalizer"}, "pre_tokenizer": {"type": "BertPreTokenizer"}})"),
+        settings);
+}
+
+void readDeclared(Vocabulary& vocabulary, const nlohmann::json& json, const std::string& kind,
+                  const ModelConfig& settings)
+{
+    readPieceModel(vocabulary, json.at("model"), kind);
+    vocabulary.ownPieces = sizeOf(vocabulary.pieces);
+    if (kind == "Unigram")
+        vocabulary.sentencePieceModel = sentencePieceProto(json);
+    else
+        vocabulary.pipeline = TextPipeline::of(json, settings);
+    if (vocabulary.pipeline.byteLevel != (kind == "BPE"))
+        refuseStep("model", kind + (kind == "BPE" ? " without ByteLevel" : " with ByteLevel"));
+    readPostProcessor(vocabulary, json);
     for (const nlohmann::json& token : json.at("added_tokens"))
-        putPiece(vocabulary, vocabulary.marks.emplace_back(token.at("content").get<std::string>()), token.at("id"));
+        putPiece(vocabulary, addToken(vocabulary, token, false), token.at("id"));
 }
 
 } // namespace
@@ -124,20 +216,45 @@ std::filesystem::path tokenizerFile(const std::filesystem::path& folder, const s
     return folder / name;
 }
 
-Vocabulary readVocabulary(const std::filesystem::path& folder, const std::string& kind,
-                          Vocabulary (*readOlder)(const std::filesystem::path&))
+Vocabulary readVocabulary(const std::filesystem::path& folder, const TokenizerKind& kind)
 {
-    Vocabulary vocabulary{.file = (folder / "tokenizer.json").string()};
-    if (std::error_code ignored; !std::filesystem::exists(vocabulary.file, ignored))
-        return readOlder(folder);
-    readTokenizerJson(vocabulary.file, [&](const nlohmann::json& json) { fillVocabulary(vocabulary, json, kind); });
+    const ModelConfig settings = ModelConfig::optional(folder / "tokenizer_config.json");
+    settings.require("split_special_tokens", false);
+    if (settings.get<std::string>("tokenizer_class").starts_with("BertJapanese"))
+        settings.unsupported("tokenizer_class", "one that needs no dictionary of its own");
+    Vocabulary vocabulary{.file = (folder / "tokenizer.json").string(), .roles = kind.roles};
+    std::error_code ignored;
+    const bool declared = std::filesystem::exists(vocabulary.file, ignored);
+    if (declared) {
+        readTokenizerJson(ModelConfig(vocabulary.file),
+                          [&](const nlohmann::json& json) { readDeclared(vocabulary, json, kind.model, settings); });
+    } else {
+        vocabulary = kind.readOlder(folder);
+        vocabulary.roles = kind.roles;
+        vocabulary.ownPieces = sizeOf(vocabulary.pieces);
+        vocabulary.pipeline = usualPipeline(kind.model, settings);
+    }
+    for (const ModelConfig& file : {settings, ModelConfig::optional(folder / "special_tokens_map.json")})
+        readTokenizerJson(file, [&](const nlohmann::json& json) { readNamedTokens(vocabulary, json); });
+    for (const auto& [role, text] : vocabulary.roles)
+        vocabulary.added.push_back(
+            {.text = text, .takesLeft = text == "<mask>"}); // RoBERTa's stands for a space and a word
+    readTokenizerJson(ModelConfig::optional(folder / "added_tokens.json"), [&](const nlohmann::json& json) {
+        for (const auto& item : json.items())
+            putPiece(vocabulary, addToken(vocabulary, item.key(), false), item.value());
+    });
+    if (!declared) {
+        const auto inRole = [&](const std::string& role) { return vocabulary.roles.at(role); };
+        vocabulary.before = collect(kind.before, inRole);
+        vocabulary.after = collect(kind.after, inRole);
+    }
     return vocabulary;
 }
 
 Vocabulary readBytePairFiles(const std::filesystem::path& folder)
 {
-    Vocabulary vocabulary{.file = tokenizerFile(folder, "vocab.json").string(), .marks = {"<|endoftext|>"}};
-    readTokenizerJson(vocabulary.file, [&](const nlohmann::json& json) {
+    Vocabulary vocabulary{.file = tokenizerFile(folder, "vocab.json").string()};
+    readTokenizerJson(ModelConfig(vocabulary.file), [&](const nlohmann::json& json) {
         for (const auto& item : json.items())
             putPiece(vocabulary, item.key(), item.value());
     });
@@ -150,7 +267,7 @@ Vocabulary readBytePairFiles(const std::filesystem::path& folder)
 Vocabulary readWordPieceFile(const std::filesystem::path& folder)
 {
     const std::filesystem::path path = tokenizerFile(folder, "vocab.txt");
-    return {path.string(), linesOfFile(path), {"[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]"}};
+    return {path.string(), linesOfFile(path)};
 }
 
 } // namespace attnlab

@@ -30,6 +30,13 @@ void activateRow(Activation activation, std::span<const T> x, MatrixSpan<T> row)
         for (int c = 0; c < row.cols; ++c)
             y[c] = x[c] * (1 + std::erf(x[c] / std::numbers::sqrt2_v<T>)) / 2;
         break;
+    case Activation::Silu: // x·σ(x)
+        std::ranges::copy(x, y);
+        kernels<T>().sigmoid(row);
+#pragma omp simd
+        for (int c = 0; c < row.cols; ++c)
+            y[c] *= x[c];
+        break;
     case Activation::GeluByTanh:
         for (int c = 0; c < row.cols; ++c)
             y[c] = geluSlope<T> * (x[c] + geluCubic<T> * x[c] * x[c] * x[c]);
@@ -40,8 +47,10 @@ void activateRow(Activation activation, std::span<const T> x, MatrixSpan<T> row)
 }
 
 template <class T>
-T geluDerivative(Activation form, T x)
+T smoothDerivative(Activation form, T x)
 {
+    if (form == Activation::Silu) // σ(x)·(1 + x·σ(−x))
+        return (1 + x / (1 + std::exp(x))) / (1 + std::exp(-x));
     if (form == Activation::Gelu) // Φ(x) + x·φ(x)
         return (1 + std::erf(x / std::numbers::sqrt2_v<T>) + x * geluSlope<T> * std::exp(-x * x / 2)) / 2;
     const T tanh = std::tanh(geluSlope<T> * (x + geluCubic<T> * x * x * x));
@@ -135,7 +144,7 @@ Variable<T> activated(Tape<T>& tape, Activation activation, Variable<T> x)
             T* dx = op.inputs[0].gradient.row(r).data();
             if (activation != Activation::Relu) {
                 for (int c = 0; c < width; ++c)
-                    dx[c] += dy[c] * geluDerivative(activation, in[c]);
+                    dx[c] += dy[c] * smoothDerivative(activation, in[c]);
                 continue;
             }
 #pragma omp simd

@@ -32,7 +32,7 @@ struct LayerNorm {
 template <class T>
 Variable<T> normed(Tape<T>& tape, const LayerNorm<T>& norm, Variable<T> x);
 
-enum class Activation { Relu, Gelu, GeluByTanh };
+enum class Activation { Relu, Gelu, GeluByTanh, Silu };
 
 template <class T>
 Variable<T> activated(Tape<T>& tape, Activation activation, Variable<T> x);
@@ -56,6 +56,14 @@ struct AttentionLayer {
     Affine<T> output;
     /// [query key value], if they are stored as one matrix, which is quicker to read.
     std::optional<Affine<T>> together;
+};
+
+/// What stands between BERT's last layer and its output layer: norm(f(dense(x))).
+template <class T>
+struct OutputTransform {
+    Affine<T> dense;
+    Activation activation = Activation::Gelu;
+    LayerNorm<T> norm;
 };
 
 /// T5's score bias: a learned number for each head and each bucket of distances (Raffel et al. 2020).

@@ -105,7 +105,9 @@ Work<BasicMatrix<T>> runStack(const Network<T>& network, Part part, const std::v
     std::vector<int> places(tokens.size());
     std::iota(places.begin(), places.end(), state.layers.contains(part) ? state.layers[part][0].queries.rows() : 0);
     Tape<T> tape;
-    BasicMatrix<T> x(stack.embed(tape, tokens, places).stream.value);
+    BasicMatrix<T> x((part == Part::Encoder ? stack.embedPart(tape, tokens, state.pixels, 0, sizeOf(tokens))
+                                            : stack.embed(tape, tokens, places))
+                         .stream.value);
     std::vector<BasicMatrix<T>>& streams = state.streams[part];
     streams.resize(stack.layers.size() * sublayers.size() + 1);
     auto stream = streams.begin();
@@ -201,6 +203,26 @@ AttentionOptions Network<T>::headOptions(HeadId id, int firstQuery, int queries,
     if (const auto& bias = stack(id.part).positionBias; bias && id.part != Part::Cross)
         usual.bias = (*bias)(id.head, firstQuery, queries, keys);
     return usual;
+}
+
+template <class T>
+BasicMatrix<T> Network<T>::logits(MatrixSpan<const T> states) const
+{
+    if (!transform)
+        return output(states);
+    Tape<T> tape;
+    const Variable<T> hidden = activated(tape, transform->activation, mapped<T>(tape, transform->dense, {states}));
+    return output(normed(tape, transform->norm, hidden).value);
+}
+
+template <class T>
+BasicMatrix<T> Network<T>::logitsOfStream(Part part, MatrixSpan<const T> stream) const
+{
+    Tape<T> tape;
+    BasicMatrix<T> states(stack(part).finish(tape, {stream}).value);
+    for (T& value : states.values())
+        value *= outputScale;
+    return logits(states);
 }
 
 template <class T>

@@ -67,6 +67,7 @@ struct NetworkState {
     bool keepsStreams = true;
     Progress progress; ///< in passes through a layer
     BasicMatrix<T> encoded;
+    BasicMatrix<T> pixels; ///< of a picture, a row for each patch
     std::map<Part, std::vector<LayerMemory<T>>> layers;
     /// The residual stream of the encoder and of the decoder: as each sublayer found it, and as the last left it.
     /// Everything else in a block is worked out again from these.
@@ -84,13 +85,22 @@ struct Network {
     int keyHeads = heads; ///< fewer if queries are grouped
     bool scalesScores = true;
     int maxTokens = 0;
-    Affine<T> output;    ///< a decoder's final state to one score per token
+    Affine<T> output;    ///< a final state to one score per token or label; an encoder may have none
     T outputScale = 1;   ///< on that state
     int startToken = -1; ///< the first input of a decoder that follows an encoder
     int stopToken = -1;
     std::optional<Rotary> rotary;
     std::shared_ptr<const AttentionOptions> options; ///< a hand-sized scene's, whose mask and bias span its prompt
+    std::set<int> otherStopTokens;
+    std::optional<OutputTransform<T>> transform;
+    int maskToken = -1;              ///< which an encoder with an output layer fills in
+    std::vector<std::string> labels; ///< of a network that classifies its first row
 
+    bool stopsAt(int token) const { return token == stopToken || otherStopTokens.contains(token); }
+    /// The output layer's scores for final states.
+    BasicMatrix<T> logits(MatrixSpan<const T> states) const;
+    /// The same for rows of the residual stream, wherever it was: the layers after that are passed over.
+    BasicMatrix<T> logitsOfStream(Part part, MatrixSpan<const T> stream) const;
     const Stack<T>& stack(Part part) const { return part == Part::Encoder ? encoder : decoder; }
     int layerCount(Part part) const;
     /// An encoder and a decoder, so that it can translate.

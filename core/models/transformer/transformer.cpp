@@ -5,10 +5,13 @@
 #include "core/models/translation.h"
 #include "core/text/unicode.h"
 
+#include <numeric>
+
 namespace attnlab {
 namespace {
 
 constexpr int usualContinuation = 20;
+constexpr int usualAnswer = 60;
 /// No real text this long fits a model, so it is refused without the wait for its tokens.
 constexpr std::size_t longestTextBytes = std::size_t{1} << 18U;
 
@@ -19,6 +22,15 @@ Transformer::Transformer(const std::filesystem::path& folder, const ModelConfig&
     const Family& family = familyOf(config);
     m_tensors = std::make_unique<TensorStore>(weightFiles(folder));
     m_network = family.network(config, *m_tensors);
+    if (family.writes) {
+        readStopTokens(config, m_network);
+        readStopTokens(ModelConfig::optional(folder / "generation_config.json"), m_network);
+        m_chat = ChatForm::of(folder);
+    }
+    if (family.tokenizer == nullptr) {
+        m_pictureReader = PictureReader::of(folder);
+        m_tokenizer = namingTokenizer(m_pictureReader->rowNames());
+    }
 }
 
 Transformer::Transformer(TransformerParts parts)
@@ -31,23 +43,43 @@ Work<std::shared_ptr<const Transformer>> Transformer::load(std::filesystem::path
 {
     const ModelConfig config(folder / "config.json");
     const std::shared_ptr<Transformer> model(new Transformer(folder, config));
-    model->m_tokenizer = co_await familyOf(config).tokenizer(folder);
-    const int rows = std::max(model->m_network.encoder.tokens.rows(), model->m_network.decoder.tokens.rows());
-    if (const int tokens = model->m_tokenizer->size(); tokens > rows)
-        refuse("{}: the tokenizer has {} tokens, but the model has only {}", folder.string(), tokens, rows);
+    if (!model->m_pictureReader) {
+        model->m_tokenizer = co_await familyOf(config).tokenizer(folder);
+        Network<float>& network = model->m_network;
+        const int rows = std::max(network.encoder.tokens.rows(), network.decoder.tokens.rows());
+        if (const int tokens = model->m_tokenizer->size(); tokens > rows)
+            refuse("{}: the tokenizer has {} tokens, but the model has only {}", folder.string(), tokens, rows);
+        network.encoder.separator = model->m_tokenizer->idInRole("sep_token");
+        network.maskToken = model->m_tokenizer->idInRole("mask_token");
+    }
     co_await model->m_tensors->readMatrices();
     co_return model;
 }
 
-std::vector<int> Transformer::checkedTokens(std::string_view text) const
+std::string Transformer::outputName(int id) const
 {
+    return m_network.labels.empty() ? tokenizer(Part::Decoder).piece(id) : m_network.labels[id];
+}
+
+std::vector<int> Transformer::checkedTokens(const std::string& text, const TransformerOptions& options) const
+{
+    if (m_pictureReader.has_value() != options.picture.has_value())
+        throw Error(options.picture ? "this model reads a text, not a picture"
+                                    : "this model reads a picture: open, paste or drop one, or give --image");
+    if (options.picture) {
+        std::vector<int> rows(m_network.maxTokens);
+        std::iota(rows.begin(), rows.end(), 0);
+        return rows;
+    }
     if (text.size() > longestTextBytes)
         refuse("the text has {} bytes, far past this model’s limit of {} tokens", text.size(), tokenLimit());
-    std::vector<int> tokens = m_tokenizer->encode(text);
+    std::vector<int> tokens = options.chat ? m_tokenizer->encodeBare(m_chat.around(text)) : m_tokenizer->encode(text);
     if (sizeOf(tokens) > tokenLimit())
         refuse("the text has {} tokens, past this model’s limit of {}", tokens.size(), tokenLimit());
     if (m_parts && tokens.size() == 1)
         refuse("the sentence is empty, so there is nothing to translate");
+    if (tokens.empty() && m_network.decoder.layers.empty())
+        refuse("the text is empty");
     if (tokens.empty()) // GPT-2 saw its stop token before the start of every text
         return {std::min(m_network.stopToken, m_network.decoder.tokens.rows() - 1)};
     return tokens;
@@ -56,12 +88,14 @@ std::vector<int> Transformer::checkedTokens(std::string_view text) const
 WritingOptions Transformer::writingOptions(const std::vector<int>& input, const TransformerOptions& options) const
 {
     const Tokenizer& target = tokenizer(Part::Decoder);
-    WritingOptions writing{.name = [&target](int id) { return target.piece(id); },
+    WritingOptions writing{.name = [this](int id) { return outputName(id); },
                            .whatIfs = options.whatIfs,
                            .sampling = options.sampling,
                            .beamWidth = options.beamWidth,
                            .readsLast = !crosses(),
                            .keepsStreams = options.keepsStreams};
+    if (m_pictureReader && options.picture)
+        writing.pixels = m_pictureReader->patches(m_pictureReader->resized(*options.picture));
     if (options.promptOnly && crosses())
         refuse("only a language model can read a text and write nothing; this one translates");
     if (m_network.decoder.layers.empty() || options.promptOnly)
@@ -70,7 +104,8 @@ WritingOptions Transformer::writingOptions(const std::vector<int>& input, const 
     if (options.forcedTarget && m_parts)
         for (int step = 0; const Piece& piece : targetPieces(m_parts->target, *options.forcedTarget))
             writing.forced[step++] = piece.id;
-    const int usual = std::max(crosses() ? 2 * sizeOf(input) : 0, sizeOf(writing.forced)) + usualContinuation;
+    const int usual = std::max(crosses() ? 2 * sizeOf(input) : 0, sizeOf(writing.forced)) +
+                      (options.chat ? usualAnswer : usualContinuation);
     writing.steps =
         std::min(options.maxSteps > 0 ? options.maxSteps : usual, tokenLimit() - (crosses() ? 0 : sizeOf(input)));
     for (const auto& [step, word] : options.forcedWords) {
@@ -103,12 +138,18 @@ void Transformer::checkRunSize(int read, int decoded, int weightCopies) const
 
 Work<TransformerRun> Transformer::run(std::string text, TransformerOptions options) const
 {
-    const std::vector<int> input = checkedTokens(text);
+    const std::vector<int> input = checkedTokens(text, options);
     const WritingOptions writing = writingOptions(input, options);
     checkRunSize(sizeOf(input), writing.steps + (crosses() ? 0 : sizeOf(input)), options.weightCopies);
     Work<TransformerRun> running = runNetwork(m_network, input, writing);
     TransformerRun run = co_await running;
     run.text = tokenizer(Part::Decoder).decode(run.output());
+    if (!run.filled.empty()) {
+        std::vector<int> whole = run.input;
+        for (const auto& [row, choice] : run.filled)
+            whole[row] = choice.chosen.piece.id;
+        run.text = m_network.labels.empty() ? std::string(trimmed(m_tokenizer->decode(whole))) : outputName(whole[0]);
+    }
     if (crosses())
         run.text = std::string(trimmed(run.text));
     if (m_parts && startsWithCapital(text))

@@ -1,7 +1,9 @@
 #pragma once
 
 #include "core/base/limits.h"
+#include "core/models/pretrained/chat_form.h"
 #include "core/models/pretrained/family.h"
+#include "core/models/pretrained/picture_reader.h"
 #include "core/models/transformer/transformer_design.h"
 #include "core/models/transformer/writing.h"
 
@@ -17,6 +19,8 @@ struct TransformerOptions {
     int beamWidth = 1;    ///< above 1, a translation with the best log-probability per token
     int weightCopies = 1; ///< how often the caller will hold each weight, for the limit on a trace
     bool keepsStreams = true;
+    bool chat = false;             ///< the text is a question, to be put in the model's chat form
+    std::optional<Pixels> picture; ///< in place of the text
 };
 
 using TransformerRun = NetworkRun<float>;
@@ -38,6 +42,10 @@ public:
     {
         return part != Part::Encoder && m_targetTokenizer ? *m_targetTokenizer : *m_tokenizer;
     }
+    /// Set if it reads pictures. Its tokenizer then only names the patches.
+    const std::optional<PictureReader>& pictureReader() const { return m_pictureReader; }
+    /// The raw piece or the label that an output stands for.
+    std::string outputName(int id) const;
     /// The most tokens that it reads, or writes.
     int tokenLimit() const { return std::min(m_network.maxTokens, limits::words); }
     bool crosses() const { return m_network.crosses(); }
@@ -51,7 +59,7 @@ public:
 private:
     Transformer(const std::filesystem::path& folder, const ModelConfig& config);
 
-    std::vector<int> checkedTokens(std::string_view text) const;
+    std::vector<int> checkedTokens(const std::string& text, const TransformerOptions& options) const;
     WritingOptions writingOptions(const std::vector<int>& input, const TransformerOptions& options) const;
     void checkRunSize(int read, int decoded, int weightCopies) const;
 
@@ -60,6 +68,8 @@ private:
     Network<float> m_network;
     std::unique_ptr<Tokenizer> m_tokenizer;
     std::unique_ptr<Tokenizer> m_targetTokenizer; ///< if it writes another language with other pieces
+    std::optional<PictureReader> m_pictureReader;
+    ChatForm m_chat;
 };
 
 /// What T5 was trained to see before a sentence to translate.

@@ -58,8 +58,19 @@ Work<> writeWords(const Network<T>& network, NetworkRun<T>& run, const WritingOp
             chooseWord(network.output(state), likeliestTokens, forced, options.sampling, step, options.name));
         choice.forced = options.forced.contains(step);
         next = {choice.chosen.piece.id};
-        run.stopped = next.front() == network.stopToken;
+        run.stopped = network.stopsAt(next.front());
     }
+}
+
+template <class T>
+Work<> fillIn(const Network<T>& network, NetworkRun<T>& run, const WritingOptions& options)
+{
+    for (int row = 0; row < sizeOf(run.input); ++row)
+        if (network.labels.empty() ? run.input[row] == network.maskToken : row == 0) {
+            run.filled[row] = chooseWord(network.logits(run.state.encoded.span().middleRows(row, 1)), likeliestTokens,
+                                         {}, {}, 0, options.name);
+            co_yield run.state.progress;
+        }
 }
 
 } // namespace
@@ -77,6 +88,7 @@ Work<NetworkRun<T>> runNetwork(const Network<T>& network, std::vector<int> input
     run.input = std::move(input);
     run.state.whatIfs = options.whatIfs;
     run.state.keepsStreams = options.keepsStreams;
+    run.state.pixels = BasicMatrix<T>(options.pixels.span());
     const int encoderLayers = network.layerCount(Part::Encoder);
     const int decoderLayers = network.layerCount(Part::Decoder);
     run.state.progress.total = encoderLayers + decoderLayers * std::max(options.steps + (options.readsLast ? 1 : 0), 1);
@@ -86,6 +98,8 @@ Work<NetworkRun<T>> runNetwork(const Network<T>& network, std::vector<int> input
         run.beam = co_await searchOutputs(network, run.state, options);
     if (decoderLayers > 0)
         co_await writeWords(network, run, options);
+    else if (network.output.outputs() > 0)
+        co_await fillIn(network, run, options);
     for (auto& head : run.state.weightBlocks) {
         run.weights[head.first] = stackedBlocks(std::move(head.second));
         co_yield run.state.progress;

@@ -16,6 +16,7 @@ struct WritingOptions {
     int beamWidth = 1;
     bool readsLast = false; ///< the last word written is read too, so that every word of a continued text has a row
     bool keepsStreams = true;
+    FloatMatrix pixels; ///< of a picture, a row for each patch
 };
 
 template <class T>
@@ -24,6 +25,7 @@ struct NetworkRun {
     std::vector<int> decoderInput; ///< the prompt or the start token, then what it wrote and read again
     std::vector<WordChoice> written;
     std::optional<WordChoice> foreseen; ///< what a decoder with no step to take would have written
+    std::map<int, WordChoice> filled;   ///< by row, what an encoder alone says of each mask or of the class token
     bool stopped = false;               ///< it wrote the stop token
     std::string text;                   ///< what it wrote, if it has a tokenizer
     Beam beam;

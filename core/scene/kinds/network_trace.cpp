@@ -37,6 +37,8 @@ Site partSite(const TracedNetwork<T>& traced, Part part, const TokenAxis& axisOf
               .maskable = traced.handSized() || part == Part::Cross};
     site.queries.meaning = writes ? "word written" : "word that looks";
     site.keys.meaning = part == Part::Cross ? "source word looked at" : "word looked at";
+    if (traced.network->encoder.patches)
+        std::tie(site.queries.meaning, site.keys.meaning) = std::pair("patch that looks", "patch looked at");
     if (part == Part::Decoder)
         site.keys.given = writes ? 1 : sizeOf(run.input);
     for (int t = 0; t < sizeOf(run.written) && part != Part::Encoder; ++t)

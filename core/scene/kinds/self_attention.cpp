@@ -6,6 +6,8 @@
 #include "core/trace/attention_sheet.h"
 #include "core/trace/sheets/self_attention_sheets.h"
 
+#include <cmath>
+
 // Q = X·Wq + bq, and so K and V, from the memory if there is one. Head h takes the h-th block of columns of each.
 // The result is the heads' contexts side by side, times Wo, plus bo.
 
@@ -61,11 +63,40 @@ Walk walkThrough(const std::shared_ptr<const SelfAttention>& layer, const std::s
     return walk;
 }
 
+/// With `patches` of them across, each input is a square of grey pixels: 0 is black and 1 is white.
+PatchGrid patchGrid(const Scene& scene)
+{
+    const Matrix& inputs = scene.numbers("inputs");
+    const int across = scene.setting("patches", 0);
+    const auto side = static_cast<int>(std::lround(std::sqrt(inputs.cols())));
+    if (inputs.rows() == 0 || inputs.rows() % across != 0 || side * side != inputs.cols() ||
+        scene.inputs.contains("memory"))
+        refuse("patches is {}, so inputs needs a multiple of {} rows, each a square of pixels such as 4 or 9, and no "
+               "memory; it is {} × {}",
+               across, across, inputs.rows(), inputs.cols());
+    return {across, inputs.rows() / across, side};
+}
+
+PatchedPicture greyPicture(const Scene& scene)
+{
+    const PatchGrid grid = patchGrid(scene);
+    Pixels pixels{grid.across * grid.side, grid.down * grid.side};
+    for (int y = 0; y < pixels.height; ++y)
+        for (int x = 0; x < pixels.width; ++x) {
+            const double grey = scene.numbers("inputs")(y / grid.side * grid.across + x / grid.side,
+                                                        y % grid.side * grid.side + x % grid.side);
+            pixels.bytes.insert(pixels.bytes.end(), 3,
+                                static_cast<std::uint8_t>(std::lround(255 * std::clamp(grey, 0.0, 1.0))));
+        }
+    return {pixels, grid};
+}
+
 Trace selfAttentionTrace(const Scene& scene, const std::shared_ptr<const SelfAttention>& layer,
                          const std::vector<SiteNumbers>& heads)
 {
-    const SiteAxis queries{"word that looks (query)", scene.labels("inputs", "x")};
-    const SiteAxis keys{"word looked at (key)", layer->crosses() ? scene.labels("memory", "m") : queries.labels};
+    const std::string noun = scene.setting("patches", 0) > 0 ? "patch" : "word";
+    const SiteAxis queries{noun + " that looks (query)", scene.labels("inputs", "x")};
+    const SiteAxis keys{noun + " looked at (key)", layer->crosses() ? scene.labels("memory", "m") : queries.labels};
     Trace trace;
     for (int head = 1; head <= layer->heads; ++head)
         trace.sites.push_back(
@@ -73,6 +104,8 @@ Trace selfAttentionTrace(const Scene& scene, const std::shared_ptr<const SelfAtt
     const Matrix outputMap = layer->given.has("Wo") ? layer->given["Wo"] : identity(layer->contexts.cols());
     trace.result = affineOf(outputMap, layer->given["bo"])(layer->contexts);
     checkFinite(*trace.result, "the result");
+    if (noun == "patch")
+        trace.picture = greyPicture(scene);
 
     std::vector<Step> single;
     single.reserve(queries.labels.size());
@@ -113,19 +146,25 @@ public:
                            wordAxis,
                            crosses ? memoryAxis : wordAxis};
         std::ranges::move(multiHeadInputs(scene, input, source, {"output width"}), std::back_inserter(layout.inputs));
+        layout.settings.push_back({"patches", "patches across (0: words)", 0, 0, limits::words});
         return layout;
     }
 
-    void finishSizes(const Scene& scene, Sizes& sizes) const override { finishHeadSizes(scene, sizes); }
+    void finishSizes(const Scene& scene, Sizes& sizes) const override
+    {
+        finishHeadSizes(scene, sizes);
+        if (scene.setting("patches", 0) > 0)
+            patchGrid(scene);
+    }
 
     void settingChanged(Scene& scene, const std::string& key, const Scene& before) const override
     {
         regroupHeads(scene, key, before);
     }
 
-    std::vector<SceneAction> actions(const Scene& /*scene*/) const override
+    std::vector<SceneAction> actions(const Scene& now) const override
     {
-        return {{"Shuffle the words", [](Scene& scene) {
+        return {{now.setting("patches", 0) > 0 ? "Shuffle the patches" : "Shuffle the words", [](Scene& scene) {
                      shuffleAxis(scene, wordAxis, 1);
                      markHandSet(scene);
                  }}};

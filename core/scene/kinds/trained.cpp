@@ -1,6 +1,8 @@
 #include "core/base/limits.h"
 #include "core/base/names.h"
+#include "core/files/pixel_text.h"
 #include "core/models/pretrained/model_folder.h"
+#include "core/models/pretrained/picture_reader.h"
 #include "core/models/translator.h"
 #include "core/scene/choosing.h"
 #include "core/scene/kinds/kinds.h"
@@ -62,6 +64,8 @@ public:
     {
         SceneLayout layout{.settings = {{"weights", "model", std::string(), 0, 0, true},
                                         {"text", "text", std::string(), 0, 0, true},
+                                        {"chat_form", "chat form", false, 0, 0, true},
+                                        {"pixels", "picture", std::string()},
                                         {"target", "forced output", std::string(), 0, 0, true},
                                         {"beam", "beam", 1, 1, Translator::widestBeam, true},
                                         {"max_steps", "step limit (0: by length)", 0, 0, limits::words},
@@ -78,7 +82,9 @@ public:
         std::vector<SettingSpec> settings = SceneModel::activeSettings(scene, environment);
         const ModelInfo model = currentModel(scene, environment);
         std::set<std::string> heeded = adapterFor(model.kind).settings(model);
-        heeded.insert({"weights", "text"});
+        heeded.insert("weights");
+        if (!scene.settings.contains("pixels"))
+            heeded.insert("text");
         if (scene.setting<bool>("sampling"))
             heeded.erase("beam");
         std::erase_if(settings, [&](const SettingSpec& spec) { return !heeded.contains(groupOf(spec.key)); });
@@ -88,7 +94,7 @@ public:
     void finishSizes(const Scene& scene, Sizes& /*sizes*/) const override
     {
         for (const char* key : {"weights", "text"})
-            if (!scene.settings.contains(key))
+            if (!scene.settings.contains(key) && (key != std::string("text") || !scene.settings.contains("pixels")))
                 refuse("a trained scene needs {}", inQuotes(key));
         if (samplingOf(scene) && scene.setting("beam", 1) > 1)
             refuse("sampling draws one word at a time, so it cannot go with a beam of {}", scene.setting("beam", 1));
@@ -97,12 +103,19 @@ public:
     Work<Trace> evaluate(std::shared_ptr<const Scene> scene, Environment environment) const override
     {
         const auto name = scene->setting<std::string>("weights");
-        const std::string title = shortened(trimmed(scene->setting<std::string>("text")), 80);
+        const std::string title = scene->settings.contains("pixels")
+                                      ? "A picture"
+                                      : shortened(trimmed(scene->setting<std::string>("text")), 80);
         if (const std::string absence =
                 scene->imported.stacks().empty() ? "" : currentModel(*scene, environment).problem;
             !absence.empty()) {
             Trace recorded = co_await importedModel.evaluate(scene, environment);
             std::tie(recorded.title, recorded.origin, recorded.notice) = std::tuple(title, "recorded", absence);
+            if (const SuggestedModel* missing = libraryOf(environment).missing(name)) {
+                recorded.missingModel = name;
+                recorded.notice = fmt::format("Recorded from {}, which is not on this machine.", name);
+                recorded.remedy = {fmt::format("Fetch it ({} MB)", missing->megabytes)};
+            }
             co_return recorded;
         }
         const OpenedModel opened = co_await libraryOf(environment).open(name);
@@ -123,6 +136,7 @@ public:
         if (key == "weights") {
             clearWhatIfs(scene);
             scene.settings.erase("prompt_only");
+            scene.settings.erase("chat_form");
         }
         if (groupOf(key) == "sampling")
             scene.settings.erase("beam");
@@ -134,22 +148,24 @@ public:
             scene.settings.insert(std::move(sublayersOff));
             scene.title = scene.source = "";
         }
-        if (key == "target")
+        if (key == "target" || key == "chat_form")
             scene.forced.words.clear();
     }
 
-    std::vector<SettingChoice> settingChoices(const std::string& key, const Environment& environment) const override
+    std::vector<SettingChoice> settingChoices(const Scene& scene, const std::string& key,
+                                              const Environment& environment) const override
     {
         if (key != "weights")
             return {};
         std::vector<SettingChoice> choices;
+        const bool picture = scene.settings.contains("pixels");
         for (const ModelInfo& model : libraryOf(environment).list())
-            choices.push_back({model.name, model.problem.empty() ? model.description() : "damaged"});
+            if (model.readsPictures == picture)
+                choices.push_back({model.name, model.problem.empty() ? model.description() : "damaged"});
         for (const SuggestedModel& model : suggestedModels())
-            if (libraryOf(environment).offersPretrained() && !isAmong(model.name, choices, &SettingChoice::value))
-                choices.push_back({model.name,
-                                   fmt::format("{} ({} MB to download)", model.description, model.megabytes),
-                                   model.absenceNote(), model.downloadCommand()});
+            if (libraryOf(environment).offersPretrained() && model.readsPictures == picture &&
+                !isAmong(model.name, choices, &SettingChoice::value))
+                choices.push_back({model.name, fmt::format("{} ({} MB to fetch)", model.description, model.megabytes)});
         return choices;
     }
 
@@ -184,6 +200,22 @@ public:
 } // namespace
 
 constinit const SceneModel& trainedModel = TrainedSceneModel();
+
+Scene pictureScene(const std::string& model, const Pixels& picture, const Environment& environment)
+{
+    const ModelInfo info = libraryOf(environment).describe(model);
+    if (!info.readsPictures)
+        refuse("{}: this model reads a text, not a picture", model);
+    return {.origin = Origin::Trained,
+            .model = "trained",
+            .settings = {{"weights", model}, {"pixels", pixelText(PictureReader::of(info.path).resized(picture))}}};
+}
+
+std::string missingModel(const Scene& scene, const Environment& environment)
+{
+    const auto name = scene.setting<std::string>("weights");
+    return scene.imported.stacks().empty() && libraryOf(environment).missing(name) != nullptr ? name : "";
+}
 
 Scene trainedScene(const std::string& model, const std::string& text)
 {

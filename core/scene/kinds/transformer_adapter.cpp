@@ -1,7 +1,11 @@
 #include "core/base/names.h"
+#include "core/base/random.h"
 #include "core/base/split.h"
+#include "core/files/pixel_text.h"
 #include "core/models/transformer/transformer.h"
 #include "core/scene/choosing.h"
+#include "core/scene/edits.h"
+#include "core/scene/kinds/copying.h"
 #include "core/scene/kinds/network_trace.h"
 #include "core/scene/kinds/trained_adapter.h"
 
@@ -23,6 +27,8 @@ SiteAxis mergedAxis(const SiteAxis& pieces, const Tokenizer& tokenizer, std::spa
     }
     for (const int piece : pieces.rare)
         axis.rare.insert(words[piece]);
+    for (const int piece : pieces.marks)
+        axis.marks.insert(words[piece]);
     return axis;
 }
 
@@ -55,11 +61,14 @@ std::set<Id> listedIn(const Scene& scene, const char* key, const char* noun, con
 }
 
 template <class Id>
-SceneAction switchOf(const char* key, const std::string& what, std::set<Id> off, Id id)
+SceneAction switchOf(const char* key, const std::string& what, std::set<Id> off, const std::vector<Id>& ids)
 {
-    const bool wasOff = off.erase(id) > 0;
-    if (!wasOff)
-        off.insert(id);
+    const bool wasOff = std::ranges::all_of(ids, [&](Id id) { return off.contains(id); });
+    for (const Id id : ids)
+        if (wasOff)
+            off.erase(id);
+        else
+            off.insert(id);
     return {fmt::format("Switch {} {}", what, wasOff ? "on" : "off"),
             [key, names = listed(collect(off, &Id::name), " ")](Scene& scene) {
                 scene.settings.erase(key);
@@ -71,7 +80,25 @@ SceneAction switchOf(const char* key, const std::string& what, std::set<Id> off,
 SceneAction sublayerSwitch(const TracedTransformer& traced, SublayerId id)
 {
     return switchOf("sublayers_off", "this layer’s " + sublayerName(id.sublayer),
-                    traced.run->state.whatIfs.sublayersOff, id);
+                    traced.run->state.whatIfs.sublayersOff, {id});
+}
+
+SceneAction headSwitch(const TracedTransformer& traced, const std::vector<int>& sites)
+{
+    return switchOf("heads_off", sites.size() == 1 ? "this head" : counted(sizeOf(sites), "head"),
+                    traced.run->state.whatIfs.headsOff, collect(sites, [&](int site) { return traced.heads[site]; }));
+}
+
+/// Each use draws other words.
+SceneAction repeatAction(const std::shared_ptr<const Transformer>& model)
+{
+    return {"Read random words twice", [model](Scene& scene) {
+                setSetting(
+                    scene, "text",
+                    randomWordsTwice(model->tokenizer(), Random(0, scene.setting<std::string>("text")).below(1 << 30)));
+                scene.settings.erase("chat_form");
+                scene.settings["prompt_only"] = true;
+            }};
 }
 
 Scene toyScene(const TracedTransformer& traced, int site, const std::string& modelName)
@@ -97,7 +124,7 @@ std::vector<SceneAction> headActions(const std::shared_ptr<const TracedTransform
 {
     const HeadId id = traced->heads.at(site);
     const Part part = id.part == Part::Cross ? Part::Decoder : id.part;
-    std::vector<SceneAction> actions{switchOf("heads_off", "this head", traced->run->state.whatIfs.headsOff, id)};
+    std::vector<SceneAction> actions{headSwitch(*traced, {site})};
     for (const Sublayer sublayer : traced->network->stack(part).sublayers())
         actions.push_back(sublayerSwitch(*traced, {part, id.layer, sublayer}));
     actions.push_back(
@@ -146,6 +173,9 @@ TransformerOptions transformerOptions(const Scene& scene, const Transformer& mod
                     listedIn(scene, "sublayers_off", "sublayer", model.network().allSublayers())},
         .sampling = samplingOf(scene),
         .weightCopies = scene.setting<bool>("merge_words") ? 2 : 1};
+    options.chat = scene.setting<bool>("chat_form");
+    if (scene.settings.contains("pixels"))
+        options.picture = within("pixels", [&] { return pixelsFromText(scene.setting<std::string>("pixels")); });
     if (model.parts()) {
         if (const auto target = scene.setting<std::string>("target"); !trimmed(target).empty())
             options.forcedTarget = target;
@@ -164,7 +194,10 @@ std::shared_ptr<TracedTransformer> tracedRun(const std::shared_ptr<const Transfo
     traced->heads = model->network().allHeads();
     traced->source = model->tokenizer().readable(run.input);
     traced->decoded = target.readable(run.decoderInput);
-    traced->label = [&target](int previous, const Piece& piece) {
+    traced->outputName = [own = model.get()](int id) { return own->outputName(id); };
+    traced->label = [&target, labels = !model->network().labels.empty()](int previous, const Piece& piece) {
+        if (labels) // such as "tabby, tabby cat"
+            return piece.text.substr(0, piece.text.find(", "));
         return target.readable(std::array{previous, piece.id})[1];
     };
     for (int t = 0; t < sizeOf(run.written); ++t)
@@ -174,9 +207,10 @@ std::shared_ptr<TracedTransformer> tracedRun(const std::shared_ptr<const Transfo
     return traced;
 }
 
-void completeTrace(Trace& trace, const Scene& scene, const Transformer& model,
+void completeTrace(Trace& trace, const Scene& scene, const std::shared_ptr<const Transformer>& shared,
                    const std::shared_ptr<const TracedTransformer>& traced)
 {
+    const Transformer& model = *shared;
     const TransformerRun& run = *traced->run;
     const bool own = model.parts().has_value();
     trace.notice = trimmed(transformerNotice(model, run) + " " + trace.notice);
@@ -189,8 +223,18 @@ void completeTrace(Trace& trace, const Scene& scene, const Transformer& model,
         trace.output = collect(run.written, [](const WordChoice& choice) { return choice.chosen.piece.text; });
         addDraws(trace, scene, run.written);
     }
+    for (const auto& [row, choice] : run.filled) {
+        trace.filled.push_back(traced->guessesAt(Part::Encoder, row, choice));
+        (trace.output ? *trace.output : trace.output.emplace()).push_back(choice.chosen.piece.text);
+    }
+    trace.copying = copyingIn(model.network(), run);
+    const std::optional<SceneAction> repeat =
+        model.network().encoder.layers.empty() ? std::optional(repeatAction(shared)) : std::nullopt;
     addNetworkWalks(
-        trace, traced, [traced, own](Sheet& sheet, SublayerId layer, int step, std::vector<std::string> pieces) {
+        trace, traced,
+        [traced, own, repeat](Sheet& sheet, SublayerId layer, int step, std::vector<std::string> pieces) {
+            if (repeat)
+                sheet.actions["repeat"] = *repeat;
             for (const Sublayer sublayer : traced->network->stack(layer.part).sublayers())
                 sheet.actions[sublayerName(sublayer)] = sublayerSwitch(*traced, {layer.part, layer.layer, sublayer});
             if (!pieces.empty())
@@ -198,16 +242,24 @@ void completeTrace(Trace& trace, const Scene& scene, const Transformer& model,
             if (own && step >= 0)
                 makeWeightsForcible(sheet.block(sheet.panels[1].weights), step);
         });
-    trace.siteActions = [traced, name = scene.setting<std::string>("weights")](int site) {
-        return headActions(traced, site, name);
+    trace.siteActions = [traced, repeat, name = scene.setting<std::string>("weights")](int site) {
+        std::vector<SceneAction> actions = headActions(traced, site, name);
+        if (repeat)
+            actions.push_back(*repeat);
+        return actions;
     };
+    trace.switchHeads = [traced](const std::vector<int>& sites) { return headSwitch(*traced, sites); };
 }
 
 class TransformerAdapter : public TrainedAdapter {
 public:
     std::set<std::string> settings(const ModelInfo& model) const override
     {
-        std::set<std::string> keys{"heads_off", "sublayers_off", "merge_words"};
+        std::set<std::string> keys{"heads_off", "sublayers_off"};
+        if (!model.readsPictures)
+            keys.insert("merge_words");
+        if (model.chats)
+            keys.insert("chat_form");
         if (model.writes)
             keys.insert({"max_steps", "sampling"});
         if (model.writes && !model.crosses)
@@ -231,6 +283,9 @@ public:
         const TokenAxis axisOf = [&](Part part, const std::vector<int>& tokens) {
             const Tokenizer& tokenizer = model->tokenizer(part);
             SiteAxis axis{{}, collect(tokens, [&](int id) { return tokenizer.piece(id); }), tokenizer.readable(tokens)};
+            for (int i = 0; i < sizeOf(tokens); ++i)
+                if (tokenizer.isMark(tokens[i]))
+                    axis.marks.insert(i);
             if (part == Part::Encoder && model->parts() &&
                 !(trace.notice = markRareWords(axis, model->parts()->commonWords)).empty())
                 trace.remedy = offerToT5(model->parts()->task);
@@ -242,7 +297,9 @@ public:
                 scene->setting<bool>("merge_words") ? wordSite(*model, *traced, id.part, pieces, trace.sites) : pieces);
             co_yield running.progress();
         }
-        completeTrace(trace, *scene, *model, traced);
+        completeTrace(trace, *scene, model, traced);
+        if (const std::optional<PictureReader>& reader = model->pictureReader(); reader && options.picture)
+            trace.picture = {reader->resized(*options.picture), reader->grid};
         co_return trace;
     }
 };

@@ -1,3 +1,4 @@
+#include "core/base/names.h"
 #include "core/trace/attention_sheet.h"
 #include "core/trace/prediction_sheet.h"
 #include "core/trace/sheets/block_sheet.h"
@@ -30,10 +31,45 @@ StagePlan headStages(const TracedNetwork<T>& traced, const Reading& reading, Par
 template <class T>
 const WordChoice* TracedNetwork<T>::choiceAfter(Part part, int row) const
 {
-    const int step = part == Part::Encoder ? -1 : stepOf(row);
+    if (part == Part::Encoder)
+        return run->filled.contains(row) ? &run->filled.at(row) : nullptr;
+    const int step = stepOf(row);
     return step == 0 && run->foreseen                 ? &*run->foreseen
            : step >= 0 && step < sizeOf(run->written) ? &run->written[step]
                                                       : nullptr;
+}
+
+template <class T>
+Guesses TracedNetwork<T>::guessesAt(Part part, int row, const WordChoice& choice) const
+{
+    const bool encodes = part == Part::Encoder;
+    Guesses guesses{!network->labels.empty() ? "for the picture"
+                    : encodes                ? "in place of " + source[row]
+                                             : "after " + inQuotes(trimmed(decoded[row]))};
+    if (encodes && run->filled.size() > 1)
+        guesses.place += fmt::format(" (token {})", row + 1);
+    const int previous = encodes ? run->input[std::max(row - 1, 0)] : run->decoderInput[row];
+    for (const Prediction& word : choice.likeliest)
+        guesses.best.emplace_back(label(previous, word.piece), word.probability);
+    return guesses;
+}
+
+template <class T>
+Lens TracedNetwork<T>::lensAt(Part part, int row) const
+{
+    const std::vector<BasicMatrix<T>>& streams = run->state.streams.at(part);
+    BasicMatrix<T> depths;
+    for (std::size_t i = 0; i < streams.size(); i += network->stack(part).sublayers().size())
+        depths.appendRows(streams[i].span().middleRows(row, 1));
+    const BasicMatrix<T> logits = network->logitsOfStream(part, depths);
+    const int answer = argMax(logits.row(logits.rows() - 1));
+    Lens lens;
+    for (int depth = 0; depth < logits.rows(); ++depth) {
+        const WordChoice choice = chooseWord(logits.middleRows(depth, 1), 3, answer, {}, 0, outputName);
+        lens.layers.push_back(guessesAt(part, row, choice));
+        lens.answer.push_back(choice.chosen.probability);
+    }
+    return lens;
 }
 
 template <class T>
@@ -77,6 +113,8 @@ StagePlan blockStages(const TracedNetwork<T>& traced, const Reading& reading)
         add("output", StagePlan(stack.layers.size() > 1 ? 1 : 0, StageKind::Onward));
         add("output", normIf(stack.normFirst && stack.norm.exists()));
     }
+    if (choice != nullptr && network.transform)
+        add("output", {StageKind::Hidden, StageKind::Norm});
     if (choice != nullptr)
         add("output", joined({StageKind::Logits}, choiceStages(*choice)));
     return plan;

@@ -28,6 +28,38 @@ std::function<Derivation(Working&, int, int)> originDerivation(const std::string
     return [=](Working& working, int, int) { return Derivation{textTex(origin + ": ") + working.ownTex()}; };
 }
 
+/// For a block whose first row is the row `first` of a picture's class token and patches.
+template <class T>
+std::function<Derivation(Working&, int, int)> patchDerivation(const Affine<T>& map, const BasicMatrix<T>& pixels,
+                                                              int first)
+{
+    return [shown = ShownMap<T>{&map, "p"}, &pixels, first](Working& working, int row, int col) {
+        if (first + row == 0)
+            return originDerivation("learned")(working, row, col);
+        const Matrix x(pixels.span().middleRows(first + row - 1, 1));
+        return Derivation{fmt::format("{} = ({})_{{{}}}", working.ownTex(), shown.formula(textTex("pixels")), col + 1),
+                          shown.terms(
+                              working, x.row(0), [&](int i) { return working.constant(x(0, i)); }, col)};
+    };
+}
+
+/// Explains the block "activated" from "hidden" and, if it is `gated`, "gate". The ids start with `at`.
+std::function<Derivation(Working&, int, int)> activationDerivation(const std::string& at, Activation activation,
+                                                                   bool gated)
+{
+    return [=](Working& working, int row, int col) {
+        const Cell hidden{at + "hidden", row, col};
+        const std::string formula =
+            fmt::format("{} = \\op{{{}}}({})", working.ownTex(), activationName(activation), working.cellTex(hidden));
+        const std::string number =
+            activationTex(activation, activation == Activation::Relu ? working.number(hidden) : working.factor(hidden));
+        if (!gated)
+            return Derivation{formula, number};
+        return Derivation{formula + "\\," + working.cellTex({"gate", row, col}),
+                          number + " × " + working.factor({"gate", row, col})};
+    };
+}
+
 /// Works the rows through the layer again, from the streams that the run kept.
 template <class T>
 class BlockSheet {
@@ -50,6 +82,8 @@ public:
             addSublayer({m_shown.part, m_head.layer, sublayer});
         m_sheet.spine = m_spine;
         addLaterLayers();
+        if (m_shown.part == Part::Encoder && m_sheet.stages.size() < m_sheet.plan.size())
+            addFilled();
         std::vector<std::string> pieces =
             m_sheet.comesNext(StageKind::Logits) ? addOutput() : std::vector<std::string>();
         if (pieces.empty() && m_shown.part == Part::Decoder && !m_traced.output.empty())
@@ -105,7 +139,9 @@ private:
         const std::vector<int> ids(all.begin() + m_shown.first, all.begin() + m_shown.last() + 1);
         std::vector<int> places(ids.size());
         std::iota(places.begin(), places.end(), m_shown.first);
-        const Embedded<T> x = m_stack.embed(m_tape, ids, places);
+        const Embedded<T> x = m_shown.part == Part::Encoder ? m_stack.embedPart(m_tape, all, m_traced.run->state.pixels,
+                                                                                m_shown.first, m_shown.count)
+                                                            : m_stack.embed(m_tape, ids, places);
         const bool last = !m_stack.addsPositions() && (m_stack.normFirst || !m_stack.norm.exists());
         m_stream = m_sheet.add(rowsOf("words", "embedding", last ? "x" : "e", x.words)).id;
         m_sheet.blocks.back().derive = [ids, &stack = m_stack, given = m_traced.handSized()](Working& working, int row,
@@ -119,15 +155,21 @@ private:
                               fmt::format("{} × \\sqrt{{{}}}", working.constant(stack.tokens.value(ids[row], col)),
                                           stack.tokens.cols())};
         };
-        m_sheet.addStage({StageKind::Embed,
-                          m_shown.count > 1 ? "All the words are read at once. Each is looked up as a vector."
-                                            : "Look " + inQuotes(m_words[0]) + " up as a vector.",
-                          lastRowOf("words"),
-                          m_traced.handSized() ? Board{"embeddings", "→", "words"} : Board{"words"}});
+        if (m_stack.patches)
+            m_sheet.blocks.back().derive = patchDerivation(*m_stack.patches, m_traced.run->state.pixels, m_shown.first);
+        m_sheet.addStage(
+            {StageKind::Embed,
+             m_stack.patches ? (m_shown.last() == 0 ? "The class token is a learned vector, the same for every picture."
+                                                    : "One layer turns the pixels of a patch into a vector: its word.")
+             : m_shown.count > 1 ? "All the words are read at once. Each is looked up as a vector."
+                                 : "Look " + inQuotes(m_words[0]) + " up as a vector.",
+             lastRowOf("words"), m_traced.handSized() ? Board{"embeddings", "→", "words"} : Board{"words"}});
         if (m_stack.addsPositions()) {
             m_sheet.add(rowsOf("positions", "position", "P", x.positions)).derive =
                 m_stack.sinusoidal ? waveDerivation(m_shown.first, x.words.cols())
-                                   : originDerivation("learned for this place");
+                                   : originDerivation(m_stack.segments.rows > 1
+                                                          ? "learned for this place, plus for this sentence of a pair"
+                                                          : "learned for this place");
             m_sheet.add(rowsOf("placed", "with position", "x", x.sum)).derive = sumDerivation("words", "positions");
             m_sheet.addStage({StageKind::Position,
                               "Add a vector that tells each word its place.",
@@ -231,23 +273,19 @@ private:
                                                       rowsOf("gate", "gate", "g", values.gate))
                                                 .back()});
         const bool relu = layer.activation == Activation::Relu;
-        Block& inner = m_sheet.add(rowsOf("activated", relu ? "after ReLU" : "after GELU", "z", values.inner));
+        Block& inner = m_sheet.add(
+            rowsOf("activated", "after " + activationName(layer.activation) + (layer.gated ? " and gate" : ""), "z",
+                   values.inner));
         inner.from = "hidden";
-        inner.derive = [&layer, relu](Working& working, int row, int col) {
-            const std::string formula = fmt::format("{} = \\op{{{}}}({})", working.ownTex(), relu ? "ReLU" : "GELU",
-                                                    working.cellTex({"hidden", row, col}));
-            const std::string number = activationTex(layer.activation, relu ? working.number({"hidden", row, col})
-                                                                            : working.factor({"hidden", row, col}));
-            if (!layer.gated)
-                return Derivation{formula, number};
-            return Derivation{formula + "\\," + working.cellTex({"gate", row, col}),
-                              number + " × " + working.factor({"gate", row, col})};
-        };
+        inner.derive = activationDerivation("", layer.activation, layer.gated.has_value());
         board.insert(board.end(), {"→", "activated"});
         m_sheet.addStage(
             {StageKind::Hidden,
-             fmt::format("Each word goes on alone. A hidden unit passes on what is positive, and {} the rest.",
-                         relu ? "drops" : "all but drops"),
+             layer.gated
+                 ? "Each word goes on alone. A hidden unit all but drops what is negative, and its gate scales the "
+                   "rest."
+                 : fmt::format("Each word goes on alone. A hidden unit passes on what is positive, and {} the rest.",
+                               relu ? "drops" : "all but drops"),
              lastRowOf("hidden"), board});
         board = addMapped(m_sheet, "activated", ShownMap<T>{&layer.down, "2"},
                           rowsOf("fed", "from feed-forward", "f", values.added));
@@ -283,6 +321,38 @@ private:
         for (double& value : final.numbers.values())
             value *= factor;
         addNorm("One last norm. ", m_stack.norm, "", std::move(final), factor);
+    }
+
+    /// What an encoder says of a mask or of its class token. It is the only row.
+    void addFilled()
+    {
+        if constexpr (std::is_same_v<T, float>) {
+            const Network<T>& network = *m_traced.network;
+            if (const std::optional<OutputTransform<T>>& head = network.transform) {
+                const Variable<T> hidden = mapped(m_tape, head->dense, keptStream(sizeOf(m_stack.layers) * 2));
+                const Variable<T> inner = activated(m_tape, head->activation, hidden);
+                Board board = addMapped(m_sheet, m_stream, ShownMap<T>{&head->dense, "m"},
+                                        rowsOf("mask/hidden", "hidden", "u", hidden));
+                m_stream = "mask/activated";
+                m_sheet.add(rowsOf(m_stream, "after " + activationName(head->activation), "z", inner)).derive =
+                    activationDerivation("mask/", head->activation, false);
+                board.insert(board.end(), {"→", m_stream});
+                m_sheet.addStage({StageKind::Hidden, "One more layer serves only to fill in masks.",
+                                  lastRowOf("mask/hidden"), board});
+                addNorm("", head->norm, "",
+                        rowsOf("final", "final state", "\\tilde{y}", normed(m_tape, head->norm, inner)));
+            }
+            const WordChoice& choice = *m_traced.choiceAfter(m_shown.part, m_shown.last());
+            const PieceLabel label = [&](const Piece& piece) {
+                return m_traced.label(m_traced.run->input[std::max(m_shown.last() - 1, 0)], piece);
+            };
+            const char* noun = network.labels.empty() ? "piece" : "label";
+            const int logits = sizeOf(m_sheet.stages);
+            addNextPiece(m_sheet, fmt::format("The likeliest {} is {}.", noun, inQuotes(label(choice.chosen.piece))),
+                         m_stream, network.output, choice, label);
+            m_sheet.stages[logits].sentence = fmt::format("This vector scores each of the {}. These are the best.",
+                                                          counted(network.output.outputs(), noun));
+        }
     }
 
     std::vector<std::string> addOutput()
@@ -370,6 +440,11 @@ std::vector<std::string> fillBlockSheet(Sheet& sheet, const TracedNetwork<T>& tr
         HeadSheet<T>{sheet, traced, id, reading}.addLanes(request.row >= 0 ? request.row : reading.last(), request.key);
     } else {
         pieces = BlockSheet<T>(sheet, traced, reading, request).fill();
+        // An encoder is asked about its masks, wherever the playhead is.
+        const std::map<int, WordChoice>& filled = traced.run->filled;
+        const int row = filled.empty() || filled.contains(reading.last()) ? reading.last() : filled.begin()->first;
+        if (!traced.handSized() && (reading.part == Part::Decoder || !filled.empty()))
+            sheet.lens = {row, [&traced, part = reading.part, row] { return traced.lensAt(part, row); }};
     }
     sheet.title = reading.count == 1              ? fmt::format("Step {}", stepNumber)
                   : reading.part == Part::Encoder ? "Encoder"

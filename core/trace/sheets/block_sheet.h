@@ -22,12 +22,16 @@ struct TracedNetwork {
     std::vector<std::string> output;
     std::vector<std::string> vocabulary; ///< of a hand-sized scene
     std::function<std::string(int previous, const Piece&)> label;
+    PieceName outputName; ///< of a trained model
 
     bool handSized() const { return given.find != nullptr; }
-    /// The word that follows a row of the decoder; null if none does.
+    /// The word that follows a row of the decoder, or that an encoder puts in its place; null if there is none.
     const WordChoice* choiceAfter(Part part, int row) const;
     /// Which word written that is.
     int stepOf(int row) const { return network->crosses() ? row : row + 1 - sizeOf(run->input); }
+    /// Some of a choice's likeliest, as figures show them.
+    Guesses guessesAt(Part part, int row, const WordChoice& choice) const;
+    Lens lensAt(Part part, int row) const;
     /// How many keys there are when a row is read: no word is there before it is written.
     int keysAt(HeadId id, int row) const;
 };

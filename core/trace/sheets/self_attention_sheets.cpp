@@ -183,7 +183,8 @@ StagePlan resultStages(const SelfAttention& layer)
 void fillProjectionSheet(Sheet& sheet, const SelfAttention& layer, const Trace& trace, int site)
 {
     sheet.title = "Project";
-    sheet.opening = "Each word is one row of X.";
+    sheet.opening = trace.picture ? "Each patch’s pixels are one row of X: the patches are the words."
+                                  : "Each word is one row of X.";
     addLayerOperands(sheet, layer, trace);
     if (sheet.comesNext(StageKind::Position))
         sheet.block("x").stage = sheet.addStage({StageKind::Position,

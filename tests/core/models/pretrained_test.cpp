@@ -1,5 +1,7 @@
+#include "core/files/pixel_text.h"
 #include "core/files/replace_file.h"
 #include "core/files/text_file.h"
+#include "core/formats/scene_file.h"
 #include "core/kernels/algebra.h"
 #include "core/models/model_library.h"
 #include "core/models/pretrained/model_folder.h"
@@ -62,8 +64,21 @@ protected:
     std::string name;
 };
 
+/// The same formula as in record_transformers.py.
+Pixels testPicture()
+{
+    Pixels picture{300, 200};
+    for (int y = 0; y < picture.height; ++y)
+        for (int x = 0; x < picture.width; ++x)
+            for (int colour = 0; colour < 3; ++colour)
+                picture.bytes.push_back((7 * x + 13 * y + 50 * colour + x * y % 31) % 256);
+    return picture;
+}
+
 TEST_P(MatchesTransformers, InTokenIds)
 {
+    if (library.describe(name).readsPictures)
+        GTEST_SKIP() << "it has no tokenizer";
     expectRecordedIds(std::get<std::shared_ptr<const Transformer>>(library.load(name))->tokenizer(), name);
 }
 
@@ -73,13 +88,15 @@ TEST_P(MatchesTransformers, InWeightsAndGreedyOutput)
     std::size_t compared = 0;
     double worst = 0;
     for (int number = 0; const nlohmann::json& run : nlohmann::json::parse(recording.metadata.at("runs"))) {
-        Scene scene = trainedScene(name, run.at("text"));
+        Scene scene = library.describe(name).readsPictures ? pictureScene(name, testPicture(), {&library})
+                                                           : trainedScene(name, run.at("text"));
+        scene.settings["chat_form"] = run.value("chat", false);
         scene.settings["max_steps"] = run.at("steps").get<int>();
         scene.settings["heads_off"] =
             fmt::to_string(fmt::join(run.at("heads_off").get<std::vector<std::string>>(), " "));
         for (const auto& forced : run.at("forced").items())
             scene.forced.words[std::stoi(forced.key())] = forced.value();
-        const Trace trace = evaluate(scene, {&library});
+        const Trace trace = evaluate(parseScene(sceneText(scene)), {&library});
         EXPECT_EQ(trace.output.value_or(std::vector<std::string>()), run.at("output").get<std::vector<std::string>>());
         for (const Site& site : trace.sites) {
             const auto expected = recording.matrices.find(fmt::format("{}/{}", number, site.name));
@@ -114,7 +131,9 @@ std::vector<std::string> suggestedNames()
 }
 
 INSTANTIATE_TEST_SUITE_P(TinyModels, MatchesTransformers,
-                         testing::Values("tiny-t5", "tiny-flan-t5", "tiny-gpt2", "tiny-bert"), modelTestName);
+                         testing::Values("tiny-t5", "tiny-flan-t5", "tiny-gpt2", "tiny-llama", "tiny-bert",
+                                         "tiny-distilbert", "tiny-roberta", "tiny-vit"),
+                         modelTestName);
 INSTANTIATE_TEST_SUITE_P(RealModels, MatchesTransformers, testing::ValuesIn(suggestedNames()), modelTestName);
 
 /// A copy of a tiny model, to damage.
@@ -156,7 +175,7 @@ std::string refusalAfterReplacing(const std::string& file, const std::string& fr
 
 TEST(PretrainedFiles, TheOlderTokenizerFilesGiveTheSameIds)
 {
-    for (const std::string name : {"tiny-t5", "tiny-gpt2", "tiny-bert"}) {
+    for (const std::string name : {"tiny-t5", "tiny-gpt2", "tiny-bert", "tiny-roberta"}) {
         const CopiedModel copy(name);
         ASSERT_TRUE(std::filesystem::remove(copy.path / "tokenizer.json"));
         expectRecordedIds(copy.load()->tokenizer(), name);
@@ -165,8 +184,9 @@ TEST(PretrainedFiles, TheOlderTokenizerFilesGiveTheSameIds)
 
 TEST(PretrainedFiles, DamageIsRefusedWithTheFileAndTheCause)
 {
-    EXPECT_THAT(refusalAfterReplacing("config.json", R"("gpt2")", R"("llama")"),
-                AllOf(HasSubstr("config.json"), HasSubstr("'llama'"), HasSubstr("T5 (t5), GPT-2 (gpt2), BERT (bert)")));
+    EXPECT_THAT(
+        refusalAfterReplacing("config.json", R"("gpt2")", R"("mamba")"),
+        AllOf(HasSubstr("config.json"), HasSubstr("'mamba'"), HasSubstr("T5 (t5), GPT-2 (gpt2), Llama (llama)")));
     EXPECT_THAT(refusalAfterReplacing("config.json", "{", "["), HasSubstr("config.json: is damaged"));
     EXPECT_THAT(refusalAfterReplacing("config.json", R"("n_head": 3)", R"("n_head": 0)"), HasSubstr("'n_head' is 0"));
     EXPECT_THAT(refusalAfterReplacing("config.json", R"("n_head": 3)", R"("n_head": 5)"), HasSubstr("divides"));
@@ -195,6 +215,55 @@ TEST(PretrainedFiles, TruncatedPickledAndMissingWeightsAreRefused)
     EXPECT_THAT(copy.refusalToLoad(), HasSubstr("has only pickle weights (pytorch_model.bin)"));
     std::filesystem::remove(copy.path / "pytorch_model.bin");
     EXPECT_THAT(copy.refusalToLoad(), HasSubstr("model.safetensors is missing"));
+}
+
+TEST(PretrainedFiles, WhatWouldChangeTheNumbersIsRefusedByName)
+{
+    const auto refusalWith = [](const char* model, const char* file, const nlohmann::json& change) {
+        const CopiedModel copy(model);
+        nlohmann::json json = nlohmann::json::parse(readBytes(copy.path / file));
+        json.merge_patch(change);
+        replaceFile(copy.path / file, json.dump());
+        return copy.refusalToLoad();
+    };
+    EXPECT_THAT(refusalWith("tiny-llama", "config.json", {{"rope_parameters", {{"rope_type", "llama3"}}}}),
+                HasSubstr("rope_type"));
+    EXPECT_THAT(refusalWith("tiny-llama", "config.json", {{"quantization_config", {{"bits", 4}}}}),
+                HasSubstr("quantization_config"));
+    EXPECT_THAT(refusalWith("tiny-bert", "config.json", {{"position_embedding_type", "relative_key"}}),
+                HasSubstr("position_embedding_type"));
+    EXPECT_THAT(refusalWith("tiny-bert", "config.json", {{"is_decoder", true}}), HasSubstr("is_decoder"));
+    EXPECT_THAT(refusalWith("tiny-gpt2", "config.json", {{"scale_attn_by_inverse_layer_idx", true}}),
+                HasSubstr("scale_attn_by_inverse_layer_idx"));
+    EXPECT_THAT(refusalWith("tiny-vit", "preprocessor_config.json", {{"do_center_crop", true}}),
+                HasSubstr("do_center_crop"));
+    EXPECT_THAT(refusalWith("tiny-gpt2", "tokenizer.json", {{"pre_tokenizer", {{"type", "UnicodeScripts"}}}}),
+                HasSubstr("UnicodeScripts"));
+}
+
+TEST(PretrainedFiles, TokenizerJsonAloneDecidesTheLetterCase)
+{
+    const CopiedModel copy("tiny-distilbert");
+    std::filesystem::remove(copy.path / "tokenizer_config.json");
+    expectRecordedIds(copy.load()->tokenizer(), "tiny-distilbert");
+}
+
+TEST(PretrainedFiles, AMissingShardIsNamed)
+{
+    const CopiedModel copy("tiny-llama");
+    std::filesystem::rename(copy.weights, copy.path / "model-00001-of-00002.safetensors");
+    EXPECT_THAT(copy.refusalToLoad(), HasSubstr("missing: model-00002-of-00002.safetensors"));
+}
+
+TEST(PretrainedFiles, APictureAndATextEachNeedTheirModel)
+{
+    EXPECT_THAT(refusal([] { evaluate(trainedScene(transformerFixture("tiny-vit").string(), "cat")); }),
+                HasSubstr("reads a picture"));
+    EXPECT_THAT(refusal([] { pictureScene(transformerFixture("tiny-bert").string(), testPicture(), {}); }),
+                HasSubstr("reads a text"));
+    EXPECT_EQ(pixelsFromText(pixelText(testPicture())), testPicture());
+    for (const char* text : {"", "2x2:AAAA", "99999x99999:", "1x1:***", "-1x-1:AAAA"})
+        EXPECT_NE(refusalOf([&] { pixelsFromText(text); }), "") << text;
 }
 
 std::string tensorFileOf(const std::string& header, const std::string& data)
@@ -327,7 +396,8 @@ TEST(Transformer, RefusesARunPastTheLimitOnATraceBeforeAnyWork)
             addLayer(fmt::format("h.{}.{}", i, name), name[0] == 'l' ? 0 : 64, 64);
         addLayer(fmt::format("h.{}.attn.c_attn", i), 64, 192);
     }
-    replaceFile(copy.weights, tensorFileOf(header.dump(), std::string(bytes, '\0')));
+    std::filesystem::remove(copy.path / "generation_config.json"); // it would stop at token 0
+replaceFile(copy.weights, tensorFileOf(header.dump(), std::string(bytes, '\0')));
 
     const auto model = copy.load();
     Work<TransformerRun> work = model->run("cat", {.maxSteps = 2048});

@@ -28,7 +28,7 @@ public:
     ChangedFolder(const std::string& family, const std::string& file, std::string_view bytes)
     {
         fs::copy(fs::path(ATTNLAB_SOURCE_DIR) / "tests/fixtures/pretrained" / ("tiny-" + family), path);
-        if (file != "config.json")
+        if (file != "config.json" && family != "llama")
             fs::remove(path / "tokenizer.json"); // or the older files would not be read
         replaceFile(path / file, bytes);
     }
@@ -47,7 +47,10 @@ public:
 void useModelFolder(std::string_view bytes)
 {
     const auto has = [&](std::string_view word) { return bytes.find(word) != std::string_view::npos; };
-    const std::string family = has("bert") || has("[CLS]") ? "bert" : has("t5") || has("<pad>") ? "t5" : "gpt2";
+    const std::string family = has("llama") || has("im_start") ? "llama"
+                               : has("bert") || has("[CLS]")   ? "bert"
+                               : has("t5") || has("<pad>")     ? "t5"
+                                                               : "gpt2";
     const std::string file = has("model_type")        ? "config.json"
                              : has("tokenizer_class") ? "tokenizer_config.json"
                              : has("added_tokens")    ? "tokenizer.json"
@@ -63,7 +66,7 @@ void useModelFolder(std::string_view bytes)
 const bool modelAdded = add({"model", {"tests/fixtures/pytorch/", "tests/fixtures/saved/model"}, useModelFile});
 const bool pretrainedAdded = add({"pretrained",
                                   {"tests/fixtures/pretrained/tiny-bert/", "tests/fixtures/pretrained/tiny-gpt2/",
-                                   "tests/fixtures/pretrained/tiny-t5/"},
+                                   "tests/fixtures/pretrained/tiny-llama/", "tests/fixtures/pretrained/tiny-t5/"},
                                   useModelFolder});
 
 } // namespace

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+namespace attnlab {
+
+/// What a chat model expects around one question.
+struct ChatForm {
+    bool declared = false; ///< the folder has a chat template
+    std::string before;
+    std::string after;
+    std::string problem; ///< why the template cannot be followed, if it cannot
+
+    /// From chat_template.jinja or tokenizer_config.json.
+    static ChatForm of(const std::filesystem::path& folder);
+    /// Refuses if there is no template, or a problem.
+    std::string around(const std::string& question) const;
+};
+
+} // namespace attnlab

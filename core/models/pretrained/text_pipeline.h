@@ -1,0 +1,43 @@
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace attnlab {
+
+class ModelConfig;
+
+/// The steps that tokenizer.json declares before its model: they change the text, and cut it into words. The text is
+/// valid UTF-8.
+struct TextPipeline {
+    std::vector<std::function<std::string(const std::string&)>> normalizers;
+    std::vector<std::function<std::vector<std::string>(const std::string&)>> cutters;
+    bool byteLevel = false; ///< the words are then spelt in bytes
+
+    /// Refuses a step that it does not know, by name. What tokenizer_config.json says in so many words wins, as it does
+    /// in transformers.
+    static TextPipeline of(const nlohmann::json& declared, const ModelConfig& settings);
+
+    std::string normalized(std::string text) const;
+    std::vector<std::string> words(const std::string& text) const;
+};
+
+/// A step of a pipeline, or the steps of its Sequence, which are under `key`.
+std::vector<const nlohmann::json*> stepsOf(const nlohmann::json& declared, const std::string& part,
+                                           const std::string& key);
+[[noreturn]] void refuseStep(const std::string& part, const std::string& name);
+
+/// NFC, NFD, NFKC or NFKD.
+std::string inUnicodeForm(const std::string& text, bool compatible, bool composed);
+/// BERT's: no control characters, one kind of space, and spaces around ideographs.
+std::string cleanedForBert(const std::string& text, bool cleans, bool isolatesIdeographs);
+/// BERT drops only the marks that take no room.
+std::string withoutMarks(const std::string& text, bool onlyNonSpacing);
+/// One letter at a time, so that a final Σ becomes σ, as in the tokenizers library.
+std::string lettersLowered(const std::string& text);
+bool isWhiteSpace(std::string_view character);
+
+} // namespace attnlab
