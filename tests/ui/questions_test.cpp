@@ -71,10 +71,10 @@ TEST_F(LectureWindow, APastedPictureGoesThroughTheModelAndAPatchCanBeClicked)
     ASSERT_TRUE(QTest::qWaitFor([&] { return document.scene() != before; }));
     QGuiApplication::clipboard()->clear();
     settle();
-    click("picture view", placeOf("picture view", Target::Kind::ArcWord, {{}, 7, -1}));
-    EXPECT_THAT(collect(child<PictureView>("picture view").picture().marks,
-                        [](const Mark& mark) { return mark.text.toStdString(); }),
-                testing::Contains(HasSubstr("Where patch 2,2 looks")));
+    click("stage", placeOf("stage", Target::Kind::ArcWord, {{}, 7, -1}));
+    EXPECT_THAT(
+        collect(child<PictureView>("stage").picture().marks, [](const Mark& mark) { return mark.text.toStdString(); }),
+        testing::Contains(HasSubstr("Where patch 2,2 looks")));
 }
 
 TEST(Pictures, DamagedAndHugeOnesAreRefused)

@@ -186,6 +186,8 @@ void Player::selectWord(SiteCell word)
 
 void Player::openSite(int site)
 {
+    if (m_view.overview && m_moment->trace->picture && std::exchange(m_view.site, site) != site)
+        return show(Motion::None);
     const bool fromOverview = std::exchange(m_view.overview, false);
     if (const HeadSort& sort = m_view.sort;
         sort.order == HeadOrder::Pair && sort.ranks() &&

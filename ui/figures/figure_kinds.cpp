@@ -52,7 +52,7 @@ const std::vector<FigureKind>& figureKinds()
         {"text", "text", "The text, shaded by weight", Place::Upper, passageFigure, fixedSize<760, 420>,
          [](const Moment& m) { return !m.trace->passage.empty(); }},
         {"picture", "picture", "The patches of the picture, and where one of them looks", Place::Upper, patchesFigure,
-         fixedSize<680, 680>, [](const Moment& m) { return m.hasSite() && m.trace->picture; }},
+         fixedSize<680, 680>, [](const Moment& m) { return m.hasSite() && m.trace->picture && !m.view.overview; }},
         {"rollout", "rollout", "The weights of all layers multiplied together, over the picture", Place::Upper,
          rolloutFigure, fixedSize<680, 680>, [](const Moment& m) { return m.isLayered() && m.trace->picture; }},
         {"heatmap", "heatmap", "The weight that each query gives each key", Place::Upper, heatmapFigure,

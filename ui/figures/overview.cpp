@@ -236,7 +236,7 @@ Picture overviewFigure(const DrawingStyle& style, const Moment& moment, const QS
     }
     addParts(picture, moment, true, area.adjusted(-0.4 * em, 0, 0, 0), em);
     const bool layers = moment.trace->sites.back().layer > 0 && size.width() > 44 * pixels;
-    const double legend = (scale == Thumbnails::Fixed ? 12 : 16.5) * pixels;
+    const double legend = (scale == Thumbnails::Fixed ? 12 : 18) * pixels;
     if (foot.width() > legend + 8 * pixels)
         picture.whole("key", foot.adjusted(0, 0, -legend, 0),
                       !rankingOf(moment).heads.empty() ? "ranked, line by line"

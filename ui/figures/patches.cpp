@@ -52,7 +52,7 @@ struct PatchDrawing {
 
     static QColor dimmed(const QColor& colour, double share)
     {
-        return mixed(QColor(8, 10, 24), colour, 0.12 + 0.88 * share);
+        return mixed(QColor(8, 10, 24), colour, 0.2 + 0.8 * share);
     }
 
     void addPatches(const Pixels& whole) const
@@ -139,7 +139,7 @@ Picture patchesFigure(const DrawingStyle& style, const Moment& moment, const QSi
     if (!moment.hasSite() || !moment.trace->picture)
         return {style};
     const int row = lookingRow(moment);
-    const bool known = moment.progress()[row].weighted || moment.view.arcWord;
+    const bool known = moment.progress()[row].weighted || moment.view.arcWord || moment.view.site > 0;
     const Site& site = moment.site();
     return patchedPicture(style, moment, size,
                           moment.isLayered()

@@ -63,6 +63,15 @@ Picture overviewWithChoices(const DrawingStyle& style, const Moment& moment, con
     QRectF area = QRectF({}, size).adjusted(0.8 * em, 0.5 * em, -0.8 * em, -0.3 * em);
     Picture picture{style};
     addFootnotes(picture, moment, area, std::max(style.legible(12), 0.6 * em));
+    if (moment.trace->picture) {
+        const double side = std::min(area.height() + 3 * em, 0.55 * size.width());
+        picture.place(patchesFigure(style, moment, {side, area.bottom()}), {}, "picture/");
+        picture.place(layersFigure(style, moment, {size.width() - side, area.height() - 2 * pixels}),
+                      {side, 2 * pixels});
+        picture.whole("overview", {side, area.top(), size.width() - side, 1.5 * pixels},
+                      "Choose a head; click again to open it.", pixels, style.muted);
+        return picture;
+    }
     ChipFlow flow(picture, area, pixels);
     flow.label("sort by");
     for (int i = 0; const std::string& name : headOrderNames)

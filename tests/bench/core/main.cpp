@@ -13,10 +13,17 @@ int main(int argc, char** argv)
 try {
     using namespace attnlab;
     using namespace attnlab::bench;
-    const std::map<std::string, Outcome (*)(const Arguments&)> works{
-        {"scaled-dot", scaledDotWork},    {"additive", additiveWork},          {"peak", peakWork},
-        {"training", trainingWork},       {"live-training", liveTrainingWork}, {"training-memory", trainingMemoryWork},
-        {"translation", translationWork}, {"transformer", transformerWork},    {"streams", streamsWork}};
+    const std::map<std::string, Outcome (*)(const Arguments&)> works{{"scaled-dot", scaledDotWork},
+                                                                     {"additive", additiveWork},
+                                                                     {"peak", peakWork},
+                                                                     {"training", trainingWork},
+                                                                     {"live-training", liveTrainingWork},
+                                                                     {"training-memory", trainingMemoryWork},
+                                                                     {"translation", translationWork},
+                                                                     {"transformer", transformerWork},
+                                                                     {"streams", streamsWork},
+                                                                     {"picture", pictureWork},
+                                                                     {"ranking", rankingWork}};
     if (argc < 3 || !works.contains(argv[1]))
         refuse("usage: core_bench WORK RESULTS [ARGUMENTS]; tests/bench/core/work.h lists the works");
     const Outcome outcome = works.at(argv[1])({argv + 3, argv + argc});

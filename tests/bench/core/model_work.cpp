@@ -4,6 +4,7 @@
 #include "core/models/transformer/transformer.h"
 #include "core/models/translator.h"
 #include "core/scene/scene_model.h"
+#include "core/trace/head_ranking.h"
 #include "tests/bench/core/work.h"
 
 #include <nlohmann/json.hpp>
@@ -62,6 +63,32 @@ Outcome streamsWork(const Arguments& arguments)
         std::get<std::shared_ptr<const Transformer>>(ModelLibrary({}, huggingFaceCache()).load(arguments.at(0)));
     const TransformerOptions options{.maxSteps = std::stoi(arguments.at(2)), .keepsStreams = arguments.at(3) == "1"};
     return {{{"seconds", medianSeconds([&] { model->run(arguments.at(1), options).finish(); }, 3)}}};
+}
+
+Outcome pictureWork(const Arguments& arguments)
+{
+    ModelLibrary library({}, huggingFaceCache());
+    const std::string bytes = readBytes(arguments.at(1));
+    const Pixels photo{std::stoi(arguments.at(2)), std::stoi(arguments.at(3)), {bytes.begin(), bytes.end()}};
+    const auto traced = [&] { return evaluate(pictureScene(arguments.at(0), photo, {&library}), {&library}); };
+    const Clock::time_point start = Clock::now();
+    const Trace trace = traced();
+    Outcome outcome{{{"first_seconds", secondsSince(start)}, {"trace_bytes", siteBytes(trace)}}};
+    outcome.figures["first_peak_bytes"] = memoryBytes("VmHWM");
+    outcome.figures["seconds"] = medianSeconds(traced, 3);
+    for (const Site& site : trace.sites)
+        outcome.results.matrices[site.name] = FloatMatrix(site.numbers.weights().span());
+    return outcome;
+}
+
+Outcome rankingWork(const Arguments& arguments)
+{
+    ModelLibrary library({}, huggingFaceCache());
+    const Trace trace = evaluate(trainedScene(arguments.at(0), arguments.at(1)), {&library});
+    double slowest = 0;
+    for (const std::string& sort : std::span(arguments).subspan(2))
+        slowest = std::max(slowest, medianSeconds([&] { rankHeads(trace, HeadSort::parse(sort)); }, 3));
+    return {{{"seconds", slowest}}};
 }
 
 Outcome transformerWork(const Arguments& arguments)

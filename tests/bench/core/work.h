@@ -33,6 +33,10 @@ Outcome trainingMemoryWork(const Arguments& arguments);
 Outcome translationWork(const Arguments& arguments);
 /// NAME TEXT STEPS REPEATS: a pretrained model's whole trace.
 Outcome transformerWork(const Arguments& arguments);
+/// MODEL RGB_FILE WIDTH HEIGHT: a picture through a vision model.
+Outcome pictureWork(const Arguments& arguments);
+/// MODEL TEXT SORT…: the slowest of these rankings.
+Outcome rankingWork(const Arguments& arguments);
 /// NAME TEXT STEPS KEEPS: a pretrained model's run, with the residual streams kept (1) or not (0).
 Outcome streamsWork(const Arguments& arguments);
 
