@@ -19,6 +19,8 @@ void addListCommand(CLI::App& app);
 void addRunCommand(CLI::App& app);
 void addHeadsCommand(CLI::App& app);
 void addExportCommand(CLI::App& app);
+void addLearnCommand(CLI::App& app);
+void addMakeCommand(CLI::App& app);
 void addTranslateCommand(CLI::App& app);
 void addTrainCommand(CLI::App& app);
 void addWorksheetCommand(CLI::App& app);

@@ -21,6 +21,8 @@ try {
     addRunCommand(app);
     addHeadsCommand(app);
     addExportCommand(app);
+    addLearnCommand(app);
+    addMakeCommand(app);
     addTranslateCommand(app);
     addTrainCommand(app);
     addWorksheetCommand(app);

@@ -124,6 +124,25 @@ void normalizeBackward(const Normalizer& normalizer, ConstSpan<T> weights, Const
     backward(weights, dWeights, dScores, static_cast<T>(normalizer.temperature));
 }
 
+std::vector<double> monotonicBackward(std::span<const double> scores, std::span<const double> previous,
+                                      std::span<const double> dWeights, std::span<double> dScores)
+{
+    std::vector<double> stop(scores.size());
+    std::vector<double> reach(scores.size());
+    for (std::size_t j = 0; j < scores.size(); ++j) {
+        stop[j] = 1 / (1 + std::exp(-scores[j]));
+        reach[j] = (j == 0 ? 0 : (1 - stop[j - 1]) * reach[j - 1]) +
+                   (previous.empty() ? static_cast<double>(j == 0) : previous[j]);
+    }
+    std::vector<double> dReach(scores.size() + 1);
+    for (int j = sizeOf(scores) - 1; j >= 0; --j) {
+        dScores[j] += (dWeights[j] - dReach[j + 1]) * reach[j] * stop[j] * (1 - stop[j]);
+        dReach[j] = dWeights[j] * stop[j] + dReach[j + 1] * (1 - stop[j]);
+    }
+    dReach.pop_back();
+    return dReach;
+}
+
 template void normalizeBackward(const Normalizer&, ConstSpan<float>, ConstSpan<float>, MatrixSpan<float>);
 template void normalizeBackward(const Normalizer&, ConstSpan<double>, ConstSpan<double>, MatrixSpan<double>);
 template void normalize(const Normalizer&, MatrixSpan<float>, std::span<const float>);

@@ -34,6 +34,10 @@ template <class T>
 void normalizeBackward(const Normalizer& normalizer, ConstSpan<T> weights, ConstSpan<T> dWeights,
                        MatrixSpan<T> dScores);
 
+/// The same for one row of monotonic attention, whose scores are −∞ where blocked. Returns the gradient of `previous`.
+std::vector<double> monotonicBackward(std::span<const double> scores, std::span<const double> previous,
+                                      std::span<const double> dWeights, std::span<double> dScores);
+
 /// Sparsemax's τ for z = (e − max e)/T: the weights are max(z − τ, 0).
 double sparsemaxThreshold(std::vector<double> z);
 

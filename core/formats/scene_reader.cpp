@@ -155,6 +155,56 @@ Forced readForced(const JsonNode& node, OwnKeys& own)
     return forced;
 }
 
+/// Before there were goals, "goal" could be a key of the user's own. One that has none of a goal's parts still is.
+bool isGoal(const JsonNode& node)
+{
+    if (!node.value().is_object())
+        return false;
+    node.refuseMisspelt({"looks", "result", "words"});
+    return std::ranges::any_of(std::array{"looks", "result", "words"}, [&](const char* part) {
+        return node.find(part) && node.member(part).value().is_array();
+    });
+}
+
+Goal readGoal(const JsonNode& node, OwnKeys& own)
+{
+    node.keepOwnKeys({"looks", "result", "words"}, own, "goal");
+    Goal goal;
+    if (const auto looks = node.find("looks"))
+        for (const JsonNode& pair : looks->items()) {
+            const std::vector<JsonNode> ends = pair.items();
+            if (ends.size() != 2)
+                pair.expected("a query and a key, such as [0, 2]");
+            if (const std::pair look(ends[0].integer(), ends[1].integer()); isAmong(look, goal.looks))
+                pair.checking([] { refuse("it is listed twice"); });
+            else
+                goal.looks.push_back(look);
+        }
+    if (const auto result = node.find("result"))
+        goal.result = result->matrix();
+    if (const auto words = node.find("words"))
+        goal.words = words->labels();
+    if (!goal.any())
+        refuse("goal: it is empty");
+    return goal;
+}
+
+Descent readDescent(const JsonNode& node, OwnKeys& own)
+{
+    node.keepOwnKeys({"rate", "frozen", "check", "losses"}, own, "learning");
+    Descent descent{.check = node.find("check") && node.member("check").flag()};
+    if (const auto rate = node.find("rate"))
+        descent.rate = rate->number();
+    if (const auto frozen = node.find("frozen"))
+        for (const std::string& key : frozen->labels())
+            descent.frozen.insert(key);
+    if (const auto losses = node.find("losses")) {
+        const Matrix rows = losses->matrix();
+        descent.losses.assign(rows.values().begin(), rows.values().end());
+    }
+    return descent;
+}
+
 Setting readSetting(const JsonNode& node, const SettingSpec& spec)
 {
     if (std::holds_alternative<bool>(spec.fallback))
@@ -252,6 +302,14 @@ Scene sceneFromJson(const Json& json)
         std::erase_if(keys, [](const std::string& key) { return key == "score" || key == "other_scores"; });
         keys.emplace_back("recorded");
         scene.origin = Origin::Trained;
+    }
+    if (const auto goal = root.find("goal"); goal && isGoal(*goal)) {
+        if (layout.goals.empty())
+            refuse("goal: only a scene of your own numbers can have one");
+        keys.insert(keys.end(), {"goal", "learning"});
+        scene.goal = readGoal(*goal, scene.ownKeys);
+        if (const auto descent = root.find("learning"))
+            scene.descent = readDescent(*descent, scene.ownKeys);
     }
     root.keepOwnKeys(keys, scene.ownKeys, "");
     if (const auto node = root.find("forced"); node && isAmong("forced", keys))

@@ -56,6 +56,25 @@ Json maskJson(const Mask& mask)
     return json;
 }
 
+void addGoalJson(const Scene& scene, Json& json)
+{
+    Json goal;
+    if (!scene.goal.looks.empty())
+        goal["looks"] = scene.goal.looks;
+    if (scene.goal.result.rows() > 0)
+        goal["result"] = rowsToJson(scene.goal.result);
+    if (!scene.goal.words.empty())
+        goal["words"] = scene.goal.words;
+    json["goal"] = withOwnKeys(std::move(goal), scene.ownKeys, "goal");
+    const Descent& descent = scene.descent;
+    if (descent == Descent() && !scene.ownKeys.contains("learning"))
+        return;
+    Json learning{{"rate", descent.rate}, {"frozen", descent.frozen}, {"check", descent.check}};
+    if (!descent.losses.empty())
+        learning["losses"] = descent.losses;
+    json["learning"] = withOwnKeys(std::move(learning), scene.ownKeys, "learning");
+}
+
 Json windowJson(const Window& window)
 {
     Json json{{"kind", windowNames[static_cast<std::size_t>(window.kind)]}};
@@ -119,6 +138,8 @@ Json sceneJson(const Scene& scene)
             {{"kind", options.normalizer.name()}, {"temperature", options.normalizer.temperature}});
     addPart("mask", options.mask != Mask(), maskJson(options.mask));
     addPart("window", options.window.kind != Window::Kind::None, windowJson(options.window));
+    if (scene.goal.any())
+        addGoalJson(scene, json);
     const auto addForced = [&](int step, const char* key, const Json& value) {
         json["forced"].push_back(
             withOwnKeys({{"step", step}, {key, value}}, own, fmt::format("forced.{}.{}", step, key)));

@@ -168,6 +168,12 @@ void writeTraceJson(std::ostream& out, const Trace& trace, const std::vector<int
     if (trace.result)
         writeJsonMatrix(out, "  ", "result", trace.result->rows(),
                         [&](int first, int count) { return trace.result->middleRows(first, count); });
+    if (const std::optional<Gradients>& gradients = trace.gradients) {
+        out << ",\n  \"loss\": " << jsonLine(gradients->loss) << ",\n  \"gradients\": {";
+        for (const char* comma = ""; const auto& [key, numbers] : gradients->ofInputs)
+            out << std::exchange(comma, ",") << "\n    " << jsonLine(key) << ": " << rowsToJson(numbers).dump();
+        out << "\n  }";
+    }
     out << "\n}\n";
 }
 
@@ -195,6 +201,14 @@ void writeTraceTables(std::ostream& out, const Trace& trace, const std::vector<i
         out << "\nResult:\n";
         for (int r = 0; r < trace.result->rows(); ++r)
             out << fmt::format("  {:10.4f}\n", fmt::join(trace.result->row(r), " "));
+    }
+    if (!trace.gradients)
+        return;
+    out << fmt::format("\nLoss: {:.4f}\n", trace.gradients->loss);
+    for (const auto& [key, numbers] : trace.gradients->ofInputs) {
+        out << "\nGradient of " << key << ":\n";
+        for (int r = 0; r < numbers.rows(); ++r)
+            out << fmt::format("  {:10.4f}\n", fmt::join(numbers.row(r), " "));
     }
 }
 

@@ -78,6 +78,20 @@ FieldValue siteField(const std::vector<std::string>& words, const Trace& trace, 
     return name == "largest" ? FieldValue{{}, {line[best]}} : FieldValue{std::string(trimmed(site.keys.shown()[best]))};
 }
 
+/// The loss, or the length of an input's gradient.
+FieldValue gradientField(const std::vector<std::string>& words, const Trace* trace)
+{
+    if (trace == nullptr || !trace->gradients || (words.size() > 1 && !trace->gradients->ofInputs.contains(words[1])))
+        refuse("there is no such gradient");
+    if (words.size() == 1)
+        return {{}, {trace->gradients->loss}, true, "loss"};
+    const std::span<const double> numbers = trace->gradients->ofInputs.at(words[1]).values();
+    return {{},
+            {std::sqrt(std::inner_product(numbers.begin(), numbers.end(), numbers.begin(), 0.0))},
+            true,
+            "length of the gradient of " + words[1]};
+}
+
 /// The mean largest weight in the √d experiment, as its window first shows it.
 FieldValue scalingField(const std::vector<std::string>& words)
 {
@@ -92,8 +106,8 @@ FieldValue scalingField(const std::vector<std::string>& words)
 std::optional<FieldValue> fieldValue(std::string_view text, const CaptionSource& source)
 {
     static const std::map<std::string, std::size_t> lengths{
-        {"weight", 3}, {"score", 3},  {"strongest", 2}, {"largest", 2}, {"sum", 2},     {"context", 2},
-        {"result", 2}, {"output", 1}, {"scaled", 2},    {"copied", 1},  {"unscaled", 2}};
+        {"weight", 3}, {"score", 3},  {"strongest", 2}, {"largest", 2}, {"sum", 2},      {"context", 2}, {"result", 2},
+        {"output", 1}, {"scaled", 2}, {"copied", 1},    {"loss", 1},    {"gradient", 2}, {"unscaled", 2}};
     std::vector<std::string> words = splitAtAny(text, " \t\r\n");
     const auto length = words.empty() ? lengths.end() : lengths.find(words[0]);
     if (length == lengths.end())
@@ -109,6 +123,8 @@ std::optional<FieldValue> fieldValue(std::string_view text, const CaptionSource&
         return scalingField(words);
 
     const Trace* trace = place == "A" ? source.pinned : source.trace;
+    if (words[0] == "loss" || words[0] == "gradient")
+        return gradientField(words, trace);
     if (words[0] == "copied" && trace != nullptr && trace->copying)
         return FieldValue{
             std::to_string(trace->copying->secondTime), {1.0 * trace->copying->secondTime}, true, "words copied"};

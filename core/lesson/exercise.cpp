@@ -34,7 +34,9 @@ Matrix wholeLengths(Random& random, int rows)
 /// In the first row: no two visible scores are close, none is large, and no visible weight rounds to nothing.
 bool isPleasant(const Scene& scene)
 {
-    const Trace trace = evaluate(scene);
+    Trace trace;
+    if (!refusalOf([&] { trace = evaluate(scene); }).empty())
+        return false; // such as a goal that these numbers cannot reach
     if (trace.sites.empty() || trace.sites[0].numbers.empty() || !trace.sites[0].numbers.hasScores())
         return true;
     const SiteNumbers& numbers = trace.sites[0].numbers;
@@ -112,6 +114,8 @@ int exerciseStep(const Trace& trace, int number)
 {
     const std::vector<Step>& steps = trace.walks[0].steps;
     const auto found = std::ranges::find_if(steps, [&](const Step& step) {
+        if (trace.gradients && (number == 0 || number == steps.back().number))
+            return &step == &steps.back();
         // A block's first word sees only itself, so by default its exercise is the word that predicts.
         const bool telling =
             step.stageIndex(StageKind::Embed) < 0 || step.stageIndex(StageKind::Predict) >= 0 || &step == &steps.back();

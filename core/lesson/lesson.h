@@ -22,9 +22,9 @@ Bookmark bookmarkAt(const Walk& walk, int position);
 int bookmarkedPosition(const Walk& walk, const Bookmark& bookmark, const std::string& site = {});
 
 /// Something live that a page shows in place of its views.
-enum class Experiment { None, Train, Race, Scaling };
+enum class Experiment { None, Train, Race, Scaling, Copying };
 /// In the order of Experiment.
-inline const std::vector<std::string> experimentNames{"none", "train", "race", "scaling"};
+inline const std::vector<std::string> experimentNames{"none", "train", "race", "scaling", "copying"};
 
 /// A question whose answer stays hidden until the next key press. Its texts may have fields.
 struct Quiz {

@@ -53,7 +53,8 @@ public:
                                                   : note.sentence};
         for (const Block& block : first().blocks) {
             if (block.stage != stage || !block.derive || block.input || block.id == "total" ||
-                (block.lane == Lane::None && block.id != "mask"))
+                (block.lane == Lane::None && block.id != "mask" && first().plan[0].kind != StageKind::Loss) ||
+                block.id.ends_with("/measured"))
                 continue;
             if (block.lane == Lane::Opened) {
                 addOpened(task, block);
@@ -124,7 +125,7 @@ std::vector<std::string> workableStages(const Step& step)
     if (const int end = indexOf(stages, last, &Stage::kind); end >= 0)
         stages.erase(stages.begin() + end + 1, stages.end());
     std::erase_if(stages, [](const Stage& stage) { return stage.kind == StageKind::Mask; }); // what is blocked is given
-    return collect(stages, &Stage::name);
+    return collect(stages, step.stageIndex(StageKind::Loss) == 0 ? &Stage::fullName : &Stage::name);
 }
 
 Worksheet makeWorksheet(const Trace& trace, int step, const std::vector<std::string>& blanks)
@@ -135,9 +136,10 @@ Worksheet makeWorksheet(const Trace& trace, int step, const std::vector<std::str
     std::set<int> blankStages;
     for (const std::string& name : blanks)
         blankStages.insert(chosen.stageNamed(workable[choiceIndex("stage", name, workable)]));
-    const int firstStage = chosen.stageIndex(StageKind::Score);
+    const int firstStage = std::max(chosen.stageIndex(StageKind::Score), 0);
+    const int usualLast = chosen.stageIndex(StageKind::Loss) == 0 ? sizeOf(chosen.stages) - 1 : firstStage;
     const int lastStage =
-        std::max(chosen.stageIndex(StageKind::Sum), blanks.empty() ? firstStage : *blankStages.rbegin());
+        std::max(chosen.stageIndex(StageKind::Sum), blanks.empty() ? usualLast : *blankStages.rbegin());
 
     WorksheetMaker maker(trace, index);
     Worksheet worksheet{trace.title};

@@ -32,7 +32,8 @@ struct Worksheet {
 std::vector<std::string> workableStages(const Step& step);
 
 /// One step, from its scores to its sum or its last blank. `step` is as for exerciseStep. With no `blanks`, every stage
-/// up to the sum is blank; an unknown stage is refused.
+/// up to the sum is blank. The backward pass goes from its loss to its last blank, and by default to its end; an
+/// unknown stage is refused.
 Worksheet makeWorksheet(const Trace& trace, int step, const std::vector<std::string>& blanks);
 
 constexpr int mostExercises = 500;
@@ -46,7 +47,8 @@ std::vector<Scene> seededExercises(ScoreKind score, std::uint64_t seed, int coun
 /// The same for copies of a scene: its words, sizes, parameters and masks stay, and its tables are redrawn.
 std::vector<Scene> variedExercises(const Scene& scene, std::uint64_t seed, int count);
 
-/// The index in the first walk of the step with this number, or for 0 the first that scores.
+/// The index in the first walk of the step with this number, or for 0 the backward pass if there is one, and
+/// otherwise the first that scores.
 /// Refuses a step that is too large to work by hand.
 int exerciseStep(const Trace& trace, int number);
 

@@ -1,6 +1,7 @@
 #include "core/models/model_library.h"
 
 #include "core/base/lists.h"
+#include "core/base/names.h"
 #include "core/files/replace_file.h"
 #include "core/files/text_file.h"
 #include "core/models/classifier.h"
@@ -67,9 +68,10 @@ ModelInfo infoFromMetadata(const std::string& name, const fs::path& path, Metada
         return {name, path, ModelKind::Classifier, metadata["task"], "", "hierarchical attention"};
     if (modelKindOf(metadata) == ModelKind::Transformer) {
         const TransformerDesign design = TransformerDesign::from(metadata);
-        const std::string words =
-            fmt::format("transformer of {0} + {0} layers with {1} heads", design.layers, design.heads);
-        return {name, path, ModelKind::Transformer, metadata["task"], "", words, true, true};
+        const std::string words = fmt::format("transformer of {}{} layers with {}",
+                                              design.translates ? fmt::format("{} + ", design.layers) : "",
+                                              design.layers, counted(design.heads, "head"));
+        return {name, path, ModelKind::Transformer, metadata["task"], "", words, true, design.translates};
     }
     const TranslatorDesign design = TranslatorDesign::from(metadata);
     if (design.wiring == Wiring::None)

@@ -92,7 +92,7 @@ Variable<T> mapped(Tape<T>& tape, const Affine<T>& map, Variable<T> x)
     const MatrixSpan<T> y = tape.room(x.rows(), map.outputs());
     map.apply(x.value, y);
     const Variable<T> bias{{map.bias.data(), 1, sizeOf(map.bias), sizeOf(map.bias)}, map.biasGradient};
-    return tape.record("affine", {x, {map.weights, map.weightGradient}, bias}, y,
+    return tape.record(map.outByIn ? "transposed affine" : "affine", {x, {map.weights, map.weightGradient}, bias}, y,
                        [&map](const Operation<T>& op) { map.backward(op.inputs[0], op.output.gradient); });
 }
 

@@ -1,19 +1,20 @@
 #include "core/models/positions.h"
 
 #include <cmath>
+#include <complex>
 
 namespace attnlab {
 namespace {
 
-/// to += from, turned forwards if `direction` is 1 and back if it is −1.
+/// to += from, turned forwards if `direction` is 1 and back if it is −1. `turns` has each pair's cosine and sine.
 template <class T>
-void addTurned(const Rotary& rotary, MatrixSpan<const T> from, MatrixSpan<T> to, int width, int firstRow, int direction)
+void addTurned(const Rotary& rotary, MatrixSpan<const T> turns, MatrixSpan<const T> from, MatrixSpan<T> to, T direction)
 {
+    const int width = turns.cols;
     for (int r = 0; r < from.rows; ++r)
         for (int pair = 0; pair < width / 2; ++pair) {
-            const double angle = direction * rotary.angle(firstRow + r, pair, width);
-            const auto cos = static_cast<T>(std::cos(angle));
-            const auto sin = static_cast<T>(std::sin(angle));
+            const T cos = turns(r, 2 * pair);
+            const T sin = direction * turns(r, 2 * pair + 1);
             const auto [a, b] = rotary.columns(pair, width);
             for (int head = 0; head < from.cols; head += width) {
                 to(r, head + a) += from(r, head + a) * cos - from(r, head + b) * sin;
@@ -44,9 +45,17 @@ template <class T>
 Variable<T> rotated(Tape<T>& tape, const Rotary& rotary, Variable<T> x, int headWidth, int firstRow)
 {
     const MatrixSpan<T> y = tape.zeroed(x.rows(), x.cols());
-    addTurned<T>(rotary, x.value, y, headWidth, firstRow, 1);
+    const MatrixSpan<T> turns = tape.room(x.rows(), headWidth);
+    for (int pair = 0; pair < headWidth / 2; ++pair) {
+        const std::complex<double> step = std::polar(1.0, Rotary{rotary.base}.angle(1, pair, headWidth));
+        std::complex<double> turn = std::polar(1.0, rotary.angle(firstRow, pair, headWidth));
+        for (int r = 0; r < x.rows(); ++r, turn *= step)
+            std::tie(turns(r, 2 * pair), turns(r, 2 * pair + 1)) =
+                std::pair(static_cast<T>(turn.real()), static_cast<T>(turn.imag()));
+    }
+    addTurned<T>(rotary, turns, x.value, y, 1);
     return tape.record("rotate", {x}, y, [=](const Operation<T>& op) {
-        addTurned<T>(rotary, op.output.gradient, op.inputs[0].gradient, headWidth, firstRow, -1);
+        addTurned<T>(rotary, turns, op.output.gradient, op.inputs[0].gradient, -1);
     });
 }
 

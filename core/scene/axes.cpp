@@ -130,6 +130,13 @@ void reorderAxis(Scene& scene, const std::string& axis, const std::vector<int>& 
         for (Score& other : scene.otherScores)
             reorderScore(other, change);
     reorderMask(scene.attention.mask, layout, change);
+    for (const auto& [query, key] : std::exchange(scene.goal.looks, {}))
+        if (const std::pair moved(axis == layout.queryAxis ? indexOf(order, query) : query,
+                                  axis == layout.keyAxis ? indexOf(order, key) : key);
+            moved.first >= 0 && moved.second >= 0)
+            scene.goal.looks.push_back(moved);
+    if (Matrix& wanted = scene.goal.result; axis == layout.queryAxis && wanted.rows() == sizes.of(axis))
+        change.apply(wanted, {{axis}, {}});
     scene.model->axisChanged(scene, axis);
     refitParameters(scene, sizes);
 }

@@ -2,6 +2,7 @@
 
 #include "core/base/names.h"
 #include "core/base/random.h"
+#include "core/scene/goal.h"
 #include "core/text/unicode.h"
 
 namespace attnlab {
@@ -116,6 +117,8 @@ void setLabel(Scene& scene, const std::string& key, int row, const std::string& 
     const std::string old = std::exchange(labels.at(row), word);
     scene.inputs[key].labels = labels;
     scene.model->labelChanged(scene, key, old, word);
+    if (key == "words" || key == "states" || key == "embeddings")
+        std::ranges::replace(scene.goal.words, old, word);
 }
 
 void setSetting(Scene& scene, const std::string& key, const Setting& value)
@@ -194,6 +197,7 @@ void setSentence(Scene& scene, const std::string& sentence, std::uint64_t seed)
     const SceneLayout layout = layoutOf(scene);
     const Extent axis = layout.input(layout.sentence).shape.rows;
     const std::vector<std::string> words = splitWords(sentence);
+    setGoal(scene, {.words = scene.goal.words}); // the rest named places in the old sentence
     const Scene before = scene;
     const std::vector<std::string>& known = before.inputs.at(layout.sentence).labels;
     resizeAxis(scene, axis[0], sizeOf(words));

@@ -39,6 +39,26 @@ struct Forced {
     bool operator==(const Forced&) const = default;
 };
 
+/// What a hand-sized scene should do. The losses of its parts are added.
+struct Goal {
+    std::vector<std::pair<int, int>> looks; ///< query and key, in the first head: −Σ log α
+    Matrix result;                          ///< ½ Σ (result − goal)²
+    std::vector<std::string> words;         ///< −Σ log p, each step being fed the right word before it
+
+    bool any() const { return !looks.empty() || result.rows() > 0 || !words.empty(); }
+    bool operator==(const Goal&) const = default;
+};
+
+/// How a scene goes towards its goal.
+struct Descent {
+    double rate = 0.1;
+    std::set<std::string> frozen; ///< inputs, by their keys
+    bool check = false;           ///< each input's gradient is also measured, by nudging
+    std::vector<double> losses;   ///< before each step so far, and after the last
+
+    bool operator==(const Descent&) const = default;
+};
+
 /// The keys of a file that this program does not know. They are the user's own, and are saved back. Each entry is
 /// the text of a JSON object, under the name of the part that held it: "" for the whole, "mask", "score.general".
 using OwnKeys = std::map<std::string, std::string>;
@@ -70,6 +90,8 @@ struct Scene {
     AttentionOptions attention;
     std::vector<Score> otherScores; ///< the parameters that each other score gets when it is chosen
     Forced forced;
+    Goal goal;
+    Descent descent;
     ImportedWeights imported; ///< in a trained scene: recorded from its model, for machines that lack it
     OwnKeys ownKeys;
 

@@ -1,6 +1,7 @@
 #include "core/scene/scene_model.h"
 
 #include "core/base/names.h"
+#include "core/scene/goal.h"
 #include "core/scene/kinds/kinds.h"
 #include "core/trace/score_text.h"
 
@@ -165,6 +166,7 @@ Sizes checkScene(const Scene& scene)
     if (mask.blocked.rows() > 0 && !options.queryAxis.empty())
         sizes.fit("mask.blocked", mask.blocked.rows(), mask.blocked.cols(), {{options.queryAxis}, {options.keyAxis}});
     scene.attention.window.check(queryWidth);
+    checkGoal(scene);
     return sizes;
 }
 
@@ -172,6 +174,8 @@ Work<Trace> evaluation(std::shared_ptr<const Scene> scene, Environment environme
 {
     checkScene(*scene);
     Trace trace = co_await scene->model->evaluate(scene, environment);
+    if (scene->goal.any())
+        co_await addBackwardPass(trace, scene);
     if (!scene->title.empty())
         trace.title = scene->title;
     if (!scene->source.empty())

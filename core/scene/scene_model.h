@@ -7,6 +7,7 @@
 namespace attnlab {
 
 class ModelLibrary;
+struct Graph;
 
 /// What evaluating a scene needs from outside it.
 struct Environment {
@@ -53,7 +54,8 @@ struct SceneLayout {
     std::string sentence;  ///< the table that a typed sentence replaces
     std::string queryAxis; ///< empty if the number of queries is known only after decoding
     std::string keyAxis;
-    bool importsWeights = false; ///< it holds Scene::imported
+    bool importsWeights = false;    ///< it holds Scene::imported
+    std::vector<std::string> goals; ///< of "looks", "result" and "words", those that it takes
 
     /// Refuses an unknown key.
     const InputSpec& input(const std::string& key) const;
@@ -79,6 +81,8 @@ public:
     /// The scene has passed checkScene. The trace may keep it.
     virtual Work<Trace> evaluate(std::shared_ptr<const Scene> scene, Environment environment) const = 0;
 
+    /// The forward pass again, on a tape, for a scene with a goal. The words of the goal are known to it.
+    virtual void addToGraph(const Scene& /*scene*/, Graph& /*graph*/) const {}
     /// Keeps what refers to a label in step with it.
     virtual void labelChanged(Scene& /*scene*/, const std::string& /*key*/, const std::string& /*from*/,
                               const std::string& /*to*/) const

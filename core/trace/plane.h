@@ -18,6 +18,9 @@ struct Plane {
     // With rotary positions, before the turn:
     std::optional<Point> plainQuery;
     std::vector<Point> plainKeys;
+    // In the backward pass:
+    std::vector<Point> queryGradient;
+    std::vector<Point> keyGradients;
     std::vector<Point> hull; ///< of the visible values
 
     /// Between the query and the key in focus, in all dimensions. There is no angle to a zero vector.

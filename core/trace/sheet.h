@@ -131,6 +131,8 @@ struct Panel {
     std::string weights = id("weights");
     std::string weighted = id("weighted");
     std::string context = id("context");
+    std::string queryGradient = id("query/gradient");
+    std::string keyGradients = id("keys/gradient");
 
     std::vector<std::string> keyLabels; ///< of the rows of its columns
     std::set<int> rareKeys;             ///< as in SiteAxis

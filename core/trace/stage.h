@@ -44,7 +44,10 @@ enum class StageKind {
     TopK,
     TopP,
     Draw,
-    // The GRU
+    // The backward pass
+    Loss,
+    Gradient, ///< of what its word names
+              // The GRU
     Reset,
     Update,
     Candidate,
@@ -55,7 +58,7 @@ struct Stage {
     Stage(StageKind kind, std::string word = {}) : kind(kind), word(std::move(word)) {}
 
     StageKind kind;
-    std::string word;  ///< that it reads
+    std::string word;  ///< that it reads, or whose gradient it gives
     std::string group; ///< in a long plan, such as "feed-forward"
     /// Where a step has several attentions in turn: the sites of this one. With none, it concerns the whole step.
     int firstSite = 0;

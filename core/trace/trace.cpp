@@ -150,13 +150,15 @@ int SiteAxis::knownAfter(int written) const
 std::string Stage::name() const
 {
     constexpr std::array names{
-        "read",    "backward", "keys",    "position",    "query",        "key",       "value",  "split",
-        "project", "score",    "scale",   "mask",        "normalize",    "weights",   "weigh",  "sum",
-        "context", "combine",  "predict", "concatenate", "collect",      "embed",     "norm",   "qkv",
-        "rotate",  "cache",    "add",     "hidden",      "feed-forward", "onward",    "logits", "temperature",
-        "top-k",   "top-p",    "draw",    "reset",       "update",       "candidate", "state"};
+        "read",     "backward",     "keys",    "position",  "query",       "key",   "value",  "split",   "project",
+        "score",    "scale",        "mask",    "normalize", "weights",     "weigh", "sum",    "context", "combine",
+        "predict",  "concatenate",  "collect", "embed",     "norm",        "qkv",   "rotate", "cache",   "add",
+        "hidden",   "feed-forward", "onward",  "logits",    "temperature", "top-k", "top-p",  "draw",    "loss",
+        "gradient", "reset",        "update",  "candidate", "state"};
     static_assert(names.size() == static_cast<std::size_t>(StageKind::State) + 1);
-    return kind == StageKind::Read ? inQuotes(word) : names[static_cast<std::size_t>(kind)];
+    return kind == StageKind::Read       ? inQuotes(word)
+           : kind == StageKind::Gradient ? word
+                                         : names[static_cast<std::size_t>(kind)];
 }
 
 StagePlan joined(StagePlan first, const StagePlan& second)

@@ -128,6 +128,13 @@ struct Copying {
     }
 };
 
+/// What a scene's goal adds.
+struct Gradients {
+    double loss = 0;
+    std::map<std::string, Matrix> ofInputs;
+    std::vector<double> earlierLosses; ///< of the steps of descent that led here, this one included
+};
+
 /// Everything computed from a scene. It never changes, so stepping back is a change of index.
 struct Trace {
     std::string title;
@@ -159,6 +166,7 @@ struct Trace {
     std::optional<PatchedPicture> picture;
     std::vector<Guesses> filled; ///< what an encoder says of each mask, or of its picture
     std::optional<Copying> copying;
+    std::optional<Gradients> gradients;
     std::string missingModel; ///< that can be fetched, in place of these recorded weights
 
     /// Empty if the walk has no steps. The trace must outlive it.

@@ -1,5 +1,8 @@
 #include "core/training/live_training.h"
 
+#include "core/models/transformer/transformer.h"
+#include "core/training/tasks.h"
+
 #include <bit>
 #include <cmath>
 
@@ -9,6 +12,21 @@ namespace {
 constexpr std::chrono::milliseconds snapshotInterval{100};
 constexpr std::chrono::milliseconds qualityInterval{1500};
 constexpr int mostSnapshots = 64;
+
+/// On the probe, whose second half repeats its first.
+double inductionOf(const Transformer& model)
+{
+    const TransformerRun run = model.run(CopyingTask::probe, {.promptOnly = true}).finish();
+    const int length = sizeOf(run.input) / 2;
+    double best = 0;
+    for (const auto& head : run.weights) {
+        double sum = 0;
+        for (int row = length; row + 1 < 2 * length; ++row)
+            sum += head.second(row, row - length + 1);
+        best = std::max(best, sum / (length - 1));
+    }
+    return best;
+}
 
 /// The one whose neighbours are closest, measuring in √step so that early moments stay dense.
 void dropOneSnapshot(std::vector<LiveTraining::Snapshot>& kept)
@@ -37,9 +55,13 @@ Work<LiveTraining::History> LiveTraining::run(int steps)
 Work<> LiveTraining::train(int steps)
 {
     if (m_trainers.empty()) {
-        const ParallelCorpus corpus = co_await prepareCorpus(m_setup.pairs, m_setup.recipes.front().corpus);
-        for (const TranslatorRecipe& recipe : m_setup.recipes)
-            m_trainers.push_back(std::make_unique<TranslatorTrainer>(recipe, corpus));
+        if (m_setup.copying) {
+            m_trainers.push_back(std::make_unique<TransformerTrainer>(*m_setup.copying, CopyingTask::corpus()));
+        } else {
+            const ParallelCorpus corpus = co_await prepareCorpus(m_setup.pairs, m_setup.recipes.front().corpus);
+            for (const TranslatorRecipe& recipe : m_setup.recipes)
+                m_trainers.push_back(std::make_unique<TranslatorTrainer>(recipe, corpus));
+        }
         m_history.totalSteps = m_trainers.front()->totalSteps();
         m_history.losses.resize(m_trainers.size());
     }
@@ -65,10 +87,17 @@ Work<> LiveTraining::takeSnapshot(bool measure)
     std::vector<Snapshot>& kept = m_history.snapshots;
     Snapshot snapshot{m_trainers.front()->stepsDone()};
     for (const auto& trainer : m_trainers)
-        snapshot.models.push_back(trainer->snapshot());
+        if (m_setup.copying) {
+            const auto model = dynamic_cast<const TransformerTrainer&>(*trainer).snapshot();
+            snapshot.induction = inductionOf(*model);
+            snapshot.models.emplace_back(model);
+        } else {
+            snapshot.models.emplace_back(dynamic_cast<const TranslatorTrainer&>(*trainer).snapshot());
+        }
     if (measure) {
-        for (const auto& model : snapshot.models)
-            snapshot.quality.push_back(co_await qualityByLength(*model, m_setup.testPairs));
+        for (const TrainedModel& model : snapshot.models)
+            if (const auto* translator = std::get_if<std::shared_ptr<const Translator>>(&model))
+                snapshot.quality.push_back(co_await qualityByLength(**translator, m_setup.testPairs));
         m_measuredStep = snapshot.step;
         m_measuredAt = Clock::now();
     } else {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/models/model_library.h"
 #include "core/training/translator_trainer.h"
 
 #include <chrono>
@@ -7,19 +8,21 @@
 
 namespace attnlab {
 
-/// One or more translators learning the same pairs in step, while someone watches.
+/// One or more translators learning the same pairs in step, or a transformer learning to copy, while someone watches.
 class LiveTraining {
 public:
     struct Setup {
         std::vector<TranslatorRecipe> recipes; ///< that differ only in their designs
         std::vector<SentencePair> pairs;
         std::vector<SentencePair> testPairs;
+        std::optional<TransformerRecipe> copying; ///< in place of all the above
     };
     /// Every racer after one step. Earlier ones are kept at intervals that widen as training goes on.
     struct Snapshot {
         int step = 0;
-        std::vector<std::shared_ptr<const Translator>> models;
+        std::vector<TrainedModel> models;
         std::vector<std::vector<LengthQuality>> quality; ///< as last measured, which is done less often
+        double induction = 0; ///< of copying: the best head's mean weight on what followed the letter before
     };
     struct History {
         std::vector<Snapshot> snapshots;
@@ -45,7 +48,7 @@ private:
     Work<> takeSnapshot(bool measure);
 
     Setup m_setup;
-    std::vector<std::unique_ptr<TranslatorTrainer>> m_trainers;
+    std::vector<std::unique_ptr<Trainer>> m_trainers;
     History m_history;
     int m_measuredStep = -1;
     Clock::time_point m_measuredAt;

@@ -16,7 +16,8 @@ std::uint64_t scrambled(std::uint64_t x)
     return x ^ (x >> 31U);
 }
 
-/// Turns a row of logits into the objective's gradient, p − (1 − ε)·onehot − ε/classes, and returns its loss.
+} // namespace
+
 template <class T>
 Loss logitsToGradient(MatrixSpan<T> row, int label, T smoothing)
 {
@@ -41,8 +42,6 @@ Loss logitsToGradient(MatrixSpan<T> row, int label, T smoothing)
     x[label] -= 1 - smoothing;
     return {crossEntropy + smoothing * (logit - total / classes), crossEntropy, 1, likelier == 0 ? 1 : 0};
 }
-
-} // namespace
 
 Loss& Loss::operator+=(const Loss& other)
 {
@@ -98,6 +97,7 @@ Loss crossEntropy(Tape<T>& tape, const Affine<T>& output, Variable<T> x, const s
     return loss;
 }
 
+template Loss logitsToGradient(MatrixSpan<double>, int, double);
 template Variable<float> dropout(Tape<float>&, Variable<float>, const std::vector<std::uint64_t>&, const LossOptions&);
 template Variable<double> dropout(Tape<double>&, Variable<double>, const std::vector<std::uint64_t>&,
                                   const LossOptions&);

@@ -31,6 +31,10 @@ struct LossOptions {
 template <class T>
 Variable<T> dropout(Tape<T>& tape, Variable<T> x, const std::vector<std::uint64_t>& keys, const LossOptions& options);
 
+/// Turns a row of logits into the objective's gradient, p − (1 − ε)·onehot − ε/classes, and returns its loss.
+template <class T>
+Loss logitsToGradient(MatrixSpan<T> row, int label, T smoothing);
+
 /// The loss of softmax(output(x)) against one label for each row. It ends the computation, so it adds to the gradients
 /// at once, a few rows at a time, and never holds all the logits.
 template <class T>

@@ -150,6 +150,36 @@ const std::vector<GeneratedTask>& generatedTasks()
     return tasks;
 }
 
+TransformerRecipe CopyingTask::recipe(std::uint64_t seed)
+{
+    return {.design = {.width = 32, .heads = 2, .layers = 2, .hiddenWidth = 32, .translates = false},
+            .schedule = {.epochs = 3,
+                         .batchSize = 32,
+                         .learningRate = 5e-3,
+                         .labelSmoothing = 0,
+                         .validationShare = 0,
+                         .seed = seed,
+                         .threads = 1},
+            .task = "Copying the letters a to l"};
+}
+
+ParallelCorpus CopyingTask::corpus()
+{
+    const std::string letters = "a b c d e f g h i j k l";
+    const Subwords vocabulary = Subwords::learn(std::vector<std::string>(10, letters), 400, Segmentation::Subwords);
+    ParallelCorpus corpus{vocabulary, vocabulary};
+    std::vector<int> ids = vocabulary.ids(letters);
+    Random random(1, "copying");
+    for (int i = 0; i < 2 * generatedTrainingPairs; ++i) {
+        random.shuffle(ids);
+        const int length = 2 + random.below(8);
+        const auto first = ids.begin() + std::min(random.below(5), sizeOf(ids) - length);
+        corpus.pairs.push_back({{ids.begin(), first + length}, {first + 1, first + length}});
+        corpus.pairs.back().source.push_back(*first);
+    }
+    return corpus;
+}
+
 TranslatorRecipe quickRecipe(int pairCount)
 {
     constexpr int pairsToSee = 100'000;

@@ -21,6 +21,20 @@ struct GeneratedTask {
 
 const std::vector<GeneratedTask>& generatedTasks();
 
+/// Random letters, and the same again: a task for a decoder alone, which only an induction head solves (Olsson et al.
+/// 2022). Their number varies, and others come first, so counting does not help.
+/// A source ends with the first letter repeated; the target
+/// is the rest.
+struct CopyingTask {
+    static constexpr const char* title = "A transformer learns to copy";
+    static constexpr const char* description = "Random letters come twice. The loss falls when one head learns to look "
+                                               "back a letter, and another to find what followed.";
+    static constexpr const char* probe = "c h a f b g e c h a f b g e";
+
+    static TransformerRecipe recipe(std::uint64_t seed);
+    static ParallelCorpus corpus();
+};
+
 /// A small model and a short schedule for a user's file of this many pairs.
 TranslatorRecipe quickRecipe(int pairCount);
 

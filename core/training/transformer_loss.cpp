@@ -96,9 +96,14 @@ Loss translatorLoss(Tape<T>& tape, const TransformerDesign& design, const std::v
     Sentences read;
     Sentences previous;
     std::vector<int> labels;
+    std::vector<int> counted; // the rows that predict them
     for (const EncodedPair* pair : batch) {
         std::vector<int> shifted{Subwords::start};
+        if (!design.translates)
+            shifted = pair->source;
         shifted.insert(shifted.end(), pair->target.begin(), pair->target.end() - 1);
+        for (int i = 0; i < sizeOf(pair->target); ++i)
+            counted.push_back(sizeOf(previous.ids) + sizeOf(shifted) - sizeOf(pair->target) + i);
         read.add(pair->source, pair->key << 16U);
         previous.add(shifted, (pair->key << 16U) + 1);
         labels.insert(labels.end(), pair->target.begin(), pair->target.end());
@@ -116,16 +121,22 @@ Loss translatorLoss(Tape<T>& tape, const TransformerDesign& design, const std::v
                 const BatchAttention<T> attention{scorer, design.heads, side, crosses ? sources : side,
                                                   !crosses && &side != &sources};
                 const Attend<T> attend = [&](const AttentionLayer<T>& layer, Variable<T> n) {
-                    const Variable<T> q = mapped(tape, layer.query, n);
-                    const Variable<T> k = mapped(tape, layer.key, crosses ? encoded : n);
+                    // Only differences of positions matter to the turn, so they may run on through the batch.
+                    const auto turned = [&](Variable<T> rows) {
+                        return network.rotary ? rotated(tape, *network.rotary, rows, network.headWidth, 0) : rows;
+                    };
+                    const Variable<T> q = turned(mapped(tape, layer.query, n));
+                    const Variable<T> k = turned(mapped(tape, layer.key, crosses ? encoded : n));
                     return attention(tape, q, k, mapped(tape, layer.value, crosses ? encoded : n));
                 };
                 x = stack.pass(tape, i, sublayer, x, attend).stream;
             }
         return stack.finish(tape, x);
     };
-    encoded = through(network.encoder, sources);
-    return crossEntropy(tape, network.output, through(network.decoder, tape.keep(std::move(previous))), labels,
+    if (design.translates)
+        encoded = through(network.encoder, sources);
+    const Variable<T> states = through(network.decoder, tape.keep(std::move(previous)));
+    return crossEntropy(tape, network.output, design.translates ? states : gathered(tape, states, counted), labels,
                         options);
 }
 

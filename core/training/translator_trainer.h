@@ -15,6 +15,7 @@ namespace attnlab {
 template <class T>
 Loss translatorLoss(Tape<T>& tape, const TranslatorDesign& design, std::vector<const EncodedPair*> batch,
                     const LossOptions& options);
+/// A decoder alone reads the source and goes on with the target.
 template <class T>
 Loss translatorLoss(Tape<T>& tape, const TransformerDesign& design, const std::vector<const EncodedPair*>& batch,
                     const LossOptions& options);

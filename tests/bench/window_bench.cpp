@@ -216,7 +216,7 @@ void pickingAmongHeads(benchmark::State& state)
 void training(benchmark::State& state)
 {
     const auto window = windowOn(state, twelveWords(8));
-    ExperimentWindow& race = *trainingWindow({}, window.get(), true);
+    ExperimentWindow& race = *trainingWindow({}, window.get(), Experiment::Race);
     showAndWait(race);
     race.togglePlaying();
     measureFrames(state);

@@ -22,7 +22,7 @@ public:
                       {"−", "-"},
                       {R"(\\,)", "*"},
                       {" ", ""},
-                      {R"(\{(exp|tanh|max|min|sigmoid|sin|cos|Φ)\})", "$1"}});
+                      {R"(\{(exp|log|tanh|max|min|sigmoid|sin|cos|Φ)\})", "$1"}});
         for (const auto& [pattern, plain] : rules)
             m_text = std::regex_replace(m_text, pattern, plain);
     }
@@ -98,6 +98,8 @@ private:
             return std::sqrt(atom());
         if (take("exp"))
             return std::exp(atom());
+        if (take("log"))
+            return std::log(atom());
         if (take("sin"))
             return std::sin(atom());
         if (take("cos"))

@@ -54,7 +54,7 @@ TEST(Docs, Commands)
     writeStandIns(folder.path());
     // Those that open the window, and those that need a fetched model, are left out.
     const QRegularExpression runnable(
-        R"((^|\| )(attnlab|\./run) (list|run|export|worksheet|translate|train) (?!.*--model \S+/))");
+        R"((^|\| )(attnlab|\./run) (list|run|heads|learn|make|export|worksheet|translate|train) (?!.*--model \S+/))");
     int count = 0;
     for (const QString& page : manualPages())
         for (QString line : captured("```sh\n(.*?)```", pageText(page)).join("").split('\n').filter(runnable)) {

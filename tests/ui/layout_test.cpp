@@ -80,6 +80,13 @@ Scene realScene(const std::string& name)
         }
         return scene;
     }
+    if (name == "learning" || name == "saturation" || name == "patches")
+        return exampleScene(name);
+    if (name == "backward") {
+        Scene scene = exampleScene("transformer");
+        scene.goal.words = {scene.inputs.at("embeddings").labels.back()};
+        return scene;
+    }
     if (name == "transformer")
         return trainedScene("en-fr-transformer", agreement);
     if (name == "toy" || name == "review" || name == "translator")
@@ -131,7 +138,8 @@ TEST_P(RealSentences, EveryViewIsWellLaidOut)
 
 INSTANTIATE_TEST_SUITE_P(Layout, RealSentences,
                          testing::Values("toy", "translator", "pieces", "words", "long", "self", "heads", "review",
-                                         "block", "counts", "rotary", "sampling", "transformer"));
+                                         "block", "counts", "rotary", "sampling", "transformer", "learning",
+                                         "saturation", "patches", "backward"));
 
 TEST(AxisWords, AFigureGrowsUntilAllFit)
 {

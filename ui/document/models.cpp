@@ -1,6 +1,7 @@
 #include "ui/document/models.h"
 
 #include "core/files/replace_file.h"
+#include "core/models/transformer/transformer.h"
 #include "core/models/translator.h"
 
 #include <QDir>
@@ -20,15 +21,19 @@ Environment programEnvironment()
     return {&programModels()};
 }
 
-std::string keepModel(const Translator& model, const std::string& name)
+std::string keepModel(const TrainedModel& model, const std::string& name)
 {
+    const auto* translator = std::get_if<std::shared_ptr<const Translator>>(&model);
+    const TensorFile file = translator != nullptr
+                                ? (*translator)->parts().file()
+                                : std::get<std::shared_ptr<const Transformer>>(model)->parts().value().file();
     const std::vector<ModelInfo> known = programModels().list();
     std::string free = name;
     for (int number = 2; isAmong(free, known, &ModelInfo::name); ++number)
         free = fmt::format("{}-{}", name, number);
     userModels().mkpath(".");
     replaceFile(userModels().filePath(QString::fromStdString(free) + ".safetensors").toStdU16String(),
-                encodeSafetensors(model.parts().file(), Precision::Half));
+                encodeSafetensors(file, Precision::Half));
     return free;
 }
 

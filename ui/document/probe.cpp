@@ -20,6 +20,25 @@ Work<Probed> probing(std::shared_ptr<const Translator> model, SentencePair probe
                      displayText("It writes: " + written.text)};
 }
 
+Work<Probed> probingLayer(TrainedModel model, std::string text, int layer)
+{
+    const auto scene = std::make_shared<Scene>(trainedScene("", text));
+    scene->settings["prompt_only"] = true;
+    const auto trace = std::make_shared<Trace>(co_await transformerAdapter.trace(scene, model));
+    int site = indexOf(trace->sites, layer, &Site::layer);
+    std::vector<RankedHead> ranking;
+    refusalOf([&] { ranking = rankHeads(*trace, {layer == 0 ? HeadOrder::PreviousWord : HeadOrder::Induction}); });
+    for (auto head = ranking.rbegin(); head != ranking.rend(); ++head)
+        site = trace->sites[head->site].layer == layer ? head->site : site;
+    for (Site& each : trace->sites)
+        each.title = fmt::format("layer {}, head {}", each.layer + 1, each.head + 1);
+    co_return Probed{std::make_shared<const Moment>(trace, Viewpoint{.site = site, .finished = true}),
+                     layer > 0 && trace->copying
+                         ? displayText(fmt::format("It foresees {} of {} letters.", trace->copying->secondTime,
+                                                   trace->copying->words))
+                         : ""};
+}
+
 SentencePair probeLike(const std::string& sentence, const std::vector<SentencePair>& pairs)
 {
     return std::ranges::min(pairs, {},

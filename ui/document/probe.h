@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/work.h"
+#include "core/models/model_library.h"
 #include "core/training/tasks.h"
 #include "ui/figures/moment.h"
 
@@ -15,6 +16,8 @@ struct Probed {
 
 /// The rows are the probe's target, or what the model writes if the probe has none.
 Work<Probed> probing(std::shared_ptr<const Translator> model, SentencePair probe);
+/// Of a transformer that copies: the first layer's head that looks back most, or the second's best induction head.
+Work<Probed> probingLayer(TrainedModel model, std::string text, int layer);
 /// The pair that is about as long as a sentence. Its rows stay put while the model learns.
 SentencePair probeLike(const std::string& sentence, const std::vector<SentencePair>& pairs);
 

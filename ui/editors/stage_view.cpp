@@ -1,5 +1,6 @@
 #include "core/base/names.h"
 #include "core/scene/edits.h"
+#include "core/scene/goal.h"
 #include "ui/editors/controls.h"
 #include "ui/editors/number_view.h"
 #include "ui/editors/views.h"
@@ -110,6 +111,12 @@ private:
                             });
         }
         const SceneLayout layout = layoutOf(scene);
+        if (const int query = moment().step().row; query >= 0 && isAmong("looks", layout.goals))
+            addChecked(*menu,
+                       literalLabel("Goal: " + inQuotes(moment().site().queries.shown()[query]) + " should look here"),
+                       isAmong(std::pair(query, key), scene.goal.looks), [this, query, key](bool) {
+                           document().edit("set a goal", [&](Scene& edited) { toggleLook(edited, query, key); });
+                       });
         if (const InputSpec* table = labelOwner(layout, layout.keyAxis);
             table != nullptr && key < scene.numbers(table->key).rows()) {
             menu->addSeparator();

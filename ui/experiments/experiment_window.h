@@ -1,5 +1,8 @@
 #pragma once
 
+#include "core/lesson/lesson.h"
+#include "core/models/model_library.h"
+
 #include <QDialog>
 #include <QShortcut>
 
@@ -30,10 +33,10 @@ protected:
 /// Why √d: a slider for the dimension, and what softmax makes of random vectors with and without the scaling.
 ExperimentWindow* scalingWindow(QWidget* parent);
 
-class Translator;
 /// Gets a model to keep, a name for it, and the probe sentence.
-using KeepModel = std::function<void(const Translator&, const std::string& name, const std::string& text)>;
-/// Trains one translator, or races two, while the loss and a probe sentence's heatmap follow.
-ExperimentWindow* trainingWindow(const KeepModel& keep, QWidget* parent, bool race);
+using KeepModel = std::function<void(const TrainedModel&, const std::string& name, const std::string& text)>;
+/// Trains one translator, races two, or teaches a transformer to copy, while the loss and a probe sentence's heatmap
+/// follow.
+ExperimentWindow* trainingWindow(const KeepModel& keep, QWidget* parent, Experiment kind);
 
 } // namespace attnlab

@@ -55,9 +55,16 @@ QString RacerView::name() const
     return m_score->isHidden() ? m_wiring->currentText() : m_score->currentText() + ", " + m_wiring->currentText();
 }
 
-void RacerView::showModel(const std::shared_ptr<const Translator>& model, const SentencePair& probe)
+void RacerView::setLayer(int layer)
 {
-    m_keep->setEnabled(model != nullptr);
+    m_layer = layer;
+    m_wiring->setVisible(layer < 0);
+    m_score->setVisible(layer < 0 && wiringChoices.at(m_wiring->currentIndex()).wiring != Wiring::None);
+}
+
+void RacerView::showModel(const std::optional<TrainedModel>& model, const SentencePair& probe)
+{
+    m_keep->setEnabled(model.has_value());
     const auto show = [this](const Probed& probed, const QString& withoutHeatmap) {
         m_output->setText(m_output->fontMetrics().elidedText(probed.written, Qt::ElideRight, m_output->width()));
         m_canvas->setText(withoutHeatmap);
@@ -69,11 +76,14 @@ void RacerView::showModel(const std::shared_ptr<const Translator>& model, const 
         show({}, {});
         return;
     }
-    m_prober.start([=] { return probing(model, probe); },
-                   [show](const Probed& probed) {
-                       show(probed, "No attention, so no heatmap: the whole sentence must fit into one vector.");
-                   },
-                   [show](const QString& cause) { show({}, cause); }, {});
+    m_prober.start(
+        [model = *model, probe, layer = m_layer] {
+            return layer < 0 ? probing(std::get<0>(model), probe) : probingLayer(model, probe.source, layer);
+        },
+        [show](const Probed& probed) {
+            show(probed, "No attention, so no heatmap: the whole sentence must fit into one vector.");
+        },
+        [show](const QString& cause) { show({}, cause); }, {});
 }
 
 } // namespace attnlab

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/models/model_library.h"
 #include "core/training/translator_trainer.h"
 #include "ui/document/job.h"
 #include "ui/editors/controls.h"
@@ -16,7 +17,9 @@ public:
     void configure(TranslatorDesign& design) const;
     QString name() const;
     /// The rows are the probe's target, or what the model writes if the probe has none. A null model clears the view.
-    void showModel(const std::shared_ptr<const Translator>& model, const SentencePair& probe);
+    void showModel(const std::optional<TrainedModel>& model, const SentencePair& probe);
+    /// From now on it shows this layer of a transformer, which has no score to choose; with −1, a translator again.
+    void setLayer(int layer);
 
 private:
     QComboBox* m_score;
@@ -26,6 +29,7 @@ private:
     QLabel* m_output;
     HeatmapPlot* m_plot;
     Job m_prober;
+    int m_layer = -1;
 };
 
 } // namespace attnlab

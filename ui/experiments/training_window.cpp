@@ -30,12 +30,13 @@ LiveTraining::Setup setupForPairs(const std::vector<SentencePair>& pairs, const 
 
 class TrainingWindow : public ExperimentWindow {
 public:
-    TrainingWindow(KeepModel keep, QWidget* parent, bool race) : ExperimentWindow(parent), m_keep(std::move(keep))
+    TrainingWindow(KeepModel keep, QWidget* parent, Experiment kind) : ExperimentWindow(parent), m_keep(std::move(keep))
     {
         setWindowTitle("Train live");
         setObjectName("training");
         resize(parent->size() * 0.94);
-        m_race->setChecked(race);
+        m_race->setChecked(kind == Experiment::Race);
+        m_tasks->setCurrentIndex(kind == Experiment::Copying ? sizeOf(generatedTasks()) : 0);
         for (const Wiring wiring : {Wiring::Luong, Wiring::None})
             m_racers.push_back(new RacerView(
                 wiring, [this] { reset(); }, [this, index = sizeOf(m_racers)] { keepRacer(index); }));
@@ -46,28 +47,14 @@ public:
         connect(m_history, &QSlider::valueChanged, this, &TrainingWindow::showSnapshot);
         QLabel* probeCaption = plainLabel("probe", "muted");
         m_notOnSlides = {m_tasks, m_race, probeCaption, m_probeField, m_description};
-        auto* grid = new QGridLayout;
-        grid->setSpacing(12);
-        const auto arrange = [this, grid] {
-            const bool race = m_race->isChecked();
-            for (QWidget* widget : std::initializer_list<QWidget*>{m_racers[0], m_racers[1], m_loss, m_quality})
-                grid->removeWidget(widget);
-            grid->addWidget(m_racers[0], 0, 0, race ? 1 : 2, 1);
-            grid->addWidget(m_racers[1], 0, 1);
-            grid->addWidget(m_loss, race ? 1 : 0, race ? 0 : 1);
-            grid->addWidget(m_quality, 1, 1);
-            grid->setRowStretch(0, race ? 3 : 2);
-            m_racers[1]->setVisible(race);
-        };
-        grid->setRowStretch(1, 2);
-        grid->setColumnStretch(0, 1);
-        grid->setColumnStretch(1, 1);
+        m_grid->setSpacing(12);
+        m_grid->setRowStretch(1, 2);
+        m_grid->setColumnStretch(0, 1);
+        m_grid->setColumnStretch(1, 1);
         setLayout(vbox({hbox({m_tasks, m_race, probeCaption, {spoken(m_probeField, "Probe sentence"), 1}}, 10),
                         m_description,
-                        {grid, 1},
+                        {m_grid, 1},
                         hbox({m_run, m_step, toolButton("Reset", [this] { reset(); }), {m_history, 1}, m_status}, 8)}));
-        arrange();
-        connect(m_race, &QCheckBox::clicked, this, arrange);
 
         new QShortcut(Qt::Key_Space, this, [this] { setRunning(!m_running); });
         setFocusProxy(m_history);
@@ -104,10 +91,15 @@ private:
                     task.probe);
             return;
         }
+        if (m_tasks->currentIndex() == sizeOf(generatedTasks()))
+            return useTask({"copying",
+                            CopyingTask::description,
+                            {.pairs = {{CopyingTask::probe}}, .copying = CopyingTask::recipe(1)}},
+                           CopyingTask::probe);
         m_tasks->setCurrentIndex(m_taskIndex);
         const auto read = [this](const QString& path) {
             const auto use = [this, name = QFileInfo(path).baseName().toStdString()](const PairsFile& file) {
-                m_tasks->setCurrentIndex(sizeOf(generatedTasks()));
+                m_tasks->setCurrentIndex(sizeOf(generatedTasks()) + 1);
                 useTask({name, displayText(name + ": " + file.summary()), setupForPairs(file.pairs, name)},
                         file.pairs[file.pairs.size() / 2].source);
             };
@@ -127,10 +119,36 @@ private:
         reset();
     }
 
+    bool copies() const { return m_task.setup.copying.has_value(); }
+
+    void arrange()
+    {
+        const bool two = m_race->isChecked() || copies();
+        for (QWidget* widget :
+             std::initializer_list<QWidget*>{m_racers[0], m_racers[1], m_loss, m_quality, m_induction})
+            m_grid->removeWidget(widget);
+        m_grid->addWidget(m_racers[0], 0, 0, two ? 1 : 2, 1);
+        m_grid->addWidget(m_racers[1], 0, 1);
+        m_grid->addWidget(m_loss, two ? 1 : 0, two ? 0 : 1);
+        m_grid->addWidget(m_quality, 1, 1);
+        m_grid->addWidget(m_induction, 1, 1);
+        m_grid->setRowStretch(0, copies() ? 5 : two ? 3 : 2);
+        m_racers[1]->setVisible(two);
+        m_quality->setVisible(!copies());
+        m_induction->setVisible(copies());
+        m_race->setEnabled(!copies());
+        for (int i = 0; i < sizeOf(m_racers); ++i)
+            m_racers[i]->setLayer(copies() ? i : -1);
+    }
+
     void reset()
     {
+        arrange();
         LiveTraining::Setup setup = m_task.setup;
-        setup.recipes.resize(m_race->isChecked() ? 2 : 1, m_task.setup.recipes[0]);
+        if (setup.copying)
+            setup.copying->schedule.seed = ++m_copyingSeed;
+        else
+            setup.recipes.resize(m_race->isChecked() ? 2 : 1, m_task.setup.recipes[0]);
         for (int i = 0; i < sizeOf(setup.recipes); ++i)
             m_racers[i]->configure(setup.recipes[i].design);
         m_trainer.cancel();
@@ -187,13 +205,19 @@ private:
         showSnapshot();
     }
 
+    std::optional<TrainedModel> modelOf(const LiveTraining::Snapshot& snapshot, int racer) const
+    {
+        const int index = copies() ? 0 : racer;
+        return index < sizeOf(snapshot.models) ? std::optional(snapshot.models[index]) : std::nullopt;
+    }
+
     void showSnapshot()
     {
         const bool ready = !m_progress.snapshots.empty();
         const LiveTraining::Snapshot snapshot =
             ready ? m_progress.snapshots[m_history->value()] : LiveTraining::Snapshot();
         for (int i = 0; i < sizeOf(m_racers); ++i)
-            m_racers[i]->showModel(i < sizeOf(snapshot.models) ? snapshot.models[i] : nullptr, m_probe);
+            m_racers[i]->showModel(modelOf(snapshot, i), m_probe);
         m_step->setEnabled(!m_progress.finished);
         const QString total = QString::number(m_progress.totalSteps);
         m_status->setText(ready ? QStringLiteral("step %1 of %2")
@@ -208,10 +232,12 @@ private:
     {
         QStringList names;
         for (int i = 0; i < sizeOf(snapshot.models); ++i)
-            names << m_racers[i]->name();
+            names << (copies() ? "" : m_racers[i]->name());
         m_loss->setChart(lossChart(names, m_progress.losses, m_progress.totalSteps), snapshot.step);
-        if (const CurveChart quality = qualityChart(names, snapshot.quality);
-            std::exchange(m_shownQuality, quality) != quality) // it is measured less often than the loss
+        if (copies())
+            m_induction->setChart(inductionChart(m_progress.snapshots, m_progress.totalSteps), snapshot.step);
+        else if (const CurveChart quality = qualityChart(names, snapshot.quality);
+                 std::exchange(m_shownQuality, quality) != quality) // it is measured less often than the loss
             m_quality->setChart(quality);
     }
 
@@ -221,8 +247,13 @@ private:
         TranslatorDesign design;
         m_racers[index]->configure(design);
         try {
-            m_keep(*m_progress.snapshots[m_history->value()].models[index],
-                   m_task.name + "-" + (design.wiring == Wiring::None ? "none" : design.score), m_probe.source);
+            const LiveTraining::Snapshot& snapshot = m_progress.snapshots[m_history->value()];
+            m_keep(snapshot.models[copies() ? 0 : index],
+                   m_task.name + "-" +
+                       (copies()                        ? fmt::format("step-{}", snapshot.step)
+                        : design.wiring == Wiring::None ? "none"
+                                                        : design.score),
+                   m_probe.source);
             hide();
         } catch (const Error& error) {
             m_description->setText(error.what());
@@ -232,6 +263,7 @@ private:
     KeepModel m_keep;
     Task m_task;
     int m_taskIndex = 0;
+    std::uint64_t m_copyingSeed = 0; ///< each run has another
     SentencePair m_probe;
     std::shared_ptr<LiveTraining> m_training;
     LiveTraining::History m_progress;
@@ -241,9 +273,9 @@ private:
     Job m_trainer;
     Job m_reader;
 
-    QComboBox* m_tasks =
-        comboBox("Task", textList(collect(generatedTasks(), &GeneratedTask::title)) << "Your own pairs…", 0,
-                 [this] { chooseTask(); });
+    QComboBox* m_tasks = comboBox(
+        "Task", textList(collect(generatedTasks(), &GeneratedTask::title)) << CopyingTask::title << "Your own pairs…",
+        0, [this] { chooseTask(); });
     QCheckBox* m_race = checkBox("Race two models", false, [this](bool) { reset(); });
     QLineEdit* m_probeField = lineEdit({}, [this](const QString& text) {
         m_probe = {text.toStdString()};
@@ -253,6 +285,8 @@ private:
     std::vector<RacerView*> m_racers;
     CurvePlot* m_loss = new CurvePlot(lossChart({}, {}, 0));
     CurvePlot* m_quality = new CurvePlot(qualityChart({}, {}));
+    CurvePlot* m_induction = new CurvePlot(inductionChart({}, 0));
+    QGridLayout* m_grid = new QGridLayout;
     QToolButton* m_run = toolButton("Train", [this] { setRunning(!m_running); });
     QToolButton* m_step = toolButton("One step", [this] {
         m_stepsAsked = m_stepsAsked.value_or(0) + 1;
@@ -265,9 +299,9 @@ private:
 
 } // namespace
 
-ExperimentWindow* trainingWindow(const KeepModel& keep, QWidget* parent, bool race)
+ExperimentWindow* trainingWindow(const KeepModel& keep, QWidget* parent, Experiment kind)
 {
-    return new TrainingWindow(keep, parent, race);
+    return new TrainingWindow(keep, parent, kind);
 }
 
 } // namespace attnlab

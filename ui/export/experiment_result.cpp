@@ -19,6 +19,34 @@ ExperimentResult scalingResult()
                                 numberText(last.unscaled.largestWeight, 2), numberText(last.scaled.largestWeight, 2)))};
 }
 
+Work<LiveTraining::History> wholeRun(LiveTraining::Setup setup)
+{
+    LiveTraining training(std::move(setup));
+    LiveTraining::History history;
+    while (!history.finished)
+        history = co_await training.run(LiveTraining::onwards);
+    if (!history.failure.empty())
+        refuse("the training stopped: {}", history.failure);
+    co_return history;
+}
+
+Work<ExperimentResult> copyingResult()
+{
+    Work<LiveTraining::History> running = wholeRun({.copying = CopyingTask::recipe(1)});
+    const LiveTraining::History history = co_await running;
+    ExperimentResult result{.charts = {lossChart({""}, history.losses, history.totalSteps),
+                                       inductionChart(history.snapshots, history.totalSteps)}};
+    result.description = displayText(fmt::format(
+        "In {} training steps the loss falls from {} to {}, as an induction head appears.", history.totalSteps,
+        numberText(history.losses[0].front(), 2), numberText(history.losses[0].back(), 2)));
+    for (const int layer : {0, 1}) {
+        Work<Probed> work = probingLayer(history.snapshots.back().models[0], CopyingTask::probe, layer);
+        const Probed probed = co_await work;
+        result.heatmaps.emplace_back("", probed.moment);
+    }
+    co_return result;
+}
+
 Work<ExperimentResult> trainingResult(bool race)
 {
     const GeneratedTask& task = generatedTasks().front();
@@ -28,20 +56,15 @@ Work<ExperimentResult> trainingResult(bool race)
         setup.recipes.emplace_back(task.recipe).design.wiring = Wiring::None;
     const SentencePair probe = probeLike(task.probe, setup.testPairs);
     const QStringList names = QStringList{"attention", "no attention"}.first(sizeOf(setup.recipes));
-    LiveTraining training(std::move(setup));
-    LiveTraining::History history;
-    while (!history.finished)
-        history = co_await training.run(LiveTraining::onwards);
-    if (!history.failure.empty())
-        refuse("the training stopped: {}", history.failure);
-
+    Work<LiveTraining::History> running = wholeRun(std::move(setup));
+    const LiveTraining::History history = co_await running;
     ExperimentResult result{.charts = {lossChart(names, history.losses, history.totalSteps)}};
     result.description = displayText(fmt::format("{}: in {} training steps the loss falls from {} to {}.", task.title,
                                                  history.totalSteps, numberText(history.losses[0].front(), 2),
                                                  numberText(history.losses[0].back(), 2)));
     for (const LiveTraining::Snapshot* snapshot : {&history.snapshots.front(), &history.snapshots.back()})
         if (snapshot->step > 0 || !race) {
-            Work<Probed> work = probing(snapshot->models[0], probe);
+            Work<Probed> work = probing(std::get<0>(snapshot->models[0]), probe);
             const Probed probed = co_await work;
             result.heatmaps.emplace_back(snapshot->step == 0 ? "before training"
                                          : race              ? "with attention"
@@ -59,6 +82,8 @@ Work<ExperimentResult> resultOf(Experiment experiment)
 {
     if (experiment == Experiment::Scaling)
         co_return scalingResult();
+    if (experiment == Experiment::Copying)
+        co_return co_await copyingResult();
     co_return co_await trainingResult(experiment == Experiment::Race);
 }
 

@@ -1,5 +1,7 @@
 #include "ui/figures/curves.h"
 
+#include "ui/figures/figures.h"
+
 #include <cmath>
 #include <numeric>
 
@@ -59,6 +61,18 @@ CurveChart qualityChart(const QStringList& names, const std::vector<std::vector<
     return chart;
 }
 
+CurveChart inductionChart(const std::vector<LiveTraining::Snapshot>& snapshots, int totalSteps)
+{
+    CurveChart chart{.xLabel = "training step", .yLabel = "induction", .curves = {{"", Role::Key}}};
+    chart.xHigh =
+        std::min(std::max(snapshots.empty() ? 0 : 1.25 * snapshots.back().step, 40.0), std::max(totalSteps, 40) * 1.0);
+    for (const LiveTraining::Snapshot& snapshot : snapshots) {
+        chart.curves[0].x << snapshot.step;
+        chart.curves[0].y << snapshot.induction;
+    }
+    return chart;
+}
+
 CurveChart scalingChart(const std::vector<ScalingPoint>& points, bool largest)
 {
     CurveChart chart{"dimension d",
@@ -76,6 +90,29 @@ CurveChart scalingChart(const std::vector<ScalingPoint>& points, bool largest)
             chart.curves[i].y << (largest ? result.largestWeight : result.entropy);
         }
     return chart;
+}
+
+Picture lossFigure(const DrawingStyle& style, const Moment& moment, const QSizeF& size)
+{
+    const std::vector<double> losses =
+        moment.trace && moment.trace->gradients ? moment.trace->gradients->earlierLosses : std::vector<double>();
+    CurveChart chart{.xLabel = "steps of descent",
+                     .yLabel = "loss",
+                     .curves = {{}},
+                     .xHigh = std::max(10.0, 1.1 * sizeOf(losses)),
+                     .yHigh = 1e-6};
+    for (int step = 0; const double loss : losses) {
+        chart.curves[0].x << step++;
+        chart.curves[0].y << loss;
+        chart.yHigh = std::max(chart.yHigh, 1.05 * loss);
+    }
+    DrawingStyle larger = style;
+    larger.floor = std::max(style.floor, std::floor(std::min(size.width() / 28, size.height() / 18)));
+    Picture picture = curvesFigure(larger, chart, size);
+    for (int i = 0; Mark & mark : picture.marks)
+        mark.key = std::to_string(i++) + mark.text.toStdString();
+    picture.style = style;
+    return picture;
 }
 
 Picture curvesFigure(const DrawingStyle& style, const CurveChart& chart, const QSizeF& size)

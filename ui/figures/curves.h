@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/attention/scaling_experiment.h"
+#include "core/training/live_training.h"
 #include "core/training/translator_trainer.h"
 #include "ui/figures/picture.h"
 
@@ -35,6 +36,7 @@ struct CurveChart {
 /// Each has a curve for each name.
 CurveChart lossChart(const QStringList& names, const std::vector<std::vector<double>>& losses, int totalSteps);
 CurveChart qualityChart(const QStringList& names, const std::vector<std::vector<LengthQuality>>& qualities);
+CurveChart inductionChart(const std::vector<LiveTraining::Snapshot>& snapshots, int totalSteps);
 /// Of the largest weight, or else of the entropy.
 CurveChart scalingChart(const std::vector<ScalingPoint>& points, bool largest);
 

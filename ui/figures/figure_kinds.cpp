@@ -61,6 +61,8 @@ const std::vector<FigureKind>& figureKinds()
          &Moment::hasSite},
         {"steps", "steps", "One step, worked out from left to right", Place::Stage, stepsFigure, stepsDesignSize,
          [](const Moment&) { return true; }},
+        {"loss", "loss", "The loss at each step of descent", Place::Lower, lossFigure, fixedSize<640, 400>,
+         [](const Moment& m) { return m.trace->gradients && !m.trace->gradients->earlierLosses.empty(); }},
         {"likeliest", "answer", "The likeliest words for a mask, or labels for a picture", Place::Lower,
          likeliestFigure, fixedSize<640, 320>, [](const Moment& m) { return !m.trace->filled.empty(); }},
         {"beam", "beam", "The candidates of the beam search", Place::Lower, beamFigure, fixedSize<760, 400>,

@@ -35,6 +35,8 @@ Picture spineFigure(const DrawingStyle& style, const Moment& moment, const QSize
 Picture cacheFigure(const DrawingStyle& style, const Moment& moment, const QSizeF& size);
 /// The next word's probabilities as sampling reshapes them, and the drawn number on their running sum.
 Picture samplingFigure(const DrawingStyle& style, const Moment& moment, const QSizeF& size);
+/// The loss at each step of descent so far.
+Picture lossFigure(const DrawingStyle& style, const Moment& moment, const QSizeF& size);
 /// The likeliest words after each layer.
 Picture lensFigure(const DrawingStyle& style, const Moment& moment, const QSizeF& size);
 /// The likeliest words for each mask, or labels for a picture.

@@ -58,6 +58,7 @@ public:
             m_taken.emplace_back(at(*m_plane.context) - QPointF(m_em, m_em) * 0.4, QSizeF(m_em, m_em) * 0.8);
         addQuery();
         addContext();
+        addGradients();
         for (const int key : std::span(keys).first(std::min<std::size_t>(keys.size(), mostLabels))) {
             const QString word = displayText(m_panel.keyLabels[key]);
             const bool mark = word.size() == 1 && word[0].isPunct();
@@ -190,6 +191,25 @@ private:
         addLabel("context", centre, {}, m_sheet.block(m_panel.context).tex(), Role::Context);
     }
 
+    /// From each tip, against its gradient. All are shortened alike if one would leave the picture.
+    void addGradients()
+    {
+        double longest = 0.45 * m_picture.extent;
+        for (const std::vector<Point>* gradients : {&m_plane.queryGradient, &m_plane.keyGradients})
+            for (const Point& gradient : *gradients)
+                longest = std::max(longest, std::hypot(gradient[0], gradient[1]));
+        const double share = 0.45 * m_picture.extent / longest;
+        const auto add = [&](const std::string& id, int row, const Point& tip, const Point& gradient) {
+            if (const QPointF end = at({tip[0] - share * gradient[0], tip[1] - share * gradient[1]});
+                knows(id) && QLineF(at(tip), end).length() > 3)
+                m_picture.arrow(fmt::format("{}/{}", id, row), at(tip), end, m_style.warning, 0.11 * m_em);
+        };
+        if (m_plane.query && !m_plane.queryGradient.empty())
+            add(m_panel.queryGradient, 0, *m_plane.query, m_plane.queryGradient[0]);
+        for (int key = 0; key < std::min(sizeOf(m_plane.keyGradients), mostArrows); ++key)
+            add(m_panel.keyGradients, key, m_plane.keys[key], m_plane.keyGradients[key]);
+    }
+
     bool isFree(const QRectF& rect) const
     {
         return std::ranges::none_of(m_taken, [&](const QRectF& other) { return other.intersects(rect); });
@@ -232,10 +252,12 @@ private:
             note = (m_plane.dimensions > 2 ? QStringLiteral("a projection; ") : QString()) + "the strongest are named";
         if (m_panel.turn)
             note = m_plane.dimensions > 2 ? "the first pair; dashed: before the turn" : "dashed: before the turn";
+        if (!m_plane.queryGradient.empty() && knows(m_panel.queryGradient))
+            note = "from the tips: against the gradient";
         if (!m_plane.query)
             note = QStringLiteral("the query has another width, so it is not drawn");
         m_picture.whole("hint", hint, note, std::max(m_style.legible(12), 0.72 * m_em), m_style.muted, Qt::AlignRight);
-        if (!m_plane.cosine || !knows(m_panel.scores))
+        if (!m_plane.cosine || !knows(m_panel.scores) || !m_plane.keyGradients.empty())
             return;
         const auto number = [&](double value) { return numberTex(numberText(value, m_sheet.decimals)); };
         const double cosine = *m_plane.cosine;

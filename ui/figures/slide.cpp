@@ -84,6 +84,7 @@ std::vector<std::string> suitableViews(const Moment& moment)
                              "wiring+heatmap",
                              "heads",
                              "overview+heatmap",
+                             "geometry+heatmap+loss",
                              "picture+likeliest",
                              "steps+picture",
                              "rollout",

@@ -34,7 +34,10 @@ void addFootnotes(Picture& picture, const Moment& moment, QRectF& area, double p
 {
     const DrawingStyle& style = picture.style;
     const Trace& trace = *moment.trace;
-    const char* lead = trace.origin == "published" ? "Numbers from " : trace.origin == "imported" ? "From " : "After ";
+    const char* lead = trace.origin == "published"         ? "Numbers from "
+                       : trace.origin == "imported"        ? "From "
+                       : trace.source.starts_with("a fit") ? "The numbers are "
+                                                           : "After ";
     const std::string credit = !trace.model.empty() ? trace.model : trace.source.empty() ? "" : lead + trace.source;
     const QString offer = trace.remedy && !moment.view.exported ? displayText(trace.remedy->name) : "";
     // A slide says where the numbers are from in its heading.

@@ -43,6 +43,7 @@ void showKeys(QWidget* parent)
                         {"[  ]", "lower or raise the temperature"},
                         {"M, W", "masks, the word in focus"},
                         {"D, O", "draw a word, switch a sublayer off"},
+                        {"Shift+G, G", "set a goal, descend towards it"},
                         {"Tab, Ctrl+arrows", "select a number"},
                         {"a digit, Enter", "type over it; or drag it"},
                         {"Right-click", "block a cell of the heatmap"},

@@ -10,6 +10,7 @@
 #include "ui/editors/setting_controls.h"
 #include "ui/experiments/experiment_window.h"
 #include "ui/figures/widget_style.h"
+#include "ui/window/goal_controls.h"
 #include "ui/window/look.h"
 #include "ui/window/window_dialogs.h"
 
@@ -49,6 +50,9 @@ public:
         menu->addAction(m_panes.command("Examples…", {{"Ctrl+G"}}, [this] {
             chooseExample(&m_panes.window, m_panes.document.environment(),
                           [this](const Scene& scene) { m_files.open(scene); });
+        }));
+        menu->addAction(m_panes.command("Make my example…", {{"Alt+M"}}, [this] {
+            askForExample(&m_panes.window, [this](const Scene& scene) { m_files.open(scene); });
         }));
         addExperiments(*menu);
         menu->addSeparator();
@@ -113,11 +117,14 @@ private:
     {
         if (kind == Experiment::Scaling)
             return scalingWindow(parent);
-        const auto keep = [this](const Translator& model, const std::string& name, const std::string& text) {
+        const auto keep = [this](const TrainedModel& model, const std::string& name, const std::string& text) {
             m_kept = keepModel(model, name);
-            m_files.open(trainedScene(m_kept, text));
+            Scene scene = trainedScene(m_kept, text);
+            if (std::holds_alternative<std::shared_ptr<const Transformer>>(model))
+                scene.settings["prompt_only"] = true;
+            m_files.open(scene);
         };
-        return trainingWindow(keep, parent, kind == Experiment::Race);
+        return trainingWindow(keep, parent, kind);
     }
 
     void addEditCommands(QMenu& menu)
@@ -144,6 +151,7 @@ private:
                 action->setEnabled(!m_panes.document.trace() || m_panes.document.trace()->maskable);
         });
         setUpNormalizerMenu(*menu.addMenu("Normalizer"), m_panes.document);
+        addGoalCommands(m_panes, *menu.addMenu("Goal\tShift+G"));
         menu.addActions(
             {m_panes.command("Lower the temperature", {{"["}}, [this] { stepTemperature(m_panes.document, -1); }),
              m_panes.command("Raise the temperature", {{"]"}}, [this] { stepTemperature(m_panes.document, 1); }),

@@ -4,6 +4,7 @@
 #include "ui/editors/views.h"
 #include "ui/experiments/experiment_window.h"
 #include "ui/window/bars.h"
+#include "ui/window/goal_controls.h"
 #include "ui/window/look.h"
 #include "ui/window/side_column.h"
 
@@ -51,7 +52,7 @@ Panes::Panes(QWidget& parent, Lecture& shown)
 
 void Panes::build(const BarCommands& commands)
 {
-    m_settings = holding(vbox({settingsBar(document)}, -1, {}));
+    m_settings = holding(vbox({settingsBar(document), goalBar(document)}, 0, {}));
     m_header = holding(
         vbox({m_restore, topBar(document, commands.menu, commands.allScores, commands.top), m_settings}, 0, {}));
     m_stage = stageView(player);

@@ -20,6 +20,8 @@ void askForLessonExport(QWidget* parent, const Lecture& lecture, const std::func
 /// Sets up a worksheet beside a preview, and saves it.
 void askForWorksheet(QWidget* parent, const Lecture& lecture, const std::function<void()>& saved);
 
+/// Takes a sentence or a pair with its links, and fits a scene to them.
+void askForExample(QWidget* parent, const std::function<void(const Scene&)>& made);
 void showKeys(QWidget* parent);
 /// Offers a suggested model: it runs `hf` if that is installed, and otherwise gives links and the folder. Not in a
 /// browser.

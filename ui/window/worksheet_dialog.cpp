@@ -24,7 +24,8 @@ public:
         : PreviewDialog("Worksheet", parent), m_document(lecture.player().document()), m_lesson(lecture.withLiveEdits())
     {
         if (const Moment& moment = *lecture.player().moment();
-            moment.hasSteps() && moment.view.walk == 0 && moment.step().stageIndex(StageKind::Score) >= 0)
+            moment.hasSteps() && moment.view.walk == 0 &&
+            (moment.step().stageIndex(StageKind::Score) >= 0 || moment.step().stageIndex(StageKind::Loss) >= 0))
             m_step = moment.step().number;
         if (lecture.hasLesson())
             m_source->addItem("this lesson, with its quizzes", lessonSource);
@@ -92,7 +93,8 @@ private:
         m_stages = workableStages(step);
         for (const std::string& stage : m_stages)
             if (!m_blanks.contains(stage)) {
-                const bool blank = step.stageNamed(stage) <= step.stageIndex(StageKind::Sum);
+                const bool blank =
+                    step.stageNamed(stage) <= step.stageIndex(StageKind::Sum) || step.stageIndex(StageKind::Loss) >= 0;
                 QCheckBox* box = checkBox(displayText(stage), blank, [this](bool) { refresh(); });
                 m_form->addRow(m_blanks.empty() ? "Leave blank" : "", box);
                 m_blanks[stage] = box;

@@ -123,11 +123,16 @@ Variable<T> normed(Tape<T>& tape, const LayerNorm<T>& norm, Variable<T> x)
             y(r, c) = (x.value(r, c) - mean) * scale * norm.gain[c];
         kernels<T>().addScaled(y.row(r).data(), norm.shift.data(), sizeOf(norm.shift), 1);
     }
-    return tape.record("norm", {x}, y, [&norm, spreads](const Operation<T>& op) {
-        for (int r = 0; r < spreads.rows; ++r)
-            normBackward<T>(norm, op.inputs[0].value.row(r).data(), spreads(r, 0), spreads(r, 1),
-                            op.output.gradient.row(r).data(), op.inputs[0].gradient.row(r).data());
-    });
+    const auto rowOf = [](const std::vector<T>& numbers, MatrixSpan<T> gradient) {
+        return Variable<T>{{numbers.data(), 1, sizeOf(numbers), sizeOf(numbers)}, gradient};
+    };
+    return tape.record("norm",
+                       {x, rowOf(norm.gain, norm.gainGradient), rowOf(norm.shift, norm.shiftGradient), {spreads}}, y,
+                       [&norm, spreads](const Operation<T>& op) {
+                           for (int r = 0; r < spreads.rows; ++r)
+                               normBackward<T>(norm, op.inputs[0].value.row(r).data(), spreads(r, 0), spreads(r, 1),
+                                               op.output.gradient.row(r).data(), op.inputs[0].gradient.row(r).data());
+                       });
 }
 
 template <class T>

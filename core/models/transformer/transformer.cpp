@@ -73,10 +73,12 @@ std::vector<int> Transformer::checkedTokens(const std::string& text, const Trans
     }
     if (text.size() > longestTextBytes)
         refuse("the text has {} bytes, far past this model’s limit of {} tokens", text.size(), tokenLimit());
-    std::vector<int> tokens = options.chat ? m_tokenizer->encodeBare(m_chat.around(text)) : m_tokenizer->encode(text);
+    std::vector<int> tokens = options.chat            ? m_tokenizer->encodeBare(m_chat.around(text))
+                              : m_parts && !crosses() ? m_tokenizer->encodeBare(text)
+                                                      : m_tokenizer->encode(text);
     if (sizeOf(tokens) > tokenLimit())
         refuse("the text has {} tokens, past this model’s limit of {}", tokens.size(), tokenLimit());
-    if (m_parts && tokens.size() == 1)
+    if (m_parts && crosses() && tokens.size() == 1)
         refuse("the sentence is empty, so there is nothing to translate");
     if (tokens.empty() && m_network.decoder.layers.empty())
         refuse("the text is empty");
@@ -152,7 +154,7 @@ Work<TransformerRun> Transformer::run(std::string text, TransformerOptions optio
     }
     if (crosses())
         run.text = std::string(trimmed(run.text));
-    if (m_parts && startsWithCapital(text))
+    if (m_parts && crosses() && startsWithCapital(text))
         run.text = withCapital(run.text);
     co_return run;
 }

@@ -8,12 +8,14 @@
 namespace attnlab {
 namespace {
 
-std::vector<Sublayer> ownSublayers(Part part)
+std::vector<Sublayer> ownSublayers(const TransformerDesign& design, Part part)
 {
-    if (part == Part::Encoder)
+    if (part == Part::Encoder || !design.translates)
         return {Sublayer::SelfAttention, Sublayer::FeedForward};
     return {Sublayer::SelfAttention, Sublayer::CrossAttention, Sublayer::FeedForward};
 }
+
+constexpr double shortTextBase = 100;
 
 std::string tensorPrefix(Part part, int layer, Sublayer sublayer)
 {
@@ -36,15 +38,17 @@ Stack<T> ownStack(const TransformerDesign& design, const Parameters<T>& paramete
     const auto attention = [&](const std::string& at) {
         return AttentionLayer<T>{norm(at), linear(at, "q"), linear(at, "k"), linear(at, "v"), linear(at, "o")};
     };
+    if (part == Part::Encoder && !design.translates)
+        return {};
     Stack<T> stack{.tokens = parameters.at(part == Part::Encoder ? "source.embedding" : "target.embedding"),
                    .norm = norm(partName(part) + "."),
-                   .sinusoidal = true,
+                   .sinusoidal = design.translates,
                    .tokenScale = static_cast<T>(std::sqrt(design.width))};
     for (int i = 0; i < design.layers; ++i) {
         const std::string at = tensorPrefix(part, i, Sublayer::FeedForward);
         stack.layers.push_back(
             {attention(tensorPrefix(part, i, Sublayer::SelfAttention)), {norm(at), linear(at, "1"), linear(at, "2")}});
-        if (part == Part::Decoder)
+        if (part == Part::Decoder && design.translates)
             stack.layers.back().cross = attention(tensorPrefix(part, i, Sublayer::CrossAttention));
     }
     return stack;
@@ -58,6 +62,8 @@ void TransformerDesign::validate() const
     requireBetween("the number of heads", heads, 1, limits::heads);
     requireBetween("the number of layers", layers, 1, 12);
     requireBetween("the hidden width", hiddenWidth, 1, 4 * limits::dimensions);
+    if (!translates && width / heads % 2 != 0)
+        refuse("rotary positions need heads of an even width");
     if (width % heads != 0)
         refuse("{} heads do not divide the embedding width, which is {}", heads, width);
 }
@@ -73,13 +79,19 @@ WeightShapes TransformerDesign::shapes(int sourcePieces, int targetPieces) const
     };
     // A sublayer starts by adding less than the stream holds.
     const auto addLinear = [&](const std::string& at, const char* letter, int inputs, int outputs) {
+        // Equal biases, once turned, favour near words. Without that start, half of all runs never learn to copy.
+        const bool looksNear = !translates && at.starts_with("decoder.1.") && (*letter == 'q' || *letter == 'k');
         all.insert(all.end(), {{at + "W" + letter, inputs, outputs, 1 / std::sqrt(2.0 * inputs)},
-                               {at + "b" + letter, 1, outputs}});
+                               {.name = at + "b" + letter, .rows = 1, .cols = outputs, .mean = looksNear ? 2.0 : 0.0}});
     };
     for (const Part part : {Part::Encoder, Part::Decoder}) {
+        if (part == Part::Encoder && !translates) {
+            all.erase(all.begin());
+            continue;
+        }
         addNorm(partName(part) + ".");
         for (int layer = 0; layer < layers; ++layer)
-            for (const Sublayer sublayer : ownSublayers(part)) {
+            for (const Sublayer sublayer : ownSublayers(*this, part)) {
                 const std::string at = tensorPrefix(part, layer, sublayer);
                 addNorm(at);
                 if (sublayer == Sublayer::FeedForward) {
@@ -104,7 +116,8 @@ Network<T> TransformerDesign::network(const Parameters<T>& parameters) const
             .maxTokens = limits::words,
             .output = affineLayer(parameters.at("target.embedding"), parameters.at("output.b"), true),
             .startToken = Subwords::start,
-            .stopToken = Subwords::stop};
+            .stopToken = Subwords::stop,
+            .rotary = translates ? std::nullopt : std::optional(Rotary{shortTextBase})};
 }
 
 template Network<float> TransformerDesign::network(const Parameters<float>&) const;
@@ -113,18 +126,22 @@ template Network<double> TransformerDesign::network(const Parameters<double>&) c
 TransformerDesign TransformerDesign::from(const Metadata& metadata)
 {
     const TransformerDesign design{integerEntry(metadata, "embedding_width"), integerEntry(metadata, "heads"),
-                                   integerEntry(metadata, "layers"), integerEntry(metadata, "hidden_width")};
+                                   integerEntry(metadata, "layers"), integerEntry(metadata, "hidden_width"),
+                                   !metadata.contains("decoder_only")};
     design.validate();
     return design;
 }
 
 Metadata TransformerDesign::metadata() const
 {
-    return {{"kind", "transformer"},
-            {"embedding_width", std::to_string(width)},
-            {"heads", std::to_string(heads)},
-            {"layers", std::to_string(layers)},
-            {"hidden_width", std::to_string(hiddenWidth)}};
+    Metadata metadata{{"kind", "transformer"},
+                      {"embedding_width", std::to_string(width)},
+                      {"heads", std::to_string(heads)},
+                      {"layers", std::to_string(layers)},
+                      {"hidden_width", std::to_string(hiddenWidth)}};
+    if (!translates)
+        metadata["decoder_only"] = "1";
+    return metadata;
 }
 
 } // namespace attnlab

@@ -16,6 +16,7 @@ struct TransformerDesign {
     int heads = 4;
     int layers = 2; ///< in the encoder, and as many in the decoder
     int hiddenWidth = 384;
+    bool translates = true; ///< otherwise it is a decoder alone, with rotary positions, which continues a text
 
     void validate() const;
     WeightShapes shapes(int sourcePieces, int targetPieces) const;

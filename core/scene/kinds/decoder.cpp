@@ -1,6 +1,7 @@
 #include "core/base/limits.h"
 #include "core/base/names.h"
 #include "core/kernels/algebra.h"
+#include "core/models/operations.h"
 #include "core/scene/axes.h"
 #include "core/scene/choosing.h"
 #include "core/scene/edits.h"
@@ -53,7 +54,7 @@ Trace toyDecoderTrace(const Scene& scene, const ToyDecoding& decoding, SiteNumbe
     };
     Trace trace{.sites = {site}, .walks = {walk}, .output = site.queries.labels};
     addDraws(trace, scene, collect(decoding.steps, &ToyStep::choice));
-    if (!decoding.stopped)
+    if (!decoding.stopped && (scene.origin != Origin::Fitted || scene.settings.contains("stop")))
         trace.notice = fmt::format("The decoder wrote no stop word within its limit of {} steps.", walk.steps.size());
     return trace;
 }
@@ -97,7 +98,32 @@ public:
         layout.inputs.push_back(
             {.key = "Wout", .description = "scores each output word", .shape = {combined, {vocabularyAxis}}});
         std::ranges::move(samplingSettings(scene, false), std::back_inserter(layout.settings));
+        layout.goals = {"words"};
         return layout;
+    }
+
+    void addToGraph(const Scene& scene, Graph& graph) const override
+    {
+        graph.queries = scene.goal.words;
+        graph.vocabulary = scene.inputs.at("words").labels;
+        std::vector<int> rows;
+        for (int t = 0; t < sizeOf(graph.queries); ++t)
+            if (rows.emplace_back(
+                    indexOf(scene.inputs.at("states").labels, t == 0 ? startWord : graph.queries[t - 1])) < 0)
+                refuse("goal.words: no word can follow {}, as states has no row for it",
+                       inQuotes(graph.queries[t - 1]));
+        const Variable<double> states = graph.named(gathered(graph.tape, graph.learned.at("states"), rows),
+                                                    {.name = "queries", .symbol = "s", .role = Role::Query});
+        const Variable<double> contexts = attendToGivenKeys(scene, graph, states);
+        graph.group = "output";
+        const Variable<double> both =
+            graph.named(joined<double>(graph.tape, {contexts, states}), {.name = "joined", .symbol = "[c; s]"});
+        const Variable<double> inner = graph.named(graph.linear(both, "Wc"), {.name = "hidden", .symbol = "z"});
+        const Variable<double> combined =
+            graph.named(squashed(graph.tape, inner), {.name = "combined", .symbol = "\\tilde{h}"});
+        graph.logits =
+            graph.named(graph.linear(combined, "Wout"),
+                        {.name = "logits", .symbol = "o", .role = Role::Score, .colLabels = graph.vocabulary});
     }
 
     void finishSizes(const Scene& scene, Sizes& sizes) const override

@@ -32,6 +32,13 @@ AttentionInputs againstGivenKeys(const GivenInputs& given, Matrix queries)
     return {given.options, std::move(queries), given["keys"], given[given.has("values") ? "values" : "keys"]};
 }
 
+Variable<double> attendToGivenKeys(const Scene& scene, Graph& graph, Variable<double> queries)
+{
+    graph.keys = scene.labels("keys", "k");
+    return graph.attend(scene.attention, queries, graph.learned.at("keys"),
+                        graph.learned.at(scene.inputs.contains("values") ? "values" : "keys"));
+}
+
 Scene drawnScene(Scene shapes, const std::function<bool(const Trace&)>& wanted)
 {
     shapes.attention.score.kind = shapes.model->defaultScore();

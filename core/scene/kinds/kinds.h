@@ -2,6 +2,7 @@
 
 #include "core/scene/scene_model.h"
 #include "core/trace/attended_site.h"
+#include "core/trace/backward/graph.h"
 
 // The scene models, and the pieces that several of them share.
 
@@ -24,6 +25,8 @@ GivenInputs givenInputs(const std::shared_ptr<const Scene>& scene);
 /// These queries with the scene's keys, and its values or else the keys again.
 AttentionInputs againstGivenKeys(const GivenInputs& given, Matrix queries);
 
+/// The same on a tape. Returns the contexts.
+Variable<double> attendToGivenKeys(const Scene& scene, Graph& graph, Variable<double> queries);
 /// The scene with every number drawn, by the first seed whose trace is `wanted`.
 Scene drawnScene(Scene shapes, const std::function<bool(const Trace&)>& wanted = {});
 

@@ -2,6 +2,7 @@
 
 #include "core/base/limits.h"
 #include "core/kernels/algebra.h"
+#include "core/models/operations.h"
 
 namespace attnlab {
 namespace {
@@ -128,6 +129,31 @@ void finishHeadSizes(const Scene& scene, Sizes& sizes)
     sizes.set(contextAxis(scene), contexts);
     sizes.set(axis::queryWidth, width);
     sizes.set(axis::keyWidth, width);
+}
+
+Variable<double> attendWithHeads(const Scene& scene, Graph& graph, const AttentionOptions& options,
+                                 Variable<double> asking, Variable<double> answering)
+{
+    const int heads = scene.setting("heads", 1);
+    const int keyHeads = keyHeadsOf(scene);
+    const Variable<double> v =
+        graph.named(graph.linear(answering, "Wv", "bv"), {"values", "V", Role::Value, graph.keys});
+    Variable<double> k = graph.named(graph.linear(answering, "Wk", "bk"), {"keys", "K", Role::Key, graph.keys});
+    Variable<double> q = graph.named(graph.linear(asking, "Wq", "bq"), {"queries", "Q", Role::Query});
+    if (const std::optional<Rotary> rotary = rotaryOf(scene)) {
+        k = graph.named(rotated(graph.tape, *rotary, k, q.cols() / heads, 0),
+                        {"turned keys", "\\tilde{K}", Role::Key, graph.keys});
+        q = graph.named(rotated(graph.tape, *rotary, q, q.cols() / heads, 0),
+                        {"turned queries", "\\tilde{Q}", Role::Query});
+    }
+    std::vector<Variable<double>> contexts;
+    for (int head = 0; head < heads; ++head) {
+        const auto share = [&](Variable<double> all, int blocks) {
+            return all.middleCols(head * blocks / heads * (all.cols() / blocks), all.cols() / blocks);
+        };
+        contexts.push_back(graph.attend(options, share(q, heads), share(k, keyHeads), share(v, keyHeads)));
+    }
+    return heads == 1 ? contexts[0] : graph.named(joined(graph.tape, contexts), {"all contexts", "C", Role::Context});
 }
 
 void regroupHeads(Scene& scene, const std::string& key, const Scene& before)

@@ -1,5 +1,6 @@
 #include "core/kernels/algebra.h"
 #include "core/models/affine.h"
+#include "core/models/operations.h"
 #include "core/scene/kinds/kinds.h"
 #include "core/trace/sheets/pooling_sheet.h"
 
@@ -57,7 +58,21 @@ public:
             {},
             "inputs",
             axis::queries,
-            "number of words"};
+            "number of words",
+            false,
+            {"result"}};
+    }
+
+    void addToGraph(const Scene& scene, Graph& graph) const override
+    {
+        graph.queries = {"u"};
+        graph.keys = scene.labels("inputs", "h");
+        const Variable<double> words = graph.learned.at("inputs");
+        const Variable<double> inner =
+            graph.named(graph.linear(words, "W", "b"), {.name = "hidden", .symbol = "z", .rowLabels = graph.keys});
+        const Variable<double> keys = graph.named(
+            squashed(graph.tape, inner), {.name = "keys", .symbol = "k", .role = Role::Key, .rowLabels = graph.keys});
+        graph.result = graph.attend(scene.attention, graph.learned.at("u"), keys, words);
     }
 
     void finishSizes(const Scene& /*scene*/, Sizes& sizes) const override

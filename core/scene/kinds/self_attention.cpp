@@ -1,5 +1,6 @@
 #include "core/kernels/algebra.h"
 #include "core/models/affine.h"
+#include "core/models/operations.h"
 #include "core/scene/edits.h"
 #include "core/scene/kinds/kinds.h"
 #include "core/scene/kinds/multi_head.h"
@@ -147,7 +148,29 @@ public:
                            crosses ? memoryAxis : wordAxis};
         std::ranges::move(multiHeadInputs(scene, input, source, {"output width"}), std::back_inserter(layout.inputs));
         layout.settings.push_back({"patches", "patches across (0: words)", 0, 0, limits::words});
+        layout.goals = {"looks", "result"};
         return layout;
+    }
+
+    void addToGraph(const Scene& scene, Graph& graph) const override
+    {
+        const bool crosses = scene.inputs.contains("memory");
+        graph.queries = scene.labels("inputs", "x");
+        graph.keys = crosses ? scene.labels("memory", "m") : graph.queries;
+        Variable<double> x = graph.learned.at("inputs");
+        if (scene.setting<bool>("positions"))
+            x = graph.named(added<double>(graph.tape, x, {graph.tape.keep(sinusoidalPositions(0, x.rows(), x.cols()))}),
+                            {"with position", "\\tilde{X}"});
+        graph.result = attendWithHeads(scene, graph, scene.attention, x, crosses ? graph.learned.at("memory") : x);
+        if (!scene.inputs.contains("Wo") && !scene.inputs.contains("bo"))
+            return;
+        const int width = graph.result.cols();
+        const Variable<double> map = scene.inputs.contains("Wo") ? graph.learned.at("Wo")
+                                                                 : Variable<double>{graph.tape.keep(identity(width)),
+                                                                                    graph.tape.zeroed(width, width)};
+        const Variable<double> bias = scene.inputs.contains("bo") ? graph.learned.at("bo") : Variable<double>();
+        graph.result =
+            graph.named(mapped(graph.tape, graph.tape.keep(affineLayer(map, bias)), graph.result), {"result", "Y"});
     }
 
     void finishSizes(const Scene& scene, Sizes& sizes) const override

@@ -1,6 +1,7 @@
 #include "core/base/limits.h"
 #include "core/base/names.h"
 #include "core/kernels/algebra.h"
+#include "core/models/operations.h"
 #include "core/scene/choosing.h"
 #include "core/scene/edits.h"
 #include "core/scene/kinds/kinds.h"
@@ -25,14 +26,16 @@ const char* offKey(Sublayer sublayer)
 struct HandSizedNetwork {
     std::shared_ptr<const Scene> scene;
     Matrix unmixed = identity(scene->numbers("embeddings").cols()); ///< in place of an absent Wo
+    Graph* graph;                                                   ///< that takes the gradients, if it learns
     Network<double> network;
 
-    explicit HandSizedNetwork(std::shared_ptr<const Scene> given) : scene(std::move(given))
+    explicit HandSizedNetwork(std::shared_ptr<const Scene> given, Graph* learning = nullptr)
+        : scene(std::move(given)), graph(learning)
     {
         const Matrix& embeddings = scene->numbers("embeddings");
         const bool gelu = scene->setting<std::string>("activation") == "gelu";
         network.decoder = {
-            .tokens = {embeddings},
+            .tokens = {embeddings, gradientOf("embeddings", 0, 0)},
             .normFirst = scene->setting("norm_first", true),
             .layers = {{{normOf("1"), linear("q"), linear("k"), linear("v"), linear("o")},
                         {normOf("2"), linear("1"), linear("2"), gelu ? Activation::Gelu : Activation::Relu}}},
@@ -40,17 +43,31 @@ struct HandSizedNetwork {
         network.heads = scene->setting("heads", 1);
         network.headWidth = scene->numbers("Wq").cols() / network.heads;
         network.keyHeads = keyHeadsOf(*scene);
-        network.output =
-            scene->inputs.contains("Wout") ? linear("out") : Affine<double>{.weights = embeddings, .outByIn = true};
+        network.output = scene->inputs.contains("Wout")
+                             ? linear("out")
+                             : Affine<double>{.weights = embeddings,
+                                              .outByIn = true,
+                                              .weightGradient = gradientOf("embeddings", 0, 0)};
         network.stopToken = indexOf(scene->labels("embeddings", "word"), scene->setting<std::string>("stop"));
         network.rotary = rotaryOf(*scene);
         network.options = {scene, &scene->attention};
     }
 
+    /// An input that the scene lacks gets room of this size, which nothing reads.
+    MatrixSpan<double> gradientOf(const std::string& key, int rows, int cols) const
+    {
+        return graph == nullptr               ? MatrixSpan<double>()
+               : graph->learned.contains(key) ? graph->learned.at(key).gradient
+                                              : graph->tape.zeroed(rows, cols);
+    }
+
     Affine<double> linear(const std::string& letter) const
     {
-        return affineOf(scene->inputs.contains("W" + letter) ? scene->numbers("W" + letter) : unmixed,
-                        scene->numbers("b" + letter));
+        Affine<double> map = affineOf(scene->inputs.contains("W" + letter) ? scene->numbers("W" + letter) : unmixed,
+                                      scene->numbers("b" + letter));
+        map.weightGradient = gradientOf("W" + letter, map.inputs(), map.outputs());
+        map.biasGradient = map.bias.empty() ? MatrixSpan<double>() : gradientOf("b" + letter, 0, 0);
+        return map;
     }
 
     LayerNorm<double> normOf(const std::string& number) const
@@ -63,7 +80,8 @@ struct HandSizedNetwork {
         };
         return {kind == "none" ? std::vector<double>() : row("gain" + number, 1),
                 kind == "layer" ? row("shift" + number, 0) : std::vector<double>(),
-                scene->setting("epsilon", usualEpsilon)};
+                scene->setting("epsilon", usualEpsilon), gradientOf("gain" + number, 1, unmixed.cols()),
+                kind == "layer" ? gradientOf("shift" + number, 1, unmixed.cols()) : MatrixSpan<double>()};
     }
 };
 
@@ -116,6 +134,60 @@ Trace blockTrace(const std::shared_ptr<const HandSizedNetwork>& model, NetworkRu
     addDraws(trace, scene, traced->run->written);
     addNetworkWalks<double>(trace, traced, offerSublayerSwitches);
     return trace;
+}
+
+Work<NetworkRun<double>> runBlock(std::shared_ptr<const HandSizedNetwork> model)
+{
+    const Scene& scene = *model->scene;
+    const std::vector<std::string> known = scene.labels("embeddings", "word");
+    WritingOptions options;
+    options.steps = scene.setting("max_steps", 0);
+    options.name = [&known](int id) { return known[id]; };
+    options.sampling = samplingOf(scene);
+    for (const SublayerId id : model->network.allSublayers())
+        if (scene.setting<bool>(offKey(id.sublayer)))
+            options.whatIfs.sublayersOff.insert(id);
+    const auto prompt =
+        collect(scene.inputs.at("prompt").labels, [&](const std::string& word) { return indexOf(known, word); });
+    Work<NetworkRun<double>> running = runNetwork(model->network, prompt, options);
+    co_return co_await running;
+}
+
+/// The prompt and then the goal's words but the last or, with another goal, what the block itself writes.
+std::vector<int> wordsReadForGoal(const std::shared_ptr<const Scene>& scene, const std::vector<std::string>& known)
+{
+    if (scene->goal.words.empty())
+        return runBlock(std::make_shared<const HandSizedNetwork>(scene)).finish().decoderInput;
+    if (scene->goal.words.size() > 1 && !scene->attention.mask.causal)
+        refuse("goal.words: writing more than one word needs the look-ahead mask, mask.causal");
+    std::vector<std::string> words = scene->inputs.at("prompt").labels;
+    words.insert(words.end(), scene->goal.words.begin(), scene->goal.words.end() - 1);
+    return collect(words, [&](const std::string& word) { return indexOf(known, word); });
+}
+
+/// Returns the stream after it.
+Variable<double> addSublayerToGraph(const Scene& scene, const Network<double>& network, Graph& graph, Sublayer sublayer,
+                                    Variable<double> x)
+{
+    const bool feeds = sublayer == Sublayer::FeedForward;
+    const GraphNode normed{"normed", feeds ? "n′" : "n"};
+    graph.group = sublayerName(sublayer);
+    const Attend<double> attend = [&](const AttentionLayer<double>&, Variable<double> read) {
+        graph.named(read, normed);
+        return attendWithHeads(scene, graph, network.headOptions({Part::Decoder}, 0, x.rows(), x.rows(), {}), read,
+                               read);
+    };
+    const SublayerValues<double> values =
+        network.decoder.pass(graph.tape, 0, sublayer, x, attend, scene.setting<bool>(offKey(sublayer)));
+    if (feeds) {
+        graph.named(values.read, normed);
+        graph.named(values.hidden, {"hidden", "u"});
+        graph.named(values.inner, {"activated", "z"});
+    }
+    graph.named(values.added, {"added", feeds ? "f" : "a"});
+    if (values.sum.value.data != values.stream.value.data)
+        graph.named(values.sum, {"sum", feeds ? "s′" : "s"});
+    return graph.named(values.stream, {"stream", feeds ? "y" : "h"});
 }
 
 class TransformerModel : public SceneModel {
@@ -178,7 +250,28 @@ public:
              {offKey(Sublayer::SelfAttention), "attention off", false},
              {offKey(Sublayer::FeedForward), "feed-forward off", false}});
         std::ranges::move(samplingSettings(scene, false), std::back_inserter(layout.settings));
+        layout.goals = {"looks", "result", "words"};
         return layout;
+    }
+
+    void addToGraph(const Scene& scene, Graph& graph) const override
+    {
+        const std::shared_ptr<const Scene> borrowed(std::shared_ptr<const Scene>(), &scene);
+        const Network<double>& network =
+            graph.tape.keep(std::make_shared<const HandSizedNetwork>(borrowed, &graph))->network;
+        graph.vocabulary = scene.labels("embeddings", "word");
+        const std::vector<int> ids = wordsReadForGoal(borrowed, graph.vocabulary);
+        graph.keys = graph.queries = collect(ids, [&](int id) { return graph.vocabulary[id]; });
+        const Embedded<double> embedded = network.decoder.embedPart(graph.tape, ids, {}, 0, sizeOf(ids));
+        graph.named(embedded.words, {"embedding", network.decoder.addsPositions() ? "e" : "x"});
+        graph.result = graph.named(embedded.stream, {"with position", "x"});
+        for (const Sublayer sublayer : network.decoder.sublayers())
+            graph.result = addSublayerToGraph(scene, network, graph, sublayer, graph.result);
+        graph.group = "output";
+        if (const int count = sizeOf(scene.goal.words); count > 0)
+            graph.logits =
+                graph.named(mapped(graph.tape, network.output, graph.result.middleRows(sizeOf(ids) - count, count)),
+                            {"logits", "o", Role::Score, scene.goal.words, graph.vocabulary});
     }
 
     void finishSizes(const Scene& scene, Sizes& sizes) const override
@@ -217,17 +310,7 @@ public:
     Work<Trace> evaluate(std::shared_ptr<const Scene> scene, Environment /*environment*/) const override
     {
         const auto model = std::make_shared<const HandSizedNetwork>(scene);
-        const std::vector<std::string> known = scene->labels("embeddings", "word");
-        WritingOptions options;
-        options.steps = scene->setting("max_steps", 0);
-        options.name = [&known](int id) { return known[id]; };
-        options.sampling = samplingOf(*scene);
-        for (const SublayerId id : model->network.allSublayers())
-            if (scene->setting<bool>(offKey(id.sublayer)))
-                options.whatIfs.sublayersOff.insert(id);
-        const auto prompt =
-            collect(scene->inputs.at("prompt").labels, [&](const std::string& word) { return indexOf(known, word); });
-        Work<NetworkRun<double>> running = runNetwork(model->network, prompt, options);
+        Work<NetworkRun<double>> running = runBlock(model);
         co_return blockTrace(model, co_await running);
     }
 

@@ -176,7 +176,7 @@ TransformerOptions transformerOptions(const Scene& scene, const Transformer& mod
     options.chat = scene.setting<bool>("chat_form");
     if (scene.settings.contains("pixels"))
         options.picture = within("pixels", [&] { return pixelsFromText(scene.setting<std::string>("pixels")); });
-    if (model.parts()) {
+    if (model.parts() && model.crosses()) {
         if (const auto target = scene.setting<std::string>("target"); !trimmed(target).empty())
             options.forcedTarget = target;
         options.whatIfs.sourceMask = scene.attention.mask;
@@ -212,7 +212,7 @@ void completeTrace(Trace& trace, const Scene& scene, const std::shared_ptr<const
 {
     const Transformer& model = *shared;
     const TransformerRun& run = *traced->run;
-    const bool own = model.parts().has_value();
+    const bool own = model.parts() && model.crosses();
     trace.notice = trimmed(transformerNotice(model, run) + " " + trace.notice);
     trace.text = run.text;
     trace.beam = run.beam;
@@ -229,7 +229,7 @@ void completeTrace(Trace& trace, const Scene& scene, const std::shared_ptr<const
     }
     trace.copying = copyingIn(model.network(), run);
     const std::optional<SceneAction> repeat =
-        model.network().encoder.layers.empty() ? std::optional(repeatAction(shared)) : std::nullopt;
+        model.network().encoder.layers.empty() && !model.parts() ? std::optional(repeatAction(shared)) : std::nullopt;
     addNetworkWalks(
         trace, traced,
         [traced, own, repeat](Sheet& sheet, SublayerId layer, int step, std::vector<std::string> pieces) {
@@ -264,7 +264,7 @@ public:
             keys.insert({"max_steps", "sampling"});
         if (model.writes && !model.crosses)
             keys.insert("prompt_only");
-        if (model.kind == ModelKind::Transformer)
+        if (model.kind == ModelKind::Transformer && model.crosses)
             keys.insert({"target", "beam"});
         return keys;
     }

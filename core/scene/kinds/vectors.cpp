@@ -43,7 +43,14 @@ public:
         layout.inputs.insert(
             layout.inputs.begin(),
             tableInput("queries", "one for each step", {{axis::queries}, {axis::queryWidth}}, Role::Query, "q"));
+        layout.goals = {"looks", "result"};
         return layout;
+    }
+
+    void addToGraph(const Scene& scene, Graph& graph) const override
+    {
+        graph.queries = scene.labels("queries", "q");
+        graph.result = attendToGivenKeys(scene, graph, graph.learned.at("queries"));
     }
 
     Work<Trace> evaluate(std::shared_ptr<const Scene> scene, Environment /*environment*/) const override

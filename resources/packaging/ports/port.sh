@@ -36,6 +36,7 @@ lint() {
         headers=/usr/include/$(gcc -dumpmachine)/qt6
         read -ra flags <<<"$(em++ --cflags -fwasm-exceptions)"
         flags+=(-isystem"$headers"/{,QtCore,QtGui,QtWidgets})
+        flags+=('-D__builtin_ia32_pause()=') # these are the host's headers, and Clang claims a builtin that it lacks
     fi
     find "$root"/{app,core,ui} -name "*_$target.cpp" -print0 | xargs -0 -P "$(nproc)" -I FILE \
         clang-tidy --quiet FILE -- -std=c++20 -I"$root" -isystem "$prefix/include" "${flags[@]}"

@@ -22,6 +22,7 @@ try {
                                                                      {"translation", translationWork},
                                                                      {"transformer", transformerWork},
                                                                      {"streams", streamsWork},
+                                                                     {"copying", copyingWork},
                                                                      {"picture", pictureWork},
                                                                      {"ranking", rankingWork}};
     if (argc < 3 || !works.contains(argv[1]))

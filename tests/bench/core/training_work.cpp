@@ -8,6 +8,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include <numeric>
+
 namespace attnlab::bench {
 namespace {
 
@@ -87,7 +89,7 @@ Outcome liveTrainingWork(const Arguments& arguments)
         if (!history.failure.empty())
             refuse("{}", history.failure);
         if (task.name == "reverse" && !outcome.figures.contains("aligned_seconds") &&
-            mirroredShare(*history.snapshots.back().models[0], std::span(testPairs).first(50)) >= 0.9)
+            mirroredShare(*std::get<0>(history.snapshots.back().models[0]), std::span(testPairs).first(50)) >= 0.9)
             outcome.figures["aligned_seconds"] = secondsSince(start);
     }
     outcome.figures["seconds"] = secondsSince(start);
@@ -108,6 +110,25 @@ Outcome trainingMemoryWork(const Arguments& arguments)
     };
     const double settled = residentAfter(trainer.stepsPerEpoch());
     return {{{"growth_bytes", residentAfter(steps) - settled}}};
+}
+
+Outcome copyingWork(const Arguments& arguments)
+{
+    const Clock::time_point start = Clock::now();
+    LiveTraining training({.copying = CopyingTask::recipe(std::stoi(arguments.at(0)))});
+    LiveTraining::History history;
+    Outcome outcome;
+    while (!history.finished) {
+        history = training.run(LiveTraining::onwards).finish();
+        const auto recent = std::span(history.losses[0]).last(std::min<std::size_t>(history.losses[0].size(), 20));
+        outcome.figures["loss"] = std::accumulate(recent.begin(), recent.end(), 0.0) / sizeOf(recent);
+        outcome.figures["induction"] = history.snapshots.back().induction;
+        if (!outcome.figures.contains("seconds") && outcome.figures["loss"] < 0.5 && outcome.figures["induction"] > 0.7)
+            std::tie(outcome.figures["seconds"], outcome.figures["step"]) =
+                std::pair(secondsSince(start), history.snapshots.back().step);
+    }
+    outcome.figures["whole_seconds"] = secondsSince(start);
+    return outcome;
 }
 
 } // namespace attnlab::bench

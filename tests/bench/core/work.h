@@ -33,6 +33,8 @@ Outcome trainingMemoryWork(const Arguments& arguments);
 Outcome translationWork(const Arguments& arguments);
 /// NAME TEXT STEPS REPEATS: a pretrained model's whole trace.
 Outcome transformerWork(const Arguments& arguments);
+/// SEED: live training on repeated letters. "seconds" is when the loss is under 0.5 and a head's induction over 0.7.
+Outcome copyingWork(const Arguments& arguments);
 /// MODEL RGB_FILE WIDTH HEIGHT: a picture through a vision model.
 Outcome pictureWork(const Arguments& arguments);
 /// MODEL TEXT SORT…: the slowest of these rankings.

@@ -30,6 +30,8 @@ ROWS = {
     "heatmap": "heatmap_rows",
     "t5-heatmap": "heatmap_rows",
     "long-text": "transformer_rows",
+    "copying": "transformer_rows",
+    "make": "transformer_rows",
     "smollm2": "transformer_rows",
     "llama-cpp": "transformer_rows",
     "photograph": "transformer_rows",

@@ -1,6 +1,8 @@
 """Pretrained models against transformers, with every attention weight kept on both sides."""
 
+import functools
 import json
+import random
 import shutil
 from collections.abc import Iterator
 from pathlib import Path
@@ -11,7 +13,7 @@ import huggingface_hub
 import PIL.Image
 import torch
 import transformers
-from harness import Bench, Disagreement, Figure, Unavailable, median_seconds, output_of, require_close
+from harness import Bench, Disagreement, Figure, Unavailable, median_seconds, output_of, require_close, seconds_of
 from safetensors.torch import load_file
 from translator_rows import json_in
 
@@ -152,6 +154,26 @@ def ranking(bench: Bench) -> Iterator[Figure]:
     sorts = ["children -> cat", "previous word", "same word", "first token", "induction", "sharpest"]
     seconds = bench.core("ranking", name, SENTENCE, *sorts)["seconds"]
     yield Figure("ranking 144 heads, by the slowest measure", "ms", seconds * 1e3, limit=16)
+
+
+def copying(bench: Bench) -> Iterator[Figure]:
+    runs = [bench.core("copying", seed) for seed in range(1, 11)]
+    times = [run["seconds"] for run in runs if "seconds" in run]
+    slowest = max(times) if len(times) == len(runs) else float("inf")
+    note = f"{len(times)} seeds of {len(runs)}; a whole run takes {max(run['whole_seconds'] for run in runs):.1f} s"
+    yield Figure("an induction head appears, slowest seed", "s", slowest, limit=60, note=note)
+
+
+def make(bench: Bench) -> Iterator[Figure]:
+    """Twenty random orders of eight words a side, with repeated words and one double link."""
+    chance, times = random.Random(1), []
+    for _ in range(20):
+        target = [*chance.choices("le la de chat noir voit et une".split(), k=7), "."]
+        links = [f"{key}-{row}" for row, key in enumerate(chance.sample(range(8), 8))] + [f"{chance.randrange(8)}-0"]
+        command = [bench.build / "attnlab", "make", "--source", "a b c d e f g h", "--target", " ".join(target)]
+        command += ["--align", " ".join(links), "-o", bench.scratch / "made.json"]
+        times.append(seconds_of(functools.partial(output_of, command)))
+    yield Figure("making an example, slowest of 20", "s", max(times), limit=2)
 
 
 def long_text(bench: Bench) -> Iterator[Figure]:

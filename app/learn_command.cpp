@@ -1,0 +1,80 @@
+#include "app/commands.h"
+#include "app/scene_input.h"
+#include "core/base/names.h"
+#include "core/files/replace_file.h"
+#include "core/formats/scene_file.h"
+#include "core/scene/goal.h"
+
+namespace attnlab {
+namespace {
+
+struct LearnRequest {
+    SceneInput input;
+    std::string output;
+    int steps = 100;
+    std::optional<double> rate;
+    std::vector<std::string> only;
+
+    explicit LearnRequest(CLI::App& command) : input(command) {}
+};
+
+void freezeAllBut(Scene& scene, const std::vector<std::string>& only)
+{
+    const std::vector<std::string> keys =
+        collect(graphFor(scene)->shapes, [](const auto& entry) { return entry.first; });
+    scene.descent.frozen = {keys.begin(), keys.end()};
+    for (const std::string& name : only)
+        scene.descent.frozen.erase(keys[choiceIndex("input", name, keys)]);
+}
+
+void learn(const LearnRequest& request)
+{
+    request.input.require();
+    requireReplaceable(request.output);
+    Scene scene = request.input.sceneOf(request.input.read());
+    const auto graph = within(request.input.name(), [&] {
+        if (!scene.goal.any())
+            refuse("the scene has no goal, so there is nothing to learn");
+        scene.descent.rate = request.rate.value_or(scene.descent.rate);
+        if (!request.only.empty())
+            freezeAllBut(scene, request.only);
+        evaluate(scene);
+        std::unique_ptr<Graph> first = graphFor(scene);
+        differentiate(scene, *first);
+        return first;
+    });
+    Scene best = scene;
+    std::pair lowest(graph->loss, 0);
+    for (int step = 1; step <= request.steps; ++step) {
+        if (const std::string cause = refusalOf([&] { descend(scene); }); !cause.empty()) {
+            replaceFile(request.output, sceneText(best));
+            refuse("step {}: {}. {} has the last good scene: that after {}, with a loss of {:.4g}", step, cause,
+                   request.output, counted(lowest.second, "step"), lowest.first);
+        }
+        if (scene.descent.losses.back() <= lowest.first)
+            std::tie(best, lowest) = std::pair(scene, std::pair(scene.descent.losses.back(), step));
+    }
+    replaceFile(request.output, sceneText(scene));
+    const double last = request.steps > 0 ? scene.descent.losses.back() : graph->loss;
+    std::cout << fmt::format("The loss went from {:.4g} to {:.4g} in {}{}\n", graph->loss, last,
+                             counted(request.steps, "step"),
+                             last > graph->loss ? "; a smaller rate would lower it." : ".");
+}
+
+} // namespace
+
+void addLearnCommand(CLI::App& app)
+{
+    CLI::App* command = app.add_subcommand("learn", "Take steps of gradient descent towards a scene's goal");
+    const auto request = std::make_shared<LearnRequest>(*command);
+    command->add_option("-o,--output", request->output, "The scene file to write")->required();
+    command->add_option("--steps", request->steps, "How many (100)")->check(CLI::Range(0, 1'000'000));
+    command->add_option("--rate", request->rate, "The gradient's factor (the scene's, or 0.1)")
+        ->check(CLI::PositiveNumber);
+    command->add_option("--only", request->only, "The inputs that change, such as Wq,Wk (all that are not frozen)")
+        ->delimiter(',')
+        ->allow_extra_args(false);
+    command->callback([request] { learn(*request); });
+}
+
+} // namespace attnlab

@@ -1,0 +1,295 @@
+#include "core/base/names.h"
+#include "core/base/number_text.h"
+#include "core/trace/attention_sheet.h"
+#include "core/trace/backward/chain_rule.h"
+#include "core/trace/working.h"
+
+#include <cmath>
+
+namespace attnlab {
+namespace {
+
+/// Whether the loss is computed from a node, as far as the operations tell.
+std::set<const GraphNode*> nodesOnTheWay(const Graph& graph)
+{
+    std::set<const GraphNode*> reached;
+    for (auto op = graph.operations.rbegin(); op != graph.operations.rend(); ++op)
+        if (const GraphNode* made = op->output.learned() ? nodeOf(graph, op->output) : nullptr;
+            made == nullptr || reached.contains(made))
+            for (const Variable<double>& input : op->inputs)
+                if (input.learned())
+                    reached.insert(nodeOf(graph, input));
+    return reached;
+}
+
+/// Those that get a stage: what was computed, the latest first, and then the inputs.
+std::vector<const GraphNode*> stagedNodes(const Graph& graph, int head)
+{
+    const std::set<const GraphNode*> reached = nodesOnTheWay(graph);
+    std::vector<const GraphNode*> nodes;
+    for (auto node = graph.nodes.rbegin(); node != graph.nodes.rend(); ++node)
+        if (node->input.empty() && node->head <= 0 && reached.contains(&*node))
+            nodes.push_back(node->head < 0 ? &*node : &*std::ranges::find_if(graph.nodes, [&](const GraphNode& own) {
+                return own.name == node->name && own.head == head;
+            }));
+    for (const GraphNode& node : graph.nodes)
+        if (!node.input.empty() && reached.contains(&node))
+            nodes.push_back(&node);
+    return nodes;
+}
+
+bool isPerKey(const GraphNode& node)
+{
+    return node.head >= 0 && !node.colLabels.empty();
+}
+
+Cell largestCell(const Block& block)
+{
+    const int at = argMax(collect(std::vector(block.numbers.values().begin(), block.numbers.values().end()),
+                                  [](double value) { return std::abs(value); }));
+    return {block.id, at / block.numbers.cols(), at % block.numbers.cols()};
+}
+
+void addValue(Sheet& sheet, const Graph& graph, const GraphNode& node)
+{
+    Block& block = sheet.add({.id = valueId(node),
+                              .caption = node.name,
+                              .symbol = "{" + node.symbol + "}",
+                              .role = node.role,
+                              .numbers = Matrix(node.variable.value),
+                              .rowLabels = node.rowLabels,
+                              .colLabels = node.colLabels,
+                              .input = node.input.empty() ? std::nullopt : std::optional(Cell{node.input})});
+    if (isPerKey(node))
+        block.masked = graph.heads[node.head].blocked;
+}
+
+void addLoss(Sheet& sheet, const Graph& graph)
+{
+    Board board;
+    std::vector<std::string> formulas;
+    std::vector<Cell> likelihoods;
+    std::pair<std::string, std::string> compared;
+    std::string sentence;
+    for (const Operation<double>& op : graph.operations) {
+        if (op.output.learned())
+            continue;
+        const std::string first = valueId(*nodeOf(graph, op.inputs[op.name == "looks" ? 0 : 1]));
+        board.push_back(first);
+        if (op.name == "looks") {
+            for (const auto& [query, key] : graph.looks)
+                likelihoods.push_back({first, query, key});
+            formulas.emplace_back("−Σ\\,\\op{log}\\,\\weight{α}");
+            sentence =
+                fmt::format("{} should look at {}{}. The less it does, the larger the loss.",
+                            inQuotes(graph.queries[graph.looks[0].first]), inQuotes(graph.keys[graph.looks[0].second]),
+                            graph.looks.size() > 1 ? ", and so on" : "");
+        } else if (op.inputs[0].gradient.data == graph.logits.gradient.data) {
+            for (int step = 0; step < sizeOf(graph.words); ++step)
+                likelihoods.push_back({first, step, graph.words[step]});
+            formulas.emplace_back("−Σ\\,\\op{log}\\,\\weight{p}");
+            sentence =
+                "Each step is fed the right word before it. The less likely it finds the next, the larger the loss.";
+        } else {
+            compared = {first, board.emplace_back(valueId(*nodeOf(graph, op.inputs[2])))};
+            formulas.push_back(fmt::format("\\frac{{1}}{{2}}\\,Σ\\,({} − g)^2", sheet.block(first).tex()));
+            sentence = "The loss is half the squared distance from the result to the goal.";
+        }
+    }
+    board.insert(board.end(), {"→", "loss"});
+    const auto derive = [=](Working& working, int, int) {
+        std::vector<std::string> terms;
+        const Sheet& own = working.sheet();
+        if (!likelihoods.empty())
+            terms.push_back("−(" +
+                            working.sum(
+                                sizeOf(likelihoods), [&](int i) { return 1 - own.value(likelihoods[i]); },
+                                [&](int i) { return "\\op{log}(" + working.number(likelihoods[i]) + ")"; }) +
+                            ")");
+        if (const Block* result = own.find(compared.first)) {
+            const auto cell = [cols = result->numbers.cols()](const std::string& id, int i) {
+                return Cell{id, i / cols, i % cols};
+            };
+            terms.push_back(
+                "\\frac{1}{2} × (" +
+                working.sum(
+                    sizeOf(result->numbers.values()),
+                    [&](int i) { return own.value(cell(compared.first, i)) - own.value(cell(compared.second, i)); },
+                    [&](int i) {
+                        const std::string first = working.number(cell(compared.first, i));
+                        return "(" + first + " − " + working.factor(cell(compared.second, i)) + ")^2";
+                    }) +
+                ")");
+        }
+        return Derivation{"L = " + listed(formulas, " + "), listed(terms, " + ")};
+    };
+    sheet.add({.id = "loss",
+               .caption = "loss",
+               .symbol = "L",
+               .numbers = {{graph.loss}},
+               .stage = sheet.addStage({StageKind::Loss, sentence, {"loss"}, board}),
+               .derive = derive});
+}
+
+std::string backwardSentence(const GraphNode& node)
+{
+    static const std::map<std::string, std::string> known{
+        {"context", "Each gradient says how the loss changes as that number grows."},
+        {"weights", "How the loss changes with each weight. A negative gradient asks for more."},
+        {"scores", "The weights share one total, so a score gains only by beating the others’ average."},
+        {"queries", "A query’s gradient is made of keys: it should move towards those whose scores should grow."},
+        {"keys", "A key’s gradient is made of the queries that scored it."},
+        {"values", "A value gets the context’s gradient, times its weight."},
+        {"logits", "The gradient of the output scores is the probability, less 1 at the right word."}};
+    if (const auto found = known.find(node.name); found != known.end())
+        return found->second;
+    return node.input.empty()
+               ? "Pass the gradient back through one more step of the forward pass."
+               : fmt::format("This is how {} should change. G takes a step against the gradients.", node.name);
+}
+
+/// The gradients that a node's comes from, and for a single operation its other factor.
+Board boardBefore(const Sheet& sheet, const Graph& graph, const GraphNode& node)
+{
+    Board board;
+    std::vector<const GraphNode*> factors;
+    for (const Operation<double>& op : graph.operations)
+        for (int slot = 0; slot < (op.name == "difference" ? 1 : sizeOf(op.inputs)); ++slot) {
+            if (!op.inputs[slot].learned() || nodeOf(graph, op.inputs[slot]) != &node)
+                continue;
+            const GraphNode* made = op.output.learned() ? nodeOf(graph, op.output) : nullptr;
+            if (made != nullptr && sheet.find(gradientId(*made)) != nullptr && board.size() < 3 &&
+                !isAmong(gradientId(*made), board))
+                board.push_back(gradientId(*made));
+            if (op.name == "difference")
+                factors = {nodeOf(graph, op.inputs[1]), nodeOf(graph, op.inputs[2])};
+            else if (op.name == "looks" || op.name == "softmax" || op.name == "tanh")
+                factors = {op.name == "looks" ? &node : made};
+            else if (slot < 2 && (op.name == "mix" || op.name.ends_with("dot") || op.name.ends_with("affine")) &&
+                     made != nullptr && sheet.find(gradientId(*made)) != nullptr)
+                factors = {nodeOf(graph, op.inputs[1 - slot])};
+        }
+    for (const GraphNode* factor : factors)
+        if (factor != nullptr && board.size() < 2 && sheet.find(valueId(*factor)) != nullptr)
+            board.push_back(valueId(*factor));
+    return board;
+}
+
+/// Returns its id.
+std::string addNudged(Sheet& sheet, const Block& gradient, const std::pair<Matrix, Matrix>& losses)
+{
+    Block measured{.id = gradient.id + "/measured",
+                   .caption = "measured by nudging",
+                   .symbol = "{ΔL/Δx}",
+                   .numbers = losses.first,
+                   .stage = gradient.stage,
+                   .rowLabels = gradient.rowLabels,
+                   .decimals = gradient.decimals};
+    std::ranges::transform(losses.first.values(), losses.second.values(), measured.numbers.values().begin(),
+                           [](double above, double below) { return (above - below) / (2 * Graph::nudge); });
+    measured.derive = [&losses, id = gradient.id](Working& working, int row, int col) {
+        working.uses({id, row, col});
+        return Derivation{fmt::format("\\frac{{L(x + {0}) − L(x − {0})}}{{{1}}}", Graph::nudge, 2 * Graph::nudge),
+                          fmt::format("\\frac{{{:.7f} − {:.7f}}}{{{}}}", losses.first(row, col),
+                                      losses.second(row, col), 2 * Graph::nudge)};
+    };
+    return sheet.add(std::move(measured)).id;
+}
+
+void addGradient(Sheet& sheet, const Graph& graph, const GraphNode& node)
+{
+    Board board = boardBefore(sheet, graph, node);
+    Block block{.id = gradientId(node),
+                .caption = node.name + ", gradient",
+                .symbol = "∂L/∂{" + node.symbol + "}",
+                .role = node.role == Role::Weight ? Role::Score : node.role,
+                .numbers = Matrix(node.variable.gradient),
+                .stage = sizeOf(sheet.stages),
+                .from = board.empty() ? "" : board[0],
+                .rowLabels = node.rowLabels,
+                .colLabels = node.colLabels};
+    const FlagMatrix* blocked = isPerKey(node) ? &graph.heads[node.head].blocked : nullptr;
+    for (int i = 0; i < sizeOf(block.numbers.values()); ++i)
+        block.numbers.values()[i] =
+            blocked != nullptr && blocked->values()[i] != 0 ? 0 : block.numbers.values()[i] + 0.0;
+    block.derive = [&graph, &node, blocked](Working& working, int row, int col) {
+        if (blocked != nullptr && (*blocked)(row, col) != 0)
+            return Derivation{working.ownTex() + " = 0" + textTex("   (this key is blocked)"), {}, true};
+        return gradientDerivation(working, graph, node, row, col);
+    };
+    const Block& added = sheet.add(std::move(block));
+    Cell focus = largestCell(added);
+    if (!board.empty())
+        board.emplace_back("→");
+    board.push_back(added.id);
+    std::string sentence = backwardSentence(node);
+    if (const auto nudged = graph.nudged.find(node.input); nudged != graph.nudged.end()) {
+        board = {added.id, "≈", focus.block = addNudged(sheet, added, nudged->second)};
+        sentence = "Nudge each number up and down, and measure the loss. The slope is the formula’s.";
+    }
+    sheet.addStage({StageKind::Gradient, sentence, focus, board});
+}
+
+/// One query with its keys, and their gradients, for the geometry view.
+void addArrows(Sheet& sheet, const Graph& graph, const TapedAttention& head, int key)
+{
+    const int row = !graph.looks.empty()                                   ? graph.looks[0].first
+                    : graph.heads[0].blocked(0, head.keys.rows() - 1) != 0 ? head.queries.rows() - 1
+                                                                           : 0;
+    Panel& panel = sheet.panel();
+    panel.keyLabels = graph.keys;
+    panel.key = key >= 0 && key < head.keys.rows() ? key
+                : graph.looks.empty()              ? argMax(head.weights.value.row(row))
+                                                   : graph.looks[0].second;
+    const auto inputOf = [&](const Variable<double>& x, int first) {
+        const GraphNode* node = nodeOf(graph, x);
+        return node == nullptr || node->input.empty() ? std::nullopt : std::optional(Cell{node->input, first});
+    };
+    addQuery(sheet, "q", std::to_string(row + 1), Matrix(head.queries.value.middleRows(row, 1)),
+             inputOf(head.queries, row));
+    addKeys(sheet, "k", Matrix(head.keys.value), inputOf(head.keys, 0));
+    if (head.values.value.data != head.keys.value.data)
+        addValues(sheet, "v", Matrix(head.values.value), inputOf(head.values, 0));
+    for (const auto& [id, x] : {std::pair(panel.scores, head.scores), std::pair(panel.weights, head.weights)})
+        sheet.add({.id = id,
+                   .symbol = id == panel.scores ? "e" : "α",
+                   .numbers = Matrix(x.value.middleRows(row, 1)).transposed(),
+                   .masked = head.blocked.middleRows(row, 1).transposed()});
+    sheet.add({.id = panel.context,
+               .symbol = "c",
+               .role = Role::Context,
+               .numbers = Matrix(head.context.value.middleRows(row, 1))});
+    for (const auto& [id, x] :
+         {std::pair(panel.queryGradient, head.queries.middleRows(row, 1)), std::pair(panel.keyGradients, head.keys)})
+        if (const GraphNode* node = nodeOf(graph, x); node != nullptr && sheet.find(gradientId(*node)) != nullptr)
+            sheet.add({.id = id,
+                       .symbol = "g",
+                       .numbers = Matrix(x.gradient),
+                       .stage = sheet.block(gradientId(*node)).stage});
+}
+
+} // namespace
+
+StagePlan backwardStages(const Graph& graph)
+{
+    StagePlan plan{StageKind::Loss};
+    const std::vector<const GraphNode*> nodes = stagedNodes(graph, 0);
+    for (const GraphNode* node : nodes)
+        plan.emplace_back(StageKind::Gradient, node->name).group = nodes.size() > 7 ? node->group : "";
+    plan[0].group = plan.back().group.empty() ? "" : "goal";
+    return plan;
+}
+
+void fillBackwardSheet(Sheet& sheet, const Graph& graph, int head, int key)
+{
+    sheet.title = graph.heads.size() > 1 ? fmt::format("Backward, head {}", head + 1) : "Backward";
+    for (const GraphNode& node : graph.nodes)
+        if (node.head < 0 || node.head == head || (node.head == 0 && node.name == "weights"))
+            addValue(sheet, graph, node);
+    addLoss(sheet, graph);
+    for (const GraphNode* node : stagedNodes(graph, head))
+        addGradient(sheet, graph, *node);
+    addArrows(sheet, graph, graph.heads[head], key);
+}
+
+} // namespace attnlab

@@ -1,0 +1,292 @@
+#include "core/trace/backward/chain_rule.h"
+
+#include "core/base/lists.h"
+#include "core/trace/working.h"
+
+#include <cmath>
+
+namespace attnlab {
+namespace {
+
+using Value = Variable<double>;
+
+/// What one operation adds to the gradient of the cell (row, col) of its input number `slot`.
+struct ChainTerm {
+    Working& working;
+    const Graph& graph;
+    const Operation<double>& op;
+    int slot;
+    int row;
+    int col;
+    const Value& out = op.output;
+
+    std::optional<Cell> cellOf(const Value& x, int r, int c, bool gradient) const
+    {
+        const GraphNode* node = nodeOf(graph, x);
+        if (node == nullptr || working.sheet().find(gradient ? gradientId(*node) : valueId(*node)) == nullptr)
+            return std::nullopt;
+        const auto [top, left] = (x.learned() ? placeIn(node->variable.gradient, x.gradient.data)
+                                              : placeIn(node->variable.value, x.value.data))
+                                     .value_or(std::pair(0, 0));
+        return Cell{gradient ? gradientId(*node) : valueId(*node), top + r, left + c};
+    }
+
+    std::string value(const Value& x, int r, int c) const
+    {
+        const std::optional<Cell> cell = cellOf(x, r, c, false);
+        return cell ? working.factor(*cell) : working.constant(x.value(r, c));
+    }
+
+    /// Of the operation's output.
+    std::string gradient(int r, int c) const
+    {
+        const std::optional<Cell> cell = cellOf(out, r, c, true);
+        return cell ? working.factor(*cell) : working.constant(out.gradient(r, c));
+    }
+
+    std::string symbol(const Value& x) const
+    {
+        const GraphNode* node = nodeOf(graph, x);
+        return node != nullptr ? coloured(node->role, node->symbol) : "I";
+    }
+
+    std::string upstream(const std::string& subscript = {}) const
+    {
+        return fmt::format("\\frac{{∂L}}{{∂{}{}}}", symbol(out), subscript.empty() ? "" : "_{" + subscript + "}");
+    }
+
+    /// Σ_i ∂L/∂out × other, along a row or a column of the output, and the same of the other.
+    std::string products(bool outAcross, int outLine, const Value& other, bool otherAcross, int otherLine) const
+    {
+        const auto at = [](bool across, int line, int i) { return across ? std::pair(line, i) : std::pair(i, line); };
+        return working.sum(
+            outAcross ? out.cols() : out.rows(),
+            [&](int i) {
+                return std::apply(out.gradient, at(outAcross, outLine, i)) *
+                       std::apply(other.value, at(otherAcross, otherLine, i));
+            },
+            [&](int i) {
+                const auto [r, c] = at(outAcross, outLine, i);
+                const auto [otherRow, otherCol] = at(otherAcross, otherLine, i);
+                const std::string first = gradient(r, c);
+                return first + " × " + value(other, otherRow, otherCol);
+            });
+    }
+
+    std::string columnSum() const
+    {
+        return working.sum(
+            out.rows(), [&](int r) { return out.gradient(r, col); }, [&](int r) { return gradient(r, col); });
+    }
+
+    /// out = left·right, or left·rightᵀ
+    Derivation product(bool transposed) const
+    {
+        const Value& left = op.inputs[0];
+        const Value& right = op.inputs[1];
+        if (slot == 0)
+            return {upstream() + "\\," + symbol(right) + (transposed ? "" : "^{\\op{T}}"),
+                    products(true, row, right, !transposed, col)};
+        if (transposed)
+            return {"(" + upstream() + ")^{\\op{T}}\\," + symbol(left), products(false, row, left, false, col)};
+        return {symbol(left) + "^{\\op{T}}\\," + upstream(), products(false, col, left, false, row)};
+    }
+
+    Derivation scaledDot() const
+    {
+        const Derivation plain = product(true);
+        if (graph.learned.contains("score.scale"))
+            return {plain.formula + " × " + textTex("scale"),
+                    "(" + plain.substituted + ") × " + value(op.inputs[2], 0, 0)};
+        return {plain.formula + "/\\sqrt{d}", fmt::format("({})/\\sqrt{{{}}}", plain.substituted, op.inputs[1].cols())};
+    }
+
+    Derivation tempered(const Derivation& plain) const
+    {
+        return graph.temperature == 1
+                   ? plain
+                   : Derivation{plain.formula + "/T", plain.substituted + "/" + working.constant(graph.temperature)};
+    }
+
+    Derivation softmax() const
+    {
+        const std::string weight = value(out, row, col);
+        const std::string own = gradient(row, col);
+        return tempered({fmt::format("{0}_j\\,({1} − Σ_k\\,{0}_k\\,{2})", symbol(out), upstream("j"), upstream("k")),
+                         fmt::format("{} × ({} − ({}))", weight, own, products(true, row, out, true, row))});
+    }
+
+    Derivation sparsemax() const
+    {
+        std::vector<int> support;
+        for (int j = 0; j < out.cols(); ++j)
+            if (out.value(row, j) > 0)
+                support.push_back(j);
+        if (!isAmong(col, support))
+            return {textTex("nothing, as its weight stays 0"), "0"};
+        const std::string own = gradient(row, col);
+        const std::string sum = working.sum(
+            sizeOf(support), [&](int i) { return out.gradient(row, support[i]); },
+            [&](int i) { return gradient(row, support[i]); });
+        return tempered({"(" + upstream("j") + " − " + textTex("its mean where α > 0") + ")",
+                         fmt::format("({} − \\frac{{{}}}{{{}}})", own, sum, support.size())});
+    }
+
+    /// The inputs are x, the gain, the shift, and each row's mean and scale.
+    Derivation norm() const
+    {
+        const MatrixSpan<const double> spreads = op.inputs[3].value;
+        const auto plain = [&](int r, int c) { return (op.inputs[0].value(r, c) - spreads(r, 0)) * spreads(r, 1); };
+        if (slot == 2)
+            return {"Σ\\," + upstream(), columnSum()};
+        if (slot == 1)
+            return {"Σ\\," + upstream() + "\\,z",
+                    working.sum(
+                        out.rows(), [&](int r) { return out.gradient(r, col) * plain(r, col); },
+                        [&](int r) { return gradient(r, col) + " × " + working.constant(plain(r, col)); })};
+        double mean = 0;
+        double along = 0;
+        for (int c = 0; c < out.cols(); ++c) {
+            mean += out.gradient(row, c) * op.inputs[1].value(0, c) / out.cols();
+            along += out.gradient(row, c) * op.inputs[1].value(0, c) * plain(row, c) / out.cols();
+        }
+        const bool centres = op.inputs[2].cols() > 0;
+        const double gain = op.inputs[1].value(0, col);
+        return {fmt::format("(g{} − z\\,\\op{{mean}}(g\\,z))/σ\\,[g = {}{}]", centres ? " − \\op{mean}(g)" : "",
+                            gain == 1 ? "" : textTex("gain "), upstream()),
+                fmt::format("({}{}{} − {} × {})/{}", gradient(row, col),
+                            gain == 1 ? "" : " × " + working.constant(gain),
+                            centres ? " − " + working.constant(mean) : "", working.constant(plain(row, col)),
+                            working.constant(along), working.constant(1 / spreads(row, 1)))};
+    }
+
+    /// ∂out(r, c)/∂(the cell), from the operation's own backward function.
+    double slope(int r, int c) const
+    {
+        Operation<double> alone = op;
+        std::vector<Matrix> gradients = collect(op.inputs, [](const Value& x) { return Matrix(x.rows(), x.cols()); });
+        for (std::size_t i = 0; i < gradients.size(); ++i)
+            alone.inputs[i].gradient = gradients[i].span();
+        Matrix unit(out.rows(), out.cols());
+        unit(r, c) = 1;
+        alone.output.gradient = unit.span();
+        op.backward(alone);
+        return gradients[slot](row, col);
+    }
+
+    /// Any operation, and so any new score: each output's gradient times its slope.
+    Derivation bySlopes() const
+    {
+        const bool copies = op.name == "add" || op.name == "join" || op.name == "gather";
+        const bool oneToOne = op.name == "add" || op.name == "activation" || op.name == "tanh";
+        const std::string own = symbol(op.inputs[slot]);
+        Derivation term{copies     ? upstream()
+                        : oneToOne ? fmt::format("{}\\,{}", upstream(),
+                                                 op.name == "tanh" ? "(1 − " + symbol(out) + "^2)" : "f′(" + own + ")")
+                                   : fmt::format("Σ\\,{}\\,\\frac{{∂{}}}{{∂{}}}", upstream(), symbol(out), own)};
+        constexpr int mostOutputs = 1024; // each costs one backward pass of the operation
+        if (!oneToOne && out.rows() * out.cols() > mostOutputs)
+            return {term.formula, textTex("many terms")};
+        std::vector<std::tuple<int, int, double>> slopes;
+        for (int r = 0; r < out.rows(); ++r)
+            for (int c = 0; c < out.cols(); ++c)
+                if (oneToOne && r == row && c == col)
+                    slopes.emplace_back(r, c, slope(r, c));
+                else if (const double found = oneToOne ? 0 : slope(r, c); found != 0)
+                    slopes.emplace_back(r, c, found);
+        term.substituted = working.sum(
+            sizeOf(slopes),
+            [&](int i) {
+                return out.gradient(std::get<0>(slopes[i]), std::get<1>(slopes[i])) * std::get<2>(slopes[i]);
+            },
+            [&](int i) {
+                const auto [r, c, factor] = slopes[i];
+                const std::string first = gradient(r, c);
+                return copies ? first
+                              : first + " × " +
+                                    (op.name == "tanh" ? "(1 − " + value(out, r, c) + "^2)" : working.constant(factor));
+            });
+        return term;
+    }
+
+    /// Empty if the operation adds nothing.
+    Derivation written() const
+    {
+        if (op.name == "looks")
+            return isAmong(std::pair(row, col), graph.looks)
+                       ? Derivation{"−1/" + symbol(op.inputs[0]), "−1/" + value(op.inputs[0], row, col)}
+                       : Derivation();
+        if (op.name == "difference") { // the other two inputs
+            const std::string first = value(op.inputs[1], row, col);
+            return {symbol(op.inputs[1]) + " − " + symbol(op.inputs[2]), first + " − " + value(op.inputs[2], row, col)};
+        }
+        if (op.name.ends_with("affine") && slot == 2)
+            return {"Σ\\," + upstream(), columnSum()};
+        if (op.name.ends_with("affine") || op.name == "mix" || (op.name == "dot" && slot < 2))
+            return product(op.name == "dot" || op.name == "transposed affine");
+        if (op.name == "scaled-dot" && slot < 2)
+            return scaledDot();
+        if (op.name == "softmax" && op.inputs.size() == 1)
+            return softmax();
+        if (op.name == "sparsemax" && op.inputs.size() == 1)
+            return sparsemax();
+        return op.name == "norm" ? norm() : bySlopes();
+    }
+};
+
+} // namespace
+
+std::string valueId(const GraphNode& node)
+{
+    return node.input.empty() ? fmt::format("{}/{}/{}", node.group, node.name, node.head) : "input/" + node.input;
+}
+
+std::string gradientId(const GraphNode& node)
+{
+    return valueId(node) + "/gradient";
+}
+
+std::optional<std::pair<int, int>> placeIn(MatrixSpan<const double> matrix, const double* address)
+{
+    if (matrix.data == nullptr || matrix.rows == 0 || std::less<>()(address, matrix.data) ||
+        std::greater<>()(address, &matrix(matrix.rows - 1, matrix.cols - 1)))
+        return std::nullopt;
+    const std::ptrdiff_t offset = address - matrix.data;
+    if (offset % matrix.stride >= matrix.cols)
+        return std::nullopt;
+    return std::pair(static_cast<int>(offset / matrix.stride), static_cast<int>(offset % matrix.stride));
+}
+
+const GraphNode* nodeOf(const Graph& graph, const Variable<double>& x)
+{
+    const auto found = std::ranges::find_if(graph.nodes, [&](const GraphNode& node) {
+        return (x.learned() ? placeIn(node.variable.gradient, x.gradient.data)
+                            : placeIn(node.variable.value, x.value.data))
+            .has_value();
+    });
+    return found == graph.nodes.end() ? nullptr : &*found;
+}
+
+Derivation gradientDerivation(Working& working, const Graph& graph, const GraphNode& node, int row, int col)
+{
+    std::vector<std::string> formulas;
+    std::vector<std::string> terms;
+    for (auto op = graph.operations.rbegin(); op != graph.operations.rend(); ++op)
+        for (int slot = 0; slot < (op->name == "difference" ? 1 : sizeOf(op->inputs)); ++slot)
+            if (const auto place = placeIn(op->inputs[slot].gradient, &node.variable.gradient(row, col))) {
+                // A later operation that the loss does not depend on would only add zeros to the line.
+                if (op->output.learned() &&
+                    std::ranges::all_of(Matrix(op->output.gradient).values(), [](double value) { return value == 0; }))
+                    continue;
+                const Derivation term = ChainTerm{working, graph, *op, slot, place->first, place->second}.written();
+                if (!term.formula.empty() && !isAmong(term.formula, formulas))
+                    formulas.push_back(term.formula);
+                if (!term.formula.empty())
+                    terms.push_back(term.substituted);
+            }
+    if (terms.empty())
+        return {working.ownTex() + " = 0" + textTex("   (the loss does not change with it)"), {}, true};
+    return {working.ownTex() + " = " + listed(formulas, " + "), listed(terms, " + ")};
+}
+
+} // namespace attnlab

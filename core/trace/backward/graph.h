@@ -1,0 +1,65 @@
+#pragma once
+
+#include "core/models/taped_attention.h"
+#include "core/trace/trace.h"
+
+// A hand-sized scene on the tape that training uses, with a name for each thing that it computes.
+namespace attnlab {
+
+struct GraphNode {
+    std::string name;   ///< of its stage
+    std::string symbol; ///< TeX
+    Role role = Role::Plain;
+    std::vector<std::string> rowLabels;
+    std::vector<std::string> colLabels;
+    std::string group;
+    int head = -1;     ///< if it is one head's
+    std::string input; ///< its key, if it is one of the scene's
+    Variable<double> variable;
+};
+
+struct Graph {
+    /// With room for the gradients of these inputs. Their values come from `learned`.
+    explicit Graph(BasicWeights<double> inputs) : shapes(std::move(inputs)) {}
+    Graph(const Graph&) = delete;
+    Graph& operator=(const Graph&) = delete;
+
+    const BasicWeights<double> shapes;
+    Tape<double> tape{shapes};
+    Parameters<double> learned; ///< by their keys in the scene
+
+    // What a scene's model fills in:
+    std::vector<GraphNode> nodes; ///< in the order of the forward pass
+    std::vector<TapedAttention> heads;
+    std::vector<std::string> queries;
+    std::vector<std::string> keys;
+    std::string group; ///< of the nodes that are named next
+    Variable<double> result;
+    Variable<double> logits; ///< a row for each of the goal's words
+    std::vector<std::string> vocabulary;
+
+    // What differentiating adds:
+    std::vector<Operation<double>> operations;
+    std::vector<std::pair<int, int>> looks;
+    std::vector<int> words;
+    double temperature = 1;
+    double loss = 0;
+    std::map<std::string, std::pair<Matrix, Matrix>> nudged; ///< the losses with each number raised, and lowered
+
+    static constexpr double nudge = 0.001;
+
+    /// Returns `x`. One that has a name already keeps it.
+    Variable<double> named(Variable<double> x, GraphNode node);
+    /// x·W + b, from the scene's inputs of these keys. The bias may be absent.
+    Variable<double> linear(Variable<double> x, const std::string& weights, const std::string& bias = {});
+    /// Adds a head, and returns its contexts.
+    Variable<double> attend(const AttentionOptions& options, Variable<double> q, Variable<double> k,
+                            Variable<double> v);
+};
+
+/// The stages from the loss back to the inputs.
+StagePlan backwardStages(const Graph& graph);
+/// The graph must outlive the sheet.
+void fillBackwardSheet(Sheet& sheet, const Graph& graph, int head, int key);
+
+} // namespace attnlab
