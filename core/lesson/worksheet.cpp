@@ -61,7 +61,13 @@ public:
                 continue;
             }
             task.tables.push_back(tableOf(first(), block));
-            if (const std::string formula = block.formula.empty() ? first().explain({block.id}).formula : block.formula;
+            if (const std::string formula =
+                    block.formula.empty()
+                        ? first()
+                              .explain(note.focus.block == block.id && block.lane == Lane::None ? note.focus
+                                                                                                : Cell{block.id})
+                              .formula
+                        : block.formula;
                 block.id != "mask" && formula != block.cellTex(0, 0))
                 task.formulas.push_back(formula);
             // A score's operands are in the sheet that has its key open.

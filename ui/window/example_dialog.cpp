@@ -24,7 +24,8 @@ public:
         auto* form = new QFormLayout;
         form->addRow("Sentence", m_source);
         form->addRow("Translation", m_target);
-        m_links->setSpacing(3);
+        m_links->setVerticalSpacing(3);
+        m_links->setHorizontalSpacing(10);
         auto* make = spoken(new QPushButton("Make it"), "Make it", "make");
         auto* cancel = new QPushButton("Cancel");
         make->setDefault(true);

@@ -59,6 +59,7 @@ void addValue(Sheet& sheet, const Graph& graph, const GraphNode& node)
                               .numbers = Matrix(node.variable.value),
                               .rowLabels = node.rowLabels,
                               .colLabels = node.colLabels,
+                              .decimals = node.role == Role::Weight ? std::max(sheet.decimals, 3) : 0,
                               .input = node.input.empty() ? std::nullopt : std::optional(Cell{node.input})});
     if (isPerKey(node))
         block.masked = graph.heads[node.head].blocked;
@@ -88,8 +89,7 @@ void addLoss(Sheet& sheet, const Graph& graph)
             for (int step = 0; step < sizeOf(graph.words); ++step)
                 likelihoods.push_back({first, step, graph.words[step]});
             formulas.emplace_back("−Σ\\,\\op{log}\\,\\weight{p}");
-            sentence =
-                "Each step is fed the right word before it. The less likely it finds the next, the larger the loss.";
+            sentence = "The less likely the right words, the larger the loss. Each is fed on to the next step.";
         } else {
             compared = {first, board.emplace_back(valueId(*nodeOf(graph, op.inputs[2])))};
             formulas.push_back(fmt::format("\\frac{{1}}{{2}}\\,Σ\\,({} − g)^2", sheet.block(first).tex()));
@@ -145,7 +145,8 @@ std::string backwardSentence(const GraphNode& node)
         return found->second;
     return node.input.empty()
                ? "Pass the gradient back through one more step of the forward pass."
-               : fmt::format("This is how {} should change. G takes a step against the gradients.", node.name);
+               : fmt::format("How the loss changes with each number of {}. Learning moves them the other way.",
+                             node.name);
 }
 
 /// The gradients that a node's comes from, and for a single operation its other factor.

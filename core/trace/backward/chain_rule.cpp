@@ -84,12 +84,16 @@ struct ChainTerm {
     {
         const Value& left = op.inputs[0];
         const Value& right = op.inputs[1];
+        const auto element = [&](const std::string& matrix) {
+            return fmt::format("({})_{{{},{}}}", matrix, row + 1, col + 1);
+        };
         if (slot == 0)
-            return {upstream() + "\\," + symbol(right) + (transposed ? "" : "^{\\op{T}}"),
+            return {element(upstream() + "\\," + symbol(right) + (transposed ? "" : "^{\\op{T}}")),
                     products(true, row, right, !transposed, col)};
         if (transposed)
-            return {"(" + upstream() + ")^{\\op{T}}\\," + symbol(left), products(false, row, left, false, col)};
-        return {symbol(left) + "^{\\op{T}}\\," + upstream(), products(false, col, left, false, row)};
+            return {element("(" + upstream() + ")^{\\op{T}}\\," + symbol(left)),
+                    products(false, row, left, false, col)};
+        return {element(symbol(left) + "^{\\op{T}}\\," + upstream()), products(false, col, left, false, row)};
     }
 
     Derivation scaledDot() const
