@@ -6,6 +6,8 @@
 #include "ui/window/look.h"
 #include "ui/window/main_window.h"
 
+#include <QFontDatabase>
+
 // The program in a browser: the window, joined to the page around it.
 
 namespace attnlab {
@@ -70,6 +72,13 @@ void showInPage()
     listen("drop", [window](const QString& path) {
         if (QApplication::activeModalWidget() == nullptr)
             window->files().openPath(path);
+    });
+    listen("font", [window](const QString& path) {
+        QFontDatabase::addApplicationFont(path);
+        DrawingStyle().fonts->forget();
+        window->player().adjust([](Viewpoint& /*view*/) {}, false); // lays the figures out again
+        for (QWidget* widget : QApplication::allWidgets())
+            widget->update();
     });
     listen("refused", [window](const QString& message) { window->panes().warn(message); });
     followLinks(*window);

@@ -38,8 +38,9 @@ auto within(const std::string& place, Action&& work)
 {
     try {
         return std::forward<Action>(work)();
-    } catch (const Error& error) {
-        refuse("{}: {}", place, error.what());
+    } catch (Error& error) {
+        error = Error(fmt::format("{}: {}", place, error.what())); // it keeps its kind
+        throw;
     } catch (const std::bad_alloc&) {
         refuse("{}: there is not enough memory", place);
     }

@@ -117,7 +117,7 @@ std::optional<double> cellNumber(std::string_view cell, bool decimalComma)
 
 double parseNumber(std::string_view text, bool decimalComma)
 {
-    const std::optional<double> written = writtenNumber(trimmed(text), true);
+    const std::optional<double> written = trimmed(text).empty() ? std::nullopt : cellNumber(trimmed(text), true);
     if (!written)
         refuse("{} is not a number", inQuotes(trimmed(text)));
     const double value = *written;

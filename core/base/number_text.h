@@ -21,7 +21,7 @@ int decimalsAsTyped(const Matrix& numbers, int otherwise);
 /// missing number, such as "NA", "#N/A" or an empty cell, is NaN. Anything else is no number.
 std::optional<double> cellNumber(std::string_view cell, bool decimalComma);
 
-/// A number as typed: "−1.5", "+2", "0,5", "1e-3". Refuses anything that is not one finite number.
+/// The same for a typed number, which must be finite.
 /// "1,000" is refused as ambiguous, unless commas are known to be decimal marks.
 double parseNumber(std::string_view text, bool decimalComma = false);
 

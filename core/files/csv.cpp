@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/limits.h"
+#include "core/base/names.h"
 
 #include <csv.h>
 
@@ -13,6 +14,8 @@ namespace {
 
 /// A spreadsheet saves up to 16,384 columns, though most may be empty.
 constexpr std::size_t mostCsvFields = 16384;
+constexpr std::size_t sampledRows = 48;
+constexpr std::size_t sampledBytes = std::size_t{1} << 20U;
 
 /// libcsv's parser, with the rows that it has finished. Nothing is thrown through the library.
 class CsvParser {
@@ -22,7 +25,10 @@ public:
         csv_init(&m_parser, CSV_REPALL_NL | CSV_EMPTY_IS_NULL);
         csv_set_delim(&m_parser, dialect.separator);
         csv_set_quote(&m_parser, dialect.quoted ? '"' : 0xFF); // UTF-8 never has that byte
-        csv_set_space_func(&m_parser, [](unsigned char byte) { return byte == ' ' ? 1 : 0; });
+        if (dialect.padded)
+            csv_set_space_func(&m_parser, [](unsigned char byte) { return byte == ' ' ? 1 : 0; });
+        else
+            csv_set_space_func(&m_parser, [](unsigned char /*byte*/) { return 0; });
         csv_set_blk_size(&m_parser, std::size_t{1} << 16U);
     }
     ~CsvParser() { csv_free(&m_parser); }
@@ -59,10 +65,16 @@ private:
     static void endRow(int /*terminator*/, void* self)
     {
         auto& parser = *static_cast<CsvParser*>(self);
-        const auto& fields = parser.m_current.fields;
-        if (std::ranges::any_of(fields, [](const std::string& field) { return !field.empty(); }))
-            parser.m_finished.push_back(std::move(parser.m_current));
-        parser.m_current = {.line = parser.m_line + 1};
+        CsvRow& row = parser.m_current;
+        const auto filled = [&](const std::string& field) {
+            return row.fields.size() > 1 ? !field.empty() : !trimmed(field).empty();
+        };
+        if (std::ranges::any_of(row.fields, filled))
+            parser.m_finished.push_back(std::exchange(row, {}));
+        else if (row.fields.size() > 1 && row.emptyAbove++ == 0)
+            row.firstEmptyLine = row.line;
+        row.fields.clear();
+        row.line = parser.m_line + 1;
     }
 
     csv_parser m_parser{};
@@ -107,6 +119,40 @@ std::vector<CsvRow> parseCsv(std::string_view text, CsvDialect dialect)
         return true;
     });
     return rows;
+}
+
+std::vector<CsvRow> sampleRows(std::string_view text, CsvDialect dialect)
+{
+    const std::string_view sample = text.substr(0, sampledBytes);
+    std::vector<CsvRow> rows;
+    visitCsv(sample, dialect, [&](CsvRow& row) {
+        rows.push_back(std::move(row));
+        return rows.size() < sampledRows;
+    });
+    if (sample.size() < text.size() && rows.size() > 1)
+        rows.pop_back(); // it may be cut short
+    return rows;
+}
+
+CsvDialect likeliestDialect(std::string_view text, const std::function<bool(const std::string&)>& wanted)
+{
+    CsvDialect best{'\t'};
+    std::size_t most = 0;
+    for (const char separator : {'\t', ';', ',', '|', ' '})
+        for (const bool quoted : {true, false}) {
+            if (text.substr(0, sampledBytes).find(quoted ? separator : '"') == std::string_view::npos)
+                continue;
+            std::size_t bytes = 0; // commas do not count, since they may be decimal marks
+            for (const CsvRow& row : sampleRows(text, {separator, quoted}))
+                for (const std::string& cell : row.fields)
+                    if (row.fields.size() > 1 && wanted(cell))
+                        bytes += cell.size() - std::ranges::count(cell, ',');
+            if (bytes > most) {
+                most = bytes;
+                best = {separator, quoted};
+            }
+        }
+    return best;
 }
 
 std::optional<std::string> csvUnquoted(std::string_view field)

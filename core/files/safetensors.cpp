@@ -131,10 +131,15 @@ std::string encodeSafetensors(const TensorFile& file, Precision precision)
     return std::string(reinterpret_cast<const char*>(&length), tensorPrefixBytes) + text + data;
 }
 
+TensorHeader tensorHeaderOf(std::string_view bytes)
+{
+    return parseTensorHeader(
+        bytes.substr(std::min(tensorPrefixBytes, bytes.size()), tensorHeaderLength(bytes, bytes.size())), bytes.size());
+}
+
 TensorFile decodeSafetensors(std::string_view bytes)
 {
-    const std::size_t length = tensorHeaderLength(bytes, bytes.size());
-    const TensorHeader header = parseTensorHeader(bytes.substr(tensorPrefixBytes, length), bytes.size());
+    const TensorHeader header = tensorHeaderOf(bytes);
     TensorFile file{.metadata = header.metadata};
     for (const auto& [name, tensor] : header.tensors) {
         const std::vector<std::uint64_t>& shape = tensor.shape;

@@ -41,6 +41,7 @@ struct TensorHeader {
 
 /// Refuses a tensor that is cut short, overlaps another or does not fit its shape. Refusals name the file.
 TensorHeader readTensorHeader(const std::filesystem::path& path);
+TensorHeader tensorHeaderOf(std::string_view bytes);
 /// Fills `into` from bytes of the type F32, F16 or BF16, which may lie at any address.
 void decodeFloats(const std::string& type, std::string_view bytes, std::span<float> into);
 

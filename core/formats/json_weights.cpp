@@ -1,4 +1,5 @@
 #include "core/base/limits.h"
+#include "core/base/names.h"
 #include "core/base/number_text.h"
 #include "core/formats/json_node.h"
 #include "core/formats/weight_readers.h"
@@ -9,8 +10,6 @@
 
 namespace attnlab {
 namespace {
-
-using JsonKeys = std::initializer_list<const char*>;
 
 /// Python writes NaN and Infinity bare, which JSON forbids, so they are put in quotation marks.
 std::string withQuotedNonFinite(std::string_view text)
@@ -39,133 +38,59 @@ std::string withQuotedNonFinite(std::string_view text)
     return result;
 }
 
-/// Counting brackets is many times faster than parsing, so a matrix that is too long is refused at once.
-void requireFewJsonRows(std::string_view text)
+/// Sorts an object's lists into numbers and words. A list of numbers under a name for labels is words.
+NamedContents contentsOf(const JsonNode& object)
 {
-    int rows = 0; // innermost lists in a run
-    char previous = 0;
-    bool inString = false;
-    for (std::size_t i = 0; i < text.size(); ++i) {
-        const char c = text[i];
-        inString ^= c == '"';
-        i += c == '\\' ? 1 : 0;
-        if (inString || (c != '[' && c != ']' && c != ':'))
+    static const std::vector<std::string> labelKeys{"queries", "keys",   "tokens", "labels", "index",     "columns",
+                                                    "source",  "target", "src",    "tgt",    "left_text", "right_text"};
+    if (!object.value().is_object())
+        object.expected("an object in { }");
+    NamedContents contents;
+    for (const auto& item : object.value().items()) {
+        int axes = 0;
+        const Json* leaf = &item.value();
+        for (; leaf->is_array() && !leaf->empty(); leaf = &leaf->front())
+            ++axes;
+        if (axes == 0 || leaf->is_object())
             continue;
-        rows = c == ']' && previous == '[' ? rows + 1 : c == '[' ? rows : 0;
-        previous = c;
-        if (rows > limits::importedSide)
-            refuse("a list has more than {0} rows, past the limit of {0} × {0} for a matrix", limits::importedSide);
+        const JsonNode list = object.member(item.key());
+        if (axes <= 2 && !namesWeights(item.key()) && item.key() != "data" &&
+            (leaf->is_string() || (axes == 1 && isAmong(lowerCased(item.key()), labelKeys))))
+            contents.words.push_back({item.key(), labelLists(list)});
+        else if (!item.key().starts_with("include_"))
+            contents.arrays.push_back(
+                {item.key(), axes, 'f', [list](ImportBudget& budget) { return nestedArray(list, budget); }});
     }
+    return contents;
 }
 
-double jsonCell(const JsonNode& row, int col)
+WeightFile objectWeights(const JsonNode& object, const std::string& array, ImportBudget& budget)
 {
-    const Json& cell = row.value()[col];
-    if (cell.is_number())
-        return cell.get<double>();
-    if (cell.is_null() || cell.is_boolean())
-        return cell.is_null() ? NAN : cell.get<bool>() ? 1 : 0;
-    if (cell.is_string())
-        if (const std::optional<double> value = cellNumber(cell.get_ref<const std::string&>(), false))
-            return *value;
-    row.items()[col].expected("a number");
-}
-
-/// Appends the numbers below `node`, which stands at `axis` of the shape.
-void readNested(const JsonNode& node, const std::vector<std::uint64_t>& shape, int axis, std::span<double>& room,
-                WeightStack& stack)
-{
-    if (!node.value().is_array())
-        node.expected("a list in [ ]");
-    if (node.value().size() != shape[axis])
-        node.checking([&] {
-            refuse("the length is {}, but the first list at this depth has {}", node.value().size(), shape[axis]);
-        });
-    const int axes = sizeOf(shape);
-    if (axis == std::max(axes - 2, 0))
-        room = stack.matrices.emplace_back(axes > 1 ? shape[axis] : 1, shape.back()).values();
-    if (axis + 1 < axes) {
-        for (const JsonNode& item : node.items())
-            readNested(item, shape, axis + 1, room, stack);
-        return;
-    }
-    for (int col = 0; col < sizeOf(node.value()); ++col)
-        room[col] = jsonCell(node, col);
-    room = room.subspan(shape.back());
-}
-
-WeightStack nestedStack(const JsonNode& node, int mostAxes, ImportBudget& budget)
-{
-    std::vector<std::uint64_t> shape;
-    for (const Json* list = &node.value(); list != nullptr && list->is_array();
-         list = list->empty() ? nullptr : &list->front())
-        shape.push_back(list->size());
-    if (shape.empty())
-        node.expected("nested lists of numbers");
-    node.checking([&] {
-        if (sizeOf(shape) > mostAxes)
-            refuse("the array has {} dimensions, past the limit of {}", shape.size(), mostAxes);
-        budget.spend(shape);
-    });
-    WeightStack stack{.leading = {shape.begin(), shape.end() - std::min(sizeOf(shape), 2)}};
-    std::span<double> room;
-    readNested(node, shape, 0, room, stack);
-    return stack;
-}
-
-std::optional<JsonNode> firstList(const JsonNode& object, JsonKeys keys)
-{
-    for (const char* key : keys)
-        if (auto node = object.find(key); node && node->value().is_array())
-            return node;
-    return std::nullopt;
-}
-
-std::vector<std::string> jsonLabels(const JsonNode& object, JsonKeys keys)
-{
-    const std::optional<JsonNode> list = firstList(object, keys);
-    return list ? list->labels() : std::vector<std::string>();
-}
-
-WeightStack labelledStack(const JsonNode& object, int mostAxes, ImportBudget& budget)
-{
-    const std::optional<JsonNode> numbers =
-        firstList(object, {"attn", "attention", "attentions", "weights", "attention_weights", "matrix", "data"});
-    if (!numbers)
+    NamedContents contents = contentsOf(object);
+    if (std::ranges::none_of(contents.arrays, [&](const NamedContents::Array& each) {
+            return !array.empty() || namesWeights(each.name) || sameName(each.name, "matrix") ||
+                   sameName(each.name, "data");
+        }))
         object.checking([] {
             refuse("this is neither a scene or lesson, which has an \"attnlab\" format version, nor weights under a "
                    "key such as \"weights\" or \"attention\"");
         });
-    WeightStack stack = nestedStack(*numbers, mostAxes, budget);
-    stack.queries = jsonLabels(object, {"left_text", "queries", "target", "tgt", "index", "tokens", "labels"});
-    stack.keys = jsonLabels(object, {"right_text", "keys", "source", "src", "columns", "tokens", "labels"});
-    return stack;
+    return weightsAmong(std::move(contents), array, budget);
 }
 
-/// Sites are found by name, so each part needs its own.
-void nameApart(std::vector<WeightStack>& stacks)
+/// The numbers of the layers or heads that a file holds; `first` is the number that it gives the first of all.
+std::vector<int> axisNumbers(const JsonNode& object, const std::string& key, int first, const WeightStack& stack,
+                             int fromEnd)
 {
-    std::set<std::string> taken;
-    for (int i = 0; i < sizeOf(stacks) && stacks.size() > 1; ++i) {
-        std::string& name = stacks[i].name;
-        if (name.empty())
-            name = fmt::format("sentence-{}", i + 1);
-        while (!taken.insert(lowerCased(name)).second)
-            name += fmt::format("-{}", i + 1);
-    }
-}
-
-std::vector<WeightStack> namedStacks(const JsonNode& list)
-{
-    ImportBudget budget;
-    std::vector<WeightStack> stacks;
-    for (const JsonNode& item : list.items()) {
-        stacks.push_back(labelledStack(item, limits::importedAxes - 1, budget));
-        if (const auto name = item.find("name"))
-            stacks.back().name = name->label();
-    }
-    nameApart(stacks);
-    return stacks;
+    const std::optional<JsonNode> list = object.value().is_object() ? object.find(key) : std::nullopt;
+    if (!list)
+        return {};
+    const std::vector<int> numbers = collect(list->items(), &JsonNode::integer);
+    const int size = sizeOf(stack.leading) < fromEnd ? 0 : stack.leading[stack.leading.size() - fromEnd];
+    if (sizeOf(numbers) != size || sizeOf(std::set(numbers.begin(), numbers.end())) != size ||
+        std::ranges::any_of(numbers, [&](int number) { return number < first || number > limits::importedMatrices; }))
+        list->checking([&] { refuse("it needs {} from {} on, each once", counted(size, "number"), first); });
+    return collect(numbers, [&](int number) { return number + 1 - first; });
 }
 
 bool isListOfObjects(const Json& value)
@@ -195,38 +120,59 @@ Json cellsJson(const Matrix& matrix)
 
 } // namespace
 
-WeightFile parseJsonWeights(std::string_view text)
+WeightFile parseJsonWeights(std::string_view text, const std::string& array)
 {
-    requireFewJsonRows(text);
+    requireFewNestedRows(text);
     const bool mayBeBare =
         text.find("NaN") != std::string_view::npos || text.find("Infinity") != std::string_view::npos;
     const Json document = mayBeBare ? parseJson(withQuotedNonFinite(text), true) : parseJson(text, true);
-    const JsonNode node = unwrapped(JsonNode(document, ""));
+    const JsonNode whole(document, "");
+    const JsonNode node = unwrapped(whole);
     WeightFile file{"JSON"};
     ImportBudget budget;
-    if (isListOfObjects(node.value()))
-        file.stacks = namedStacks(node);
-    else if (node.value().is_object())
-        file.stacks.push_back(labelledStack(node, limits::importedAxes, budget));
-    else
-        file.stacks.push_back(nestedStack(node, limits::importedAxes, budget));
-    if (const Json& first = isListOfObjects(node.value()) ? node.value().front() : node.value();
-        first.contains("left_text")) {
-        file.format = "BertViz’s JSON";
-        for (WeightStack& stack : file.stacks)
-            stack.name = lowerCased(stack.name);
+    if (!node.value().is_object() && !isListOfObjects(node.value())) {
+        file.parts.push_back(nestedArray(node, budget));
+        return file;
+    }
+    for (const JsonNode& object : node.value().is_object() ? std::vector{node} : node.items()) {
+        WeightFile own = objectWeights(object, array, budget);
+        const bool bertViz = object.value().contains("left_text");
+        file.format = bertViz ? "BertViz’s JSON" : "JSON" + own.format;
+        std::tie(file.arrays, file.choices) = std::tie(own.arrays, own.choices);
+        file.labelFault = file.labelFault.empty() ? own.labelFault : file.labelFault;
+        for (WeightArray& part : own.parts) {
+            if (const auto name = object.find("name"); name && node.value().is_array() && own.parts.size() == 1)
+                part.stack.name = bertViz ? lowerCased(name->label()) : name->label();
+            if (bertViz && part.stack.leading.size() == 2) {
+                part.axes = "layer,head";
+                part.stack.layerNumbers = axisNumbers(whole, "include_layers", 0, part.stack, 2);
+                part.stack.headNumbers = axisNumbers(whole, "include_heads", 0, part.stack, 1);
+            }
+            file.parts.push_back(std::move(part));
+        }
     }
     return file;
 }
 
 ImportedWeights readSceneParts(const JsonNode& parts, OwnKeys& own)
 {
-    int index = 0;
+    ImportBudget budget;
+    std::vector<WeightStack> stacks;
     for (const JsonNode& part : parts.items()) {
-        part.keepOwnKeys({"name", "queries", "keys", "weights"}, own, fmt::format("parts.{}", index++));
-        part.member("weights");
+        part.keepOwnKeys({"name", "queries", "keys", "weights", "layer_numbers", "head_numbers"}, own,
+                         fmt::format("parts.{}", stacks.size()));
+        WeightStack& stack = stacks.emplace_back(nestedArray(part.member("weights"), budget).stack);
+        if (stack.leading.size() > 2)
+            part.member("weights").checking([] { refuse("the array has 5 dimensions, past the limit of 4"); });
+        for (const auto& [key, labels] : {std::pair("queries", &stack.queries), std::pair("keys", &stack.keys)})
+            if (const auto list = part.find(key))
+                *labels = list->labels();
+        if (const auto name = part.find("name"))
+            stack.name = name->label();
+        stack.layerNumbers = axisNumbers(part, "layer_numbers", 1, stack, 2);
+        stack.headNumbers = axisNumbers(part, "head_numbers", 1, stack, 1);
     }
-    std::vector<WeightStack> stacks = namedStacks(parts);
+
     return parts.checking([&] { return ImportedWeights(std::move(stacks)); });
 }
 
@@ -248,6 +194,10 @@ Json scenePartsJson(const ImportedWeights& weights, const OwnKeys& own)
             part["queries"] = stack.queries;
         if (!stack.keys.empty())
             part["keys"] = stack.keys;
+        if (!stack.layerNumbers.empty())
+            part["layer_numbers"] = stack.layerNumbers;
+        if (!stack.headNumbers.empty())
+            part["head_numbers"] = stack.headNumbers;
         Json& nested = part["weights"];
         for (int index = 0; index < sizeOf(stack.matrices); ++index) {
             Json& place = stack.leading.empty()       ? nested

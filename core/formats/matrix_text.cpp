@@ -1,6 +1,9 @@
 #include "core/formats/matrix_text.h"
 
+#include "core/base/limits.h"
 #include "core/base/lists.h"
+#include "core/base/number_text.h"
+#include "core/formats/import.h"
 
 #include <fmt/ranges.h>
 
@@ -75,6 +78,38 @@ std::string matrixText(const LabelledMatrix& matrix, Notation notation, int deci
         lines[1].insert(0, "\\hline\n");
     return fmt::format("\\begin{{array}}{{{}{}}}\n{}\n\\end{{array}}\n", rowLabels ? "l|" : "", std::string(cols, 'r'),
                        fmt::join(lines, " \\\\\n"));
+}
+
+Table parseNumberBlock(std::string_view text)
+{
+    if (text.find_first_of("0123456789") == std::string_view::npos)
+        refuse("there are no numbers in the text");
+    const auto isNumber = [](const std::string& label) { return !label.empty() && cellNumber(label, true); };
+    const auto numbersAmong = [&](const LabelLists& lists) {
+        return lists.empty() ? 0 : std::ranges::count_if(lists[0], isNumber);
+    };
+    WeightFile file = parseWeightFile(text, {.emptyRows = "gap"});
+    // Inputs need not sum to 1, so numbers are labels only on both sides of a corner.
+    const WeightArray& judged = file.parts[0];
+    if (const bool above = numbersAmong(judged.keys) > 0; above && file.choices.rowLabels == false) {
+        if (numbersAmong(judged.keys) < judged.stack.cols())
+            refuse("the first row has both words and numbers");
+        file = parseWeightFile(text, {.header = false, .rowLabels = false, .emptyRows = "gap"});
+    } else if (file.choices.header == false && numbersAmong(judged.queries) == judged.stack.rows()) {
+        file = parseWeightFile(text, {.header = false, .rowLabels = false, .emptyRows = "gap"});
+    }
+    Table table = oneTable(importWeights(std::move(file), {}, "").scene.imported);
+    if (table.numbers.rows() > limits::words)
+        refuse("the block has {} rows, past the limit of {}", table.numbers.rows(), limits::words);
+    return table;
+}
+
+std::string numberBlockText(const Matrix& numbers)
+{
+    std::string text;
+    for (int r = 0; r < numbers.rows(); ++r)
+        text += fmt::format("{}\n", fmt::join(numbers.row(r), "\t"));
+    return text;
 }
 
 } // namespace attnlab

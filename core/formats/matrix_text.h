@@ -21,7 +21,7 @@ struct LabelledMatrix {
 /// For pasting into a document or a program. NumPy gets every digit and no labels; the others get `decimals`.
 std::string matrixText(const LabelledMatrix& matrix, Notation notation, int decimals);
 
-/// Numbers as people copy them: cells from a spreadsheet, a NumPy or PyTorch print-out, or plain rows.
+/// Numbers as people copy them: any one matrix that can be imported, if its numbers are finite.
 /// A title and a header above the numbers are skipped, and a first column of words becomes the labels.
 /// Refuses anything else, naming the row and the column.
 Table parseNumberBlock(std::string_view text);

@@ -1,6 +1,7 @@
 #include "core/base/error.h"
 #include "core/base/names.h"
 #include "core/base/split.h"
+#include "core/files/text_file.h"
 #include "core/formats/weight_readers.h"
 
 #include <Eigen/Core>
@@ -31,24 +32,19 @@ double loadNumber(const char* bytes, bool bigEndian)
     return static_cast<double>(loadStored<T>(bytes, bigEndian));
 }
 
+template <class T>
 double loadHalf(const char* bytes, bool bigEndian)
 {
-    return static_cast<float>(Eigen::numext::bit_cast<Eigen::half>(loadStored<std::uint16_t>(bytes, bigEndian)));
+    return static_cast<float>(Eigen::numext::bit_cast<T>(loadStored<std::uint16_t>(bytes, bigEndian)));
 }
 
 /// By NumPy's name for the type, without its byte order.
-const std::map<std::string, double (*)(const char*, bool)> numberLoaders{{"f2", loadHalf},
-                                                                         {"f4", loadNumber<float>},
-                                                                         {"f8", loadNumber<double>},
-                                                                         {"i1", loadNumber<std::int8_t>},
-                                                                         {"i2", loadNumber<std::int16_t>},
-                                                                         {"i4", loadNumber<std::int32_t>},
-                                                                         {"i8", loadNumber<std::int64_t>},
-                                                                         {"u1", loadNumber<std::uint8_t>},
-                                                                         {"u2", loadNumber<std::uint16_t>},
-                                                                         {"u4", loadNumber<std::uint32_t>},
-                                                                         {"u8", loadNumber<std::uint64_t>},
-                                                                         {"b1", loadNumber<std::uint8_t>}};
+const std::map<std::string, double (*)(const char*, bool)> numberLoaders{
+    {"f2", loadHalf<Eigen::half>},     {"B2", loadHalf<Eigen::bfloat16>}, {"f4", loadNumber<float>},
+    {"f8", loadNumber<double>},        {"i1", loadNumber<std::int8_t>},   {"i2", loadNumber<std::int16_t>},
+    {"i4", loadNumber<std::int32_t>},  {"i8", loadNumber<std::int64_t>},  {"u1", loadNumber<std::uint8_t>},
+    {"u2", loadNumber<std::uint16_t>}, {"u4", loadNumber<std::uint32_t>}, {"u8", loadNumber<std::uint64_t>},
+    {"b1", loadNumber<std::uint8_t>}};
 
 /// The dictionary's text from this key's value on.
 std::string_view npyEntry(std::string_view dictionary, std::string_view key)
@@ -92,9 +88,9 @@ void readNpyType(std::string_view entry, NpyHeader& header)
     std::from_chars(type.data() + 1, type.data() + type.size(), header.width);
 }
 
-void requireWholeNpy(const NpyHeader& header, std::string_view bytes)
+void requireWholeNpy(const NpyHeader& header, std::string_view bytes, ImportBudget& budget)
 {
-    ImportBudget().spend(header.shape);
+    budget.spend(header.shape);
     if (bytes.size() < header.fileSize())
         refuse("is cut short: {} of {} needs {} bytes, but there are {}", fmt::join(header.shape, " × "),
                inQuotes(header.type), header.fileSize(), bytes.size());
@@ -149,11 +145,10 @@ NpyHeader parseNpyHeader(std::string_view bytes)
     return header;
 }
 
-WeightFile parseNpy(std::string_view bytes)
+WeightArray storedArray(const NpyHeader& header, std::string_view bytes, ImportBudget& budget)
 {
-    const NpyHeader header = parseNpyHeader(bytes);
     header.requireNumbers();
-    requireWholeNpy(header, bytes);
+    requireWholeNpy(header, bytes, budget);
 
     std::vector<int> shape(header.shape.begin(), header.shape.end());
     shape.insert(shape.begin(), std::max(2 - sizeOf(shape), 0), 1);
@@ -176,27 +171,39 @@ WeightFile parseNpy(std::string_view bytes)
             for (int c = 0; c < matrix.cols(); ++c)
                 matrix(r, c) = load(first + r * strides[axes - 2] + c * strides[axes - 1], header.bigEndian);
     }
-    const char* kind = header.kind == 'f' ? "float" : header.kind == 'i' ? "int" : "uint";
-    WeightFile file{header.kind == 'b' ? "a NumPy array of booleans"
-                                       : fmt::format("a NumPy array of {}{}", kind, 8 * header.width)};
-    file.stacks.push_back(std::move(stack));
+    return {std::move(stack)};
+}
+
+WeightFile parseNpy(std::string_view bytes)
+{
+    ImportBudget budget;
+    WeightFile file{"a NumPy array"};
+    file.parts.push_back(storedArray(parseNpyHeader(bytes), bytes, budget));
     return file;
 }
 
-std::vector<std::string> parseNpyWords(std::string_view bytes)
+LabelLists parseNpyWords(std::string_view bytes)
 {
     const NpyHeader header = parseNpyHeader(bytes);
-    if (header.kind != 'U' || header.shape.size() != 1)
+    if ((header.kind != 'U' && header.kind != 'S') || header.shape.empty() || header.shape.size() > 2)
         refuse("is not a list of words");
-    requireWholeNpy(header, bytes);
+    ImportBudget budget;
+    requireWholeNpy(header, bytes, budget);
     namespace utf = boost::locale::utf;
-    std::vector<std::string> words(header.shape[0]);
+    const std::size_t count = header.shape.size() == 2 ? header.shape[0] : 1;
+    LabelLists lists(count, std::vector<std::string>(header.shape.back()));
     const char* at = bytes.data() + header.dataStart;
-    for (std::string& word : words)
-        for (int i = 0; i < header.width; ++i, at += 4)
-            if (const auto code = loadStored<std::uint32_t>(at, header.bigEndian); code != 0)
+    for (std::size_t i = 0; i < count * header.shape.back(); ++i) {
+        std::string& word =
+            header.fortranOrder ? lists[i % count][i / count] : lists[i / header.shape.back()][i % header.shape.back()];
+        for (int c = 0; c < header.width; ++c, at += header.kind == 'U' ? 4 : 1)
+            if (header.kind == 'S')
+                word.append(at, *at != 0 ? 1 : 0);
+            else if (const auto code = loadStored<std::uint32_t>(at, header.bigEndian); code != 0)
                 utf::utf_traits<char>::encode(utf::is_valid_codepoint(code) ? code : 0xFFFD, std::back_inserter(word));
-    return words;
+        utf8Text(word);
+    }
+    return lists;
 }
 
 std::string npyBytes(const Matrix& numbers)

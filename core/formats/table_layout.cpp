@@ -10,9 +10,6 @@
 namespace attnlab {
 namespace {
 
-constexpr std::size_t sampledRows = 48;
-constexpr std::size_t sampledBytes = std::size_t{1} << 20U;
-
 using SampleRows = std::span<CsvRow>;
 
 /// What some cells hold. Labels may look like numbers, so every judgement weighs several kinds of evidence.
@@ -52,19 +49,6 @@ struct CellCensus {
 std::span<const std::string> fieldsFrom(const CsvRow& row, int first)
 {
     return std::span(row.fields).subspan(std::min(first, sizeOf(row.fields)));
-}
-
-std::vector<CsvRow> sampleRows(std::string_view text, CsvDialect dialect)
-{
-    const std::string_view sample = text.substr(0, sampledBytes);
-    std::vector<CsvRow> rows;
-    visitCsv(sample, dialect, [&](CsvRow& row) {
-        rows.push_back(std::move(row));
-        return rows.size() < sampledRows;
-    });
-    if (sample.size() < text.size() && rows.size() > 1)
-        rows.pop_back(); // it may be cut short
-    return rows;
 }
 
 /// Words outweigh the numbers after the first cell, which may be a label in any row.
@@ -121,16 +105,6 @@ bool rowsSumToOne(SampleRows rows, int first)
     });
 }
 
-/// 0, 1, 2, … or 1, 2, 3, …, as pandas and R number what has no name.
-bool countsUp(std::span<const std::string> cells)
-{
-    const int start = !cells.empty() && cells[0] == "1" ? 1 : 0;
-    for (int i = 0; i < sizeOf(cells); ++i)
-        if (cells[i] != std::to_string(start + i))
-            return false;
-    return sizeOf(cells) + start >= 3;
-}
-
 CellCensus censusOf(SampleRows rows, int first)
 {
     CellCensus census;
@@ -184,7 +158,7 @@ bool isHeader(SampleRows rows)
 }
 
 /// A line of words is a title if it cannot be the header, or if a header follows it.
-bool isTitle(SampleRows rows, const ReadOptions& options)
+bool isTitle(SampleRows rows, char separator, const ReadOptions& options)
 {
     const CsvRow& row = rows[0];
     if (rows.size() < 2 || (!isWordy(row) && !isComment(row)))
@@ -194,7 +168,7 @@ bool isTitle(SampleRows rows, const ReadOptions& options)
     if (options.header == false || isWordy(rows[1]))
         return true;
     if (isComment(row))
-        return filled - (row.fields[0] == "#" ? 1 : 0) != width;
+        return filled - (row.fields[0] == "#" && separator == ' ' ? 1 : 0) != width;
     // After a corner, a lone cell is the only label that is not empty.
     if (filled == 1 && width > 1)
         return !row.fields[0].empty() ||
@@ -228,9 +202,31 @@ void dropCommentMark(CsvRow& row, int width)
         row.fields.erase(row.fields.begin());
 }
 
+/// Spaces around the numbers are padding. Otherwise those of a label belong to it, as in GPT-2's " the".
+CsvDialect tableDialect(std::string_view text)
+{
+    CsvDialect dialect =
+        likeliestDialect(text, [](const std::string& cell) { return cellNumber(cell, true).has_value(); });
+    const std::vector<CsvRow> rows = sampleRows(text, {dialect.separator, dialect.quoted, false});
+    if (rows.empty() || dialect.separator == ' ')
+        return dialect;
+    const std::vector<std::string>& last = rows.back().fields;
+    if (dialect.separator == ',' &&
+        std::ranges::all_of(
+            rows,
+            [](const CsvRow& row) { return row.fields.size() <= 2 && cellNumber(listed(row.fields, ","), true); }) &&
+        last.size() == 1)
+        return {'\t'}; // one column, with decimal commas
+    dialect.padded = std::any_of(last.begin() + (last.size() > 1 ? 1 : 0), last.end(),
+                                 [](const std::string& cell) { return cell.starts_with(' '); }) ||
+                     (last.size() > 2 && last[1].ends_with(' '));
+    return dialect;
+}
+
 std::string titleOf(const CsvRow& row, char separator)
 {
-    std::vector<std::string> words = row.fields;
+    std::vector<std::string> words =
+        collect(row.fields, [](const std::string& field) { return std::string(trimmed(field)); });
     std::erase_if(words, [](const std::string& word) { return word.empty() || word == "#"; });
     std::string title = listed(words, separator == ' ' ? " " : ", ");
     return title.starts_with("sep=") ? "" : shortened(title.substr(title.starts_with("# ") ? 2 : 0), 120);
@@ -238,31 +234,18 @@ std::string titleOf(const CsvRow& row, char separator)
 
 } // namespace
 
-/// The right separator leaves the most text, other than commas, inside cells that are numbers.
-CsvDialect likeliestDialect(std::string_view text)
+bool countsUp(std::span<const std::string> cells)
 {
-    CsvDialect best{'\t'};
-    std::size_t mostBytes = 0;
-    for (const char separator : {'\t', ';', ',', '|', ' '})
-        for (const bool quoted : {true, false}) {
-            if (text.substr(0, sampledBytes).find(quoted ? separator : '"') == std::string_view::npos)
-                continue;
-            std::size_t bytes = 0;
-            for (const CsvRow& row : sampleRows(text, {separator, quoted}))
-                for (const std::string& cell : row.fields)
-                    if (row.fields.size() > 1 && cellNumber(cell, true))
-                        bytes += cell.size() - std::ranges::count(cell, ',');
-            if (bytes > mostBytes) {
-                mostBytes = bytes;
-                best = {separator, quoted};
-            }
-        }
-    return best;
+    const int start = !cells.empty() && cells[0] == "1" ? 1 : 0;
+    for (int i = 0; i < sizeOf(cells); ++i)
+        if (cells[i] != std::to_string(start + i))
+            return false;
+    return sizeOf(cells) + start >= 3;
 }
 
 TableLayout tableLayout(std::string_view text, const ReadOptions& options)
 {
-    TableLayout layout{likeliestDialect(text)};
+    TableLayout layout{tableDialect(text)};
     std::vector<CsvRow> sample = sampleRows(text, layout.dialect);
     if (layout.dialect.separator == '|')
         std::erase_if(sample, isMarkdownRule);
@@ -270,9 +253,9 @@ TableLayout tableLayout(std::string_view text, const ReadOptions& options)
     if (const CellCensus all = censusOf(rows, 0); all.numbers() + all.missing == 0)
         refuse("has no table of numbers, and is not a scene, an .npy or .npz array, JSON or alignment text");
     layout.margin = dropMargin(rows);
-    for (; isTitle(rows, options); rows = rows.subspan(1))
-        if (layout.title.empty())
-            layout.title = titleOf(rows[0], layout.dialect.separator);
+    for (; isTitle(rows, layout.dialect.separator, options); rows = rows.subspan(1))
+        if (const std::string line = titleOf(rows[0], layout.dialect.separator); !line.empty())
+            layout.title += (layout.title.empty() ? "" : " · ") + line;
 
     const bool headed = rows.size() > 1 && options.header.value_or(isHeader(rows));
     const SampleRows body = rows.subspan(headed ? 1 : 0);

@@ -6,6 +6,7 @@
 #include "core/formats/weight_readers.h"
 
 #include <cmath>
+#include <utility>
 
 namespace attnlab {
 namespace {
@@ -48,7 +49,10 @@ void requireFewRows(std::string_view text, const TableLayout& layout)
 /// Turns the rows below the header into numbers, one at a time, so that the text is never held twice.
 class TableBody {
 public:
-    explicit TableBody(const TableLayout& layout) : m_layout(layout), m_row(1, layout.columns) {}
+    TableBody(const TableLayout& layout, std::string emptyRows)
+        : m_layout(layout), m_emptyRows(std::move(emptyRows)), m_row(1, layout.columns)
+    {
+    }
 
     void add(CsvRow& row, WeightStack& stack)
     {
@@ -59,7 +63,8 @@ public:
         if (sizeOf(fields) != first + m_layout.columns)
             refuse("line {} has {}, but the other rows have {}", row.line,
                    counted(std::max(sizeOf(fields) - first, 0), "number"), m_layout.columns);
-        if (stack.rows() == limits::importedSide)
+        addEmptyRows(row, stack.matrices[0]);
+        if (stack.rows() >= limits::importedSide)
             refuseLongTable(row.line);
         for (int c = 0; c < m_layout.margin; ++c)
             if (!fields[c].empty())
@@ -74,6 +79,19 @@ public:
     bool commaSeen() const { return m_commaLine > 0; }
 
 private:
+    /// pandas writes a row of NaN as a spreadsheet writes a gap, but for the row's label.
+    void addEmptyRows(const CsvRow& below, Matrix& numbers) const
+    {
+        if (below.emptyAbove == 0 || m_layout.rowLabels || (numbers.rows() == 0 && m_layout.headerLine == 0))
+            return;
+        if (m_emptyRows.empty())
+            throw OpenQuestion(
+                fmt::format("line {} is empty, which may be a gap or a row of NaN", below.firstEmptyLine),
+                "--empty-rows", emptyRowChoices);
+        if (m_emptyRows == "nan")
+            numbers.appendRows(Matrix(std::min(below.emptyAbove, limits::importedSide), m_layout.columns, NAN));
+    }
+
     double number(const CsvRow& row, int field)
     {
         const std::string& cell = row.fields[field];
@@ -102,6 +120,7 @@ private:
     }
 
     const TableLayout& m_layout;
+    std::string m_emptyRows;
     Matrix m_row;
     int m_commaLine = 0;
     int m_pointLine = 0;
@@ -118,7 +137,7 @@ WeightFile parseTable(std::string_view text, const ReadOptions& options)
         refuse("has {0} columns, past the limit of {1} × {1} for a matrix", layout.columns, limits::importedSide);
     requireFewRows(text, layout);
     WeightStack stack{.matrices = {Matrix()}};
-    TableBody body(layout);
+    TableBody body(layout, options.emptyRows);
     visitCsv(text, layout.dialect, [&](CsvRow& row) {
         if (row.line >= layout.firstLine)
             body.add(row, stack);
@@ -131,7 +150,9 @@ WeightFile parseTable(std::string_view text, const ReadOptions& options)
     WeightFile file{.format = tableFormat(layout, body.commaSeen()),
                     .title = layout.title,
                     .choices = {.header = layout.headerLine > 0, .rowLabels = layout.rowLabels}};
-    file.stacks.push_back(std::move(stack));
+    const LabelLists queries{std::exchange(stack.queries, {})};
+    const LabelLists keys{std::exchange(stack.keys, {})};
+    file.parts.push_back({std::move(stack), queries, keys});
     return file;
 }
 

@@ -1,6 +1,7 @@
 #include "core/formats/weight_file.h"
 
 #include "core/base/names.h"
+#include "core/base/split.h"
 #include "core/files/text_file.h"
 #include "core/formats/matrix_text.h"
 #include "core/formats/weight_readers.h"
@@ -10,27 +11,30 @@
 namespace attnlab {
 namespace {
 
-/// "[0.5, …]" and "[[…]]" are lists, but "[CLS]" and "[,a,b" begin tables.
-bool startsList(std::string_view text)
+/// JSON, unless a table's first label is a bracket or a brace.
+bool startsJson(std::string_view text)
 {
-    if (!text.starts_with('['))
-        return false;
-    const std::string_view rest = trimmed(text.substr(1));
-    return rest.empty() || rest == "]" || rest.find_first_of("[{0123456789-.") == 0 || rest.starts_with("null") ||
-           rest.starts_with("NaN") || rest.starts_with("Infinity");
-}
-
-bool startsObject(std::string_view text)
-{
+    if (text.starts_with('['))
+        return text == "[" || trimmed(text.substr(1)).find_first_of("[]{") == 0;
     return text.starts_with('{') && text.substr(0, text.find_first_of("\r\n")).find_first_of(",;\t") != 1;
 }
 
-/// NumPy prints a matrix without commas, which JSON would need.
-bool isPrintOut(std::string_view text)
+/// What stands in a Markdown fence, on its own line numbers; nothing if there is no fence.
+std::optional<std::string> fencedText(std::string_view text)
 {
-    return text.starts_with("array([") || text.starts_with("tensor([") ||
-           (startsList(text) && text.find_first_of(",{") == std::string_view::npos &&
-            text.find_first_of("0123456789") != std::string_view::npos && text.find("[[[") == std::string_view::npos);
+    if (text.find("```") == std::string_view::npos)
+        return std::nullopt;
+    std::string inside;
+    int fences = 0;
+    while (!text.empty()) {
+        const std::string_view line = takeLine(text);
+        const bool fence = line.starts_with("```") && line.find_first_of(",;\t|") == std::string_view::npos;
+        fences += fence ? 1 : 0;
+        inside.append(fences == 1 && !fence ? line : "") += '\n';
+    }
+    if (fences > 2)
+        refuse("has {} fenced blocks: keep one", (fences + 1) / 2);
+    return fences == 2 ? std::optional(inside) : std::nullopt;
 }
 
 WeightFile parseWeightText(std::string_view text, const ReadOptions& options)
@@ -38,24 +42,41 @@ WeightFile parseWeightText(std::string_view text, const ReadOptions& options)
     const std::string_view content = trimmed(text);
     if (content.empty())
         refuse("is empty");
-    if (isPrintOut(content))
-        return {"a print-out of an array", {{.matrices = {parseNumberBlock(content).numbers}}}};
-    if (startsList(content) || startsObject(content))
-        return parseJsonWeights(text);
-    return isAlignmentText(content) ? parseAlignments(text) : parseTable(text, options);
+    if (std::optional<WeightFile> printed = parsePrintOut(content))
+        return std::move(*printed);
+    if (startsJson(content))
+        return parseJsonWeights(text, options.array);
+    if (std::optional<WeightFile> aligned = parseAlignments(text))
+        return std::move(*aligned);
+    return parseTable(text, options);
 }
 
 } // namespace
 
+OpenQuestion::OpenQuestion(std::string theCause, std::string theFlag, std::vector<std::string> theAnswers)
+    : Error(fmt::format("{}. Choose with {} {}", theCause, theFlag,
+                        shortened(listed(theAnswers, " or " + theFlag + " "), 400))),
+      cause(std::move(theCause)), flag(std::move(theFlag)), answers(std::move(theAnswers))
+{
+}
+
 WeightFile parseWeightFile(std::string_view bytes, const ReadOptions& options)
 {
-    if (bytes.starts_with("PK\x03\x04") || bytes.starts_with("PK\x05\x06"))
-        return parseNpz(bytes, options.array);
-    if (!options.array.empty())
-        refuse("is not an .npz archive, so it has no array {}", inQuotes(options.array));
-    if (bytes.starts_with(npyMagic))
-        return parseNpy(bytes);
-    return parseWeightText(utf8Text(bytes), options);
+    WeightFile file;
+    if (bytes.starts_with("PK\x03\x04") || bytes.starts_with("PK\x05\x06")) {
+        file = parseNpz(bytes, options.array);
+    } else if (bytes.starts_with(npyMagic)) {
+        file = parseNpy(bytes);
+    } else if (bytes.size() > 8 && bytes.substr(6, 3) == std::string_view("\0\0{", 3)) { // a length, then JSON
+        file = parseTensors(bytes, options.array);
+    } else {
+        const std::string_view text = utf8Text(bytes);
+        const std::optional<std::string> fenced = fencedText(text);
+        file = parseWeightText(fenced ? *fenced : text, options);
+    }
+    if (!options.array.empty() && file.choices.array.empty())
+        refuse("has no named arrays, so it has no {}", inQuotes(options.array));
+    return file;
 }
 
 bool isAttnlabJson(std::string_view bytes)

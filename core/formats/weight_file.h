@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/error.h"
 #include "core/scene/imported_weights.h"
 
 #include <optional>
@@ -8,20 +9,48 @@ namespace attnlab {
 
 /// Settles what a file leaves open. Whatever is not set is judged from the file.
 struct ReadOptions {
-    std::string array;             ///< of an `.npz`
+    std::string array;             ///< of a file that holds several
     std::optional<bool> header;    ///< a table's first row holds labels
     std::optional<bool> rowLabels; ///< and so does its first column
+    std::string emptyRows;         ///< one of emptyRowChoices
 
     bool operator==(const ReadOptions&) const = default;
 };
 
+inline const std::vector<std::string> emptyRowChoices{"gap", "nan"};
+
+/// The refusal of a file that can be read in several ways. A command prints it, and the window shows each reading.
+class OpenQuestion : public Error {
+public:
+    /// The flag is "--array", "--axes" or "--empty-rows", and the answers are its values.
+    OpenQuestion(std::string theCause, std::string theFlag, std::vector<std::string> theAnswers);
+
+    std::string cause;
+    std::string flag;
+    std::vector<std::string> answers;
+};
+
+/// A list of labels for each sentence; none if the axis has no labels.
+using LabelLists = std::vector<std::vector<std::string>>;
+
+/// Numbers with up to three leading axes, and what the file says about them.
+struct WeightArray {
+    WeightStack stack; ///< without labels
+    LabelLists queries;
+    LabelLists keys;
+    std::string axes;     ///< the names of the first leading axes, such as "layer", or of all
+    bool stepped = false; ///< joined from the steps of generate(), whose last word is never read
+};
+
 /// Another tool's file, as it lies: nothing is transposed, trimmed or normalized.
 struct WeightFile {
-    std::string format;              ///< how it was read, in words
-    std::vector<WeightStack> stacks; ///< one with up to three leading axes, or several with up to two
+    std::string format; ///< how it was read, in words
+    std::vector<WeightArray> parts;
     std::string title;
-    std::vector<std::string> arrays; ///< those of an `.npz` that hold numbers
+    std::vector<std::string> arrays; ///< those that can be chosen
     ReadOptions choices;             ///< as they were settled, where the format has them
+    std::string labelFault;          ///< why the file's words cannot label it; the user's then must
+    std::string endMark;             ///< the tool adds this to each sentence without printing it
 };
 
 /// Tells the format by the content. Refusals name the place and the cause.

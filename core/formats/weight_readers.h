@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/files/csv.h"
+#include "core/formats/json_node.h"
 #include "core/formats/weight_file.h"
 
 // The readers that parseWeightFile chooses among.
@@ -10,16 +11,53 @@ namespace attnlab {
 /// Delimited text, with or without a title, a header and row labels. Refusals name the line.
 WeightFile parseTable(std::string_view text, const ReadOptions& options);
 
-/// One array of a NumPy archive: the one named, or else the likeliest. Arrays of words that fit become its labels.
+/// The arrays and words of a NumPy archive, or of a safetensors file.
 WeightFile parseNpz(std::string_view bytes, const std::string& array);
+WeightFile parseTensors(std::string_view bytes, const std::string& array);
 
 /// Nested lists, an object with weights and tokens, BertViz's data, or what `attnlab run --json` prints.
-WeightFile parseJsonWeights(std::string_view text);
+WeightFile parseJsonWeights(std::string_view text, const std::string& array);
 
-/// Whether the first line is "id ||| target ||| score ||| source ||| sizes".
-bool isAlignmentText(std::string_view text);
-/// Nematus's and OpenNMT's text: for each sentence such a line, then a row of weights for each target word.
-WeightFile parseAlignments(std::string_view text);
+/// Brackets as Python, NumPy, PyTorch, TensorFlow and MATLAB print them. Nothing if the text is no such print-out.
+std::optional<WeightFile> parsePrintOut(std::string_view text);
+
+/// What Nematus, OpenNMT, Marian and fairseq write for each sentence. Nothing if the text is none of those.
+std::optional<WeightFile> parseAlignments(std::string_view text);
+
+/// Counting brackets is many times faster than parsing, so a matrix that is too long is refused at once.
+void requireFewNestedRows(std::string_view text);
+
+/// Nested lists of numbers. The rows may grow, and the outer list may hold the steps of generate().
+WeightArray nestedArray(const JsonNode& list, ImportBudget& budget);
+
+/// A list of labels, or a list of such lists.
+LabelLists labelLists(const JsonNode& list);
+
+/// Arrays of one size along a new first axis or, if they are the steps of generate(), each one's rows below the last's.
+WeightArray joinedArrays(std::vector<WeightArray> arrays, ImportBudget& budget);
+
+/// What an archive or a JSON object holds under names.
+struct NamedContents {
+    struct Array {
+        std::string name;
+        int axes = 0;
+        char kind = 'f'; ///< as NumPy has it
+        std::function<WeightArray(ImportBudget&)> read;
+    };
+    struct Words {
+        std::string name;
+        LabelLists lists;
+        std::string fault; ///< why it cannot be read
+    };
+    std::vector<Array> arrays;
+    std::vector<Words> words;
+};
+
+/// The weights among them, or the array chosen, with the words that label them.
+WeightFile weightsAmong(NamedContents contents, const std::string& chosen, ImportBudget& budget);
+
+/// Whether a name such as "attn" or "cross_attentions" says that its array holds weights.
+bool namesWeights(const std::string& name);
 
 constexpr std::string_view npyMagic = "\x93NUMPY";
 /// A header lies within this many bytes; NumPy itself reads none longer than 10,000.
@@ -27,7 +65,7 @@ constexpr std::size_t longestNpyHeader = 10240;
 
 struct NpyHeader {
     std::string type; ///< as NumPy writes it, such as "<f4"; "structured" for a list of fields
-    char kind = 0;    ///< f, i, u, b, U, c, O, …
+    char kind = 0;    ///< f, i, u, b, U, c, O, …; B stands for bfloat16
     int width = 0;    ///< bytes in a number, or characters in a text
     bool bigEndian = false;
     bool fortranOrder = false;
@@ -44,8 +82,11 @@ struct NpyHeader {
 NpyHeader parseNpyHeader(std::string_view bytes);
 /// Floats of 16 to 64 bits, integers and booleans. A vector is one row.
 WeightFile parseNpy(std::string_view bytes);
-/// The words of a one-dimensional array of kind U.
-std::vector<std::string> parseNpyWords(std::string_view bytes);
+/// The numbers that a header describes. It need not have come from these bytes.
+WeightArray storedArray(const NpyHeader& header, std::string_view bytes, ImportBudget& budget);
+
+/// A list or a table of texts.
+LabelLists parseNpyWords(std::string_view bytes);
 
 /// A little-endian float64 array.
 std::string npyBytes(const Matrix& numbers);
@@ -65,7 +106,8 @@ struct TableLayout {
     int firstNumber() const { return margin + (rowLabels ? 1 : 0); }
 };
 
-CsvDialect likeliestDialect(std::string_view text);
+/// 0, 1, 2, … or 1, 2, 3, …, as pandas and R number what has no name.
+bool countsUp(std::span<const std::string> cells);
 
 /// Judges the layout from the first rows. Refuses text that has no numbers there.
 TableLayout tableLayout(std::string_view text, const ReadOptions& options);

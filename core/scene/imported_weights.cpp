@@ -3,8 +3,10 @@
 #include "core/base/error.h"
 #include "core/base/limits.h"
 #include "core/base/names.h"
+#include "core/text/unicode.h"
 
 #include <cmath>
+#include <set>
 
 namespace attnlab {
 namespace {
@@ -19,6 +21,7 @@ bool sameCells(const Matrix& a, const Matrix& b)
 bool sameStack(const WeightStack& a, const WeightStack& b)
 {
     return a.name == b.name && a.leading == b.leading && a.queries == b.queries && a.keys == b.keys &&
+           a.layerNumbers == b.layerNumbers && a.headNumbers == b.headNumbers &&
            std::equal(a.matrices.begin(), a.matrices.end(), b.matrices.begin(), b.matrices.end(), sameCells);
 }
 
@@ -42,7 +45,12 @@ void WeightStack::transpose()
 ImportedWeights::ImportedWeights(std::vector<WeightStack> stacks)
 {
     ImportBudget budget;
-    for (const WeightStack& stack : stacks) {
+    std::set<std::string> taken;
+    for (int number = 0; WeightStack & stack : stacks) {
+        if (++number; stack.name.empty() && stacks.size() > 1)
+            stack.name = fmt::format("sentence-{}", number);
+        while (!taken.insert(lowerCased(stack.name)).second) // sites are found by name
+            stack.name += fmt::format("-{}", number);
         budget.spend({stack.matrices.size(), std::uint64_t(stack.rows()), std::uint64_t(stack.cols())});
         const auto checkLabels = [&] {
             requireLabelCount(stack.rows(), "row", stack.queries);

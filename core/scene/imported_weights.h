@@ -14,6 +14,8 @@ struct WeightStack {
     std::vector<Matrix> matrices; ///< the last leading axis varies fastest; a cell may be NaN or infinite
     std::vector<std::string> queries; ///< empty, or one for each row
     std::vector<std::string> keys;    ///< empty, or one for each column
+    std::vector<int> layerNumbers;    ///< from 1, where the file holds only some; otherwise empty
+    std::vector<int> headNumbers;
 
     int rows() const { return matrices.front().rows(); }
     int cols() const { return matrices.front().cols(); }
@@ -24,7 +26,7 @@ struct WeightStack {
 class ImportedWeights {
 public:
     ImportedWeights() = default;
-    /// Refuses labels that do not fit, and sizes past the limits.
+    /// Gives each of several stacks its own name. Refuses labels that do not fit, and sizes past the limits.
     explicit ImportedWeights(std::vector<WeightStack> stacks);
 
     std::span<const WeightStack> stacks() const { return m_stacks ? *m_stacks : std::span<const WeightStack>(); }

@@ -3,9 +3,11 @@
 #include "core/base/error.h"
 #include "core/base/matrix.h"
 #include "core/base/names.h"
+#include "core/base/number_text.h"
 #include "core/files/csv.h"
 #include "core/text/unicode.h"
 
+#include <cmath>
 #include <map>
 
 namespace attnlab {
@@ -28,29 +30,43 @@ int columnNamed(const CsvRow& row, const std::string& name)
 DocumentTable findDocumentTable(std::string_view text, const std::string& textColumn, const std::string& labelColumn)
 {
     constexpr int headerWithinRows = 20;
-    std::vector<std::string> headings; // the likeliest header so far, for the refusal
-    std::pair<bool, int> bestEvidence{false, 0};
-    for (const char separator : {',', ';', '\t', '|'}) {
-        std::vector<CsvRow> rows = parseCsv(text, {separator});
-        for (int r = 0; r < std::min(sizeOf(rows), headerWithinRows); ++r) {
-            const int textIndex = columnNamed(rows[r], textColumn);
-            const int labelIndex = columnNamed(rows[r], labelColumn);
-            if (textIndex >= 0 && labelIndex >= 0) {
-                std::string heading = normalizedText(rows[r].fields[labelIndex]);
-                rows.erase(rows.begin(), rows.begin() + r + 1);
-                return {std::move(rows), textIndex, labelIndex, std::move(heading)};
-            }
-            const std::pair evidence{textIndex >= 0 || labelIndex >= 0, r == 0 ? sizeOf(rows[r].fields) : 0};
-            if (evidence > bestEvidence) {
-                bestEvidence = evidence;
-                headings = rows[r].fields;
-            }
+    const auto isHeading = [&](const std::string& cell) {
+        return sameName(cell, textColumn) || sameName(cell, labelColumn);
+    };
+    CsvDialect dialect = likeliestDialect(text, isHeading);
+    if (dialect.separator == ' ') // the words of a text
+        dialect = {','};
+    std::vector<CsvRow> rows = parseCsv(text, {dialect.separator});
+    if (rows.empty())
+        refuse("is empty");
+    int likeliest = 0; // header, for the refusal
+    for (int r = std::min(sizeOf(rows), headerWithinRows) - 1; r >= 0; --r)
+        likeliest = std::ranges::any_of(rows[r].fields, isHeading) && (rows[r].fields.size() > 1 || likeliest == 0)
+                        ? r
+                        : likeliest;
+    for (int r = 0; r < std::min(sizeOf(rows), headerWithinRows); ++r) {
+        const int textIndex = columnNamed(rows[r], textColumn);
+        const int labelIndex = columnNamed(rows[r], labelColumn);
+        if (textIndex >= 0 && labelIndex >= 0) {
+            std::string heading = normalizedText(rows[r].fields[labelIndex]);
+            rows.erase(rows.begin(), rows.begin() + r + 1);
+            return {std::move(rows), textIndex, labelIndex, std::move(heading)};
         }
     }
-    if (headings.empty())
-        refuse("is empty");
     refuse("has no header with the columns {} and {}; its columns are {}", inQuotes(textColumn), inQuotes(labelColumn),
-           shortened(listed(headings), 200));
+           shortened(listed(rows[likeliest].fields), 200));
+}
+
+/// "1.0" is the class 1, and a marker such as "NA" is none. "None" is a word that a class may have.
+std::string classOf(const std::string& cell)
+{
+    const std::string label = normalizedText(cell);
+    const std::optional<double> number =
+        label == "None" || label.ends_with('%') ? std::nullopt : cellNumber(label, true);
+    return !number                          ? label
+           : std::isnan(*number)            ? ""
+           : *number == std::round(*number) ? fmt::format("{}", *number + 0.0)
+                                            : label;
 }
 
 void nameYesAndNo(std::vector<std::string>& labels, const std::string& heading)
@@ -67,7 +83,8 @@ void nameYesAndNo(std::vector<std::string>& labels, const std::string& heading)
 
 std::string DocumentsFile::summary() const
 {
-    std::string text = fmt::format("{} documents in {} classes", documents.size(), labels.size());
+    std::string text =
+        fmt::format("{} documents in {} classes ({})", documents.size(), labels.size(), shortened(listed(labels), 120));
     if (incompleteRows > 0)
         text += fmt::format("; skipped {} with no text or no label", counted(incompleteRows, "row"));
     return text;
@@ -83,7 +100,7 @@ DocumentsFile parseDocuments(std::string_view text, const std::string& textColum
     std::map<std::string, std::string> spellings; // each label as it was first written
     for (CsvRow& row : table.rows) {
         row.fields.resize(std::max(table.textColumn, table.labelColumn) + 1);
-        const std::string label = normalizedText(row.fields[table.labelColumn]);
+        const std::string label = classOf(row.fields[table.labelColumn]);
         if (label.empty() || normalizedText(row.fields[table.textColumn]).empty()) {
             ++file.incompleteRows;
             continue;

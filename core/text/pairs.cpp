@@ -21,6 +21,31 @@ bool isQuotedByASpreadsheet(std::string_view text)
     return true;
 }
 
+constexpr int pairColumnsRead = 6;
+
+bool isPairId(std::string_view field)
+{
+    field = trimmed(field);
+    return !field.empty() && field.find_first_not_of("0123456789\"") == std::string_view::npos;
+}
+
+/// The first two columns that are not ids, as in Tatoeba's id, text, id, text. Two columns alone are the pair.
+std::array<int, 2> sentenceColumns(std::string_view text)
+{
+    std::array<int, pairColumnsRead> ids{};
+    std::array<int, pairColumnsRead> texts{};
+    for (int line = 0; line < 200 && !text.empty(); ++line) {
+        const std::vector<std::string_view> fields = firstFields(takeLine(text), "\t", pairColumnsRead);
+        for (int c = 0; c < sizeOf(fields) && fields.size() > 1; ++c)
+            (isPairId(fields[c]) ? ids : texts).at(c) += trimmed(fields[c]).empty() ? 0 : 1;
+    }
+    std::vector<int> columns;
+    for (int c = 0; c < pairColumnsRead; ++c)
+        if (texts.at(c) > ids.at(c))
+            columns.push_back(c);
+    return columns.size() < 2 ? std::array{0, 1} : std::array{columns[0], columns[1]};
+}
+
 } // namespace
 
 std::string PairsFile::summary() const
@@ -29,7 +54,11 @@ std::string PairsFile::summary() const
     if (blankLines + oneColumnLines > 0)
         text += fmt::format("; skipped {} and {}", counted(blankLines, "blank line"),
                             counted(oneColumnLines, "one-column line"));
-    if (extraColumnLines > 0)
+    if (headings > 0)
+        text += fmt::format("; skipped {} without an id", counted(headings, "line"));
+    if (columns[1] > 1)
+        text += fmt::format("; used columns {} and {}, and left out the ids", columns[0] + 1, columns[1] + 1);
+    else if (extraColumnLines > 0)
         text += fmt::format("; used the first two columns of {}", counted(extraColumnLines, "extra-column line"));
     return text;
 }
@@ -40,16 +69,19 @@ PairsFile parsePairs(std::string_view text)
     const auto sentence = [&](std::string_view field) {
         return normalizedText(quoted ? csvUnquoted(field).value_or(std::string(field)) : std::string(field));
     };
-    PairsFile file;
+    PairsFile file{.columns = sentenceColumns(text)};
+    const auto [source, target] = file.columns;
     while (!text.empty()) {
-        std::vector<std::string_view> fields = firstFields(takeLine(text), "\t", 4);
-        const bool extraColumn = fields.size() == 4 || (fields.size() == 3 && !fields[2].empty());
-        fields.resize(2);
-        SentencePair pair{sentence(fields[0]), sentence(fields[1])};
+        std::vector<std::string_view> fields = firstFields(takeLine(text), "\t", pairColumnsRead);
+        const bool extraColumn = fields.size() > 3 || (fields.size() == 3 && !fields[2].empty());
+        fields.resize(pairColumnsRead);
+        SentencePair pair{sentence(fields[source]), sentence(fields[target])};
         if (pair.source.empty() && pair.target.empty()) {
             ++file.blankLines;
         } else if (pair.source.empty() || pair.target.empty()) {
             ++file.oneColumnLines;
+        } else if (source > 0 && file.pairs.empty() && !fields[0].empty() && !isPairId(fields[0])) {
+            ++file.headings;
         } else {
             file.extraColumnLines += extraColumn ? 1 : 0;
             file.pairs.push_back(std::move(pair));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -15,15 +16,17 @@ struct SentencePair {
 
 struct PairsFile {
     std::vector<SentencePair> pairs;
-    int blankLines = 0;       ///< skipped
-    int oneColumnLines = 0;   ///< skipped
-    int extraColumnLines = 0; ///< kept, without the columns after the second
+    int blankLines = 0;               ///< skipped
+    int oneColumnLines = 0;           ///< skipped
+    int extraColumnLines = 0;         ///< kept, without the columns after the second
+    int headings = 0;                 ///< skipped: the lines above the first id
+    std::array<int, 2> columns{0, 1}; ///< of the source and the target
 
     /// "12 pairs; skipped 1 blank line and …"
     std::string summary() const;
 };
 
-/// One pair a line, with a tab between source and target. Refuses a text with no pair.
+/// One pair a line, with a tab between source and target. Columns of ids are left out. Refuses a text with no pair.
 PairsFile parsePairs(std::string_view text);
 
 /// Removes the pairs with an English or French obscenity or slur on either side, and returns how many there were.

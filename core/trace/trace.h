@@ -45,6 +45,12 @@ struct Site {
     int head = 0;             ///< from 0
     bool switchedOff = false; ///< the numbers are computed, but the next layer gets zeros in place of the context
     bool maskable = true;     ///< if the trace is
+    int skippedLayers = 0;    ///< before this one, that an imported file leaves out
+    int skippedHeads = 0;
+
+    /// As the user counts them.
+    int layerNumber() const { return layer + skippedLayers + 1; }
+    int headNumber() const { return head + skippedHeads + 1; }
 };
 
 /// The numbers at the two ends of the colour map for weights.
@@ -153,11 +159,12 @@ struct Trace {
         draws; ///< with sampling: for each word written, unless it was forced
     std::vector<PassageSentence> passage;
     WeightScale weightScale;
-    bool normalizable = true; ///< the scene's normalizer applies
-    bool maskable = true;     ///< and so do its masks
-    bool hasWindows = true;   ///< and its window
-    int mainSite = 0;         ///< the one to show first
-    int openingWalk = 0;      ///< likewise, in the window
+    bool anyNotFinite = false; ///< among imported weights
+    bool normalizable = true;  ///< the scene's normalizer applies
+    bool maskable = true;      ///< and so do its masks
+    bool hasWindows = true;    ///< and its window
+    int mainSite = 0;          ///< the one to show first
+    int openingWalk = 0;       ///< likewise, in the window
     /// The edits that concern one site; not set if there are none.
     std::function<std::vector<SceneAction>(int site)> siteActions;
 

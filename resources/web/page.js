@@ -60,6 +60,14 @@ const page = {
     return download;
   },
 
+  /** Only a text in that script asks for it. Without it, an export says what is missing. */
+  async fetchFont(script) {
+    const content = await fetchFile(`fonts/${script}.ttf`).then(body => new Response(body).arrayBuffer(), () => null);
+    if (!content) return;
+    FS.writeFile(`/tmp/${script}.ttf`, new Uint8Array(content), {canOwn: true});
+    tell('font', `/tmp/${script}.ttf`);
+  },
+
   chooseFile(chosen) {
     const input = Object.assign(document.createElement('input'), {type: 'file'});
     input.oncancel = () => chosen.delete();

@@ -90,6 +90,8 @@ TEST(NumberBlock, ReadsWhatPeopleCopy)
                              "Table 2: my keys\nx\ty\n1.5\t-2\n0.25\t40"})
         EXPECT_EQ(parseNumberBlock(text).numbers, expected) << text;
     EXPECT_EQ(parseNumberBlock("0,5\n2\n").numbers, (Matrix{{0.5}, {2}}));
+    EXPECT_EQ(parseNumberBlock("1\t1\n50%\t50%").numbers, (Matrix{{1, 1}, {0.5, 0.5}}));
+    EXPECT_EQ(parseNumber("50%"), 0.5);
     for (const char* text :
          {"[CLS]\t1.5\t-2\ncat\t0.25\t40", "Keys\n\t0\t1\n[CLS]\t1.5\t-2\ncat\t0.25\t40",
           "word,x,y\n[CLS],1.5,-2\n\"cat\",0.25,40", "       0     1\n[CLS]  1.5  -2\ncat   0.25  40"}) {
@@ -100,15 +102,15 @@ TEST(NumberBlock, ReadsWhatPeopleCopy)
 
 TEST(NumberBlock, RefusesWithThePlaceAndTheCause)
 {
-    for (const auto& [text, cause] : std::vector<std::pair<std::string, std::string>>{
-             {" \n", "no numbers"},
-             {"1\t2\n3\tnan", "row 2, column 2: “nan” is not a finite number"},
-             {"1\t2\n3", "row 2 has the length 1"},
-             {"1\tx\n3\t4", "row 1, column 2"},
-             {"1,000\t2", "could mean 1 or 1000"},
-             {"[[1, 2, ..., 9]]", "leaves numbers out"},
-             {"[[1, 2], [3,", "brackets"},
-             {"[[[1], [2]], [[3], [4]]]", "2 matrices"}})
+    for (const auto& [text, cause] :
+         std::vector<std::pair<std::string, std::string>>{{" \n", "no numbers"},
+                                                          {"1\t2\n3\tnan", "row 2, column 2 is NaN"},
+                                                          {"1\t2\n3", "line 2 has 1 number"},
+                                                          {"1\tx\n3\t4", "both words and numbers"},
+                                                          {"1,000\t2", "thousands separator"},
+                                                          {"[[1, 2, ..., 9]]", "leaves numbers out"},
+                                                          {"[[1, 2], [3,", "brackets"},
+                                                          {"[[[1], [2]], [[3], [4]]]", "2 matrices"}})
         EXPECT_THAT(refusal([&text = text] { parseNumberBlock(text); }), HasSubstr(cause));
 }
 

@@ -27,7 +27,10 @@ inline Scene importedScene(std::string_view bytes, const ImportOptions& options 
 
 inline WeightStack firstStack(std::string_view bytes, const ReadOptions& read = {})
 {
-    return parseWeightFile(bytes, read).stacks.at(0);
+    WeightArray array = parseWeightFile(bytes, read).parts.at(0);
+    array.stack.queries = array.queries.empty() ? Labels() : array.queries[0];
+    array.stack.keys = array.keys.empty() ? Labels() : array.keys[0];
+    return array.stack;
 }
 
 inline std::string importRefusal(std::string_view bytes, const ImportOptions& options = {})

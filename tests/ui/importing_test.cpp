@@ -2,6 +2,7 @@
 #include "tests/support/imports.h"
 #include "tests/ui/window_fixture.h"
 #include "ui/editors/heatmap_view.h"
+#include "ui/export/render.h"
 
 namespace attnlab::test {
 namespace {
@@ -40,7 +41,7 @@ protected:
 
     void openWeights(const Matrix& weights, const Labels& labels = {})
     {
-        document.open(importWeights({"", {{.matrices = {weights}, .queries = labels, .keys = labels}}}, {}, "").scene);
+        document.open(importWeights({"", {{{.matrices = {weights}}, {labels}, {labels}}}}, {}, "").scene);
         settle();
     }
 
@@ -92,6 +93,28 @@ TEST_F(ImportWindow, CancellingLeavesTheSceneAndLoadingAMatrixIsOneEdit)
     EXPECT_EQ(document.scene().inputs.at("keys"), (Table{{"un", "deux"}, {{1.5, 2}, {3, 4.5}}}));
     press(Qt::Key_Z, Qt::ControlModifier);
     EXPECT_EQ(document.scene(), example("black-cat"));
+}
+
+TEST_F(ImportWindow, TwoReadingsAreShownAndOneIsChosen)
+{
+    pasteFile("five.npy", readBytes(importFixture("array-five-axes.npy")), [](QWidget& dialog) {
+        expectText(dialog, "note", "counts the sentences");
+        EXPECT_FALSE(dialog.findChild<QPushButton*>("accept")->isEnabled());
+        dialog.findChild<QPushButton*>("reading 1")->click();
+        accept(dialog);
+    });
+    EXPECT_EQ(document.scene().imported.stacks().size(), 3U);
+}
+
+TEST_F(ImportWindow, AnExportDrawsEveryScriptOrNamesTheOneThatItCannot)
+{
+    const auto exporting = [](std::string_view table) {
+        const auto moment = std::make_shared<const Moment>(
+            std::make_shared<const Trace>(evaluate(importedScene(table))), Viewpoint{.finished = true});
+        return refusalOf([&] { renderFile({moment}, {}, FileFormat::Pdf); });
+    };
+    EXPECT_EQ(exporting(readBytes(importFixture("reported/no-font.csv"))), "");
+    EXPECT_THAT(exporting(",\U00030000,b\nq,0.5,0.5\n"), HasSubstr("CJK script"));
 }
 
 TEST_F(ImportWindow, PastedJsonOpensAsWeights)
@@ -148,6 +171,8 @@ TEST(UsersText, NeverTurnsASentenceRound)
 {
     EXPECT_FALSE(displayText("“قطة” looks most at “cat”.").isRightToLeft());
     EXPECT_TRUE(displayText("قطة").isRightToLeft());
+    EXPECT_EQ(displayText("a “שלום” 0.5"),
+              "a “שלום" + QString(QChar(0x200E)) + "” 0.5"); // or the number would jump into the quotes
     EXPECT_EQ(displayText("a" + QString(QChar(0x202E)).toStdString() + "b"), "a b"); // the right-to-left override
 }
 

@@ -1,11 +1,13 @@
 #include "ui/document/opened_file.h"
 
+#include "core/files/safetensors.h"
 #include "core/files/text_file.h"
 #include "core/formats/scene_file.h"
 #include "core/formats/weight_file.h"
 #include "ui/document/examples.h"
 #include "ui/figures/illustration.h"
 
+#include <QDir>
 #include <QFileInfo>
 
 namespace attnlab {
@@ -19,13 +21,23 @@ Lesson withModelsBeside(const QString& path, Lesson lesson)
     return lesson;
 }
 
+/// One of ours says so, and a pretrained one lies beside its config.json. A damaged file is refused as a model.
+bool holdsModel(const QFileInfo& file)
+{
+    TensorHeader header;
+    if (!refusalOf([&] { header = readTensorHeader(file.filePath().toStdU16String()); }).empty())
+        return true;
+    return header.metadata.contains("attnlab") ||
+           (file.fileName().startsWith("model") && file.dir().exists("config.json"));
+}
+
 } // namespace
 
 OpenedFile openFile(const QString& path)
 {
     const QFileInfo file(path);
     const QString suffix = file.suffix().toLower();
-    if (file.isDir() || suffix == "safetensors")
+    if (file.isDir() || (suffix == "safetensors" && holdsModel(file)))
         return ModelFile();
     std::string bytes = readBytes(path.toStdU16String());
     return within(path.toStdString(), [&]() -> OpenedFile {

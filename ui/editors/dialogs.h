@@ -26,7 +26,7 @@ QMessageBox& ask(QWidget* parent, const QString& text, const std::vector<Answer>
 std::function<void(const QString& cause)> reporter(QWidget* parent, const QString& failure);
 
 /// For a file dialog.
-constexpr const char* weightFilePatterns = "*.csv *.tsv *.txt *.npy *.npz *.json";
+constexpr const char* weightFilePatterns = "*.csv *.tsv *.txt *.npy *.npz *.safetensors *.json";
 
 /// Shows how another tool's file was understood, and lets the user correct that before anything changes. Its numbers
 /// then replace a matrix of the document, or `open` gets them as a scene of weights. A `matrix` leaves no other choice.

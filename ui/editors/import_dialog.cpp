@@ -2,6 +2,7 @@
 #include "core/base/names.h"
 #include "core/files/text_file.h"
 #include "core/formats/import.h"
+#include "core/text/unicode.h"
 #include "ui/editors/controls.h"
 #include "ui/editors/dialogs.h"
 #include "ui/figures/heatmap_plot.h"
@@ -16,11 +17,22 @@ struct ImportPreview {
     Import import;
     std::shared_ptr<const Trace> trace; ///< null if there is an error
     std::string error;
+    std::optional<OpenQuestion> question;
+    std::vector<ImportPreview> readings; ///< for the question's first answers
 };
 
 namespace {
 
 using ByteSource = std::function<std::string()>;
+
+constexpr int mostReadingsShown = 3;
+
+void answer(const OpenQuestion& question, int index, ReadOptions& read, std::string& axes)
+{
+    (question.flag == "--axes"    ? axes
+     : question.flag == "--array" ? read.array
+                                  : read.emptyRows) = question.answers[index];
+}
 
 /// It reads the file unless the preview has it already.
 Work<ImportPreview> previewing(ImportPreview preview, std::string name, ByteSource bytes, ImportOptions options)
@@ -33,10 +45,41 @@ Work<ImportPreview> previewing(ImportPreview preview, std::string name, ByteSour
         const Environment environment;
         preview.trace = std::make_shared<const Trace>(
             co_await evaluation(std::make_shared<const Scene>(preview.import.scene), environment));
+    } catch (const OpenQuestion& question) {
+        preview.question = question;
     } catch (const Error& error) {
         preview.error = error.what();
     }
     co_return preview;
+}
+
+/// The same, with each reading if there are several.
+Work<ImportPreview> previewingEach(ImportPreview known, std::string name, ByteSource bytes, ImportOptions options)
+{
+    Work<ImportPreview> first = previewing(known, name, bytes, options);
+    ImportPreview preview = co_await first;
+    for (int i = 0; preview.question && i < std::min(sizeOf(preview.question->answers), mostReadingsShown); ++i) {
+        ImportPreview answered{preview.read, preview.file};
+        answer(*preview.question, i, answered.read, options.axes);
+        Work<ImportPreview> reading = previewing(answered, name, bytes, options);
+        preview.readings.push_back(co_await reading);
+    }
+    co_return preview;
+}
+
+/// The first matrix of the second sentence, if there is one: that is where readings differ.
+void showWeights(HeatmapPlot& plot, const ImportPreview& preview, bool second)
+{
+    if (!preview.trace)
+        return;
+    const auto stacks = preview.import.scene.imported.stacks();
+    const int site = second && stacks.size() > 1 ? sizeOf(stacks[0].matrices) : 0;
+    // A small matrix sets its own, larger type.
+    const SiteNumbers& weights = preview.trace->sites[site].numbers;
+    const bool few = std::max(weights.rows(), weights.cols()) <= 10;
+    Viewpoint view{.finished = true, .heatmap = {.em = few ? 0 : std::max(14.0, 1.0 * plot.fontInfo().pixelSize())}};
+    view.site = site;
+    plot.setMoment(std::make_shared<const Moment>(preview.trace, view));
 }
 
 /// A name is kept as its bytes, since what is shown may be cut short.
@@ -45,7 +88,7 @@ void offerChoices(QComboBox& box, const std::vector<std::string>& choices, const
     box.clear();
     for (const std::string& choice : choices)
         box.addItem(displayText(shortened(choice, 40)).replace(',', ", "), QByteArray::fromStdString(choice));
-    box.setCurrentIndex(std::max(0, box.findData(QByteArray::fromStdString(chosen))));
+    box.setCurrentIndex(box.findData(QByteArray::fromStdString(chosen)));
 }
 
 std::string chosenIn(const QComboBox& box)
@@ -82,7 +125,7 @@ public:
         QLabel* heading = paragraph(displayText(shortened(m_name, 60)), "heading");
         QWidget* side = holding(vbox({heading, m_summary, 6, m_form, 6, m_note, spring, buttons}, 10, {}));
         side->setFixedWidth(std::max(330, room.width() * 27 / 100));
-        setLayout(hbox({{m_plot, 1}, side}, 16, {12, 16, 16, 16}));
+        setLayout(hbox({{vbox({{m_plot, 1}, m_readings}, 0, {}), 1}, side}, 16, {12, 16, 16, 16}));
         resize(std::max(840, room.width() * 7 / 10), std::max(480, room.height() * 3 / 5));
         showControls();
         request(Job::forABlink);
@@ -158,20 +201,27 @@ private:
     void request(Job::Patience patience = Job::briefly)
     {
         m_accept->setEnabled(false);
-        const ImportOptions options{m_axes, m_transpose->isChecked(), m_trim->isChecked(), m_queries.text, m_keys.text};
+        const ImportOptions options{m_axes, m_transpose->isChecked(), m_trim->isChecked(), m_queries.text, m_keys.text,
+                                    true};
         const ImportPreview known = m_parsed.read == m_read ? m_parsed : ImportPreview{m_read};
-        m_reader.start([=, name = m_name, bytes = m_bytes] { return previewing(known, name, bytes, options); },
+        m_reader.start([=, name = m_name, bytes = m_bytes] { return previewingEach(known, name, bytes, options); },
                        [this](ImportPreview preview) { present(std::move(preview)); },
                        [this](const QString& cause) { present({.error = cause.toStdString()}); }, patience);
     }
 
     void present(ImportPreview preview)
     {
-        if (!preview.file && !m_preview.file) {
+        showReadings(preview);
+        m_offered = preview.question && preview.question->flag == "--array" ? preview.question->answers
+                                                                            : std::vector<std::string>();
+        if (preview.question)
+            preview.error = withCapital(preview.question->cause) + ".";
+        if (!preview.file && !preview.question && !m_opened) {
             m_failure = QString::fromStdString(preview.error);
             reject();
             return;
         }
+        m_opened = true;
         if (preview.file)
             m_parsed = {preview.read, preview.file};
         // After an error the last good picture and choices stay, so that the user can go back.
@@ -183,7 +233,7 @@ private:
             m_preview.error = refusalOf(
                 [&, tried = m_scene]() mutable { loadInput(tried, matrix(), m_preview.import.scene.imported); });
         showControls();
-        drawPreview();
+        showWeights(*m_plot, m_preview, false);
     }
 
     void showControls()
@@ -191,8 +241,10 @@ private:
         const WeightFile nothing;
         const WeightFile& file = m_preview.file ? *m_preview.file : nothing;
         const bool asWeights = matrix().empty();
-        offerChoices(*m_array, file.arrays, m_read.array.empty() ? file.choices.array : m_read.array);
-        offerChoices(*m_axisOrder, axisChoices(file), m_axes.empty() ? m_preview.import.axes : m_axes);
+        offerChoices(*m_array, m_offered.empty() ? file.arrays : m_offered,
+                     m_read.array.empty() ? file.choices.array : m_read.array);
+        offerChoices(*m_axisOrder, file.parts.empty() ? std::vector<std::string>() : axisChoices(file.parts[0]),
+                     m_axes.empty() ? m_preview.import.axes : m_axes);
         for (QComboBox* box : {m_target, m_array, m_axisOrder})
             m_form->setRowVisible(box, box->count() > 1);
         for (const auto& [box, chosen, judged] : {std::tuple(m_header, m_read.header, file.choices.header),
@@ -203,23 +255,33 @@ private:
         m_form->setRowVisible(m_keys.line, asWeights);
         m_accept->setText(asWeights ? "Open" : "Load");
         m_accept->setEnabled(m_preview.trace && m_preview.error.empty());
-        if (m_preview.trace)
-            m_summary->setText(displayText(m_preview.import.summary));
+        m_summary->setText(m_preview.trace ? displayText(m_preview.import.summary) : "");
         m_note->setText(displayText(!m_preview.error.empty()       ? m_preview.error
                                     : asWeights && m_preview.trace ? m_preview.trace->notice
                                                                    : ""));
     }
 
-    void drawPreview()
+    /// Each reading beside the others, with a button that takes it.
+    void showReadings(const ImportPreview& preview)
     {
-        if (!m_preview.trace)
-            return;
-        // A small matrix sets its own, larger type.
-        const SiteNumbers& weights = m_preview.trace->sites[0].numbers;
-        const bool few = std::max(weights.rows(), weights.cols()) <= 10;
-        const Viewpoint view{.finished = true,
-                             .heatmap = {.em = few ? 0 : std::max(14.0, 1.0 * fontInfo().pixelSize())}};
-        m_plot->setMoment(std::make_shared<const Moment>(m_preview.trace, view));
+        clearLayout(*m_readings);
+        m_plot->setVisible(!preview.question);
+        for (int i = 0; preview.question && i < sizeOf(preview.readings); ++i) {
+            const ImportPreview& reading = preview.readings[i];
+            auto* plot = new HeatmapPlot;
+            showWeights(*plot, reading, true);
+            auto* take = new QPushButton("Read as " + literalLabel(preview.question->answers[i]).replace(',', ", "));
+            take->setAutoDefault(false);
+            connect(take, &QPushButton::clicked, this, [this, i, question = *preview.question] {
+                answer(question, i, m_read, m_axes);
+                request();
+            });
+            QLabel* words = paragraph(displayText(reading.trace ? reading.import.summary : reading.error));
+            m_readings->addWidget(
+                holding(vbox({{plot, 1}, words, spoken(take, take->text(), QStringLiteral("reading %1").arg(i + 1))}, 8,
+                             {})),
+                1);
+        }
     }
 
     std::string m_name;
@@ -233,9 +295,12 @@ private:
     ImportPreview m_parsed; ///< the file as it was last read
     Job m_reader;
     QString m_failure;
+    bool m_opened = false;              ///< the file was read, or asked about
+    std::vector<std::string> m_offered; ///< the arrays that a question names
 
     QFormLayout* m_form = new QFormLayout;
     HeatmapPlot* m_plot = new HeatmapPlot;
+    QBoxLayout* m_readings = hbox({}, 12, {});
     QLabel* m_summary = spoken(paragraph("Reading…"), {}, "summary");
     QLabel* m_note = spoken(paragraph({}, "warning"), {}, "note");
     QPushButton* m_accept = nullptr;

@@ -48,7 +48,9 @@ MomentPtr exportedMoment(const Frame& frame, const ExportOptions& options)
 
 DrawingStyle exportStyle(const ExportOptions& options, double floor)
 {
-    return DrawingStyle(presets()[options.preset].grey ? Theme::Grey : options.theme, floor);
+    DrawingStyle style(presets()[options.preset].grey ? Theme::Grey : options.theme, floor);
+    style.exported = true;
+    return style;
 }
 
 QSize designSize(const Frame& frame, const ExportOptions& options)

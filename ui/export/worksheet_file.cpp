@@ -58,7 +58,8 @@ void appendPages(std::vector<Picture>& pages, std::vector<Picture> more)
 
 Work<WorksheetPages> worksheetPages(WorksheetRequest request, Environment environment, int most)
 {
-    const DrawingStyle style(Theme::Grey);
+    DrawingStyle style(Theme::Grey);
+    style.exported = true;
     WorksheetPages pages;
     std::vector<PaperQuiz> quizzes;
     if (request.lesson) {

@@ -56,8 +56,8 @@ void addLeader(Picture& picture, const Moment& moment, const RankedHead& head, Q
                 {line.topLeft(), QSizeF(line.width() * std::clamp(head.measure, 0.0, 1.0), line.height())},
                 mixed(style.paper, tone, 0.28));
     const bool oneKind = moment.trace->sites.front().part == moment.trace->sites.back().part;
-    const std::string name = oneKind ? fmt::format("layer {}, head {}", site.layer + 1, site.head + 1)
-                                     : fmt::format("{} {}·{}", site.part, site.layer + 1, site.head + 1);
+    const std::string name = oneKind ? fmt::format("layer {}, head {}", site.layerNumber(), site.headNumber())
+                                     : fmt::format("{} {}·{}", site.part, site.layerNumber(), site.headNumber());
     picture.whole(key + "/name", line.adjusted(0.3 * pixels, 0, -2.5 * pixels, 0), displayText(name), pixels, style.ink,
                   Qt::AlignLeft);
     picture.text(key + "/measure", line.adjusted(line.width() - 2.5 * pixels, 0, -0.2 * pixels, 0),

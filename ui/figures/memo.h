@@ -28,6 +28,8 @@ public:
         return *results.insert(key, make());
     }
 
+    void clear() const { m_results.localData().clear(); }
+
 private:
     int m_most;
     mutable QThreadStorage<QHash<Key, Value>> m_results;

@@ -118,7 +118,7 @@ struct OverviewPen {
         const QRectF caption(cell.left(), rect.bottom(), pitch, 1.15 * small());
         if (captioned && !sorted())
             picture.text(key + "/name", caption,
-                         head.site < 0 ? "mean" : QString::number(moment.trace->sites[head.site].head + 1), small(),
+                         head.site < 0 ? "mean" : QString::number(moment.trace->sites[head.site].headNumber()), small(),
                          style.muted);
         if (head.site < 0)
             return;
@@ -131,7 +131,7 @@ struct OverviewPen {
             return;
         const std::string measure = numberText(head.measure, 2);
         picture.text(key + "/name", caption,
-                     displayText(fmt::format("{}·{} {}", site.layer + 1, site.head + 1,
+                     displayText(fmt::format("{}·{} {}", site.layerNumber(), site.headNumber(),
                                              measure.substr(measure.starts_with("0.") ? 1 : 0))),
                      std::min(small(), pitch / 4.6), style.muted);
     }
@@ -147,6 +147,7 @@ struct OverviewPen {
                     shown.emplace_back(tiles.tiles[own]).measure = head.measure;
         }
         const int across = tiles.across();
+        const auto siteAt = [&](int place) -> const Site& { return moment.trace->sites[tiles.tiles[0].site + place]; };
         picture.text(tiles.name, {grid.x(), corner.y(), across * pitch, 1.3 * em}, displayText(tiles.name),
                      std::clamp(across * pitch / style.textWidth(displayText(tiles.name), 1, Face::Bold),
                                 std::min(11.0, 0.9 * em), 0.9 * em),
@@ -155,14 +156,15 @@ struct OverviewPen {
             if (const bool mean = i == tiles.heads; mean || pitch > 1.3 * small() || i % 2 == 0)
                 picture.text(fmt::format("{}/head/{}", tiles.name, i),
                              {grid.x() + (i - 1) * pitch, grid.y() - 1.3 * small(), 3 * pitch, 1.2 * small()},
-                             !mean                   ? QString::number(i + 1)
+                             !mean                   ? QString::number(siteAt(i).headNumber())
                              : pitch > 2.2 * small() ? "mean"
                                                      : "m",
                              small(), style.muted);
         for (int layer = 0; numbered && layer < tiles.layers; layer += pitch < small() ? 2 : 1)
             picture.text(fmt::format("{}/layer/{}", tiles.name, layer),
                          {corner.x(), grid.y() + layer * pitch, margins().width() - 4, pitch},
-                         QString::number(layer + 1), small(), style.muted, Qt::AlignRight);
+                         QString::number(siteAt(layer * tiles.heads).layerNumber()), small(), style.muted,
+                         Qt::AlignRight);
         for (int i = 0; i < sizeOf(shown); ++i) {
             const int line = i / across;
             tile(shown[i], {grid + QPointF(i % across, line) * pitch, QSizeF(pitch, pitch)},
@@ -224,8 +226,8 @@ Picture overviewFigure(const DrawingStyle& style, const Moment& moment, const QS
     const double em = std::max(style.legible(14), std::min(size.width() / 50, size.height() / 33));
     const double pixels = std::max(style.legible(13), 0.8 * em);
     const Thumbnails scale = moment.view.thumbnails;
-    QRectF area = QRectF({}, size).adjusted(0.9 * em, 0.2 * em, -0.5 * em,
-                                            scale == Thumbnails::SetAside ? -3.1 * pixels : -1.9 * pixels);
+    const double lines = (scale == Thumbnails::SetAside ? 1 : 0) + (moment.trace->anyNotFinite ? 1 : 0);
+    QRectF area = QRectF({}, size).adjusted(0.9 * em, 0.2 * em, -0.5 * em, -(1.9 + 1.25 * lines) * pixels);
     const QRectF foot(area.bottomLeft() + QPointF(0, 0.2 * pixels), QSizeF(area.width(), 1.4 * pixels));
     if (moment.view.sort.order == HeadOrder::Pair)
         addPairWords(picture, moment, area, pixels);
@@ -247,6 +249,15 @@ Picture overviewFigure(const DrawingStyle& style, const Moment& moment, const QS
                 scaleEnd(moment.trace->weightScale.low),
                 scale == Thumbnails::Fixed ? scaleEnd(moment.trace->weightScale.high) : "each head’s largest",
                 [&](double share) { return style.weightColour(moment.view.colours, share); });
+    QRectF sample(foot.topLeft() + QPointF(0, (1.3 * lines + 0.2) * pixels), QSizeF(pixels, pixels));
+    for (const double value : {std::nan(""), HUGE_VAL, -HUGE_VAL})
+        if (const std::string name = numberText(value, 0); moment.trace->anyNotFinite) {
+            picture.box("sample/" + name, sample, style.weightColour(moment.view.colours, {}, value));
+            picture.text("sample/name/" + name,
+                         {sample.right() + 0.3 * pixels, sample.top() - 0.2 * pixels, 2.6 * pixels, 1.4 * pixels},
+                         displayText(name), pixels, style.muted, Qt::AlignLeft);
+            sample.translate(4.4 * pixels, 0);
+        }
     if (scale == Thumbnails::SetAside)
         picture.whole("aside", foot.translated(0, 1.3 * pixels),
                       "Weight on the first and the special tokens is left out. It is often most of it.", pixels,

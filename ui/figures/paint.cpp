@@ -1,27 +1,14 @@
 #include "ui/figures/picture.h"
+#include "ui/figures/scripts.h"
 #include "ui/figures/style.h"
 
 #include <QGlyphRun>
 #include <QPaintEngine>
 #include <QPainter>
 #include <QPainterPath>
-#include <QTextLayout>
 
 namespace attnlab {
 namespace {
-
-/// Shaping costs more than drawing, and an animation draws the same texts on every frame.
-QList<QGlyphRun> shapedText(const DrawingStyle& style, const QString& text, Face face, int pixels)
-{
-    return style.fonts->shapes.get({text, pixels * faceCount + static_cast<int>(face)}, [&] {
-        QTextLayout layout(text, style.font(face, pixels));
-        layout.beginLayout();
-        QTextLine line = layout.createLine();
-        layout.endLayout();
-        line.setPosition({0, -line.ascent()});
-        return layout.glyphRuns();
-    });
-}
 
 void paintRun(QPainter& painter, const DrawingStyle& style, QPointF baseline, const QString& text, Face face,
               int pixels, const QColor& ink)
@@ -33,7 +20,7 @@ void paintRun(QPainter& painter, const DrawingStyle& style, QPointF baseline, co
         const double opacity = painter.opacity();
         painter.setOpacity(1);
         painter.setPen(QColor(ink.red(), ink.green(), ink.blue(), qRound(ink.alpha() * opacity)));
-        for (const QGlyphRun& run : shapedText(style, text, face, pixels))
+        for (const QGlyphRun& run : style.shaped(text, face, pixels))
             painter.drawGlyphRun(baseline, run);
         painter.setOpacity(opacity);
     } else if (engine == QPaintEngine::SVG && face == Face::Math && !style.onWebPage) {
@@ -277,6 +264,9 @@ void paintGrid(QPainter& painter, const DrawingStyle& style, const Mark& mark)
 
 void paintPicture(QPainter& painter, const Picture& picture, const QRegion* within)
 {
+    for (const Mark& mark : picture.marks)
+        if (picture.style.exported && !picture.style.onWebPage) // a browser has its own fonts
+            requireGlyphs(picture.style, mark.text);
     painter.save();
     painter.setRenderHint(QPainter::Antialiasing);
     for (const Mark& mark : picture.marks) {

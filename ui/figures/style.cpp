@@ -1,9 +1,11 @@
 #include "ui/figures/style.h"
 
 #include "core/base/names.h"
+#include "ui/figures/scripts.h"
 
 #include <QFontDatabase>
 #include <QFontMetricsF>
+#include <QTextLayout>
 
 namespace attnlab {
 namespace {
@@ -77,8 +79,24 @@ QFont DrawingStyle::font(Face face, int pixels) const
 
 double DrawingStyle::textWidth(const QString& text, double pixels, Face face) const
 {
-    const auto measure = [&] { return QFontMetricsF(font(face, measuringSize)).horizontalAdvance(text); };
+    const auto measure = [&] {
+        bringFontsFor(text);
+        return QFontMetricsF(font(face, measuringSize)).horizontalAdvance(text);
+    };
     return fonts->widths.get({text, static_cast<int>(face)}, measure) * pixels / measuringSize;
+}
+
+QList<QGlyphRun> DrawingStyle::shaped(const QString& text, Face face, int pixels) const
+{
+    return fonts->shapes.get({text, pixels * faceCount + static_cast<int>(face)}, [&] {
+        bringFontsFor(text);
+        QTextLayout layout(text, font(face, pixels));
+        layout.beginLayout();
+        QTextLine line = layout.createLine();
+        layout.endLayout();
+        line.setPosition({0, -line.ascent()});
+        return layout.glyphRuns();
+    });
 }
 
 QString DrawingStyle::elided(const QString& text, double width, int pixels, Face face) const
@@ -106,10 +124,7 @@ QString displayText(const std::string& text, int mostCharacters)
     for (QChar& c : result)
         if (c.isSpace() || c.isNonCharacter())
             c = ' ';
-    // A sentence that begins by quoting an Arabic or Hebrew word still runs from left to right.
-    if (result.startsWith(u'“') && result.isRightToLeft())
-        result.prepend(QChar(0x200E));
-    return result;
+    return withIsolatedWords(result);
 }
 
 } // namespace attnlab

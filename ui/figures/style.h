@@ -67,6 +67,14 @@ struct Fonts {
     Memo<Key, double> widths{20000};
     Memo<Key, QList<QGlyphRun>> shapes{8000};
     Memo<Key, std::shared_ptr<const Formula>> formulas{2000};
+
+    /// For when another font has come.
+    void forget() const
+    {
+        widths.clear();
+        shapes.clear();
+        formulas.clear();
+    }
 };
 
 /// The drawing context: all that a figure knows of where it is going. It is a plain value, for use on any thread.
@@ -80,6 +88,7 @@ struct DrawingStyle {
     double density = 1;     ///< the device's pixels to one of the figure's
     bool vectors = false;   ///< the device keeps shapes, as SVG and PDF do
     bool onWebPage = false; ///< which brings the maths font, and takes long rows of colours as images
+    bool exported = false;  ///< a text that no font can draw is refused
     double wordShare = 0.6; ///< of the floor: an axis's words may be that small, so that all of them are there
     QColor ink, muted, ghost, rule, panel, paper, warning, highlighter;
 
@@ -101,6 +110,8 @@ struct DrawingStyle {
     int leastWhole() const { return std::max(10, static_cast<int>(0.6 * floor)); }
     QFont font(Face face, int pixels) const;
     double textWidth(const QString& text, double pixels, Face face = Face::Sans) const;
+    /// Shaping costs more than drawing, and an animation draws the same texts on every frame.
+    QList<QGlyphRun> shaped(const QString& text, Face face, int pixels) const;
     QString elided(const QString& text, double width, int pixels, Face face = Face::Sans) const;
     /// Lines of at most `width`, broken at spaces.
     QStringList wrapped(const QString& text, double width, double pixels) const;

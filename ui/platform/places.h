@@ -15,6 +15,9 @@ QString pageAddress();
 
 /// It holds the folders "models" and "unsaved".
 QString dataFolder();
+/// Adds the font for a script such as "Thai", if the package has one. Debian's are the system's.
+void bringFont(const QString& script);
+
 /// The bundled models, the user's own and, on the desktop, those in the Hugging Face cache.
 ModelLibrary& programModels();
 

@@ -2,6 +2,8 @@
 #include "ui/platform/places.h"
 
 #include <QCoreApplication>
+#include <QFile>
+#include <QFontDatabase>
 #include <QStandardPaths>
 
 namespace attnlab {
@@ -42,6 +44,13 @@ QString pageAddress()
 QString dataFolder()
 {
     return QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) + "/attnlab";
+}
+
+void bringFont(const QString& script)
+{
+    if (const QString file = QCoreApplication::applicationDirPath() + "/share/attnlab/fonts/" + script + ".ttf";
+        QFile::exists(file))
+        QFontDatabase::addApplicationFont(file);
 }
 
 ModelLibrary& programModels()

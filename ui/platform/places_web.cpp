@@ -48,6 +48,11 @@ QString dataFolder()
     return "/kept";
 }
 
+void bringFont(const QString& script)
+{
+    webPage().call<void>("fetchFont", script.toStdString());
+}
+
 ModelLibrary& programModels()
 {
     static ModelLibrary library({(dataFolder() + "/models").toStdString()}, {}, servedModels());

@@ -1,6 +1,7 @@
 #include "core/base/error.h"
 #include "core/base/matrix.h"
 #include "core/models/pretrained/tokenizer.h"
+#include "core/text/piece_spelling.h"
 
 #include <boost/container_hash/hash.hpp>
 #include <boost/locale/encoding_utf.hpp>
@@ -14,16 +15,6 @@
 namespace attnlab {
 namespace {
 
-/// Pieces are written with one visible character for each byte: itself, or else the next from U+0100 on.
-std::array<char32_t, 256> byteCharacters()
-{
-    std::array<char32_t, 256> characters{};
-    char32_t spare = 0x100;
-    for (char32_t byte = 0; byte < 0x100; ++byte)
-        characters[byte] = (byte > 0x20 && byte < 0x7F) || (byte > 0xA0 && byte != 0xAD) ? byte : spare++;
-    return characters;
-}
-
 class BytePairTokenizer : public Tokenizer {
 public:
     explicit BytePairTokenizer(const Vocabulary& vocabulary)
@@ -32,7 +23,7 @@ public:
         for (int byte = 0; const char32_t character : byteCharacters()) {
             m_spellings[byte] = boost::locale::conv::utf_to_utf<char>(std::u32string{character});
             m_byteIds[byte] = pieceId(m_spellings[byte]).value_or(-1);
-            m_bytes[character] = static_cast<char>(byte++);
+            ++byte;
         }
         m_merges.reserve(vocabulary.merges.size());
         for (int rank = 0; const auto& [left, right] : vocabulary.merges)
@@ -93,18 +84,12 @@ private:
             ids.push_back(piece.second);
     }
 
-    std::string spelling(const std::string& piece) const override
-    {
-        std::string bytes;
-        for (const char32_t character : boost::locale::conv::utf_to_utf<char32_t>(piece))
-            bytes += m_bytes.contains(character) ? m_bytes.at(character) : '?';
-        return bytes;
-    }
+    std::string spelling(const std::string& piece) const override { return bytesOfPiece(piece).value_or(piece); }
 
     int m_wholeWords; ///< a word among this many pieces is taken as it is
     std::array<std::string, 256> m_spellings;
     std::array<int, 256> m_byteIds{}; ///< −1 for a byte without a piece, which the tokenizers library drops
-    std::unordered_map<char32_t, char> m_bytes;
+
     std::unordered_map<std::pair<int, int>, Merge, boost::hash<std::pair<int, int>>> m_merges;
 };
 

@@ -1,9 +1,8 @@
 #include "core/models/pretrained/tokenizer.h"
 
 #include "core/base/error.h"
+#include "core/text/piece_spelling.h"
 #include "core/text/unicode.h"
-
-#include <nlohmann/json.hpp>
 
 #include <charconv>
 
@@ -11,35 +10,6 @@ namespace attnlab {
 namespace {
 
 constexpr std::string_view spareIdPrefix = "<id ";
-
-/// With one U+FFFD for each broken sequence, as Python and the tokenizers library have it, and a JSON writer too.
-std::string validUtf8(std::string_view bytes)
-{
-    using Json = nlohmann::json;
-    return Json::parse(Json(bytes).dump(-1, ' ', false, Json::error_handler_t::replace)).get<std::string>();
-}
-
-/// White space as signs, and bytes that are only part of a character in hexadecimal.
-std::string visibleBytes(std::string_view bytes)
-{
-    std::string text;
-    for (const std::string_view character : charactersOf(bytes)) {
-        const auto byte = static_cast<unsigned char>(character.front());
-        if (byte == ' ' || byte == '\n' || byte == '\t')
-            text += byte == ' ' ? "␣" : byte == '\n' ? "↵" : "⇥";
-        else if (byte < ' ' || (byte >= 0x80 && character.size() == 1))
-            text += fmt::format("‹{:02X}›", byte);
-        else
-            text += character;
-    }
-    return text;
-}
-
-/// A letter, digit or accent, or some bytes of a character.
-bool belongsInWord(std::string_view character)
-{
-    return isLetterOrDigit(character) || validUtf8(character) == "\uFFFD";
-}
 
 bool isWordCharacter(std::string_view character)
 {
@@ -199,12 +169,7 @@ std::optional<int> Tokenizer::idOf(const std::string& piece) const
 
 bool Tokenizer::continuesWord(int previous, int id) const
 {
-    if (isMark(previous) || isMark(id))
-        return false;
-    const std::string before = spelt(previous);
-    const std::string after = spelt(id);
-    return !before.empty() && !after.empty() && belongsInWord(charactersOf(after).front()) &&
-           (before == " " || belongsInWord(charactersOf(before).back()));
+    return !isMark(previous) && !isMark(id) && continuesBytes(spelt(previous), spelt(id));
 }
 
 std::string Tokenizer::readableWord(std::span<const int> ids) const
@@ -212,7 +177,7 @@ std::string Tokenizer::readableWord(std::span<const int> ids) const
     std::string bytes;
     for (const int id : ids)
         bytes += spelt(id);
-    return visibleBytes(std::string_view(bytes).substr(bytes.size() > 1 && bytes.front() == ' ' ? 1 : 0));
+    return visibleBytes(bytes);
 }
 
 std::vector<std::string> Tokenizer::readable(std::span<const int> ids) const

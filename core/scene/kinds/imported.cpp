@@ -1,6 +1,7 @@
 #include "core/base/names.h"
 #include "core/base/number_text.h"
 #include "core/scene/kinds/kinds.h"
+#include "core/text/piece_spelling.h"
 #include "core/trace/sheets/query_sheets.h"
 
 #include <cmath>
@@ -15,11 +16,8 @@ SiteAxis importedAxis(const char* meaning, std::vector<std::string> labels, int 
     while (sizeOf(labels) < size)
         labels.push_back(std::to_string(labels.size() + 1));
     SiteAxis axis{meaning, std::move(labels)};
-    // Tokenizers leave a space before a word.
-    const auto padded = [](const std::string& label) { return trimmed(label).size() < label.size(); };
-    if (std::ranges::any_of(axis.labels, padded))
-        for (const std::string& label : axis.labels)
-            axis.display.emplace_back(trimmed(label));
+    if (std::vector<std::string> shown = readablePieces(axis.labels); shown != axis.labels)
+        axis.display = std::move(shown);
     return axis;
 }
 
@@ -30,23 +28,26 @@ std::string withSpaces(std::string name)
 }
 
 /// The site shares its numbers with whoever keeps the stack.
-Site importedSite(const std::shared_ptr<const void>& keeper, const WeightStack& stack, int index, bool alone)
+Site importedSite(const std::shared_ptr<const void>& keeper, const WeightStack& stack,
+                  const std::pair<SiteAxis, SiteAxis>& axes, int index, bool alone)
 {
     const int heads = stack.leading.empty() ? 1 : stack.leading.back();
-    Site site{.queries = importedAxis("query that looks", stack.queries, stack.rows()),
-              .keys = importedAxis("key looked at", stack.keys, stack.cols()),
+    Site site{.queries = axes.first,
+              .keys = axes.second,
               .numbers = SiteNumbers(std::shared_ptr<const Matrix>(keeper, &stack.matrices[index])),
               .part = alone ? "" : withSpaces(stack.name.empty() ? "attention" : stack.name),
               .layer = index / heads,
               .head = index % heads};
     site.numbers.sparse = true;
+    site.skippedLayers = stack.layerNumbers.empty() ? 0 : stack.layerNumbers[site.layer] - site.layerNumber();
+    site.skippedHeads = stack.headNumbers.empty() ? 0 : stack.headNumbers[site.head] - site.headNumber();
     std::vector<std::string> path;
     if (!stack.name.empty())
         path.push_back(stack.name);
-    if (!alone && stack.leading.size() > 1)
-        path.push_back(fmt::format("layer-{}", site.layer + 1));
-    if (!alone && !stack.leading.empty())
-        path.push_back(fmt::format("head-{}", site.head + 1));
+    if (stack.leading.size() > 1 && (!alone || site.skippedLayers + site.skippedHeads > 0))
+        path.push_back(fmt::format("layer-{}", site.layerNumber()));
+    if (!stack.leading.empty() && (!alone || site.skippedLayers + site.skippedHeads > 0))
+        path.push_back(fmt::format("head-{}", site.headNumber()));
     site.name = path.empty() ? "attention" : listed(path, "/");
     site.title = withSpaces(listed(path));
     return site;
@@ -103,6 +104,7 @@ void surveyImport(std::span<const WeightStack> stacks, Trace& trace)
     const WeightScale scale = trace.weightScale = scaleFor(range.low, range.high);
     if (scale != WeightScale())
         notes.push_back(fmt::format("The scale is {} to {}.", numberText(scale.low, 2), numberText(scale.high, 2)));
+    trace.anyNotFinite = notFinite > 0;
     if (notFinite > 0)
         notes.push_back(
             fmt::format("{} NaN or infinite.", notFinite == 1 ? "1 cell is" : fmt::format("{} cells are", notFinite)));
@@ -117,11 +119,13 @@ Trace importedTrace(const std::shared_ptr<const void>& keeper, std::span<const W
     for (const WeightStack& stack : stacks) {
         const int first = sizeOf(trace.sites);
         const int count = sizeOf(stack.matrices);
+        const std::pair axes(importedAxis("query that looks", stack.queries, stack.rows()),
+                             importedAxis("key looked at", stack.keys, stack.cols()));
         for (int index = 0; index < count; ++index)
-            trace.sites.push_back(importedSite(keeper, stack, index, stacks.size() == 1 && count == 1));
+            trace.sites.push_back(importedSite(keeper, stack, axes, index, stacks.size() == 1 && count == 1));
         for (int row = 0; row < stack.rows(); ++row)
             walk.steps.push_back(
-                {stack.queries.empty() ? "" : stack.queries[row], {StageKind::GivenWeights}, row, first, count});
+                {stack.queries.empty() ? "" : axes.first.shown()[row], {StageKind::GivenWeights}, row, first, count});
     }
     trace.walks.push_back(std::move(walk));
     trace.siteActions = [](int /*site*/) { return std::vector<SceneAction>(); };

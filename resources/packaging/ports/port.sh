@@ -57,13 +57,26 @@ licences() {
     done
 }
 
+# fonts FOLDER: one for each script that ui/figures/scripts.cpp names.
+fonts() {
+    local script
+    mkdir -p "$1"
+    for script in Arabic Armenian Bengali Devanagari Ethiopic Georgian Gujarati Gurmukhi Hebrew Kannada Khmer Lao \
+        Malayalam Myanmar Oriya Sinhala Tamil Telugu Thaana Thai; do
+        cp "/usr/share/fonts/truetype/noto/NotoSans$script-Regular.ttf" "$1/$script.ttf"
+    done
+    cp /usr/share/fonts/opentype/noto/NotoSansCJK-Regular.ttc "$1/CJK.ttf"
+    cp /usr/share/fonts/truetype/ancient-scripts/Symbola_hint.ttf "$1/Emoji.ttf"
+}
+
 package_windows() {
     local folder="$build/stage/Attention Lab"
     rm -rf "$build/stage" "$root/build/$stem-windows.zip"
     mkdir -p "$folder/share/attnlab"
     cp -r "$root/resources/models" "$folder/share/attnlab"
     cp -r "$root/docs" "$folder/manual"
-    licences mingw-w64-common gcc-mingw-w64-base >"$folder/licences.txt"
+    fonts "$folder/share/attnlab/fonts"
+    licences mingw-w64-common gcc-mingw-w64-base fonts-{noto-core,noto-cjk,symbola} >"$folder/licences.txt"
     # One program twice: a double-click starts the .exe, which has no console, and a console prefers the .com.
     x86_64-w64-mingw32ucrt-objcopy --strip-all "$build/attnlab.exe" "$folder/attnlab.com"
     x86_64-w64-mingw32ucrt-objcopy --strip-all --subsystem windows "$build/attnlab.exe" "$folder/attnlab.exe"
@@ -94,7 +107,8 @@ package_web() {
     cp -r "$root"/resources/{web/*.js,icon.svg,models} "$build/attnlab.js" "$folder"
     gzip --best --no-name <"$build/attnlab.wasm" >"$folder/attnlab.bin"
     model_index "$folder"/models/*.safetensors >"$folder/models/index.json"
-    licences emscripten >"$folder/licences.txt"
+    fonts "$folder/fonts"
+    licences emscripten fonts-{noto-core,noto-cjk,symbola} >"$folder/licences.txt"
     # Each address ends in this sum, so that a browser never mixes the files of two versions.
     sum=$(cat "$folder"/*.{js,bin} "$folder"/models/* | sha256sum | cut -c 1-12)
     sed "s/@BUILD@/$sum/g; s/@BYTES@/$(stat -c %s "$folder/attnlab.bin")/" "$root/resources/web/index.html" \

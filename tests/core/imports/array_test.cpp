@@ -46,16 +46,11 @@ TEST(Arrays, ARefusalNamesThePlaceAndTheCause)
              {npyStart("|O", "(1,)"), "Python objects"},
              {npyStart("<f8", "(0, 3)"), "is empty"},
              {archive.substr(0, archive.size() / 2), "damaged or incomplete"},
-             {"[[1, 0], [1]]", "[1]: the length is 1, but the first list at this depth has 2"},
+             {"[[1, 0], [1]]", "[1]: the length is 1, but the row above has 2"},
              {R"({"weights": [[1, "x"]]})", "weights[0][1]: expected a number"},
              {R"({"weights": [[1, 0, 0]], "keys": ["a", "b"]})", "3 columns, 2 labels"},
              {"0 ||| a ||| 0 ||| b c ||| 0 0\n0.5 0.5\n1\n", "line 3: 1 number, but the rows above have 2"}})
         EXPECT_THAT(importRefusal(bytes), HasSubstr(cause));
-}
-
-TEST(Alignments, NeedASentence)
-{
-    EXPECT_EQ(refusal([] { parseAlignments("\n"); }), "is empty");
 }
 
 TEST(Arrays, ABrokenSceneIsNotTakenForWeights)
@@ -73,7 +68,7 @@ TEST(Arrays, ALimitIsNamedBeforeTheNumbersAreLookedFor)
              {npyStart("<f8", "(1, 1, 1, 1, 1, 1)"), "6 dimensions, past the limit of 5"},
              {readBytes(importFixture("archive-overlong.npz")), "unpacks to more than the limit"},
              {"[" + repeatedText("[0],", 4097) + "not yet read", "more than 4096 rows"},
-             {"[" + repeatedText("[0 1]\n", 3000) + "]", "limit of 2048"},
+             {"[" + repeatedText("[0 1]\n", 5000) + "]", "limit of 4096"},
              {repeatedText("[", 100000), "limit of 64"},
              {"[[" + repeatedText("0,", 4096) + "0]]", "limit of 4096"}})
         EXPECT_THAT(importRefusal(bytes), HasSubstr(cause));

@@ -19,7 +19,7 @@ TEST(ImportedScene, LeadingAxesBecomeSites)
         EXPECT_EQ(trace.sites.size(), 12U);
         return trace.sites[trace.siteIndex(site)].numbers.weights();
     };
-    EXPECT_EQ(weightsAt("", "sentence-2/layer-1/head-2"), (Matrix{{28, 29}, {30, 31}}));
+    EXPECT_EQ(weightsAt("sentence,layer,head", "sentence-2/layer-1/head-2"), (Matrix{{28, 29}, {30, 31}}));
     EXPECT_EQ(weightsAt("layer,sentence,head", "sentence-2/layer-1/head-2"), (Matrix{{12, 13}, {14, 15}}));
     EXPECT_THAT(importRefusal(bytes, {.axes = "head"}), HasSubstr("sentence,layer,head"));
 }
@@ -78,8 +78,11 @@ TEST(ImportedScene, StepsRowByRowAndPrintsOnlyWeights)
 
 TEST(ImportedScene, IsSavedWithItsNumbers)
 {
-    for (const char* name : {"json-not-finite.json", "array-five-axes.npy", "alignments.txt", "table-german.csv"}) {
-        const Scene scene = importedScene(readBytes(importFixture(name)));
+    for (const auto& [name, axes] : {std::pair("json-not-finite.json", ""),
+                                     {"array-five-axes.npy", "sentence,layer,head"},
+                                     {"alignments.txt", ""},
+                                     {"table-german.csv", ""}}) {
+        const Scene scene = importedScene(readBytes(importFixture(name)), {.axes = axes});
         EXPECT_TRUE(parseScene(sceneText(scene)) == scene) << name;
     }
 }

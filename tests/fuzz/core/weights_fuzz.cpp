@@ -38,18 +38,24 @@ const bool npyAdded = add({"npy", {"tests/fixtures/imports/array"}, [](auto byte
 const bool npzAdded =
     add({"npz", {"tests/fixtures/imports/archive"}, [](auto bytes) { useWeights(parseNpz(bytes, ""), bytes); }});
 
+const bool tensorsAdded = add(
+    {"tensors", {"tests/fixtures/imports/tensors"}, [](auto bytes) { useWeights(parseTensors(bytes, ""), bytes); }});
+
+const bool printOutAdded = add(
+    {"print-out", {"tests/fixtures/imports/printed"}, [](auto bytes) { useWeights(parseWeightFile(bytes), bytes); }});
+
 const bool jsonAdded = add({"json-weights", {"tests/fixtures/imports/json"}, [](auto bytes) {
                                 isAttnlabJson(bytes);
-                                useWeights(parseJsonWeights(utf8Text(bytes)), bytes);
+                                useWeights(parseJsonWeights(utf8Text(bytes), ""), bytes);
                             }});
 
 // What follows a "#" is a file of labels.
-const bool alignmentsAdded =
-    add({"alignments", {"tests/fixtures/imports/alignments"}, [](auto bytes) {
-             const std::string_view text = utf8Text(bytes);
-             const std::string_view weights = text.substr(0, text.find('#'));
-             useWeights(parseAlignments(weights), bytes, std::string(text.substr(weights.size())));
-         }});
+const bool alignmentsAdded = add({"alignments", {"tests/fixtures/imports/alignments"}, [](auto bytes) {
+                                      const std::string_view text = utf8Text(bytes);
+                                      const std::string_view weights = text.substr(0, text.find('#'));
+                                      if (std::optional<WeightFile> file = parseAlignments(weights))
+                                          useWeights(std::move(*file), bytes, std::string(text.substr(weights.size())));
+                                  }});
 
 } // namespace
 } // namespace attnlab::fuzz

@@ -1,6 +1,7 @@
 #include "core/base/error.h"
 #include "core/base/limits.h"
 #include "core/base/names.h"
+#include "core/files/safetensors.h"
 #include "core/formats/weight_readers.h"
 #include "core/text/unicode.h"
 
@@ -92,36 +93,19 @@ private:
     std::unique_ptr<zip_t, decltype(&zip_discard)> m_zip{nullptr, zip_discard};
 };
 
-bool nameMentions(const NpzMember& member, std::initializer_list<const char*> words)
+NamedContents::Words memberWords(const NpzArchive& archive, const NpzMember& member)
 {
-    const std::string name = lowerCased(member.name);
-    return std::ranges::any_of(words, [&](const char* word) { return name.find(word) != name.npos; });
-}
-
-/// A matrix of floats that is named like attention, with the most dimensions; the first of equals.
-const NpzMember& likeliestMember(const std::vector<NpzMember>& members)
-{
-    const auto merit = [](const NpzMember& m) {
-        return std::tuple(m.header.holdsNumbers(), m.header.shape.size() >= 2, m.header.kind == 'f',
-                          nameMentions(m, {"att", "align"}), m.header.shape.size());
-    };
-    return *std::ranges::max_element(members, {}, merit);
-}
-
-/// A list of words labels the axis that its name points to, or else any axis of its length that has no labels.
-void labelFromMembers(const NpzArchive& archive, const std::vector<NpzMember>& members, WeightStack& stack)
-{
-    for (const NpzMember& member : members) {
-        const NpyHeader& header = member.header;
-        if (header.kind != 'U' || header.shape.size() != 1 || header.width > longestNpzWord)
-            continue;
-        const bool ofRows = nameMentions(member, {"quer", "target", "tgt", "trg", "row", "output"});
-        const bool ofColumns = nameMentions(member, {"key", "source", "src", "col", "input"});
-        for (const auto& [labels, size, own] :
-             {std::tuple(&stack.queries, stack.rows(), ofRows), std::tuple(&stack.keys, stack.cols(), ofColumns)})
-            if (header.shape[0] == std::uint64_t(size) && (own || (!ofRows && !ofColumns && labels->empty())))
-                *labels = within(inQuotes(member.name), [&] { return parseNpyWords(archive.contents(member)); });
-    }
+    NamedContents::Words words{member.name};
+    words.fault = refusalOf([&] {
+        if (member.header.kind == 'O')
+            refuse("is pickled, and reading that could run any code. Save it as numpy.array({}, dtype=str), with "
+                   "lists of one length",
+                   shortened(member.name, 40));
+        if (member.header.width > longestNpzWord)
+            refuse("has a word past the limit of {} characters", longestNpzWord);
+        words.lists = parseNpyWords(archive.contents(member));
+    });
+    return words;
 }
 
 } // namespace
@@ -129,27 +113,63 @@ void labelFromMembers(const NpzArchive& archive, const std::vector<NpzMember>& m
 WeightFile parseNpz(std::string_view bytes, const std::string& array)
 {
     const NpzArchive archive(bytes);
-    const std::vector<NpzMember> members = archive.members();
-    if (members.empty())
+    NamedContents contents;
+    ImportBudget wordBudget;
+    for (const NpzMember& member : archive.members()) {
+        const NpyHeader& header = member.header;
+        contents.arrays.push_back(
+            {member.name, sizeOf(header.shape), header.kind, [&archive, member](ImportBudget& budget) {
+                 member.header.requireNumbers();
+                 return storedArray(member.header, archive.contents(member), budget);
+             }});
+        if (std::string_view("USO").find(header.kind) != std::string_view::npos && !header.shape.empty() &&
+            header.shape.size() <= 2 && header.shape.back() > 0) {
+            within(inQuotes(member.name), [&] {
+                wordBudget.spend({header.shape.size() == 2 ? header.shape[0] : 1, 1,
+                                  std::min<std::uint64_t>(header.shape.back(), limits::importedSide)});
+            });
+            contents.words.push_back(memberWords(archive, member));
+        }
+    }
+    if (contents.arrays.empty())
         refuse("is a zip archive without .npy arrays; save a spreadsheet as CSV, and a tensor with numpy.save");
-    std::vector<std::string> numeric;
-    for (const NpzMember& member : members)
-        if (member.header.holdsNumbers())
-            numeric.push_back(member.name);
-    const int exact = indexOf(members, array, &NpzMember::name);
-    const NpzMember& chosen = array.empty() ? likeliestMember(members)
-                              : exact >= 0  ? members[exact]
-                                            : itemNamed("array", array, members);
-    WeightFile file = within(inQuotes(chosen.name), [&] {
-        chosen.header.requireNumbers();
-        return parseNpy(archive.contents(chosen));
-    });
-    labelFromMembers(archive, members, file.stacks[0]);
-    file.format = fmt::format("{}, {}", inQuotes(chosen.name), file.format);
-    if (numeric.size() > 1)
-        file.format += fmt::format(", one of {} in the archive", numeric.size());
-    file.arrays = std::move(numeric);
-    file.choices.array = chosen.name;
+    ImportBudget budget;
+    WeightFile file = weightsAmong(std::move(contents), array, budget);
+    file.format.insert(0, "a NumPy archive");
+    return file;
+}
+
+WeightFile parseTensors(std::string_view bytes, const std::string& array)
+{
+    const TensorHeader stored = tensorHeaderOf(bytes);
+    NamedContents contents;
+    for (const auto& [name, tensor] : stored.tensors) {
+        // "F32" is NumPy's f4, "I64" its i8, and so on.
+        const std::string& type = tensor.type;
+        NpyHeader header{.type = type,
+                         .kind = type == "BF16" ? 'B' : lowerCased(type + "?")[0],
+                         .shape = tensor.shape,
+                         .dataStart = tensor.begin};
+        header.width = type == "BOOL"         ? 1
+                       : type.ends_with("16") ? 2
+                       : type.ends_with("32") ? 4
+                       : type.ends_with("64") ? 8
+                                              : 1;
+        contents.arrays.push_back(
+            {name, sizeOf(header.shape), header.kind == 'B' ? 'f' : header.kind,
+             [bytes, header](ImportBudget& budget) { return storedArray(header, bytes, budget); }});
+    }
+    for (const auto& [name, text] : stored.metadata) // which holds only texts, so a list is written as JSON
+        if (text.starts_with('[')) {
+            NamedContents::Words& words = contents.words.emplace_back(NamedContents::Words{name});
+            words.fault =
+                refusalOf([&words, &json = text] { words.lists = labelLists(JsonNode(parseJson(json, true), "")); });
+        }
+    if (contents.arrays.empty())
+        refuse("holds no tensor");
+    ImportBudget budget;
+    WeightFile file = weightsAmong(std::move(contents), array, budget);
+    file.format.insert(0, "safetensors");
     return file;
 }
 

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "core/formats/weight_file.h"
+
+namespace attnlab {
+
+/// The names of the leading axes: the file's, else those `given`, else what the number of label lists proves.
+/// Throws an OpenQuestion where two readings remain.
+std::string settledAxes(const WeightArray& array, const std::string& given);
+
+/// One stack for each sentence, with its labels, and with the layers before the heads.
+std::vector<WeightStack> bySentence(WeightArray array, const std::string& axes);
+
+/// From `begin` up to `end`, which is not included.
+struct UsedRange {
+    int begin = 0;
+    int end = 0;
+
+    int size() const { return end - begin; }
+    bool operator==(const UsedRange&) const = default;
+};
+
+/// The rows and the columns between the padding, as far as the numbers show it.
+std::pair<UsedRange, UsedRange> usedRanges(std::span<const Matrix> matrices);
+
+/// Drops the padding on either side. Returns how many labels had no row or column, the array being cut short.
+int trimPadding(WeightStack& stack);
+
+} // namespace attnlab
