@@ -4,6 +4,8 @@
 #include "core/base/split.h"
 #include "core/formats/weight_readers.h"
 
+#include <boost/algorithm/string/replace.hpp>
+
 #include <charconv>
 #include <map>
 
@@ -37,7 +39,7 @@ bool startsNematusSentence(const std::vector<std::string_view>& fields)
 std::string_view marianWeights(const std::vector<std::string_view>& fields)
 {
     const std::string_view field = fields.size() < 2 ? "" : fields[fields.size() > 3 ? 2 : 1];
-    return !field.empty() && field.find_first_not_of("0123456789.,e- ") == std::string_view::npos ? field : "";
+    return field.find_first_of("0123456789") == 0 ? field : "";
 }
 
 /// The id of a line such as "A-12\t…"; −1 for any other line.
@@ -74,6 +76,8 @@ public:
     void marian(std::string_view line)
     {
         const std::vector<std::string_view> fields = barredFields(line);
+        if (fields.size() == 1 && (file.parts.empty() || line.starts_with('['))) // a title, or its log
+            return;
         if (marianWeights(fields).empty())
             refuse("expected “target ||| weights”");
         begin(wordsIn(fields[fields.size() > 3 ? 1 : 0]), {});
@@ -143,7 +147,7 @@ private:
     {
         if (rows.find('-') != std::string_view::npos && rows.find_first_of(".,e") == std::string_view::npos)
             refuse("these links have no weights: ask the tool for a soft alignment");
-        for (const std::string& row : wordsIn(rows))
+        for (const std::string& row : wordsIn(boost::replace_all_copy(std::string(rows), ", ", ",")))
             addRow(splitAtAny(row, ",", limits::importedSide));
     }
 
@@ -180,14 +184,13 @@ struct AlignmentLayout {
 AlignmentLayout alignmentLayout(std::string_view text)
 {
     text = trimmed(text.substr(0, std::size_t{1} << 17U));
-    std::string_view rest = text;
-    const std::vector<std::string_view> fields = barredFields(takeLine(rest));
-    if (startsNematusSentence(fields))
-        return {"Nematus’s or OpenNMT’s alignments", &AlignmentReader::nematus};
-    if (!marianWeights(fields).empty() && !fields[0].ends_with(','))
-        return {"Marian’s alignments", &AlignmentReader::marian};
     for (bool first = true; !text.empty(); first = false) {
         const std::string_view line = takeLine(text);
+        const std::vector<std::string_view> fields = barredFields(line);
+        if (startsNematusSentence(fields))
+            return {"Nematus’s or OpenNMT’s alignments", &AlignmentReader::nematus};
+        if (!marianWeights(fields).empty() && line.find(" ||| ") != std::string_view::npos)
+            return {"Marian’s alignments", &AlignmentReader::marian};
         if (line.starts_with('A') && fairseqId(line) >= 0 && std::ranges::count(line, '\t') == 1)
             return {"fairseq’s alignments", &AlignmentReader::fairseq};
         if (!first && (line.ends_with(' ') || line.find(" *") != std::string_view::npos) && isOpenNmtPyRow(line))

@@ -69,7 +69,7 @@ std::string settledAxes(const WeightArray& array, const std::string& given)
     if (batch && lists == 1)
         throw OpenQuestion(
             "its matrices are padded differently, as a batch’s sentences are, but there is one list of words. Save a "
-            "batch with torch.stack and a list for each sentence; only the heads of one sentence can go on",
+            "batch with torch.stack and a list for each sentence. If it is one sentence, say so",
             "--axes", {readings[0]});
     const bool single = leading.size() < 3 || leading[0] == 1 || leading[1] == 1;
     const int sentences = lists > 0 ? lists : batch ? leading[0] : single ? 1 : 0;

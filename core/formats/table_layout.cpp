@@ -173,7 +173,8 @@ bool isTitle(SampleRows rows, char separator, const ReadOptions& options)
     if (filled == 1 && width > 1)
         return !row.fields[0].empty() ||
                (width > 2 && (sizeOf(row.fields) != width || !hasLabelColumn(rows.subspan(1), width)));
-    return isHeader(rows.subspan(1));
+    const CellCensus next(rows[1].fields); // weights after an empty label are no header
+    return isHeader(rows.subspan(1)) && (next.words > 0 || next.fractions == 0);
 }
 
 /// The line of dashes under a Markdown table's header.

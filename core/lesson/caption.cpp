@@ -92,6 +92,18 @@ FieldValue gradientField(const std::vector<std::string>& words, const Trace* tra
             "length of the gradient of " + words[1]};
 }
 
+/// The word that leads after this many layers, at the last word that the model reads.
+FieldValue lensField(const std::string& layer, const Trace* trace)
+{
+    const std::optional<LensNote> note =
+        trace == nullptr ? std::nullopt : trace->sheet({.step = sizeOf(trace->walks[0].steps) - 1}).lens;
+    const Lens lens = note ? note->read() : Lens();
+    for (int depth = 0; depth < sizeOf(lens.layers); ++depth)
+        if (std::to_string(depth) == layer)
+            return {lens.layers[depth].best[0].first, {}, true, "likeliest word after layer " + layer};
+    refuse("no word can be read off there");
+}
+
 /// The mean largest weight in the √d experiment, as its window first shows it.
 FieldValue scalingField(const std::vector<std::string>& words)
 {
@@ -106,8 +118,9 @@ FieldValue scalingField(const std::vector<std::string>& words)
 std::optional<FieldValue> fieldValue(std::string_view text, const CaptionSource& source)
 {
     static const std::map<std::string, std::size_t> lengths{
-        {"weight", 3}, {"score", 3},  {"strongest", 2}, {"largest", 2}, {"sum", 2},      {"context", 2}, {"result", 2},
-        {"output", 1}, {"scaled", 2}, {"copied", 1},    {"loss", 1},    {"gradient", 2}, {"unscaled", 2}};
+        {"weight", 3},  {"score", 3},    {"strongest", 2}, {"largest", 2},  {"sum", 2},
+        {"context", 2}, {"result", 2},   {"output", 1},    {"scaled", 2},   {"copied", 1},
+        {"loss", 1},    {"gradient", 2}, {"unscaled", 2},  {"likeliest", 2}};
     std::vector<std::string> words = splitAtAny(text, " \t\r\n");
     const auto length = words.empty() ? lengths.end() : lengths.find(words[0]);
     if (length == lengths.end())
@@ -125,6 +138,8 @@ std::optional<FieldValue> fieldValue(std::string_view text, const CaptionSource&
     const Trace* trace = place == "A" ? source.pinned : source.trace;
     if (words[0] == "loss" || words[0] == "gradient")
         return gradientField(words, trace);
+    if (words[0] == "likeliest")
+        return lensField(words[1], trace);
     if (words[0] == "copied" && trace != nullptr && trace->copying)
         return FieldValue{
             std::to_string(trace->copying->secondTime), {1.0 * trace->copying->secondTime}, true, "words copied"};

@@ -180,7 +180,10 @@ def test_a_walk_through_the_window(program: Path, home: Path) -> None:
             assert "rouge" in pdf_pages(home / "figure.pdf")[0]
 
             focus("Attention Lab")
-            press("ctrl+k", "Down", "Return")
+            press("ctrl+k")
+            focus("^Home$")
+            screenshot("home")
+            press("Down", "Right", "Return")
             focus("^Attention Lab$")
             screenshot("question")
             press("Tab", "space")  # Discard

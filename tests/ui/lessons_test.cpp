@@ -74,8 +74,17 @@ TEST_P(BundledLesson, EveryPageIsFullAndWellLaidOut)
                 << " @ " << lesson.pageName(entry.page) << size.width();
             expectBackRowReads(drawn.picture);
             // A message in place of a figure is a few marks.
-            EXPECT_GT(drawn.picture.marks.size(), 18);
+            EXPECT_GT(drawn.picture.marks.size(), lesson.pages[entry.page].hasScene() ? 18 : 4);
         }
+}
+
+TEST_P(BundledLesson, StatesItsGoalsAsksForAGuessAndEndsWithAQuiz)
+{
+    EXPECT_THAT(lesson.pages.front().markdown, testing::StartsWith("After this lesson you can"));
+    EXPECT_TRUE(std::any_of(lesson.pages.begin(), lesson.pages.end() - 2, std::mem_fn(&Page::hasQuiz)));
+    EXPECT_TRUE(lesson.pages.back().hasQuiz());
+    EXPECT_TRUE(isAmong(GetParam(), lessonNames())) << "it is in no course";
+    EXPECT_FALSE(QImage(QString::fromStdString(":/covers/" + GetParam() + ".png")).isNull());
 }
 
 INSTANTIATE_TEST_SUITE_P(Lessons, BundledLesson, testing::ValuesIn(namesIn("resources/lessons")));

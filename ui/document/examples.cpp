@@ -2,6 +2,7 @@
 
 #include "core/base/names.h"
 #include "core/formats/scene_file.h"
+#include "ui/document/courses.h"
 #include "ui/figures/illustration.h"
 #include "ui/figures/slide.h"
 
@@ -54,7 +55,12 @@ Scene exampleScene(const std::string& name)
 
 std::vector<std::string> lessonNames()
 {
-    return stemsIn(":/lessons");
+    std::vector<std::string> names;
+    for (const Course& course : courses())
+        for (const std::string& name : course.lessons)
+            if (!isAmong(name, names))
+                names.push_back(name);
+    return names;
 }
 
 Lesson bundledLesson(const std::string& name)

@@ -43,6 +43,7 @@ void Lecture::followDocument(Document::Change change)
 void Lecture::open(Lesson lesson, const OwnFile& file, int index, const Lesson& live)
 {
     m_lesson = std::move(lesson);
+    lessonsToCome.clear();
     m_file = file;
     m_modified = false;
     m_nextId = sizeOf(m_lesson.pages);
@@ -96,6 +97,7 @@ void Lecture::markUnsaved()
 
 void Lecture::close()
 {
+    lessonsToCome.clear();
     m_index = m_lastIndex = noPage;
     m_lesson = {};
     m_ids.clear();

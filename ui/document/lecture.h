@@ -20,6 +20,9 @@ public:
     /// The figures of the slide until a page or the user chooses them.
     std::function<std::string()> defaultView = [] { return Page().view; };
 
+    /// The rest of the course, by name. Opening or closing a lesson empties it.
+    std::vector<std::string> lessonsToCome;
+
     Player& player() const { return m_player; }
     bool hasLesson() const { return !m_lesson.pages.empty(); }
     const Lesson& lesson() const { return m_lesson; }

@@ -23,11 +23,17 @@ struct PartTiles {
     int layers = 0;
     int heads = 0;
     std::vector<HeadTile> tiles;
+    int rankedAcross = 0; ///< ranked heads have no layers to keep to, so they fill the room
 
     /// A single layer of many heads is wrapped into a square.
     bool wraps() const { return layers == 1 && heads > 4; }
-    int across() const { return wraps() ? static_cast<int>(std::ceil(std::sqrt(heads + 1))) : sizeOf(tiles) / layers; }
-    int down() const { return (sizeOf(tiles) + across() - 1) / across(); }
+    int across() const
+    {
+        return rankedAcross > 0 ? rankedAcross
+               : wraps()        ? static_cast<int>(std::ceil(std::sqrt(heads + 1)))
+                                : sizeOf(tiles) / layers;
+    }
+    int down() const { return ((rankedAcross > 0 ? layers * heads : sizeOf(tiles)) + across() - 1) / across(); }
 };
 
 QImage thumbnailOf(const DrawingStyle& style, const SiteNumbers& numbers, const SiteAxis& keys, const Moment& moment)
@@ -177,10 +183,14 @@ struct OverviewPen {
 /// All parts, or those that the step involves, stand in the number of columns that gives the largest tiles.
 void addParts(Picture& picture, const Moment& moment, bool all, const QRectF& area, double em)
 {
-    const QList<PartTiles> every = tilesOf(picture.style, moment);
+    QList<PartTiles> every = tilesOf(picture.style, moment);
     OverviewPen pen{picture, moment, em};
     if (!all)
         pen.ranking.clear();
+    for (PartTiles& part : every)
+        if (pen.sorted() && every.size() == 1)
+            part.rankedAcross = std::max(
+                1, qCeil(std::sqrt(part.layers * part.heads * area.width() / std::max(area.height() - 1.6 * em, em))));
     std::vector<const PartTiles*> parts;
     for (const PartTiles& part : every)
         if (const int first = part.tiles.front().site;

@@ -56,7 +56,7 @@ void showKeys(QWidget* parent)
                          {"+, −, S", "zoom in, zoom out, spotlight"},
                          {"Alt+arrows", "move the zoom and the spotlight"},
                          {nullptr, "Lessons"},
-                         {"Ctrl+K", "choose a lesson"},
+                         {"Ctrl+K", "home: lessons and search"},
                          {"Alt+PageDown, Up", "next page, previous page"},
                          {"R", "put the page back as it was"},
                          {"Ctrl+M", "add this view as a page"},

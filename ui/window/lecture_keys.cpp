@@ -16,7 +16,8 @@ bool worksControl(QObject* control, int key)
 
 class LectureKeys : public QObject {
 public:
-    LectureKeys(Panes& panes, Presenter& presenter) : QObject(&panes), m_panes(panes), m_presenter(presenter)
+    LectureKeys(Panes& panes, SceneFiles& files, Presenter& presenter)
+        : QObject(&panes), m_panes(panes), m_files(files), m_presenter(presenter)
     {
         QCoreApplication::instance()->installEventFilter(this);
         m_panes.command("Next stage", {{"Right"}}, [this] { advance(1); });
@@ -32,7 +33,8 @@ public:
         m_panes.command("Start", {{"Home"}}, [this] { m_panes.player.goTo(0); });
         m_panes.command("Finish", {{"End"}}, [this] { m_panes.player.goToEnd(); });
         for (int i = 0; i < std::min(sizeOf(scoreFunctions()), 9); ++i)
-            m_panes.command("Score", {{QString::number(i + 1)}}, [this, i] { chooseScoreAt(m_panes.document, i); });
+            m_panes.command("Score: " + scoreLabels()[i], {{QString::number(i + 1)}},
+                            [this, i] { chooseScoreAt(m_panes.document, i); });
         m_panes.command("All heads", {{"H"}}, [this] {
             if (m_panes.player.moment()->isLayered())
                 m_panes.player.adjust([](Viewpoint& view) { view.overview = !view.overview; }, false);
@@ -54,7 +56,14 @@ public:
         const bool moved =
             (m_panes.slide().experiment() != nullptr && m_panes.slide().experiment()->advance(direction)) ||
             m_panes.lecture.advance(direction);
-        if (!moved && direction > 0 && m_panes.showsControls())
+        const bool atEnd = !moved && direction > 0;
+        const bool warned = std::exchange(m_warned, atEnd);
+        if (const std::vector<std::string> rest = m_panes.lecture.lessonsToCome;
+            atEnd && !rest.empty() && (warned || !m_panes.lecture.hasLiveEdits()))
+            m_files.openCourse(rest);
+        else if (atEnd && !rest.empty())
+            m_panes.announce("Press again for the next lesson. Your edits in this one are not kept.");
+        else if (atEnd && m_panes.showsControls())
             m_panes.announce("This lesson ends here. Ctrl+K opens another.");
     }
 
@@ -143,14 +152,16 @@ private:
     }
 
     Panes& m_panes;
+    SceneFiles& m_files;
     Presenter& m_presenter;
+    bool m_warned = false; ///< the last press met the lesson's end
 };
 
 } // namespace
 
-std::function<void(int)> addLectureKeys(Panes& panes, Presenter& presenter)
+std::function<void(int)> addLectureKeys(Panes& panes, SceneFiles& files, Presenter& presenter)
 {
-    return std::bind_front(&LectureKeys::advance, new LectureKeys(panes, presenter));
+    return std::bind_front(&LectureKeys::advance, new LectureKeys(panes, files, presenter));
 }
 
 } // namespace attnlab

@@ -10,6 +10,14 @@ QWidget* lessonBar(Lecture& lecture, const QList<QAction*>& actions)
     QToolButton* on = spoken(toolButton("Page ›", [&lecture] { lecture.turn(1); }), "Next page");
     QToolButton* pages = spoken(toolButton("pages"), "Pages");
     QLabel* hint = plainLabel({}, "muted");
+    Document& document = lecture.player().document();
+    QToolButton* fetch = spoken(toolButton("Fetch the model to try it live…", [&document] { document.fetchModel(); }),
+                                "Fetch the model", "fetch");
+    QObject::connect(&document, &Document::stateChanged, fetch, [=, &document] {
+        const bool offered = document.trace() && document.trace()->remedy && !document.trace()->missingModel.empty();
+        fetch->setVisible(offered);
+        hint->setVisible(!offered);
+    });
     QMenu* menu = &buttonMenu(pages);
     QObject::connect(menu, &QMenu::aboutToShow, menu, [&lecture, menu] {
         menu->clear();
@@ -18,7 +26,7 @@ QWidget* lessonBar(Lecture& lecture, const QList<QAction*>& actions)
                        [&lecture, i](bool) { lecture.turnTo(i); });
     });
 
-    QWidget* bar = holding(hbox({back, pages, on, 8, {title, 1}, hint, 8}, 4, {10, 5, 10, 3}), "settings");
+    QWidget* bar = holding(hbox({back, pages, on, 8, {title, 1}, hint, fetch, 8}, 4, {10, 5, 10, 3}), "settings");
     bar->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     for (QAction* action : actions)
         bar->layout()->addWidget(actionButton(action));

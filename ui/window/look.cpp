@@ -60,7 +60,11 @@ QString windowStyleSheet(int em)
         QSlider::handle:horizontal { background: @ink; width: 18px; margin: -6px 0; border-radius: 9px; }
         QListWidget { border: none; outline: none; }
         #page QListWidget::item { padding: 2px; }
-        #gallery QListWidget::item { padding: @pad; border-radius: 6px; }
+        #home QListWidget::item { padding: @pad; border-radius: 6px; }
+        #home QListWidget::item:hover, #found::item:selected { background: @panel; color: @ink; }
+        #found { border: none; outline: none; }
+        #found::item, #search { padding: @pad; }
+        #found, #search { font-size: @em; }
         QListWidget::item:selected { background: @panel; color: @ink; }
     )";
     const DrawingStyle style = windowStyle();

@@ -8,7 +8,7 @@ MainWindow::MainWindow(Environment environment) : m_document(environment)
 {
     setMinimumSize(900, 600);
     BarCommands commands = addMenus(m_panes, m_files, m_presenter);
-    commands.advance = addLectureKeys(m_panes, m_presenter);
+    commands.advance = addLectureKeys(m_panes, m_files, m_presenter);
     m_panes.build(commands);
     addSwipes(m_panes, commands.advance);
     emit m_document.stateChanged();

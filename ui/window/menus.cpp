@@ -11,6 +11,7 @@
 #include "ui/experiments/experiment_window.h"
 #include "ui/figures/widget_style.h"
 #include "ui/window/goal_controls.h"
+#include "ui/window/home.h"
 #include "ui/window/look.h"
 #include "ui/window/window_dialogs.h"
 
@@ -39,21 +40,17 @@ public:
     Menus(Panes& panes, SceneFiles& files, Presenter& presenter) : QObject(&panes), m_panes(panes), m_files(files)
     {
         QMenu* menu = m_bars.menu = new QMenu(&panes.window);
-        QMenu* lessons = menu->addMenu("Lessons\tCtrl+K");
-        connect(lessons, &QMenu::aboutToShow, this, [this, lessons] {
-            for (const std::string& name : lessons->isEmpty() ? lessonNames() : std::vector<std::string>())
-                lessons->addAction(literalLabel(bundledLesson(name).title), this,
-                                   [this, name] { m_files.openLesson(bundledLesson(name)); });
-        });
-        m_panes.command("Choose a lesson", {{"Ctrl+K"}}, [this, lessons] { m_panes.popUp(*lessons); });
         m_panes.command("Menu", {{"F10"}}, [this, menu] { m_panes.popUp(*menu); });
-        menu->addAction(m_panes.command("Examples…", {{"Ctrl+G"}}, [this] {
-            chooseExample(&m_panes.window, m_panes.document.environment(),
-                          [this](const Scene& scene) { m_files.open(scene); });
-        }));
-        menu->addAction(m_panes.command("Make my example…", {{"Alt+M"}}, [this] {
+        QAction* make = m_panes.command("Make my example…", {{"Alt+M"}}, [this] {
             askForExample(&m_panes.window, [this](const Scene& scene) { m_files.open(scene); });
-        }));
+        });
+        QAction* weights = m_panes.command("Open my weights…", {}, [this] { m_files.askForWeights(); });
+        const auto homeAt = [=, this](const char* tab) {
+            return [=, this] { showHome(m_panes, m_files, *menu, {make, weights}, tab); };
+        };
+        QAction* home = m_panes.command("Home: lessons and search", {{"Ctrl+K"}}, homeAt("Courses"));
+        home->setIconText("Home");
+        menu->addActions({home, m_panes.command("Examples…", {{"Ctrl+G"}}, homeAt("Examples")), make});
         addExperiments(*menu);
         menu->addSeparator();
         files.addCommands(*menu);
@@ -64,6 +61,7 @@ public:
         menu->addSeparator();
         addEditCommands(*menu->addMenu("Edit"));
         addCompareCommands(*menu->addMenu("Compare"));
+        m_bars.top.prepend(home);
         addLessonCommands(*menu->addMenu("Lesson"));
         addViewCommands(*menu->addMenu("View"));
         presenter.addCommands(*menu->addMenu("Present"));

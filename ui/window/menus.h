@@ -15,7 +15,7 @@ BarCommands addMenus(Panes& panes, SceneFiles& files, Presenter& presenter);
 void addExportCommands(Panes& panes, QMenu& menu);
 
 /// Gives the lecture's keys their meaning, and returns what a clicker's press does.
-std::function<void(int direction)> addLectureKeys(Panes& panes, Presenter& presenter);
+std::function<void(int direction)> addLectureKeys(Panes& panes, SceneFiles& files, Presenter& presenter);
 
 /// A finger that is drawn across the stage or a slide does what a clicker does.
 void addSwipes(Panes& panes, const std::function<void(int)>& advance);

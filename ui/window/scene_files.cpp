@@ -33,15 +33,19 @@ void attempt(const std::function<void()>& work, const Job::Failed& failed)
 
 } // namespace
 
+QStringList recentFiles()
+{
+    return QSettings().value(recentSetting).toStringList();
+}
+
 void rememberRecentFile(const QString& path)
 {
     if (path.isEmpty() || inBrowser())
         return;
-    QSettings settings;
-    QStringList paths = settings.value(recentSetting).toStringList();
+    QStringList paths = recentFiles();
     paths.prepend(QFileInfo(path).absoluteFilePath());
     paths.removeDuplicates();
-    settings.setValue(recentSetting, paths.mid(0, mostRecentFiles));
+    QSettings().setValue(recentSetting, paths.mid(0, mostRecentFiles));
 }
 
 SceneFiles::SceneFiles(Panes& panes)
@@ -69,7 +73,9 @@ void SceneFiles::addCommands(QMenu& menu)
         askOpenPath(m_window, "Open", filter.arg(weightFilePatterns), chosen);
     }));
     if (!inBrowser())
-        addFolderCommands(menu, chosen);
+        menu.addAction(m_panes.command("Open a model folder…", {}, [this, chosen] {
+            askFolder(m_window, "A Hugging Face model’s folder", chosen);
+        }));
     const auto save = [this](bool askForPath) {
         const Then saved = [this] { m_panes.announce("Saved"); };
         m_lecture.page() != nullptr ? saveLesson(askForPath, saved) : saveScene(askForPath, saved);
@@ -87,14 +93,7 @@ void SceneFiles::addNewCommands(QMenu& menu)
         for (const Scene& scene : newScenes())
             menu.addAction(literalLabel(scene.title), this, [this, scene] { open(scene); });
         if (!inBrowser())
-            menu.addAction("A picture for a vision model…", this, [this] {
-                askOpenPath(m_window, "Open", "Pictures (*.png *.jpg *.jpeg)",
-                            [this](const QString& path) { openPath(path); });
-            });
-        menu.addAction("Weights from another tool…", this, [this] {
-            askOpenPath(m_window, "Open", QStringLiteral("Weights (%1);;All files (*)").arg(weightFilePatterns),
-                        [this](const QString& path) { openPath(path); });
-        });
+            menu.addAction("A picture for a vision model…", this, [this] { askForPicture(); });
         menu.addSeparator();
         menu.addAction("A lesson", this, [this] {
             leaveBoth([this] {
@@ -107,19 +106,15 @@ void SceneFiles::addNewCommands(QMenu& menu)
     m_panes.command("New", {{"Alt+N"}, {"Ctrl+N"}}, [this, &menu] { m_panes.popUp(menu); });
 }
 
-void SceneFiles::addFolderCommands(QMenu& menu, const PathChosen& chosen)
+void SceneFiles::askForPicture()
 {
-    menu.addAction(m_panes.command("Open a model folder…", {},
-                                   [this, chosen] { askFolder(m_window, "A Hugging Face model’s folder", chosen); }));
-    QMenu* recent = menu.addMenu("Open recent");
-    connect(recent, &QMenu::aboutToShow, this, [this, recent] {
-        recent->clear();
-        for (const QString& path : QSettings().value(recentSetting).toStringList())
-            recent->addAction(literalLabel(QDir::toNativeSeparators(path).toStdString()), this,
-                              [this, path] { openPath(path); });
-        if (recent->isEmpty())
-            recent->addAction("No recent files")->setEnabled(false);
-    });
+    askOpenPath(m_window, "Open", "Pictures (*.png *.jpg *.jpeg)", [this](const QString& path) { openPath(path); });
+}
+
+void SceneFiles::askForWeights()
+{
+    askOpenPath(m_window, "Open", QStringLiteral("Weights (%1);;All files (*)").arg(weightFilePatterns),
+                [this](const QString& path) { openPath(path); });
 }
 
 Autosave& SceneFiles::startAutosave(const QString& folder, const QString& tab)
@@ -161,6 +156,14 @@ void SceneFiles::openLesson(const Lesson& lesson, const OwnFile& file)
     leaveBoth([=, this] {
         m_lecture.open(lesson, file);
         rememberRecentFile(file.path);
+    });
+}
+
+void SceneFiles::openCourse(const std::vector<std::string>& lessons, int page)
+{
+    leaveBoth([=, this] {
+        m_lecture.open(bundledLesson(lessons.front()), {}, page);
+        m_lecture.lessonsToCome = {lessons.begin() + 1, lessons.end()};
     });
 }
 

@@ -27,7 +27,11 @@ public:
     void open(
         const Scene& scene, const OwnFile& file = {}, const Then& then = [] {});
     void openLesson(const Lesson& lesson, const OwnFile& file = {});
+    /// The first of these bundled lessons. The clicker goes on into the others.
+    void openCourse(const std::vector<std::string>& lessons, int page = 0);
     void openPath(const QString& path);
+    void askForPicture();
+    void askForWeights();
     void openLink(
         const QString& link, const Then& then = [] {});
     void paste();
@@ -44,7 +48,7 @@ protected:
 
 private:
     void addNewCommands(QMenu& menu);
-    void addFolderCommands(QMenu& menu, const PathChosen& chosen);
+
     bool sceneHasChanges() const { return m_lecture.page() == nullptr && m_document.isModified(); }
     bool lessonHasChanges() const;
     void openContent(OpenedFile content, const OwnFile& file);
@@ -68,6 +72,7 @@ private:
     Job m_opening;
 };
 
+QStringList recentFiles();
 void rememberRecentFile(const QString& path);
 
 } // namespace attnlab

@@ -64,6 +64,7 @@ QWidget* transportBar(Player& player, const std::function<void(int)>& advance)
 
     const auto refresh = [&player, play, speed, walk] {
         play->setText(player.isPlaying() ? "Pause" : "Play");
+        speed->setVisible(player.isPlaying() || player.speed() != 1);
         speed->setText(QString::number(player.speed()) + "× ▾");
         const Moment& moment = *player.moment();
         const int walks = moment.trace ? sizeOf(moment.trace->walks) : 0;

@@ -6,9 +6,6 @@
 
 namespace attnlab {
 
-/// Shows the examples with their heatmaps and sources.
-void chooseExample(QWidget* parent, const Environment& environment, const std::function<void(const Scene&)>& chosen);
-
 /// Sets up a figure beside a live preview, then saves or copies it. `shown` is what is on screen, for a picture to
 /// carry.
 void askForExport(QWidget* parent, const MomentPtr& moment, const Page& shown, const Environment& environment,

@@ -18,6 +18,11 @@ SiteAxis importedAxis(const char* meaning, std::vector<std::string> labels, int 
     SiteAxis axis{meaning, std::move(labels)};
     if (std::vector<std::string> shown = readablePieces(axis.labels); shown != axis.labels)
         axis.display = std::move(shown);
+    constexpr std::array<std::string_view, 7> specialTokens{"[CLS]", "[SEP]", "[PAD]",        "<s>",
+                                                            "</s>",  "<pad>", "<|endoftext|>"};
+    for (int place = 0; place < size; ++place)
+        if (isAmong(axis.labels[place], specialTokens))
+            axis.marks.insert(place);
     return axis;
 }
 

@@ -6,6 +6,7 @@
 #include "core/models/translator.h"
 #include "core/scene/choosing.h"
 #include "core/scene/kinds/kinds.h"
+#include "core/scene/kinds/recorded.h"
 #include "core/scene/kinds/trained_adapter.h"
 
 // A text through a trained model, which owns the score and all the parameters.
@@ -109,8 +110,10 @@ public:
         if (const std::string absence =
                 scene->imported.stacks().empty() ? "" : currentModel(*scene, environment).problem;
             !absence.empty()) {
-            Trace recorded = co_await importedModel.evaluate(scene, environment);
-            std::tie(recorded.title, recorded.origin, recorded.notice) = std::tuple(title, "recorded", absence);
+            Work<Trace> recording = recordedTrace(scene);
+            Trace recorded = co_await recording;
+            std::tie(recorded.title, recorded.origin, recorded.notice) = std::tuple(
+                title, recorded.sites.back().skippedLayers > 0 ? "some layers, recorded" : "recorded", absence);
             if (const SuggestedModel* missing = libraryOf(environment).missing(name)) {
                 recorded.missingModel = name;
                 recorded.notice = fmt::format("Recorded from {}, which is not on this machine.", name);

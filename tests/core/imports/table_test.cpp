@@ -55,6 +55,8 @@ TEST(Tables, OneTableAsPeopleSaveIt)
 TEST(Tables, ALabelMayBeEmpty)
 {
     EXPECT_EQ(firstStack(",cat,\nle,0.5,0.5\n").keys, (Labels{"cat", ""}));
+    EXPECT_EQ(firstStack(",a,b\n,0.5,0.5\nx,0.25,0.75\n").queries, (Labels{"", "x"}));
+    EXPECT_EQ(firstStack(",,b\nx,0.5,0.5\n,0.25,0.75\n").keys, (Labels{"", "b"}));
 }
 
 TEST(Tables, TheUserOverrulesWhatWasJudged)
