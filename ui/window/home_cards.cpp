@@ -14,7 +14,7 @@ void addCardHeatmap(Picture& picture, const Matrix& weights, double side)
     const QPointF corner((side - cell * weights.cols()) / 2, (side - cell * weights.rows()) / 2);
     for (int r = 0; r < weights.rows(); ++r)
         for (int c = 0; c < weights.cols(); ++c)
-            picture.box({}, {corner + QPointF(c, r) * cell, QSizeF(cell - 0.6, cell - 0.6)},
+            picture.box({}, {corner + QPointF(c, r) * cell, QSizeF(cell, cell) * (cell > 5 ? 0.93 : 1.1)},
                         picture.style.weightColour(ColourMap::Cividis, weights(r, c)));
 }
 
@@ -99,7 +99,7 @@ QListWidget* cardList(const HomeShelf& shelf, const Environment& environment, in
     constexpr int lessonsAcross = 6;
     auto* list = new QListWidget;
     const bool lessons = !shelf.heading.isEmpty();
-    const QSize cell = lessons ? QSize(width / lessonsAcross, qRound(0.42 * width / lessonsAcross + 3.6 * em))
+    const QSize cell = lessons ? QSize(width / lessonsAcross, qRound(0.54 * width / lessonsAcross + 3.6 * em))
                                : QSize(width / 2, qRound(5 * em));
     list->setViewMode(QListView::IconMode);
     list->setMovement(QListView::Static);
