@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Remakes the pictures in this folder with the program given. It needs a display of 1280 × 800 for the window.
+# Remakes the pictures here and in resources/covers with the program given. It needs a display of 1280 × 800 for the window.
 set -euo pipefail
 attnlab=$(realpath "$1")
 cd "$(dirname "${BASH_SOURCE[0]}")"
@@ -39,4 +39,6 @@ cover gradients "$scratch/learned.json" --view loss
 window=$(xdotool search --sync --onlyvisible --name 'Attention Lab')
 xdotool windowfocus --sync "$window" sleep 1 key --repeat 10 --delay 100 Next sleep 2
 import -window "$window" -strip window.png
+xdotool key ctrl+k sleep 2
+import -window "$(xdotool search --onlyvisible --name '^Home$')" -colors 255 -strip home.png
 kill $!
