@@ -17,6 +17,8 @@ public:
     const std::string& score() const { return m_score; }
     /// Empty unless INPUT is a link.
     std::string link() const;
+    /// The file, unless flags say how to read it.
+    std::string plainFile() const { return m_import.anyGiven().empty() && m_loads.empty() ? m_file : ""; }
     /// For messages.
     std::string name() const;
 

@@ -22,9 +22,16 @@ void addWindowCommand(CLI::App& app)
             prepareForWindow();
             runWindow(exampleScene(firstExample), {}, input->link());
         } else if (app.get_subcommands().empty()) {
-            SceneInput::Content content = input->read();
+            SceneInput::Content content{exampleScene(firstExample)};
+            std::string asked; // a file with several readings, which the window then shows
+            try {
+                content = input->read();
+            } catch (const OpenQuestion&) {
+                if (asked = input->plainFile(); asked.empty())
+                    throw;
+            }
             prepareForWindow();
-            runWindow(std::move(content.value), content.ownFile);
+            runWindow(std::move(content.value), content.ownFile, asked);
         } else if (input->isGiven()) {
             throw CLI::ValidationError("INPUT", "give it after the command");
         }

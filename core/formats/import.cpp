@@ -159,6 +159,14 @@ Import importWeights(WeightFile file, const ImportOptions& options, const std::s
                                 stack.name.empty() ? "The sentence" : shortened(stack.name, 40), counted(cut, "word"));
         result.summary += fmt::format(" Trimmed to {}.", sizeInWords(stacks));
     }
+    for (const WeightStack& stack : stacks)
+        if (const int count = sizeOf(stack.keys);
+            count > 0 && count < stack.cols() && usedRanges(stack.matrices).second.size() == count)
+            refuse("{}, {}: --trim-padding drops the empty ones", counted(stack.cols(), "column"),
+                   counted(count, "label"));
+    if (!stacks[0].layerNumbers.empty() || !stacks[0].headNumbers.empty() || stacks[0].name.starts_with("layer-") ||
+        stacks[0].name.starts_with("head-"))
+        result.summary += " Layers and heads count from 1 here.";
     result.summary += notes;
     result.scene = {.title = file.title.empty() ? name : file.title,
                     .source =

@@ -64,7 +64,7 @@ std::string settledAxes(const WeightArray& array, const std::string& given)
     // Layers come before heads, and a lone axis is not one of layers, so only the sentences' place is open.
     std::erase_if(readings,
                   [](const std::string& order) { return order.ends_with("layer") || order.starts_with("head,"); });
-    const int lists = std::max(sizeOf(array.queries), sizeOf(array.keys));
+    const int lists = std::max({sizeOf(array.queries), sizeOf(array.keys), array.sentences});
     const bool batch = leading.size() < 3 && lists <= 1 && array.axes.empty() && paddedDifferently(array.stack);
     if (batch && lists == 1)
         throw OpenQuestion(
@@ -96,6 +96,9 @@ std::vector<WeightStack> bySentence(WeightArray array, const std::string& axes)
     for (const LabelLists* lists : {&array.queries, &array.keys})
         if (!lists->empty() && sizeOf(*lists) != sentences)
             refuse("{}, but {} of words", counted(sentences, "sentence"), counted(sizeOf(*lists), "list"));
+    if ((!whole.layerNumbers.empty() && (layerStride == 0 || sizeOf(whole.layerNumbers) != layers)) ||
+        (!whole.headNumbers.empty() && (headStride == 0 || sizeOf(whole.headNumbers) != heads)))
+        refuse("the file’s list of layers or heads does not fit the axes {}", inQuotes(axes));
     std::vector<WeightStack> stacks;
     for (int s = 0; s < sentences; ++s) {
         WeightStack& stack = stacks.emplace_back(WeightStack{

@@ -134,7 +134,18 @@ WeightFile parseJsonWeights(std::string_view text, const std::string& array)
         file.parts.push_back(nestedArray(node, budget));
         return file;
     }
-    for (const JsonNode& object : node.value().is_object() ? std::vector{node} : node.items()) {
+    const std::vector<JsonNode> objects = node.value().is_object() ? std::vector{node} : node.items();
+    const auto numbers = [&](const char* key) {
+        return collect(objects, [&](const JsonNode& object) {
+            const std::optional<JsonNode> number = object.value().is_object() ? object.find(key) : std::nullopt;
+            return number && number->value().is_number_unsigned() && number->value() <= limits::importedMatrices
+                       ? number->integer()
+                       : -1;
+        });
+    };
+    const std::vector<std::string> places = placeNames(numbers("layer"), numbers("head"));
+    for (int i = 0; const JsonNode& object : objects) {
+        const std::string& place = places[i++];
         WeightFile own = objectWeights(object, array, budget);
         const bool bertViz = object.value().contains("left_text");
         file.format = bertViz ? "BertViz’s JSON" : "JSON" + own.format;
@@ -143,6 +154,8 @@ WeightFile parseJsonWeights(std::string_view text, const std::string& array)
         for (WeightArray& part : own.parts) {
             if (const auto name = object.find("name"); name && node.value().is_array() && own.parts.size() == 1)
                 part.stack.name = bertViz ? lowerCased(name->label()) : name->label();
+            else if (!bertViz && own.parts.size() == 1 && part.stack.leading.size() < 2)
+                part.stack.name = place;
             if (bertViz && part.stack.leading.size() == 2) {
                 part.axes = "layer,head";
                 part.stack.layerNumbers = axisNumbers(whole, "include_layers", 0, part.stack, 2);

@@ -1,8 +1,14 @@
+#include "core/base/limits.h"
 #include "core/base/names.h"
 #include "core/formats/weight_readers.h"
 #include "core/text/unicode.h"
 
+#include <boost/algorithm/string/predicate.hpp>
+
+#include <charconv>
+#include <cmath>
 #include <map>
+#include <set>
 
 // Names say which array holds the weights, which arrays are layers, and which words label which axis.
 
@@ -12,17 +18,35 @@ namespace {
 using NamedArray = NamedContents::Array;
 using NamedWords = NamedContents::Words;
 
-bool mentions(const std::string& name, std::initializer_list<const char*> words)
+/// Whether a word of the name begins so: "src" in "src_words" and "mySrc", but no "enc" in "french".
+bool mentions(const std::string& name, std::initializer_list<const char*> starts)
 {
-    const std::string lower = lowerCased(name);
-    return std::ranges::any_of(words, [&](const char* word) { return lower.find(word) != std::string::npos; });
+    const auto isLetter = [&](std::size_t at) { return std::isalpha(static_cast<unsigned char>(name[at])) != 0; };
+    for (std::size_t at = 0; at < name.size(); ++at)
+        if (at == 0 || !isLetter(at - 1) || std::isupper(static_cast<unsigned char>(name[at])) != 0)
+            if (std::ranges::any_of(starts, [&](const char* start) {
+                    return boost::istarts_with(std::string_view(name).substr(at), start);
+                }))
+                return true;
+    return false;
+}
+
+/// The number after a word, as in "layer3_head_7"; −1 if there is none.
+int numberAfter(const std::string& name, std::string_view word)
+{
+    const std::size_t at = lowerCased(name).find(word);
+    const std::size_t digit = at == std::string::npos ? at : name.find_first_not_of("_- .", at + word.size());
+    int number = -1;
+    if (digit != std::string::npos)
+        std::from_chars(name.data() + digit, name.data() + name.size(), number);
+    return number;
 }
 
 /// "encoder", "decoder" or "cross"; empty if the name says none of them.
 std::string partNamed(const std::string& name)
 {
-    const bool encoder = mentions(name, {"enc"}) && !mentions(name, {"ence"});
-    const bool decoder = mentions(name, {"dec"});
+    const bool encoder = mentions(name, {"enc"});
+    const bool decoder = mentions(name, {"dec", "encdec"});
     return mentions(name, {"cross"}) || (encoder && decoder) ? "cross" : encoder ? "encoder" : decoder ? "decoder" : "";
 }
 
@@ -48,7 +72,10 @@ std::vector<std::string> addSeries(std::vector<NamedArray>& arrays)
     for (const auto& [stem, members] : series) {
         const bool layers =
             mentions(stem, {"layer", "block"}) || (members.size() > 1 && members.begin()->second.axes == 4);
-        const int offset = members.begin()->first == 0 ? 1 : 0; // Python counts from 0, and the figures from 1
+        std::vector<int> numbers;
+        for (const auto& member : members)
+            numbers.push_back(member.first);
+        const int offset = countedFromOne(numbers)[0] - numbers[0];
         const auto reader = [layers, offset](const std::map<int, NamedArray>& taken) {
             return [=](ImportBudget& budget) {
                 std::vector<WeightArray> each;
@@ -75,7 +102,20 @@ std::vector<std::string> addSeries(std::vector<NamedArray>& arrays)
     return held;
 }
 
-/// One array, or an encoder's, a decoder's and the cross-attention side by side.
+/// Such as "cross" or "layer-2/head-5".
+std::vector<std::string> partNames(const std::vector<NamedArray>& arrays)
+{
+    const auto numbers = [&](const char* word) {
+        return collect(arrays, [&](const NamedArray& array) { return numberAfter(array.name, word); });
+    };
+    std::vector<std::string> names = placeNames(numbers("layer"), numbers("head"));
+    for (int i = 0; i < sizeOf(arrays); ++i)
+        if (const std::string part = partNamed(arrays[i].name); !part.empty())
+            names[i] = names[i].empty() ? part : part + "/" + names[i];
+    return names;
+}
+
+/// One array, or several side by side if their names say which part, layer or head each is.
 std::vector<NamedArray> likeliestArrays(std::vector<NamedArray> arrays, const std::vector<std::string>& inSeries)
 {
     const auto merit = [](const NamedArray& array) {
@@ -86,8 +126,7 @@ std::vector<NamedArray> likeliestArrays(std::vector<NamedArray> arrays, const st
     std::erase_if(arrays, [&](const NamedArray& array) { return isAmong(array.name, inSeries); });
     const auto best = merit(*std::ranges::max_element(arrays, {}, merit));
     std::erase_if(arrays, [&](const NamedArray& array) { return merit(array) != best; });
-    const std::vector<std::string> parts =
-        collect(arrays, [](const NamedArray& array) { return partNamed(array.name); });
+    const std::vector<std::string> parts = partNames(arrays);
     if (arrays.size() > 1 && std::ranges::any_of(parts, [&](const std::string& part) {
             return part.empty() || std::ranges::count(parts, part) > 1;
         }))
@@ -134,9 +173,13 @@ std::string labelFrom(const std::vector<NamedWords>& words, const std::string& p
             const std::optional<Side> named = sideNamed(list->name, part);
             const bool fitting = fits(list->lists, size);
             // Beside the target's words, "tokens" are the source's. A list of another length may lack its padding.
+            const bool own = sideNamed(list->name, "") != Side::Either;
             const int claim = named == side           ? (fitting ? 5 : 4)
                               : named != Side::Either ? 0
-                              : fitting               ? 2 + (mentions(list->name, {"token"}) && all.size() > 2 ? 1 : 0)
+                              : fitting ? 2 + (own || (mentions(list->name, {"token"}) && all.size() > 2 &&
+                                                       part != "decoder" && part != "encoder")
+                                                   ? 1
+                                                   : 0)
                               : all.size() == 1 && rows == cols ? 1
                                                                 : 0;
             if (claim > most)
@@ -152,6 +195,8 @@ std::string labelFrom(const std::vector<NamedWords>& words, const std::string& p
         *labels = best.empty() ? LabelLists() : best[0]->lists;
         std::erase_if(unplaced, [&](const NamedWords* list) { return isAmong(list, best); });
     }
+    if (part == "cross" && all.size() == 1 && !array.queries.empty() && !array.keys.empty())
+        return inQuotes(all[0]->name) + " could be the source’s words or the target’s. Save it as “source” or “target”";
     if (rows != cols && fits(array.queries, cols) && fits(array.keys, rows)) // the matrix was saved source by target
         array.queries.swap(array.keys);
     if (unplaced.empty() || (!array.queries.empty() && !array.keys.empty()))
@@ -163,11 +208,59 @@ std::string labelFrom(const std::vector<NamedWords>& words, const std::string& p
                                               counted(sizeOf(list.lists[0]), "word"), rows, cols));
 }
 
+/// Short arrays beside the weights say which layers and heads those are, and how many sentences the batch had.
+void numberFrom(const std::vector<NamedArray>& arrays, WeightArray& array)
+{
+    const std::vector<int>& leading = array.stack.leading;
+    for (const NamedArray& each : arrays) {
+        const bool batch =
+            each.axes == 2 && (sameName(each.name, "input_ids") || sameName(each.name, "attention_mask"));
+        const bool layers = mentions(each.name, {"layer"});
+        Matrix numbers;
+        ImportBudget own;
+        if ((!batch && (each.axes != 1 || !mentions(each.name, {"layer", "head"}))) ||
+            !refusalOf([&] { numbers = each.read(own).stack.matrices[0]; }).empty())
+            continue;
+        if (batch && isAmong(numbers.rows(), leading))
+            array.sentences = numbers.rows();
+        std::vector<int> places;
+        for (const double number : numbers.values())
+            if (number >= 0 && number <= limits::importedMatrices && number == std::round(number) && !batch &&
+                !isAmong(number, places))
+                places.push_back(static_cast<int>(number));
+        if (batch || sizeOf(places) != numbers.cols() || !isAmong(numbers.cols(), leading))
+            continue;
+        (layers ? array.stack.layerNumbers : array.stack.headNumbers) = countedFromOne(places);
+        if (leading.size() == 1)
+            array.axes = layers ? "layer" : "head";
+    }
+}
+
 } // namespace
+
+std::vector<int> countedFromOne(const std::vector<int>& numbers)
+{
+    const std::set<int> distinct(numbers.begin(), numbers.end());
+    const bool already = distinct.size() > 1 && *distinct.begin() == 1 && *distinct.rbegin() == sizeOf(distinct);
+    return collect(numbers, [&](int number) { return already ? number : number + 1; });
+}
+
+std::vector<std::string> placeNames(const std::vector<int>& layers, const std::vector<int>& heads)
+{
+    std::vector<std::string> names(layers.size());
+    for (const auto& [word, numbers] : {std::pair("layer", &layers), std::pair("head", &heads)})
+        if (std::ranges::all_of(*numbers, [](int number) { return number >= 0 && number <= limits::importedMatrices; }))
+            for (int i = 0; const int number : countedFromOne(*numbers)) {
+                names[i] += fmt::format("{}{}-{}", names[i].empty() ? "" : "/", word, number);
+                ++i;
+            }
+    return names;
+}
 
 bool namesWeights(const std::string& name)
 {
-    return mentions(name, {"att", "align", "weight", "layer"}) && !mentions(name, {"mask", "hidden"});
+    return mentions(name, {"att", "selfatt", "crossatt", "xatt", "align", "weight", "layer", "head"}) &&
+           !mentions(name, {"mask", "hidden"});
 }
 
 WeightFile weightsAmong(NamedContents contents, const std::string& chosen, ImportBudget& budget)
@@ -178,9 +271,13 @@ WeightFile weightsAmong(NamedContents contents, const std::string& chosen, Impor
         chosen.empty() ? likeliestArrays(contents.arrays, inSeries)
                        : std::vector{exact >= 0 ? contents.arrays[exact] : itemNamed("array", chosen, contents.arrays)};
     WeightFile file{.choices = {.array = taken.size() == 1 ? taken[0].name : ""}};
+    const std::vector<std::string> parts = partNames(taken);
     for (const NamedArray& each : taken) {
         WeightArray& array = file.parts.emplace_back(within(inQuotes(each.name), [&] { return each.read(budget); }));
-        array.stack.name = taken.size() > 1 ? partNamed(each.name) : "";
+        array.stack.name = taken.size() > 1 ? parts[file.parts.size() - 1] : "";
+        if (file.parts.size() <= 3)
+            numberFrom(contents.arrays, array);
+
         if (const std::string fault = labelFrom(contents.words, partNamed(each.name), array);
             !fault.empty() && each.axes > 1)
             file.labelFault = fault;
@@ -188,7 +285,7 @@ WeightFile weightsAmong(NamedContents contents, const std::string& chosen, Impor
             axes >= 0 && contents.words[axes].lists.size() == 1 &&
             contents.words[axes].lists[0].size() == array.stack.leading.size())
             array.axes = lowerCased(listed(contents.words[axes].lists[0], ","));
-        file.format += ", " + inQuotes(each.name);
+        file.format += file.parts.size() <= 3 ? ", " + inQuotes(each.name) : "";
     }
     std::vector<std::string> others;
     for (const NamedArray& array : contents.arrays)

@@ -97,7 +97,8 @@ Json printedLists(std::string_view text)
         } else if (open.size() > 1) {
             open.back().push_back(printedValue(word));
         } else if (word == "]" || (parentheses == 0 && cellNumber(word, false))) {
-            refuse("{} stands outside the print-out’s brackets", inQuotes(word));
+            refuse("{} stands outside the print-out’s brackets: print one array, with nothing beside it",
+                   inQuotes(word));
         }
         if (sizeOf(open) > limits::jsonDepth || values > limits::jsonValues)
             refuse("the lists are past the limit of {} levels or {} values", limits::jsonDepth, limits::jsonValues);
@@ -193,6 +194,8 @@ LabelLists labelLists(const JsonNode& list)
 
 std::optional<WeightFile> parsePrintOut(std::string_view text)
 {
+    if (text.starts_with("torch.Size(") && text.find('\n') != std::string_view::npos) // printed above its tensor
+        takeLine(text);
     const std::size_t start = printOutStart(text);
     if (start == std::string_view::npos)
         return std::nullopt;

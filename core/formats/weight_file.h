@@ -39,6 +39,7 @@ struct WeightArray {
     LabelLists queries;
     LabelLists keys;
     std::string axes;     ///< the names of the first leading axes, such as "layer", or of all
+    int sentences = 0;    ///< of the batch, if the file has its token ids or its mask
     bool stepped = false; ///< joined from the steps of generate(), whose last word is never read
 };
 

@@ -78,22 +78,22 @@ def middle_of(page: Page, number: str) -> tuple[float, float]:
 
 
 def test_keys_clicks_and_the_list_step_through_it(open_page: OpenPage) -> None:
-    page = open_page("decoder.html")
+    page = open_page("decoder.html", 2)
     expect(page.locator("#caption")).to_contain_text("scores ___")
     page.keyboard.press("ArrowRight")
     expect(page.locator("#caption")).to_contain_text("scores 2.50")
     page.mouse.click(1340, 300)
-    wait_for(page, 3)
+    wait_for(page, 4)
     page.keyboard.press("PageUp")
-    wait_for(page, 2)
+    wait_for(page, 3)
     page.click("#list")
-    page.click("text=6. The whole step")
+    page.click("text=8. The whole step")
     expect(page.locator("#words li")).to_have_count(4)
     page.screenshot(path=SCREENS / "export-text.png")
 
 
 def test_a_clicked_number_shows_its_arithmetic_and_text_is_selectable(open_page: OpenPage) -> None:
-    page = open_page("decoder.html", 4)
+    page = open_page("decoder.html", 5)
     page.mouse.click(*middle_of(page, "−0.20"))
     # 1.2 × (−0.5) + 0.2 × 2.0
     expect(page.locator("#arithmetic")).to_contain_text("score, “black”")
@@ -102,11 +102,11 @@ def test_a_clicked_number_shows_its_arithmetic_and_text_is_selectable(open_page:
     page.screenshot(path=SCREENS / "export-arithmetic.png")
     page.mouse.dblclick(*middle_of(page, "black"))
     assert page.evaluate("getSelection().toString()").strip() == "black"
-    wait_for(page, 4)
+    wait_for(page, 5)
 
 
 def test_quizzes_tell_right_from_wrong(open_page: OpenPage) -> None:
-    page = open_page("decoder.html", 31)
+    page = open_page("decoder.html", 34)
     assert "0.86" not in page.inner_text("body")
     page.click(".choice >> text=cat")
     expect(page.locator(".verdict")).to_have_text("Not quite.")
@@ -120,16 +120,16 @@ def test_quizzes_tell_right_from_wrong(open_page: OpenPage) -> None:
 
 
 def test_a_phone_swipes_and_taps_and_nothing_sticks_out(open_page: OpenPage) -> None:
-    page = open_page("decoder.html", 3, viewport={"width": 360, "height": 740}, is_mobile=True, has_touch=True)
+    page = open_page("decoder.html", 4, viewport={"width": 360, "height": 740}, is_mobile=True, has_touch=True)
     session = page.context.new_cdp_session(page)
     for kind, xs in ("touchStart", [300]), ("touchMove", [200]), ("touchMove", [100]), ("touchEnd", []):
         session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": 300} for x in xs]})
-    wait_for(page, 4)
+    wait_for(page, 5)
     page.wait_for_timeout(500)  # a tap within a fling only stops it
     page.touchscreen.tap(*middle_of(page, "0.06"))
     expect(page.locator("#arithmetic")).to_contain_text("weight, “black”")
     page.screenshot(path=SCREENS / "export-phone.png", full_page=True)
-    for stage in range(5, 33):
+    for stage in range(6, 36):
         page.tap("#next")
         wait_for(page, stage)
         assert page.evaluate("document.documentElement.scrollWidth") <= 360
@@ -150,14 +150,14 @@ def test_a_users_text_stays_text_in_a_web_page(open_page: OpenPage) -> None:
 
 def test_slides_have_titles_notes_alt_text_and_both_pictures(folder: Path) -> None:
     slides = list(Presentation(str(folder / "decoder.pptx")).slides)
-    assert len(slides) == 32
-    assert slides[3].shapes.title.text == "Normalize: scores become weights"
-    assert slides[3].notes_slide.notes_text_frame.text.startswith("Point out that a negative score")
-    figure = next(shape for shape in slides[3].shapes if shape.name == "Figure")
+    assert len(slides) == 35
+    assert slides[4].shapes.title.text == "Normalize: scores become weights"
+    assert slides[4].notes_slide.notes_text_frame.text.startswith("Point out that a negative score")
+    figure = next(shape for shape in slides[4].shapes if shape.name == "Figure")
     assert figure.image.content_type == "image/png"
     assert "0.85" in figure.element.xpath("p:nvPicPr/p:cNvPr/@descr")[0]
     [svg] = figure.element.xpath(".//*[local-name()='svgBlip']/@r:embed")
-    assert b">0.85</text>" in slides[3].part.related_part(svg).blob
+    assert b">0.85</text>" in slides[4].part.related_part(svg).blob
 
 
 def test_a_users_text_stays_text_on_slides_and_libreoffice_shows_them(folder: Path) -> None:

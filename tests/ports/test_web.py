@@ -178,9 +178,24 @@ def test_a_lesson_is_given_with_a_clicker(open_tab: OpenTab) -> None:
     assert reached.startswith("#lesson=2-decoder&page=") and int(reached[-1]) > 2
     tab.reload()
     assert fragment(tab.link()) == reached
-    tab.page.goto(tab.page.url.split("#")[0] + "#lesson=8-heads&page=4")
+    tab.page.goto(tab.page.url.split("#")[0] + "#lesson=8-heads&page=6")
     tab.screenshot("pretrained")
-    assert fragment(tab.link()) == "#lesson=8-heads&page=4"
+    assert fragment(tab.link()) == "#lesson=8-heads&page=6"
+
+
+def test_a_script_brings_its_font(open_tab: OpenTab, tmp_path: Path) -> None:
+    tab = open_tab()
+    table = tmp_path / "scripts.csv"
+    table.write_text(",बिल्ली,黑猫\nแมว,0.25,0.75\n", encoding="utf-8")
+    with tab.page.expect_file_chooser() as chooser:
+        tab.press("Control+o")
+    chooser.value.set_files(table)
+    tab.wait(3)
+    tab.press("Enter")
+    tab.wait(2)
+    tab.press("End")
+    tab.screenshot("scripts")
+    assert {url.split("/")[-1].split(".")[0] for url in tab.requests if "/fonts/" in url} == {"CJK", "Devanagari", "Thai"}
 
 
 def test_a_link_opens_in_another_tab_and_on_the_desktop(open_tab: OpenTab, tmp_path: Path) -> None:

@@ -188,14 +188,14 @@ def test_a_walk_through_the_window(program: Path, home: Path) -> None:
             screenshot("question")
             press("Tab", "space")  # Discard
             focus("Attention Lab")
-            press("F5", *["Next"] * 6)
+            press("F5", *["Next"] * 7)
             screenshot("lesson")
             press("Escape", "ctrl+shift+l")
             focus("Copy link")
             screenshot("link")
             press("Return")
             pasted = ["xclip", "-out", "-selection", "clipboard"]
-            eventually(lambda: b"#lesson=2-decoder&page=3" in subprocess.run(pasted, capture_output=True).stdout)
+            eventually(lambda: b"#lesson=2-decoder&page=4" in subprocess.run(pasted, capture_output=True).stdout)
             focus("Attention Lab")
             press("ctrl+q")
             assert window.wait(20) == 0

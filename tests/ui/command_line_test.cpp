@@ -50,7 +50,7 @@ TEST(CommandLine, ImportsWeightsAndExportsThemAgain)
     const QString half = QString::fromStdString(importFixture("array-half.npy").string());
     const QString table = folder.filePath("<b>& 고양이 🐈.csv");
     const Finished turned = runAttnlab({"export", half, "--transpose", "--keys", "=a -b c", "-o", table});
-    EXPECT_THAT(turned.err, testing::AllOf(HasSubstr("float16: 3 rows × 4 columns"), HasSubstr("columns sum to 1")));
+    EXPECT_THAT(turned.err, testing::AllOf(HasSubstr("transposed: 4 rows × 3 columns"), HasSubstr("columns sum to 1")));
     EXPECT_THAT(readText(table.toStdString()), testing::StartsWith(",'=a,'-b,c\n1,0.5,0.125,0\n"));
     EXPECT_EQ(runAttnlab({"export", table, "--transpose", "-o", folder.filePath("back.npy")}).status, 0);
     EXPECT_EQ(readBytes(folder.filePath("back.npy").toStdString()), readBytes(importFixture("array-double.npy")));

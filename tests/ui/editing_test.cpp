@@ -90,7 +90,7 @@ TEST_F(LectureWindow, TheInputsPanelEditsParametersAndTakesAPastedTable)
     EXPECT_EQ(document.scene().numbers("keys"), (Matrix{{1, 2}, {3, 4}}));
     QGuiApplication::clipboard()->setText("1\toops");
     click("paste keys");
-    EXPECT_THAT(child<QLabel>("message").text().toStdString(), testing::HasSubstr("row 1, column 2"));
+    EXPECT_THAT(child<QLabel>("message").text().toStdString(), testing::HasSubstr("line 1, column 2"));
 }
 
 TEST_F(LectureWindow, ClosingAsksBeforeLosingChanges)

@@ -101,8 +101,8 @@ TEST_F(Slides, ALessonIsOnePdfWithItsCaptions)
     EXPECT_THAT(runAttnlab({"list", "lessons"}).out, HasSubstr("2-decoder\n"));
     runAttnlab({"export", "--lesson", "2-decoder", "--pages", "-o", folder.filePath("lesson.pdf")});
     const QStringList pages = pdfPages(folder.filePath("lesson.pdf"));
-    ASSERT_EQ(pages.size(), bundledLesson("2-decoder").pages.size() + 1); // its quiz takes two
-    EXPECT_THAT(pages[1].simplified().toStdString(), HasSubstr("takes most: 0.85"));
+    ASSERT_EQ(pages.size(), bundledLesson("2-decoder").pages.size() + 2); // each quiz takes two
+    EXPECT_THAT(pages[2].simplified().toStdString(), HasSubstr("takes most: 0.85"));
 }
 
 TEST_F(Slides, AWorksheetKeepsItsAnswersOnTheirOwnPages)

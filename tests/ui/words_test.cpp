@@ -129,7 +129,7 @@ TEST_F(LectureWindow, AQuizHidesItsAnswerUntilTheNextPress)
 {
     Lecture& lecture = window.lecture();
     const Lesson lesson = bundledLesson("2-decoder");
-    lecture.open(lesson, {}, indexOf(lesson.pages, true, &Page::hasQuiz));
+    lecture.open(lesson, {}, sizeOf(lesson.pages) - 1);
     const auto expectHidden = [&] {
         EXPECT_EQ(lecture.slide().caption + displayText(lecture.slide().words.answer.text), "");
         EXPECT_FALSE(player.moment()->focus || player.moment()->progress()[2].weighted);

@@ -38,7 +38,7 @@ QString wordsForCommand(const QString& name)
 {
     QStringList words;
     for (const auto& item : coursesEntry("words_for_commands").value().items())
-        if (name.contains(QString::fromStdString(item.key()), Qt::CaseInsensitive))
+        if ((" " + name).contains(" " + QString::fromStdString(item.key()), Qt::CaseInsensitive))
             words << QString::fromStdString(item.value().get<std::string>());
     return words.join(' ');
 }

@@ -79,6 +79,7 @@ void showWeights(HeatmapPlot& plot, const ImportPreview& preview, bool second)
     const bool few = std::max(weights.rows(), weights.cols()) <= 10;
     Viewpoint view{.finished = true, .heatmap = {.em = few ? 0 : std::max(14.0, 1.0 * plot.fontInfo().pixelSize())}};
     view.site = site;
+    view.playhead.step = site > 0 ? stacks[0].rows() : 0;
     plot.setMoment(std::make_shared<const Moment>(preview.trace, view));
 }
 

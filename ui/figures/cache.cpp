@@ -123,7 +123,7 @@ struct CacheDrawing {
         const int valueWidth = moment.sheet.block("cache/v").numbers.cols();
         const double numbers = 1.0 * (keyWidth + valueWidth) * cache.keyHeads * cache.layers * held;
         picture.whole("memory", line(1.7).adjusted(0, 0.4 * em, 0, 0),
-                      "Memory: " + count(numbers) + " numbers; none uncached", 0.85 * em, style.ink, Qt::AlignLeft,
+                      "Memory: the cache holds " + count(numbers) + " numbers", 0.85 * em, style.ink, Qt::AlignLeft,
                       Face::Bold);
         picture.whole("product", line(1.2),
                       displayText(fmt::format("({} + {}) × {} × {} × {}", keyWidth, valueWidth,

@@ -251,7 +251,7 @@ Picture overviewFigure(const DrawingStyle& style, const Moment& moment, const QS
     const double legend = (scale == Thumbnails::Fixed ? 12 : 18) * pixels;
     if (foot.width() > legend + 8 * pixels)
         picture.whole("key", foot.adjusted(0, 0, -legend, 0),
-                      !rankingOf(moment).heads.empty() ? "ranked, line by line"
+                      !rankingOf(moment).heads.empty() ? "ranked; 4·2 is layer 4, head 2"
                       : layers                         ? "layers down, heads across; in each, queries down"
                                                        : "in each, queries down",
                       pixels, style.muted, Qt::AlignLeft);

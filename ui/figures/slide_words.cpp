@@ -157,9 +157,10 @@ double WordsLayout::flow(const SlideWords& words, QRectF area)
                     style.colourOf(Role::Weight));
     }
     for (const Paragraph& paragraph : words.text) {
-        paragraphs.push_back(addParagraph(picture, fmt::format("words/text/{}", paragraphs.size()), paragraph,
-                                          next(flowGap), pixels, cover ? style.muted : style.ink,
-                                          cover && paragraph.depth == 0));
+        paragraphs.push_back(addParagraph(
+            picture, fmt::format("words/text/{}", paragraphs.size()), paragraph, next(flowGap), pixels,
+            cover ? style.muted : style.ink,
+            cover && std::ranges::all_of(words.text, [](const Paragraph& each) { return each.depth == 0; })));
         bottom = paragraphs.back().bottom();
     }
     if (!words.question.empty())

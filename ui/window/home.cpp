@@ -22,8 +22,7 @@ public:
     {
         setWindowTitle("Home");
         setObjectName("home");
-        resize(std::min(panes.window.width() * 19 / 20, panes.window.height() * 7 / 5),
-               panes.window.height() * 23 / 25);
+        resize(std::min(panes.window.width(), panes.window.height() * 7 / 5), panes.window.height() * 19 / 20);
         QBoxLayout* tabs = hbox({}, 4, {});
         for (const HomeShelf& shelf : m_shelves)
             if (!m_tabs.contains(shelf.tab)) {

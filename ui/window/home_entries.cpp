@@ -157,7 +157,10 @@ std::vector<HomeEntry> searchableEntries(Panes& panes, SceneFiles& files, QMenu&
             if (point >= 0)
                 entries.push_back({displayText(withCapital(points[point].point)), "demonstration, " + place,
                                    QString::fromStdString(points[point].words + " " + page.title), open});
-            else if (!page.hasQuiz())
+            else if (page.hasQuiz())
+                pages.push_back(
+                    {displayText("Quiz: " + page.quiz.question).remove(QRegularExpression("[*$]")), place, {}, open});
+            else
                 pages.push_back({displayText(page.title), place, QString::fromStdString(page.caption), open});
         }
     }
@@ -174,8 +177,8 @@ std::vector<HomeEntry> searchableEntries(Panes& panes, SceneFiles& files, QMenu&
 
 std::vector<HomeEntry> matchingEntries(const std::vector<HomeEntry>& entries, const QString& search)
 {
-    static const QStringList idle{"a",  "an",   "the", "of",  "to",   "is", "in",
-                                  "do", "does", "i",   "how", "show", "me", "and"};
+    static const QStringList idle{"a",    "an", "the", "of",   "to", "is",  "in",   "do",
+                                  "does", "i",  "how", "show", "me", "and", "what", "mode"};
     QStringList wanted = searchWords(search.left(200));
     if (const auto isIdle = [](const QString& word) { return idle.contains(word); };
         !std::ranges::all_of(wanted, isIdle))

@@ -1,5 +1,6 @@
 #include "ui/window/launch.h"
 
+#include "ui/document/link.h"
 #include "ui/document/models.h"
 #include "ui/window/look.h"
 #include "ui/window/main_window.h"
@@ -18,7 +19,7 @@ std::unique_ptr<QApplication> startQt()
     return std::make_unique<QApplication>(count, arguments.data());
 }
 
-void runWindow(FirstContent content, const std::string& path, const std::string& link)
+void runWindow(FirstContent content, const std::string& path, const std::string& over)
 {
     const auto application = startQt();
     applyApplicationLook();
@@ -34,8 +35,8 @@ void runWindow(FirstContent content, const std::string& path, const std::string&
     rememberRecentFile(file);
     window.files().startAutosave(dataFolder() + "/unsaved");
     window.showAsLeft();
-    if (!link.empty())
-        window.files().openLink(QString::fromStdString(link));
+    if (const QString other = QString::fromStdString(over); !other.isEmpty())
+        isLink(other) ? window.files().openLink(other) : window.files().openPath(other);
     QApplication::exec();
 }
 

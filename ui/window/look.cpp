@@ -35,6 +35,7 @@ QString windowStyleSheet(int em)
         #bar QToolButton { padding: @pad 3px; }
         QToolButton:hover, QPushButton:hover, QPushButton:focus { border-color: @muted; }
         QToolButton:checked, QToolButton[look="main"], QPushButton:default { background: @ink; color: @paper; border-color: @ink; }
+        QPushButton:disabled { color: @ghost; background: @panel; border-color: @rule; }
         QToolButton:disabled, QToolButton[look="unavailable"] { color: @ghost; background: transparent; }
         #bar QToolButton[look="main"], QToolButton[look="main"] { min-width: 3em; }
         QToolButton[look="tab"] { border-color: transparent; color: @muted; }

@@ -59,7 +59,8 @@ TEST(ImportedScene, LabelsAreTypedOrListedAndMustFit)
     EXPECT_EQ(site.queries.labels, (Labels{"le", "chat"}));
     EXPECT_EQ(site.keys.labels, (Labels{"the", "cat", "."}));
     EXPECT_EQ(weightsOf(importedScene(padded, {.trimPadding = true})), site.numbers.weights());
-    EXPECT_EQ(importRefusal(padded, {.keys = "the black cat"}), "5 columns, 3 labels");
+    EXPECT_EQ(importRefusal(padded, {.keys = "the black cat"}),
+              "5 columns, 3 labels: --trim-padding drops the empty ones");
 }
 
 TEST(ImportedScene, StepsRowByRowAndPrintsOnlyWeights)

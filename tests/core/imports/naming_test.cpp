@@ -92,6 +92,34 @@ TEST(ImportNames, TheFilesNamesComeFirst)
     EXPECT_EQ(siteOf(reported("array-per-layer.npz"), "", {}, {.array = "arr_3"}).name, "layer-4/head-1");
 }
 
+TEST(ImportNames, AFilesOwnLayersAndHeadsKeepTheirNumbers)
+{
+    const auto names = [](std::string_view json) { return collect(evaluate(importedScene(json)).sites, &Site::name); };
+    EXPECT_EQ(names(R"({"layers": [4, 8], "attention": [[[[1]]], [[[1]]]]})"),
+              (Labels{"layer-5/head-1", "layer-9/head-1"}));
+    EXPECT_EQ(names(R"({"layer_4": [[[1]]], "layer_8": [[[1]]]})"), (Labels{"layer-5/head-1", "layer-9/head-1"}));
+    EXPECT_EQ(names(R"({"layer_1": [[[1]]], "layer_2": [[[1]]]})"), (Labels{"layer-1/head-1", "layer-2/head-1"}));
+    const Labels pair{"layer-1/head-4", "layer-3/head-1"};
+    EXPECT_EQ(names(R"({"layer0_head3": [[1]], "layer2_head0": [[1]]})"), pair);
+    EXPECT_EQ(names(R"([{"layer": 0, "head": 3, "attention": [[1]]}, {"layer": 2, "head": 0, "attention": [[1]]}])"),
+              pair);
+    EXPECT_EQ(names(R"({"input_ids": [[7], [9]], "attention": [[[[1]]], [[[1]]]]})"),
+              (Labels{"sentence-1/head-1", "sentence-2/head-1"}));
+}
+
+TEST(ImportNames, AListLabelsOnlyTheSideThatItsNameOrLengthProves)
+{
+    EXPECT_EQ(siteOf(R"({"attention": [[1, 0]], "english": ["a", "b"], "french": ["c"]})").queries.labels, Labels{"c"});
+    EXPECT_THAT(importRefusal(R"({"attention": [[1]], "english": ["a"], "french": ["c"]})"),
+                HasSubstr("could both label"));
+    EXPECT_THAT(importRefusal(R"({"cross_attention": [[1]], "tokens": ["a"]})"),
+                HasSubstr("source’s words or the target’s"));
+    const char* three =
+        R"({"encoder_attention": [[1]], "decoder_attention": [[1]], "cross_attention": [[1]], "tokens": ["a"], "decoder_tokens": ["b"]})";
+    EXPECT_EQ(siteOf(three, "decoder").keys.labels, Labels{"b"});
+    EXPECT_EQ(siteOf(three, "cross").keys.labels, Labels{"a"});
+}
+
 TEST(ImportNames, PickledWordsAreRefusedUnlessLabelsAreGiven)
 {
     EXPECT_THAT(importRefusal(reported("object-tokens.npz")),
