@@ -79,6 +79,7 @@ std::vector<std::string> addSeries(std::vector<NamedArray>& arrays)
         const auto reader = [layers, offset](const std::map<int, NamedArray>& taken) {
             return [=](ImportBudget& budget) {
                 std::vector<WeightArray> each;
+                each.reserve(taken.size());
                 for (const auto& member : taken)
                     each.push_back(member.second.read(budget));
                 WeightArray joined = joinedArrays(std::move(each), budget);

@@ -28,8 +28,9 @@ Work<Probed> probingLayer(TrainedModel model, std::string text, int layer)
     int site = indexOf(trace->sites, layer, &Site::layer);
     std::vector<RankedHead> ranking;
     refusalOf([&] { ranking = rankHeads(*trace, {layer == 0 ? HeadOrder::PreviousWord : HeadOrder::Induction}); });
-    for (auto head = ranking.rbegin(); head != ranking.rend(); ++head)
-        site = trace->sites[head->site].layer == layer ? head->site : site;
+    if (const int best = indexOf(ranking, layer, [&](const RankedHead& head) { return trace->sites[head.site].layer; });
+        best >= 0)
+        site = ranking[best].site;
     for (Site& each : trace->sites)
         each.title = fmt::format("layer {}, head {}", each.layer + 1, each.head + 1);
     co_return Probed{std::make_shared<const Moment>(trace, Viewpoint{.site = site, .finished = true}),

@@ -18,13 +18,13 @@ namespace {
 HomeShelf courseShelf(const Course& course, SceneFiles& files)
 {
     HomeShelf shelf{"Courses", displayText(course.title)};
-    for (auto name = course.lessons.begin(); name != course.lessons.end(); ++name) {
-        const Lesson lesson = bundledLesson(*name);
+    for (std::vector<std::string> rest = course.lessons; !rest.empty(); rest.erase(rest.begin())) {
+        const std::string& name = rest.front();
+        const Lesson lesson = bundledLesson(name);
         shelf.entries.push_back({QStringLiteral("%1. %2").arg(shelf.entries.size() + 1).arg(displayText(lesson.title)),
                                  "lesson of “" + shelf.heading + "”",
-                                 QString::fromStdString(*name + " " + lesson.pages[0].markdown),
-                                 [&files, rest = std::vector(name, course.lessons.end())] { files.openCourse(rest); },
-                                 QString::fromStdString(*name)});
+                                 QString::fromStdString(name + " " + lesson.pages[0].markdown),
+                                 [&files, rest] { files.openCourse(rest); }, QString::fromStdString(name)});
     }
     return shelf;
 }
@@ -34,7 +34,7 @@ HomeShelf exampleShelf(SceneFiles& files)
     HomeShelf shelf{"Examples"};
     for (const std::string& name : exampleNames()) {
         const auto scene = std::make_shared<const Scene>(exampleScene(name));
-        const std::string credit = scene->setting<std::string>("weights", scene->source);
+        const auto credit = scene->setting<std::string>("weights", scene->source);
         shelf.entries.push_back(
             {displayText(scene->title),
              displayText(fmt::format("{} · {}{}{}", name, originNames[static_cast<int>(scene->origin)],

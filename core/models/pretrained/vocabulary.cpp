@@ -92,7 +92,7 @@ void readPieceModel(Vocabulary& vocabulary, const nlohmann::json& model, const s
     for (const char* key : {"byte_fallback", "dropout", "end_of_word_suffix", "continuing_subword_prefix"})
         if (kind != "WordPiece" && model.contains(key))
             if (const nlohmann::json& value = model.at(key);
-                !value.is_null() && value != false && value != 0 && value != std::string())
+                !value.is_null() && value != false && value != 0 && value.dump() != R"("")")
                 refuseStep("model’s", key);
     if (kind == "Unigram") {
         for (const nlohmann::json& entry : model.at("vocab")) {

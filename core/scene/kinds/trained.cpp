@@ -83,6 +83,8 @@ public:
         std::vector<SettingSpec> settings = SceneModel::activeSettings(scene, environment);
         const ModelInfo model = currentModel(scene, environment);
         std::set<std::string> heeded = adapterFor(model.kind).settings(model);
+        if (!model.problem.empty() && !scene.imported.stacks().empty()) // a recorded result follows none of them
+            heeded.clear();
         heeded.insert("weights");
         if (!scene.settings.contains("pixels"))
             heeded.insert("text");
