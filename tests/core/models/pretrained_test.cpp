@@ -397,7 +397,7 @@ TEST(Transformer, RefusesARunPastTheLimitOnATraceBeforeAnyWork)
         addLayer(fmt::format("h.{}.attn.c_attn", i), 64, 192);
     }
     std::filesystem::remove(copy.path / "generation_config.json"); // it would stop at token 0
-replaceFile(copy.weights, tensorFileOf(header.dump(), std::string(bytes, '\0')));
+    replaceFile(copy.weights, tensorFileOf(header.dump(), std::string(bytes, '\0')));
 
     const auto model = copy.load();
     Work<TransformerRun> work = model->run("cat", {.maxSteps = 2048});
