@@ -10,7 +10,7 @@ export XDG_CONFIG_HOME=$scratch XDG_DATA_HOME=$scratch XDG_RUNTIME_DIR=$scratch
 "$attnlab" export --example black-cat --view steps+heatmap --step 2 --size 880x495 -o step.gif
 "$attnlab" export --example black-cat --all-scores --size 960x540 -o scores.png
 "$attnlab" export --lesson 7-masks --pages --size 960x540 -o "$scratch/page.png" >/dev/null
-cp "$scratch/page-05.png" lesson.png
+cp "$scratch/page-03.png" lesson.png
 
 # cover LESSON OPTION…: its picture in the home view.
 cover() {

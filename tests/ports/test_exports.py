@@ -17,6 +17,7 @@ from playwright.sync_api import Browser, Page, expect, sync_playwright
 from pptx import Presentation
 
 HOSTILE = "</script><img src=x onerror=alert(1)> & =1+1 שלום مرحبا %1"
+SHOWN = HOSTILE.replace(" %1", "\u200e %1")  # an invisible mark keeps what follows right-to-left words in its place
 OpenPage = Callable[..., Page]
 
 
@@ -137,10 +138,10 @@ def test_a_phone_swipes_and_taps_and_nothing_sticks_out(open_page: OpenPage) -> 
 
 def test_a_users_text_stays_text_in_a_web_page(open_page: OpenPage) -> None:
     page = open_page("all.html")
-    assert page.title() == HOSTILE
+    assert page.title() == SHOWN
     for stage in range(1, 6):
         wait_for(page, stage)
-        assert HOSTILE in page.inner_text("#words")
+        assert SHOWN in page.inner_text("#words")
         assert page.locator("img[src=x]").count() == 0
         page.screenshot(path=SCREENS / f"export-all-{stage}.png")
         page.keyboard.press("PageDown")
@@ -166,9 +167,9 @@ def test_a_users_text_stays_text_on_slides_and_libreoffice_shows_them(folder: Pa
             if name.endswith((".xml", ".rels", ".svg")):
                 ElementTree.fromstring(archive.read(name))
     slides = list(Presentation(str(folder / "all.pptx")).slides)
-    assert slides[0].shapes.title.text == HOSTILE
+    assert slides[0].shapes.title.text == SHOWN
     assert slides[0].notes_slide.notes_text_frame.text == HOSTILE + " \nsecond line"
-    assert slides[1].placeholders[1].text == HOSTILE + "\nbold"
+    assert slides[1].placeholders[1].text == SHOWN + "\nbold"
     command = ["soffice", f"-env:UserInstallation={(folder / 'office').as_uri()}", "--headless", "--convert-to", "pdf"]
     subprocess.run([*command, "all.pptx"], cwd=folder, check=True, capture_output=True)
     pages = pdf_pages(folder / "all.pdf")

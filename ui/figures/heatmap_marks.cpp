@@ -232,8 +232,11 @@ struct HeatmapPen {
 
     void highlight() const
     {
-        if (const int row = moment.step().row; !moment.view.finished && part.contains(part.left(), row) &&
-                                               moment.step().weightStage(moment.view.site) >= 0)
+        // At the end no row is under way, and a frame would point at the last for no reason.
+        const bool ended =
+            moment.view.finished || positionOf(moment.walk(), moment.view.playhead) == lastPosition(moment.walk());
+        if (const int row = moment.step().row;
+            !ended && part.contains(part.left(), row) && moment.step().weightStage(moment.view.site) >= 0)
             currentRow(layout.rowRect(row));
         for (const Cell& operand : moment.operands)
             if (const auto cell = moment.siteCellOf(operand); cell && part.contains(cell->key, cell->query))
