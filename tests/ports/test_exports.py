@@ -168,7 +168,7 @@ def test_a_users_text_stays_text_on_slides_and_libreoffice_shows_them(folder: Pa
                 ElementTree.fromstring(archive.read(name))
     slides = list(Presentation(str(folder / "all.pptx")).slides)
     assert slides[0].shapes.title.text == SHOWN
-    assert slides[0].notes_slide.notes_text_frame.text == HOSTILE + " \nsecond line"
+    assert slides[0].notes_slide.notes_text_frame.text == SHOWN + " \nsecond line"
     assert slides[1].placeholders[1].text == SHOWN + "\nbold"
     command = ["soffice", f"-env:UserInstallation={(folder / 'office').as_uri()}", "--headless", "--convert-to", "pdf"]
     subprocess.run([*command, "all.pptx"], cwd=folder, check=True, capture_output=True)

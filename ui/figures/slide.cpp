@@ -12,8 +12,10 @@ constexpr double captionLeading = 1.28;
 // Least widths, in units of the text floor.
 constexpr double stageFloors = 37;
 constexpr double samplingFloors = 46;
+constexpr double boardFloors = 30;       ///< of a hand-sized block's stage outside attention
 constexpr double weightsOnlyFloors = 24; ///< of a stage that has no scores
-constexpr double sideFloors = 12.5;      ///< of a figure beside the stage
+constexpr double roomySideFloors = 22;   ///< of a figure beside the stage, if the stage can spare it
+constexpr double sideFloors = 12.5;      ///< the same, in any case
 constexpr double wordFloors = 13;        ///< of the words beside a scene
 
 /// 1/40 of the height, or of a 4:3 screen of that width if the slide is narrower than 5:4.
@@ -35,8 +37,10 @@ double stageNeed(const DrawingStyle& style, const Moment& moment)
     const std::vector<Step>& steps = moment.walk().steps;
     const auto first =
         std::ranges::find_if(steps, [](const Step& step) { return step.stageIndex(StageKind::Score) >= 0; });
-    if (moment.view.overview || (moment.sheet.spine && moment.board() != nullptr))
-        return stageFloors; // on a narrow slide, the block stands beside its boards at least
+    if (moment.view.overview)
+        return stageFloors;
+    if (moment.sheet.spine && moment.board() != nullptr)
+        return moment.sheet.spine->layers == 1 ? boardFloors : stageFloors; // so that the block fits beside them
     if (moment.step().stageIndex(StageKind::Draw) >= 0)
         return samplingFloors;
     if (first == steps.end())
@@ -228,7 +232,8 @@ SlideLayout::SlideLayout(const DrawingStyle& device, const Slide& slide, const M
         scene.setLeft(column);
     }
     const int width = scene.width();
-    const int stageWidth = hasStage ? std::max(width * (need < stageFloors ? 40 : 66) / 100, qRound(need * floor)) : 0;
+    const int share = std::min(width * (need < boardFloors ? 40 : 66) / 100, width - qRound(roomySideFloors * floor));
+    const int stageWidth = hasStage ? std::max(share, qRound(need * floor)) : 0;
     if (hasStage && width - stageWidth < sideFloors * floor)
         kinds = {&figureKind("steps")};
     // The first figure stands on the left, and the others above each other on the right.

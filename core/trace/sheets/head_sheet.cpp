@@ -118,10 +118,9 @@ void addCacheStage(const HeadSheet<T>& head)
         board.push_back(block.id);
     }
     const std::string sentence =
-        fresh == words
-            ? "Keep the keys and the values: later words will need them again."
-            : fmt::format("The cache gains one key and one value. Those of the {} before are not computed again.",
-                          counted(words - 1, "word"));
+        fresh == words ? "Keep the keys and the values: later words will need them again."
+                       : fmt::format("The cache gains one key and one value. Those of the {} before are reused.",
+                                     counted(words - 1, "word"));
     sheet.cache = {sheet.addStage({StageKind::Cache, sentence, {"cache/k", shown.last()}, board}),
                    network.layerCount(Part::Decoder),
                    network.heads,
