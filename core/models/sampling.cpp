@@ -35,9 +35,11 @@ Draw drawWord(std::span<const T> logits, const Sampling& sampling, int step, con
     if (!std::isfinite(largestMagnitude(logits) / sampling.temperature))
         refuse("sampling.temperature is {}, so small that an output score overflows", sampling.temperature);
 
+    const auto odds = [&](double logit) { return std::exp((logit - logits[ids[0]]) / sampling.temperature); };
+    const double allOdds = std::transform_reduce(logits.begin(), logits.end(), 0.0, std::plus(), odds);
     std::vector<double> p(ids.size());
     for (int rank = 0; rank < draw.inTopK; ++rank)
-        p[rank] = std::exp((static_cast<double>(logits[ids[rank]]) - logits[ids[0]]) / sampling.temperature);
+        p[rank] = odds(logits[ids[rank]]);
     const double total = std::accumulate(p.begin(), p.end(), 0.0);
     for (double& probability : p)
         probability /= total;
@@ -52,7 +54,8 @@ Draw drawWord(std::span<const T> logits, const Sampling& sampling, int step, con
         sum += share;
         if (!holds && rank >= Draw::mostListed)
             break;
-        const Candidate candidate{{ids[rank]}, rank, logits[ids[rank]], p[rank], share, sum};
+        const double logit = logits[ids[rank]];
+        const Candidate candidate{{ids[rank]}, rank, logit, p[rank], share, sum, odds(logit) / allOdds};
         if (holds)
             draw.drawn = candidate;
         if (rank < Draw::mostListed)

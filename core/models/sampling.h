@@ -29,6 +29,7 @@ struct Candidate {
     double probability = 0; ///< the softmax of logit/T among the top k
     double share = 0;       ///< the same, renormalized among those that top-p keeps
     double runningSum = 0;  ///< of the shares, this one included
+    double tempered = 0;    ///< the softmax of logit/T among all words
 };
 
 struct Draw {

@@ -42,6 +42,12 @@ public:
             {StageKind::Temperature,
              "Divide the scores by the temperature. Below 1 sharpens the choice, and above 1 flattens it.",
              {"draw/scaled"}});
+        m_sheet.add({.id = "draw/tempered",
+                     .caption = "probability",
+                     .symbol = "p",
+                     .role = Role::Weight,
+                     .numbers = column(&Candidate::tempered),
+                     .stage = stage});
         m_sheet.add({.id = "draw/logits",
                      .caption = "output score",
                      .symbol = "o",

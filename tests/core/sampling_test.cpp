@@ -46,6 +46,15 @@ TEST(Sampling, AgreesWithThePublishedTables)
     EXPECT_EQ(drawFrom({std::log(0.7), std::log(0.1), std::log(0.1), std::log(0.1)}, {.topP = 0.8}).kept, 2);
 }
 
+TEST(Sampling, TheTemperatureReshapesAllWordsBeforeAnyIsCut)
+{
+    // At T = 2, odds of 9 : 4 : 1 become 3 : 2 : 1.
+    const Draw draw = drawFrom({std::log(9), std::log(4), 0}, {.temperature = 2, .topK = 2});
+    EXPECT_NEAR(draw.likeliest[0].tempered, 3.0 / 6, 1e-12);
+    EXPECT_NEAR(draw.likeliest[2].tempered, 1.0 / 6, 1e-12);
+    EXPECT_NEAR(draw.likeliest[0].probability, 3.0 / 5, 1e-12);
+}
+
 TEST(Sampling, TakesTheWordWhoseStretchHoldsTheNumber)
 {
     const std::vector logits{std::log(0.2), std::log(0.5), std::log(0.3)};

@@ -14,11 +14,12 @@ namespace {
 constexpr double zoomPerNotch = 1.5;
 constexpr double largestCellEms = 3; ///< zooming stops where the numbers are easy to read
 
-/// Beside the overview, the open head is shown whole too. So are imported weights at the start: they are the input.
+/// Beside the overview, the open head is shown whole too. So are imported weights at the start: they are the input,
+/// unless a quiz asks about them.
 MomentPtr asHeatmapShows(const MomentPtr& moment)
 {
-    const bool whole =
-        moment->view.overview || (moment->hasSite() && !moment->site().numbers.hasScores() && moment->stage() < 0);
+    const bool whole = moment->view.overview || (moment->hasSite() && !moment->site().numbers.hasScores() &&
+                                                 moment->stage() < 0 && !moment->view.impartial);
     return whole ? withFinished(moment, true) : moment;
 }
 

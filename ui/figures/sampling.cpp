@@ -23,7 +23,8 @@ struct SamplingDrawing {
     void addBars(const QRectF& area) const
     {
         const Block& scaled = moment.sheet.block("draw/probabilities");
-        const Block& now = knows(shares) ? shares : knows(scaled) ? scaled : plain;
+        const Block& tempered = moment.sheet.block("draw/tempered");
+        const Block& now = knows(shares) ? shares : knows(scaled) ? scaled : knows(tempered) ? tempered : plain;
         const int rows = sizeOf(panel.keyLabels);
         const double pitch = std::min(area.height() / rows, 2 * em);
         const double pixels = std::min(em, pitch / 1.1);
