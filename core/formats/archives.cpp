@@ -149,7 +149,7 @@ WeightFile parseTensors(std::string_view bytes, const std::string& array)
         NpyHeader header{.type = type,
                          .kind = type == "BF16" ? 'B' : lowerCased(type + "?")[0],
                          .shape = tensor.shape,
-                         .dataStart = tensor.begin};
+                         .dataStart = static_cast<std::size_t>(tensor.begin)};
         header.width = type == "BOOL"         ? 1
                        : type.ends_with("16") ? 2
                        : type.ends_with("32") ? 4
