@@ -20,7 +20,8 @@ int Step::stageNamed(const std::string& name, const std::string& site, int skip)
     for (const bool ofSite : {true, false})
         for (int i = 0; i < sizeOf(stages); ++i) {
             const bool crosses = site.starts_with("cross/") && stages[i].group == "cross-attention";
-            if (crosses == ofSite && (stages[i].fullName() == name || stages[i].name() == name) && skip-- == 0)
+            const bool named = sameName(stages[i].fullName(), name) || sameName(stages[i].name(), name);
+            if (crosses == ofSite && named && skip-- == 0)
                 return i;
         }
     return -1;

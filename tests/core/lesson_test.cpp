@@ -48,6 +48,12 @@ TEST(LessonFile, ReadsBackWhatItWrites)
     EXPECT_TRUE(parseLesson(lessonText(lesson)) == lesson);
 }
 
+TEST(LessonFile, NamesAStageInAnyLetterCase)
+{
+    const Trace trace = evaluate(example("black-cat"));
+    EXPECT_EQ(bookmarkedPosition(trace.walks[0], {0, " NORMALIZE "}), 2); // after the start and the score
+}
+
 TEST(LessonFile, OfVersionOneStillOpens)
 {
     const Lesson lesson = parseLesson(readText(sourcePath("tests/fixtures/saved/lesson-1.json")));
