@@ -108,7 +108,8 @@ QSizeF HeatmapLayout::chooseLabels(const Trial& trial)
     };
     upright = false;
     const int least = std::min(trial.style.leastWord(), static_cast<int>(em));
-    for (int pixels = static_cast<int>(em); pixels >= (colWords ? std::max(usual, 0.8 * em) : least); --pixels)
+    const bool turnsEarly = colWords && trial.colEms > 1; // a single letter gains nothing by turning
+    for (int pixels = static_cast<int>(em); pixels >= (turnsEarly ? std::max(usual, 0.8 * em) : least); --pixels)
         if (fitsAt(pixels))
             return cell;
     upright = colWords;
