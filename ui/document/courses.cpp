@@ -37,7 +37,8 @@ std::vector<Demonstration> demonstrations()
 QString wordsForCommand(const QString& name)
 {
     QStringList words;
-    for (const auto& item : coursesEntry("words_for_commands").value().items())
+    const JsonNode entries = coursesEntry("words_for_commands");
+    for (const auto& item : entries.value().items())
         if ((" " + name).contains(" " + QString::fromStdString(item.key()), Qt::CaseInsensitive))
             words << QString::fromStdString(item.value().get<std::string>());
     return words.join(' ');
