@@ -25,7 +25,7 @@ def home(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Path]:
         patch.setenv("DISPLAY", ":" + display.stdout.readline().strip())
         patch.setenv("WINEPREFIX", str(folder / "prefix"))
         patch.setenv("WINEDLLOVERRIDES", "mscoree,mshtml=;winemenubuilder.exe=d")
-        patch.setenv("WINEDEBUG", "-all")
+        patch.setenv("WINEDEBUG", "fixme-all")
         patch.setenv("LC_ALL", "C.UTF-8")
         subprocess.run(["wine", "winecfg", "-v", "win10"], check=True)
         yield folder
@@ -106,7 +106,8 @@ def test_only_the_com_file_has_a_console_and_no_library_is_missing(program: Path
     assert "qt6-base" in (program / "licences.txt").read_text(encoding="utf-8")
 
 
-def test_every_example_gives_this_machines_numbers(program: Path) -> None:
+def test_every_example_gives_this_machines_numbers(program: Path, monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.setenv("HF_HUB_CACHE", str(program / "no-models"))  # so that both show the recorded results
     for name in native("list", "examples").split():
         arguments = ("run", "--example", name, "--json")
         assert_near(json.loads(wine(program / "attnlab.com", *arguments).stdout), json.loads(native(*arguments)))
