@@ -178,10 +178,8 @@ std::unique_ptr<Graph> graphFor(const Scene& scene)
     return std::make_unique<Graph>(std::move(inputs));
 }
 
-void differentiate(const Scene& scene, Graph& graph)
+void recordForward(const Scene& scene, Graph& graph)
 {
-    if (scene.attention.normalizer.kind == Normalizer::Kind::Hard)
-        throw Error(hardReason);
     graph.tape.clear();
     std::tie(graph.nodes, graph.heads, graph.words, graph.loss) =
         std::tuple(std::vector<GraphNode>(), std::vector<TapedAttention>(), std::vector<int>(), 0.0);
@@ -190,6 +188,13 @@ void differentiate(const Scene& scene, Graph& graph)
     for (auto& [key, gradient] : graph.tape.gradients())
         graph.learned[key] = {scene.numbers(key), gradient.span()};
     scene.model->addToGraph(scene, graph);
+}
+
+void differentiate(const Scene& scene, Graph& graph)
+{
+    if (scene.attention.normalizer.kind == Normalizer::Kind::Hard)
+        throw Error(hardReason);
+    recordForward(scene, graph);
     graph.operations = graph.tape.operations();
     const std::size_t forward = graph.operations.size();
     if (!scene.goal.looks.empty())

@@ -11,7 +11,9 @@ void checkGoal(const Scene& scene);
 
 /// An empty graph with room for the scene's gradients.
 std::unique_ptr<Graph> graphFor(const Scene& scene);
-/// Fills in the loss and every gradient. The graph points into the scene. Refuses a goal that does not fit what the
+/// The forward pass alone, with every gradient 0. The graph points into the scene.
+void recordForward(const Scene& scene, Graph& graph);
+/// Fills in the loss and every gradient too. Refuses a goal that does not fit what the
 /// scene computes, and one that has no gradient, saying why.
 void differentiate(const Scene& scene, Graph& graph);
 /// Adds the loss, the gradients, and a last step that goes backwards. With hard attention, only the reason why not.

@@ -39,20 +39,25 @@ ScoreWorking openScaledDot(const Score& score, Sheet& sheet)
             }};
 }
 
-ScoreWorking openCosine(const Score& /*score*/, Sheet& sheet)
+ScoreWorking openCosine(const Score& score, Sheet& sheet)
 {
     sheet.panel().scoresAreAngles = sheet.panel().scoresIgnoreLength = true;
-    return {[](const Sheet& s, const Panel& panel, const std::string& j) {
-                return fmt::format("{}/(‖{}‖\\,‖{}‖)", dotFormula(s, panel, j), s.block(panel.query).tex(),
-                                   s.block(panel.keys).tex(j));
+    const bool given = score.has("strength");
+    if (given)
+        sheet.addInput("score.strength", "β", "", score.get("strength"));
+    return {[given](const Sheet& s, const Panel& panel, const std::string& j) {
+                return fmt::format("{}{}/(‖{}‖\\,‖{}‖)", given ? "β\\," : "", dotFormula(s, panel, j),
+                                   s.block(panel.query).tex(), s.block(panel.keys).tex(j));
             },
-            [](Working& working, int key) {
+            [given](Working& working, int key) {
                 const double queryLength = norm(working.sheet().block(working.panel().query).numbers.row(0));
                 const double keyLength = norm(working.sheet().block(working.panel().keys).numbers.row(key));
                 if (queryLength == 0 || keyLength == 0)
                     return textTex("the score of a zero vector");
+                const std::string strength =
+                    given ? working.factor({working.panel().id("score.strength")}) + " × " : "";
                 const std::string terms = dotTerms(working, key);
-                return fmt::format("\\frac{{{}}}{{{} × {}}}", terms,
+                return fmt::format("{}\\frac{{{}}}{{{} × {}}}", strength, terms,
                                    coloured(Role::Query, working.constant(queryLength)),
                                    coloured(Role::Key, working.constant(keyLength)));
             }};
@@ -134,7 +139,11 @@ const ScoreText& scoreText(ScoreKind kind)
           "Score each key by its dot product with the query, scaled.",
           openScaledDot,
           {{"scale", "a factor in place of 1/√d"}}}},
-        {"cosine", {"cosine", "Score each key by its angle to the query. Length does not count.", openCosine}},
+        {"cosine",
+         {"cosine",
+          "Score each key by its angle to the query. Length does not count.",
+          openCosine,
+          {{"strength", "β, a factor that sharpens the weights"}}}},
         {"general",
          {"general",
           "Map the query through W, then take its dot product with each key.",

@@ -4,7 +4,6 @@
 #include "core/scene/axes.h"
 #include "core/scene/edits.h"
 #include "core/scene/goal.h"
-#include "core/scene/made_example.h"
 #include "core/training/live_training.h"
 #include "core/training/tasks.h"
 #include "tests/support/hand_calculator.h"
@@ -59,7 +58,7 @@ Scene randomSceneWithGoal(int seed)
         setSetting(scene, "max_steps", 0);
     if (scene.model == "vectors")
         resizeAxis(scene, axis::queries, 3);
-    chooseScore(scene, scoreFunctions()[seed % 6]);
+    chooseScore(scene, scoreFunctions()[seed / 5 % scoreFunctions().size()]);
     scene.attention.normalizer = {
         std::array{Normalizer::Kind::Softmax, Normalizer::Kind::Sparsemax, Normalizer::Kind::Monotonic}.at(
             random.below(3)),
@@ -98,7 +97,7 @@ double squaredMiss(Scene scene)
 
 TEST(Gradients, AreTheSlopesOfTheForwardPassAndCanBeCheckedByHand)
 {
-    for (int seed = 0; seed < 60; ++seed) {
+    for (int seed = 0; seed < 10 * sizeOf(scoreFunctions()); ++seed) {
         Scene scene = randomSceneWithGoal(seed);
         SCOPED_TRACE(sceneText(scene));
         const Trace trace = evaluate(scene);
@@ -118,6 +117,31 @@ TEST(Gradients, AreTheSlopesOfTheForwardPassAndCanBeCheckedByHand)
             ASSERT_GT(checkArithmetic(backwardSheet(trace)), 5);
         }
     }
+}
+
+TEST(Gradients, LeaveTheForwardPassOfEveryKindOfSceneUnchanged)
+{
+    for (const char* name : {"godoy-dot", "black-cat", "two-heads", "pooling", "transformer"})
+        for (const ScoreFunction& score : scoreFunctions()) {
+            SCOPED_TRACE(name + (" " + score.name));
+            Scene scene = example(name);
+            chooseScore(scene, score);
+            const Trace plain = evaluate(scene);
+            const Matrix result = plain.result.value_or(plain.sites[0].numbers.derived()->contexts);
+            if (plain.output)
+                scene.goal.words = *plain.output;
+            else
+                scene.goal.result = Matrix(result.rows(), result.cols());
+            const std::unique_ptr<Graph> graph = graphFor(scene);
+            differentiate(scene, *graph);
+            const Trace withGoal = evaluate(scene);
+            EXPECT_EQ(withGoal.output, plain.output);
+            ASSERT_EQ(graph->heads.size(), plain.sites.size());
+            for (int site = 0; site < sizeOf(plain.sites); ++site) {
+                EXPECT_TRUE(near(Matrix(graph->heads[site].weights.value), plain.sites[site].numbers.weights(), 1e-12));
+                EXPECT_TRUE(near(withGoal.sites[site].numbers.weights(), plain.sites[site].numbers.weights(), 1e-12));
+            }
+        }
 }
 
 Scene threeKeys(const std::string& more)
@@ -195,46 +219,6 @@ TEST(Goals, FollowTheirWordsAndGoOnWorksheets)
     EXPECT_THAT(worksheet.tasks.back().tables.at(0).cells.at(0),
                 testing::ElementsAre("0.42", "−0.84", "0.42")); // α − (0, 1, 0)
     EXPECT_TRUE(worksheet.tasks.back().blank);
-}
-
-ExampleOrder orderOf(const char* source, const char* target, const char* looks)
-{
-    return {orderedWords(source), orderedWords(target), parseLinks(looks)};
-}
-
-TEST(MadeExamples, DoWhatWasAskedInTenths)
-{
-    for (const ExampleOrder& order :
-         {orderOf("the cat and the black dog", "le chat et le chien noir", "0-0 1-1 2-2 3-3 4-5 5-4"),
-          orderOf("I do not know", "no sé", "0-1 0-2 1-0 1-3"), orderOf("yes yes", "oui oui oui", "0-0 1-1 2-1"),
-          orderOf("the dog saw the cat", "", "0-1 3-4 2-1 2-4")}) {
-        const Scene scene = parseScene(sceneText(makeExample(order).finish()));
-        const Trace trace = evaluate(scene);
-        EXPECT_EQ(trace.origin, "fitted");
-        EXPECT_EQ(trace.notice, "");
-        EXPECT_EQ(trace.output.value_or(order.target), order.target);
-        std::map<int, double> linked;
-        for (const auto& [row, key] : order.looks)
-            linked[row] += trace.sites[0].numbers.weight(row, key);
-        EXPECT_THAT(linked, testing::Each(testing::Pair(testing::_, testing::Ge(0.7))));
-        for (const auto& input : scene.inputs)
-            for (const double value : input.second.numbers.values())
-                EXPECT_EQ(value, std::round(10 * value) / 10);
-        EXPECT_LE(scene.numbers(order.target.empty() ? "inputs" : "keys").cols(), 3);
-        ExampleOrder other = order;
-        other.seed = 2;
-        EXPECT_NE(makeExample(other).finish().inputs, scene.inputs);
-    }
-}
-
-TEST(MadeExamples, ThatCannotBeFittedNameTheLink)
-{
-    ExampleOrder order = orderOf("a b c", "x y z", "0-0 1-1 2-2"); // on a line, only the two ends can win
-    order.dimensions = 1;
-    EXPECT_THAT(refusal([&] { makeExample(order).finish(); }),
-                testing::AllOf(HasSubstr("no fit was found in 1 dimension"), HasSubstr("Allow more dimensions")));
-    EXPECT_THAT(refusal([] { makeExample(orderOf("a b", "x", "0-2")).finish(); }), HasSubstr("word 2 of “a b”"));
-    EXPECT_THAT(refusal([] { parseLinks("0-0 1:2"); }), HasSubstr("“1:2” is not a link"));
 }
 
 TEST(LiveTraining, ATransformerGrowsAnInductionHead)

@@ -1,15 +1,17 @@
-#include "core/attention/scores/dot.h"
+#include "core/attention/scores/scaled_dot.h"
 #include "core/kernels/algebra.h"
 
 namespace attnlab {
 namespace {
 
 /// e = q·k / (‖q‖‖k‖): the dot product of the two directions. A zero vector scores 0.
+/// That lies between −1 and 1, where no weight can be sharp, so it may be multiplied by a strength β (Graves et al.
+/// 2014).
 template <class T>
-struct Cosine : Dot<T> {
+struct Cosine : DotTimes<T> {
     int width;
 
-    explicit Cosine(const ScoreParameters<T>& given) : width(given.keyWidth) {}
+    explicit Cosine(const ScoreParameters<T>& given) : DotTimes<T>(given["strength"], 1), width(given.keyWidth) {}
 
     int preparedWidth(Side /*side*/) const override { return width; }
 
@@ -36,7 +38,10 @@ struct Cosine : Dot<T> {
 
 ScoreFunction cosineScore()
 {
-    return {.name = "cosine", .comparesDirectly = true, .formula = formulaOf<Cosine>()};
+    return {.name = "cosine",
+            .comparesDirectly = true,
+            .parameters = {{"strength", {}, [](const Sizes&) { return 1.0; }}},
+            .formula = formulaOf<Cosine>()};
 }
 
 } // namespace attnlab
