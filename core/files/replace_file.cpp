@@ -3,9 +3,12 @@
 #include "core/base/error.h"
 #include "core/files/system.h"
 
+#include <algorithm>
 #include <fstream>
 #include <list>
+#include <mutex>
 #include <random>
+#include <set>
 
 namespace attnlab {
 namespace {
@@ -18,6 +21,26 @@ fs::path linkTarget(fs::path path)
     for (std::error_code ignored; fs::is_symlink(path, ignored);)
         path = path.parent_path() / fs::read_symlink(path);
     return path;
+}
+
+struct Inputs {
+    std::mutex mutex;
+    bool isProtected = false;
+    std::set<fs::path> paths;
+};
+
+Inputs& inputs()
+{
+    static Inputs all;
+    return all;
+}
+
+bool isInput(const fs::path& path)
+{
+    const std::scoped_lock lock(inputs().mutex);
+    std::error_code ignored;
+    return std::ranges::any_of(inputs().paths,
+                               [&](const fs::path& input) { return fs::equivalent(input, path, ignored); });
 }
 
 /// New content that waits beside the file that it will replace. Unless it is committed, it leaves no trace.
@@ -40,6 +63,8 @@ public:
             fail(failure.message());
         if (fs::exists(old) && !fs::is_regular_file(old))
             fail(fs::is_directory(old) ? "it is a folder" : "it is not an ordinary file");
+        if (isInput(m_path))
+            fail("it is an input of this command, and would be lost; choose another name");
         if (fs::exists(old) && !std::ofstream(m_path, std::ios::app))
             fail("it is read-only");
         m_target = linkTarget(m_path);
@@ -51,6 +76,15 @@ public:
             stream.close();
         if (!stream || !flushToDisk(m_waiting))
             fail(std::generic_category().message(errno));
+    }
+
+    /// Both are written already.
+    void requireOtherThan(const Replacement& other) const
+    {
+        std::error_code ignored;
+        if (fs::equivalent(m_target, other.m_target, ignored) ||
+            fs::weakly_canonical(fs::absolute(m_target)) == fs::weakly_canonical(fs::absolute(other.m_target)))
+            fail("two outputs have this name, and each needs a file of its own");
     }
 
     void commit()
@@ -85,10 +119,31 @@ void replaceFile(const fs::path& path, std::string_view bytes)
 void replaceFiles(const std::vector<NamedBytes>& files)
 {
     std::list<Replacement> replacements;
-    for (const NamedBytes& file : files)
+    for (const NamedBytes& file : files) {
         replacements.emplace_back(file.path).write(file.bytes);
+        if (replacements.size() > 1) // numbered files differ by their numbers, so it is enough to look at the first
+            replacements.back().requireOtherThan(replacements.front());
+    }
     for (Replacement& replacement : replacements)
         replacement.commit();
+}
+
+void protectInputs()
+{
+    const std::scoped_lock lock(inputs().mutex);
+    inputs().isProtected = true;
+}
+
+void noteInput(const fs::path& path)
+{
+    if (const std::scoped_lock lock(inputs().mutex); inputs().isProtected)
+        inputs().paths.insert(path);
+}
+
+void releaseInput(const fs::path& path)
+{
+    const std::scoped_lock lock(inputs().mutex);
+    inputs().paths.erase(path);
 }
 
 void requireReplaceable(const fs::path& path)

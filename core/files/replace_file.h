@@ -15,8 +15,15 @@ struct NamedBytes {
     std::filesystem::path path;
     std::string bytes;
 };
-/// The same for several files: none is replaced until all are written.
+/// The same for several files, which must be different ones: none is replaced until all are written.
 void replaceFiles(const std::vector<NamedBytes>& files);
+
+/// From now on, a file that the program has read is never replaced, by any of its names. A command asks for this.
+void protectInputs();
+/// Whatever reads a user's file says so here.
+void noteInput(const std::filesystem::path& path);
+/// For the one file that a command reads in order to write it again: a checkpoint.
+void releaseInput(const std::filesystem::path& path);
 
 /// Refuses a path that replaceFile could not write, so that long work need not be done in vain.
 void requireReplaceable(const std::filesystem::path& path);

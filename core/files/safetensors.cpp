@@ -1,6 +1,7 @@
 #include "core/files/safetensors.h"
 
 #include "core/base/error.h"
+#include "core/files/replace_file.h"
 
 #include <Eigen/Core>
 #include <fmt/ranges.h>
@@ -173,6 +174,7 @@ void decodeFloats(const std::string& type, std::string_view bytes, std::span<flo
 
 TensorHeader readTensorHeader(const std::filesystem::path& path)
 {
+    noteInput(path);
     return within(path.string(), [&] {
         std::error_code failure;
         const std::uintmax_t fileBytes = std::filesystem::file_size(path, failure);

@@ -1,6 +1,7 @@
 #include "core/files/text_file.h"
 
 #include "core/base/limits.h"
+#include "core/files/replace_file.h"
 
 #include <boost/locale/utf.hpp>
 
@@ -17,6 +18,7 @@ std::string readBytes(const std::filesystem::path& path)
         refuse("{}: cannot be read: {}", path.string(), failure.message());
     if (size > limits::fileBytes)
         refuse("{}: is larger than the limit of {} MB for a file", path.string(), limits::fileBytes >> 20U);
+    noteInput(path);
     std::string bytes(size, '\0');
     if (!std::ifstream(path, std::ios::binary).read(bytes.data(), static_cast<std::streamsize>(size)))
         refuse("{}: cannot be read: {}", path.string(), std::generic_category().message(errno));

@@ -12,9 +12,11 @@ constexpr int sceneFormatVersion = 1;
 Scene parseScene(std::string_view json);
 /// The same from a file, which the Error names.
 Scene readScene(const std::filesystem::path& path);
-/// Makes the path of a scene's model absolute, if the model lies beside the scene's file.
+/// Makes the path of a scene's model absolute, if the model or a true copy of it lies beside the scene's file.
 void findModelBeside(const std::filesystem::path& file, Scene& scene);
-/// For saving: makes it relative if the model lies within the file's folder, so that the folder can be moved.
+/// Whether a model's absolute path is within the file's folder.
+bool liesBeside(const std::filesystem::path& file, const std::filesystem::path& model);
+/// For saving: makes such a path relative, so that the folder can be moved.
 void nameModelBeside(const std::filesystem::path& file, Scene& scene);
 
 /// The text of a scene file. parseScene gives the same scene back, or else this refuses it as too large.

@@ -1,6 +1,7 @@
 #include "core/files/text_file.h"
 #include "core/formats/json_node.h"
 #include "core/formats/scene_file.h"
+#include "core/models/model_identity.h"
 #include "core/scene/scene_model.h"
 
 namespace attnlab {
@@ -349,16 +350,29 @@ Scene readScene(const std::filesystem::path& path)
 
 void findModelBeside(const std::filesystem::path& file, Scene& scene)
 {
-    if (const auto beside = file.parent_path() / scene.setting<std::string>("weights"); holdsModel(beside))
+    const auto model = scene.setting<std::string>("weights");
+    const auto checksum = scene.setting<std::string>(modelChecksumKey);
+    std::filesystem::path beside = file.parent_path() / model;
+    for (const char* suffix : {"", modelFileSuffix}) // a copy that was kept there
+        if (const auto copy = file.parent_path() / (withoutFolders(model) + suffix);
+            !checksum.empty() && holdsModel(copy) && checksumOf(copy) == checksum)
+            beside = copy;
+    if (holdsModel(beside))
         scene.settings["weights"] = std::filesystem::absolute(beside).string();
+}
+
+bool liesBeside(const std::filesystem::path& file, const std::filesystem::path& model)
+{
+    const auto relative = model.lexically_relative(std::filesystem::absolute(file).parent_path());
+    return !relative.empty() && *relative.begin() != "..";
 }
 
 void nameModelBeside(const std::filesystem::path& file, Scene& scene)
 {
-    const std::filesystem::path model = scene.setting<std::string>("weights");
-    const auto relative = model.lexically_relative(std::filesystem::absolute(file).parent_path());
-    if (holdsModel(model) && !relative.empty() && *relative.begin() != "..")
-        scene.settings["weights"] = relative.generic_string();
+    if (const std::filesystem::path model = scene.setting<std::string>("weights");
+        holdsModel(model) && liesBeside(file, model))
+        scene.settings["weights"] =
+            model.lexically_relative(std::filesystem::absolute(file).parent_path()).generic_string();
 }
 
 } // namespace attnlab

@@ -1,8 +1,7 @@
 #include "core/lesson/lesson.h"
 
 #include "core/base/names.h"
-
-#include <filesystem>
+#include "core/models/model_identity.h"
 
 namespace attnlab {
 
@@ -95,6 +94,12 @@ void Lesson::shareScene(int page, int with)
     spreadScene(with);
 }
 
+void Lesson::noteOwnModels(const Environment& environment)
+{
+    for (Scene* scene : scenes())
+        noteOwnModel(*scene, environment);
+}
+
 Lesson Lesson::published(bool withNotes) const
 {
     Lesson copy{title, pages};
@@ -104,9 +109,8 @@ Lesson Lesson::published(bool withNotes) const
     }
     for (Scene* scene : copy.scenes()) {
         scene->ownKeys = {};
-        // Opening finds a model of that name beside the file.
-        if (const std::filesystem::path model = scene->setting<std::string>("weights"); model.is_absolute())
-            scene->settings["weights"] = (model.has_filename() ? model : model.parent_path()).filename().string();
+        if (scene->settings.contains("weights")) // opening finds a model of that name beside the file
+            scene->settings["weights"] = withoutFolders(scene->setting<std::string>("weights"));
     }
     return copy;
 }

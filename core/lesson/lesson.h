@@ -108,7 +108,10 @@ struct Lesson {
     void spreadScene(int from);
     /// From now on a page has the scene of another.
     void shareScene(int page, int with);
-    /// For other people: without the user's own keys, their folders and, unless `withNotes`, the speaker's notes.
+    /// Before it goes into a file: see noteOwnModel.
+    void noteOwnModels(const Environment& environment);
+    /// What leaves in a picture, a link, a web page or a deck: the lesson without the user's own keys, their folders
+    /// and, unless `withNotes`, the speaker's notes.
     Lesson published(bool withNotes) const;
     bool operator==(const Lesson&) const = default;
 };

@@ -2,9 +2,9 @@
 
 #include "core/base/lists.h"
 #include "core/base/names.h"
-#include "core/files/replace_file.h"
 #include "core/files/text_file.h"
 #include "core/models/classifier.h"
+#include "core/models/model_identity.h"
 #include "core/models/pretrained/model_folder.h"
 #include "core/models/transformer/transformer.h"
 #include "core/models/translator.h"
@@ -17,33 +17,6 @@ namespace attnlab {
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr const char* modelFileSuffix = ".safetensors";
-
-using FileStamps = std::map<fs::path, FileStamp>; ///< of each of a model's files
-
-FileStamps stampsOf(const fs::path& path)
-{
-    static const std::set<fs::path> stems{"config",
-                                          "merges",
-                                          "spiece",
-                                          "tokenizer",
-                                          "tokenizer_config",
-                                          "vocab",
-                                          "added_tokens",
-                                          "special_tokens_map",
-                                          "chat_template",
-                                          "generation_config",
-                                          "preprocessor_config"};
-    std::error_code ignored; // reading will give the cause
-    FileStamps stamps;
-    if (fs::is_regular_file(path, ignored))
-        stamps[path] = FileStamp(path);
-    for (const auto& entry : fs::directory_iterator(path, ignored))
-        if (entry.path().extension() == modelFileSuffix || stems.contains(entry.path().stem()))
-            stamps[entry.path()] = FileStamp(entry.path());
-    return stamps;
-}
 
 /// A config.json, or the weights beside one.
 bool isPartOfPretrainedModel(const fs::path& file)
@@ -234,6 +207,16 @@ fs::path ModelLibrary::locate(const std::string& name) const
 ModelInfo ModelLibrary::describe(const std::string& name) const
 {
     return infoAt(name, locate(name));
+}
+
+std::optional<fs::path> ModelLibrary::ownModel(const std::string& name) const
+{
+    fs::path path;
+    if (name.empty() || suggestedModel(name) != nullptr || !refusalOf([&] { path = locate(name); }).empty())
+        return std::nullopt;
+    const bool bundled = m_served.files.contains(path) ||
+                         (isAmong(path.parent_path(), m_folders) && path.parent_path() != m_folders.back());
+    return bundled || path == cachedModelFolder(m_hubCache, name) ? std::nullopt : std::optional(path);
 }
 
 Work<OpenedModel> ModelLibrary::open(std::string name) const

@@ -60,7 +60,7 @@ struct ServedModels {
 /// folder (or of its config.json or weights), a folder NAME in a folder, a model in the Hugging Face cache.
 class ModelLibrary {
 public:
-    /// Earlier folders win. They need not exist, and neither need the cache.
+    /// Earlier folders win, and the last is the user's. They need not exist, and neither need the cache.
     explicit ModelLibrary(std::vector<std::filesystem::path> folders = {}, std::filesystem::path hubCache = {},
                           ServedModels served = {});
 
@@ -71,6 +71,8 @@ public:
     /// A suggested model that is not on this machine, or only in part; otherwise null.
     const SuggestedModel* missing(const std::string& name) const;
     const std::filesystem::path& hubCache() const { return m_hubCache; }
+    /// The file or folder of a model of the user's own, for which other machines may have another of the same name.
+    std::optional<std::filesystem::path> ownModel(const std::string& name) const;
     /// Refuses an unknown name, as all below do.
     ModelInfo describe(const std::string& name) const;
 

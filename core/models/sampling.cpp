@@ -9,8 +9,8 @@ namespace attnlab {
 
 void Sampling::check() const
 {
-    if (!(temperature > 0 && std::isfinite(temperature)))
-        refuse("sampling.temperature is {}, but must be above 0", temperature);
+    if (!(temperature >= 0 && std::isfinite(temperature)))
+        refuse("sampling.temperature is {}, but must be above 0, or 0 for the likeliest word", temperature);
     if (topK < 0)
         refuse("sampling.top_k is {}, but cannot be negative; 0 keeps all", topK);
     if (!(topP > 0 && topP <= 1))

@@ -35,12 +35,12 @@ std::optional<Sampling> samplingOf(const Scene& scene)
                             scene.setting("sampling.top_p", 1.0), scene.setting("sampling.seed", 0),
                             scene.forced.draws};
     sampling.check();
-    return sampling;
+    return sampling.temperature > 0 ? std::optional(sampling) : std::nullopt; // in the limit, nothing is left to chance
 }
 
 void addDraws(Trace& trace, const Scene& scene, const std::vector<WordChoice>& choices)
 {
-    if (scene.setting<bool>("sampling"))
+    if (samplingOf(scene))
         trace.draws = collect(choices, &WordChoice::draw);
 }
 
@@ -48,6 +48,8 @@ void drawAgain(Scene& scene, int step)
 {
     if (const std::optional<Sampling> sampling = samplingOf(scene))
         forceDraw(scene, step, Random(sampling->seed, fmt::format("after {}", sampling->drawAt(step))).uniform());
+    else if (scene.setting<bool>("sampling"))
+        refuse("at a temperature of 0 the likeliest word is always written; raise it to draw another");
     else
         setSetting(scene, "sampling", true);
 }

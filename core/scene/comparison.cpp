@@ -1,6 +1,7 @@
 #include "core/scene/comparison.h"
 
 #include "core/base/names.h"
+#include "core/models/model_identity.h"
 #include "core/scene/edits.h"
 #include "core/trace/score_text.h"
 
@@ -45,7 +46,7 @@ std::string settingPhrase(const Scene& scene, const SettingSpec& spec)
     if (const double* number = std::get_if<double>(&value))
         return fmt::format("{} {:g}", spec.title, *number);
     const auto& text = std::get<std::string>(value);
-    return text.empty() ? "no " + spec.key : shortened(text, 40);
+    return text.empty() ? "no " + spec.key : shortened(spec.key == "weights" ? withoutFolders(text) : text, 40);
 }
 
 /// What `scene` has where `other` has something else. Numbers are said to have changed only in B.
@@ -61,7 +62,8 @@ std::string whatDiffers(const Scene& scene, const Scene& other, bool isLater)
     const AttentionOptions& a = scene.attention;
     const AttentionOptions& b = other.attention;
     for (const SettingSpec& spec : layoutOf(scene).settings)
-        add(settingPhrase(scene, spec), settingPhrase(other, spec));
+        if (spec.key != modelChecksumKey)
+            add(settingPhrase(scene, spec), settingPhrase(other, spec));
     add(scoreText(a.score.kind).label, scoreText(b.score.kind).label);
     add(normalizerPhrase(a.normalizer), normalizerPhrase(b.normalizer));
     add(windowPhrase(a.window), windowPhrase(b.window));
@@ -90,6 +92,8 @@ Work<> computeVariant(Variant& variant, std::shared_ptr<const Scene> scene, Envi
 {
     try {
         variant.trace = std::make_shared<const Trace>(co_await evaluation(scene, environment));
+    } catch (const ModelUnavailable& error) {
+        variant.problem = error.forOthers;
     } catch (const Error& error) {
         variant.problem = error.what();
     }

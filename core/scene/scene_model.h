@@ -14,6 +14,15 @@ struct Environment {
     ModelLibrary* models = nullptr;
 };
 
+/// A scene's model is missing, damaged, or another than the one that it was saved with. The message may name folders.
+class ModelUnavailable : public Error {
+public:
+    ModelUnavailable(const std::string& message, const std::string& model, bool isAnother);
+
+    std::string forOthers; ///< the model's name alone, for a hand-out
+    bool isAnother;
+};
+
 struct InputSpec {
     enum class Kind { Table, Parameter, Words };
 
@@ -118,6 +127,12 @@ const std::vector<const SceneModel*>& sceneModels();
 Scene trainedScene(const std::string& model, const std::string& text);
 /// The scene keeps the picture at the size that the model reads. Refuses a model that is missing, or that reads text.
 Scene pictureScene(const std::string& model, const Pixels& picture, const Environment& environment);
+/// The setting by which a saved scene knows a model of the user's own from another of its name.
+constexpr const char* modelChecksumKey = "weights_checksum";
+/// For a scene that is about to go into a file: gives it that setting, if it lacks it.
+void noteOwnModel(Scene& scene, const Environment& environment);
+/// From now on the scene runs this model, whichever it was saved with.
+void useModel(Scene& scene, const std::string& model);
 /// The pretrained model that must be fetched before the scene can be computed; otherwise empty.
 std::string missingModel(const Scene& scene, const Environment& environment);
 

@@ -14,6 +14,7 @@ bool trainToFile(Trainer& trainer, const std::filesystem::path& model,
                  const std::function<bool(const TrainingProgress&)>& carryOn, double checkpointSeconds)
 {
     requireReplaceable(model);
+    requireReplaceable(checkpointPath(model));
     const auto saveBoth = [&] {
         replaceFile(checkpointPath(model), trainer.checkpointBytes());
         replaceFile(model, trainer.modelBytes());

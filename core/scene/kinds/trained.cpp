@@ -1,10 +1,12 @@
 #include "core/base/limits.h"
 #include "core/base/names.h"
 #include "core/files/pixel_text.h"
+#include "core/models/model_identity.h"
 #include "core/models/pretrained/model_folder.h"
 #include "core/models/pretrained/picture_reader.h"
 #include "core/models/translator.h"
 #include "core/scene/choosing.h"
+#include "core/scene/edits.h"
 #include "core/scene/kinds/kinds.h"
 #include "core/scene/kinds/recorded.h"
 #include "core/scene/kinds/trained_adapter.h"
@@ -28,6 +30,25 @@ ModelInfo currentModel(const Scene& scene, const Environment& environment)
     } catch (const Error& error) {
         return {.problem = error.what()};
     }
+}
+
+Work<OpenedModel> modelOf(const Scene& scene, const ModelLibrary& library)
+{
+    const auto name = scene.setting<std::string>("weights");
+    OpenedModel opened;
+    try {
+        Work<OpenedModel> opening = library.open(name);
+        opened = co_await opening;
+    } catch (const Error& error) {
+        throw ModelUnavailable(error.what(), name, false);
+    }
+    if (const auto saved = scene.setting<std::string>(modelChecksumKey);
+        !saved.empty() && saved != checksumOf(opened.info.path))
+        throw ModelUnavailable(fmt::format("The model {} here is not the one that this scene was saved with. Put that "
+                                           "one beside the saved file, or choose a model again.",
+                                           inQuotes(withoutFolders(name))),
+                               name, true);
+    co_return opened;
 }
 
 void clearWhatIfs(Scene& scene)
@@ -64,6 +85,7 @@ public:
     SceneLayout layout(const Scene& scene) const override
     {
         SceneLayout layout{.settings = {{"weights", "model", std::string(), 0, 0, true},
+                                        {modelChecksumKey, "model’s checksum", std::string()},
                                         {"text", "text", std::string(), 0, 0, true},
                                         {"chat_form", "chat form", false, 0, 0, true},
                                         {"pixels", "picture", std::string()},
@@ -109,21 +131,20 @@ public:
         const std::string title = scene->settings.contains("pixels")
                                       ? "A picture"
                                       : shortened(trimmed(scene->setting<std::string>("text")), 80);
-        if (const std::string absence =
-                scene->imported.stacks().empty() ? "" : currentModel(*scene, environment).problem;
-            !absence.empty()) {
+        if (!scene->imported.stacks().empty() && !currentModel(*scene, environment).problem.empty()) {
             Work<Trace> recording = recordedTrace(scene);
             Trace recorded = co_await recording;
-            std::tie(recorded.title, recorded.origin, recorded.notice) = std::tuple(
-                title, recorded.sites.back().skippedLayers > 0 ? "some layers, recorded" : "recorded", absence);
+            recorded.title = title;
+            recorded.origin = recorded.sites.back().skippedLayers > 0 ? "some layers, recorded" : "recorded";
+            recorded.notice = fmt::format("Recorded from {}, which is not on this machine.", withoutFolders(name));
             if (const SuggestedModel* missing = libraryOf(environment).missing(name)) {
                 recorded.missingModel = name;
-                recorded.notice = fmt::format("Recorded from {}, which is not on this machine.", name);
                 recorded.remedy = {fmt::format("Fetch it ({} MB)", missing->megabytes)};
             }
             co_return recorded;
         }
-        const OpenedModel opened = co_await libraryOf(environment).open(name);
+        Work<OpenedModel> opening = modelOf(*scene, libraryOf(environment));
+        const OpenedModel opened = co_await opening;
         Trace trace = co_await adapterFor(opened.info.kind).trace(scene, opened.model);
         trace.notice = trimmed(opened.notice + " " + trace.notice);
         if (!libraryOf(environment).offersPretrained())
@@ -140,6 +161,7 @@ public:
         scene.imported = {};
         if (key == "weights") {
             clearWhatIfs(scene);
+            scene.settings.erase(modelChecksumKey);
             scene.settings.erase("prompt_only");
             scene.settings.erase("chat_form");
         }
@@ -197,6 +219,7 @@ public:
         if (next.name == current.name)
             return;
         scene.imported = {};
+        scene.settings.erase(modelChecksumKey);
         scene.settings["weights"] = next.name; // models of one task share their vocabularies, so what-ifs still fit
         scene.title.clear();                   // it may describe the other model
     }
@@ -209,11 +232,31 @@ constinit const SceneModel& trainedModel = TrainedSceneModel();
 Scene pictureScene(const std::string& model, const Pixels& picture, const Environment& environment)
 {
     const ModelInfo info = libraryOf(environment).describe(model);
+    if (!info.problem.empty())
+        throw Error(info.problem);
     if (!info.readsPictures)
         refuse("{}: this model reads a text, not a picture", model);
     return {.origin = Origin::Trained,
             .model = "trained",
             .settings = {{"weights", model}, {"pixels", pixelText(PictureReader::of(info.path).resized(picture))}}};
+}
+
+ModelUnavailable::ModelUnavailable(const std::string& message, const std::string& model, bool isAnother)
+    : Error(message), forOthers(fmt::format("This needs the model {}.", inQuotes(withoutFolders(model)))),
+      isAnother(isAnother)
+{
+}
+
+void noteOwnModel(Scene& scene, const Environment& environment)
+{
+    if (const auto path = libraryOf(environment).ownModel(scene.setting<std::string>("weights")))
+        scene.settings.try_emplace(modelChecksumKey, checksumOf(*path));
+}
+
+void useModel(Scene& scene, const std::string& model)
+{
+    setSetting(scene, "weights", model);
+    scene.settings.erase(modelChecksumKey);
 }
 
 std::string missingModel(const Scene& scene, const Environment& environment)
