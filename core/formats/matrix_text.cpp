@@ -3,6 +3,7 @@
 #include "core/base/limits.h"
 #include "core/base/lists.h"
 #include "core/base/number_text.h"
+#include "core/files/csv.h"
 #include "core/formats/import.h"
 
 #include <fmt/ranges.h>
@@ -78,6 +79,21 @@ std::string matrixText(const LabelledMatrix& matrix, Notation notation, int deci
         lines[1].insert(0, "\\hline\n");
     return fmt::format("\\begin{{array}}{{{}{}}}\n{}\n\\end{{array}}\n", rowLabels ? "l|" : "", std::string(cols, 'r'),
                        fmt::join(lines, " \\\\\n"));
+}
+
+std::string matrixCsv(const LabelledMatrix& matrix, bool blanks)
+{
+    std::string csv;
+    for (const std::string& label : matrix.cols)
+        csv += ',' + csvTextField(label);
+    csv += '\n';
+    for (int row = 0; row < matrix.numbers.rows(); ++row) {
+        csv += csvTextField(matrix.rows[row]);
+        for (const double value : matrix.numbers.row(row))
+            csv += blanks && !std::isfinite(value) ? "," : fmt::format(",{}", value);
+        csv += '\n';
+    }
+    return csv;
 }
 
 Table parseNumberBlock(std::string_view text)

@@ -21,6 +21,9 @@ struct LabelledMatrix {
 /// For pasting into a document or a program. NumPy gets every digit and no labels; the others get `decimals`.
 std::string matrixText(const LabelledMatrix& matrix, Notation notation, int decimals);
 
+/// With its labels, at full precision. With `blanks`, a cell that is not finite is empty.
+std::string matrixCsv(const LabelledMatrix& matrix, bool blanks);
+
 /// Numbers as people copy them: any one matrix that can be imported, if its numbers are finite.
 /// A title and a header above the numbers are skipped, and a first column of words becomes the labels.
 /// Refuses anything else, naming the row and the column.

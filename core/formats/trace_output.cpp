@@ -1,9 +1,7 @@
 #include "core/formats/trace_output.h"
 
 #include "core/base/names.h"
-#include "core/files/csv.h"
 #include "core/formats/json_node.h"
-#include "core/formats/weight_readers.h"
 
 #include <fmt/ranges.h>
 
@@ -29,21 +27,6 @@ void writeJsonMatrix(std::ostream& out, const std::string& indent, const char* k
         for (bool opens = first == 0; const Json& row : rowsToJson(rows(first, std::min(stretch, rowCount - first))))
             out << (std::exchange(opens, false) ? "\n" : ",\n") << indent << "  " << jsonLine(row);
     out << (rowCount > 0 ? "\n" + indent : "") << ']';
-}
-
-/// Weights, or scores with −∞ where they are blocked.
-Matrix exportedRows(const SiteNumbers& numbers, bool scores, int first, int count)
-{
-    if (!scores)
-        return numbers.weights(first, count);
-    if (!numbers.hasScores())
-        refuse("imported weights have no scores");
-    Matrix rows = numbers.derived(first, count).scores;
-    for (int r = 0; r < count; ++r)
-        for (int c = 0; c < rows.cols(); ++c)
-            if (numbers.blocked(first + r, c))
-                rows(r, c) = -std::numeric_limits<double>::infinity();
-    return rows;
 }
 
 void writeSiteJson(std::ostream& out, const Site& site)
@@ -235,29 +218,18 @@ void writeRankingTable(std::ostream& out, const Trace& trace, const HeadSort& so
     out << "A weight alone proves no cause" << (trace.switchHeads ? ": test one with --heads-off.\n" : ".\n");
 }
 
-std::string siteCsv(const Site& site, const SitePart& part)
+Matrix exportedRows(const SiteNumbers& numbers, bool scores, int first, int count)
 {
-    std::string csv;
-    for (const std::string& key : std::span(site.keys.labels).subspan(part.firstColumn, part.columns))
-        csv += ',' + csvTextField(key);
-    csv += '\n';
-    const Matrix numbers = exportedRows(site.numbers, part.scores, 0, site.numbers.rows());
-    for (const int r : part.rows) {
-        csv += csvTextField(site.queries.labels[r]);
-        for (int c = part.firstColumn; c < part.firstColumn + part.columns; ++c)
-            csv += part.scores && site.numbers.blocked(r, c) ? "," : fmt::format(",{}", numbers(r, c));
-        csv += '\n';
-    }
-    return csv;
-}
-
-std::string siteNpy(const Site& site, const SitePart& part)
-{
-    const Matrix numbers = exportedRows(site.numbers, part.scores, 0, site.numbers.rows());
-    Matrix chosen(0, part.columns);
-    for (const int r : part.rows)
-        chosen.appendRows(numbers.span().middleRows(r, 1).middleCols(part.firstColumn, part.columns));
-    return npyBytes(chosen);
+    if (!scores)
+        return numbers.weights(first, count);
+    if (!numbers.hasScores())
+        refuse("imported weights have no scores");
+    Matrix rows = numbers.derived(first, count).scores;
+    for (int r = 0; r < count; ++r)
+        for (int c = 0; c < rows.cols(); ++c)
+            if (numbers.blocked(first + r, c))
+                rows(r, c) = -std::numeric_limits<double>::infinity();
+    return rows;
 }
 
 } // namespace attnlab

@@ -17,17 +17,8 @@ void writeTraceJson(std::ostream& out, const Trace& trace, const std::vector<int
 /// Each step as aligned tables, for a terminal.
 void writeTraceTables(std::ostream& out, const Trace& trace, const std::vector<int>& sites);
 
-/// The weights or the scores in some rows of a site, and in a stretch of its columns.
-struct SitePart {
-    bool scores = false;
-    std::vector<int> rows;
-    int firstColumn = 0;
-    int columns = 0;
-};
-/// With their labels, at full precision. Blocked scores are empty.
-std::string siteCsv(const Site& site, const SitePart& part);
-/// The same numbers as a float64 `.npy` array, without labels. A blocked score is −∞.
-std::string siteNpy(const Site& site, const SitePart& part);
+/// Some rows of a site's weights, or of its scores with −∞ where they are blocked.
+Matrix exportedRows(const SiteNumbers& numbers, bool scores, int first, int count);
 
 void writeRankingJson(std::ostream& out, const Trace& trace, const HeadSort& sort,
                       const std::vector<RankedHead>& ranking);

@@ -31,30 +31,45 @@ Matrix wholeLengths(Random& random, int rows)
     return numbers;
 }
 
-/// In the first row: no two visible scores are close, none is large, and no visible weight rounds to nothing.
-bool isPleasant(const Scene& scene)
+int visibleKeys(const Trace& trace, const Step& step)
 {
-    Trace trace;
-    if (!refusalOf([&] { trace = evaluate(scene); }).empty())
-        return false; // such as a goal that these numbers cannot reach
-    if (trace.sites.empty() || trace.sites[0].numbers.empty() || !trace.sites[0].numbers.hasScores())
-        return true;
-    const SiteNumbers& numbers = trace.sites[0].numbers;
-    const Matrix scores = numbers.derived(0, 1).scores;
-    for (int key = 0; key < numbers.cols(); ++key) {
-        if (numbers.blocked(0, key))
-            continue;
-        if (std::abs(scores(0, key)) > 5 || (!numbers.sparse && numbers.weight(0, key) < 0.02))
-            return false;
-        for (int other = 0; other < key; ++other)
-            if (std::abs(scores(0, key) - scores(0, other)) < 0.1)
-                return false;
-    }
-    return true;
+    if (step.siteCount == 0 || step.row < 0)
+        return 0;
+    const SiteNumbers& numbers = trace.sites[step.firstSite].numbers;
+    int count = 0;
+    for (int key = 0; key < numbers.cols(); ++key)
+        count += numbers.blocked(step.row, key) ? 0 : 1;
+    return count;
 }
 
-/// A scene with many keys may have no pleasant draw; then one that is merely new will do.
-std::vector<Scene> drawExercises(std::uint64_t seed, int count, const std::function<Scene(Random&)>& draw)
+enum class Suitability { None, Workable, Pleasant };
+
+/// It is pleasant if, at that step, no two visible scores are close, none is large, and no visible weight rounds to
+/// nothing.
+Suitability suitabilityOf(const Scene& scene, int number)
+{
+    Trace trace;
+    int index = 0;
+    if (!refusalOf([&] { index = exerciseStep(trace = evaluate(scene), number); }).empty())
+        return Suitability::None; // such as a goal that these numbers cannot reach, or a decoder that stops early
+    const Step& step = trace.walks[0].steps[index];
+    const SiteNumbers& numbers = trace.sites[step.firstSite].numbers;
+    const int row = std::max(step.row, 0);
+    const Matrix scores = numbers.derived(row, 1).scores;
+    for (int key = 0; key < numbers.cols(); ++key) {
+        if (numbers.blocked(row, key))
+            continue;
+        if (std::abs(scores(0, key)) > 5 || (!numbers.sparse && numbers.weight(row, key) < 0.02))
+            return Suitability::Workable;
+        for (int other = 0; other < key; ++other)
+            if (std::abs(scores(0, key) - scores(0, other)) < 0.1)
+                return Suitability::Workable;
+    }
+    return Suitability::Pleasant;
+}
+
+/// A scene with many keys may have no pleasant draw; then one that is merely workable will do.
+std::vector<Scene> drawExercises(std::uint64_t seed, int count, int step, const std::function<Scene(Random&)>& draw)
 {
     if (count < 1 || count > mostExercises)
         refuse("there can be from 1 to the limit of {} variants, not {}", mostExercises, count);
@@ -62,9 +77,11 @@ std::vector<Scene> drawExercises(std::uint64_t seed, int count, const std::funct
     std::vector<Scene> scenes;
     for (int draws = 0; sizeOf(scenes) < count; ++draws) {
         if (draws > 2 * mostDraws)
-            refuse("this scene has too few numbers for {} different variants", count);
+            refuse("small whole numbers give this scene only {} of the {} different variants{}", scenes.size(), count,
+                   step > 0 ? fmt::format(" that reach step {}", step) : "");
         Scene scene = draw(random);
-        if ((draws >= mostDraws || isPleasant(scene)) && !isAmong(scene, scenes)) {
+        const Suitability wanted = draws < mostDraws ? Suitability::Pleasant : Suitability::Workable;
+        if (suitabilityOf(scene, step) >= wanted && !isAmong(scene, scenes)) {
             scenes.push_back(std::move(scene));
             draws = 0;
         }
@@ -83,7 +100,7 @@ std::vector<Scene> seededExercises(ScoreKind score, std::uint64_t seed, int coun
                            {"keys", {{"red", "green", "blue"}, Matrix(3, width)}},
                            {"values", {{}, Matrix(3, 2)}}}};
     chooseScore(blank, score);
-    return drawExercises(seed, count, [&](Random& random) {
+    return drawExercises(seed, count, 0, [&](Random& random) {
         Scene scene = blank;
         for (const InputSpec& spec : layoutOf(blank).inputs)
             if (Matrix* numbers = scene.find(spec.key); numbers != nullptr && !numbers->empty()) {
@@ -98,9 +115,9 @@ std::vector<Scene> seededExercises(ScoreKind score, std::uint64_t seed, int coun
     });
 }
 
-std::vector<Scene> variedExercises(const Scene& scene, std::uint64_t seed, int count)
+std::vector<Scene> variedExercises(const Scene& scene, std::uint64_t seed, int count, int step)
 {
-    return drawExercises(seed, count, [&](Random& random) {
+    return drawExercises(seed, count, step, [&](Random& random) {
         Scene varied = scene;
         varied.origin = Origin::Random;
         for (const InputSpec& spec : layoutOf(scene).inputs)
@@ -113,15 +130,19 @@ std::vector<Scene> variedExercises(const Scene& scene, std::uint64_t seed, int c
 int exerciseStep(const Trace& trace, int number)
 {
     const std::vector<Step>& steps = trace.walks[0].steps;
-    const auto found = std::ranges::find_if(steps, [&](const Step& step) {
+    // A masked step may see one key alone, and give it the weight 1 whatever the numbers. A block's exercise is the
+    // word that predicts.
+    const auto merit = [&](const Step& step) {
         if (trace.gradients && (number == 0 || number == steps.back().number))
-            return &step == &steps.back();
-        // A block's first word sees only itself, so by default its exercise is the word that predicts.
+            return &step == &steps.back() ? 1 : 0;
+        if (step.stageIndex(StageKind::Score) < 0 || number != 0)
+            return step.stageIndex(StageKind::Score) >= 0 && step.number == number ? 1 : 0;
         const bool telling =
             step.stageIndex(StageKind::Embed) < 0 || step.stageIndex(StageKind::Predict) >= 0 || &step == &steps.back();
-        return step.stageIndex(StageKind::Score) >= 0 && (number == 0 ? telling : step.number == number);
-    });
-    if (found == steps.end())
+        return telling ? 1 + std::min(visibleKeys(trace, step), 3) : 0;
+    };
+    const auto found = std::ranges::max_element(steps, {}, merit);
+    if (found == steps.end() || merit(*found) == 0)
         refuse("there is no step {}with scores to work out", number == 0 ? "" : fmt::format("{} ", number));
     const int index = static_cast<int>(found - steps.begin());
     const Sheet sheet = trace.sheet({.step = index});

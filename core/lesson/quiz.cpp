@@ -8,20 +8,21 @@
 namespace attnlab {
 namespace {
 
-/// Those that say what the answer says. Failing that: whatever their letter case, quotation marks or emphasis, then
-/// by their number, then by their letter.
+/// Those that say what the answer says, or do so but for quotation marks and emphasis. Failing that: by their number,
+/// by their letter, and last in another letter case.
 std::vector<int> matchingChoices(const Quiz& quiz, const QuizAnswer& answer, const CaptionSource& source)
 {
     const auto said = [&](int i) { return std::string(trimmed(filledCaption(quiz.choices[i], source))); };
-    const auto bare = [](const std::string& text) { return lowerCased(listed(wordsOf(text), " ")); };
+    const auto bare = [](const std::string& text) { return listed(wordsOf(text), " "); };
+    const std::string words = answer.number ? "" : bare(answer.text);
     const std::vector<std::function<bool(int)>> tests{
-        [&](int i) { return said(i) == answer.text; },
-        [&](int i) { return !answer.number && !bare(answer.text).empty() && bare(said(i)) == bare(answer.text); },
+        [&](int i) { return said(i) == answer.text; }, [&](int i) { return !words.empty() && bare(said(i)) == words; },
         [&](int i) {
             const std::optional<double> number = answer.number ? numberIn(said(i), source) : std::nullopt;
             return number && std::abs(*number - *answer.number) <= quiz.within;
         },
-        [&](int i) { return sameName(quiz.answer, choiceLetter(i)); }};
+        [&](int i) { return sameName(quiz.answer, choiceLetter(i)); },
+        [&](int i) { return !words.empty() && lowerCased(bare(said(i))) == lowerCased(words); }};
     std::vector<int> found;
     for (int test = 0; test < sizeOf(tests) && found.empty(); ++test)
         for (int i = 0; i < sizeOf(quiz.choices); ++i)

@@ -44,11 +44,12 @@ constexpr int mostExerciseWidth = 8;
 /// are none of them negligible. The same seed gives the same scenes, and a larger count only adds to them.
 std::vector<Scene> seededExercises(ScoreKind score, std::uint64_t seed, int count);
 
-/// The same for copies of a scene: its words, sizes, parameters and masks stay, and its tables are redrawn.
-std::vector<Scene> variedExercises(const Scene& scene, std::uint64_t seed, int count);
+/// The same for copies of a scene: its words, sizes, parameters and masks stay, and its tables are redrawn. Each has
+/// the `step`, which is as for exerciseStep.
+std::vector<Scene> variedExercises(const Scene& scene, std::uint64_t seed, int count, int step = 0);
 
 /// The index in the first walk of the step with this number, or for 0 the backward pass if there is one, and
-/// otherwise the first that scores.
+/// otherwise the first that scores three visible keys, or as many as any does.
 /// Refuses a step that is too large to work by hand.
 int exerciseStep(const Trace& trace, int number);
 

@@ -162,7 +162,7 @@ std::string choiceSentence(const WordChoice& choice, const PieceLabel& label, co
         return word + " is forced. Decoding goes on from it.";
     if (choice.chosen.piece.id != choice.likeliest.front().piece.id)
         return "Beam search takes " + word + ", which leads to a likelier sentence.";
-    return "Write the likeliest piece, " + word + ", or click another.";
+    return "Write the likeliest piece, " + word + ".";
 }
 
 std::vector<std::string> addNextPiece(Sheet& sheet, const std::string& sentence, const std::string& input,

@@ -29,6 +29,8 @@ TEST(Quiz, ItsAnswerIsComputedAndFollowsAnEdit)
     EXPECT_EQ(answer(strongest).choice, 0);
     EXPECT_EQ(answer({"?", {"yes", "no"}, "b"}).choice, 1);
     EXPECT_EQ(answer({"?", {"b", "a"}, "a"}).choice, 1); // a choice's own words come before its letter
+    EXPECT_EQ(answer({"?", {"$q$", "$k$", "$v$", "$c$"}, "C"}).choice, 2); // and its letter before another letter case
+    EXPECT_EQ(answer({"?", {"$q$", "$k$"}, "K"}).choice, 1);
     EXPECT_THAT(answer({"?", {"yes", "no"}, "maybe"}).problem, HasSubstr("none of the choices"));
     EXPECT_THAT(answer({"?", {"1", "1.005"}, "1.002"}).problem, HasSubstr("several choices"));
     EXPECT_THAT(answer({"?", {}, "{weight #1 dog}"}).problem, HasSubstr("there is no “dog”"));

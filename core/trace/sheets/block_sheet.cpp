@@ -307,11 +307,11 @@ private:
                     originDerivation(fmt::format("as layer {} left it", layers));
                 board.insert(board.end(), {"→", m_stream});
             }
-            m_sheet.addStage({StageKind::Onward,
-                              later == 0 ? "That was the last layer."
-                                         : fmt::format("The same again in {}, with other weights. L opens the next.",
-                                                       counted(later, "more layer")),
-                              lastRowOf(m_stream), board});
+            m_sheet.addStage(
+                {StageKind::Onward,
+                 later == 0 ? "That was the last layer."
+                            : fmt::format("The same again in {}, with other weights.", counted(later, "more layer")),
+                 lastRowOf(m_stream), board});
         }
         if (!m_sheet.comesNext(StageKind::Norm))
             return;

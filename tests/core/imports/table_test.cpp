@@ -1,3 +1,4 @@
+#include "core/formats/matrix_text.h"
 #include "core/formats/trace_output.h"
 #include "tests/support/imports.h"
 
@@ -111,10 +112,7 @@ TEST(Tables, AnExportReadsBackUnchangedWhateverItsLabels)
             const std::span<double> row = weights.row(r);
             row[0] = 1 - std::accumulate(row.begin() + 1, row.end(), 0.0);
         }
-        site.numbers = SiteNumbers(std::make_shared<const Matrix>(weights));
-        SitePart whole{.rows = std::vector<int>(weights.rows()), .columns = weights.cols()};
-        std::iota(whole.rows.begin(), whole.rows.end(), 0);
-        const std::string csv = siteCsv(site, whole);
+        const std::string csv = matrixCsv({weights, site.queries.labels, site.keys.labels}, false);
         SCOPED_TRACE(csv);
         for (const char* before : {",", ",\"", "\n", "\n\""})
             for (const std::string formula : {"=1", "@a"})
