@@ -8,6 +8,7 @@
 #include <nlohmann/json.hpp>
 
 // Version 0.1.0 wrote the files in tests/fixtures/saved, and in its folder `results` what it computed from them.
+// The next release wrote those in release-2.
 
 namespace attnlab::test {
 namespace {
@@ -34,37 +35,60 @@ TEST(SavedFiles, EachIsSortedByItsKind)
     EXPECT_THAT(refusal([] { openFile(savedFile("absent.json")); }), testing::HasSubstr("absent.json: cannot be read"));
 }
 
+TEST(SavedFiles, AWebPageGivesItsLessonBack)
+{
+    Lesson lesson = std::get<Lesson>(openFile(savedFile("release-2/lesson.json")));
+    lesson.pages.resize(4);
+    EXPECT_TRUE(std::get<CarriedLesson>(openFile(savedFile("release-2/page.html"))).lesson == lesson);
+}
+
 TEST(SavedFiles, ScenesGiveWhatTheyGave)
 {
-    for (const std::string kind : {"pooling", "cross-attention", "local-p", "forced", "pretrained", "layers"}) {
-        const Finished run = runAttnlab({"run", "--json", savedFile("scene-" + kind + ".json")});
+    int count = 0;
+    for (const auto& file : std::filesystem::recursive_directory_iterator(sourcePath("tests/fixtures/saved"))) {
+        const std::filesystem::path kind = file.path().filename();
+        if (file.path().parent_path().filename() != "results" || kind.extension() != ".json")
+            continue;
+        ++count;
+        const nlohmann::json results = nlohmann::json::parse(readText(file.path()));
+        const std::string sites = results["sites"].size() == 1 ? results["sites"][0]["name"] : "*";
+        const Finished run =
+            runAttnlab({"run", "--json", "--site", QString::fromStdString(sites),
+                        QString::fromStdString((file.path().parent_path().parent_path() / kind).string())});
         ASSERT_EQ(run.status, 0) << run.err;
         const nlohmann::json now = nlohmann::json::parse(run.out).flatten();
-        const nlohmann::json then =
-            nlohmann::json::parse(readText(savedFile("results/scene-" + kind + ".json").toStdString())).flatten();
+        const nlohmann::json then = results.flatten();
         for (const auto& [place, value] : then.items())
             if (value.is_number())
                 EXPECT_NEAR(now.at(place).get<double>(), value.get<double>(), 1e-4) << kind << place;
             else
                 EXPECT_EQ(now.at(place), value) << kind << place;
     }
+    EXPECT_EQ(count, 19);
+}
+
+void expectResumes(const std::string& release, const QString& flags, int step)
+{
+    const QTemporaryDir folder;
+    const QString model = folder.filePath("model");
+    ASSERT_TRUE(QFile::copy(savedFile(release + "model-resumed.safetensors.checkpoint"), model + ".checkpoint"));
+    const Finished run =
+        runAttnlab(QStringList{"train", "--resume", "--pairs", savedFile("../imports/pairs.tsv"), "-o", model} +
+                   ("--embedding-width 4 --threads 1 " + flags).split(' '));
+    ASSERT_EQ(run.status, 0) << run.err;
+    EXPECT_THAT(run.err, testing::HasSubstr(fmt::format("Resuming after step {}.", step)));
+    const TensorFile now = decodeSafetensors(readBytes(model.toStdString()));
+    const TensorFile then =
+        decodeSafetensors(readBytes(savedFile(release + "results/model-resumed.safetensors").toStdString()));
+    ASSERT_EQ(now.matrices.size(), then.matrices.size());
+    for (const auto& [name, matrix] : then.matrices) // a model file has half precision
+        EXPECT_TRUE(near(now.matrices.at(name), matrix, 4e-3)) << name;
 }
 
 TEST(SavedFiles, ACheckpointResumesAsItDid)
 {
-    const QTemporaryDir folder;
-    const QString model = folder.filePath("model");
-    ASSERT_TRUE(QFile::copy(savedFile("model-resumed.safetensors.checkpoint"), model + ".checkpoint"));
-    const Finished run = runAttnlab(
-        QStringList{"train", "--resume", "--pairs", savedFile("../imports/pairs.tsv"), "-o", model} +
-        QString("--embedding-width 4 --state-width 4 --epochs 12 --learning-rate 0.02 --threads 1").split(' '));
-    ASSERT_EQ(run.status, 0) << run.err;
-    EXPECT_THAT(run.err, testing::HasSubstr("Resuming after step 6."));
-    const TensorFile now = decodeSafetensors(readBytes(model.toStdString()));
-    const TensorFile then = decodeSafetensors(readBytes(savedFile("results/model-resumed.safetensors").toStdString()));
-    ASSERT_EQ(now.matrices.size(), then.matrices.size());
-    for (const auto& [name, matrix] : then.matrices) // a model file has half precision
-        EXPECT_TRUE(near(now.matrices.at(name), matrix, 4e-3)) << name;
+    expectResumes("", "--state-width 4 --epochs 12 --learning-rate 0.02", 6);
+    expectResumes("release-2/", "--architecture transformer --heads 2 --layers 1 --hidden-width 4 --epochs 84", 76);
 }
 
 } // namespace

@@ -10,8 +10,9 @@ namespace {
 TEST(SavedFiles, ScenesAndLessonsAreReadWholeAndSavedTheSame)
 {
     int count = 0;
-    for (const auto& file : std::filesystem::directory_iterator(sourcePath("tests/fixtures/saved"))) {
-        if (file.path().extension() != ".json" || file.path().stem() == "autosave")
+    for (const auto& file : std::filesystem::recursive_directory_iterator(sourcePath("tests/fixtures/saved"))) {
+        if (file.path().extension() != ".json" || file.path().stem() == "autosave" ||
+            file.path().parent_path().filename() == "results")
             continue;
         const std::string text = readText(file.path());
         const SceneOrLesson content = parseSceneOrLesson(text);
@@ -19,12 +20,13 @@ TEST(SavedFiles, ScenesAndLessonsAreReadWholeAndSavedTheSame)
         const std::string again = lesson != nullptr ? lessonText(*lesson) : sceneText(std::get<Scene>(content));
         EXPECT_EQ(nlohmann::json::parse(again), nlohmann::json::parse(text)) << file.path();
         // A key that is no longer known would be saved back too, as the user's own.
-        EXPECT_THAT(lesson != nullptr ? lesson->ownKeys : std::get<Scene>(content).ownKeys, testing::IsEmpty());
+        EXPECT_EQ((lesson != nullptr ? lesson->ownKeys : std::get<Scene>(content).ownKeys).empty(),
+                  file.path().stem() != "own-keys");
         for (const Page& page : lesson != nullptr ? lesson->pages : std::vector<Page>())
             EXPECT_TRUE(page.ownKeys.empty() && page.scene.ownKeys.empty()) << file.path();
         ++count;
     }
-    EXPECT_EQ(count, 13);
+    EXPECT_EQ(count, 28);
 }
 
 TEST(SavedFiles, ALessonKeepsItsComparisonsAndClaims)
