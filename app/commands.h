@@ -1,9 +1,8 @@
 #pragma once
 
-#include "core/base/lists.h"
+#include "app/flags.h"
 #include "core/base/work.h"
 
-#include <CLI/CLI.hpp>
 #include <fmt/format.h>
 
 #include <chrono>
@@ -27,20 +26,6 @@ void addWorksheetCommand(CLI::App& app);
 
 /// Runs `work`, which may draw figures. It needs no display.
 void withoutWindow(const std::function<void()>& work);
-
-/// Accepts one of these names, whatever its letter case.
-CLI::Validator oneOf(const std::string& what, const std::vector<std::string>& names);
-
-/// An option that sets an enumeration, or an index, by its name.
-template <class Choice>
-CLI::Option* addChoice(CLI::App& command, const std::string& flag, const std::string& what,
-                       const std::vector<std::string>& names, Choice& choice, const std::string& help)
-{
-    const auto choose = [names, &choice](const std::string& name) {
-        choice = static_cast<Choice>(indexOf(names, name));
-    };
-    return command.add_option_function<std::string>(flag, choose, help)->transform(oneOf(what, names));
-}
 
 /// Runs work to its end, and says on standard error every two seconds how far it is.
 template <class T>

@@ -1,117 +1,13 @@
 #include "app/commands.h"
-#include "app/scene_input.h"
+#include "app/export_request.h"
 #include "core/base/names.h"
 #include "ui/document/models.h"
 #include "ui/document/opened_file.h"
-#include "ui/export/scene_export.h"
-#include "ui/figures/figure_kinds.h"
 
-#include <QRegularExpression>
+#include <QScopedValueRollback>
 
 namespace attnlab {
 namespace {
-
-struct ExportRequest {
-    SceneInput input;
-    std::string output;
-    ExportOptions options{.view = ""};
-    Viewpoint look;
-    Page shown;
-    int step = 0;
-    std::string stage;
-    std::string size;
-    std::optional<std::string> title;
-    std::string pinned;
-    bool build = false;
-    bool pagesOnly = false;
-    bool carry = false;
-    bool split = false;
-    std::string rows;
-    std::string columns;
-
-    explicit ExportRequest(CLI::App& command) : input(command) {}
-};
-
-QSize requestedSize(const std::string& text)
-{
-    if (text.empty())
-        return {};
-    const QRegularExpressionMatch match =
-        QRegularExpression("^0*([1-9]\\d{0,8})[xX×]0*([1-9]\\d{0,8})$").match(QString::fromStdString(text));
-    if (!match.hasMatch())
-        throw CLI::ValidationError("--size", "expected a width and a height in pixels, such as 1600x900");
-    return {match.captured(1).toInt(), match.captured(2).toInt()};
-}
-
-/// The first place and how many, from such as "3-12", "3-" or "3", which count from 1.
-std::pair<int, int> requestedSpan(const std::string& flag, const std::string& text)
-{
-    if (text.empty())
-        return {0, limits::importedSide};
-    const QRegularExpressionMatch match =
-        QRegularExpression(R"(^\s*(\d{1,6})\s*(?:([-–:])\s*(\d{0,6}))?\s*$)").match(QString::fromStdString(text));
-    const int first = match.captured(1).toInt();
-    const int last = match.captured(2).isEmpty()   ? first
-                     : match.captured(3).isEmpty() ? first + limits::importedSide
-                                                   : match.captured(3).toInt();
-    if (first < 1 || last < first)
-        throw CLI::ValidationError(flag, "expected the first and the last, counted from 1, such as 3-12");
-    return {first - 1, last - first + 1};
-}
-
-/// With neither a step nor a stage, the last step of the site; with only a stage, the first step that has it.
-Playhead requestedPlayhead(const ExportRequest& request, const Walk& walk, std::optional<int> site)
-{
-    int chosen = -1;
-    int highest = 0;
-    for (int i = 0; i < sizeOf(walk.steps); ++i) {
-        const Step& step = walk.steps[i];
-        highest = std::max(highest, step.number);
-        const bool wanted = request.step > 0
-                                ? step.number == request.step
-                                : request.stage.empty() || (chosen < 0 && step.stageNamed(request.stage) >= 0);
-        if (wanted && (!site || step.involves(*site)))
-            chosen = i;
-    }
-    if (request.step > 0 && chosen < 0)
-        refuse("there is no step {}{}: the steps are 1 to {}", request.step, site ? " at that site" : "", highest);
-    if (walk.steps.empty())
-        return {};
-    chosen = chosen < 0 ? sizeOf(walk.steps) - 1 : chosen;
-    if (const int named = walk.steps[chosen].stageNamed(request.stage, request.shown.site); named >= 0)
-        return {chosen, named};
-    const std::vector<std::string> stages = collect(walk.steps[chosen].stages, &Stage::name);
-    return {chosen, request.stage.empty() ? sizeOf(stages) - 1 : choiceIndex("stage", request.stage, stages)};
-}
-
-ExportOptions requestedOptions(const ExportRequest& request, const std::string& title)
-{
-    ExportOptions options = request.options;
-    if (options.view.empty())
-        options.view = request.shown.allScores || !request.pinned.empty()              ? "compare"
-                       : holdsSlides(formatOf(QString::fromStdString(request.output))) ? Page().view
-                                                                                       : "heatmap";
-    const auto [top, height] = requestedSpan("--rows", request.rows);
-    const auto [left, width] = requestedSpan("--columns", request.columns);
-    options.heatmap.crop = {left, top, width, height};
-    options.size = requestedSize(request.size);
-    options.heatmap.title = displayText(request.title.value_or(title));
-    return options;
-}
-
-/// The steps are a build unless the request names one picture: a stage, or a step for a format without pages.
-bool wantsBuild(const ExportRequest& request, const std::string& view, FileFormat format)
-{
-    const bool steps = figuresOfView(view)[0]->name == "steps" && format < FileFormat::Csv;
-    return request.build || format == FileFormat::Gif || (holdsSlides(format) && request.stage.empty()) ||
-           (steps && request.stage.empty() && (request.step == 0 || format == FileFormat::Pdf));
-}
-
-void writeAndList(Work<QStringList> writing, const QString& path)
-{
-    if (const QStringList paths = finishAloud(std::move(writing)); paths != QStringList(path))
-        fmt::print("{}\n", paths.join('\n').toStdString());
-}
 
 Scene pinnedScene(const std::string& path)
 {
@@ -123,73 +19,208 @@ Scene pinnedScene(const std::string& path)
     return std::get<Scene>(std::move(file));
 }
 
-MomentPtr requestedMoment(const ExportRequest& request, const Page& shown)
-{
-    const auto trace = std::make_shared<const Trace>(request.input.evaluated(shown.scene));
-    Viewpoint view = request.look;
-    view.finished = request.step == 0;
-    view.scores = shown.scores;
-    within(request.input.name(), [&] {
-        if (shown.matrices && trace->walks.size() < 2)
-            refuse("this scene has no second way through it, such as a matrix view");
-        const bool imported = !trace->sites.empty() && !trace->sites[0].numbers.hasScores();
-        if (shown.scores && imported)
-            refuse("imported weights have no scores");
-        if (view.sort.order == HeadOrder::Pair)
-            rankHeads(*trace, view.sort); // refuses words that are not there
-        view.walk = shown.matrices ? 1 : 0;
-        const std::optional<int> site = shown.site.empty() ? std::nullopt : std::optional(trace->siteIndex(shown.site));
-        view.site = site.value_or(trace->mainSite);
-        view.playhead = requestedPlayhead(request, trace->walks[view.walk], imported ? view.site : site);
-    });
-    if (const CompareWith with = shown.compareWith(); with.any())
-        view.comparison = std::make_shared<const Comparison>(
-            comparing(with, std::make_shared<const Scene>(shown.scene), trace, programEnvironment()).finish());
-    return std::make_shared<const Moment>(trace, view);
-}
-
-void writeScene(const ExportRequest& request, Scene scene, const QString& path)
-{
-    Page shown = request.shown;
-    shown.scene = std::move(scene);
-    if (!request.pinned.empty())
-        shown.pinned = pinnedScene(request.pinned);
-    const MomentPtr moment = requestedMoment(request, shown);
-    const ExportOptions options = requestedOptions(request, moment->trace->title);
-    using Stages = SceneExport::Stages;
-    const FileFormat format = formatOf(path);
-    const Stages stages = !wantsBuild(request, options.view, format) ? Stages::One
-                          : request.step > 0                         ? Stages::OfStep
-                                                                     : Stages::All;
-    writeAndList(
-        exportScene({moment, shown, stages, request.split, request.carry}, options, path, programEnvironment()), path);
-    if (!request.split && !holdsSlides(format) && countedAxes({moment}, options, format))
-        noteAbout(
-            request.output,
-            "this size has no room for every word, so an axis counts positions; see --rows, --columns and --split");
-}
-
-void runExport(const ExportRequest& request)
-{
-    const QString path = QString::fromStdString(request.output);
-    const ExportOptions options = requestedOptions(request, {});
-    request.input.require();
-    withoutWindow([&] {
-        SceneInput::Content content = request.input.read();
-        const Lesson* lesson = std::get_if<Lesson>(&content.value);
-        if (lesson == nullptr)
-            return writeScene(request, request.input.sceneOf(std::move(content)), path);
-        const Build build = finishAloud(lessonBuild(*lesson, programEnvironment(), request.look, request.pagesOnly));
-        for (const std::string& warning : build.warnings)
-            noteAbout(request.input.name(), warning);
-        writeAndList(exportBuild(build, options, path), path);
-    });
-}
-
 std::string viewProblem(std::string& view)
 {
     return refusalOf([&] { view = listed(collect(figuresOfView(view), &FigureKind::name), "+"); });
 }
+
+class ExportCommand : ExportRequest {
+public:
+    explicit ExportCommand(CLI::App& command) : ExportRequest(command), m_command(command)
+    {
+        command.add_option("-o,--output", output, "The file; its suffix picks " + listed(formatNames))->required();
+        addPlaceFlags();
+        addLookFlags();
+        addHeatmapFlags();
+        Flags& flags = input.flags;
+        flags.add("--split", split, "As many pages as the heatmap's words need at this size");
+        flags.add("--build", build, "A picture for each stage, as --view steps gives");
+        flags.add("--pages", pagesOnly, "Of a lesson, only the end of each page");
+        flags.add("--carry-scene", carry, "Put the scene into the PNG or SVG file");
+        flags.add("--excel", options.forExcel, "A CSV file whose accents Excel reads");
+        flags.add("--notes", options.withNotes, "A web page or a deck with the speaker's notes");
+        flags.add("--transparent", options.transparent, "No background");
+    }
+
+    void run()
+    {
+        fileOptions({});
+        input.require();
+        withoutWindow([this] {
+            SceneInput::Content content = input.read();
+            if (Lesson* lesson = std::get_if<Lesson>(&content.value)) {
+                m_lesson = std::move(*lesson);
+            } else {
+                shown.scene = input.sceneOf(std::move(content));
+                m_trace = std::make_shared<const Trace>(input.evaluated(shown.scene));
+            }
+            m_plan = plan();
+            write(*m_plan);
+        });
+    }
+
+private:
+    /// What is to be drawn.
+    struct Plan {
+        Build build;
+        ExportOptions options;
+        Viewpoint look;
+        CompareWith with;
+        std::shared_ptr<const Comparison> comparison;
+    };
+
+    /// It takes what it can from the first plan, so that no model runs again.
+    Plan plan() const
+    {
+        Plan next{.options = fileOptions(m_trace ? m_trace->title : ""), .look = look};
+        if (m_lesson) {
+            next.build = m_plan && m_plan->look == look
+                             ? m_plan->build
+                             : finishAloud(lessonBuild(*m_lesson, programEnvironment(), look, pagesOnly));
+            return next;
+        }
+        Page page = shown;
+        if (!pinned.empty())
+            page.pinned = m_plan ? *m_plan->with.pinned : pinnedScene(pinned);
+        next.with = page.compareWith();
+        if (m_plan && next.with.allScores == m_plan->with.allScores && !next.with.pinned == !m_plan->with.pinned)
+            next.comparison = m_plan->comparison;
+        else if (next.with.any())
+            next.comparison = std::make_shared<const Comparison>(
+                comparing(next.with, std::make_shared<const Scene>(page.scene), m_trace, programEnvironment())
+                    .finish());
+        Viewpoint view = within(input.name(), [&] { return viewpoint(*m_trace); });
+        view.comparison = next.comparison;
+        const SceneExport request{std::make_shared<const Moment>(m_trace, view), std::move(page),
+                                  stages(next.options.view), split, carry};
+        const FileFormat kind = format();
+        next.build = within(output, [&] { return sceneBuild(request, next.options, kind, programEnvironment()); });
+        return next;
+    }
+
+    void write(const Plan& chosen) const
+    {
+        const std::vector<NamedBytes> files =
+            finishAloud(exportBuild(chosen.build, chosen.options, QString::fromStdString(output)));
+        input.flags.requireUsed();
+        replaceFiles(files);
+        for (const NamedBytes& file : files)
+            if (file.path != output)
+                fmt::print("{}\n", file.path.string());
+        for (const std::string& warning : chosen.build.warnings)
+            noteAbout(input.name(), warning);
+        if (!chosen.build.lesson && !split &&
+            countedAxes(chosen.build.entries.back().frame(), chosen.options, format()))
+            noteAbout(
+                output,
+                "this size has no room for every word, so an axis counts positions; see --rows, --columns and --split");
+    }
+
+    /// Whether the file would look different, or be refused, if a field had this value.
+    template <class T>
+    bool wouldDiffer(T& field, const T& value)
+    {
+        if (field == value)
+            return false;
+        const QScopedValueRollback tried(field, value);
+        try {
+            const Plan other = plan();
+            return !lookAlike(m_plan->build, m_plan->options, other.build, other.options, format());
+        } catch (const Error&) {
+            return true;
+        }
+    }
+
+    /// The flag is used if leaving it out would show. In case it only states what holds anyway, `others` are tried too.
+    template <class T>
+    CLI::Option* shapes(CLI::Option* option, T& field, std::vector<T> others = {})
+    {
+        others.insert(others.begin(), field);
+        return input.flags.usedIf(option, [this, &field, others] {
+            return std::ranges::any_of(others, [&](const T& value) { return wouldDiffer(field, value); });
+        });
+    }
+
+    template <class T>
+    CLI::Option* addOption(const char* name, T& field, const char* help, std::vector<T> others = {})
+    {
+        return shapes(m_command.add_option(name, field, help), field, std::move(others));
+    }
+
+    void addSwitch(const char* name, bool& field, const char* help)
+    {
+        shapes(m_command.add_flag_callback(
+                   name, [&field, given = !field] { field = given; }, help),
+               field);
+    }
+
+    template <class Choice>
+    void addNamed(const char* name, const char* what, const std::vector<std::string>& names, Choice& field,
+                  const char* help)
+    {
+        shapes(addChoice(m_command, name, what, names, field, help), field,
+               {static_cast<Choice>(1), static_cast<Choice>(2)});
+    }
+
+    void addPlaceFlags()
+    {
+        addOption("--view", options.view, "The figure (heatmap), or up to three joined by +", {"steps", "heatmap"})
+            ->transform(CLI::Validator(viewProblem, listed(collect(figureKinds(), &FigureKind::name), "|")));
+        input.flags.usedIf(m_command.add_option("--site", shown.site, "The site, such as head-2"), [this] {
+            return m_trace && (m_trace->sites.size() == 1 || wouldDiffer(shown.site, m_trace->sites.front().name) ||
+                               wouldDiffer(shown.site, m_trace->sites.back().name));
+        });
+        addOption("--step", step, "As at this step, counted from 1", {1, 2})->check(CLI::Range(1, 999999999));
+        addOption("--stage", stage, "As at this stage, such as normalize", {"score"});
+        addSwitch("--matrices", shown.matrices,
+                  "The second way through: matrices, a prompt at once, or the GRU's gates");
+        addOption("--pin", pinned, "A scene file to compare with, as A");
+        addSwitch("--all-scores", shown.allScores, "Compare all the scores");
+    }
+
+    void addLookFlags()
+    {
+        addOption("--size", size, "WxH in pixels, or points for pdf", {"640x480"});
+        addNamed("--preset", "preset", collect(presets(), &Preset::name), options.preset,
+                 "A size and type for a slide, a paper or print");
+        addNamed("--theme", "theme", themeNames, options.theme, "The colours of paper and ink (light)");
+        addNamed("--colours", "colour map", colourMapNames, look.colours, "The colour map for weights");
+        addOption("--decimals", look.decimals, "Decimals of computed numbers (2)", {1})->check(CLI::Range(1, 6));
+        addOption("--title", title, "The title of the heatmap or the slide (the scene's)", {"?"});
+        CLI::Option* sort = m_command.add_option_function<std::string>(
+            "--sort", [this](const std::string& text) { look.sort = HeadSort::parse(text); },
+            "The order of the heads in the overview: layer, a kind as for `heads --by`, or a pair such as 'it -> "
+            "animal'");
+        shapes(sort, look.sort, {HeadSort::parse("sharpest")})->check([](const std::string& text) {
+            return refusalOf([&] { HeadSort::parse(text); });
+        });
+        addNamed("--thumbnails", "scale", {"fixed", "fitted", "set-aside"}, look.thumbnails,
+                 "The scale of the overview's heatmaps (fixed)");
+    }
+
+    void addHeatmapFlags()
+    {
+        HeatmapOptions& heatmap = options.heatmap;
+        addSwitch("--scores", shown.scores, "Scores in place of weights");
+        addSwitch("--no-numbers", heatmap.numbers, "No numbers in the heatmap's cells");
+        addSwitch("--no-legend", heatmap.legend, "No colour bar");
+        for (const auto& [flag, field] :
+             {std::pair("--row-title", &heatmap.rowTitle), std::pair("--column-title", &heatmap.columnTitle)})
+            shapes(m_command.add_option_function<std::string>(
+                       flag, [field = field](const std::string& text) { *field = displayText(text); },
+                       "The title of that axis of the heatmap; \"\" for none"),
+                   *field, {"?"});
+        addOption("--rows", rows, "Crops the heatmap to these rows, such as 3-12", {"2"});
+        addOption("--columns", columns, "Crops the heatmap to these columns", {"2"});
+        addSwitch("--fit-scale", heatmap.fitted, "Colours from the least number to the largest");
+        addSwitch("--reached", heatmap.reachedOnly, "Leave out the rows that --step has not reached");
+    }
+
+    CLI::App& m_command;
+    std::optional<Lesson> m_lesson;
+    std::shared_ptr<const Trace> m_trace; ///< without a lesson
+    std::optional<Plan> m_plan;
+};
 
 } // namespace
 
@@ -197,57 +228,7 @@ void addExportCommand(CLI::App& app)
 {
     CLI::App* command =
         app.add_subcommand("export", "Write a figure, slides, a web page, an animation or numbers to a file");
-    const auto request = std::make_shared<ExportRequest>(*command);
-    command->add_option("-o,--output", request->output, "The file; its suffix picks " + listed(formatNames))
-        ->required();
-    command->add_option("--view", request->options.view, "The figure (heatmap), or up to three joined by +")
-        ->transform(CLI::Validator(viewProblem, listed(collect(figureKinds(), &FigureKind::name), "|")));
-    command->add_option("--site", request->shown.site, "The site, such as head-2");
-    command->add_option("--step", request->step, "As at this step, counted from 1")->check(CLI::Range(1, 999999999));
-    command->add_option("--stage", request->stage, "As at this stage, such as normalize");
-    command->add_option("--size", request->size, "WxH in pixels, or points for pdf");
-    command->add_option("--title", request->title, "The heatmap's title (the scene's)");
-    addChoice(*command, "--colours", "colour map", colourMapNames, request->look.colours, "The colour map for weights");
-    command
-        ->add_option_function<std::string>(
-            "--sort", [request](const std::string& text) { request->look.sort = HeadSort::parse(text); },
-            "The order of the heads in the overview: layer, a kind as for `heads --by`, or a pair such as 'it -> "
-            "animal'")
-        ->check([](const std::string& text) { return refusalOf([&] { HeadSort::parse(text); }); });
-    addChoice(*command, "--thumbnails", "scale", {"fixed", "fitted", "set-aside"}, request->look.thumbnails,
-              "The scale of the overview's heatmaps (fixed)");
-    command->add_option("--decimals", request->look.decimals, "Decimals of computed numbers (2)")
-        ->check(CLI::Range(1, 6));
-    command->add_flag("--scores", request->shown.scores, "Scores in place of weights");
-    command->add_flag("--matrices", request->shown.matrices,
-                      "The second way through: matrices, a prompt at once, or the GRU's gates");
-    HeatmapOptions& heatmap = request->options.heatmap;
-    command->add_flag_callback(
-        "--no-numbers", [&heatmap] { heatmap.numbers = false; }, "No numbers in the heatmap's cells");
-    command->add_flag_callback(
-        "--no-legend", [&heatmap] { heatmap.legend = false; }, "No colour bar");
-    for (const auto& [flag, title] :
-         {std::pair("--row-title", &heatmap.rowTitle), std::pair("--column-title", &heatmap.columnTitle)})
-        command->add_option_function<std::string>(
-            flag, [title = title](const std::string& text) { *title = displayText(text); },
-            "The title of that axis of the heatmap; \"\" for none");
-    command->add_option("--rows", request->rows, "Crops the heatmap to these rows, such as 3-12");
-    command->add_option("--columns", request->columns, "Crops the heatmap to these columns");
-    command->add_flag("--split", request->split, "As many pages as the heatmap's words need at this size");
-    command->add_flag("--fit-scale", heatmap.fitted, "Colours from the least number to the largest");
-    command->add_flag("--reached", heatmap.reachedOnly, "Leave out the rows that --step has not reached");
-    command->add_flag("--excel", request->options.forExcel, "A CSV file whose accents Excel reads");
-    command->add_flag("--notes", request->options.withNotes, "A web page with the speaker's notes");
-    command->add_flag("--transparent", request->options.transparent, "No background");
-    addChoice(*command, "--preset", "preset", collect(presets(), &Preset::name), request->options.preset,
-              "A size and type for a slide, a paper or print");
-    addChoice(*command, "--theme", "theme", themeNames, request->options.theme, "The colours of paper and ink (light)");
-    command->add_option("--pin", request->pinned, "A scene file to compare with, as A");
-    command->add_flag("--all-scores", request->shown.allScores, "Compare all the scores");
-    command->add_flag("--build", request->build, "A picture for each stage, as --view steps gives");
-    command->add_flag("--pages", request->pagesOnly, "Of a lesson, only the end of each page");
-    command->add_flag("--carry-scene", request->carry, "Put the scene into the PNG or SVG file");
-    command->callback([request] { runExport(*request); });
+    command->callback([exporter = std::make_shared<ExportCommand>(*command)] { exporter->run(); });
 }
 
 } // namespace attnlab

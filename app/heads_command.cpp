@@ -10,20 +10,24 @@ void addHeadsCommand(CLI::App& app)
     const auto input = std::make_shared<SceneInput>(*command);
     const auto sort = std::make_shared<HeadSort>(HeadSort{HeadOrder::Pair});
     const auto top = std::make_shared<int>(10);
-    CLI::Option* from =
-        command->add_option("--from", sort->from, "The word that looks; 'the#6' or '#6' is the sixth token");
-    from->needs(command->add_option("--to", sort->to, "The word that it looks at")->needs(from));
-    addChoice(*command, "--by", "kind", {"layer", "previous-word", "same-word", "first-token", "induction", "sharpest"},
-              sort->order, "A kind of head, in place of two words")
+    Flags& flags = input->flags;
+    CLI::Option* from = flags.always(
+        command->add_option("--from", sort->from, "The word that looks; 'the#6' or '#6' is the sixth token"));
+    from->needs(flags.always(command->add_option("--to", sort->to, "The word that it looks at"))->needs(from));
+    flags
+        .always(addChoice(*command, "--by", "kind",
+                          {"layer", "previous-word", "same-word", "first-token", "induction", "sharpest"}, sort->order,
+                          "A kind of head, in place of two words"))
         ->excludes(from);
-    command->add_option("--top", *top, "How many to print; 0 prints all (10)")->check(CLI::NonNegativeNumber);
-    const CLI::Option* json = command->add_flag("--json")->description("Print JSON, with full precision");
+    flags.always(command->add_option("--top", *top, "How many to print; 0 prints all (10)"))->check(notNegative());
+    const CLI::Option* json = flags.always(command->add_flag("--json")->description("Print JSON, with full precision"));
     command->callback([=] {
         input->require();
         if (!sort->ranks())
             throw CLI::RequiredError("--from WORD --to WORD, or --by with a kind of head,");
         const Trace trace = input->evaluated(input->sceneOf(input->read()));
         std::vector<RankedHead> ranking = within(input->name(), [&] { return rankHeads(trace, *sort); });
+        input->flags.requireUsed();
         if (*top > 0 && *top < sizeOf(ranking))
             ranking.resize(*top);
         (json->as<bool>() ? writeRankingJson : writeRankingTable)(std::cout, trace, *sort, ranking);

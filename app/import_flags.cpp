@@ -7,45 +7,36 @@
 #include <iostream>
 
 namespace attnlab {
-namespace {
 
-constexpr const char* importGroup = "Importing";
-
-} // namespace
-
-ImportFlags::ImportFlags(CLI::App& command) : m_command(&command)
+ImportFlags::ImportFlags(Flags& flags)
 {
+    CLI::App& command = flags.command();
+    const auto add = [&flags](const bool& used, CLI::Option* option) {
+        return flags.usedIf(option->group("Importing"), [&used] { return used; });
+    };
     const auto choose = [](std::optional<bool>& choice) {
         return [&choice](std::int64_t count) { choice = count > 0; };
     };
-    CLI::Option* queries = command.add_option("--queries", m_options.queries, "A sentence that labels the rows");
-    CLI::Option* keys = command.add_option("--keys", m_options.keys, "A sentence that labels the columns");
-    for (CLI::Option* option :
-         {queries, keys,
-          command.add_option("--queries-file", m_queriesFile, "Row labels: a label or a sentence on each line")
-              ->excludes(queries),
-          command.add_option("--keys-file", m_keysFile, "Column labels, likewise")->excludes(keys),
-          command.add_flag("--transpose", m_options.transpose, "Swap rows and columns, before labelling them"),
-          command.add_flag("--trim-padding", m_options.trimPadding,
-                           "Drop the rows and columns of padding at either end"),
-          command.add_option("--array", m_read.array, "The array, of a file that holds several"),
-          command.add_flag("--relabel", m_options.relabel, "The given labels replace the file's own"),
-          command.add_option("--empty-rows", m_read.emptyRows, "What a row of empty cells inside a table is")
-              ->transform(CLI::IsMember(emptyRowChoices, CLI::ignore_case)),
-          command.add_option("--axes", m_options.axes, "The leading axes, such as layer,head or sentence"),
-          command.add_flag_function("--header,!--no-header", choose(m_read.header),
-                                    "Whether a table's first row holds labels"),
-          command.add_flag_function("--row-labels,!--no-row-labels", choose(m_read.rowLabels),
-                                    "Whether its first column does")})
-        option->group(importGroup);
-}
-
-std::string ImportFlags::anyGiven() const
-{
-    for (const CLI::Option* option : m_command->get_options())
-        if (option->get_group() == importGroup && option->count() > 0)
-            return option->get_name();
-    return {};
+    add(m_had.any, command.add_option("--queries", m_options.queries, "A sentence that labels the rows"));
+    add(m_had.any, command.add_option("--keys", m_options.keys, "A sentence that labels the columns"));
+    add(m_had.any,
+        command.add_option("--queries-file", m_queriesFile, "Row labels: a label or a sentence on each line"))
+        ->excludes("--queries");
+    add(m_had.any, command.add_option("--keys-file", m_keysFile, "Column labels, likewise"))->excludes("--keys");
+    add(m_had.any,
+        command.add_flag("--transpose", m_options.transpose, "Swap rows and columns, before labelling them"));
+    add(m_had.any, command.add_flag("--trim-padding", m_options.trimPadding,
+                                    "Drop the rows and columns of padding at either end"));
+    add(m_had.any, command.add_option("--axes", m_options.axes, "The leading axes, such as layer,head or sentence"));
+    add(m_had.ofArray, command.add_option("--array", m_read.array, "The array, of a file that holds several"));
+    add(m_had.ofLabels, command.add_flag("--relabel", m_options.relabel, "The given labels replace the file's own"));
+    add(m_had.ofTable,
+        command.add_option("--empty-rows", m_read.emptyRows, "What a row of empty cells inside a table is"))
+        ->transform(CLI::IsMember(emptyRowChoices, CLI::ignore_case));
+    add(m_had.ofTable, command.add_flag_function("--header,!--no-header", choose(m_read.header),
+                                                 "Whether a table's first row holds labels"));
+    add(m_had.ofTable, command.add_flag_function("--row-labels,!--no-row-labels", choose(m_read.rowLabels),
+                                                 "Whether its first column does"));
 }
 
 Scene ImportFlags::read(const std::string& path, std::string bytes) const
@@ -57,6 +48,8 @@ Scene ImportFlags::read(const std::string& path, std::string bytes) const
         options.keys = readText(m_keysFile);
     Import import = within(path, [&] {
         WeightFile file = parseWeightFile(std::exchange(bytes, {}), m_read);
+        m_had = {true, m_had.ofTable || file.choices.header.has_value(), m_had.ofArray || !file.arrays.empty(),
+                 !options.queries.empty() || !options.keys.empty()};
         return importWeights(std::move(file), options, std::filesystem::path(path).filename().string());
     });
     noteAbout(path, import.summary);

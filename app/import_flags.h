@@ -1,23 +1,28 @@
 #pragma once
 
+#include "app/flags.h"
 #include "core/formats/import.h"
-
-#include <CLI/CLI.hpp>
 
 namespace attnlab {
 
 /// The flags that say how to read another tool's file: what the import preview's controls do in the window.
 class ImportFlags {
 public:
-    explicit ImportFlags(CLI::App& command);
+    explicit ImportFlags(Flags& flags);
 
-    /// The name of one that was given; empty if none was.
-    std::string anyGiven() const;
     /// Says on standard error how the file was understood. A refusal names the file.
     Scene read(const std::string& path, std::string bytes) const;
 
 private:
-    CLI::App* m_command;
+    /// What the files that were read left to choose.
+    struct Choices {
+        bool any = false;
+        bool ofTable = false;
+        bool ofArray = false;
+        bool ofLabels = false;
+    };
+
+    mutable Choices m_had;
     ReadOptions m_read;
     ImportOptions m_options;
     std::string m_queriesFile;

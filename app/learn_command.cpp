@@ -13,7 +13,7 @@ struct LearnRequest {
     std::string output;
     int steps = 100;
     std::optional<double> rate;
-    std::vector<std::string> only;
+    Watched<std::vector<std::string>> only;
 
     explicit LearnRequest(CLI::App& command) : input(command) {}
 };
@@ -30,19 +30,22 @@ void freezeAllBut(Scene& scene, const std::vector<std::string>& only)
 void learn(const LearnRequest& request)
 {
     request.input.require();
-    requireReplaceable(request.output);
+    if (request.rate && !(*request.rate > 0))
+        throw CLI::ValidationError("--rate", "it must be above 0");
     Scene scene = request.input.sceneOf(request.input.read());
+    requireReplaceable(request.output);
     const auto graph = within(request.input.name(), [&] {
         if (!scene.goal.any())
             refuse("the scene has no goal, so there is nothing to learn");
         scene.descent.rate = request.rate.value_or(scene.descent.rate);
-        if (!request.only.empty())
+        if (!request.only->empty())
             freezeAllBut(scene, request.only);
         evaluate(scene);
         std::unique_ptr<Graph> first = graphFor(scene);
         differentiate(scene, *first);
         return first;
     });
+    request.input.flags.requireUsed();
     Scene best = scene;
     std::pair lowest(graph->loss, 0);
     for (int step = 1; step <= request.steps; ++step) {
@@ -68,12 +71,10 @@ void addLearnCommand(CLI::App& app)
     CLI::App* command = app.add_subcommand("learn", "Take steps of gradient descent towards a scene's goal");
     const auto request = std::make_shared<LearnRequest>(*command);
     command->add_option("-o,--output", request->output, "The scene file to write")->required();
-    command->add_option("--steps", request->steps, "How many (100)")->check(CLI::Range(0, 1'000'000));
-    command->add_option("--rate", request->rate, "The gradient's factor (the scene's, or 0.1)")
-        ->check(CLI::PositiveNumber);
-    command->add_option("--only", request->only, "The inputs that change, such as Wq,Wk (all that are not frozen)")
-        ->delimiter(',')
-        ->allow_extra_args(false);
+    Flags& flags = request->input.flags;
+    flags.always(command->add_option("--steps", request->steps, "How many (100)"))->check(CLI::Range(0, 1'000'000));
+    flags.always(command->add_option("--rate", request->rate, "The gradient's factor (the scene's, or 0.1)"));
+    request->input.addList("--only", request->only, "The inputs that change, such as Wq,Wk (all that are not frozen)");
     command->callback([request] { learn(*request); });
 }
 

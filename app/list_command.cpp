@@ -31,10 +31,13 @@ void addListCommand(CLI::App& app)
     command->add_option("WHAT", *what, "What to list")
         ->required()
         ->transform(oneOf("list", {"examples", "lessons", "models"}));
-    const CLI::Option* details =
-        command->add_flag("--long")->description("Of models, what each is, and how to fetch those that are missing");
-    command->callback([what, details] {
-        if (*what == "models" && details->as<bool>())
+    const auto flags = std::make_shared<Flags>(*command);
+    const auto details = std::make_shared<Watched<bool>>();
+    flags->add("--long", *details, "Of models, what each is, and how to fetch those that are missing");
+    command->callback([=] {
+        const bool describes = *what == "models" && *details;
+        flags->requireUsed();
+        if (describes)
             return describeModels();
         for (const std::string& name : *what == "examples"  ? exampleNames()
                                        : *what == "lessons" ? lessonNames()

@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/names.h"
 #include "core/base/split.h"
+#include "core/files/replace_file.h"
 
 #include <iostream>
 
@@ -26,6 +27,13 @@ try {
     addTranslateCommand(app);
     addTrainCommand(app);
     addWorksheetCommand(app);
+    app.parse_complete_callback([&app] {
+        if (app.get_subcommands().empty())
+            return;
+        if (!app.parse_order().empty())
+            throw CLI::ValidationError(app.parse_order()[0]->get_name(), "give it after the command");
+        protectInputs();
+    });
     try {
         app.parse(argc, argv);
     } catch (const CLI::ParseError& error) {

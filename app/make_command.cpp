@@ -25,8 +25,12 @@ void addMakeCommand(CLI::App& app)
         ->required();
     command->add_option("--dimensions", request->order.dimensions, "Of the vectors (as few as will do)")
         ->check(CLI::Range(1, ExampleOrder::mostDimensions));
-    command->add_option("--seed", request->order.seed, "Another gives other numbers (1)")
-        ->check(CLI::NonNegativeNumber);
+    command
+        ->add_option_function<std::string>(
+            "--score", [request](const std::string& name) { request->order.score = name; },
+            "The one to open with; all are fitted (dot; for self-attention, scaled-dot)")
+        ->transform(oneOf("score", scoreKinds()));
+    command->add_option("--seed", request->order.seed, "Another gives other numbers (1)")->check(notNegative());
     command->add_option("-o,--output", request->output, "The scene file to write")->required();
     command->callback([request, target] {
         ExampleOrder order = request->order;

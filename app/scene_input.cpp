@@ -2,6 +2,7 @@
 
 #include "app/commands.h"
 #include "core/base/names.h"
+#include "core/base/split.h"
 #include "core/files/text_file.h"
 #include "core/models/model_library.h"
 #include "core/models/pretrained/model_folder.h"
@@ -23,56 +24,54 @@ Page linkedPage(const QString& link)
 
 } // namespace
 
-CLI::Validator oneOf(const std::string& what, const std::vector<std::string>& names)
+SceneInput::SceneInput(CLI::App& command, bool samples) : flags(command), m_import(flags)
 {
-    const auto choose = [=](std::string& text) {
-        return refusalOf([&] { text = names[choiceIndex(what, text, names)]; });
+    std::vector<CLI::Option*> inputs;
+    const auto addInput = [&](const char* name, std::string& value, const char* help) {
+        CLI::Option* option = flags.always(command.add_option(name, value, help));
+        for (CLI::Option* other : inputs)
+            option->excludes(other);
+        return inputs.emplace_back(option);
     };
-    return {choose, listed(names, "|")};
-}
-
-SceneInput::SceneInput(CLI::App& command, bool samples) : m_import(command)
-{
-    CLI::Option* file = command.add_option(
-        "INPUT", m_file, "A scene, a lesson, attention weights, a link, or a picture that carries a scene");
-    CLI::Option* example =
-        command.add_option("--example", m_example, "A bundled example; see `attnlab list examples`")->excludes(file);
-    m_textOption =
-        command.add_option("--text", m_text, "A text for a trained model")->excludes(file)->excludes(example);
-    command.add_option("--lesson", m_lesson, "A bundled lesson; see `attnlab list lessons`")
-        ->excludes(file)
-        ->excludes(example)
-        ->excludes(m_textOption);
-    command.add_option("--image", m_image, "A PNG or JPEG picture for a vision model")
-        ->excludes(file)
-        ->excludes(example)
-        ->excludes(m_textOption)
-        ->excludes("--lesson");
-    command.add_option("--model", m_model,
-                       "A model's name or file (en-fr-general; for a picture, google/vit-base-patch16-224)");
-    command.add_flag("--chat", m_chat, "The text is a question, put in the model's chat form");
-    command.add_option("--heads-off", m_headsOff, "Heads to switch off, such as decoder/layer-6/head-2")
-        ->delimiter(',')
-        ->allow_extra_args(false);
-    command.add_option("--score", m_score, "Overrides the scene's score")->transform(oneOf("score", scoreKinds()));
-    command.add_option("--max-steps", m_maxSteps, "Overrides a decoder's step limit")->check(CLI::Range(1, 999999999));
-    command.add_option("--load", m_loads, "Replaces a matrix of the scene with a table or an array")
-        ->type_name("MATRIX=FILE")
-        ->allow_extra_args(false);
-    command.add_flag("--prompt-only", m_promptOnly, "A language model reads the text and writes nothing")
+    addInput("INPUT", m_file, "A scene, a lesson, attention weights, a link, or a picture that carries a scene");
+    addInput("--example", m_example, "A bundled example; see `attnlab list examples`");
+    m_textOption = addInput("--text", m_text, "A text for a trained model");
+    addInput("--lesson", m_lesson, "A bundled lesson; see `attnlab list lessons`");
+    addInput("--image", m_image, "A PNG or JPEG picture for a vision model");
+    flags.add("--model", m_model,
+              "A model's name or file (en-fr-general; for a picture, google/vit-base-patch16-224; or the scene's)");
+    flags.add("--chat", m_chat, "The text is a question, put in the model's chat form");
+    addList("--heads-off", m_headsOff, "Heads to switch off, such as decoder/layer-6/head-2");
+    flags.add("--score", m_score, "Overrides the scene's score")->transform(oneOf("score", scoreKinds()));
+    flags.add("--max-steps", m_maxSteps, "Overrides a decoder's step limit")->check(CLI::Range(1, 999999999));
+    addList("--load", m_loads, "Replaces a matrix of the scene with a table or an array", "")->type_name("MATRIX=FILE");
+    flags.add("--prompt-only", m_promptOnly, "A language model reads the text and writes nothing")
         ->excludes("--max-steps");
     const auto addSampling = [&]<class T>(const char* flag, const char* key, T /*type*/, const char* help) {
-        command
-            .add_option_function<T>(
-                flag, [this, key](const T& value) { m_sampling[key] = value; }, help)
+        flags.add<T>(flag, m_sampling[key], help, [](T value) { return std::optional<Setting>(value); })
             ->group("Sampling");
     };
     if (!samples)
         return;
-    addSampling("--word-temperature", "sampling.temperature", 0.0, "Divides the output scores (1)");
+    addSampling("--word-temperature", "sampling.temperature", 0.0, "Divides the output scores; 0 is greedy (1)");
     addSampling("--top-k", "sampling.top_k", 0, "Keeps this many words; 0 keeps all");
     addSampling("--top-p", "sampling.top_p", 0.0, "Keeps the fewest words whose probabilities reach this (1)");
     addSampling("--seed", "sampling.seed", 0, "Of the draws (0)");
+}
+
+CLI::Option* SceneInput::addList(const std::string& name, Watched<std::vector<std::string>>& list,
+                                 const std::string& help, std::string_view separators)
+{
+    return flags.add<std::vector<std::string>>(name, list, help, [this, separators](const auto& words) {
+        std::vector<std::string> items;
+        std::error_code ignored;
+        for (const std::string& word : words)
+            if (!isGiven() && (std::filesystem::exists(word, ignored) || isLink(QString::fromStdString(word))))
+                m_file = word;
+            else
+                std::ranges::move(splitAtAny(word, separators), std::back_inserter(items));
+        return items;
+    });
 }
 
 void SceneInput::loadMatrix(Scene& scene, const std::string& assignment) const
@@ -83,6 +82,11 @@ void SceneInput::loadMatrix(Scene& scene, const std::string& assignment) const
     const std::string path = assignment.substr(equals + 1);
     const Scene numbers = m_import.read(path, readBytes(path));
     within(path, [&] { loadInput(scene, assignment.substr(0, equals), numbers.imported); });
+}
+
+std::string SceneInput::plainFile() const
+{
+    return flags.command().parse_order().size() == 1 ? m_file : "";
 }
 
 std::string SceneInput::link() const
@@ -103,7 +107,7 @@ std::string SceneInput::name() const
 
 std::string SceneInput::modelName() const
 {
-    return !m_model.empty() ? m_model : m_image.empty() ? defaultTranslator : defaultPictureModel;
+    return !m_model->empty() ? *m_model : m_image.empty() ? defaultTranslator : defaultPictureModel;
 }
 
 Scene SceneInput::modelScene() const
@@ -118,7 +122,7 @@ Scene SceneInput::modelScene() const
 
 SceneInput::Content SceneInput::read() const
 {
-    if (!m_model.empty() && !runsModel())
+    if (!m_model.unread().empty() && !isGiven())
         throw CLI::ValidationError("--model", "it requires --text or --image");
     const QString path = QString::fromStdString(m_file);
     OpenedFile file = runsModel()         ? modelScene()
@@ -126,12 +130,9 @@ SceneInput::Content SceneInput::read() const
                       : !link().empty()   ? linkedPage(path)
                       : !m_file.empty()   ? openFile(path)
                                           : exampleScene(m_example.empty() ? firstExample : m_example);
-    const std::string ownFile = m_score.empty() && m_maxSteps == 0 && m_loads.empty() && !m_promptOnly &&
-                                        m_sampling.empty() && !m_chat && m_headsOff.empty()
-                                    ? m_file
-                                    : "";
     if (Lesson* lesson = std::get_if<Lesson>(&file))
-        return {std::move(*lesson), ownFile};
+        return {std::move(*lesson),
+                m_lesson.empty() ? OwnFile(QString::fromStdString(plainFile())) : OwnFile::bundled()};
     if (std::holds_alternative<Pixels>(file))
         refuse("{}: this picture carries no scene; export it with --carry-scene, or give it to a vision model with "
                "--image",
@@ -140,10 +141,8 @@ SceneInput::Content SceneInput::read() const
         return {std::move(carried->lesson)};
     if (auto* weights = std::get_if<WeightBytes>(&file))
         return {withFlags(m_import.read(m_file, std::move(weights->bytes)))};
-    if (const std::string flag = m_import.anyGiven(); !flag.empty() && m_loads.empty())
-        throw CLI::ValidationError(flag, "it applies to a file of weights or to --load, not to a scene");
     if (Scene* scene = std::get_if<Scene>(&file))
-        return {withFlags(std::move(*scene)), ownFile};
+        return {withFlags(std::move(*scene)), QString::fromStdString(plainFile())};
     if (Page* view = std::get_if<Page>(&file)) {
         if (!view->hasScene() || view->hasQuiz() || view->hasChallenge()) // from a link
             return {Lesson{{}, {std::move(*view)}}};
@@ -164,12 +163,16 @@ Scene SceneInput::sceneOf(Content content) const
 Scene SceneInput::withFlags(Scene scene) const
 {
     if (m_textOption->count() > 0)
-        programModels().describe(modelName()); // says so if it is missing
+        if (const std::string problem = programModels().describe(modelName()).problem; !problem.empty())
+            throw Error(problem);
     within(name(), [&] {
-        if (!m_score.empty())
-            chooseScore(scene, m_score, programEnvironment());
-        if (m_maxSteps > 0 && isAmong("max_steps", layoutOf(scene).settings, &SettingSpec::key))
-            setSetting(scene, "max_steps", m_maxSteps);
+        if (scene.settings.contains("weights") && !m_model->empty())
+            useModel(scene, m_model);
+        if (!m_score->empty())
+            chooseScore(scene, *m_score, programEnvironment());
+        if (m_maxSteps.unread() > 0 &&
+            isAmong("max_steps", scene.model->activeSettings(scene, programEnvironment()), &SettingSpec::key))
+            setSetting(scene, "max_steps", *m_maxSteps);
         if (m_promptOnly && scene.model == "transformer") {
             setSetting(scene, "max_steps", 0);
         } else if (m_promptOnly) {
@@ -182,17 +185,19 @@ Scene SceneInput::withFlags(Scene scene) const
                            "--chat is for a model with a chat template, such as SmolLM2");
             setSetting(scene, "chat_form", true);
         }
-        if (!m_headsOff.empty()) {
+        if (!m_headsOff->empty()) {
             requireSetting(scene, "heads_off", programEnvironment(), "--heads-off is for a trained transformer");
-            setSetting(scene, "heads_off", listed(m_headsOff, " "));
+            setSetting(scene, "heads_off", listed(*m_headsOff, " "));
         }
         for (const auto& [key, value] : m_sampling) {
+            if (!*value)
+                continue;
             requireSetting(scene, "sampling", programEnvironment(),
                            "it writes no words, so there is nothing to sample");
-            setSetting(scene, key, value);
+            setSetting(scene, key, **value);
         }
     });
-    for (const std::string& assignment : m_loads)
+    for (const std::string& assignment : *m_loads)
         loadMatrix(scene, assignment);
     return scene;
 }

@@ -2,8 +2,7 @@
 
 #include "app/import_flags.h"
 #include "core/lesson/lesson.h"
-
-#include <CLI/CLI.hpp>
+#include "ui/document/document.h"
 
 namespace attnlab {
 
@@ -13,18 +12,23 @@ public:
     /// Without `samples`, the command is free to have a --seed of its own.
     explicit SceneInput(CLI::App& command, bool samples = true);
 
+    Flags flags; ///< all of the command's
+    /// A flag that takes the words after it, which the separators part further. One that names a file is INPUT.
+    CLI::Option* addList(const std::string& name, Watched<std::vector<std::string>>& list, const std::string& help,
+                         std::string_view separators = ",");
+
     bool isGiven() const { return !m_file.empty() || !m_example.empty() || !m_lesson.empty() || runsModel(); }
-    const std::string& score() const { return m_score; }
+    const std::string& score() const { return *m_score; }
     /// Empty unless INPUT is a link.
     std::string link() const;
-    /// The file, unless flags say how to read it.
-    std::string plainFile() const { return m_import.anyGiven().empty() && m_loads.empty() ? m_file : ""; }
+    /// The file, unless there are flags too.
+    std::string plainFile() const;
     /// For messages.
     std::string name() const;
 
     struct Content {
         std::variant<Scene, Page, Lesson> value; ///< a page is what a picture carries
-        std::string ownFile;                     ///< the file that holds exactly this, if there is one
+        OwnFile file;                            ///< that holds exactly this
     };
     /// The input with the flags applied, or the first example if none was given. A refusal names the input.
     Content read() const;
@@ -46,17 +50,17 @@ private:
     std::string m_file;
     std::string m_example;
     std::string m_lesson;
-    std::string m_model;
     std::string m_text;
     CLI::Option* m_textOption = nullptr;
-    std::string m_score;
-    int m_maxSteps = 0;
-    bool m_promptOnly = false;
     std::string m_image;
-    bool m_chat = false;
-    std::vector<std::string> m_headsOff;
-    std::map<std::string, Setting> m_sampling;
-    std::vector<std::string> m_loads;
+    Watched<std::string> m_model;
+    Watched<std::string> m_score;
+    Watched<int> m_maxSteps;
+    Watched<bool> m_promptOnly;
+    Watched<bool> m_chat;
+    Watched<std::vector<std::string>> m_headsOff;
+    std::map<std::string, Watched<std::optional<Setting>>> m_sampling;
+    Watched<std::vector<std::string>> m_loads;
     ImportFlags m_import;
 };
 

@@ -97,6 +97,8 @@ void completeTransformer(const CLI::App& command, TrainRequest& request)
             throw CLI::ValidationError(flag, request.transformer ? "a transformer has no such choice"
                                                                  : "only a transformer has this");
     const TranslatorRecipe& given = request.translator;
+    if (command.count("--score") > 0 && given.design.wiring == Wiring::None)
+        throw CLI::ValidationError("--score", "without attention, nothing is scored");
     TransformerRecipe& recipe = request.ofTransformer;
     recipe = {recipe.design, given.corpus, given.schedule, given.task};
     recipe.design.width = given.design.embeddingWidth;
@@ -192,11 +194,12 @@ bool trainWithProgress(Trainer& trainer, const std::string& output)
 void trainModel(const CLI::App& command, TrainRequest& request)
 {
     completeRecipes(command, request);
-    if (std::error_code ignored; std::filesystem::equivalent(request.input(), request.output, ignored))
-        refuse("{}: is the training data, and the model would replace it", request.output);
-    requireReplaceable(request.output);
+    noteInput(request.input());
     const std::string checkpoint = checkpointPath(request.output).string();
+    requireReplaceable(request.output);
+    requireReplaceable(checkpoint);
     const std::string saved = request.resume ? readBytes(checkpoint) : "";
+    releaseInput(checkpoint);
 
     const std::unique_ptr<Trainer> trainer = request.pairs.empty() ? trainerOnDocuments(request)
                                              : request.transformer ? trainerOnPairs(request, request.ofTransformer)

@@ -18,23 +18,20 @@ void addWindowCommand(CLI::App& app)
 {
     const auto input = std::make_shared<SceneInput>(app);
     app.callback([&app, input] {
-        if (app.get_subcommands().empty() && !input->link().empty()) {
-            prepareForWindow();
-            runWindow(exampleScene(firstExample), {}, input->link());
-        } else if (app.get_subcommands().empty()) {
-            SceneInput::Content content{exampleScene(firstExample)};
-            std::string asked; // a file with several readings, which the window then shows
-            try {
+        if (!app.get_subcommands().empty())
+            return;
+        SceneInput::Content content{exampleScene(firstExample)};
+        std::string over = input->link(); // or a file with several readings, which the window then shows
+        try {
+            if (over.empty())
                 content = input->read();
-            } catch (const OpenQuestion&) {
-                if (asked = input->plainFile(); asked.empty())
-                    throw;
-            }
-            prepareForWindow();
-            runWindow(std::move(content.value), content.ownFile, asked);
-        } else if (input->isGiven()) {
-            throw CLI::ValidationError("INPUT", "give it after the command");
+        } catch (const OpenQuestion&) {
+            if (over = input->plainFile(); over.empty())
+                throw;
         }
+        input->flags.requireUsed();
+        prepareForWindow();
+        runWindow(std::move(content.value), content.file, over);
     });
 }
 

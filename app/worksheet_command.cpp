@@ -14,14 +14,14 @@ void addWorksheetCommand(CLI::App& app)
     const auto output = std::make_shared<std::string>();
     command->add_option("-o,--output", *output, "The PDF file")->required();
     const auto key = std::make_shared<std::string>();
-    command->add_option("--key", *key, "A PDF file for the answers, which the exercises' file then lacks");
-    command->add_option("--seed", request->seed, "For the numbers that are drawn (1)")->check(CLI::NonNegativeNumber);
-    command->add_option("--variants", request->variants, "Exercises with different numbers (1)")
+    Flags& flags = input->flags;
+    flags.always(
+        command->add_option("--key", *key, "A PDF file for the answers, which the exercises' file then lacks"));
+    flags.add("--seed", request->seed, "For the numbers that are drawn (1)")->check(notNegative());
+    flags.always(command->add_option("--variants", request->variants, "Exercises with different numbers (1)"))
         ->check(CLI::Range(1, mostExercises));
-    command->add_option("--step", request->step, "The scene's step, counted from 1")->check(CLI::Range(1, 999999999));
-    command->add_option("--blanks", request->blanks, "The stages to leave blank (score,normalize,weigh,sum)")
-        ->delimiter(',')
-        ->allow_extra_args(false);
+    flags.add("--step", request->step, "The scene's step, counted from 1")->check(CLI::Range(1, 999999999));
+    input->addList("--blanks", request->blanks, "The stages to leave blank (score,normalize,weigh,sum)");
     command->callback([input, request, output, key] {
         withoutWindow([&] {
             if (input->isGiven()) {
@@ -33,11 +33,13 @@ void addWorksheetCommand(CLI::App& app)
             } else if (!input->score().empty()) {
                 request->score = input->score();
             }
-            const auto write = [&] {
-                finishAloud(exportWorksheets(*request, programEnvironment(), QString::fromStdString(*output),
-                                             QString::fromStdString(*key)));
+            const auto set = [&] {
+                return finishAloud(exportWorksheets(*request, programEnvironment(), QString::fromStdString(*output),
+                                                    QString::fromStdString(*key)));
             };
-            input->isGiven() ? within(input->name(), write) : write();
+            const std::vector<NamedBytes> files = input->isGiven() ? within(input->name(), set) : set();
+            input->flags.requireUsed();
+            replaceFiles(files);
         });
     });
 }

@@ -64,6 +64,8 @@ try {
     auto window = std::make_unique<MainWindow>(programEnvironment());
     window->document().open(scene);
     awaitTrace(window->document());
+    if (!window->document().trace())
+        throw Error(window->document().problem().message.toStdString());
     window->resize(1920, 1080);
     showAndWait(*window);
     return window;

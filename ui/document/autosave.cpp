@@ -3,6 +3,7 @@
 #include "core/files/text_file.h"
 #include "core/lesson/lesson_file.h"
 #include "ui/document/examples.h"
+#include "ui/platform/places.h"
 
 #include <QJsonDocument>
 #include <QJsonObject>
@@ -53,6 +54,16 @@ WorkFolder::WorkFolder(const QString& path) : m_folder(path), m_lock(m_folder.fi
     m_lock.setStaleLockTime(0); // only the death of its process frees it
 }
 
+bool WorkFolder::take()
+{
+    if (m_lock.isLocked() || !m_folder.mkpath("."))
+        return m_lock.isLocked();
+    // On a full disk no lock can be written. The old one can still be removed, but only if its window is gone.
+    m_taken = m_lock.tryLock() || m_lock.error() != QLockFile::LockFailedError ||
+              (!inBrowser() && m_lock.removeStaleLockFile());
+    return m_taken;
+}
+
 QDateTime WorkFolder::savedAt() const
 {
     return QFileInfo(file(workFile)).lastModified();
@@ -85,6 +96,7 @@ void WorkFolder::restore(Lecture& lecture) const
     const auto fileIn = [&](const QString& key) {
         OwnFile own(work[key].toString());
         own.changedEarlier = work[key + "_changed"].toBool() || QFileInfo(own.path).lastModified() > savedAt();
+        own.isBundled = work[key + "_bundled"].toBool();
         return own;
     };
     const Page view = lessonIn("view").pages[0];
@@ -106,7 +118,7 @@ void WorkFolder::restore(Lecture& lecture) const
 
 void WorkFolder::remove()
 {
-    if (!m_lock.isLocked())
+    if (!std::exchange(m_taken, false))
         return;
     QFile::remove(file(workFile));
     m_lock.unlock();
@@ -157,6 +169,7 @@ void Autosave::flush(const std::function<void()>& then, Job::Patience patience)
         {"page", m_lecture.pageIndex()},
         {"lesson_path", fullPath(m_lecture.file())},
         {"lesson_path_changed", m_lecture.file().changedOnDisk()},
+        {"lesson_path_bundled", m_lecture.file().isBundled},
         {"lesson_modified", m_lecture.isModified()}};
     std::map<QString, Lesson> lessons;
     if (m_lecture.hasLiveEdits())

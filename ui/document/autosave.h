@@ -14,7 +14,7 @@ public:
     explicit WorkFolder(const QString& path);
 
     /// False if a living window has it.
-    bool take() { return m_lock.isLocked() || (m_folder.mkpath(".") && m_lock.tryLock()); }
+    bool take();
     QString file(const char* name) const { return m_folder.filePath(name); }
     /// Invalid if it holds no work.
     QDateTime savedAt() const;
@@ -28,6 +28,7 @@ public:
 private:
     QDir m_folder;
     QLockFile m_lock;
+    bool m_taken = false;
 };
 
 /// Keeps unsaved work on disk, about a second behind, until it is saved or given up.

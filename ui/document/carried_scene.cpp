@@ -30,9 +30,9 @@ QString carriedByPng(QByteArray bytes)
 
 } // namespace
 
-std::string carriedText(const Page& view)
+std::string carriedText(const Lesson& view)
 {
-    const std::string text = lessonText({{}, {view}});
+    const std::string text = lessonText(view);
     if (text.size() > mostCarriedMegabytes << 20U)
         refuse("the scene takes {:.1f} MB, but a picture carries at most {} MB",
                static_cast<double>(text.size()) / (1U << 20U), mostCarriedMegabytes);

@@ -24,12 +24,12 @@ std::size_t historyLimit(const Scene& scene)
 
 Work<std::shared_ptr<const Trace>> traceForOpening(Scene scene, Environment environment, QString path)
 {
+    const auto shared = std::make_shared<const Scene>(std::move(scene));
     try {
-        co_return std::make_shared<const Trace>(
-            co_await evaluation(std::make_shared<const Scene>(std::move(scene)), environment));
-    } catch (const WidthMismatch&) {
-        co_return nullptr;
+        co_return std::make_shared<const Trace>(co_await evaluation(shared, environment));
     } catch (const Error& error) {
+        if (problemOf(error, *shared).remedy)
+            co_return nullptr;
         refuse("{}{}", path.isEmpty() ? "" : path.toStdString() + ": ", error.what());
     }
 }
@@ -45,8 +45,9 @@ Work<Document::Outcome> Document::completed(Outcome outcome, Environment environ
     try {
         if (!outcome.trace)
             outcome.trace = std::make_shared<const Trace>(co_await evaluation(outcome.scene, environment));
-    } catch (const WidthMismatch& mismatch) {
-        outcome.problem = problemOf(mismatch, *outcome.scene);
+    } catch (const Error& error) {
+        if (outcome.problem = problemOf(error, *outcome.scene); !outcome.problem.remedy)
+            throw;
     }
     if (outcome.trace && outcome.with.any()) {
         outcome.comparison = std::make_shared<const Comparison>(
@@ -67,7 +68,7 @@ void Document::open(Scene scene, Opening opening)
     m_current = 0;
     m_onTrial.clear();
     if (opening.edited)
-        remember({std::make_shared<const Scene>(std::move(*opening.edited)), "live edits"});
+        remember({std::make_shared<const Scene>(std::move(*opening.edited)), "live edits", 0, newGesture()});
     m_file = std::move(opening.file);
     m_compareWith = std::move(opening.with);
     m_outcome = {};
@@ -117,6 +118,7 @@ void Document::setCompareWith(CompareWith with)
 void Document::save(const QString& path)
 {
     Scene saved = scene();
+    noteOwnModel(saved, m_environment);
     nameModelBeside(path.toStdU16String(), saved);
     replaceFile(path.toStdU16String(), sceneText(saved));
     m_saved = latest().scene;
@@ -145,7 +147,7 @@ bool Document::edit(const QString& name, const Edit& change, int gesture)
     }
     if (gesture != 0 && isOnTrial() && latest().gesture == gesture)
         m_onTrial.pop_back();
-    m_onTrial.push_back({next, name, gesture});
+    m_onTrial.push_back({next, name, gesture, newGesture()});
     const QScopedValueRollback editing(m_editing, true);
     compute();
     return latest().scene == next;
@@ -237,7 +239,7 @@ void Document::compute(const std::shared_ptr<const Trace>& known, Job::Patience 
 
 void Document::take(Outcome outcome)
 {
-    if (isOnTrial() && !outcome.trace && outcome.problem.remedy.empty()) {
+    if (isOnTrial() && !outcome.trace && !outcome.problem.remedy) {
         const bool late = !std::exchange(m_editing, false);
         if (!dropGesture(latest().gesture))
             m_onTrial.pop_back();

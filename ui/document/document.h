@@ -15,12 +15,20 @@ struct OwnFile {
     OwnFile() = default;
     /// As it is on disk now.
     OwnFile(const QString& file) : path(file), stamp(file.toStdU16String()) {}
+    /// A bundled lesson has no file that live edits could be meant for.
+    static OwnFile bundled()
+    {
+        OwnFile none;
+        none.isBundled = true;
+        return none;
+    }
 
     bool changedOnDisk() const { return changedEarlier || stamp.changedOnDisk(); }
 
     QString path; ///< empty if there is none
     FileStamp stamp;
     bool changedEarlier = false; ///< before the stamp was taken, but after the work was begun
+    bool isBundled = false;
 };
 
 /// What may come with a scene that is opened.
@@ -84,6 +92,8 @@ public:
     /// Empty if there is nothing to undo or redo.
     QString undoName() const { return isOnTrial() || m_current > 0 ? latest().name : QString(); }
     QString redoName() const;
+    /// When the edit that undo() takes back was made, counted as newGesture() counts.
+    int undoTime() const { return latest().time; }
     void undo();
     void redo();
 
@@ -111,6 +121,7 @@ private:
         std::shared_ptr<const Scene> scene;
         QString name;
         int gesture = 0;
+        int time = 0;
     };
     struct Outcome {
         std::shared_ptr<const Scene> scene; ///< null if nothing has been computed since it was opened

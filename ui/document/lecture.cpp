@@ -10,11 +10,6 @@
 #include <numeric>
 
 namespace attnlab {
-namespace {
-
-constexpr int mostLessonUndos = 30;
-
-} // namespace
 
 Lecture::Lecture(Player& player) : m_player(player), m_document(player.document())
 {
@@ -53,14 +48,14 @@ void Lecture::open(Lesson lesson, const OwnFile& file, int index, const Lesson& 
     for (int i = 0; i < std::min(sizeOf(live.pages), m_nextId); ++i)
         if (live.pages[i].scene != m_lesson.pages[i].scene)
             m_liveScenes[sceneKey(i)] = live.pages[i].scene;
-    m_earlier.clear();
+    m_earlier = m_later = {};
     showPage(std::clamp(index, 0, sizeOf(m_lesson.pages) - 1));
 }
 
 bool Lecture::hasLiveEdits() const
 {
     for (int i = 0; i < sizeOf(m_ids); ++i)
-        if (m_liveScenes.contains(sceneKey(i)))
+        if (m_liveScenes.contains(sceneKey(i)) && m_liveScenes.at(sceneKey(i)) != m_lesson.pages[i].scene)
             return true;
     return pageIsEdited();
 }
@@ -84,6 +79,8 @@ void Lecture::keepLiveScene()
 
 void Lecture::keepLiveEdits()
 {
+    remember("keep the live edits");
+    m_earlier.back().live.insert(m_liveScenes.begin(), m_liveScenes.end());
     m_lesson = withLiveEdits();
     m_liveScenes.clear();
     markUnsaved();
@@ -105,7 +102,7 @@ void Lecture::close()
     m_view.clear();
     m_modified = false;
     m_liveScenes.clear();
-    m_earlier.clear();
+    m_earlier = m_later = {};
     if (!m_document.hasScene())
         m_document.open(newScene());
     emit changed();
@@ -114,6 +111,7 @@ void Lecture::close()
 void Lecture::save(const QString& path)
 {
     Lesson saved = m_lesson;
+    saved.noteOwnModels(m_document.environment());
     for (Scene* scene : saved.scenes())
         nameModelBeside(path.toStdU16String(), *scene);
     replaceFile(path.toStdU16String(), lessonText(saved));
@@ -264,136 +262,6 @@ void Lecture::resumeView(const Page& view)
     m_document.edit("live edits", [&](Scene& scene) { scene = view.scene; });
     m_document.setCompareWith(view.compareWith());
     lookWhenReady(view, false);
-}
-
-void Lecture::restructure(const std::function<int(std::vector<Page>&)>& change)
-{
-    if (sizeOf(m_earlier) == mostLessonUndos)
-        m_earlier.erase(m_earlier.begin());
-    if (hasLesson())
-        m_earlier.push_back(
-            {m_lesson.pages, m_ids, m_lastIndex, pageIsEdited() ? std::optional(m_document.scene()) : std::nullopt});
-    m_modified = true;
-    showPage(change(m_lesson.pages));
-}
-
-void Lecture::insertPage(const Page& added)
-{
-    if (sizeOf(m_lesson.pages) == mostLessonPages) {
-        emit m_document.refused(QStringLiteral("A lesson has at most %1 pages.").arg(mostLessonPages));
-        return;
-    }
-    restructure([&](std::vector<Page>& pages) {
-        pages.insert(pages.begin() + (m_lastIndex + 1), added);
-        m_ids.insert(m_ids.begin() + (m_lastIndex + 1), m_nextId++);
-        return m_lastIndex + 1;
-    });
-}
-
-void Lecture::addPage()
-{
-    m_document.whenReady(this, [this] { insertPage(currentView()); });
-}
-
-void Lecture::addWordsPage(bool cover)
-{
-    const auto add = [this, cover] {
-        keepLiveScene();
-        insertPage({.cover = cover});
-    };
-    m_index == noPage ? askToLeaveScene(add) : add();
-}
-
-void Lecture::shareSceneWith(int other)
-{
-    if (page() == nullptr || other == m_index || (other != noPage && !m_lesson.pages[other].hasScene()))
-        return;
-    keepLiveScene();
-    const int source = other == noPage ? m_index : other;
-    const auto live = m_liveScenes.find(sceneKey(source));
-    restructure([&](std::vector<Page>& pages) {
-        if (other == noPage)
-            pages[m_index].shared.clear();
-        else
-            m_lesson.shareScene(m_index, other);
-        if (live != m_liveScenes.end()) // its key may have changed
-            m_liveScenes[sceneKey(source)] = live->second;
-        return m_index;
-    });
-}
-
-void Lecture::updatePage()
-{
-    m_document.whenReady(this, [this] {
-        if (page() == nullptr || !page()->hasScene())
-            return;
-        restructure([this](std::vector<Page>& pages) {
-            pages[m_index].takeView(currentView());
-            m_lesson.spreadScene(m_index);
-            return m_index;
-        });
-    });
-}
-
-void Lecture::movePage(int direction)
-{
-    const int target = m_index + direction;
-    if (page() == nullptr || target < 0 || target >= sizeOf(m_lesson.pages))
-        return;
-    keepLiveScene();
-    restructure([&](std::vector<Page>& pages) {
-        std::swap(pages[m_index], pages[target]);
-        std::swap(m_ids[m_index], m_ids[target]);
-        return target;
-    });
-}
-
-void Lecture::removePage()
-{
-    if (page() == nullptr || m_lesson.pages.size() == 1)
-        return;
-    keepLiveScene(); // other pages may share it
-    restructure([this](std::vector<Page>& pages) {
-        pages.erase(pages.begin() + m_index);
-        m_ids.erase(m_ids.begin() + m_index);
-        return std::min(m_index, sizeOf(pages) - 1);
-    });
-}
-
-void Lecture::editPage(const std::function<void(Page&)>& change)
-{
-    if (page() == nullptr)
-        return;
-    change(m_lesson.pages[m_index]);
-    for (Snapshot& earlier : m_earlier) // so that undoing an earlier step keeps what is typed now
-        if (const int same = indexOf(earlier.ids, m_ids[m_index]); same >= 0)
-            change(earlier.pages[same]);
-    markUnsaved();
-}
-
-void Lecture::setTitle(const std::string& title)
-{
-    m_lesson.title = title;
-    markUnsaved();
-}
-
-void Lecture::undo()
-{
-    const auto goBack = [this] {
-        keepLiveScene();
-        Snapshot snapshot = std::move(m_earlier.back());
-        m_earlier.pop_back();
-        // Edits that the step took from its page go back, unless there are newer ones.
-        if (snapshot.live)
-            m_liveScenes.try_emplace(sceneKey(snapshot.pages[snapshot.index], snapshot.ids[snapshot.index]),
-                                     std::move(*snapshot.live));
-        m_lesson.pages = std::move(snapshot.pages);
-        m_ids = std::move(snapshot.ids);
-        m_modified = true;
-        showPage(snapshot.index);
-    };
-    if (canUndo())
-        m_index == noPage ? askToLeaveScene(goBack) : goBack();
 }
 
 } // namespace attnlab

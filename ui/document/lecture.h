@@ -75,23 +75,30 @@ public:
     void movePage(int direction);
     /// The last page stays.
     void removePage();
-    /// For its words and its range.
-    void editPage(const std::function<void(Page&)>& change);
+    /// For its words and its range. Edits in a row from one `field` are one step of undo.
+    void editPage(const std::function<void(Page&)>& change, const QObject* field = nullptr);
     void setTitle(const std::string& title);
-    /// Of adding, updating, moving or removing a page. Live edits and typed words stay.
-    bool canUndo() const { return !m_earlier.empty(); }
+
+    /// One history for the lesson and for the open scene. A name is empty if there is nothing to undo or redo.
+    QString undoName() const;
+    QString redoName() const;
     void undo();
+    void redo();
 
 signals:
     /// The lesson, the page or the view is new.
     void changed();
 
 private:
+    /// The lesson on the other side of a step.
     struct Snapshot {
-        std::vector<Page> pages;
+        QString step;
+        Lesson lesson;
         std::vector<int> ids;
         int index = 0;
-        std::optional<Scene> live; ///< of that page
+        std::map<std::string, Scene> live; ///< edits that the step may have taken from their pages
+        int time = 0;                      ///< as Document::undoTime
+        const QObject* field = nullptr;    ///< while typing there goes on
     };
 
     bool pageIsEdited() const
@@ -111,7 +118,11 @@ private:
     void lookWhenReady(const Page& page, bool atEnd);
     void keepLiveScene();
     /// Changes the pages and their ids, and shows the one whose index `change` returns.
-    void restructure(const std::function<int(std::vector<Page>&)>& change);
+    void restructure(const QString& step, const std::function<int(std::vector<Page>&)>& change);
+    /// Before the lesson changes.
+    void remember(const QString& step, const QObject* field = nullptr);
+    bool sceneChangedLast() const;
+    void travel(std::vector<Snapshot>& from, std::vector<Snapshot>& to);
 
     Player& m_player;
     Document& m_document;
@@ -129,6 +140,7 @@ private:
     std::map<std::string, Scene> m_liveScenes; ///< of pages that were left with edits, by sceneKey
     QuizState m_quiz;
     std::vector<Snapshot> m_earlier;
+    std::vector<Snapshot> m_later;
 };
 
 } // namespace attnlab

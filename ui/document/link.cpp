@@ -1,10 +1,10 @@
 #include "ui/document/link.h"
 
 #include "core/base/names.h"
+#include "core/models/model_identity.h"
 #include "ui/document/examples.h"
 #include "ui/document/models.h"
 
-#include <QFileInfo>
 #include <QRegularExpression>
 #include <QUrlQuery>
 #include <QtEndian>
@@ -16,13 +16,6 @@ constexpr QByteArray::Base64Options linkBase64 = QByteArray::Base64UrlEncoding |
 constexpr int addressRoom = 500; ///< characters that are left for the address before the fragment
 constexpr quint32 mostLinkedBytes = 1U << 20U;
 
-/// Such as en-fr-dot or google-t5/t5-small. A path would tell of its sender's folders, and lead into its reader's.
-bool isModelName(const std::string& name)
-{
-    static const QRegularExpression pattern(R"(^(\w[\w.-]*(/\w[\w.-]*)?)?\z)");
-    return pattern.match(QString::fromStdString(name)).hasMatch();
-}
-
 Linked unpackedScene(const QString& data)
 {
     const QByteArray packed = QByteArray::fromBase64(data.toLatin1(), linkBase64);
@@ -33,7 +26,7 @@ Linked unpackedScene(const QString& data)
         refuse("it is damaged or cut short; copy the whole link, or ask for it again");
     Linked linked{lessonFromText(text.toStdString())};
     for (const Scene* scene : linked.lesson.scenes())
-        if (!isModelName(scene->setting<std::string>("weights")))
+        if (!isModelName(scene->setting<std::string>("weights"))) // it would lead into the reader's folders
             refuse("its model is a path, and a link may only name a model");
     return linked;
 }
@@ -42,9 +35,7 @@ QString packedScene(Lesson lesson)
 {
     for (Scene* scene : lesson.scenes()) {
         const auto model = scene->setting<std::string>("weights");
-        const QString name = QString::fromStdString(model);
-        if (!isModelName(model) || QFileInfo::exists(name) ||
-            QFileInfo::exists(dataFolder() + "/models/" + name + ".safetensors"))
+        if (!isModelName(model) || programModels().ownModel(model))
             refuse("A link cannot carry a model of your own. Send the model’s file with the scene’s.");
     }
     const QByteArray text = QByteArray::fromStdString(lessonText(lesson.published(false)));
@@ -90,7 +81,7 @@ Linked readLink(const QString& link)
             return {{{}, {{.scene = exampleScene(field("example").toStdString())}}}};
         if (!fields.hasQueryItem("lesson"))
             refuse("it has no example=, lesson= or scene= after its #");
-        Linked linked{bundledLesson(field("lesson").toStdString())};
+        Linked linked{.lesson = bundledLesson(field("lesson").toStdString()), .file = OwnFile::bundled()};
         linked.page = fields.hasQueryItem("page") ? field("page").toInt() - 1 : 0;
         if (linked.page < 0 || linked.page >= sizeOf(linked.lesson.pages))
             refuse("the lesson has the pages 1 to {}, and no page {}", linked.lesson.pages.size(),

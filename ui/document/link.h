@@ -14,6 +14,7 @@ constexpr int mostLinkCharacters = 32000;
 struct Linked {
     Lesson lesson;
     int page = 0;
+    OwnFile file;
 
     bool isScene() const { return lesson.pages.size() == 1 && lesson.pages[0].isBareScene(); }
 };

@@ -45,7 +45,8 @@ OpenedFile openFile(const QString& path)
             (suffix == "png" && !pngCarriesScene(QByteArray::fromStdString(bytes))))
             return pixelsOf(QByteArray::fromStdString(bytes));
         if (suffix == "png" || suffix == "svg")
-            return carriedView(QByteArray::fromStdString(bytes), suffix == "svg");
+            return withModelsBeside(path, {{}, {carriedView(QByteArray::fromStdString(bytes), suffix == "svg")}})
+                .pages[0];
         if (bytes.empty())
             refuse("the file is empty");
         if (suffix == "html" || suffix == "htm") {

@@ -25,8 +25,8 @@ using OpenedFile = std::variant<Scene, Lesson, CarriedLesson, Page, ModelFile, W
 /// Sorts a file by its kind, reading and parsing it once. A refusal names the file.
 OpenedFile openFile(const QString& path);
 
-/// Refuses a scene that is too large for a picture.
-std::string carriedText(const Page& view);
+/// Of a lesson of one page. Refuses a scene that is too large for a picture.
+std::string carriedText(const Lesson& view);
 
 /// These add nothing if the text is empty.
 void carryInPng(QImage& image, const std::string& text);

@@ -1,5 +1,7 @@
 #include "ui/editors/dialogs.h"
 
+#include "ui/platform/places.h"
+
 #include <QtWidgets>
 
 namespace attnlab {
@@ -30,6 +32,31 @@ QMessageBox& ask(QWidget* parent, const QString& text, const std::vector<Answer>
     });
     showDialog(box);
     return *box;
+}
+
+void askToReplace(QWidget* parent, QStringList paths, const std::function<void()>& write)
+{
+    constexpr int mostNamed = 12;
+    paths.removeIf([](const QString& path) { return inBrowser() || !QFileInfo::exists(path); }); // a browser downloads
+    if (paths.isEmpty())
+        return write();
+    QStringList names;
+    for (const QString& path : paths.mid(0, mostNamed))
+        names << QFileInfo(path).fileName();
+    if (paths.size() > mostNamed)
+        names << QStringLiteral("and %1 more, up to %2")
+                     .arg(paths.size() - mostNamed)
+                     .arg(QFileInfo(paths.back()).fileName());
+    ask(parent,
+        paths.size() == 1 ? "“" + names[0] + "” exists already. Replace it?"
+                          : "These files exist already. Replace them?\n\n" + names.join('\n'),
+        {{QMessageBox::Cancel}, {QMessageBox::Yes, "Replace", write}});
+}
+
+void attempt(const std::function<void()>& work, const Job::Failed& failed)
+{
+    if (const std::string cause = refusalOf(work); !cause.empty())
+        failed(QString::fromStdString(cause));
 }
 
 std::function<void(const QString&)> reporter(QWidget* parent, const QString& failure)

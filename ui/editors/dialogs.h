@@ -22,6 +22,11 @@ struct Answer {
 /// A plain text, never read as markup. Enter gives the first answer.
 QMessageBox& ask(QWidget* parent, const QString& text, const std::vector<Answer>& answers);
 
+/// Calls `write` at once if none of these files exists, and otherwise if the user agrees to replace those that do.
+void askToReplace(QWidget* parent, QStringList paths, const std::function<void()>& write);
+
+/// Gives the cause to `failed` if `work` is refused.
+void attempt(const std::function<void()>& work, const Job::Failed& failed);
 /// A function that tells the user what did not happen, and the cause that it is given.
 std::function<void(const QString& cause)> reporter(QWidget* parent, const QString& failure);
 

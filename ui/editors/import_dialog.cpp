@@ -126,8 +126,9 @@ public:
         QLabel* heading = paragraph(displayText(shortened(m_name, 60)), "heading");
         QWidget* side = holding(vbox({heading, m_summary, 6, m_form, 6, m_note, spring, buttons}, 10, {}));
         side->setFixedWidth(std::max(330, room.width() * 27 / 100));
-        setLayout(hbox({{vbox({{m_plot, 1}, m_readings}, 0, {}), 1}, side}, 16, {12, 16, 16, 16}));
+        setLayout(hbox({{m_plot, 1}, {m_choice, 1}, side}, 16, {12, 16, 16, 16}));
         resize(std::max(840, room.width() * 7 / 10), std::max(480, room.height() * 3 / 5));
+        m_choice->hide();
         showControls();
         request(Job::forABlink);
     }
@@ -267,6 +268,7 @@ private:
     {
         clearLayout(*m_readings);
         m_plot->setVisible(!preview.question);
+        m_choice->setVisible(preview.question.has_value());
         for (int i = 0; preview.question && i < sizeOf(preview.readings); ++i) {
             const ImportPreview& reading = preview.readings[i];
             auto* plot = new HeatmapPlot;
@@ -302,6 +304,7 @@ private:
     QFormLayout* m_form = new QFormLayout;
     HeatmapPlot* m_plot = new HeatmapPlot;
     QBoxLayout* m_readings = hbox({}, 12, {});
+    QWidget* m_choice = holding(m_readings); ///< stands in place of the plot
     QLabel* m_summary = spoken(paragraph("Reading…"), {}, "summary");
     QLabel* m_note = spoken(paragraph({}, "warning"), {}, "note");
     QPushButton* m_accept = nullptr;

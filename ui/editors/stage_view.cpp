@@ -40,12 +40,8 @@ protected:
     void activate(const Target& target, QPoint globalPoint) override
     {
         const Cell& cell = target.cell;
-        if (target.kind == Target::Kind::Remedy && moment().problem) {
-            const std::string kind = moment().problem->remedy;
-            document().edit("choose a score",
-                            [&](Scene& scene) { chooseScore(scene, kind, document().environment()); });
-        } else if (const auto remedy = moment().trace ? moment().trace->remedy : std::nullopt;
-                   remedy && target.kind == Target::Kind::Remedy) {
+        if (const auto remedy = moment().problem ? moment().problem->remedy : moment().trace->remedy;
+            remedy && target.kind == Target::Kind::Remedy) {
             remedy->edit ? perform(document(), *remedy) : document().fetchModel();
         } else if (target.kind == Target::Kind::Choice) {
             const auto choose = moment().sheet.block(cell.block).choose;

@@ -1,7 +1,7 @@
 #include "ui/export/build.h"
 
-#include "core/files/replace_file.h"
 #include "ui/export/experiment_result.h"
+#include "ui/export/pagination.h"
 #include "ui/figures/heatmap.h"
 
 #include <QFile>
@@ -18,8 +18,9 @@ MomentPtr momentAt(const std::shared_ptr<const Trace>& trace, Viewpoint view, in
     return std::make_shared<const Moment>(trace, view);
 }
 
-/// The page's scene from its own viewpoint, or why there is none.
-Work<MomentPtr> pageMoment(const Page& page, Environment environment, Viewpoint view)
+/// The page's scene from its own viewpoint, or why there is none. A cause that may name folders goes into `cause`
+/// alone.
+Work<MomentPtr> pageMoment(const Page& page, Environment environment, Viewpoint view, std::string& cause)
 {
     if (!page.hasScene() || page.experiment != Experiment::None)
         co_return seenFrom(Moment(Problem()), view);
@@ -28,10 +29,13 @@ Work<MomentPtr> pageMoment(const Page& page, Environment environment, Viewpoint 
     try {
         Work<Trace> work = evaluation(scene, environment);
         trace = std::make_shared<const Trace>(co_await work);
-    } catch (const WidthMismatch& mismatch) {
-        co_return seenFrom(Moment(problemOf(mismatch, *scene)), view);
+    } catch (const ModelUnavailable& error) {
+        cause = error.what();
+        co_return seenFrom(Moment(Problem{displayText(error.forOthers)}), view);
     } catch (const Error& error) {
-        co_return seenFrom(Moment(Problem{error.what()}), view);
+        const Problem problem = problemOf(error, *scene);
+        cause = problem.ofWidths ? "" : error.what(); // those are what their page is about
+        co_return seenFrom(Moment(problem), view);
     }
     if (page.compareWith().any()) {
         Work<Comparison> work = comparing(page.compareWith(), scene, trace, environment);
@@ -41,20 +45,24 @@ Work<MomentPtr> pageMoment(const Page& page, Environment environment, Viewpoint 
     co_return std::make_shared<const Moment>(trace, view);
 }
 
-Work<> addPage(Build& build, int index, Environment environment, Viewpoint look, bool endsOnly)
+Work<> addPage(Build& build, int index, Environment environment, Viewpoint look, bool endsOnly, MomentPtr start)
 {
     const std::shared_ptr<const Page> page(build.lesson, &build.lesson->pages[index]);
     const int count = sizeOf(build.lesson->pages);
     const QString place = count > 1 ? QStringLiteral("%1 / %2").arg(index + 1).arg(count) : "";
-    Work<MomentPtr> computing = pageMoment(*page, environment, look);
-    const MomentPtr start = co_await computing;
+    std::string problem;
+    if (start) {
+        look.comparison = start->view.comparison;
+        lookAsPage(look, *page, start->trace.get());
+        start = seenFrom(*start, look);
+    } else {
+        Work<MomentPtr> computing = pageMoment(*page, environment, look, problem);
+        start = co_await computing;
+    }
     std::shared_ptr<const ExperimentResult> result;
     if (page->experiment != Experiment::None)
         result = std::make_shared<const ExperimentResult>(co_await resultOf(page->experiment));
-    // Widths that do not match are what their page is about.
-    const bool failed = start->problem && start->problem->remedy.empty() && !start->problem->message.isEmpty();
-    if (const std::string problem = failed ? start->problem->message.toStdString() : pageProblem(*page, *start);
-        !problem.empty())
+    if (problem = problem.empty() ? pageProblem(*page, *start) : problem; !problem.empty())
         build.warnings.push_back(fmt::format("page {}: {}", index + 1, problem));
 
     const auto add = [&](int position, bool continues, bool answered) {
@@ -83,20 +91,27 @@ QString numberedPath(const QString& path, int number, int count)
     return path.chopped(suffix.size()) + "-" + QString::number(number).rightJustified(digits, '0') + suffix;
 }
 
-Work<std::vector<NamedBytes>> renderBuild(const Build& build, ExportOptions options, QString path, FileFormat format)
+Work<std::vector<NamedBytes>> renderBuild(Build build, ExportOptions options, QString path, FileFormat format)
 {
+    std::vector<NamedBytes> files;
+    options.size = checkedSize(build, options, format);
+    if (build.isOnePicture) {
+        files.push_back({path.toStdU16String(),
+                         renderFile(build.entries[0].frame(), options, format, build.carried).toStdString()});
+        co_return files;
+    }
+    if (format == FileFormat::Gif)
+        options.transparent = false;
+    if (build.lesson) {
+        build.lesson =
+            std::make_shared<const Lesson>(build.lesson->published(holdsSlides(format) && options.withNotes));
+        Work<> paging = paginate(build, options, format);
+        co_await paging;
+    }
     const int count = sizeOf(build.entries);
-    if (format >= FileFormat::Csv || count == 0)
-        refuse("pages and stages need png, svg, pdf, gif, html or pptx, and a scene with stages");
-    if (holdsSlides(format) && count > mostSlides)
-        refuse("there are {} stages, past the limit of {} for this format; export one step, or only each page’s end",
-               count, mostSlides);
-    options.size = checkedSize(build.entries.back().frame(), options, format);
-    options.transparent = options.transparent && format != FileFormat::Gif;
     const PaintPage paintPage = [&](QPainter& painter, int page) {
         paintFrame(painter, build.entries[page].frame(), options, options.size);
     };
-    std::vector<NamedBytes> files;
     if (format > FileFormat::Svg) {
         Work<QByteArray> whole = format == FileFormat::Gif    ? renderGif(build, options)
                                  : format == FileFormat::Html ? renderWebPage(build, options)
@@ -109,7 +124,7 @@ Work<std::vector<NamedBytes>> renderBuild(const Build& build, ExportOptions opti
     for (int i = 0; i < count; ++i) {
         co_yield Progress{i, count};
         files.push_back({numberedPath(path, i + 1, count).toStdU16String(),
-                         renderFile(build.entries[i].frame(), options, format).toStdString()});
+                         renderFile(build.entries[i].frame(), options, format, build.carried).toStdString()});
     }
     co_return files;
 }
@@ -135,11 +150,12 @@ Build stageBuild(const MomentPtr& moment, const std::string& view, std::optional
     return build;
 }
 
-Build tiledBuild(const MomentPtr& moment, const ExportOptions& options, FileFormat format)
+Build tiledBuild(const MomentPtr& moment, ExportOptions options, FileFormat format)
 {
     constexpr int mostTiles = 400;
     if (!isAmong("heatmap", figuresOfView(options.view), &FigureKind::name) || format > FileFormat::Pdf)
         refuse("only a heatmap is split into pages, as png, svg or pdf");
+    options.size = checkedSize({moment}, options, format);
     const QRect crop = Heatmap(*exportedMoment({moment}, options)).crop;
     QSize pieces(1, 1);
     const auto tileAt = [&](int across, int down) {
@@ -152,11 +168,12 @@ Build tiledBuild(const MomentPtr& moment, const ExportOptions& options, FileForm
         if (pieces.width() * pieces.height() > mostTiles)
             refuse("its words would take more than the limit of {} pages; crop it, or choose a larger size", mostTiles);
     }
-    Build build{.title = options.heatmap.title};
+    Build build{.title = options.heatmap.title, .size = options.size};
     for (int down = 0; down < pieces.height(); ++down)
         for (int across = 0; across < pieces.width(); ++across)
             if (const QRect tile = tileAt(across, down); tile.intersects(crop) || build.entries.empty())
                 build.entries.push_back({[moment, tile] { return Frame{.moment = moment, .tile = tile}; }});
+    build.isOnePicture = build.entries.size() == 1;
     return build;
 }
 
@@ -175,14 +192,15 @@ QString exportTemplate(const QString& name)
     return file.readAll();
 }
 
-Work<Build> lessonBuild(Lesson lesson, Environment environment, Viewpoint look, bool endsOnly)
+Work<Build> lessonBuild(Lesson lesson, Environment environment, Viewpoint look, bool endsOnly, MomentPtr known)
 {
     const int count = sizeOf(lesson.pages);
+    lesson.noteOwnModels(environment);
     Build build{.title = displayText(lesson.title)};
     build.lesson = std::make_shared<const Lesson>(std::move(lesson));
     const Viewpoint view{.decimals = look.decimals, .exported = true, .colours = look.colours};
     for (int i = 0; i < count; ++i) {
-        Work<> page = addPage(build, i, environment, view, endsOnly);
+        Work<> page = addPage(build, i, environment, view, endsOnly, std::exchange(known, {}));
         do
             co_yield Progress{i, count};
         while (page.advance());
@@ -191,18 +209,39 @@ Work<Build> lessonBuild(Lesson lesson, Environment environment, Viewpoint look, 
     co_return build;
 }
 
-Work<QStringList> exportBuild(Build build, ExportOptions options, QString path)
+QSize checkedSize(const Build& build, const ExportOptions& options, FileFormat format)
 {
-    Work<std::vector<NamedBytes>> rendering = renderBuild(build, std::move(options), path, formatOf(path));
+    const int count = sizeOf(build.entries);
+    if ((format >= FileFormat::Csv && !build.isOnePicture) || count == 0)
+        refuse("pages and stages need png, svg, pdf, gif, html or pptx, and a scene with stages");
+    if (holdsSlides(format) && count > mostSlides)
+        refuse("there are {} stages, past the limit of {} for this format; export one step, or only each page’s end",
+               count, mostSlides);
+    return build.size.isValid() ? build.size : checkedSize(build.entries.back().frame(), options, format);
+}
+
+bool lookAlike(const Build& one, const ExportOptions& its, const Build& other, const ExportOptions& theirs,
+               FileFormat format)
+{
+    const QSize size = checkedSize(one, its, format);
+    if (format >= FileFormat::Csv)
+        return renderFile(one.entries[0].frame(), its, format) ==
+               renderFile(other.entries.at(0).frame(), theirs, format);
+    if (size != checkedSize(other, theirs, format) || one.carried != other.carried ||
+        (format == FileFormat::Html && *one.lesson != *other.lesson))
+        return false;
+    return std::ranges::equal(one.entries, other.entries, [&](const Build::Entry& a, const Build::Entry& b) {
+        return visibleMarks(framePicture(a.frame(), its, size).picture) ==
+               visibleMarks(framePicture(b.frame(), theirs, size).picture);
+    });
+}
+
+Work<std::vector<NamedBytes>> exportBuild(Build build, ExportOptions options, QString path)
+{
+    Work<std::vector<NamedBytes>> rendering = renderBuild(std::move(build), std::move(options), path, formatOf(path));
     while (rendering.advance())
         co_yield rendering.progress();
-    const std::vector<NamedBytes> files = within(path.toStdString(), [&] { return rendering.finish(); });
-    co_yield Progress{sizeOf(build.entries), sizeOf(build.entries)};
-    replaceFiles(files);
-    QStringList paths;
-    for (const NamedBytes& file : files)
-        paths << QString::fromStdU16String(file.path.u16string());
-    co_return paths;
+    co_return within(path.toStdString(), [&] { return rendering.finish(); });
 }
 
 } // namespace attnlab

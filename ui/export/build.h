@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/files/replace_file.h"
 #include "ui/export/render.h"
 
 // A build is one picture for each stage: the pages of a PDF, numbered files, or the rests of an animation.
@@ -17,17 +18,25 @@ struct Build {
     QString title;
     std::shared_ptr<const Lesson> lesson; ///< if it is a lesson's
     std::vector<std::string> warnings;    ///< about pages that are not as they were meant
+    QSize size;                           ///< if it is not the one that the options give its last entry
+    std::string carried;                  ///< by each PNG or SVG file
+    bool isOnePicture = false;            ///< so its file needs no number
 };
 
 /// Every stage of a walk at which the view has something to show, or only those of one step.
 Build stageBuild(const MomentPtr& moment, const std::string& view, std::optional<int> step = {});
 /// A heatmap on as many pages as it takes for all its words to fit the file's size.
-Build tiledBuild(const MomentPtr& moment, const ExportOptions& options, FileFormat format);
+Build tiledBuild(const MomentPtr& moment, ExportOptions options, FileFormat format);
 /// Each page's range, or with `endsOnly` the end of it. A quiz is its question and then its answer, and an experiment
-/// its result. A page that cannot be computed says why in its place.
-Work<Build> lessonBuild(Lesson lesson, Environment environment, Viewpoint look, bool endsOnly);
+/// its result. A page that cannot be computed says why in its place. The first page's scene may be `known` already.
+Work<Build> lessonBuild(Lesson lesson, Environment environment, Viewpoint look, bool endsOnly, MomentPtr known = {});
+/// The size of its files, or of their pages.
+QSize checkedSize(const Build& build, const ExportOptions& options, FileFormat format);
+/// Whether two builds would give files that look the same.
+bool lookAlike(const Build& one, const ExportOptions& its, const Build& other, const ExportOptions& theirs,
+               FileFormat format);
 
-/// A looping GIF with one palette, so that nothing flickers. The options must have a size.
+/// A looping GIF with one palette, so that nothing flickers. Here and below, the options have the checked size.
 Work<QByteArray> renderGif(const Build& build, const ExportOptions& options);
 
 /// Each is of a lesson's build, and refuses more than mostSlides entries.
@@ -39,8 +48,7 @@ QString describeFigures(const Frame& frame);
 /// A text file among the program's resources.
 QString exportTemplate(const QString& name);
 
-/// One file at `path`, or PNG or SVG files numbered after it. Returns their paths. Its last slice writes all of
-/// them or none.
-Work<QStringList> exportBuild(Build build, ExportOptions options, QString path);
+/// One file at `path`, or PNG or SVG files numbered after it. Nothing is written yet.
+Work<std::vector<NamedBytes>> exportBuild(Build build, ExportOptions options, QString path);
 
 } // namespace attnlab

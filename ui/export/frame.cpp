@@ -11,7 +11,7 @@ namespace attnlab {
 namespace {
 
 constexpr double exportEm = 20;
-constexpr QSize slideDesign(1280, 720);
+constexpr QSizeF leastSlide(960, 720);
 
 bool isSlide(const Frame& frame, const ExportOptions& options)
 {
@@ -59,6 +59,19 @@ QSize designSize(const Frame& frame, const ExportOptions& options)
                                    : figuresOfView(options.view)[0]->size(*exportedMoment(frame, options));
 }
 
+std::deque<Mark> visibleMarks(Picture picture)
+{
+    std::erase_if(picture.marks, [](const Mark& mark) { return mark.passing; });
+    for (Mark& mark : picture.marks)
+        std::tie(mark.key, mark.target, mark.entry, mark.value) = std::tuple("", Target(), std::nullopt, std::nullopt);
+    return std::move(picture.marks);
+}
+
+QSizeF slideArea(const QSize& size)
+{
+    return QSizeF(size) / std::min(size.width() / leastSlide.width(), size.height() / leastSlide.height());
+}
+
 Picture slidePicture(const Slide& slide, const SlideLayout& layout, const Moment& moment,
                      const ExperimentResult* result)
 {
@@ -85,7 +98,7 @@ FramePicture framePicture(const Frame& frame, const ExportOptions& options, cons
     };
     const bool slide = isSlide(frame, options);
     const FigureKind& kind = *figuresOfView(options.view)[0];
-    const double natural = fit(slide ? QSize(960, 720) : designSize(frame, options));
+    const double natural = fit(slide ? leastSlide : designSize(frame, options));
     const double scale = slide ? natural : std::max(natural, std::min(kind.leastScale, fit({640, 480})));
     const QSizeF area = (QSizeF(size) / scale).boundedTo({limits::pixelsPerSide, limits::pixelsPerSide});
     DrawingStyle style =

@@ -1,11 +1,14 @@
 #pragma once
 
+#include "core/base/watched.h"
 #include "ui/figures/experiment_figure.h"
 #include "ui/figures/slide.h"
 
 class QPainter;
 
 namespace attnlab {
+
+constexpr QSize slideDesign(1280, 720);
 
 /// A size and a least type size that suit where a figure is going.
 struct Preset {
@@ -26,12 +29,11 @@ struct ExportOptions {
     std::string view = "heatmap"; ///< names of figures, joined by "+"
     QSize size;                   ///< in pixels, or points for PDF; if invalid, the preset's
     HeatmapOptions heatmap;
-    bool transparent = false;
+    Watched<bool> transparent;
     int preset = 0;
     Theme theme = Theme::Light;
-    std::string carried;    ///< a scene for a PNG or SVG file to carry, as carriedText() gives it
-    bool forExcel = false;  ///< a CSV file starts with a byte-order mark, without which Excel garbles accents
-    bool withNotes = false; ///< a web page has the speaker's notes
+    Watched<bool> forExcel;  ///< a CSV file starts with a byte-order mark, without which Excel garbles accents
+    Watched<bool> withNotes; ///< a web page or a deck has the speaker's notes
 };
 
 /// One picture of a file: a moment, or a fraction of the way from an earlier one.
@@ -57,6 +59,10 @@ struct FramePicture {
 /// For a file of `size` pixels, on a device with `zoom` pixels to each of them.
 FramePicture framePicture(const Frame& frame, const ExportOptions& options, const QSize& size, double zoom = 1,
                           bool vectors = false);
+/// What can be seen of a picture: its marks, without what they stand for.
+std::deque<Mark> visibleMarks(Picture picture);
+/// The layout's pixels for a slide of this size.
+QSizeF slideArea(const QSize& size);
 /// Everything on a slide, in the layout's pixels.
 Picture slidePicture(const Slide& slide, const SlideLayout& layout, const Moment& moment,
                      const ExperimentResult* result);

@@ -1,6 +1,9 @@
 #include "ui/export/office_package.h"
 
+#include "core/base/lists.h"
 #include "core/files/zip_archive.h"
+
+#include <QCryptographicHash>
 
 namespace attnlab {
 namespace {
@@ -24,12 +27,19 @@ void OfficePackage::add(const QString& path, const QString& type, const QByteArr
                         const std::vector<Link>& links)
 {
     m_parts.push_back({path.toStdString(), bytes.toStdString()});
-    if (!type.isEmpty())
-        m_types += QStringLiteral(R"(<Override PartName="/%1" ContentType="application/vnd.openxmlformats-%2+xml"/>)")
-                       .arg(path, type.startsWith("package") ? type : "officedocument." + type);
+    m_types += QStringLiteral(R"(<Override PartName="/%1" ContentType="application/vnd.openxmlformats-%2+xml"/>)")
+                   .arg(path, type.startsWith("package") ? type : "officedocument." + type);
     if (!links.empty())
         m_parts.push_back({(path.section('/', 0, -2) + "/_rels/" + path.section('/', -1) + ".rels").toStdString(),
                            relationships(links)});
+}
+
+QString OfficePackage::addPicture(const QString& folder, const QString& suffix, const QByteArray& bytes)
+{
+    QString name = QCryptographicHash::hash(bytes, QCryptographicHash::Sha256).toHex().left(24) + "." + suffix;
+    if (const std::filesystem::path path = (folder + name).toStdString(); !isAmong(path, m_parts, &NamedBytes::path))
+        m_parts.push_back({path, bytes.toStdString()});
+    return name;
 }
 
 QByteArray OfficePackage::bytes(const QString& main, const QString& core) const

@@ -15,8 +15,10 @@ public:
         QString target;
     };
 
-    /// `type` is such as "presentationml.slide". A picture needs none.
+    /// `type` is such as "presentationml.slide".
     void add(const QString& path, const QString& type, const QByteArray& bytes, const std::vector<Link>& links = {});
+    /// Returns its name in the folder. Equal pictures are stored once.
+    QString addPicture(const QString& folder, const QString& suffix, const QByteArray& bytes);
     /// `core` is the part with its title, and `main` the one that a reader starts from.
     QByteArray bytes(const QString& main, const QString& core) const;
 

@@ -10,7 +10,6 @@
 namespace attnlab {
 namespace {
 
-constexpr int slideHeight = 720;
 constexpr double fallbackDensity = 1.5;
 
 MarkedText oneLine(const QString& text, Face face = Face::Sans)
@@ -27,37 +26,38 @@ public:
     {
     }
 
-    void addTo(OfficePackage& package, int number)
+    void addTo(OfficePackage& package, int number, bool withNotes)
     {
         const QString name = QString::number(number);
-        std::vector<OfficePackage::Link> links{{"slideLayout", "../slideLayouts/slideLayout1.xml"},
-                                               {"notesSlide", "../notesSlides/notesSlide" + name + ".xml"}};
-        const auto addImage = [&](const QString& file, const QByteArray& bytes) {
-            package.add("ppt/media/" + file, {}, bytes);
-            links.push_back({"image", "../media/" + file});
+        std::vector<OfficePackage::Link> links{{"slideLayout", "../slideLayouts/slideLayout1.xml"}};
+        const auto addImage = [&](const QString& suffix, const QByteArray& bytes) {
+            links.push_back({"image", "../media/" + package.addPicture("ppt/media/", suffix, bytes)});
             return sizeOf(links);
         };
         const std::vector<SlideText> texts = takeTexts();
         take("words/photo");
         SlideShapes shapes;
         if (const QRect rect = pictureRect(); !rect.isEmpty()) {
-            const int png = addImage("figure" + name + ".png", pngOf(rect));
+            const int png = addImage("png", pngOf(rect));
             const QString alt = m_slide.words.spoken() + (m_slide.hasScene ? " " + describeFigures(m_frame) : "");
-            shapes.addPicture("Figure", rect, alt.trimmed(), png, addImage("figure" + name + ".svg", svgOf(rect)));
+            shapes.addPicture("Figure", rect, alt.trimmed(), png, addImage("svg", svgOf(rect)));
         }
         if (!m_slide.words.picture.isNull())
             shapes.addPicture("Picture", m_layout.words.photo,
-                              displayText(m_page.picture.alt.empty() ? m_page.title : m_page.picture.alt),
-                              addImage("picture" + name + "." + formatOf(m_page.picture),
+                              QString::fromStdString(m_page.picture.alt.empty() ? m_page.title : m_page.picture.alt),
+                              addImage(formatOf(m_page.picture),
                                        QByteArray::fromBase64(QByteArray::fromStdString(m_page.picture.data))));
         for (const SlideText& text : texts)
             shapes.addText(text);
+        if (withNotes) {
+            links.push_back({"notesSlide", "../notesSlides/notesSlide" + name + ".xml"});
+            package.add(
+                "ppt/notesSlides/notesSlide" + name + ".xml", "presentationml.notesSlide",
+                exportTemplate("notesSlide.xml").arg(notesXml(notes())).toUtf8(),
+                {{"notesMaster", "../notesMasters/notesMaster1.xml"}, {"slide", "../slides/slide" + name + ".xml"}});
+        }
         package.add("ppt/slides/slide" + name + ".xml", "presentationml.slide",
                     exportTemplate("slide.xml").arg(shapes.xml).toUtf8(), links);
-        package.add(
-            "ppt/notesSlides/notesSlide" + name + ".xml", "presentationml.notesSlide",
-            exportTemplate("notesSlide.xml").arg(notesXml(notes())).toUtf8(),
-            {{"notesMaster", "../notesMasters/notesMaster1.xml"}, {"slide", "../slides/slide" + name + ".xml"}});
     }
 
 private:
@@ -196,8 +196,7 @@ QByteArray themeXml(const DrawingStyle& style)
 
 Work<QByteArray> renderPowerPoint(const Build& build, const ExportOptions& options)
 {
-    const QSize size(std::clamp(slideHeight * options.size.width() / options.size.height(), 960, 2 * slideHeight),
-                     slideHeight);
+    const QSize size = options.size;
     OfficePackage package;
     std::vector<OfficePackage::Link> links{{"slideMaster", "slideMasters/slideMaster1.xml"},
                                            {"notesMaster", "notesMasters/notesMaster1.xml"},
@@ -206,7 +205,8 @@ Work<QByteArray> renderPowerPoint(const Build& build, const ExportOptions& optio
     for (int i = 0; i < sizeOf(build.entries); ++i) {
         co_yield Progress{i, sizeOf(build.entries)};
         const Frame frame = build.entries[i].frame();
-        PowerPointSlide(frame, build.lesson->pages[build.entries[i].page], options, size).addTo(package, i + 1);
+        PowerPointSlide(frame, build.lesson->pages[build.entries[i].page], options, size)
+            .addTo(package, i + 1, options.withNotes);
         links.push_back({"slide", QStringLiteral("slides/slide%1.xml").arg(i + 1)});
         slides += QStringLiteral(R"(<p:sldId id="%1" r:id="rId%2"/>)").arg(256 + i).arg(links.size());
     }

@@ -2,8 +2,7 @@
 
 #include "core/base/limits.h"
 #include "core/base/names.h"
-#include "core/files/replace_file.h"
-#include "core/formats/trace_output.h"
+#include "core/formats/weight_readers.h"
 #include "ui/document/opened_file.h"
 #include "ui/platform/places.h"
 
@@ -55,18 +54,16 @@ int dotsPerInchOf(const ExportOptions& options)
 
 QByteArray renderNumbers(const Frame& frame, const ExportOptions& options, FileFormat format)
 {
-    if (!frame.moment->hasSite())
-        refuse("a model without attention has no weights to export");
-    const Site& site = frame.moment->site();
-    const QRect crop = options.heatmap.crop;
-    const std::vector<RowProgress> progress = frame.moment->progress();
-    SitePart part{
-        frame.moment->view.scores, {}, crop.left(), std::clamp(site.numbers.cols() - crop.left(), 0, crop.width())};
-    for (int row = crop.top(); row <= crop.bottom() && row < sizeOf(progress); ++row)
-        if (part.scores ? progress[row].scored : progress[row].weighted)
-            part.rows.push_back(row);
-    return QByteArray::fromStdString(
-        format == FileFormat::Npy ? siteNpy(site, part) : (options.forExcel ? "\uFEFF" : "") + siteCsv(site, part));
+    const std::vector<const FigureKind*> kinds = figuresOfView(options.view);
+    if (!hasNumbers(options.view)) {
+        std::vector<std::string> views = collect(figureKinds(), &FigureKind::name);
+        std::erase_if(views, std::not_fn(hasNumbers));
+        refuse("the {} view is no single table of numbers; these are: {}", options.view, listed(views));
+    }
+    const LabelledMatrix table = kinds[0]->numbers(*exportedMoment(frame, options));
+    return QByteArray::fromStdString(format == FileFormat::Npy ? npyBytes(table.numbers)
+                                                               : (options.forExcel ? "\uFEFF" : "") +
+                                                                     matrixCsv(table, frame.moment->view.scores));
 }
 
 /// A column keeps the figure's shape, or grows up to a page's height if its rows then keep their words.
@@ -89,6 +86,12 @@ FileFormat formatOf(const QString& path)
     const std::string suffix = QFileInfo(path).suffix().toStdString();
     return static_cast<FileFormat>(
         within(path.toStdString(), [&] { return choiceIndex("file type", suffix, formatNames); }));
+}
+
+bool hasNumbers(const std::string& view)
+{
+    const std::vector<const FigureKind*> kinds = figuresOfView(view);
+    return kinds.size() == 1 && kinds[0]->numbers != nullptr;
 }
 
 QSize suggestedSize(const Frame& frame, const ExportOptions& options, FileFormat format)
@@ -114,7 +117,10 @@ QSize checkedSize(const Frame& frame, const ExportOptions& options, FileFormat f
     if (size.isEmpty() || std::max(size.width(), size.height()) > limits::pixelsPerSide)
         refuse("the size is {} × {}, but each side must be from 1 to the limit of {} pixels", size.width(),
                size.height(), limits::pixelsPerSide);
-    return size;
+    const int height = slideDesign.height();
+    if (format == FileFormat::Pptx) // from 4:3 to 2:1
+        return {std::clamp(height * size.width() / size.height(), height * 4 / 3, 2 * height), height};
+    return format == FileFormat::Html ? slideDesign : size;
 }
 
 Qt::Orientations countedAxes(const Frame& frame, const ExportOptions& options, FileFormat format)
@@ -185,13 +191,13 @@ Work<QByteArray> renderPdf(QSize size, QString title, int pages, PaintPage paint
     co_return buffer.data();
 }
 
-QByteArray renderFile(const Frame& frame, const ExportOptions& options, FileFormat format)
+QByteArray renderFile(const Frame& frame, const ExportOptions& options, FileFormat format, const std::string& carried)
 {
     const QSize size = checkedSize(frame, options, format);
     if (format == FileFormat::Svg) {
         QByteArray svg = svgFile(
             size, [&](QPainter& painter) { paintFrame(painter, frame, options, size); }, dotsPerInchOf(options));
-        carryInSvg(svg, options.carried);
+        carryInSvg(svg, carried);
         return svg;
     }
     if (format == FileFormat::Pdf)
@@ -201,7 +207,7 @@ QByteArray renderFile(const Frame& frame, const ExportOptions& options, FileForm
     if (format >= FileFormat::Csv)
         return renderNumbers(frame, options, format);
     QImage image = renderImage(frame, options);
-    carryInPng(image, options.carried);
+    carryInPng(image, carried);
     image.setDotsPerMeterX(qRound(dotsPerInchOf(options) / 0.0254));
     image.setDotsPerMeterY(image.dotsPerMeterX());
     return pngFile(image);

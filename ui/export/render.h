@@ -22,6 +22,9 @@ inline bool holdsSlides(FileFormat format)
     return format == FileFormat::Html || format == FileFormat::Pptx;
 }
 
+/// Whether a view can be exported as numbers.
+bool hasNumbers(const std::string& view);
+
 /// The preset's size, or else the one that suits the figure, at twice the screen's density.
 QSize suggestedSize(const Frame& frame, const ExportOptions& options, FileFormat format = FileFormat::Png);
 /// The size that the file gets. Refuses one past the limit, and a figure that the moment lacks.
@@ -34,8 +37,9 @@ Qt::Orientations countedAxes(const Frame& frame, const ExportOptions& options, F
 /// An SVG file of `size` pixels.
 QByteArray svgFile(const QSize& size, const std::function<void(QPainter&)>& paint, int dotsPerInch = 96);
 QByteArray pngFile(const QImage& image);
-/// PNG, SVG, PDF or numbers.
-QByteArray renderFile(const Frame& frame, const ExportOptions& options, FileFormat format);
+/// PNG, SVG, PDF or the figure's numbers. The first two can carry a scene, as carriedText() gives it.
+QByteArray renderFile(const Frame& frame, const ExportOptions& options, FileFormat format,
+                      const std::string& carried = {});
 using PaintPage = std::function<void(QPainter&, int page)>;
 /// A PDF of `pages` pages of `size` points.
 Work<QByteArray> renderPdf(QSize size, QString title, int pages, PaintPage paint);

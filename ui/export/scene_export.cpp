@@ -1,7 +1,7 @@
 #include "ui/export/scene_export.h"
 
-#include "core/files/replace_file.h"
 #include "ui/document/opened_file.h"
+#include "ui/export/pagination.h"
 
 namespace attnlab {
 namespace {
@@ -26,48 +26,41 @@ Lesson lessonOfScene(const SceneExport& request, const ExportOptions& options)
     return {options.heatmap.title.toStdString(), {page}};
 }
 
-/// Refuses what cannot be written, and gives the options what the file is to carry and its size.
-void prepare(SceneExport& request, ExportOptions& options, FileFormat format)
+std::string carriedScene(const SceneExport& request, FileFormat format, const Environment& environment)
 {
-    const Moment& moment = *request.moment;
-    options.size = checkedSize({request.moment}, options, format);
-    if (request.split && request.stages != SceneExport::Stages::One)
-        refuse("a heatmap is split into pages at one stage, not at each");
     if (!request.carry || format == FileFormat::Html)
-        return;
+        return {};
     if (format > FileFormat::Svg)
         refuse("only a PNG, SVG or HTML file can carry its scene");
-    request.shown.from = bookmarkAt(moment.walk(), positionOf(moment.walk(), moment.view.playhead));
-    options.carried = carriedText(request.shown);
+    const Moment& moment = *request.moment;
+    Lesson carried{{}, {request.shown}};
+    carried.pages[0].from = bookmarkAt(moment.walk(), positionOf(moment.walk(), moment.view.playhead));
+    carried.noteOwnModels(environment);
+    return carriedText(carried.published(false));
 }
 
 } // namespace
 
-Work<QStringList> exportScene(SceneExport request, ExportOptions options, QString path, Environment environment)
+Build sceneBuild(const SceneExport& request, const ExportOptions& options, FileFormat format,
+                 const Environment& environment)
 {
-    const FileFormat format = formatOf(path);
-    const std::string name = path.toStdString();
-    const QSize asked = options.size;
-    within(name, [&] { prepare(request, options, format); });
-    std::optional<Build> build;
-    if (request.split) {
-        build = within(name, [&] { return tiledBuild(request.moment, options, format); });
-    } else if (holdsSlides(format)) {
-        Work<Build> making = lessonBuild(lessonOfScene(request, options), environment, request.moment->view, false);
-        build = co_await making;
-        options.size = asked;
-    } else if (request.stages != SceneExport::Stages::One || format == FileFormat::Gif) {
-        const bool all = request.stages == SceneExport::Stages::All;
-        build = stageBuild(request.moment, options.view,
-                           all ? std::nullopt : std::optional(request.moment->view.playhead.step));
-        options.size = asked;
-    }
-    if (build && !(request.split && build->entries.size() == 1))
-        co_return co_await exportBuild(std::move(*build), options, path);
-    const QByteArray bytes = within(name, [&] { return renderFile({request.moment}, options, format); });
-    co_yield Progress{}; // the last chance to cancel
-    replaceFile(path.toStdU16String(), bytes.toStdString());
-    co_return QStringList(path);
+    using Stages = SceneExport::Stages;
+    const MomentPtr& moment = request.moment;
+    const QSize size = checkedSize({moment}, options, format);
+    if (figuresOfView(options.view).size() > 1 && format <= FileFormat::Gif)
+        requireWholeLines({options.view, options.heatmap.title}, *moment, size);
+    if (request.split && request.stages != Stages::One)
+        refuse("a heatmap is split into pages at one stage, not at each");
+    Build build{.entries = {{[moment] { return Frame{moment}; }}}, .isOnePicture = true};
+    if (request.split)
+        build = tiledBuild(moment, options, format);
+    else if (holdsSlides(format))
+        build = lessonBuild(lessonOfScene(request, options), environment, moment->view, false, moment).finish();
+    else if (request.stages != Stages::One || format == FileFormat::Gif)
+        build = stageBuild(moment, options.view,
+                           request.stages == Stages::All ? std::nullopt : std::optional(moment->view.playhead.step));
+    build.carried = carriedScene(request, format, environment);
+    return build;
 }
 
 } // namespace attnlab

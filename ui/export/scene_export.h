@@ -15,7 +15,8 @@ struct SceneExport {
     bool carry = false;
 };
 
-/// The suffix picks the format. Returns the paths that it wrote, all of them or none, in its last slice.
-Work<QStringList> exportScene(SceneExport request, ExportOptions options, QString path, Environment environment);
+/// For exportBuild. It computes nothing again, and refuses what the format cannot hold.
+Build sceneBuild(const SceneExport& request, const ExportOptions& options, FileFormat format,
+                 const Environment& environment);
 
 } // namespace attnlab

@@ -23,20 +23,45 @@ QString fillXml(const QString& colour)
     return colour.isEmpty() ? "" : R"(<a:solidFill><a:schemeClr val=")" + colour + R"("/></a:solidFill>)";
 }
 
-/// Arial is as wide as the figures' font, so with the same spacing the lines fall where they did.
-QString paragraphXml(const SlideText& box, const Paragraph& paragraph, bool first)
+QString escapedWhole(const QString& text)
 {
+    return displayText(text.toStdString(), std::numeric_limits<int>::max()).toHtmlEscaped();
+}
+
+/// PowerPoint counts on from the first of the items that name one start, so each item finds that of its run.
+int startOfRun(const MarkedText& text, int item)
+{
+    std::optional<int> start = text[item].number;
+    for (int i = item - 1; start && i >= 0 && text[i].depth >= text[item].depth; --i) {
+        if (text[i].depth > text[item].depth)
+            continue;
+        if (text[i].number != *start - 1 || *start == 1)
+            break;
+        start = text[i].number;
+    }
+    return start.value_or(0);
+}
+
+/// Arial is as wide as the figures' font, so with the same spacing the lines fall where they did.
+QString paragraphXml(const SlideText& box, int index)
+{
+    constexpr int highestStart = 32767;
+    Paragraph paragraph = box.text[index];
     const int pixels = paragraphPixels(paragraph, box.pixels);
-    const QString marker = paragraph.number > 0  ? R"(<a:buAutoNum type="arabicPeriod"/>)"
-                           : paragraph.depth > 1 ? R"(<a:buChar char="–"/>)"
-                           : paragraph.depth > 0 ? R"(<a:buChar char="•"/>)"
-                                                 : "<a:buNone/>";
+    const int start = startOfRun(box.text, index);
+    QString marker = "<a:buNone/>";
+    if (start > 0 && start <= highestStart)
+        marker = QStringLiteral(R"(<a:buAutoNum type="arabicPeriod" startAt="%1"/>)").arg(start);
+    else if (paragraph.number)
+        paragraph.spans.insert(paragraph.spans.begin(), {QStringLiteral("%1. ").arg(*paragraph.number)});
+    else if (paragraph.depth > 0)
+        marker = paragraph.depth > 1 ? R"(<a:buChar char="–"/>)" : R"(<a:buChar char="•"/>)";
     QString xml =
         QStringLiteral(R"(<a:p><a:pPr marL="%1" lvl="%2" indent="%3" algn="%4"><a:lnSpc><a:spcPts val="%5"/></a:lnSpc>)"
                        R"(<a:spcBef><a:spcPts val="%6"/></a:spcBef>%7</a:pPr>)")
             .arg(inEmus(paragraph.depth * flowIndent * pixels), QString::number(std::max(paragraph.depth - 1, 0)),
                  inEmus(paragraph.depth > 0 ? -flowIndent * pixels : 0), paragraph.depth > 0 ? "l" : box.align,
-                 inCentipoints(flowLeading * pixels), first ? "0" : inCentipoints(flowGap * box.pixels), marker);
+                 inCentipoints(flowLeading * pixels), index == 0 ? "0" : inCentipoints(flowGap * box.pixels), marker);
     for (const auto& [text, face] : paragraph.spans)
         xml += QStringLiteral(R"(<a:r><a:rPr sz="%1" b="%2" i="%3">%4</a:rPr><a:t>%5</a:t></a:r>)")
                    .arg(inCentipoints(pixels), face == Face::Bold || face == Face::BoldItalic ? "1" : "0",
@@ -55,12 +80,8 @@ QString inEmus(double pixels)
 void SlideShapes::addText(const SlideText& text)
 {
     QString paragraphs;
-    for (const Paragraph& paragraph : text.text)
-        paragraphs += paragraphXml(text, paragraph, paragraphs.isEmpty());
-    // A numbered list that goes on after a formula keeps its numbers.
-    if (!text.text.empty() && text.text[0].number > 1)
-        paragraphs.replace(R"(type="arabicPeriod")",
-                           QStringLiteral(R"(type="arabicPeriod" startAt="%1")").arg(text.text[0].number));
+    for (int i = 0; i < sizeOf(text.text); ++i)
+        paragraphs += paragraphXml(text, i);
     const QString role = text.name == "Title"  ? R"(<p:cNvSpPr/><p:nvPr><p:ph type="title"/></p:nvPr>)"
                          : text.name == "Text" ? R"(<p:cNvSpPr/><p:nvPr><p:ph type="body" idx="1"/></p:nvPr>)"
                                                : R"(<p:cNvSpPr txBox="1"/><p:nvPr/>)";
@@ -84,15 +105,15 @@ void SlideShapes::addPicture(const QString& name, const QRectF& rect, const QStr
             R"(<p:pic><p:nvPicPr><p:cNvPr id="%1" name="%2" descr="%3"/><p:cNvPicPr><a:picLocks noChangeAspect="1"/>)"
             R"(</p:cNvPicPr><p:nvPr/></p:nvPicPr><p:blipFill><a:blip r:embed="rId%4">%5</a:blip>)"
             R"(<a:stretch><a:fillRect/></a:stretch></p:blipFill><p:spPr>%6</p:spPr></p:pic>)")
-            .arg(QString::number(++m_lastId), name, displayText(alt.toStdString(), 2000).toHtmlEscaped(),
-                 QString::number(link), svgLink > 0 ? svg : "", placeXml(rect));
+            .arg(QString::number(++m_lastId), name, escapedWhole(alt), QString::number(link), svgLink > 0 ? svg : "",
+                 placeXml(rect));
 }
 
 QString notesXml(const std::string& notes)
 {
     QString xml;
     for (const QString& line : QString::fromStdString(notes).split('\n'))
-        xml += "<a:p><a:r><a:t>" + displayText(line.toStdString(), 100'000).toHtmlEscaped() + "</a:t></a:r></a:p>";
+        xml += "<a:p><a:r><a:t>" + escapedWhole(line) + "</a:t></a:r></a:p>";
     return xml;
 }
 

@@ -12,8 +12,6 @@
 namespace attnlab {
 namespace {
 
-constexpr QSize wideSlide(1280, 720);
-
 /// The figures were laid out in these, and a phone has none of them: family, weight and file.
 QJsonArray webFonts()
 {
@@ -53,7 +51,7 @@ public:
         const MomentPtr moment = exportedMoment(frame, m_options);
         const Slide slide = frame.slide.value_or(Slide());
         const Page& page = m_build.lesson->pages[entry.page];
-        const SlideLayout layout(m_style, slide, *moment, wideSlide);
+        const SlideLayout layout(m_style, slide, *moment, slideDesign);
         QJsonObject json{{"title", slide.title},
                          {"status", slide.status},
                          {"caption", slide.caption},
@@ -67,7 +65,7 @@ public:
             json["alt"] = describeFigures(frame);
             json["figures"] = figuresOf(frame, *moment, layout);
             json["focus"] = layout.arithmetic.isEmpty() ? QJsonArray() : m_figures.focusOf(layout.style, *moment);
-            json["sceneShare"] = 1.0 * layout.scene.width() / wideSlide.width();
+            json["sceneShare"] = 1.0 * layout.scene.width() / slideDesign.width();
             json["firstShare"] = 1.0 * layout.parts[0].rect.width() / layout.scene.width();
         }
         noteInContents(entry, *moment);
@@ -99,7 +97,7 @@ public:
         return exportTemplate("page.html")
             .arg((m_build.title.isEmpty() ? "Attention Lab" : m_build.title).toHtmlEscaped(), colours,
                  exportTemplate("page.css"), m_contents, words, json, exportTemplate("page.js"),
-                 lessonElement(m_build.lesson->published(m_options.withNotes)))
+                 lessonElement(*m_build.lesson))
             .toUtf8();
     }
 

@@ -43,14 +43,14 @@ struct HtmlWriter {
         QString html;
         QStringList ends; // of the lists that are open
         for (const Paragraph& paragraph : paragraphs) {
-            const QString list = paragraph.number > 0 ? "ol>" : "ul>";
+            const QString list = paragraph.number ? "ol>" : "ul>";
             while (ends.size() > paragraph.depth ||
                    (!ends.isEmpty() && ends.size() == paragraph.depth && !ends.back().endsWith(list)))
                 html += ends.takeLast();
             for (; ends.size() < paragraph.depth; ends << "</" + list)
                 html += "<" + list;
             const QString tag = paragraph.depth > 0 ? "li" : paragraph.heading ? "h2" : "p";
-            html += "<" + tag + (paragraph.number > 0 ? QStringLiteral(R"( value="%1")").arg(paragraph.number) : "") +
+            html += "<" + tag + (paragraph.number ? QStringLiteral(R"( value="%1")").arg(*paragraph.number) : "") +
                     (paragraph.display ? R"( class="display">)" : R"( dir="auto">)") + spans(paragraph) + "</" + tag +
                     ">";
         }
@@ -101,7 +101,7 @@ QString wordsHtml(const Page& page, const SlideWords& words, const DrawingStyle&
         html = R"(<div class="text">)" + html + "</div>";
     if (!words.picture.isNull()) // decoding and encoding again leaves nothing in it but base64
         html += QStringLiteral(R"(<img alt="%1" src="data:image/%2;base64,%3">)")
-                    .arg(displayText(page.picture.alt).toHtmlEscaped(), formatOf(page.picture),
+                    .arg(displayText(page.picture.alt, mostMarkdownCharacters).toHtmlEscaped(), formatOf(page.picture),
                          QByteArray::fromBase64(QByteArray::fromStdString(page.picture.data)).toBase64());
     return html;
 }

@@ -1,9 +1,7 @@
 #include "ui/export/worksheet_file.h"
 
-#include "core/files/replace_file.h"
+#include "ui/export/pagination.h"
 #include "ui/figures/worksheet_pages.h"
-
-#include <QFileInfo>
 
 namespace attnlab {
 namespace {
@@ -12,16 +10,19 @@ namespace {
 Work<std::vector<PaperQuiz>> quizzesOf(Lesson lesson, Environment environment)
 {
     std::vector<PaperQuiz> quizzes;
-    std::erase_if(lesson.pages,
-                  [](const Page& page) { return !page.hasQuiz() || page.experiment != Experiment::None; });
+    for (Page& page : lesson.pages)
+        page = page.hasQuiz() ? page : Page();
+    requireWholeWords(lesson);
     Work<Build> making = lessonBuild(std::move(lesson), environment, {.colours = ColourMap::Grey}, true);
     const Build build = co_await making;
-    for (int i = 0; i + 1 < sizeOf(build.entries); i += 2) {
+    for (int i = 0; i + 1 < sizeOf(build.entries); ++i) {
+        if (!build.entries[i + 1].continues)
+            continue;
         const Frame asked = build.entries[i].frame();
         const Slide answered = build.entries[i + 1].frame().slide.value_or(Slide());
         if (!answered.words.answer.problem.empty())
             refuse("{}: {}", inQuotes(plainText(answered.words.question).toStdString()), answered.words.answer.problem);
-        quizzes.push_back({asked.slide.value_or(Slide()), answered, asked.moment});
+        quizzes.push_back({asked.slide.value_or(Slide()), answered, asked.moment, asked.result, build.entries[i].page});
     }
     co_return quizzes;
 }
@@ -65,7 +66,7 @@ Work<WorksheetPages> worksheetPages(WorksheetRequest request, Environment enviro
     if (request.lesson) {
         Work<std::vector<PaperQuiz>> asking = quizzesOf(*request.lesson, environment);
         quizzes = co_await asking;
-        Work<std::optional<Scene>> searching = firstWorkableScene(*request.lesson, environment, request.step);
+        Work<std::optional<Scene>> searching = firstWorkableScene(*request.lesson, environment, request.step.unread());
         request.scene = co_await searching;
         if (!request.scene && (quizzes.empty() || request.variants > 1))
             refuse("this lesson has no scene that is small enough to work by hand, and {}",
@@ -78,7 +79,7 @@ Work<WorksheetPages> worksheetPages(WorksheetRequest request, Environment enviro
     const std::vector<Scene> scenes =
         !request.scene ? request.lesson ? std::vector<Scene>() : seededExercises(request.score, request.seed, count)
         : request.variants == 1 ? std::vector{*request.scene}
-                                : variedExercises(*request.scene, request.seed, count);
+                                : variedExercises(*request.scene, request.seed, count, request.step);
     const QString title = request.lesson ? displayText(request.lesson->title) : "";
     pages.answers = quizAnswerPages(style, title, quizzes);
     std::vector<Worksheet> worksheets;
@@ -99,14 +100,12 @@ Work<WorksheetPages> worksheetPages(WorksheetRequest request, Environment enviro
     co_return pages;
 }
 
-Work<QStringList> exportWorksheets(WorksheetRequest request, Environment environment, QString path, QString keyPath)
+Work<std::vector<NamedBytes>> exportWorksheets(WorksheetRequest request, Environment environment, QString path,
+                                               QString keyPath)
 {
     for (const QString& name : {path, keyPath})
         if (!name.isEmpty() && !name.endsWith(".pdf", Qt::CaseInsensitive))
             refuse("{}: a worksheet is a PDF, so its name must end in .pdf", name.toStdString());
-    if (QFileInfo(path).absoluteFilePath() == QFileInfo(keyPath).absoluteFilePath() ||
-        (QFileInfo::exists(path) && QFileInfo(path) == QFileInfo(keyPath)))
-        refuse("{}: the answers need another file than the exercises", keyPath.toStdString());
     Work<WorksheetPages> setting = worksheetPages(std::move(request), environment);
     WorksheetPages pages = co_await setting;
     appendPages(keyPath.isEmpty() ? pages.exercises : pages.marking, std::move(pages.answers));
@@ -117,8 +116,7 @@ Work<QStringList> exportWorksheets(WorksheetRequest request, Environment environ
         writing = worksheetFile(std::move(pages.marking), "Answers", keyPath);
         files.push_back(co_await writing);
     }
-    replaceFiles(files);
-    co_return keyPath.isEmpty() ? QStringList{path} : QStringList{path, keyPath};
+    co_return files;
 }
 
 } // namespace attnlab

@@ -9,10 +9,10 @@ struct WorksheetRequest {
     std::optional<Scene> scene;   ///< without one or a lesson, the numbers are seeded small integers
     std::optional<Lesson> lesson; ///< its quizzes, and the first of its scenes that can be worked by hand
     std::string score = "dot";    ///< for seeded numbers
-    int step = 0;                 ///< as the user counts it; by default the first with scores
-    std::vector<std::string> blanks;
+    Watched<int> step;            ///< as the user counts it; for 0, see exerciseStep
+    Watched<std::vector<std::string>> blanks;
     int variants = 1; ///< above 1, a scene's tables are redrawn too
-    std::uint64_t seed = 1;
+    Watched<std::uint64_t> seed = std::uint64_t{1};
 };
 
 struct WorksheetPages {
@@ -25,7 +25,8 @@ struct WorksheetPages {
 /// Of the first `most` variants.
 Work<WorksheetPages> worksheetPages(WorksheetRequest request, Environment environment, int most = mostExercises);
 /// The answers follow the exercises, unless they have a `keyPath`; that file starts with the table for marking.
-/// It writes both files or neither, and returns their paths.
-Work<QStringList> exportWorksheets(WorksheetRequest request, Environment environment, QString path, QString keyPath);
+/// Nothing is written yet.
+Work<std::vector<NamedBytes>> exportWorksheets(WorksheetRequest request, Environment environment, QString path,
+                                               QString keyPath);
 
 } // namespace attnlab

@@ -115,6 +115,17 @@ Picture lossFigure(const DrawingStyle& style, const Moment& moment, const QSizeF
     return picture;
 }
 
+LabelledMatrix lossNumbers(const Moment& moment)
+{
+    const std::vector<double>& losses = moment.trace->gradients->earlierLosses;
+    LabelledMatrix table{.numbers = Matrix(sizeOf(losses), 1), .cols = {"loss"}};
+    for (int step = 0; step < sizeOf(losses); ++step) {
+        table.numbers(step, 0) = losses[step];
+        table.rows.push_back(fmt::format("step {}", step));
+    }
+    return table;
+}
+
 Picture curvesFigure(const DrawingStyle& style, const CurveChart& chart, const QSizeF& size)
 {
     Picture picture{style};

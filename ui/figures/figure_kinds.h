@@ -15,6 +15,7 @@ struct FigureKind {
     Figure draw = nullptr;
     QSize (*size)(const Moment&) = nullptr; ///< at which it looks as designed
     std::function<bool(const Moment&)> applies;
+    LabelledMatrix (*numbers)(const Moment&) = nullptr; ///< null unless it shows one table of them
     double leastScale = 0; ///< in less room than that leaves, it is laid out smaller rather than shrunk
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/attention/scaling_experiment.h"
+#include "core/formats/matrix_text.h"
 #include "ui/figures/moment.h"
 #include "ui/figures/picture.h"
 
@@ -51,6 +52,13 @@ Picture beamFigure(const DrawingStyle& style, const Moment& moment, const QSizeF
 Picture passageFigure(const DrawingStyle& style, const Moment& moment, const QSizeF& size);
 /// The heatmaps of a comparison on one scale, with their outputs, and B − A if the axes agree.
 Picture compareFigure(const DrawingStyle& style, const Moment& moment, const QSizeF& size);
+/// The numbers that those figures show. The heatmap's are cropped, and lack the rows that are not reached.
+LabelledMatrix heatmapNumbers(const Moment& moment);
+LabelledMatrix lossNumbers(const Moment& moment);
+LabelledMatrix lensNumbers(const Moment& moment);
+LabelledMatrix likeliestNumbers(const Moment& moment);
+LabelledMatrix patchesNumbers(const Moment& moment);
+LabelledMatrix rolloutNumbers(const Moment& moment);
 /// Sizes that grow until every word has room.
 QSize arcsDesignSize(const Moment& moment);
 QSize unrolledDesignSize(const Moment& moment);

@@ -28,7 +28,35 @@ Lens lensOf(const Moment& moment)
     return moment.sheet.lens ? memo.get({moment.trace, {moment.sheet.lens->row, 0}}, moment.sheet.lens->read) : Lens();
 }
 
+void addGuessRow(LabelledMatrix& table, const std::string& place, const std::pair<std::string, double>& guess)
+{
+    table.rows.push_back(place + ": " + guess.first);
+    table.numbers.appendRows(Matrix{{guess.second}});
+}
+
 } // namespace
+
+LabelledMatrix lensNumbers(const Moment& moment)
+{
+    const Lens lens = lensOf(moment);
+    LabelledMatrix table{.numbers = Matrix(0, 1), .cols = {"probability"}};
+    for (int depth = 0; depth < sizeOf(lens.layers); ++depth) {
+        const std::string place = depth == 0 ? "input" : fmt::format("layer {}", depth);
+        for (const auto& guess : lens.layers[depth].best)
+            addGuessRow(table, place, guess);
+        addGuessRow(table, place + ", the final answer", {lens.layers.back().best[0].first, lens.answer[depth]});
+    }
+    return table;
+}
+
+LabelledMatrix likeliestNumbers(const Moment& moment)
+{
+    LabelledMatrix table{.numbers = Matrix(0, 1), .cols = {"probability"}};
+    for (const Guesses& guesses : moment.trace->filled)
+        for (const auto& guess : guesses.best)
+            addGuessRow(table, guesses.place, guess);
+    return table;
+}
 
 QSize lensDesignSize(const Moment& moment)
 {

@@ -1,7 +1,9 @@
 #include "ui/figures/heatmap.h"
 
 #include "core/base/number_text.h"
+#include "core/formats/trace_output.h"
 #include "ui/figures/axis_labels.h"
+#include "ui/figures/figures.h"
 
 #include <numeric>
 
@@ -118,6 +120,23 @@ QString Heatmap::rowLabel(int row) const
 QColor Heatmap::colourAt(const DrawingStyle& style, double value) const
 {
     return derived ? style.scoreColour(value / scale.high) : style.weightColour(moment->view.colours, scale, value);
+}
+
+LabelledMatrix heatmapNumbers(const Moment& moment)
+{
+    const Site& site = moment.site();
+    const QRect crop = moment.view.heatmap.crop;
+    const int count = std::clamp(site.numbers.cols() - crop.left(), 0, crop.width());
+    const auto keys = std::span(site.keys.labels).subspan(crop.left(), count);
+    const Matrix all = exportedRows(site.numbers, moment.view.scores, 0, site.numbers.rows());
+    const std::vector<RowProgress> progress = moment.progress();
+    LabelledMatrix table{.numbers = Matrix(0, count), .cols = {keys.begin(), keys.end()}};
+    for (int row = crop.top(); row <= crop.bottom() && row < sizeOf(progress); ++row)
+        if (moment.view.scores ? progress[row].scored : progress[row].weighted) {
+            table.numbers.appendRows(all.span().middleRows(row, 1).middleCols(crop.left(), count));
+            table.rows.push_back(site.queries.labels[row]);
+        }
+    return table;
 }
 
 double weightSalience(double weight)

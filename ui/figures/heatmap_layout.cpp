@@ -136,7 +136,11 @@ HeatmapLayout::HeatmapLayout(const DrawingStyle& style, const Heatmap& map, cons
     const double endEms =
         widestWordEms(style, {map.scaleText(low), map.scaleText(low / 2 + high / 2), map.scaleText(high)});
     const double legendWidth = hasLegend ? 1.3 * em + std::max(endEms + 0.3, 2.2) * axisPixels : 0;
-    const double titleHeight = options.title.isEmpty() ? 0 : 2 * em;
+    if (style.textWidth(options.title, style.leastWhole(), Face::Bold) > size.width() - em)
+        titleLines = style.wrapped(options.title, 0.85 * (size.width() - em), em);
+    else if (!options.title.isEmpty())
+        titleLines << options.title;
+    const double titleHeight = titleLines.isEmpty() ? 0 : (0.7 + 1.3 * sizeOf(titleLines)) * em;
     notes = notesOf(map);
     const QSizeF noteRoom = flowNotes(style, notes, size.width() - 1.7 * axisPixels, axisPixels);
 
@@ -180,7 +184,7 @@ HeatmapLayout::HeatmapLayout(const DrawingStyle& style, const Heatmap& map, cons
     used.moveCenter(QRectF({}, size).center());
     const QPoint corner = (used.topLeft() + QPointF(margins.left(), margins.top())).toPoint();
     cells = {corner, QSize(qCeil(grid.width()), qCeil(grid.height()))};
-    title = {0.5 * em, used.top(), size.width() - em, titleHeight};
+    title = {0.5 * em, used.top(), size.width() - em, 2 * em};
     if (const double height = std::clamp(grid.height(), 3 * em, 16 * em); hasLegend)
         legend = QRectF(used.right() - legendWidth + 0.3 * em, cells.top(), 0.7 * em, height).toRect();
     // Beside a single row, the bar reaches below the cells.

@@ -25,9 +25,10 @@ struct HeatmapLayout {
     QRect part;  ///< those that fill `cells`
     double em = 12;
     QRect cells;
-    QRect legend; ///< empty if there is none
-    QRectF title;
-    QRectF used; ///< everything, with its margins
+    QRect legend;           ///< empty if there is none
+    QRectF title;           ///< its first line
+    QStringList titleLines; ///< several only if shrinking it would not do
+    QRectF used;            ///< everything, with its margins
     QSizeF room;
     double labelPixels = 0;
     double axisPixels = 0; ///< of titles, positions and notes

@@ -213,8 +213,9 @@ struct HeatmapPen {
         for (const HeatmapNote& remark : layout.notes)
             note(remark);
         picture.counted = layout.counted();
-        if (const QString& title = moment.view.heatmap.title; !title.isEmpty())
-            picture.whole("title", layout.title, title, 1.05 * em, style.ink, Qt::AlignHCenter, Face::Bold);
+        for (int i = 0; i < sizeOf(layout.titleLines); ++i)
+            picture.whole(i == 0 ? "title" : fmt::format("title/{}", i), layout.title.translated(0, 1.3 * i * em),
+                          layout.titleLines[i], 1.05 * em, style.ink, Qt::AlignHCenter, Face::Bold);
     }
 
     void currentRow(const QRectF& line) const

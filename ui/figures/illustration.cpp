@@ -32,18 +32,40 @@ bool endsEarly(const QByteArray& jpeg)
     return jpeg.indexOf("\xFF\xD9", at) < 0;
 }
 
+/// Qt reads Exif only from the first APP1 segment of a JPEG file. So it is given one that starts with this picture's.
+QImageIOHandler::Transformations orientationOf(const QByteArray& file)
+{
+    const QByteArray heading("Exif\0\0", 6);
+    const bool png = file.startsWith("\x89PNG");
+    const qsizetype at = file.indexOf(png ? "eXIf" : heading);
+    if (at < 0)
+        return {};
+    QByteArray segment = QByteArray::fromHex("ffe1ffff") + heading + file.mid(at + (png ? 4 : heading.size()), 0xFFFF);
+    segment = segment.leftJustified(2 + 0xFFFF, '\0', true);
+    QImage dot(1, 1, QImage::Format_RGB32);
+    dot.fill(Qt::white);
+    QBuffer jpeg;
+    dot.save(&jpeg, "jpeg");
+    jpeg.close();
+    jpeg.buffer().insert(2, segment);
+    return QImageReader(&jpeg, "jpeg").transformation();
+}
+
 QImage decodedPicture(QByteArray bytes)
 {
     QBuffer buffer(&bytes);
     QImageReader reader(&buffer);
-    reader.setAutoTransform(true);
+    QImageReader::setAllocationLimit(mostPicturePixels / 1'000'000 * 8); // in MB, for 16 bits a channel
     if (reader.format() != "png" && reader.format() != "jpeg")
         refuse("it is not a PNG or JPEG picture");
     checkPixelCount(reader.size());
     QImage image = reader.read();
     if (image.isNull() || (bytes.startsWith("\xFF\xD8") && endsEarly(bytes)))
         refuse("the picture is damaged");
-    return image;
+    const auto turn = orientationOf(bytes);
+    image = std::move(image).mirrored(turn.testFlag(QImageIOHandler::TransformationMirror),
+                                      turn.testFlag(QImageIOHandler::TransformationFlip));
+    return turn.testFlag(QImageIOHandler::TransformationRotate90) ? image.transformed(QTransform().rotate(90)) : image;
 }
 
 } // namespace

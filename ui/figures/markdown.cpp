@@ -10,12 +10,14 @@
 namespace attnlab {
 namespace {
 
-/// Formulas and fields are kept from the Markdown parser, which sees a character of the private use area for each.
+/// Formulas, fields and the numbers of lists are kept from the Markdown parser, which sees a character of the private
+/// use area for each.
 constexpr char16_t firstStandIn = 0xE000;
 
 struct Atom {
     Span span;
     bool display = false;
+    std::optional<int> number; ///< as it was typed before an item, which the parser forgets
 };
 
 QString withStandIns(const QString& text, const CaptionSource& source, std::vector<Atom>& atoms)
@@ -41,6 +43,19 @@ QString withStandIns(const QString& text, const CaptionSource& source, std::vect
     return result + text.mid(done);
 }
 
+QString withItemNumbers(const QString& text, std::vector<Atom>& atoms)
+{
+    static const QRegularExpression marker(R"(^[\s>*+-]*(\d{1,9})[.)](?=\s|$))");
+    QStringList lines = text.split('\n');
+    for (QString& line : lines)
+        if (const QRegularExpressionMatch match = marker.match(line); match.hasMatch()) {
+            line = match.captured() + ' ' + QChar(firstStandIn + sizeOf(atoms)) + ' ' +
+                   line.mid(match.capturedEnd()).trimmed();
+            atoms.push_back({.number = match.captured(1).toInt()});
+        }
+    return lines.join("\n\n");
+}
+
 Face faceOf(const QTextCharFormat& format)
 {
     const bool bold = format.fontWeight() >= QFont::Bold;
@@ -60,10 +75,9 @@ void appendSpan(Paragraph& paragraph, const Span& span)
 Paragraph paragraphOf(const QTextBlock& block, const std::vector<Atom>& atoms)
 {
     Paragraph paragraph{.heading = block.blockFormat().headingLevel() > 0};
-    if (const QTextList* list = block.textList()) {
+    if (const QTextList* list = block.textList())
         paragraph.depth = std::clamp(list->format().indent(), 1, 4);
-        paragraph.number = list->format().style() == QTextListFormat::ListDecimal ? list->itemNumber(block) + 1 : 0;
-    }
+    bool afterNumber = false;
     for (auto part = block.begin(); !part.atEnd(); ++part) {
         const QTextCharFormat format = part.fragment().charFormat();
         const Face face = paragraph.heading ? Face::Bold : faceOf(format);
@@ -74,6 +88,10 @@ Paragraph paragraphOf(const QTextBlock& block, const std::vector<Atom>& atoms)
         for (const QChar c : displayText(text.toStdString(), mostMarkdownCharacters)) {
             const int index = c.unicode() - firstStandIn;
             const Atom atom = index >= 0 && index < sizeOf(atoms) ? atoms[index] : Atom{{c}};
+            if (atom.number && paragraph.depth > 0 && paragraph.spans.empty())
+                paragraph.number = atom.number;
+            if (std::exchange(afterNumber, atom.number.has_value()) && c == ' ')
+                continue;
             appendSpan(paragraph, {atom.span.text, atom.span.face == Face::Math ? Face::Math : face});
             paragraph.display = paragraph.display || atom.display;
         }
@@ -92,17 +110,25 @@ MarkedText parseMarkdown(const std::string& markdown, const CaptionSource& sourc
     const QString lines =
         withStandIns(QString::fromStdString(shortened(markdown, mostMarkdownCharacters)), source, atoms);
     QTextDocument document;
-    document.setMarkdown(QString(lines).replace("\n", "\n\n"), QTextDocument::MarkdownNoHTML);
-    for (QTextBlock block = document.begin(); block.isValid(); block = block.next())
-        if (Paragraph paragraph = paragraphOf(block, atoms); !paragraph.spans.empty()) {
-            // A numbered list goes on after a formula.
-            const auto before = std::find_if(text.rbegin(), text.rend(), [&](const Paragraph& earlier) {
-                return !earlier.display && earlier.depth <= paragraph.depth;
-            });
-            if (paragraph.number > 0 && before != text.rend() && before->depth == paragraph.depth)
-                paragraph.number = before->number + 1;
-            text.push_back(std::move(paragraph));
-        }
+    document.setMarkdown(withItemNumbers(lines, atoms), QTextDocument::MarkdownNoHTML);
+    std::vector<std::optional<int>> typed; // the number of each paragraph
+    for (QTextBlock block = document.begin(); block.isValid(); block = block.next()) {
+        Paragraph paragraph = paragraphOf(block, atoms);
+        if (paragraph.spans.empty() && paragraph.number)
+            paragraph = {{{QStringLiteral("%1.").arg(*paragraph.number)}}};
+        if (paragraph.spans.empty())
+            continue;
+        // Items that all have one number count up from it, even past a formula.
+        int before = sizeOf(text) - 1;
+        while (before >= 0 && (text[before].display || text[before].depth > paragraph.depth))
+            --before;
+        typed.push_back(paragraph.number);
+        if (paragraph.number && before >= 0 && text[before].depth == paragraph.depth && typed[before] == typed.back())
+            paragraph.number = text[before].number.value_or(0) + 1;
+        text.push_back(std::move(paragraph));
+    }
+    if (const QString marks = displayText(markdown).trimmed(); text.empty() && !marks.isEmpty())
+        text.push_back({{{marks}}}); // such as the choice "+"
     return text;
 }
 

@@ -5,7 +5,7 @@
 
 namespace attnlab {
 
-/// Text beyond this is not shown.
+/// Text beyond this is not shown, and an export refuses it.
 constexpr int mostMarkdownCharacters = 4000;
 
 struct Span {
@@ -17,8 +17,8 @@ struct Span {
 
 struct Paragraph {
     std::vector<Span> spans;
-    int depth = 0;  ///< 1 for an item of a list, and 2 in a list within that
-    int number = 0; ///< of an item in a numbered list
+    int depth = 0;             ///< 1 for an item of a list, and 2 in a list within that
+    std::optional<int> number; ///< of an item in a numbered list
     bool heading = false;
     bool display = false; ///< a formula on a line of its own
 

@@ -1,6 +1,8 @@
 #include "ui/figures/moment.h"
 
 #include "core/scene/comparison.h"
+#include "core/scene/edits.h"
+#include "core/scene/scene_model.h"
 
 namespace attnlab {
 namespace {
@@ -17,11 +19,19 @@ Cell sheetCell(const Panel& panel, const Step& step, const Site& site, bool scor
 
 } // namespace
 
-Problem problemOf(const WidthMismatch& mismatch, const Scene& scene)
+Problem problemOf(const Error& error, const Scene& scene)
 {
+    if (const auto* model = dynamic_cast<const ModelUnavailable*>(&error); model != nullptr && model->isAnother)
+        return {error.what(), SceneAction{"Use this model", [](Scene& edited) {
+                                              useModel(edited, edited.setting<std::string>("weights"));
+                                          }}};
+    if (dynamic_cast<const WidthMismatch*>(&error) == nullptr)
+        return {error.what()};
     const auto firstRow = [](const Matrix& numbers) { return numbers.rows() > 0 ? numbers.middleRows(0, 1) : numbers; };
-    return {mismatch.what(), WidthMismatch::remedy,
-            firstRow(scene.numbers(scene.find("states") != nullptr ? "states" : "queries")),
+    return {error.what(),
+            SceneAction{fmt::format("Use {}", WidthMismatch::remedy),
+                        [](Scene& edited) { chooseScore(edited, WidthMismatch::remedy); }},
+            true, firstRow(scene.numbers(scene.find("states") != nullptr ? "states" : "queries")),
             firstRow(scene.numbers("keys"))};
 }
 

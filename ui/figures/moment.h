@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/error.h"
 #include "core/base/limits.h"
 #include "core/trace/head_ranking.h"
 #include "core/trace/trace.h"
@@ -21,7 +22,6 @@ struct SiteCell {
 };
 
 struct Comparison;
-class WidthMismatch;
 
 /// How the small heatmaps of all heads are coloured: from 0 to 1, each up to its own largest weight, or so and without
 /// the first and the special tokens.
@@ -78,11 +78,12 @@ struct Viewpoint {
 /// Why a scene has no trace.
 struct Problem {
     QString message;
-    std::string remedy; ///< a score that would work, if there is one
-    Matrix query;       ///< with `key`, two vectors whose widths do not match, if they are at hand
+    std::optional<SceneAction> remedy;
+    bool ofWidths = false; ///< the queries' and the keys' do not match
+    Matrix query;          ///< with `key`, two such vectors, if they are at hand
     Matrix key;
 };
-Problem problemOf(const WidthMismatch& mismatch, const Scene& scene);
+Problem problemOf(const Error& error, const Scene& scene);
 
 /// Everything that figures draw from. It never changes, so equal moments give equal pictures.
 struct Moment {

@@ -132,7 +132,33 @@ Picture patchedPicture(const DrawingStyle& style, const Moment& moment, const QS
     return picture;
 }
 
+std::vector<double> rolloutOf(const Moment& moment)
+{
+    static const Memo<DerivedKey, std::vector<double>> memo(64);
+    const int row = lookingRow(moment);
+    return memo.get({moment.trace, {row, 0}}, [&] { return rollout(*moment.trace, moment.site().part, row); });
+}
+
+LabelledMatrix lookingNumbers(const Moment& moment, const std::vector<double>& weights)
+{
+    LabelledMatrix table{.numbers = Matrix(1, sizeOf(weights)),
+                         .rows = {moment.site().queries.labels[lookingRow(moment)]},
+                         .cols = moment.site().keys.labels};
+    std::ranges::copy(weights, table.numbers.values().begin());
+    return table;
+}
+
 } // namespace
+
+LabelledMatrix patchesNumbers(const Moment& moment)
+{
+    return lookingNumbers(moment, moment.site().numbers.weightsOf(lookingRow(moment)));
+}
+
+LabelledMatrix rolloutNumbers(const Moment& moment)
+{
+    return lookingNumbers(moment, rolloutOf(moment));
+}
 
 Picture patchesFigure(const DrawingStyle& style, const Moment& moment, const QSizeF& size)
 {
@@ -150,13 +176,9 @@ Picture patchesFigure(const DrawingStyle& style, const Moment& moment, const QSi
 
 Picture rolloutFigure(const DrawingStyle& style, const Moment& moment, const QSizeF& size)
 {
-    static const Memo<DerivedKey, std::vector<double>> memo(64);
     if (!moment.isLayered() || !moment.trace->picture)
         return {style};
-    const int row = lookingRow(moment);
-    return patchedPicture(
-        style, moment, size, "Rollout for {}: all layers, an estimate",
-        memo.get({moment.trace, {row, 0}}, [&] { return rollout(*moment.trace, moment.site().part, row); }));
+    return patchedPicture(style, moment, size, "Rollout for {}: all layers, an estimate", rolloutOf(moment));
 }
 
 } // namespace attnlab

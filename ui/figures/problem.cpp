@@ -63,7 +63,7 @@ Picture problemFigure(const DrawingStyle& style, const Moment& moment, const QSi
     const Problem problem = moment.problem ? *moment.problem : Problem{displayText(moment.trace->notice)};
     const QStringList lines = style.wrapped(problem.message, 0.85 * size.width(), 1.2 * em);
     const double pairing = showsPairing(problem) ? 1.3 * pairingEms * em : 0;
-    const double remedy = problem.remedy.empty() ? 0 : 5.5 * em;
+    const double remedy = problem.remedy ? 5.5 * em : 0;
     QRectF line(0, (size.height() - pairing - remedy - 1.7 * em * sizeOf(lines)) / 2, size.width(), 1.7 * em);
     if (pairing > 0)
         addPairing(picture, problem, line, 1.2 * em);
@@ -72,7 +72,7 @@ Picture problemFigure(const DrawingStyle& style, const Moment& moment, const QSi
         picture.text("message/" + text.toStdString(), line, text, 1.2 * em, style.ink);
         line.translate(0, line.height());
     }
-    if (problem.remedy.empty())
+    if (!problem.remedy)
         return picture;
     if (moment.view.exported) {
         picture.math("remedy", line.translated(0, em), "e = \\query{q}\\,\\parameter{W} · \\key{k}", 1.4 * em);
@@ -80,9 +80,10 @@ Picture problemFigure(const DrawingStyle& style, const Moment& moment, const QSi
                      0.9 * em, style.muted);
     } else {
         addRemedy(picture, {line.center().x() - 4.5 * em, line.top() + em, 9 * em, 2.2 * em},
-                  displayText("Use " + problem.remedy), em);
-        picture.text("remedy/other", line.translated(0, 3.8 * em),
-                     "or give the queries and the keys one width, under Inputs", 0.9 * em, style.muted);
+                  displayText(problem.remedy->name), em);
+        if (problem.ofWidths)
+            picture.text("remedy/other", line.translated(0, 3.8 * em),
+                         "or give the queries and the keys one width, under Inputs", 0.9 * em, style.muted);
     }
     return picture;
 }

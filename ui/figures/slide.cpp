@@ -50,6 +50,11 @@ double stageNeed(const DrawingStyle& style, const Moment& moment)
     return std::max(stageFloors, leastStageEms(style, sheet, sheet.panelAt(-1)) + 1);
 }
 
+bool claimsHold(const Page& page, const CaptionSource& source)
+{
+    return std::ranges::all_of(page.claims, [&](const std::string& claim) { return claimHolds(claim, source); });
+}
+
 std::vector<const FigureKind*> shownFigures(const Slide& slide, const Moment& moment)
 {
     std::vector<const FigureKind*> kinds = figuresOfView(slide.view);
@@ -116,7 +121,6 @@ Slide sceneSlide(const Scene& scene, const Moment& moment, const std::string& vi
 Slide pageSlide(const Page& page, const Scene& scene, const Moment& moment, const std::string& view,
                 const QString& place, QuizState quiz)
 {
-    constexpr int mostCharacters = 2000;
     const auto [first, last] = moment.hasSteps() ? page.range(moment.walk()) : std::pair(0, 0);
     const bool resting =
         first == last && (!moment.hasSteps() || positionOf(moment.walk(), moment.view.playhead) == last);
@@ -131,13 +135,12 @@ Slide pageSlide(const Page& page, const Scene& scene, const Moment& moment, cons
     if (moment.hasSteps() && positionOf(moment.walk(), moment.reached()) < last)
         soFar.progress = moment.hasSite() ? moment.progress() : std::vector<RowProgress>();
     slide.words = wordsOfPage(page, told, soFar, quiz);
-    slide.fullCaption = displayText(filledCaption(page.caption, told), mostCharacters);
+    slide.fullCaption = displayText(filledCaption(page.caption, told), mostCaptionCharacters);
     // The caption of a quiz or a challenge would give its answer away.
     const bool open = (page.hasQuiz() && !quiz.answered) || (page.hasChallenge() && !slide.words.solved());
-    slide.caption = open ? "" : displayText(filledCaption(page.caption, soFar), mostCharacters);
+    slide.caption = open ? "" : displayText(filledCaption(page.caption, soFar), mostCaptionCharacters);
     if (page.hasScene() && scene != page.scene) {
-        slide.warns = !open && !std::ranges::all_of(page.claims,
-                                                    [&](const std::string& claim) { return claimHolds(claim, told); });
+        slide.warns = !open && !claimsHold(page, told);
         slide.status += slide.warns ? " · edited: the caption no longer holds" : " · edited";
     } else if (const std::string problem = pageProblem(page, moment); !problem.empty()) {
         slide.warns = true;
@@ -159,8 +162,12 @@ std::string pageProblem(const Page& page, const Moment& moment)
     if (moment.problem && page.hasScene())
         return {}; // the stage says what it is
     std::string problem = moment.hasSteps() ? page.problemIn(*moment.trace, moment.walk()) : "";
+    const CaptionSource source = captionSource(page, moment.trace.get(), moment.view.comparison.get());
     if (problem.empty() && page.hasQuiz())
-        problem = answerOf(page.quiz, captionSource(page, moment.trace.get(), moment.view.comparison.get())).problem;
+        problem = answerOf(page.quiz, source).problem;
+    const bool isAsSaved = page.compareWith().any() == (moment.view.comparison != nullptr);
+    if (problem.empty() && isAsSaved && page.experiment == Experiment::None && !claimsHold(page, source))
+        problem = "the caption does not hold for these numbers";
     if (problem.empty() && page.hasChallenge() && (page.challenge.until.empty() || !page.hasScene()))
         problem = page.hasScene() ? "the challenge has no claim to reach" : "a challenge needs a scene";
     return problem;

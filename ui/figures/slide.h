@@ -9,6 +9,7 @@
 namespace attnlab {
 
 constexpr int mostSlideFigures = 3;
+constexpr int mostCaptionCharacters = 2000;
 
 struct Slide {
     std::string view = "steps+heatmap"; ///< names of figures, joined by "+"
@@ -32,7 +33,8 @@ std::vector<std::string> suitableViews(const Moment& moment);
 Slide sceneSlide(const Scene& scene, const Moment& moment, const std::string& view);
 Slide pageSlide(const Page& page, const Scene& scene, const Moment& moment, const std::string& view,
                 const QString& place, QuizState quiz = {});
-/// What its author must mend: a place that the scene lacks, or a quiz or a challenge that cannot work. Or empty.
+/// What its author must mend: a place that the scene lacks, a claim that fails, or a quiz or a challenge that cannot
+/// work. Or empty.
 std::string pageProblem(const Page& page, const Moment& moment);
 /// The page's way of looking, with the playhead left alone. Refuses an unknown sort.
 void lookAsPage(Viewpoint& view, const Page& page, const Trace* trace);

@@ -232,8 +232,9 @@ void addKeyRows(const StageCanvas& canvas)
     for (int row = layout.firstRow; layout.shows(row); ++row)
         addKeyRow(canvas, row);
     if (panel.keyLabels.empty())
-        picture.text("no-keys", rowBand(layout, 0), QStringLiteral("no words yet: type a sentence under Inputs"),
-                     0.9 * em, style.muted);
+        picture.text("no-keys", rowBand(layout, 0),
+                     canvas.moment.view.exported ? "no words" : "no words yet: type a sentence under Inputs", 0.9 * em,
+                     style.muted);
     if (windowed && panel.window->gaussian)
         addGaussian(canvas, *panel.window, *layout.column(moment.panel().weights));
     addTotals(canvas);

@@ -5,6 +5,7 @@
 
 #include <QFontDatabase>
 #include <QFontMetricsF>
+#include <QTextBoundaryFinder>
 #include <QTextLayout>
 
 namespace attnlab {
@@ -110,10 +111,17 @@ QStringList DrawingStyle::wrapped(const QString& text, double width, double pixe
 {
     QStringList lines;
     for (const QString& word : text.split(' ', Qt::SkipEmptyParts)) {
-        if (!lines.isEmpty() && textWidth(lines.back() + ' ' + word, pixels) <= width)
-            lines.back() += ' ' + word;
-        else
-            lines.append(word);
+        QTextBoundaryFinder breaks(QTextBoundaryFinder::Line, word);
+        const bool tooLong = textWidth(word, pixels) > width; // such as a sentence in Chinese
+        for (qsizetype start = 0, end = 0; start < word.size(); start = end) {
+            end = tooLong ? breaks.toNextBoundary() : word.size();
+            const QString part = word.mid(start, end - start);
+            if (const QString more = start == 0 ? ' ' + part : part;
+                !lines.isEmpty() && textWidth(lines.back() + more, pixels) <= width)
+                lines.back() += more;
+            else
+                lines.append(part);
+        }
     }
     return lines;
 }

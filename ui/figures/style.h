@@ -113,7 +113,7 @@ struct DrawingStyle {
     /// Shaping costs more than drawing, and an animation draws the same texts on every frame.
     QList<QGlyphRun> shaped(const QString& text, Face face, int pixels) const;
     QString elided(const QString& text, double width, int pixels, Face face = Face::Sans) const;
-    /// Lines of at most `width`, broken at spaces.
+    /// Lines of at most `width`, broken at spaces, or within a longer word where its script allows.
     QStringList wrapped(const QString& text, double width, double pixels) const;
     /// Sets the part of TeX that core/trace/working.h describes, and the commands in tex_symbols.cpp.
     std::shared_ptr<const Formula> typeset(const QString& tex, int pixels) const;
@@ -121,7 +121,8 @@ struct DrawingStyle {
     double formulaEms(const std::string& tex) const;
 };
 
+constexpr int mostLineCharacters = 400;
 /// A user's text on one line, without the control characters that would break an SVG file.
-QString displayText(const std::string& text, int mostCharacters = 400);
+QString displayText(const std::string& text, int mostCharacters = mostLineCharacters);
 
 } // namespace attnlab

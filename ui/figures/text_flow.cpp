@@ -118,7 +118,7 @@ QRectF addParagraph(Picture& picture, const std::string& key, const Paragraph& p
             }
         QPointF baseline(room.left(), std::round(y + ascent));
         if (paragraph.depth > 0 && y == area.top()) {
-            const QString marker = paragraph.number > 0  ? QString::number(paragraph.number) + "."
+            const QString marker = paragraph.number      ? QString::number(*paragraph.number) + "."
                                    : paragraph.depth > 1 ? "–"
                                                          : "•";
             addRun(picture, key + "/marker", {{marker}, pixels, style.textWidth(marker, pixels)},

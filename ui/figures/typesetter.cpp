@@ -38,9 +38,13 @@ struct TableShape {
 Typesetter::Typesetter(const DrawingStyle& style, const QString& title, const QString& label)
     : pages{{style}}, m_style(style)
 {
-    const QRectF line = take(24);
-    const double labelWidth = style.textWidth(label, printEm + 1) + 12;
-    page().whole({}, line.adjusted(0, 0, -labelWidth, 0), title, 15, style.ink, Qt::AlignLeft, Face::Bold);
+    const double room = printWidth - style.textWidth(label, printEm + 1) - 12;
+    const bool fits = style.textWidth(title, style.leastWhole(), Face::Bold) <= room;
+    QRectF line;
+    for (const QString& part : fits ? QStringList(title) : style.wrapped(title, 0.9 * room, 15)) {
+        line = take(24);
+        page().whole({}, {line.topLeft(), QSizeF(room, line.height())}, part, 15, style.ink, Qt::AlignLeft, Face::Bold);
+    }
     page().text({}, line, label, printEm + 1, style.ink, Qt::AlignRight);
     page().line({}, line.bottomLeft(), line.bottomRight(), style.ink, 0.8);
     skip(8);
@@ -98,6 +102,14 @@ void Typesetter::tables(const std::vector<WorksheetTable>& all, bool blank)
         for (QPointF corner = take(height + 6).topLeft(); first != end; ++first)
             corner.rx() += table(*first, blank, corner) + tableGap;
     }
+}
+
+void Typesetter::block(const Picture& picture, double height)
+{
+    if (height > worksheetPaper.height() - 2 * paperMargin)
+        refuse("its words are too many for one sheet of paper");
+    const QPointF corner = take(height).topLeft();
+    page().place(picture, corner);
 }
 
 QRectF Typesetter::take(double height, double following)

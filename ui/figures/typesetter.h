@@ -27,12 +27,8 @@ public:
     void formulas(const std::vector<std::string>& lines, int pixels);
     void tables(const std::vector<WorksheetTable>& all, bool blank);
     double heightOf(const WorksheetTable& table, bool blank) const;
-    /// What is drawn from the origin in this height, kept on one page.
-    void block(const Picture& picture, double height)
-    {
-        const QPointF corner = take(height).topLeft();
-        pages.back().place(picture, corner);
-    }
+    /// What is drawn from the origin in this height, kept on one page. Refuses what no page can hold.
+    void block(const Picture& picture, double height);
     bool hasRoomFor(double height) const { return m_y + height <= worksheetPaper.height() - paperMargin; }
 
 private:

@@ -119,13 +119,16 @@ std::vector<Picture> quizPages(const DrawingStyle& style, const QString& title, 
         }
         if (quiz.asked.hasScene) {
             const FigureKind& kind = *SlideLayout(style, quiz.asked, *quiz.moment, {1280, 720}).parts[0].kind;
-            picture.place(partFigure(kind)(style, *quiz.moment, {printWidth, 330}), {0, y});
+            const QSizeF room(printWidth, 330);
+            picture.place(quiz.result ? experimentFigure(style, *quiz.result, room)
+                                      : partFigure(kind)(style, *quiz.moment, room),
+                          {0, y});
             y += 338;
         }
         for (int choice = 0; choice < sizeOf(words.choices); ++choice)
             y = addNumbered(picture, displayText(choiceLetter(choice)), words.choices[choice], 22, y);
         picture.text({}, {22, y + 6, 300, 17}, "Answer: ______________", printEm, style.ink, Qt::AlignLeft);
-        paper.block(picture, y + 26);
+        within(fmt::format("page {}", quiz.page + 1), [&] { paper.block(picture, y + 26); });
     }
     return std::move(paper.pages);
 }
@@ -145,7 +148,7 @@ std::vector<Picture> quizAnswerPages(const DrawingStyle& style, const QString& t
         text.push_back({{{quiz.answered.caption}}});
         Picture picture{style};
         const double height = addNumbered(picture, QString::number(++i) + ".", text, 0, 8);
-        paper.block(picture, height);
+        within(fmt::format("page {}", quiz.page + 1), [&] { paper.block(picture, height); });
     }
     return std::move(paper.pages);
 }

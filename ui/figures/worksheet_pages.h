@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/figures/experiment_figure.h"
 #include "ui/figures/slide.h"
 #include "ui/figures/typesetter.h"
 
@@ -15,7 +16,9 @@ std::vector<Picture> markingPages(const DrawingStyle& style, const std::vector<W
 struct PaperQuiz {
     Slide asked;
     Slide answered;
-    MomentPtr moment; ///< at which it is asked
+    MomentPtr moment;                               ///< at which it is asked
+    std::shared_ptr<const ExperimentResult> result; ///< in place of that
+    int page = 0;                                   ///< of the lesson
 };
 /// Without quizzes there are no pages.
 std::vector<Picture> quizPages(const DrawingStyle& style, const QString& title, const std::vector<PaperQuiz>& quizzes,

@@ -15,6 +15,7 @@ using PathChosen = std::function<void(const QString& path)>;
 void askOpenPath(QWidget* parent, const QString& title, const QString& filter, const PathChosen& chosen);
 /// Only on the desktop.
 void askFolder(QWidget* parent, const QString& title, const PathChosen& chosen);
+/// It does not ask about replacing, since the files that get written may have other names: see askToReplace.
 void askSavePath(QWidget* parent, const QString& title, const QString& name, const QString& filter,
                  const PathChosen& chosen);
 /// Call it once the files for a chosen path are written. A browser then downloads them, several as one zip file.

@@ -41,6 +41,7 @@ void askSavePath(QWidget* parent, const QString& title, const QString& name, con
 {
     QFileDialog* dialog = fileDialog(parent, title, filter, QFileDialog::AnyFile, chosen);
     dialog->setAcceptMode(QFileDialog::AcceptSave);
+    dialog->setOption(QFileDialog::DontConfirmOverwrite);
     dialog->setDefaultSuffix(QFileInfo(name).suffix());
     dialog->selectFile(name);
     dialog->open();

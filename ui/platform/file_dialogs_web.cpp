@@ -5,6 +5,7 @@
 
 #include <QFileInfo>
 #include <QPointer>
+#include <QRegularExpression>
 
 // The page copies a file that the user opens into the current folder, which lies in memory, and files are saved there
 // too.
@@ -45,7 +46,8 @@ void handOver(const QStringList& paths)
     for (const QString& path : paths)
         files.push_back({QFileInfo(path).fileName().toStdString(), readBytes(path.toStdString())});
     if (files.size() > 1)
-        files = {{QFileInfo(paths[0]).baseName().section('-', 0, -2).toStdString() + ".zip", zipArchive(files)}};
+        files = {{QFileInfo(paths[0]).baseName().remove(QRegularExpression("-\\d+$")).toStdString() + ".zip",
+                  zipArchive(files)}};
     const NamedBytes& file = files.at(0);
     webPage().call<void>("download", file.path.string(),
                          emscripten::val(emscripten::typed_memory_view(file.bytes.size(), file.bytes.data())));

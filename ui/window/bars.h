@@ -5,6 +5,8 @@
 
 namespace attnlab {
 
+struct BarCommands;
+
 /// The scene's title and menu, where its numbers came from, the scores and the normalizer.
 QWidget* topBar(Document& document, QMenu* sceneMenu, QAction* allScores, const QList<QAction*>& actions);
 /// The settings and actions that a scene's model wants always on screen. Hidden if there are none.
@@ -16,7 +18,7 @@ QWidget* notesBar(Lecture& lecture);
 /// The open lesson's pages, and buttons for its actions.
 QWidget* lessonBar(Lecture& lecture, const QList<QAction*>& actions);
 /// Edits the open lesson: the order of its pages, and each page's words and range.
-QWidget* lessonPanel(Lecture& lecture, const std::function<void()>& save, QAction* exportLesson);
+QWidget* lessonPanel(Lecture& lecture, const BarCommands& commands);
 /// Play, step and speed controls around the timeline.
 QWidget* transportBar(Player& player, const std::function<void(int direction)>& advance);
 

@@ -90,7 +90,8 @@ public:
                 .transparent = m_transparent->isChecked(),
                 .preset = m_preset->currentIndex(),
                 .theme = static_cast<Theme>(m_theme->currentIndex()),
-                .forExcel = m_excel->isChecked()};
+                .forExcel = m_excel->isChecked(),
+                .withNotes = m_notes->isChecked() && format() == FileFormat::Pptx};
     }
 
 protected:
@@ -102,7 +103,10 @@ protected:
             m_crop.at(first + 1)->setMinimum(m_crop.at(first)->value());
         const MomentPtr moment = chosenMoment();
         const bool numbersOnly = format() >= FileFormat::Csv;
+        if (numbersOnly && !hasNumbers(options().view) && moment->hasSite())
+            m_view->setCurrentIndex(m_view->findData("heatmap"));
         const std::string view = options().view;
+        const bool weightsOnly = numbersOnly && figuresOfView(view)[0]->numbers == heatmapNumbers;
         const bool heatmap = view == "heatmap" && !numbersOnly;
         const bool hasAxes = view.ends_with("heatmap") && !numbersOnly;
         const bool hasCells = view.ends_with("heatmap") || view == "compare";
@@ -114,10 +118,11 @@ protected:
                  {m_rowTitle, hasAxes},
                  {m_columnTitle, hasAxes},
                  {m_fitted, hasAxes},
+                 {m_notes, format() == FileFormat::Pptx},
                  {m_excel, format() == FileFormat::Csv},
                  {m_title, heatmap || (!numbersOnly && figuresOfView(view).size() > 1)},
-                 {m_values, (hasCells || numbersOnly) && moment->hasSite() && moment->site().numbers.hasScores()},
-                 {m_rows, numbersOnly || hasAxes || (hasRows && !isBuild())},
+                 {m_values, (hasCells || weightsOnly) && moment->hasSite() && moment->site().numbers.hasScores()},
+                 {m_rows, weightsOnly || hasAxes || (hasRows && !isBuild())},
                  {m_colours, hasCells && coloured && !moment->view.scores},
                  {m_theme, coloured},
                  {m_numbers, heatmap},
@@ -127,8 +132,7 @@ protected:
             m_form->setRowVisible(widget, visible);
         m_form->setRowVisible(m_size, format() <= FileFormat::Gif);
         for (QLayout* crop : {m_rowCrop, m_columnCrop})
-            m_form->setRowVisible(crop, hasAxes || numbersOnly);
-        m_view->setEnabled(!numbersOnly);
+            m_form->setRowVisible(crop, hasAxes || weightsOnly);
         if (!m_sizeTyped) {
             const QSignalBlocker quietWidth(m_width);
             const QSignalBlocker quietHeight(m_height);
@@ -137,7 +141,7 @@ protected:
             m_height->setValue(size.height());
         }
         ExportOptions shown = options();
-        if (numbersOnly && moment->hasSite())
+        if (weightsOnly)
             shown = {.heatmap = {.legend = false, .crop = shown.heatmap.crop}};
         m_previewer.start([=, kind = format(), split = splits(),
                            room = previewRoom()] { return previewOf(moment, shown, kind, split, room); },
@@ -181,7 +185,7 @@ private:
                                   static_cast<SceneExport::Stages>(isBuild() ? m_stages->currentIndex() : 0), splits(),
                                   m_carry->isChecked() && format() <= FileFormat::Svg};
         write([=, chosen = options(), environment = m_environment] {
-            return exportScene(request, chosen, path, environment);
+            return exportBuild(sceneBuild(request, chosen, formatOf(path), environment), chosen, path);
         });
     }
 
@@ -282,6 +286,7 @@ private:
     QCheckBox* m_fitted = addSwitch("Fit the scale to the numbers", m_initial.heatmap.fitted);
     QCheckBox* m_excel = addSwitch("For Excel, so that accents stay", m_initial.forExcel);
     QCheckBox* m_transparent = addSwitch("Transparent background", m_initial.transparent);
+    QCheckBox* m_notes = addSwitch("Each stage’s sentence as speaker’s notes", m_initial.withNotes);
     QCheckBox* m_carry = addSwitch("Carry the scene", false);
 };
 

@@ -19,20 +19,19 @@ std::unique_ptr<QApplication> startQt()
     return std::make_unique<QApplication>(count, arguments.data());
 }
 
-void runWindow(FirstContent content, const std::string& path, const std::string& over)
+void runWindow(FirstContent content, const OwnFile& file, const std::string& over)
 {
     const auto application = startQt();
     applyApplicationLook();
     MainWindow window(programEnvironment());
-    const QString file = QString::fromStdString(path);
     if (auto* scene = std::get_if<Scene>(&content)) // if it is refused, no window has been shown
-        window.document().open(*scene,
-                               {.file = file, .trace = traceForOpening(*scene, programEnvironment(), file).finish()});
+        window.document().open(
+            *scene, {.file = file, .trace = traceForOpening(*scene, programEnvironment(), file.path).finish()});
     else if (auto* lesson = std::get_if<Lesson>(&content))
         window.lecture().open(std::move(*lesson), file);
     else
         window.lecture().openView(std::get<Page>(content));
-    rememberRecentFile(file);
+    rememberRecentFile(file.path);
     window.files().startAutosave(dataFolder() + "/unsaved");
     window.showAsLeft();
     if (const QString other = QString::fromStdString(over); !other.isEmpty())

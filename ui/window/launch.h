@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/lesson/lesson.h"
+#include "ui/document/document.h"
 
 #include <QApplication>
 
@@ -11,8 +12,7 @@ using FirstContent = std::variant<Scene, Page, Lesson>;
 
 std::unique_ptr<QApplication> startQt();
 
-/// Shows the window until it is closed. `path` is the content's file, if it has one. A link or another file is opened
-/// `over` it.
-void runWindow(FirstContent content, const std::string& path, const std::string& over = {});
+/// Shows the window until it is closed. A link or another file is opened `over` the content.
+void runWindow(FirstContent content, const OwnFile& file, const std::string& over = {});
 
 } // namespace attnlab

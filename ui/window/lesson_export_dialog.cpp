@@ -35,12 +35,11 @@ protected:
     {
         const bool web = format() == FileFormat::Html;
         m_form->setRowVisible(m_shape, !web);
-        m_form->setRowVisible(m_notes, web);
+        m_form->setRowVisible(m_notes, holdsSlides(format()));
         m_about->setText(
             web ? "One file for students, which needs no network. Attention Lab opens it again for editing."
-            : format() == FileFormat::Pptx
-                ? "Titles, captions and bullets stay text, and the speaker’s notes come along."
-                : "");
+            : format() == FileFormat::Pptx ? "Titles, captions and bullets stay text."
+                                           : "");
         m_previewer.start(
             [page = m_previewed, environment = m_environment, look = m_look, chosen = options(),
              room = previewRoom()]() -> Work<QImage> {
@@ -57,7 +56,8 @@ protected:
         askSavePath(this, "Export the lesson", m_name + "." + suffix, suffix.toUpper() + " (*." + suffix + ")",
                     [this](const QString& path) {
                         write([path, lesson = m_lesson, environment = m_environment, look = m_look, chosen = options(),
-                               endsOnly = m_stages->currentIndex() == 1, told = warnings]() -> Work<QStringList> {
+                               endsOnly = m_stages->currentIndex() == 1,
+                               told = warnings]() -> Work<std::vector<NamedBytes>> {
                             Build build = co_await lessonBuild(lesson, environment, look, endsOnly);
                             *told = displayText(listed(build.warnings, "; "));
                             co_return co_await exportBuild(std::move(build), chosen, path);

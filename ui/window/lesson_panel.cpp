@@ -1,5 +1,6 @@
 #include "ui/window/bars.h"
 #include "ui/window/page_form.h"
+#include "ui/window/panes.h"
 
 namespace attnlab {
 namespace {
@@ -26,7 +27,7 @@ QLayout* buttonLine(const std::vector<QWidget*>& buttons)
 
 class LessonPanel : public QFrame {
 public:
-    LessonPanel(Lecture& lecture, const std::function<void()>& save, QAction* exportLesson) : m_lecture(lecture)
+    LessonPanel(Lecture& lecture, const BarCommands& commands) : m_lecture(lecture)
     {
         setObjectName("page");
         spoken(m_title, "Lesson title", "Lesson title")->setPlaceholderText("Lesson title");
@@ -47,12 +48,12 @@ public:
         };
         const std::vector<QWidget*> order{toolButton("Move up", [&lecture] { lecture.movePage(-1); }),
                                           toolButton("Move down", [&lecture] { lecture.movePage(1); }),
-                                          toolButton("Remove", [&lecture] { lecture.removePage(); }), m_undo};
+                                          toolButton("Remove", [&lecture] { lecture.removePage(); })};
         const std::vector<QWidget*> range{toolButton("Start here", [mark] { mark(true); }),
                                           toolButton("End here", [mark] { mark(false); }),
                                           toolButton("Keep this view", [&lecture] { lecture.updatePage(); })};
         range[2]->setToolTip("The page takes the numbers and figures that are on screen");
-        m_needPage = {order[0], order[1], order[2]};
+        m_needPage = order;
         m_needScene = range;
         QToolButton* add = spoken(toolButton("Add a page ▾"), "Add a page");
         QMenu& kinds = buttonMenu(add);
@@ -61,16 +62,17 @@ public:
                         [&lecture] { lecture.addWordsPage(false); });
         kinds.addAction("A title page", this, [&lecture] { lecture.addWordsPage(true); });
         m_scene->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-        setLayout(vbox({m_title,
-                        {m_pages, 2},
-                        buttonLine(order),
-                        4,
-                        {pageForm(lecture), 5},
-                        m_scene,
-                        m_range,
-                        buttonLine(range),
-                        buttonLine({add, toolButton("Save lesson", save), actionButton(exportLesson)})},
-                       5, {10, 8, 10, 8}));
+        setLayout(vbox(
+            {hbox({{m_title, 1}, actionButton(commands.undo), actionButton(commands.redo)}, 4),
+             {m_pages, 2},
+             buttonLine(order),
+             4,
+             {pageForm(lecture), 5},
+             m_scene,
+             m_range,
+             buttonLine(range),
+             buttonLine({add, toolButton("Save lesson", commands.saveLesson), actionButton(commands.exportLesson)})},
+            5, {10, 8, 10, 8}));
         connect(&lecture, &Lecture::changed, this, &LessonPanel::refresh);
     }
 
@@ -113,7 +115,6 @@ private:
         for (QWidget* widget : m_needScene)
             widget->setVisible(page != nullptr && page->hasScene());
         m_addView->setEnabled(page == nullptr || page->hasScene());
-        m_undo->setEnabled(m_lecture.canUndo());
 
         const Moment& moment = *m_lecture.player().moment();
         m_range->setText(page == nullptr ? "The open scene is not a page yet." : "");
@@ -133,16 +134,15 @@ private:
     QComboBox* m_scene = comboBox("Scene", {}, 0, [this] { m_lecture.shareSceneWith(m_scene->currentData().toInt()); });
     QAction* m_addView = nullptr;
     QLabel* m_range = paragraph({}, "muted");
-    QToolButton* m_undo = toolButton("Undo", [this] { m_lecture.undo(); });
     std::vector<QWidget*> m_needPage;
     std::vector<QWidget*> m_needScene;
 };
 
 } // namespace
 
-QWidget* lessonPanel(Lecture& lecture, const std::function<void()>& save, QAction* exportLesson)
+QWidget* lessonPanel(Lecture& lecture, const BarCommands& commands)
 {
-    return new LessonPanel(lecture, save, exportLesson);
+    return new LessonPanel(lecture, commands);
 }
 
 } // namespace attnlab

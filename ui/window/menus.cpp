@@ -127,15 +127,21 @@ private:
 
     void addEditCommands(QMenu& menu)
     {
-        QAction* undo = m_panes.command("Undo", {{"Ctrl+Z"}}, [this] { m_panes.document.undo(); });
-        QAction* redo = m_panes.command("Redo", {{"Ctrl+Shift+Z"}, {"Ctrl+Y"}}, [this] { m_panes.document.redo(); });
-        connect(&m_panes.document, &Document::stateChanged, this, [this, undo, redo] {
-            for (const auto& [action, verb, name] : {std::tuple(undo, "Undo", m_panes.document.undoName()),
-                                                     std::tuple(redo, "Redo", m_panes.document.redoName())}) {
+        Lecture& lecture = m_panes.lecture;
+        QAction* undo = m_bars.undo = m_panes.command("Undo", {{"Ctrl+Z"}}, [&lecture] { lecture.undo(); });
+        QAction* redo = m_bars.redo =
+            m_panes.command("Redo", {{"Ctrl+Shift+Z"}, {"Ctrl+Y"}}, [&lecture] { lecture.redo(); });
+        const auto nameSteps = [&lecture, undo, redo] {
+            for (const auto& [action, verb, name] :
+                 {std::tuple(undo, "Undo", lecture.undoName()), std::tuple(redo, "Redo", lecture.redoName())}) {
                 action->setEnabled(!name.isEmpty());
                 action->setText(name.isEmpty() ? verb : verb + (": " + name));
+                action->setIconText(verb);
+                action->setToolTip(action->text());
             }
-        });
+        };
+        connect(&m_panes.document, &Document::stateChanged, this, nameSteps);
+        connect(&lecture, &Lecture::changed, this, nameSteps);
         menu.addActions(
             {undo, redo,
              m_panes.command("Copy the selected block", {{"Ctrl+C"}}, [this] { copyNumbers(m_panes.player); }),

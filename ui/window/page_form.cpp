@@ -147,7 +147,7 @@ private:
     void typed(QWidget* field, const std::function<void(Page&)>& change)
     {
         const QScopedValueRollback typing(m_typedIn, field);
-        m_lecture.editPage(change);
+        m_lecture.editPage(change, field);
     }
 
     QLineEdit* line(const QString& name, const QString& hint, const PageText& text)

@@ -59,7 +59,7 @@ void Panes::build(const BarCommands& commands)
     m_side = new SideColumn(player);
     m_slide = new SlideView(lecture, commands.makeExperiment);
     m_inputs = inputsPanel(player);
-    m_lessonPanel = lessonPanel(lecture, commands.saveLesson, commands.exportLesson);
+    m_lessonPanel = lessonPanel(lecture, commands);
     m_middle = hbox({{m_slide, 1}, {m_stage, 1}, m_sideRule, m_side, m_panelRule, m_inputs, m_lessonPanel});
     m_arithmetic = spoken(new PictureView(player, arithmeticFigure), "Arithmetic");
     m_notes = notesBar(lecture);

@@ -16,6 +16,8 @@ struct BarCommands {
     QList<QAction*> lesson;
     std::function<void()> saveLesson;
     QAction* exportLesson = nullptr;
+    QAction* undo = nullptr;
+    QAction* redo = nullptr;
     std::function<void(int direction)> advance;
     SlideView::MakeExperiment makeExperiment;
 };

@@ -1,5 +1,6 @@
 #include "ui/window/preview_dialog.h"
 
+#include "ui/editors/dialogs.h"
 #include "ui/window/bars.h"
 #include "ui/window/look.h"
 
@@ -32,6 +33,21 @@ PreviewDialog::PreviewDialog(const QString& title, QWidget* parent) : QDialog(pa
     m_message->setMaximumWidth(scroller->width());
     setLayout(hbox({{m_preview, 1}, vbox({{scroller, 1}, m_message, busy, m_buttons})}, 16));
     m_buttons->addButton("Save…", QDialogButtonBox::AcceptRole)->setDefault(true); // once it is in the dialog
+}
+
+void PreviewDialog::keep(std::vector<NamedBytes> files)
+{
+    QStringList paths;
+    for (const NamedBytes& file : files)
+        paths << QString::fromStdU16String(file.path.u16string());
+    askToReplace(this, paths, [this, paths, all = std::make_shared<const std::vector<NamedBytes>>(std::move(files))] {
+        const auto save = [&] {
+            replaceFiles(*all);
+            handOver(paths);
+            accept();
+        };
+        attempt(save, complain());
+    });
 }
 
 Job::Failed PreviewDialog::complain() const

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/files/replace_file.h"
 #include "ui/document/job.h"
 #include "ui/editors/controls.h"
 #include "ui/platform/file_dialogs.h"
@@ -13,17 +14,12 @@ protected:
 
     virtual void refresh() = 0;
     virtual void chooseFile() = 0;
-    /// Closes once the file is written, or says why it was not. `task` gives the paths that it wrote; see Job::start.
+    /// Closes once the files that `task` gives are written, or says why they were not. See Job::start.
     template <class Task>
     void write(Task task)
     {
         m_writer.start(
-            std::move(task),
-            [this](const QStringList& paths) {
-                handOver(paths);
-                accept();
-            },
-            complain());
+            std::move(task), [this](std::vector<NamedBytes> files) { keep(std::move(files)); }, complain());
     }
     Job::Failed complain() const;
     /// Each adds a row to the form, and refreshes when it changes.
@@ -46,6 +42,8 @@ protected:
     Job m_previewer;
 
 private:
+    void keep(std::vector<NamedBytes> files);
+
     QLabel* m_preview = spoken(new QLabel, "Preview", "preview");
     Job m_writer;
 };

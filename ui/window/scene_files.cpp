@@ -25,12 +25,6 @@ QString fileIn(const QMimeData* data)
     return data != nullptr && data->urls().size() == 1 ? data->urls().front().toLocalFile() : QString();
 }
 
-void attempt(const std::function<void()>& work, const Job::Failed& failed)
-{
-    if (const std::string cause = refusalOf(work); !cause.empty())
-        failed(QString::fromStdString(cause));
-}
-
 } // namespace
 
 QStringList recentFiles()
@@ -141,7 +135,10 @@ void SceneFiles::open(const Scene& scene, const OwnFile& file, const Then& then)
         return emit m_document.modelWanted(model, [=, this] { open(scene, file, then); });
     const auto adopt = [=, this](const std::shared_ptr<const Trace>& trace) {
         leaveScene([=, this] {
-            m_document.open(scene, {.file = file, .trace = trace});
+            CompareWith with; // weights cannot be edited, so opening them is the way to compare them with the pin
+            if (const CompareWith& now = m_document.compareWith(); scene.model == "imported")
+                with = {now.pinned, now.pinnedTrace};
+            m_document.open(scene, {.file = file, .with = with, .trace = trace});
             rememberRecentFile(file.path);
             then();
         });
@@ -162,7 +159,7 @@ void SceneFiles::openLesson(const Lesson& lesson, const OwnFile& file)
 void SceneFiles::openCourse(const std::vector<std::string>& lessons, int page)
 {
     leaveBoth([=, this] {
-        m_lecture.open(bundledLesson(lessons.front()), {}, page);
+        m_lecture.open(bundledLesson(lessons.front()), OwnFile::bundled(), page);
         m_lecture.lessonsToCome = {lessons.begin() + 1, lessons.end()};
     });
 }
@@ -184,7 +181,7 @@ void SceneFiles::openLink(const QString& link, const Then& then)
             });
         else
             leaveBoth([=, this] {
-                m_lecture.open(linked.lesson, {}, linked.page);
+                m_lecture.open(linked.lesson, linked.file, linked.page);
                 then();
             });
     };
@@ -265,95 +262,6 @@ void SceneFiles::pasteText(const std::string& text)
                             [this](const Scene& scene) { open(scene); },
                             reporter(m_window, "The scene was not opened."));
     });
-}
-
-void SceneFiles::whenEditsStand(const Then& then)
-{
-    m_panes.focusLecture();
-    m_document.isOnTrial() ? m_document.whenReady(this, then) : then();
-}
-
-void SceneFiles::saveScene(bool askForPath, const Then& then)
-{
-    whenEditsStand([=, this] {
-        saveWith(
-            "scene", m_document.file(), askForPath, [this](const QString& path) { m_document.save(path); }, then);
-    });
-}
-
-void SceneFiles::saveLesson(bool askForPath, const Then& then)
-{
-    const auto save = [=, this] {
-        saveWith(
-            "lesson", m_lecture.file(), askForPath, [this](const QString& path) { m_lecture.save(path); }, then);
-    };
-    const auto keepAndSave = [this, save] {
-        m_lecture.keepLiveEdits();
-        save();
-    };
-    whenEditsStand([=, this] {
-        if (!m_lecture.hasLiveEdits())
-            save();
-        else
-            ask(m_window, "Keep the live edits on their pages?",
-                {{QMessageBox::Yes, "Keep them", keepAndSave},
-                 {QMessageBox::No, "Save without them", save},
-                 {QMessageBox::Cancel}});
-    });
-}
-
-void SceneFiles::saveWith(const QString& noun, const OwnFile& file, bool askForPath, const PathChosen& write,
-                          const Then& then)
-{
-    const auto saveTo = [=, this](const QString& path) {
-        const auto save = [&] {
-            write(path);
-            handOver({path});
-            rememberRecentFile(path);
-            then();
-        };
-        attempt(save, reporter(m_window, "The " + noun + " was not saved."));
-    };
-    const auto saveAs = [=, this] {
-        askSavePath(m_window, "Save the " + noun, file.path.isEmpty() ? noun + ".json" : file.path,
-                    "JSON (*.json);;All files (*)", saveTo);
-    };
-    if (askForPath || file.path.isEmpty())
-        saveAs();
-    else if (file.changedOnDisk())
-        ask(m_window,
-            "“" + QFileInfo(file.path).fileName() +
-                "” has changed on disk since it was opened. Replacing it loses those changes.",
-            {{QMessageBox::Save, "Save as…", saveAs},
-             {QMessageBox::Discard, "Replace it", [=] { saveTo(file.path); }},
-             {QMessageBox::Cancel}});
-    else
-        saveTo(QString(file.path));
-}
-
-bool SceneFiles::lessonHasChanges() const
-{
-    // A bundled lesson has no file that live edits could be meant for.
-    return m_lecture.isModified() || (m_lecture.hasLiveEdits() && !m_lecture.file().path.isEmpty());
-}
-
-void SceneFiles::leaveScene(const Then& then)
-{
-    sceneHasChanges() ? askToSave("scene", &SceneFiles::saveScene, then) : then();
-}
-
-void SceneFiles::leaveLesson(const Then& then)
-{
-    lessonHasChanges() ? askToSave("lesson", &SceneFiles::saveLesson, then) : then();
-}
-
-void SceneFiles::askToSave(const QString& noun, void (SceneFiles::*save)(bool, const Then&), const Then& then)
-{
-    m_opening.cancel(); // it would change what the question is about
-    ask(m_window, "Save the changes to this " + noun + "?",
-        {{QMessageBox::Save, {}, std::bind_front(save, this, false, then)},
-         {QMessageBox::Discard, "Discard", then},
-         {QMessageBox::Cancel}});
 }
 
 void SceneFiles::updateTitle()

@@ -61,6 +61,8 @@ private:
     /// Commits what is being typed, and waits until no edit can be refused any more.
     void whenEditsStand(const Then& then);
     void saveWith(const QString& noun, const OwnFile& file, bool askForPath, const PathChosen& write, const Then& then);
+    /// Offers to copy the user's own models beside a file that names them. Each is offered once for a folder.
+    void offerModels(Lesson saved, const QString& path, const Then& then);
     void askToSave(const QString& noun, void (SceneFiles::*save)(bool, const Then&), const Then& then);
     void updateTitle();
 
@@ -70,6 +72,7 @@ private:
     Document& m_document;
     std::unique_ptr<Autosave> m_autosave;
     Job m_opening;
+    std::set<std::filesystem::path> m_offeredCopies;
 };
 
 QStringList recentFiles();

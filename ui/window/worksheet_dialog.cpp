@@ -24,7 +24,7 @@ public:
         : PreviewDialog("Worksheet", parent), m_document(lecture.player().document()), m_lesson(lecture.withLiveEdits())
     {
         if (const Moment& moment = *lecture.player().moment();
-            moment.hasSteps() && moment.view.walk == 0 &&
+            moment.hasSteps() && moment.view.walk == 0 && lecture.player().position() > 0 &&
             (moment.step().stageIndex(StageKind::Score) >= 0 || moment.step().stageIndex(StageKind::Loss) >= 0))
             m_step = moment.step().number;
         if (lecture.hasLesson())
@@ -53,7 +53,7 @@ protected:
 
     void chooseFile() override
     {
-        if (!m_stages.empty() && request().blanks.empty())
+        if (!m_stages.empty() && request().blanks->empty())
             return m_message->setText(noBlanks);
         const auto save = [this](const QString& path, const QString& keyPath) {
             write([=, chosen = request(), environment = m_document.environment()] {
@@ -80,9 +80,9 @@ private:
             request.scene = m_document.scene();
             request.step = m_step;
         }
-        for (const std::string& stage : m_stages)
-            if (m_blanks.at(stage)->isChecked())
-                request.blanks.push_back(stage);
+        std::vector<std::string> blanks = m_stages;
+        std::erase_if(blanks, [this](const std::string& stage) { return !m_blanks.at(stage)->isChecked(); });
+        request.blanks = blanks;
         return request;
     }
 
@@ -104,7 +104,7 @@ private:
 
         if (fresh && !m_stages.empty())
             return refresh();
-        if (!m_stages.empty() && request().blanks.empty())
+        if (!m_stages.empty() && request().blanks->empty())
             return m_message->setText(noBlanks);
         QImage page(worksheetPaper.scaled(previewRoom(), Qt::KeepAspectRatio), QImage::Format_RGB32);
         page.fill(Qt::white);

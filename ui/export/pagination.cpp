@@ -1,0 +1,147 @@
+#include "ui/export/pagination.h"
+
+#include "core/base/names.h"
+
+namespace attnlab {
+namespace {
+
+using Entries = std::vector<Build::Entry>;
+
+void requireAtMost(const char* what, const std::string& text, int most)
+{
+    if (shortened(text, most) != text)
+        refuse("{} has more than the limit of {} characters", what, most);
+}
+
+SlideLayout layoutFor(const Slide& slide, const Moment& moment, const QSize& size)
+{
+    return {DrawingStyle(), slide, moment, slideArea(size).toSize()};
+}
+
+/// How many of its first paragraphs a slide has room for, in type that a class can read.
+int fittingParagraphs(const Slide& whole, const Moment& moment, const QSize& size)
+{
+    Slide slide = whole;
+    slide.words.text.clear();
+    for (const Paragraph& paragraph : whole.words.text) {
+        slide.words.text.push_back(paragraph);
+        if (const SlideLayout layout = layoutFor(slide, moment, size);
+            !layout.words.fits || layout.words.pixels < layout.style.floor)
+            return sizeOf(slide.words.text) - 1;
+    }
+    return sizeOf(slide.words.text);
+}
+
+/// Slides of words alone, for the paragraphs from `first` on.
+Entries furtherSlides(const Build::Entry& entry, int first, const QSize& size)
+{
+    const Frame frame = entry.frame();
+    const Slide& own = frame.slide.value();
+    Entries entries;
+    while (first < sizeOf(own.words.text)) {
+        Slide slide{.title = own.title,
+                    .status = first > 0 ? "continued" : "",
+                    .words = {.text = {own.words.text.begin() + first, own.words.text.end()}},
+                    .hasScene = false};
+        slide.words.text.resize(std::max(1, fittingParagraphs(slide, *frame.moment, size)));
+        if (!layoutFor(slide, *frame.moment, size).words.fits)
+            refuse("a paragraph of its text is too long for a slide; break it into lines");
+        first += sizeOf(slide.words.text);
+        entries.push_back(
+            {[slide, moment = frame.moment] { return Frame{.moment = moment, .slide = slide}; }, false, entry.page});
+    }
+    return entries;
+}
+
+/// The entries of one page. Its further slides follow it, unless their text leads up to a question.
+Entries withAllWords(Entries entries, const QSize& size)
+{
+    const Frame last = entries.back().frame();
+    Slide slide = last.slide.value();
+    requireWholeLines(slide, *last.moment, size);
+    if (layoutFor(slide, *last.moment, size).words.fits)
+        return entries;
+    const bool asks = !slide.words.question.empty() || !slide.words.task.empty();
+    const int kept = asks ? 0 : fittingParagraphs(slide, *last.moment, size);
+    const Entries further = furtherSlides(asks ? entries.front() : entries.back(), kept, size);
+    slide.words.text.resize(kept);
+    if (!layoutFor(slide, *last.moment, size).words.fits)
+        refuse("its {} is too long for a slide", !asks ? "title" : slide.words.task.empty() ? "quiz" : "challenge");
+    if (slide.words.empty() && !slide.hasScene && slide.caption.isEmpty())
+        return further;
+    for (Build::Entry& entry : entries)
+        entry.frame = [whole = entry.frame, kept] {
+            Frame frame = whole();
+            frame.slide.value().words.text.resize(kept);
+            return frame;
+        };
+    entries.insert(asks ? entries.begin() : entries.end(), further.begin(), further.end());
+    return entries;
+}
+
+/// Without the heading, which names the stage even where the figures do not change with it.
+std::deque<Mark> slideContent(const Frame& frame, const ExportOptions& options)
+{
+    Picture picture = framePicture(frame, options, options.size).picture;
+    std::erase_if(picture.marks, [](const Mark& mark) { return mark.key == "title" || mark.key == "status"; });
+    return visibleMarks(std::move(picture));
+}
+
+} // namespace
+
+void requireWholeWords(const Lesson& lesson)
+{
+    requireAtMost("the lesson’s title", lesson.title, mostLineCharacters);
+    for (int number = 0; const Page& page : lesson.pages)
+        within(fmt::format("page {}", ++number), [&] {
+            requireAtMost("its title", page.title, mostLineCharacters);
+            requireAtMost("its caption", page.caption, mostCaptionCharacters);
+            requireAtMost("its text", page.markdown, mostMarkdownCharacters);
+            requireAtMost("its picture’s description", page.picture.alt, mostMarkdownCharacters);
+            requireAtMost("its task", page.challenge.task, mostMarkdownCharacters);
+            requireAtMost("its question", page.quiz.question, mostMarkdownCharacters);
+            requireAtMost("its answer", page.quiz.choices.empty() ? page.quiz.answer : "", mostLineCharacters);
+            for (const std::string& choice : page.quiz.choices)
+                requireAtMost("a choice", choice, mostMarkdownCharacters);
+            if (sizeOf(page.quiz.choices) > Quiz::mostChoices)
+                refuse("its quiz has {} choices, past the limit of {}", page.quiz.choices.size(), Quiz::mostChoices);
+        });
+}
+
+void requireWholeLines(const Slide& slide, const Moment& moment, const QSize& size)
+{
+    const Picture picture = slideFrame(slide, layoutFor(slide, moment, size));
+    for (auto [key, whole, advice] : {std::tuple("title", slide.title, "shorten it"),
+                                      std::tuple("caption", slide.caption, "move some of it into the page’s text")}) {
+        QString shown;
+        for (const Mark& mark : picture.marks)
+            shown += mark.key.starts_with(key) ? mark.text : "";
+        if (shown.remove(' ') != whole.remove(' '))
+            refuse("its {} is too long for a slide; {}", key, advice);
+    }
+}
+
+Work<> paginate(Build& build, ExportOptions options, FileFormat format)
+{
+    requireWholeWords(*build.lesson);
+    if (format == FileFormat::Html)
+        co_return;
+    const Entries all = std::exchange(build.entries, {});
+    for (auto first = all.begin(), end = first; first != all.end(); first = end) {
+        const int page = first->page;
+        end = std::find_if(first, all.end(), [page](const Build::Entry& entry) { return entry.page != page; });
+        const Entries own = within(fmt::format("page {}", page + 1), [&] {
+            return withAllWords({first, end}, options.size);
+        });
+        std::deque<Mark> before;
+        for (const Build::Entry& entry : own) {
+            co_yield Progress{};
+            std::deque<Mark> now = slideContent(entry.frame(), options);
+            if (!entry.continues || now != before)
+                build.entries.push_back(entry);
+            before = std::move(now);
+        }
+    }
+}
+
+} // namespace attnlab
