@@ -52,13 +52,13 @@ void showAndWait(QWidget& widget)
     QTest::qWait(50);
 }
 
-/// Null, with the benchmark skipped, if the scene's model is missing.
 void awaitTrace(const Document& document)
 {
     while (document.isBusy())
         QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
 }
 
+/// Null, with the benchmark skipped, if the scene's model is missing.
 std::unique_ptr<MainWindow> windowOn(benchmark::State& state, const Scene& scene)
 try {
     auto window = std::make_unique<MainWindow>(programEnvironment());

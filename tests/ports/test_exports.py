@@ -36,9 +36,9 @@ def folder(tmp_path_factory: pytest.TempPathFactory) -> Path:
         {"title": "Challenge", "scene": scene, "from": "end", "challenge": {"task": HOSTILE, "until": "{sum #1} > 2"}},
     ]
     (folder / "all.json").write_text(json.dumps({"attnlab": 1, "title": HOSTILE, "pages": pages}), encoding="utf-8")
-    for suffix in "html", "pptx":
-        native("export", "--lesson", "2-decoder", "-o", folder / f"decoder.{suffix}")
-        native("export", folder / "all.json", "-o", folder / f"all.{suffix}")
+    for suffix, flags in ("html", []), ("pptx", ["--notes"]):
+        native("export", "--lesson", "2-decoder", *flags, "-o", folder / f"decoder.{suffix}")
+        native("export", folder / "all.json", *flags, "-o", folder / f"all.{suffix}")
     return folder
 
 

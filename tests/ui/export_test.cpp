@@ -3,7 +3,6 @@
 #include "tests/support/scenes.h"
 #include "tests/ui/programs.h"
 #include "ui/export/render.h"
-#include "ui/export/scene_export.h"
 #include "ui/figures/heatmap_layout.h"
 
 #include <QSvgRenderer>
@@ -146,9 +145,7 @@ TEST(Export, AFailureLeavesTheOldFileWhole)
     const QTemporaryDir folder;
     const QString path = folder.filePath("old.png");
     replaceFile(path.toStdU16String(), "old");
-    EXPECT_THAT(refusal([&] {
-                    exportScene({finishedMoment(example("black-cat"))}, {.size = {16385, 10}}, path, {}).finish();
-                }),
+    EXPECT_THAT(runAttnlab({"export", "--example", "black-cat", "--size", "16385x10", "-o", path}).err,
                 HasSubstr("limit of 16384"));
     EXPECT_EQ(QFileInfo(path).size(), 3);
 }

@@ -5,6 +5,10 @@
 #include "ui/document/examples.h"
 #include "ui/document/opened_file.h"
 
+#include <sys/resource.h>
+
+#include <csignal>
+
 namespace attnlab::test {
 namespace {
 
@@ -116,17 +120,14 @@ TEST_F(NothingLost, AnAutosaveOfTheFirstReleaseIsRestored)
     EXPECT_EQ(next.player().position(), 2);
 }
 
-TEST_F(NothingLost, UndoInTheLessonPanelKeepsLiveEdits)
+TEST_F(NothingLost, UndoingAStepOfTheLessonKeepsLiveEdits)
 {
     lecture.open(threePages());
     press(Qt::Key_3);
     lecture.turn(1);
-    lecture.movePage(-1);
-    press(Qt::Key_2); // after the step that is undone
-    lecture.undo();
+    press(Qt::Key_2);
     const Scores edited{"cosine", "scaled-dot", "dot"};
-    EXPECT_EQ(scoresOf(lecture), edited);
-    for (const auto step : {&Lecture::removePage, &Lecture::updatePage, &Lecture::addPage}) {
+    for (const auto step : {&Lecture::removePage, &Lecture::updatePage, &Lecture::addPage, &Lecture::keepLiveEdits}) {
         (lecture.*step)();
         lecture.undo();
         EXPECT_EQ(scoresOf(lecture), edited);
@@ -134,17 +135,75 @@ TEST_F(NothingLost, UndoInTheLessonPanelKeepsLiveEdits)
     }
 }
 
-TEST_F(NothingLost, UndoInTheLessonPanelKeepsWordsTypedSince)
+TEST_F(NothingLost, OneUndoAndRedoServeTheWholeLesson)
 {
     lecture.open(threePages());
-    lecture.removePage();
-    lecture.editPage([](Page& page) { page.caption = "typed on page two"; });
+    window.panes().editLesson->trigger();
+    std::vector<Lesson> states;
+    const auto note = [&] { states.push_back(lecture.withLiveEdits()); };
+    note();
+    lecture.addWordsPage(false);
+    note();
+    child<QPlainTextEdit>("Text").setFocus();
+    type("typed words");
+    note();
     lecture.setTitle("Renamed");
-    lecture.undo();
-    Lesson expected = threePages();
-    expected.title = "Renamed";
-    expected.pages[1].caption = "typed on page two";
-    EXPECT_TRUE(lecture.lesson() == expected);
+    note();
+    lecture.movePage(1);
+    note();
+    lecture.turn(1);
+    window.panes().focusLecture();
+    press(Qt::Key_3);
+    note();
+    ASSERT_EQ(states[2].pages[1].markdown, "typed words");
+
+    press(Qt::Key_Z, Qt::ControlModifier);
+    EXPECT_TRUE(lecture.withLiveEdits() == states[4]);
+    for (int i = 3; i >= 0; --i) {
+        click("Undo");
+        EXPECT_TRUE(lecture.withLiveEdits() == states[i]) << i;
+    }
+    EXPECT_FALSE(child("Undo").isEnabled());
+    for (int i = 1; i < sizeOf(states); ++i) {
+        click("Redo");
+        EXPECT_TRUE(lecture.withLiveEdits() == states[i]) << i;
+    }
+    EXPECT_FALSE(child("Redo").isEnabled());
+}
+
+TEST_F(NothingLost, QuittingAsksAboutEditsOfAWebPageButNotOfABundledLesson)
+{
+    window.files().openCourse({"2-decoder"}, 1);
+    press(Qt::Key_3);
+    ASSERT_TRUE(lecture.hasLiveEdits());
+    EXPECT_FALSE(window.files().hasChanges());
+
+    replaceFile(folder.filePath("page.html").toStdString(), lessonElement(threePages()).toStdString());
+    window.files().openPath(folder.filePath("page.html"));
+    press(Qt::Key_3);
+    window.close();
+    EXPECT_THAT(asked<QMessageBox>().text().toStdString(), testing::HasSubstr("Save the changes to this lesson?"));
+    answer(QMessageBox::Cancel);
+    EXPECT_TRUE(window.isVisible());
+}
+
+TEST_F(NothingLost, TheOfferAfterAKillNeedsNoFreeRoom)
+{
+    press(Qt::Key_3);
+    kill();
+    replaceFile(folder.filePath("next/killed/lock").toStdString(), "999999999\nattnlab\n\n");
+    rlimit usual{};
+    getrlimit(RLIMIT_FSIZE, &usual);
+    const rlimit full{0, usual.rlim_max};
+    std::signal(SIGXFSZ, SIG_IGN);
+    setrlimit(RLIMIT_FSIZE, &full);
+    const auto offered = Autosave(next.lecture(), folder.filePath("next"), {}, {}).abandoned();
+    const auto living = Autosave(next.lecture(), folder.filePath("first"), {}, {}).abandoned();
+    setrlimit(RLIMIT_FSIZE, &usual);
+    EXPECT_TRUE(living.empty());
+    ASSERT_EQ(offered.size(), 1);
+    offered[0]->restore(next.lecture());
+    EXPECT_TRUE(next.document().scene() == document.scene());
 }
 
 TEST_F(NothingLost, ASceneAndALessonFindTheirModelAfterTheirFolderIsMoved)

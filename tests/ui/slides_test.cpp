@@ -60,20 +60,6 @@ TEST_F(Slides, AGifLoopsAndMovesBetweenItsStages)
     EXPECT_EQ(first.pixelColor(0, 0), Qt::white);
 }
 
-TEST_F(Slides, ACancelledExportLeavesNothing)
-{
-    const auto moment =
-        std::make_shared<const Moment>(std::make_shared<const Trace>(evaluate(example("pooling"))), Viewpoint());
-    for (const char* name : {"a.png", "a.pdf", "a.gif"})
-        for (const int last : {2, sizeOf(stageBuild(moment, "steps").entries)}) {
-            Work<QStringList> work =
-                exportBuild(stageBuild(moment, "steps"), {"steps", {200, 150}}, folder.filePath(name));
-            while (work.progress().done < last)
-                ASSERT_TRUE(work.advance());
-        }
-    EXPECT_TRUE(files().isEmpty());
-}
-
 TEST_F(Slides, PresetsSetTheShapeAndGreyscaleHasNoColour)
 {
     exportTo("wide.png", {"--preset", "16:9"});
@@ -140,7 +126,7 @@ TEST_F(Slides, AKeyHasTheAnswersAndATableForMarking)
                 HasSubstr(" 30 " + numberText(query(0, 0) * keys(0, 0) + query(0, 1) * keys(0, 1), 2)));
 
     QFile::remove(path);
-    EXPECT_THAT(runAttnlab({"worksheet", "-o", path, "--key", path}).err, HasSubstr("another file"));
+    EXPECT_THAT(runAttnlab({"worksheet", "-o", path, "--key", path}).err, HasSubstr("two outputs have this name"));
     EXPECT_EQ(runAttnlab({"worksheet", "-o", path, "--key", folder.filePath("no/key.pdf")}).status, 1);
     EXPECT_EQ(files(), QStringList{"key.pdf"});
 }

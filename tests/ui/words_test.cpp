@@ -22,7 +22,7 @@ TEST(Markdown, HasEmphasisListsAndFormulasAndNoHtml)
     EXPECT_EQ(plainText({text[2]}), "<b>deep</b> & $5 and $6");
     EXPECT_EQ(text[2].depth, 2);
     EXPECT_TRUE(text[4].display);
-    EXPECT_EQ(std::pair(text[5].number, plainText({text[5]})), std::pair(2, QString("$two$")));
+    EXPECT_EQ(std::pair(text[5].number.value_or(0), plainText({text[5]})), std::pair(2, QString("$two$")));
 }
 
 TEST(Markdown, AFieldsWordStaysTextAndSoDoesACaption)
