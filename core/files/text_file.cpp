@@ -3,7 +3,8 @@
 #include "core/base/limits.h"
 #include "core/files/replace_file.h"
 
-#include <boost/locale/utf.hpp>
+#include <boost/endian/conversion.hpp>
+#include <boost/locale/encoding_utf.hpp>
 
 #include <algorithm>
 #include <fstream>
@@ -39,14 +40,36 @@ std::string_view utf8Text(std::string_view bytes)
     };
     for (auto next = pastAscii(bytes.begin()); next != bytes.end(); next = pastAscii(next))
         if (!boost::locale::utf::is_valid_codepoint(Utf8::decode(next, bytes.end())))
-            refuse("is not UTF-8 text; save it as UTF-8");
+            refuse("is not UTF-8 text; save it as UTF-8, which in Excel is “CSV UTF-8”");
     return withoutByteOrderMark(bytes);
+}
+
+std::optional<std::string> fromUtf16(std::string_view bytes)
+{
+    const bool little = bytes.starts_with("\xFF\xFE");
+    if (!little && !bytes.starts_with("\xFE\xFF"))
+        return std::nullopt;
+    std::u16string units;
+    const auto* raw = reinterpret_cast<const unsigned char*>(bytes.data());
+    for (std::size_t at = 2; at + 1 < bytes.size(); at += 2)
+        units += little ? boost::endian::load_little_u16(raw + at) : boost::endian::load_big_u16(raw + at);
+    try {
+        if (bytes.size() % 2 != 0)
+            throw boost::locale::conv::conversion_error();
+        return boost::locale::conv::utf_to_utf<char>(units, boost::locale::conv::stop);
+    } catch (const boost::locale::conv::conversion_error&) {
+        refuse("is damaged UTF-16 text; save it as UTF-8");
+    }
 }
 
 std::string readText(const std::filesystem::path& path)
 {
     std::string text = readBytes(path);
-    text.erase(0, text.size() - within(path.string(), [&] { return utf8Text(text); }).size());
+    within(path.string(), [&] {
+        if (std::optional<std::string> decoded = fromUtf16(text))
+            text = std::move(*decoded);
+        text.erase(0, text.size() - utf8Text(text).size());
+    });
     return text;
 }
 

@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -14,8 +15,10 @@ std::string readBytes(const std::filesystem::path& path);
 std::string_view withoutByteOrderMark(std::string_view bytes);
 /// The same, but it refuses any encoding but UTF-8.
 std::string_view utf8Text(std::string_view bytes);
+/// As UTF-8, if the bytes start with the byte-order mark of UTF-16.
+std::optional<std::string> fromUtf16(std::string_view bytes);
 
-/// A whole UTF-8 file without its byte-order mark. Refuses any other encoding, naming the file.
+/// A whole file in either of those, as UTF-8 without a byte-order mark. Refuses any other encoding, naming the file.
 std::string readText(const std::filesystem::path& path);
 
 /// parse(the file's text, arguments…). Refusals name the file.

@@ -60,11 +60,31 @@ public:
     /// As many bytes as the header calls for, and no more, whatever the archive claims.
     std::string contents(const NpzMember& member) const
     {
-        ImportBudget().spend(member.header.shape);
+        ImportBudget().spend(member.header.joinedShape());
         const std::size_t size = member.header.fileSize();
         if (size > limits::fileBytes + longestNpyHeader)
             refuse("unpacks to {} MB, past the limit of {} MB for a file", size >> 20U, limits::fileBytes >> 20U);
         return unpacked(member.index, size, true);
+    }
+
+    /// For an archive without arrays: says what it is, and the shortest way in.
+    [[noreturn]] void refuseAsOtherKind() const
+    {
+        const auto find = [&](const char* name) { return zip_name_locate(m_zip.get(), name, ZIP_FL_NODIR); };
+        const auto says = [&](const char* name, std::string_view text) {
+            return find(name) >= 0 && unpacked(find(name), 1U << 16U, false).find(text) != std::string::npos;
+        };
+        if (find("workbook.xml") >= 0 || find("workbook.bin") >= 0 || says("mimetype", "spreadsheet"))
+            refuse("is a workbook of Excel or another spreadsheet. {}", workbookAdvice);
+        if (says("data.pkl", ".weight") || says("data.pkl", "_parameters"))
+            refuse(
+                "is a PyTorch checkpoint, which could run any code. Load the model in Python, run it, and save its "
+                "attention weights with numpy.save. For a transformers model, call save_pretrained(\"folder\") on it "
+                "and its tokenizer, and open that folder");
+        if (find("data.pkl") >= 0)
+            refuse("is a PyTorch file, which could run any code. For a tensor, or a tuple of them, run "
+                   "numpy.save(\"weights.npy\", torch.stack(list(torch.load(file))).detach().float().cpu().numpy())");
+        refuse("is a zip archive without .npy arrays. Unpack it, and open the file that holds the weights");
     }
 
 private:
@@ -132,7 +152,7 @@ WeightFile parseNpz(std::string_view bytes, const std::string& array)
         }
     }
     if (contents.arrays.empty())
-        refuse("is a zip archive without .npy arrays; save a spreadsheet as CSV, and a tensor with numpy.save");
+        archive.refuseAsOtherKind();
     ImportBudget budget;
     WeightFile file = weightsAmong(std::move(contents), array, budget);
     file.format.insert(0, "a NumPy archive");

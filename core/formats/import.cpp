@@ -7,7 +7,6 @@
 #include "core/formats/import_rules.h"
 #include "core/formats/weight_readers.h"
 #include "core/scene/edits.h"
-#include "core/text/unicode.h"
 
 #include <fmt/ranges.h>
 
@@ -31,14 +30,9 @@ Words labelLines(std::string_view text)
     return lines;
 }
 
-/// Tokens are split at spaces. Only if that does not fit is punctuation split off, as in a typed sentence.
-Words wordsOfLine(const std::string& line, const std::vector<int>& fitting)
+Words wordsOfLine(const std::string& line)
 {
-    Words tokens = splitAtAny(line, " \t", limits::importedSide);
-    Words words = splitWords(line);
-    if (!isAmong(sizeOf(words), fitting))
-        std::erase(words, ",");
-    return isAmong(sizeOf(tokens), fitting) || !isAmong(sizeOf(words), fitting) ? tokens : words;
+    return splitAtAny(line, " \t", limits::importedSide);
 }
 
 bool hasNames(const LabelLists& lists)
@@ -62,20 +56,15 @@ bool giveLabels(WeightFile& file, LabelLists WeightArray::*side, const Words& li
             continue;
         taken = true;
         const int size = rows ? part.stack.rows() : part.stack.cols();
-        const auto [usedRows, usedCols] =
-            options.trimPadding ? usedRanges(part.stack.matrices) : std::pair<UsedRange, UsedRange>();
-        const auto split = [&, used = (rows ? usedRows : usedCols).size()](const std::string& line) {
-            return wordsOfLine(line, {size, used});
-        };
         if (ofSentences && count != sizeOf(file.parts))
             refuse("{}, but {} of words", counted(sizeOf(file.parts), "sentence"), counted(count, "line"));
         if (ofSentences)
-            part.*side = {split(lines[i])};
+            part.*side = {wordsOfLine(lines[i])};
         else if (count == 1 || (isAmong(count, part.stack.leading) && spaced) ||
                  (spaced && count != size && !part.stack.leading.empty()) ||
                  (count != size && isAmong(count, part.stack.leading) &&
                   options.axes.find("sentence") != std::string::npos))
-            part.*side = collect(lines, split);
+            part.*side = collect(lines, wordsOfLine);
         else
             part.*side = {lines};
     }
@@ -85,10 +74,11 @@ bool giveLabels(WeightFile& file, LabelLists WeightArray::*side, const Words& li
 /// A tool may not print its end mark, and generate() never reads the word that it wrote last.
 void fitEnds(WeightArray& part, const std::string& endMark)
 {
-    for (const auto& [lists, size] :
-         {std::pair(&part.queries, part.stack.rows()), std::pair(&part.keys, part.stack.cols())})
+    const auto [rows, cols] = endMark.empty() ? std::pair<UsedRange, UsedRange>() : usedRanges(part.stack.matrices);
+    for (const auto& [lists, size, used] : {std::tuple(&part.queries, part.stack.rows(), rows.size()),
+                                            std::tuple(&part.keys, part.stack.cols(), cols.size())})
         for (Words& words : *lists)
-            if (!endMark.empty() && sizeOf(words) + 1 == size)
+            if (!endMark.empty() && (sizeOf(words) + 1 == size || sizeOf(words) + 1 == used))
                 words.push_back(endMark);
             else if (part.stepped && sizeOf(words) == size + 1)
                 words.pop_back();
@@ -143,6 +133,7 @@ Import importWeights(WeightFile file, const ImportOptions& options, const std::s
     Import result;
     std::vector<WeightStack> stacks;
     for (WeightArray& part : file.parts) {
+        joinStepAxis(part);
         fitEnds(part, file.endMark);
         result.axes = settledAxes(part, options.axes);
         std::ranges::move(bySentence(std::move(part), result.axes), std::back_inserter(stacks));
@@ -150,13 +141,18 @@ Import importWeights(WeightFile file, const ImportOptions& options, const std::s
     result.summary =
         fmt::format("Read as {}{}: {}.", file.format, options.transpose ? ", transposed" : "", sizeInWords(stacks));
     if (options.trimPadding) {
-        for (WeightStack& stack : stacks)
-            if (const int cut =
-                    stack.name.empty() ? trimPadding(stack) : within(stack.name, [&] { return trimPadding(stack); });
-                cut > 0 && notes.size() < 400)
-                notes +=
-                    fmt::format(" {} is longer than the array, which has no weights for its last {}.",
-                                stack.name.empty() ? "The sentence" : shortened(stack.name, 40), counted(cut, "word"));
+        int rows = 0;
+        for (WeightStack& stack : stacks) {
+            const Dropped dropped =
+                stack.name.empty() ? trimPadding(stack) : within(stack.name, [&] { return trimPadding(stack); });
+            rows += dropped.rows;
+            if (dropped.labels > 0 && notes.size() < 400)
+                notes += fmt::format(" {} is longer than the array, which has no weights for its last {}.",
+                                     stack.name.empty() ? "The sentence" : shortened(stack.name, 40),
+                                     counted(dropped.labels, "word"));
+        }
+        if (rows > 0)
+            notes += fmt::format(" The padding had {} with weights, past the labels.", counted(rows, "row"));
         result.summary += fmt::format(" Trimmed to {}.", sizeInWords(stacks));
     }
     for (const WeightStack& stack : stacks)

@@ -8,6 +8,9 @@
 namespace attnlab {
 namespace {
 
+constexpr std::string_view stepAxisAdvice = "If the first axis counts the steps of generate(), save "
+                                            "numpy.concatenate(array, axis=-2), with a word for each step";
+
 /// How far apart the matrices of an axis lie, and how many there are; 0 and 1 if there is no such axis.
 std::pair<int, int> strideAndSize(const std::vector<int>& leading, const std::string& axes, const char* name)
 {
@@ -21,10 +24,12 @@ std::pair<int, int> strideAndSize(const std::vector<int>& leading, const std::st
 bool paddedDifferently(const WeightStack& stack)
 {
     const std::size_t each = stack.matrices.size() / stack.leading[0];
-    const auto used = [&](int i) { return usedRanges(std::span(stack.matrices).subspan(i * each, each)); };
-    const auto [rows, cols] = stack.leading[0] > 1 ? used(0) : std::pair<UsedRange, UsedRange>();
-    for (int i = 1; i < stack.leading[0]; ++i)
-        if (const auto [otherRows, otherCols] = used(i);
+    std::vector<std::pair<UsedRange, UsedRange>> used;
+    for (int i = 0; i < stack.leading[0] && stack.leading[0] > 1; ++i)
+        if (const auto ranges = usedRanges(std::span(stack.matrices).subspan(i * each, each)); ranges.first.size() > 0)
+            used.push_back(ranges); // a head of NaN, or one that is switched off, shows no padding
+    for (const auto& [otherRows, otherCols] : used)
+        if (const auto [rows, cols] = used[0];
             otherRows.end != rows.end || (otherCols != cols && each >= 4) ||
             (otherCols.end != cols.end && std::max(otherCols.end, cols.end) < stack.cols()))
             return true;
@@ -45,6 +50,25 @@ std::vector<std::string> axisChoices(const WeightArray& array)
     std::vector<std::string> choices = orders.at(array.stack.leading.size());
     std::erase_if(choices, [&](const std::string& order) { return !order.starts_with(array.axes); });
     return choices;
+}
+
+void joinStepAxis(WeightArray& array)
+{
+    WeightStack& stack = array.stack;
+    const int steps = stack.leading.empty() ? 0 : stack.leading[0];
+    const int words = array.queries.size() == 1 ? sizeOf(array.queries[0]) : 0;
+    if (stack.rows() != 1 || steps < 2 || (words != steps && words != steps + 1) || !array.axes.empty())
+        return;
+    // With one list of words, three axes of layers, heads and sentences would have a 1 among them.
+    if (stack.leading.size() < 3 || isAmong(1, stack.leading))
+        refuse("1 row, {}. {}", counted(words, "label"), stepAxisAdvice);
+    const std::size_t each = stack.matrices.size() / steps;
+    for (std::size_t i = each; i < stack.matrices.size(); ++i)
+        stack.matrices[i % each].appendRows(stack.matrices[i]);
+    stack.matrices.resize(each);
+    stack.leading.erase(stack.leading.begin());
+    array.axes = "layer,head";
+    array.stepped = true;
 }
 
 std::string settledAxes(const WeightArray& array, const std::string& given)
@@ -81,9 +105,10 @@ std::string settledAxes(const WeightArray& array, const std::string& given)
         refuse("there is a list of words for {}, but the leading axes are {}", counted(sentences, "sentence"),
                listed(leading, " × "));
     if (readings.size() > 1 && sentences != 1 && !batch)
-        throw OpenQuestion(
-            fmt::format("nothing says which of the leading axes, {}, counts the sentences", listed(leading, " × ")),
-            "--axes", readings);
+        throw OpenQuestion(fmt::format("nothing says which of the leading axes, {}, counts the sentences{}",
+                                       listed(leading, " × "),
+                                       array.stack.rows() == 1 ? fmt::format(". {}", stepAxisAdvice) : ""),
+                           "--axes", readings);
     return readings[0];
 }
 

@@ -98,6 +98,23 @@ bool isListOfObjects(const Json& value)
     return value.is_array() && !value.empty() && value.front().is_object();
 }
 
+/// pandas writes a table as an object for each column, or for each row, unless it is told otherwise.
+void refuseTableOfObjects(const Json& document)
+{
+    const auto allCells = [&](auto isCell) {
+        return document.is_structured() && !document.empty() &&
+               std::all_of(document.begin(), document.end(), [&](const Json& line) {
+                   return line.is_object() && !line.empty() && std::all_of(line.begin(), line.end(), isCell);
+               });
+    };
+    if (document.is_object() && allCells([](const Json& cell) { return cell.is_number() || cell.is_null(); }))
+        refuse("is a table as pandas’ to_json writes it, which does not tell the rows from the columns. Save it with "
+               "to_json(file, orient=\"split\")");
+    if (allCells([](const Json& cell) { return cell.is_primitive(); }) ||
+        (document.contains("schema") && document.contains("data") && isListOfObjects(document["data"])))
+        refuse("is a table of records, as pandas’ to_json writes them. Save it with to_csv(file)");
+}
+
 /// BertViz wraps its data in "attention", and that of a single model in "all", beside parts of the same numbers.
 JsonNode unwrapped(JsonNode node)
 {
@@ -126,6 +143,7 @@ WeightFile parseJsonWeights(std::string_view text, const std::string& array)
     const bool mayBeBare =
         text.find("NaN") != std::string_view::npos || text.find("Infinity") != std::string_view::npos;
     const Json document = mayBeBare ? parseJson(withQuotedNonFinite(text), true) : parseJson(text, true);
+    refuseTableOfObjects(document);
     const JsonNode whole(document, "");
     const JsonNode node = unwrapped(whole);
     WeightFile file{"JSON"};

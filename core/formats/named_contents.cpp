@@ -50,7 +50,22 @@ std::string partNamed(const std::string& name)
     return mentions(name, {"cross"}) || (encoder && decoder) ? "cross" : encoder ? "encoder" : decoder ? "decoder" : "";
 }
 
-/// Adds "layer_#" for layer_0, layer_1, …, and "arr_#" for the tuple of numpy.savez(file, *attentions). Returns
+/// An array for each step of generate(). Those of the steps of training have more rows, and do not join.
+WeightArray joinedSteps(const std::map<int, NamedArray>& members, ImportBudget& budget)
+{
+    std::vector<WeightArray> steps;
+    for (const auto& member : members) {
+        ImportBudget ofStep; // their matrices are counted once, when they are joined
+        const WeightStack& step = steps.emplace_back(member.second.read(ofStep)).stack;
+        if (steps.size() > 1 && step.rows() != 1)
+            throw OpenQuestion(fmt::format("{} arrays could hold the weights", members.size()), "--array",
+                               collect(members, [](const auto& each) { return each.second.name; }));
+        ImportBudget().spend({step.matrices.size(), members.size(), std::uint64_t(step.cols())});
+    }
+    return joinedArrays(std::move(steps), budget, true);
+}
+
+/// Adds "layer_#" for layer_0, layer_1, …, "step_#" likewise, and "arr_#" for numpy.savez(file, *attentions). Returns
 /// the names of the arrays that such a series holds.
 std::vector<std::string> addSeries(std::vector<NamedArray>& arrays)
 {
@@ -58,26 +73,29 @@ std::vector<std::string> addSeries(std::vector<NamedArray>& arrays)
     for (NamedArray& array : arrays) {
         const std::size_t first = array.name.find_first_of("0123456789");
         const std::size_t length = array.name.find_last_of("0123456789") + 1 - first;
-        if (first == std::string::npos || length > 3 || array.kind != 'f' || array.axes < 2 || array.axes > 4)
+        if (first == std::string::npos || length > 3 || array.kind != 'f' || array.axes < 2 || array.axes > 5)
             continue;
         const int number = std::stoi(array.name.substr(first));
         const std::string stem = std::string(array.name).replace(first, length, "#");
         if (array.name.find_first_not_of("0123456789", first) >= first + length &&
-            (mentions(stem, {"layer", "block"}) ||
+            (mentions(stem, {"layer", "block", "step"}) ||
              (array.axes > 2 && (stem == "#" || stem == "arr_#" || namesWeights(stem)) &&
               !mentions(stem, {"head", "sent", "epoch", "sample", "example"}))))
             series[stem].emplace(number, array);
     }
     std::vector<std::string> held;
     for (const auto& [stem, members] : series) {
-        const bool layers =
-            mentions(stem, {"layer", "block"}) || (members.size() > 1 && members.begin()->second.axes == 4);
+        const int axes = members.begin()->second.axes;
+        const bool steps = mentions(stem, {"step"}) || axes == 5;
+        const bool layers = !steps && (mentions(stem, {"layer", "block"}) || (members.size() > 1 && axes == 4));
         std::vector<int> numbers;
         for (const auto& member : members)
             numbers.push_back(member.first);
         const int offset = countedFromOne(numbers)[0] - numbers[0];
-        const auto reader = [layers, offset](const std::map<int, NamedArray>& taken) {
+        const auto reader = [steps, layers, offset](const std::map<int, NamedArray>& taken) {
             return [=](ImportBudget& budget) {
+                if (steps)
+                    return joinedSteps(taken, budget);
                 std::vector<WeightArray> each;
                 each.reserve(taken.size());
                 for (const auto& member : taken)
@@ -98,7 +116,7 @@ std::vector<std::string> addSeries(std::vector<NamedArray>& arrays)
                 held.push_back(member.second.name);
         }
         if (members.size() > 1)
-            arrays.insert(arrays.begin(), {stem, members.begin()->second.axes + 1, 'f', reader(members)});
+            arrays.insert(arrays.begin(), {stem, axes + 1, 'f', reader(members)});
     }
     return held;
 }
@@ -262,6 +280,11 @@ bool namesWeights(const std::string& name)
 {
     return mentions(name, {"att", "selfatt", "crossatt", "xatt", "align", "weight", "layer", "head"}) &&
            !mentions(name, {"mask", "hidden"});
+}
+
+bool namesRowsAndColumns(const std::string& first, const std::string& second)
+{
+    return sideNamed(first, "") == Side::Rows && sideNamed(second, "") == Side::Columns;
 }
 
 WeightFile weightsAmong(NamedContents contents, const std::string& chosen, ImportBudget& budget)

@@ -1,10 +1,7 @@
 #include "core/base/limits.h"
 #include "core/base/names.h"
 #include "core/base/number_text.h"
-#include "core/base/split.h"
 #include "core/formats/weight_readers.h"
-
-#include <boost/algorithm/string/replace.hpp>
 
 #include <cmath>
 
@@ -52,62 +49,6 @@ std::string sizeText(const WeightStack& stack)
     return listed(shape, " × ");
 }
 
-Json printedValue(std::string_view word)
-{
-    if (word == "..." || word == "…")
-        refuse("the print-out leaves numbers out (“...”): print the whole array");
-    if (const std::optional<double> value = cellNumber(word, false))
-        return *value;
-    return sameName(word, "true") ? Json(1) : sameName(word, "false") ? Json(0) : Json(word);
-}
-
-/// Where the first bracket of a print-out stands: at the start, or in the first lines as "[[" or "([".
-std::size_t printOutStart(std::string_view text)
-{
-    const std::string_view head = text.substr(0, 400);
-    const std::size_t at =
-        head.starts_with('[') ? 0 : std::min(head.find("[["), std::min(head.find("(["), head.size()) + 1);
-    if (at >= head.size() || text.find_first_of("{\"") != std::string_view::npos)
-        return std::string_view::npos;
-    const std::vector<std::string> words = splitAtAny(text.substr(at, 400), "[], \t\r\n;");
-    const bool opensLabel =
-        text.substr(at).starts_with("[,") || text.substr(at).starts_with("[\t") || text.substr(at).starts_with("[;");
-    return !opensLabel && !words.empty() && (words[0] == "..." || printedValue(words[0]).is_number())
-               ? at
-               : std::string_view::npos;
-}
-
-/// Every outermost list of the text. Outside them, only a wrapper such as "shape=(2, 3)" may hold numbers.
-Json printedLists(std::string_view text)
-{
-    std::vector<Json> open{Json::array()};
-    int parentheses = 0;
-    for (int values = 0; !text.empty(); ++values) {
-        const std::string_view word = text.substr(0, std::max<std::size_t>(text.find_first_of("[](), \t\r\n"), 1));
-        text.remove_prefix(word.size());
-        if (word == "[") {
-            open.push_back(Json::array());
-        } else if (word == "]" && open.size() > 1) {
-            open[open.size() - 2].push_back(std::move(open.back()));
-            open.pop_back();
-        } else if (word == "(" || word == ")") {
-            parentheses = std::max(parentheses + (word == "(" ? 1 : -1), 0);
-        } else if (word == "," || trimmed(word).empty()) {
-            --values;
-        } else if (open.size() > 1) {
-            open.back().push_back(printedValue(word));
-        } else if (word == "]" || (parentheses == 0 && cellNumber(word, false))) {
-            refuse("{} stands outside the print-out’s brackets: print one array, with nothing beside it",
-                   inQuotes(word));
-        }
-        if (sizeOf(open) > limits::jsonDepth || values > limits::jsonValues)
-            refuse("the lists are past the limit of {} levels or {} values", limits::jsonDepth, limits::jsonValues);
-    }
-    if (open.size() > 1)
-        refuse("the brackets do not match: copy the whole print-out");
-    return std::move(open[0]);
-}
-
 } // namespace
 
 void requireFewNestedRows(std::string_view text)
@@ -128,13 +69,13 @@ void requireFewNestedRows(std::string_view text)
     }
 }
 
-WeightArray joinedArrays(std::vector<WeightArray> arrays, ImportBudget& budget)
+WeightArray joinedArrays(std::vector<WeightArray> arrays, ImportBudget& budget, bool steps)
 {
     const WeightStack& first = arrays[0].stack;
     const WeightStack& last = arrays.back().stack;
     const bool grows = last.cols() > first.cols();
     // A step of generate() has layers, sentences and heads. In cross-attention its rows do not grow.
-    WeightArray joined{.stack = {.leading = first.leading}, .stepped = grows || first.leading.size() == 3};
+    WeightArray joined{.stack = {.leading = first.leading}, .stepped = steps || grows || first.leading.size() == 3};
     for (int i = 1; i < sizeOf(arrays); ++i)
         if (const WeightStack& next = arrays[i].stack; next.leading != first.leading ||
                                                        next.rows() != (joined.stepped ? 1 : first.rows()) ||
@@ -190,23 +131,6 @@ LabelLists labelLists(const JsonNode& list)
     if (list.value().is_array() && !list.value().empty() && list.value()[0].is_array())
         return collect(list.items(), &JsonNode::labels);
     return {list.labels()};
-}
-
-std::optional<WeightFile> parsePrintOut(std::string_view text)
-{
-    if (text.starts_with("torch.Size(") && text.find('\n') != std::string_view::npos) // printed above its tensor
-        takeLine(text);
-    const std::size_t start = printOutStart(text);
-    if (start == std::string_view::npos)
-        return std::nullopt;
-    text.remove_prefix(start);
-    requireFewNestedRows(text);
-    const bool matlab = text.find(';') < text.find(']');
-    const Json lists = printedLists(matlab ? boost::replace_all_copy(std::string(text), ";", "][") : text);
-    ImportBudget budget;
-    WeightFile file{"nested lists"};
-    file.parts.push_back(nestedArray(JsonNode(lists.size() == 1 ? lists[0] : lists, ""), budget));
-    return file;
 }
 
 } // namespace attnlab

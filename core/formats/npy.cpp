@@ -90,7 +90,7 @@ void readNpyType(std::string_view entry, NpyHeader& header)
 
 void requireWholeNpy(const NpyHeader& header, std::string_view bytes, ImportBudget& budget)
 {
-    budget.spend(header.shape);
+    budget.spend(header.joinedShape());
     if (bytes.size() < header.fileSize())
         refuse("is cut short: {} of {} needs {} bytes, but there are {}", fmt::join(header.shape, " × "),
                inQuotes(header.type), header.fileSize(), bytes.size());
@@ -103,6 +103,11 @@ bool NpyHeader::holdsNumbers() const
     return numberLoaders.contains(kind + std::to_string(width));
 }
 
+std::vector<std::uint64_t> NpyHeader::joinedShape() const
+{
+    return holdsSteps() ? std::vector{shape[1], shape[2], shape[3], shape[0], shape[5]} : shape;
+}
+
 void NpyHeader::requireNumbers() const
 {
     if (holdsNumbers())
@@ -112,7 +117,8 @@ void NpyHeader::requireNumbers() const
                              : kind == 'V'                ? "structured records"
                              : kind == 'U' || kind == 'S' ? "text"
                                                           : "the type " + inQuotes(type);
-    refuse("the array holds {}; save it as floats of 16 to 64 bits or as integers", held);
+    refuse("the array holds {}; save it as floats of 16 to 64 bits or as integers{}", held,
+           kind == 'O' ? ", and arrays of different sizes with numpy.savez(file, *arrays)" : "");
 }
 
 std::size_t NpyHeader::fileSize() const
@@ -152,12 +158,19 @@ WeightArray storedArray(const NpyHeader& header, std::string_view bytes, ImportB
 
     std::vector<int> shape(header.shape.begin(), header.shape.end());
     shape.insert(shape.begin(), std::max(2 - sizeOf(shape), 0), 1);
-    const int axes = sizeOf(shape);
+    int axes = sizeOf(shape);
     std::vector<std::size_t> strides(axes);
     std::size_t stride = header.width;
     for (int i = 0; i < axes; ++i) {
         const int axis = header.fortranOrder ? i : axes - 1 - i;
         strides[axis] = std::exchange(stride, stride * shape[axis]);
+    }
+    if (header.holdsSteps()) {
+        shape[4] = shape[0];
+        strides[4] = strides[0];
+        shape.erase(shape.begin());
+        strides.erase(strides.begin());
+        --axes;
     }
     WeightStack stack{.leading = {shape.begin(), shape.end() - 2}};
     const auto count = static_cast<int>(stride / header.width / shape[axes - 2] / shape[axes - 1]);
@@ -171,7 +184,9 @@ WeightArray storedArray(const NpyHeader& header, std::string_view bytes, ImportB
             for (int c = 0; c < matrix.cols(); ++c)
                 matrix(r, c) = load(first + r * strides[axes - 2] + c * strides[axes - 1], header.bigEndian);
     }
-    return {std::move(stack)};
+    return {.stack = std::move(stack),
+            .axes = header.holdsSteps() ? "layer,sentence,head" : "",
+            .stepped = header.holdsSteps()};
 }
 
 WeightFile parseNpy(std::string_view bytes)

@@ -6,6 +6,7 @@
 #include <climits>
 #include <cmath>
 #include <map>
+#include <set>
 
 namespace attnlab {
 namespace {
@@ -114,14 +115,100 @@ CellCensus censusOf(SampleRows rows, int first)
     return census;
 }
 
-std::vector<std::string> firstColumn(SampleRows rows)
+std::vector<std::string> columnOf(SampleRows rows, int index)
 {
-    return collect(rows, [](const CsvRow& row) { return row.fields[0]; });
+    return collect(rows, [&](const CsvRow& row) { return index < sizeOf(row.fields) ? row.fields[index] : ""; });
+}
+
+/// Whether a header ends in the names of a query, a key and their weight, be they the user's or those of pandas.
+bool namesPair(std::span<const std::string> names)
+{
+    if (names.size() < 3)
+        return false;
+    const std::string& first = names.last(3)[0];
+    const std::string& second = names.last(3)[1];
+    return namesRowsAndColumns(first, second) || namesRowsAndColumns(second, first) || second == "level_1" ||
+           second == "variable" || (first.empty() && second.empty() && names.back() == "0");
+}
+
+/// pandas saves its row numbers before the labels, once more each time that it has read the table. Removes those
+/// columns, and returns their number.
+int dropNumbering(SampleRows rows)
+{
+    const auto isNumbered = [](const CsvRow& row) {
+        return row.fields.size() > 2 && CellCensus(std::span(row.fields).first(1)).wholes == 1;
+    };
+    const auto isUnnamed = [](const std::string& name) { return name.starts_with("Unnamed:"); };
+    for (int dropped = 0;; ++dropped) {
+        const SampleRows body(std::ranges::find_if(rows, isNumbered), rows.end());
+        if (body.empty() || body.size() == rows.size() || !std::ranges::all_of(body, isNumbered))
+            return dropped;
+        std::vector<std::string>& header = rows[rows.size() - body.size() - 1].fields;
+        const bool cornerless = header.size() + 1 == body[0].fields.size();
+        const CellCensus next(columnOf(body, 1));
+        if (header.size() < 2 || !(cornerless || header[0].empty() || isUnnamed(header[0])))
+            return dropped;
+        const bool positions = next.wholes == sizeOf(body) && censusOf(body, 2).fractions > 0 &&
+                               (header[1] == "index" || (body[0].fields.size() == 4 && namesPair(header) &&
+                                                         CellCensus(columnOf(body, 2)).fractions == 0));
+        if (!isUnnamed(header[1]) && !positions && next.words <= std::max(next.numbers(), 1))
+            return dropped;
+        if (!cornerless)
+            header.erase(header.begin());
+        if (isUnnamed(header[0]))
+            header[0].clear();
+        for (CsvRow& row : body)
+            row.fields.erase(row.fields.begin());
+    }
+}
+
+/// Whether each line has two labels and a number, as stack() and melt() leave a table. If so, lays that out.
+bool findPairs(SampleRows rows, TableLayout& layout)
+{
+    const auto isPair = [](const CsvRow& row) {
+        return row.fields.size() > 2 && CellCensus(fieldsFrom(row, 3)).filled() == 0 &&
+               CellCensus(fieldsFrom(row, 2)).numbers() == 1;
+    };
+    for (int c = 0; rows[0].fields.size() > 3 && c + 2 < sizeOf(rows[0].fields); ++c)
+        if (namesPair(std::span(rows[0].fields).subspan(c, 3)) && CellCensus(rows[0].fields).filled() > 3 &&
+            CellCensus(columnOf(rows.subspan(1), c + 1)).words > sizeOf(rows) / 2)
+            refuse("has a line for each pair, but further columns: keep one matrix, as query, key and weight");
+    SampleRows body(std::ranges::find_if(rows, isPair), rows.end());
+    const auto recurs = [](const CsvRow& row, SampleRows below) {
+        return row.fields.size() > 2 && !namesPair(row.fields) &&
+               (isAmong(row.fields[0], columnOf(below, 0)) || isAmong(row.fields[1], columnOf(below, 1)));
+    };
+    if (body.size() > 2 && body[0].fields[2] == "0" && !recurs(body[0], body.subspan(1)))
+        body = body.subspan(1); // the header of an unnamed Series
+    while (body.size() < rows.size() && recurs(rows[rows.size() - body.size() - 1], body))
+        body = rows.last(body.size() + 1); // its weight is missing
+    if (body.size() < 2 || usualWidth(body) != 3)
+        return false;
+    const CsvRow header = body.size() < rows.size() ? rows[rows.size() - body.size() - 1] : CsvRow();
+    const bool named = header.fields.size() > 2 && namesPair(std::span(header.fields).first(3));
+    const CellCensus first(columnOf(body, 0));
+    const CellCensus second(columnOf(body, 1));
+    const bool positions = named && first.wholes + second.wholes == 2 * sizeOf(body) && censusOf(body, 2).fractions > 0;
+    const auto distinct = [&](int side) {
+        const std::vector<std::string> labels = columnOf(body, side);
+        return std::set(labels.begin(), labels.end()).size();
+    };
+    // Labels recur on both sides, as ids do not, unless the sample ends within the first row or column.
+    const bool crossed = std::max(distinct(0), distinct(1)) < body.size() || std::min(distinct(0), distinct(1)) == 1;
+    if (!positions && (second.words <= std::max(second.fractions, 1) || !(named || crossed)))
+        return false;
+    layout.pairs = layout.rowLabels = true;
+    layout.columns = 1;
+    layout.headerLine = header.line;
+    layout.header = named ? header.fields : std::vector<std::string>();
+    layout.firstLine = body[0].line;
+    layout.decimalComma = layout.dialect.separator == ';' || std::ranges::any_of(columnOf(body, 2), hasDecimalComma);
+    return true;
 }
 
 bool hasLabelColumn(SampleRows body, int width)
 {
-    const std::vector<std::string> cells = firstColumn(body);
+    const std::vector<std::string> cells = columnOf(body, 0);
     const CellCensus own(cells);
     const CellCensus rest = censusOf(body, 1);
     if (width < 2 || own.words > 0)
@@ -137,7 +224,7 @@ bool isNumericHeader(SampleRows rows)
     const SampleRows body = rows.subspan(1);
     const int width = usualWidth(body);
     const CellCensus all(row.fields);
-    const CellCensus column(firstColumn(body));
+    const CellCensus column(columnOf(body, 0));
     if (row.fields[0].empty()) // a corner, unless it is a missing weight among others
         return all.words > 0 || column.fractions == 0 || column.words > 0 || column.beyondUnit || rowsSumToOne(body, 1);
     if (sizeOf(row.fields) + 1 == width &&
@@ -185,6 +272,16 @@ bool isMarkdownRule(const CsvRow& row)
     });
 }
 
+/// pandas prints the name of the row labels on a line of its own, below the header.
+bool hasIndexName(SampleRows rows)
+{
+    if (rows.size() < 3 || rows[1].fields.size() != 1 || !isWordy(rows[1]) || isWordy(rows[2]))
+        return false;
+    const int width = usualWidth(rows.subspan(2));
+    const int corner = width - sizeOf(rows[0].fields);
+    return width > 2 && (corner == 0 || corner == 1) && hasLabelColumn(rows.subspan(2), width);
+}
+
 /// A title is shorter than the header. Of two full lines, either could hold the labels.
 void requireOneHeader(const CsvRow& above, const CsvRow& header)
 {
@@ -218,9 +315,10 @@ CsvDialect tableDialect(std::string_view text)
             [](const CsvRow& row) { return row.fields.size() <= 2 && cellNumber(listed(row.fields, ","), true); }) &&
         last.size() == 1)
         return {'\t'}; // one column, with decimal commas
-    dialect.padded = std::any_of(last.begin() + (last.size() > 1 ? 1 : 0), last.end(),
-                                 [](const std::string& cell) { return cell.starts_with(' '); }) ||
-                     (last.size() > 2 && last[1].ends_with(' '));
+    dialect.padded =
+        std::any_of(last.begin() + (last.size() > 1 ? 1 : 0), last.end(),
+                    [](const std::string& cell) { return cell.starts_with(' ') && cellNumber(cell, true); }) ||
+        (last.size() > 2 && last[1].ends_with(' '));
     return dialect;
 }
 
@@ -250,10 +348,17 @@ TableLayout tableLayout(std::string_view text, const ReadOptions& options)
     std::vector<CsvRow> sample = sampleRows(text, layout.dialect);
     if (layout.dialect.separator == '|')
         std::erase_if(sample, isMarkdownRule);
+    if (layout.dialect.separator == ' ' && hasIndexName(sample))
+        sample.erase(sample.begin() + 1);
     SampleRows rows = sample;
     if (const CellCensus all = censusOf(rows, 0); all.numbers() + all.missing == 0)
         refuse("has no table of numbers, and is not a scene, an .npy or .npz array, JSON or alignment text");
     layout.margin = dropMargin(rows);
+    if (options.rowLabels != false) {
+        layout.numbering = dropNumbering(rows);
+        if (findPairs(rows, layout))
+            return layout;
+    }
     for (; isTitle(rows, layout.dialect.separator, options); rows = rows.subspan(1))
         if (const std::string line = titleOf(rows[0], layout.dialect.separator); !line.empty())
             layout.title += (layout.title.empty() ? "" : " · ") + line;
@@ -273,7 +378,7 @@ TableLayout tableLayout(std::string_view text, const ReadOptions& options)
             layout.header.pop_back();
         width = std::max(width, std::min(sizeOf(layout.header), sizeOf(body[0].fields)));
         cornered = layout.header[0].empty() ||
-                   (sizeOf(layout.header) + 1 == width && CellCensus(firstColumn(body)).fractions == 0);
+                   (sizeOf(layout.header) + 1 == width && CellCensus(columnOf(body, 0)).fractions == 0);
     }
     layout.rowLabels = options.rowLabels.value_or(width > 1 && (cornered || hasLabelColumn(body, width)));
     layout.columns = width - (layout.rowLabels ? 1 : 0);

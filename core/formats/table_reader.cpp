@@ -3,6 +3,7 @@
 #include "core/base/names.h"
 #include "core/base/number_text.h"
 #include "core/base/split.h"
+#include "core/formats/table_forms.h"
 #include "core/formats/weight_readers.h"
 
 #include <cmath>
@@ -22,11 +23,14 @@ std::string tableFormat(const TableLayout& layout, bool commaSeen)
                                                                                                   : "spaces");
     if (commaSeen)
         words += " and decimal commas";
+    if (layout.pairs)
+        return words + ", in long form, " +
+               (layout.header.empty() ? "each line’s first label taken as its row" : "labelled in each line");
+    const std::string column = layout.numbering > 0 ? "the column after the row numbers" : "the first column";
     const std::string header = fmt::format("line {}", layout.headerLine);
-    return words + (layout.headerLine > 0
-                        ? ", labelled in " + header + (layout.rowLabels ? " and the first column" : "")
-                    : layout.rowLabels ? ", labelled in the first column"
-                                       : ", without labels");
+    return words + (layout.headerLine > 0 ? ", labelled in " + header + (layout.rowLabels ? " and " + column : "")
+                    : layout.rowLabels    ? ", labelled in " + column
+                                          : ", without labels");
 }
 
 [[noreturn]] void refuseLongTable(int line)
@@ -64,7 +68,7 @@ public:
             refuse("line {} has {}, but the other rows have {}", row.line,
                    counted(std::max(sizeOf(fields) - first, 0), "number"), m_layout.columns);
         addEmptyRows(row, stack.matrices[0]);
-        if (stack.rows() >= limits::importedSide)
+        if (stack.rows() >= limits::importedSide * (m_layout.pairs ? limits::importedSide : 1))
             refuseLongTable(row.line);
         for (int c = 0; c < m_layout.margin; ++c)
             if (!fields[c].empty())
@@ -72,11 +76,14 @@ public:
         for (int c = 0; c < m_layout.columns; ++c)
             m_row(0, c) = number(row, first + c);
         stack.matrices[0].appendRows(m_row);
-        if (m_layout.rowLabels)
+        if (m_layout.pairs)
+            m_pairs.add(csvFieldText(fields[first - 2]), csvFieldText(fields[first - 1]), row.line);
+        else if (m_layout.rowLabels)
             stack.queries.push_back(csvFieldText(std::move(fields[first - 1])));
     }
 
     bool commaSeen() const { return m_commaLine > 0; }
+    const LabelPairs& pairs() const { return m_pairs; }
 
 private:
     /// pandas writes a row of NaN as a spreadsheet writes a gap, but for the row's label.
@@ -96,6 +103,8 @@ private:
     {
         const std::string& cell = row.fields[field];
         const std::optional<double> value = cellNumber(cell, m_layout.decimalComma);
+        if (cell == "...")
+            refuse("line {}: the print-out leaves numbers out (“...”): print the table’s to_string()", row.line);
         if (!value)
             refuse("line {}, column {}: {} {}", row.line, field + 1, inQuotes(cell),
                    cellNumber(cell, true) ? "could have a decimal comma or a thousands separator: use a decimal point"
@@ -122,6 +131,7 @@ private:
     const TableLayout& m_layout;
     std::string m_emptyRows;
     Matrix m_row;
+    LabelPairs m_pairs;
     int m_commaLine = 0;
     int m_pointLine = 0;
 };
@@ -130,12 +140,15 @@ private:
 
 WeightFile parseTable(std::string_view text, const ReadOptions& options)
 {
+    const std::optional<std::string> unwrapped = unwrappedTable(text);
+    text = unwrapped ? *unwrapped : text;
     const TableLayout layout = tableLayout(text, options);
     if (layout.columns < 1)
         refuse("has labels, but no column of numbers");
     if (layout.columns > limits::importedSide)
         refuse("has {0} columns, past the limit of {1} × {1} for a matrix", layout.columns, limits::importedSide);
-    requireFewRows(text, layout);
+    if (!layout.pairs)
+        requireFewRows(text, layout);
     WeightStack stack{.matrices = {Matrix()}};
     TableBody body(layout, options.emptyRows);
     visitCsv(text, layout.dialect, [&](CsvRow& row) {
@@ -143,9 +156,15 @@ WeightFile parseTable(std::string_view text, const ReadOptions& options)
             body.add(row, stack);
         return true;
     });
-    for (const std::string& label : layout.header)
-        stack.keys.push_back(csvFieldText(label));
-    within(fmt::format("line {}", layout.headerLine), [&] { requireLabelCount(layout.columns, "column", stack.keys); });
+    if (layout.pairs) {
+        stack = body.pairs().pivoted(stack.matrices[0].values());
+        if (!layout.header.empty() && namesRowsAndColumns(layout.header[1], layout.header[0]))
+            stack.transpose();
+    } else {
+        stack.keys = collect(layout.header, csvFieldText);
+        within(fmt::format("line {}", layout.headerLine),
+               [&] { requireLabelCount(layout.columns, "column", stack.keys); });
+    }
 
     WeightFile file{.format = tableFormat(layout, body.commaSeen()),
                     .title = layout.title,

@@ -37,12 +37,43 @@ std::optional<std::string> fencedText(std::string_view text)
     return fences == 2 ? std::optional(inside) : std::nullopt;
 }
 
+/// Says what a file of a kind that is not read is, and the shortest way in.
+void refuseOtherKinds(std::string_view bytes)
+{
+    const auto has = [&](std::initializer_list<std::string_view> marks, std::size_t at = 0) {
+        return at < bytes.size() &&
+               std::ranges::any_of(marks, [&](auto mark) { return bytes.substr(at).starts_with(mark); });
+    };
+    constexpr std::string_view convert = "Save it as PNG or JPEG, to show it to a vision model";
+    constexpr std::string_view load = "Load it in Python, and save the attention weights with numpy.save";
+    for (const auto& [found, kind, advice] : std::initializer_list<std::tuple<bool, const char*, std::string_view>>{
+             {has({"RIFF"}) && has({"WEBP"}, 8), "a WebP picture", convert},
+             {has({"ftypheic", "ftypmif1", "ftypavif"}, 4), "a HEIF or AVIF picture", convert},
+             {has({"GIF87a", "GIF89a"}), "a GIF picture", convert},
+             {has({{"II*\0", 4}, {"MM\0*", 4}}), "a TIFF picture", convert},
+             {has({"\x89PNG"}), "a PNG picture", "Open it under a name that ends in .png"},
+             {has({"\xFF\xD8\xFF"}), "a JPEG picture", "Open it under a name that ends in .jpg"},
+             {has({"%PDF-"}), "a PDF document", "Copy its table of numbers, and paste that into the window"},
+             {has({"\xD0\xCF\x11\xE0"}), "an Office file, such as an .xls workbook", workbookAdvice},
+             {has({"\x80\x02", "\x80\x03", "\x80\x04", "\x80\x05"}), "a Python pickle, which could run any code", load},
+             {has({"\x89HDF", "MATLAB 5.0 MAT", "MATLAB 7.3 MAT"}), "an HDF5 or MATLAB file", load},
+             {has({"\x1F\x8B"}), "compressed with gzip", "Unpack it first"},
+             {has({"{"}) && bytes.find("\"nbformat\":") != std::string_view::npos, "a Jupyter notebook",
+              "Copy the output of the cell that prints the weights, and paste it into the window; or save them there "
+              "with numpy.save"},
+             {bytes.substr(0, 64).find('\0') != std::string_view::npos,
+              "neither UTF-8 text nor an array that is read here",
+              "Save a table as CSV in UTF-8, and an array with numpy.save"}})
+        if (found)
+            refuse("is {}. {}", kind, advice);
+}
+
 WeightFile parseWeightText(std::string_view text, const ReadOptions& options)
 {
     const std::string_view content = trimmed(text);
     if (content.empty())
         refuse("is empty");
-    if (std::optional<WeightFile> printed = parsePrintOut(content))
+    if (std::optional<WeightFile> printed = parsePrintOut(content, options.array))
         return std::move(*printed);
     if (startsJson(content))
         return parseJsonWeights(text, options.array);
@@ -70,7 +101,9 @@ WeightFile parseWeightFile(std::string_view bytes, const ReadOptions& options)
     } else if (bytes.size() > 8 && bytes.substr(6, 3) == std::string_view("\0\0{", 3)) { // a length, then JSON
         file = parseTensors(bytes, options.array);
     } else {
-        const std::string_view text = utf8Text(bytes);
+        const std::optional<std::string> decoded = fromUtf16(bytes);
+        refuseOtherKinds(decoded ? *decoded : bytes);
+        const std::string_view text = utf8Text(decoded ? *decoded : bytes);
         const std::optional<std::string> fenced = fencedText(text);
         file = parseWeightText(fenced ? *fenced : text, options);
     }
@@ -81,6 +114,8 @@ WeightFile parseWeightFile(std::string_view bytes, const ReadOptions& options)
 
 bool isAttnlabJson(std::string_view bytes)
 {
+    if (const std::optional<std::string> decoded = fromUtf16(bytes))
+        return isAttnlabJson(*decoded);
     // Only a JSON object is searched to its end.
     if (!trimmed(withoutByteOrderMark(bytes)).starts_with('{'))
         bytes = bytes.substr(0, 4096);

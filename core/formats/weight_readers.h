@@ -19,7 +19,7 @@ WeightFile parseTensors(std::string_view bytes, const std::string& array);
 WeightFile parseJsonWeights(std::string_view text, const std::string& array);
 
 /// Brackets as Python, NumPy, PyTorch, TensorFlow and MATLAB print them. Nothing if the text is no such print-out.
-std::optional<WeightFile> parsePrintOut(std::string_view text);
+std::optional<WeightFile> parsePrintOut(std::string_view text, const std::string& array);
 
 /// What Nematus, OpenNMT, Marian and fairseq write for each sentence. Nothing if the text is none of those.
 std::optional<WeightFile> parseAlignments(std::string_view text);
@@ -34,7 +34,8 @@ WeightArray nestedArray(const JsonNode& list, ImportBudget& budget);
 LabelLists labelLists(const JsonNode& list);
 
 /// Arrays of one size along a new first axis or, if they are the steps of generate(), each one's rows below the last's.
-WeightArray joinedArrays(std::vector<WeightArray> arrays, ImportBudget& budget);
+/// Their sizes tell which, unless they are known to be `steps`.
+WeightArray joinedArrays(std::vector<WeightArray> arrays, ImportBudget& budget, bool steps = false);
 
 /// What an archive or a JSON object holds under names.
 struct NamedContents {
@@ -62,8 +63,14 @@ std::vector<int> countedFromOne(const std::vector<int>& numbers);
 /// Such as "layer-2/head-5", for a file's own numbers. A list that has −1 among them is left out.
 std::vector<std::string> placeNames(const std::vector<int>& layers, const std::vector<int>& heads);
 
+/// Whether names such as "query" and "source" say, in this order, the rows and the columns.
+bool namesRowsAndColumns(const std::string& first, const std::string& second);
+
 /// Whether a name such as "attn" or "cross_attentions" says that its array holds weights.
 bool namesWeights(const std::string& name);
+
+constexpr std::string_view workbookAdvice =
+    "Copy the cells and paste them into the window, or save the sheet as “CSV UTF-8”";
 
 constexpr std::string_view npyMagic = "\x93NUMPY";
 /// A header lies within this many bytes; NumPy itself reads none longer than 10,000.
@@ -79,6 +86,10 @@ struct NpyHeader {
     std::size_t dataStart = 0;
 
     bool holdsNumbers() const;
+    /// Whether the axes are generate()'s steps, layers, sentences and heads, and then a single row.
+    bool holdsSteps() const { return shape.size() == 6 && shape[0] > 1 && shape[4] == 1; }
+    /// The shape as it is read: with those steps as the rows.
+    std::vector<std::uint64_t> joinedShape() const;
     /// Refuses an array of anything but plain numbers, saying what it holds.
     void requireNumbers() const;
     /// The length of the whole file. The shape must have passed an ImportBudget.
@@ -106,10 +117,12 @@ struct TableLayout {
     std::vector<std::string> header; ///< without its corner
     int firstLine = 0;               ///< of the numbers
     int margin = 0;                  ///< empty columns on the left
+    int numbering = 0;               ///< columns after those that only number the rows
+    bool pairs = false;              ///< a line has two labels and their weight
     bool rowLabels = false;
     int columns = 0; ///< of numbers
 
-    int firstNumber() const { return margin + (rowLabels ? 1 : 0); }
+    int firstNumber() const { return margin + numbering + (pairs ? 2 : rowLabels ? 1 : 0); }
 };
 
 /// 0, 1, 2, … or 1, 2, 3, …, as pandas and R number what has no name.

@@ -38,6 +38,23 @@ inline std::string importRefusal(std::string_view bytes, const ImportOptions& op
     return refusal([&] { importedScene(bytes, options); });
 }
 
+inline std::string reported(const std::string& name)
+{
+    return readBytes(importFixture("reported/" + name));
+}
+
+inline Site siteOf(std::string_view bytes, const std::string& name = {}, const ImportOptions& options = {},
+                   const ReadOptions& read = {})
+{
+    const Trace trace = evaluate(importedScene(bytes, options, read));
+    return trace.sites.at(name.empty() ? 0 : trace.siteIndex(name));
+}
+
+inline std::string summaryOf(std::string_view bytes, const ImportOptions& options = {})
+{
+    return importWeights(parseWeightFile(bytes), options, "file").summary;
+}
+
 /// The start of an .npy file, as NumPy's specification lays it out.
 inline std::string npyStart(const std::string& type, const std::string& shape)
 {

@@ -53,7 +53,7 @@ TEST(ImportedScene, LabelsAreTypedOrListedAndMustFit)
 {
     const char* padded = "0.5,0.25,0.25,0,0\n0.1,0.9,0,0,0\n0,0,0,0,0\n";
     const Site site =
-        evaluate(importedScene(padded, {.trimPadding = true, .queries = "le\r\nchat\r\n", .keys = "the cat."}))
+        evaluate(importedScene(padded, {.trimPadding = true, .queries = "le\r\nchat\r\n", .keys = "the cat ."}))
             .sites.at(0);
     EXPECT_EQ(site.numbers.weights(), (Matrix{{0.5, 0.25, 0.25}, {0.1, 0.9, 0}}));
     EXPECT_EQ(site.queries.labels, (Labels{"le", "chat"}));

@@ -14,23 +14,6 @@ namespace {
 
 using testing::HasSubstr;
 
-std::string reported(const std::string& name)
-{
-    return readBytes(importFixture("reported/" + name));
-}
-
-Site siteOf(std::string_view bytes, const std::string& name = {}, const ImportOptions& options = {},
-            const ReadOptions& read = {})
-{
-    const Trace trace = evaluate(importedScene(bytes, options, read));
-    return trace.sites.at(name.empty() ? 0 : trace.siteIndex(name));
-}
-
-std::string summaryOf(std::string_view bytes, const ImportOptions& options = {})
-{
-    return importWeights(parseWeightFile(bytes), options, "file").summary;
-}
-
 TEST(ImportNames, TheManualsRecipesGiveWhatPyTorchComputed)
 {
     const auto expected = nlohmann::json::parse(readText(importFixture("recipes-expected.json")));

@@ -89,7 +89,8 @@ TEST(Tables, ARefusalNamesThePlaceAndTheCause)
              {",a,b\n,%,%\nx,0.5,0.5\n", "lines 1 and 2 both look like the header"},
              {"0,5;1.234\n0,5;2\n", "thousands separator"},
              {",caf\xE9,b\nx,0.5,0.5\n", "save it as UTF-8"},
-             {std::string{'\xFF', '\xFE', '1', '\0'}, "save it as UTF-8"},
+             {std::string{'\xFF', '\xFE', '1', '\0', '2'}, "damaged UTF-16"},
+             {std::string{'\xFF', '\xFE', '1', '\xD8'}, "damaged UTF-16"},
              {repeatedText("0.5,", 4096) + "0.5\n", "4097 columns, past the limit of 4096"},
              {repeatedText("0.5,0.5\n", 4097), "line 4097 is past the limit of 4096"}})
         EXPECT_THAT(importRefusal(text), HasSubstr(cause));
