@@ -34,9 +34,11 @@ void addSpread(Sheet& sheet, const std::string& at, const std::string& x, const 
                    .numbers = means,
                    .stage = stage,
                    .from = x,
-                   .derive = [=](Working& working, int row, int) {
-                       return working.ownCell(averaged(working.total({x, row, Cell::all})));
-                   }});
+                   .derive =
+                       [=](Working& working, int row, int) {
+                           return working.ownCell(averaged(working.total({x, row, Cell::all})));
+                       },
+                   .firstRow = sheet.block(x).firstRow});
     const auto derive = [=](Working& working, int row, int) {
         const auto size = [&](int col) { return working.sheet().value({x, row, col}) - means(row, 0); };
         return working.ownCell(averaged(working.sum(width, size, [&](int col) {
@@ -50,7 +52,8 @@ void addSpread(Sheet& sheet, const std::string& at, const std::string& x, const 
                .numbers = variances,
                .stage = stage,
                .from = x,
-               .derive = derive});
+               .derive = derive,
+               .firstRow = sheet.block(x).firstRow});
 }
 
 } // namespace
@@ -93,6 +96,7 @@ Board addMapped(Sheet& sheet, const std::string& x, const ShownMap<T>& map, Bloc
     result.stage = sizeOf(sheet.stages);
     result.from = x;
     result.rowLabels = sheet.block(x).rowLabels;
+    result.firstRow = sheet.block(x).firstRow;
     result.formula = map.formula(sheet.block(x).tex());
     result.derive = [x, map, firstCol, formula = result.formula](Working& working, int row, int col) {
         return Derivation{fmt::format("{} = ({})_{{{}}}", working.ownTex(), formula, firstCol + col + 1),
@@ -120,6 +124,7 @@ void addNormStage(Sheet& sheet, const std::string& lead, const std::string& x, c
     result.stage = sizeOf(sheet.stages);
     result.from = x;
     result.rowLabels = sheet.block(x).rowLabels;
+    result.firstRow = sheet.block(x).firstRow;
     result.derive = [=, &norm](Working& working, int row, int col) {
         const auto parameter = [&](const std::string& name, const std::vector<T>& numbers) {
             return working.sheet().find(name) != nullptr ? working.factor({name, 0, col})
@@ -197,9 +202,10 @@ Derivation turnDerivation(Working& working, const Rotary& rotary, int row, int c
     return {working.ownTex() + " = " + written("a", "b", "\\,", "θ"), written(a, b, " × ", angle)};
 }
 
-void addTurned(Sheet& sheet, const Rotary& rotary, const std::string& plain, Matrix turned, int width, int firstRow)
+void addTurned(Sheet& sheet, const Rotary& rotary, const std::string& plain, Matrix turned, int width)
 {
     const Block& before = sheet.block(plain);
+    const int firstRow = before.firstRow;
     const auto derive = [=](Working& working, int row, int col) {
         return turnDerivation(working, rotary, firstRow + row, col % width, width, [&](int within) {
             return working.factor({plain, row, col - col % width + within});
@@ -213,7 +219,8 @@ void addTurned(Sheet& sheet, const Rotary& rotary, const std::string& plain, Mat
                .stage = sizeOf(sheet.stages),
                .from = plain,
                .derive = derive,
-               .rowLabels = before.rowLabels});
+               .rowLabels = before.rowLabels,
+               .firstRow = firstRow});
 }
 
 Turn turnOf(const Rotary& rotary, int row, int width)

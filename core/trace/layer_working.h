@@ -47,8 +47,8 @@ std::function<Derivation(Working&, int, int)> waveDerivation(int first, int widt
 /// Column `col` of a turned vector of the word in `row`. `plain` gives a column of that head before the turn.
 Derivation turnDerivation(Working& working, const Rotary& rotary, int row, int col, int width,
                           const std::function<std::string(int col)>& plain);
-/// Adds `turned`, which is the block `plain` with every head turned. Its first row is the word `firstRow`.
-void addTurned(Sheet& sheet, const Rotary& rotary, const std::string& plain, Matrix turned, int width, int firstRow);
+/// Adds `turned`, which is the block `plain` with every head turned.
+void addTurned(Sheet& sheet, const Rotary& rotary, const std::string& plain, Matrix turned, int width);
 Turn turnOf(const Rotary& rotary, int row, int width);
 extern const char* const turnSentence;
 

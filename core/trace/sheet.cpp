@@ -45,7 +45,7 @@ std::string Block::cellTex(int row, int col) const
 {
     std::vector<int> indices;
     if (numbers.rows() > 1 || lane == Lane::Column)
-        indices.push_back(row + 1);
+        indices.push_back(firstRow + row + 1);
     if (numbers.cols() > 1)
         indices.push_back(col + 1);
     return tex(listed(indices, ","));

@@ -70,6 +70,7 @@ struct Block {
 
     std::string note; ///< plain words beside the block
     std::vector<std::string> rowLabels;
+    int firstRow = 0; ///< the first row's place in the text, if earlier rows are not shown
     std::vector<std::string> colLabels;
     std::vector<int> rowStages; ///< for rows that arrive one by one
     int maskStage = -1;         ///< from this stage on, `masked` cells are drawn as blocked

@@ -76,6 +76,22 @@ TEST(PretrainedScene, SoCanThoseOfGatesMasksAndPatches)
         expectSheetsToFollowTheSteps(evaluate(scene));
 }
 
+TEST(PretrainedScene, ARowOfALongPromptIsNumberedByItsPlaceInTheText)
+{
+    Scene scene = tinyScene("llama");
+    setSetting(scene, "chat_form", true);
+    const Trace trace = evaluate(scene);
+    const int tokens = trace.sites[0].keys.given;
+    const Sheet sheet = trace.sheet({.walk = trace.openingWalk});
+    const int last = sheet.block("words").numbers.rows() - 1;
+    ASSERT_THAT(last, testing::AllOf(testing::Gt(0), testing::Lt(tokens - 1)));
+    EXPECT_THAT(sheet.explain({"words", last, 0}).formula, HasSubstr(fmt::format("x_{{{},1}}", tokens)));
+    for (const Block& block : sheet.blocks)
+        if (block.numbers.rows() == last + 1 && block.derive) {
+            EXPECT_THAT(block.cellTex(last, 0), HasSubstr(fmt::format("_{{{}", tokens))) << block.id;
+        }
+}
+
 TEST(PretrainedScene, TheLensEndsInTheModelsOwnAnswer)
 {
     for (const Scene& scene : {tinyScene("llama"), tinyScene("t5"), tinyMasked("distilbert"), tinyPicture()}) {

@@ -100,7 +100,8 @@ private:
                 .symbol = symbol,
                 .numbers = Matrix(numbers.value),
                 .stage = sizeOf(m_sheet.stages),
-                .rowLabels = m_words};
+                .rowLabels = m_words,
+                .firstRow = m_shown.first};
     }
     /// In the last row, where `by` is largest, so that the arithmetic line has something to show.
     Cell lastRowOf(const std::string& id, const std::string& by = {}) const

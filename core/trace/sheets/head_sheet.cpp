@@ -158,8 +158,7 @@ void HeadSheet<T>::addBoards(const std::string& read) const
     if (network.rotary) {
         for (const char letter : {'q', 'k'})
             addTurned(sheet, *network.rotary, panel.id({letter}),
-                      HeadVectors<T>{&traced, id, letter}.rows(shown.first, shown.count), network.headWidth,
-                      shown.first);
+                      HeadVectors<T>{&traced, id, letter}.rows(shown.first, shown.count), network.headWidth);
         sheet.addStage({StageKind::Rotate,
                         turnSentence,
                         {panel.id("q/turned"), shown.count - 1},
@@ -252,7 +251,8 @@ void HeadSheet<T>::addContexts(const std::string& contexts, const Matrix& number
                .numbers = numbers,
                .stage = sizeOf(sheet.stages) - 1,
                .derive = derive,
-               .rowLabels = sheet.block(sheet.panel().id("q")).rowLabels});
+               .rowLabels = sheet.block(sheet.panel().id("q")).rowLabels,
+               .firstRow = shown.first});
 }
 
 template struct HeadSheet<float>;

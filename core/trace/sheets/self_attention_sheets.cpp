@@ -195,8 +195,8 @@ void fillProjectionSheet(Sheet& sheet, const SelfAttention& layer, const Trace& 
         addProductStage(sheet, {p.stage, p.sentence}, operandsOf(sheet, p.letter),
                         {.id = p.symbol, .symbol = p.symbol, .role = p.role, .numbers = layer.*p.numbers});
     if (layer.rotary) {
-        addTurned(sheet, *layer.rotary, "Q", layer.turnedQ, layer.q.cols() / layer.heads, 0);
-        addTurned(sheet, *layer.rotary, "K", layer.turnedK, layer.q.cols() / layer.heads, 0);
+        addTurned(sheet, *layer.rotary, "Q", layer.turnedQ, layer.q.cols() / layer.heads);
+        addTurned(sheet, *layer.rotary, "K", layer.turnedK, layer.q.cols() / layer.heads);
         sheet.addStage({StageKind::Rotate,
                         turnSentence,
                         {"Q/turned", layer.x.rows() - 1},
