@@ -42,15 +42,13 @@ std::vector<Scene> variedBlocks()
 
 TEST(Block, AgreesWithPyTorchsEncoderLayer)
 {
-    const auto folder = outsideData("examples");
-    if (!folder)
-        GTEST_SKIP() << "ATTNLAB_TEST_DATA is not set";
+    const std::filesystem::path folder = sourcePath("tests/fixtures/published_blocks");
     for (const std::string name : {"pytorch-block", "pytorch-block-padding"}) {
-        const auto expected = nlohmann::json::parse(readText(*folder / (name + ".expect.json")));
+        const auto expected = nlohmann::json::parse(readText(folder / (name + ".expect.json")));
         Matrix rows;
         for (const std::vector<double> row : expected["output"])
             rows.appendRows({row.data(), 1, sizeOf(row), sizeOf(row)});
-        EXPECT_TRUE(near(evaluate(readScene(*folder / (name + ".json"))).result.value(), rows, expected["tolerance"]))
+        EXPECT_TRUE(near(evaluate(readScene(folder / (name + ".json"))).result.value(), rows, expected["tolerance"]))
             << name;
     }
 }
