@@ -8,8 +8,7 @@ namespace {
 
 Network<float> bertLayers(const ModelConfig& config, TensorStore& tensors, const std::string& prefix)
 {
-    config.require<std::string>("position_embedding_type", "absolute");
-    config.require("is_decoder", false);
+    config.require({{"position_embedding_type", "absolute"}, {"is_decoder", false}});
     const std::string root = tensors.contains(prefix + "embeddings.word_embeddings.weight") ? prefix : "";
     const int width = config.integer("hidden_size", 1, mostUnits);
     const int hidden = config.integer("intermediate_size", 1, mostUnits);

@@ -23,6 +23,10 @@ public:
         for (int byte = 0; const char32_t character : byteCharacters()) {
             m_spellings[byte] = boost::locale::conv::utf_to_utf<char>(std::u32string{character});
             m_byteIds[byte] = pieceId(m_spellings[byte]).value_or(-1);
+            if (m_byteIds[byte] < 0 && !vocabulary.unknownPiece.empty()) {
+                m_byteIds[byte] = requiredId(vocabulary.unknownPiece);
+                m_fuses[byte] = vocabulary.fusesUnknown;
+            }
             ++byte;
         }
         m_merges.reserve(vocabulary.merges.size());
@@ -51,9 +55,10 @@ private:
     void mergeBytes(std::string_view word, std::vector<int>& ids) const
     {
         std::map<int, int> pieces; // their ids, by the byte where they start
+        const auto byte = [&](int i) { return static_cast<unsigned char>(word[i]); };
         for (int i = 0; i < sizeOf(word); ++i)
-            if (const int id = m_byteIds[static_cast<unsigned char>(word[i])]; id >= 0)
-                pieces.emplace_hint(pieces.end(), i, id);
+            if (m_byteIds[byte(i)] >= 0 && !(i > 0 && m_fuses[byte(i - 1)] && m_fuses[byte(i)]))
+                pieces.emplace_hint(pieces.end(), i, m_byteIds[byte(i)]);
         const auto mergeAt = [&](auto left) -> const Merge* {
             if (left == pieces.end() || std::next(left) == pieces.end())
                 return nullptr;
@@ -89,6 +94,7 @@ private:
     int m_wholeWords; ///< a word among this many pieces is taken as it is
     std::array<std::string, 256> m_spellings;
     std::array<int, 256> m_byteIds{}; ///< −1 for a byte without a piece, which the tokenizers library drops
+    std::array<bool, 256> m_fuses{};  ///< a run of such bytes is one unknown token
 
     std::unordered_map<std::pair<int, int>, Merge, boost::hash<std::pair<int, int>>> m_merges;
 };
@@ -104,7 +110,7 @@ Work<std::unique_ptr<Tokenizer>> bytePairsOfKind(const std::filesystem::path& fo
 
 Work<std::unique_ptr<Tokenizer>> bytePairTokenizer(const std::filesystem::path& folder)
 {
-    static const TokenizerKind kind{"BPE", readBytePairFiles, {{"eos_token", "<|endoftext|>"}}};
+    static const TokenizerKind kind{"BPE", readBytePairFiles, {"GPT2Tokenizer"}, {{"eos_token", "<|endoftext|>"}}};
     return bytePairsOfKind(folder, kind);
 }
 
@@ -112,6 +118,7 @@ Work<std::unique_ptr<Tokenizer>> robertaTokenizer(const std::filesystem::path& f
 {
     static const TokenizerKind kind{"BPE",
                                     readBytePairFiles,
+                                    {"RobertaTokenizer"},
                                     {{"pad_token", "<pad>"},
                                      {"unk_token", "<unk>"},
                                      {"cls_token", "<s>"},

@@ -59,6 +59,10 @@ ChatForm ChatForm::of(const std::filesystem::path& folder)
                 .problem =
                     "its chat_template is not plain ChatML, which is the only one supported; type the model’s own "
                     "marks into the text instead"};
+    if (settings.get("sanitize_control_tokens", false))
+        return {.declared = true,
+                .problem = "the sanitize_control_tokens of its tokenizer_config.json is not supported; type the "
+                           "model’s own marks into the text instead"};
     return {true, (system ? texts[2] : "") + texts[turn] + "user" + texts[turn + 2],
             texts[turn + 4] + texts[turn + 5] + texts[turn + 6]};
 }

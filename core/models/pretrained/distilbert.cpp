@@ -11,6 +11,8 @@ Network<float> distilBertNetwork(const ModelConfig& config, TensorStore& tensors
     const int width = config.integer("dim", 1, mostUnits);
     const int hidden = config.integer("hidden_dim", 1, mostUnits);
     const int heads = headCountOf(config, "n_heads", width);
+    const int layers = config.integer("n_layers", 1, mostLayers);
+    config.require({{"hidden_size", width}, {"num_attention_heads", heads}, {"num_hidden_layers", layers}}); // aliases
     const Activation activation = activationOf(config, "activation", "gelu");
     const auto norm = [&](const std::string& name) { return centredNorm(tensors, name, width, 1e-12); };
     const auto square = [&](const std::string& name) { return tensors.linear(name, width, width, true); };
@@ -25,7 +27,7 @@ Network<float> distilBertNetwork(const ModelConfig& config, TensorStore& tensors
                        .norm = norm(root + "embeddings.LayerNorm")};
     readTokens(tensors, root + "embeddings.word_embeddings", config.integer("vocab_size", 1, mostUnits), width,
                network.encoder);
-    for (int i = 0; i < config.integer("n_layers", 1, mostLayers); ++i) {
+    for (int i = 0; i < layers; ++i) {
         const std::string at = fmt::format("{}transformer.layer.{}.", root, i);
         network.encoder.layers.push_back(
             {{norm(at + "sa_layer_norm"), square(at + "attention.q_lin"), square(at + "attention.k_lin"),

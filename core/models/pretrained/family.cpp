@@ -3,8 +3,6 @@
 #include "core/base/limits.h"
 #include "core/base/lists.h"
 
-#include <cmath>
-
 namespace attnlab {
 namespace {
 
@@ -19,9 +17,6 @@ const std::vector<Family>& families()
 
 const Family& familyOf(const ModelConfig& config)
 {
-    for (const char* key : {"quantization_config", "pruned_heads"})
-        if (config.has(key))
-            config.unsupported(key, "a model without it");
     std::vector<std::string> supported;
     for (const Family& family : families()) {
         if (family.modelType == config.get<std::string>("model_type"))
@@ -29,6 +24,24 @@ const Family& familyOf(const ModelConfig& config)
         supported.push_back(fmt::format("{} ({})", family.title, family.modelType));
     }
     config.unsupported("model_type", listed(supported));
+}
+
+void requirePlainModel(const std::filesystem::path& folder, const ModelConfig& config)
+{
+    const Family& family = familyOf(config);
+    config.require({{"quantization_config"},
+                    {"pruned_heads"},
+                    {"per_layer_config"},
+                    {"kv_sharing_modes"},
+                    {"transformers_weights", "model.safetensors"},
+                    {"layer_types", "full_attention"},
+                    {"is_encoder_decoder", family.crosses},
+                    family.crosses ? FixedSetting{"is_causal"} : FixedSetting{"is_causal", family.writes}});
+    for (const char* key : {"sliding_window", "attention_chunk_size"})
+        if (config.get<double>(key, limits::words) < limits::words)
+            config.unsupported(key, fmt::format("none, or one that holds the longest text, {} tokens", limits::words));
+    if (std::error_code ignored; std::filesystem::exists(folder / "adapter_config.json", ignored))
+        refuse("{}: adapter_config.json is not supported; merge the adapter into the weights", folder.string());
 }
 
 Activation activationOf(const ModelConfig& config, const std::string& key, const std::string& fallback)
@@ -54,20 +67,6 @@ int headCountOf(const ModelConfig& config, const std::string& key, int width)
     if (width % heads != 0)
         config.unsupported(key, fmt::format("a number that divides the width, {}", width));
     return heads;
-}
-
-void readStopTokens(const ModelConfig& config, Network<float>& network)
-{
-    std::vector<int> ids;
-    for (const double id : config.numbers("eos_token_id", {})) {
-        if (id < 0 || id > mostUnits || id != std::floor(id))
-            config.unsupported("eos_token_id", "a token’s id, or a list of them");
-        ids.push_back(static_cast<int>(id));
-    }
-    if (ids.empty())
-        return;
-    network.stopToken = ids.front();
-    network.otherStopTokens = {ids.begin() + 1, ids.end()};
 }
 
 LayerNorm<float> centredNorm(TensorStore& tensors, const std::string& name, int width, double epsilon)

@@ -29,6 +29,11 @@ Family vitFamily();
 
 /// Refuses any other architecture, naming it and those that are supported.
 const Family& familyOf(const ModelConfig& config);
+/// Refuses what transformers would apply to a model of any family, and no family here does.
+void requirePlainModel(const std::filesystem::path& folder, const ModelConfig& config);
+/// Sets the start and stop tokens from generation_config.json or, without that file, from `config`. Returns the reason
+/// if the model cannot write as that file demands.
+std::string readGeneration(const std::filesystem::path& folder, const ModelConfig& config, Network<float>& network);
 
 /// Bounds on the sizes in config.json, far above those of any model that fits in memory.
 constexpr int mostUnits = 1 << 20;
@@ -38,8 +43,6 @@ constexpr int mostLayers = 256;
 Activation activationOf(const ModelConfig& config, const std::string& key, const std::string& fallback);
 /// The number of heads under `key`. Refuses one that does not divide the width.
 int headCountOf(const ModelConfig& config, const std::string& key, int width);
-/// Sets the stop tokens that `eos_token_id` gives, if it gives any.
-void readStopTokens(const ModelConfig& config, Network<float>& network);
 /// NAME.weight and NAME.bias, or gamma and beta as in BERT's first release.
 LayerNorm<float> centredNorm(TensorStore& tensors, const std::string& name, int width, double epsilon);
 /// Gives a stack the table NAME.weight.

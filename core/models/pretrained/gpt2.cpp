@@ -7,13 +7,14 @@ namespace {
 
 Network<float> gpt2Network(const ModelConfig& config, TensorStore& tensors)
 {
-    config.require("scale_attn_by_inverse_layer_idx", false);
-    config.require("is_causal", true);
+    config.require({{"scale_attn_by_inverse_layer_idx", false}});
     const std::string root = tensors.contains("transformer.wte.weight") ? "transformer." : "";
     const int width = config.integer("n_embd", 1, mostUnits);
     const int hidden = config.integer("n_inner", 1, 4 * mostUnits, 4 * width);
     const int vocabulary = config.integer("vocab_size", 1, mostUnits);
     const int heads = headCountOf(config, "n_head", width);
+    const int layers = config.integer("n_layer", 1, mostLayers);
+    config.require({{"hidden_size", width}, {"num_attention_heads", heads}, {"num_hidden_layers", layers}}); // aliases
     const auto linear = [&](const std::string& name, int in, int out) {
         return Affine<float>{.weights = tensors.matrix(name + ".weight", in, out),
                              .bias = tensors.vector(name + ".bias", out),
@@ -26,12 +27,11 @@ Network<float> gpt2Network(const ModelConfig& config, TensorStore& tensors)
     Network<float> network{.heads = heads,
                            .headWidth = width / heads,
                            .scalesScores = config.get("scale_attn_weights", true),
-                           .maxTokens = config.integer("n_positions", 1, mostUnits),
-                           .stopToken = vocabulary - 1};
+                           .maxTokens = config.integer("n_positions", 1, mostUnits)};
     network.decoder = {.positions = tensors.matrix(root + "wpe.weight", network.maxTokens, width),
                        .norm = norm(root + "ln_f")};
     readTokens(tensors, root + "wte", vocabulary, width, network.decoder);
-    for (int i = 0; i < config.integer("n_layer", 1, mostLayers); ++i) {
+    for (int i = 0; i < layers; ++i) {
         const std::string at = fmt::format("{}h.{}.", root, i);
         const Affine<float> qkv = linear(at + "attn.c_attn", width, 3 * width);
         network.decoder.layers.push_back(

@@ -9,15 +9,11 @@ namespace {
 
 Rotary llamaRotary(const ModelConfig& config)
 {
-    double base = config.get("rope_theta", 10000.0);
-    config.require("partial_rotary_factor", 1.0);
-    for (const char* key : {"rope_parameters", "rope_scaling"}) {
-        const ModelConfig rope = config.section(key);
-        rope.require<std::string>("rope_type", "default");
-        rope.require<std::string>("type", "default");
-        rope.require("partial_rotary_factor", 1.0);
-        base = rope.get("rope_theta", base);
-    }
+    // The older table takes the place of the newer one, whole.
+    const ModelConfig rope = config.section(config.has("rope_scaling") ? "rope_scaling" : "rope_parameters");
+    config.require({{"partial_rotary_factor", 1}});
+    rope.require({{"rope_type", "default"}, {"type", "default"}, {"partial_rotary_factor", 1}, {"full_attention"}});
+    const double base = rope.get("rope_theta", config.get("rope_theta", 10000.0));
     if (base < 1)
         refuse("{}: 'rope_theta' is {}, but must be at least 1", config.path(), base);
     return {base};
@@ -25,7 +21,6 @@ Rotary llamaRotary(const ModelConfig& config)
 
 Network<float> llamaNetwork(const ModelConfig& config, TensorStore& tensors)
 {
-    config.require("is_causal", true);
     const std::string root = tensors.contains("model.embed_tokens.weight") ? "model." : "";
     const int width = config.integer("hidden_size", 1, mostUnits);
     const int hidden = config.integer("intermediate_size", 1, mostUnits);
@@ -34,7 +29,6 @@ Network<float> llamaNetwork(const ModelConfig& config, TensorStore& tensors)
                            .headWidth = config.integer("head_dim", 2, limits::dimensions, width / heads),
                            .keyHeads = config.integer("num_key_value_heads", 1, heads, heads),
                            .maxTokens = config.integer("max_position_embeddings", 1, mostUnits, 2048),
-                           .stopToken = 2,
                            .rotary = llamaRotary(config)};
     if (heads % network.keyHeads != 0)
         config.unsupported("num_key_value_heads", fmt::format("a number that divides the heads, {}", heads));

@@ -17,16 +17,16 @@ ModelConfig::ModelConfig(const std::filesystem::path& path)
         refuse("{}: is damaged: it is not a JSON object", m_path);
 }
 
-ModelConfig::ModelConfig(std::string path, const nlohmann::json& json)
-    : m_path(std::move(path)), m_json(std::make_shared<nlohmann::json>(json))
+ModelConfig::ModelConfig(std::string path, std::shared_ptr<const nlohmann::json> json)
+    : m_path(std::move(path)),
+      m_json(json ? std::move(json) : std::make_shared<nlohmann::json>(nlohmann::json::object()))
 {
 }
 
 ModelConfig ModelConfig::optional(const std::filesystem::path& path)
 {
     std::error_code ignored;
-    return std::filesystem::exists(path, ignored) ? ModelConfig(path)
-                                                  : ModelConfig(path.string(), nlohmann::json::object());
+    return std::filesystem::exists(path, ignored) ? ModelConfig(path) : ModelConfig(path.string(), nullptr);
 }
 
 bool ModelConfig::has(const std::string& key) const
@@ -38,11 +38,21 @@ ModelConfig ModelConfig::section(const std::string& key) const
 {
     if (has(key) && !m_json->at(key).is_object())
         refuse("{}: '{}' must be a table", m_path, key);
-    nlohmann::json entries = nlohmann::json::object(); // only plain ones, since a deep copy could exhaust the stack
-    if (has(key))
-        for (const auto& item : m_json->at(key).items())
-            entries[item.key()] = item.value().is_structured() ? nlohmann::json::array({0}) : item.value();
-    return {m_path + ": " + key, entries};
+    if (!has(key))
+        return {m_path + ": " + key, nullptr};
+    return {m_path + ": " + key, {m_json, &m_json->at(key)}}; // shared, since a deep copy could exhaust the stack
+}
+
+void ModelConfig::require(std::initializer_list<FixedSetting> settings) const
+{
+    for (const FixedSetting& setting : settings) {
+        if (!has(setting.key))
+            continue;
+        const nlohmann::json only = std::visit([](const auto& value) { return nlohmann::json(value); }, setting.only);
+        for (const nlohmann::json& value : m_json->at(setting.key)) // a lone value is a list of one
+            if (only.is_null() || value != only)
+                unsupported(setting.key, only.is_null() ? "a model without it" : only.dump());
+    }
 }
 
 std::vector<double> ModelConfig::numbers(const std::string& key, std::vector<double> fallback) const

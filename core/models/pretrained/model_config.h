@@ -7,9 +7,16 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <variant>
 #include <vector>
 
 namespace attnlab {
+
+/// A setting that is followed at one value only. Without a value, it is followed only by being absent.
+struct FixedSetting {
+    std::string key;
+    std::variant<std::nullptr_t, bool, int, std::string> only;
+};
 
 /// A model's JSON file, such as config.json. Unlike parseJson, it takes a vocabulary's long lists. Refusals name the
 /// file and the entry.
@@ -26,13 +33,8 @@ public:
     ModelConfig section(const std::string& key) const;
     /// A number or a list of them.
     std::vector<double> numbers(const std::string& key, std::vector<double> fallback) const;
-    /// Refuses a model in which this entry is there and is not `only`.
-    template <class T>
-    void require(const std::string& key, const T& only) const
-    {
-        if (get<T>(key, only) != only)
-            unsupported(key, fmt::to_string(only));
-    }
+    /// Refuses, by its name, a setting that is there with another value, or with a list that holds another.
+    void require(std::initializer_list<FixedSetting> settings) const;
     const nlohmann::json& json() const { return *m_json; }
     /// A whole number from `least` to `most`. Without a fallback, the entry is required.
     int integer(const std::string& key, int least, int most, std::optional<int> fallback = {}) const;
@@ -44,7 +46,8 @@ public:
     [[noreturn]] void unsupported(const std::string& key, const std::string& supported) const;
 
 private:
-    ModelConfig(std::string path, const nlohmann::json& json);
+    /// Without entries if `json` is null.
+    ModelConfig(std::string path, std::shared_ptr<const nlohmann::json> json);
 
     std::string m_path;
     std::shared_ptr<const nlohmann::json> m_json;

@@ -62,11 +62,23 @@ std::array<double, 3> forEachColour(const ModelConfig& config, const std::string
     return {values.front(), values[values.size() / 2], values.back()};
 }
 
+/// Where transformers looks, in its order.
+ModelConfig processorSettings(const std::filesystem::path& folder)
+{
+    if (const ModelConfig whole = ModelConfig::optional(folder / "processor_config.json"); whole.has("image_processor"))
+        return whole.section("image_processor");
+    if (std::error_code ignored; !std::filesystem::exists(folder / "preprocessor_config.json", ignored))
+        refuse("{}: does not say how to scale a picture: it needs preprocessor_config.json, or processor_config.json "
+               "with 'image_processor'",
+               folder.string());
+    return ModelConfig(folder / "preprocessor_config.json");
+}
+
 } // namespace
 
 PatchGrid patchGridOf(const ModelConfig& config)
 {
-    config.require("num_channels", 3.0);
+    config.require({{"num_channels", 3}});
     const int size = config.integer("image_size", 1, mostPixelsASide, 224);
     const int side = config.integer("patch_size", 1, size, 16);
     if (size % side != 0 || size / side * (size / side) >= limits::words)
@@ -77,21 +89,33 @@ PatchGrid patchGridOf(const ModelConfig& config)
 
 PictureReader PictureReader::of(const std::filesystem::path& folder)
 {
-    const ModelConfig config = ModelConfig::optional(folder / "preprocessor_config.json");
-    for (const char* key : {"do_center_crop", "do_pad", "do_flip_channel_order"})
-        config.require(key, false);
-    config.require("do_resize", true);
+    const ModelConfig config = processorSettings(folder);
+    // Another class has other steps and other defaults.
+    const char* kind = config.has("image_processor_type") ? "image_processor_type" : "feature_extractor_type";
+    if (const auto name = config.get<std::string>(kind, "ViTImageProcessor");
+        !name.starts_with("ViTImageProcessor") && name != "ViTFeatureExtractor")
+        config.unsupported(kind, "ViTImageProcessor");
+    config.require({{"default_to_square", true},
+                    {"do_center_crop", false},
+                    {"do_pad", false},
+                    {"do_flip_channel_order", false},
+                    {"data_format", "channels_first"},
+                    {"input_data_format", "channels_last"}});
+    const auto does = [&](const char* step) { return config.get(step, !config.json().contains(step)); }; // null is no
+    if (!does("do_resize"))
+        config.unsupported("do_resize", "true");
     PictureReader reader{patchGridOf(ModelConfig(folder / "config.json"))};
     const int size = reader.grid.across * reader.grid.side;
-    if (config.has("size") && config.json().at("size") != size &&
-        config.json().at("size") != nlohmann::json{{"height", size}, {"width", size}})
+    const nlohmann::json usual = 224;
+    if (const nlohmann::json& given = config.has("size") ? config.json().at("size") : usual;
+        given != size && given != nlohmann::json{{"height", size}, {"width", size}})
         config.unsupported("size", fmt::format("{} each way, as in config.json", size));
     const int filter = config.integer("resample", 0, 5, 2);
     if (filter != 2 && filter != 3)
         config.unsupported("resample", "2 (bilinear) and 3 (bicubic)");
     reader.bicubic = filter == 3;
-    reader.scale = config.get("do_rescale", true) ? config.get("rescale_factor", reader.scale) : 1;
-    const bool normalizes = config.get("do_normalize", true);
+    reader.scale = does("do_rescale") ? config.get("rescale_factor", reader.scale) : 1;
+    const bool normalizes = does("do_normalize");
     reader.mean = normalizes ? forEachColour(config, "image_mean") : std::array{0.0, 0.0, 0.0};
     reader.deviation = normalizes ? forEachColour(config, "image_std") : std::array{1.0, 1.0, 1.0};
     return reader;

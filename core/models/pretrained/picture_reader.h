@@ -19,7 +19,7 @@ struct PictureReader {
     std::array<double, 3> mean{0.5, 0.5, 0.5};
     std::array<double, 3> deviation{0.5, 0.5, 0.5};
 
-    /// From preprocessor_config.json, if the folder has one. Refuses any step but resizing and scaling.
+    /// From processor_config.json or preprocessor_config.json. Refuses any step but resizing and scaling.
     static PictureReader of(const std::filesystem::path& folder);
 
     /// Stretched to the grid, with the same bytes as Pillow gives.

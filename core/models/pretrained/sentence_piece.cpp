@@ -1,10 +1,10 @@
 #include "core/base/error.h"
 #include "core/base/matrix.h"
 #include "core/files/text_file.h"
+#include "core/models/pretrained/model_config.h"
 #include "core/models/pretrained/tokenizer.h"
 #include "core/text/unicode.h"
 
-#include <boost/algorithm/string/replace.hpp>
 #include <sentencepiece_processor.h>
 
 #include <algorithm>
@@ -29,12 +29,14 @@ std::unique_ptr<PieceProcessor> loadedProcessor(const Vocabulary& vocabulary)
 
 Vocabulary readSentencePieceFile(const std::filesystem::path& folder)
 {
-    constexpr int sentinels = 100;
+    const int sentinels = ModelConfig::optional(folder / "tokenizer_config.json").integer("extra_ids", 0, 1 << 16, 100);
     const std::filesystem::path path = tokenizerFile(folder, "spiece.model");
     Vocabulary vocabulary{.file = path.string(), .sentencePieceModel = readBytes(path)};
     const auto processor = loadedProcessor(vocabulary);
     vocabulary.unknown = processor->unk_id();
     for (int id = 0; id < processor->GetPieceSize(); ++id) {
+        if (processor->IsByte(id))
+            within(vocabulary.file, [] { refuseStep("model’s", "byte_fallback"); });
         vocabulary.pieces.push_back(processor->IdToPiece(id));
         vocabulary.scores.push_back(processor->GetScore(id));
     }
@@ -59,15 +61,20 @@ public:
 private:
     void split(std::string_view text, std::vector<int>& ids) const override
     {
-        // The character map leaves one kind of white space as it is: U+0085, "next line".
-        const std::string spaced = boost::replace_all_copy(std::string(text), "\xC2\x85", " ");
-        std::string word;
-        for (const std::string& piece : m_processor->EncodeAsPieces(spaced)) {
-            if (piece.starts_with(t5WordStart))
-                splitWord(std::exchange(word, {}), ids);
-            word += piece;
-        }
-        splitWord(word, ids);
+        // SentencePiece only normalizes. As in transformers, any white space that is left then ends a word.
+        std::string word(t5WordStart);
+        const auto endWord = [&] {
+            if (word != t5WordStart)
+                splitWord(std::exchange(word, t5WordStart), ids);
+        };
+        for (const std::string& piece : m_processor->EncodeAsPieces(std::string(text)))
+            for (const std::string_view character : charactersOf(piece)) {
+                if (character == t5WordStart || isWhiteSpace(character))
+                    endWord();
+                else
+                    word += character;
+            }
+        endWord();
     }
 
     /// The likeliest pieces of a normalized word. SentencePiece adds scores in float, so its own choice between
@@ -116,6 +123,7 @@ Work<std::unique_ptr<Tokenizer>> sentencePieceTokenizer(const std::filesystem::p
 {
     static const TokenizerKind kind{"Unigram",
                                     readSentencePieceFile,
+                                    {"T5Tokenizer"},
                                     {{"pad_token", "<pad>"}, {"eos_token", "</s>"}, {"unk_token", "<unk>"}},
                                     {},
                                     {"eos_token"}};

@@ -58,6 +58,9 @@ Network<float> t5Network(const ModelConfig& config, TensorStore& tensors)
                            .scalesScores = false,
                            .maxTokens = config.integer("n_positions", 1, mostUnits, 512)};
     const int layers = config.integer("num_layers", 1, mostLayers);
+    config.require({{"head_dim", network.headWidth},
+                    {"num_attention_heads", network.heads},
+                    {"num_hidden_layers", layers}}); // aliases
     network.encoder = t5Stack(config, tensors, network, Part::Encoder, layers);
     network.decoder =
         t5Stack(config, tensors, network, Part::Decoder, config.integer("num_decoder_layers", 1, mostLayers, layers));
@@ -68,7 +71,6 @@ Network<float> t5Network(const ModelConfig& config, TensorStore& tensors)
     if (config.get("scale_decoder_outputs", tied))
         network.outputScale = 1 / std::sqrt(static_cast<float>(tokens.cols));
     network.startToken = config.integer("decoder_start_token_id", 0, tokens.rows - 1, 0);
-    network.stopToken = 1;
     return network;
 }
 

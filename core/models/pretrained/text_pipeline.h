@@ -17,8 +17,7 @@ struct TextPipeline {
     std::vector<std::function<std::vector<std::string>(const std::string&)>> cutters;
     bool byteLevel = false; ///< the words are then spelt in bytes
 
-    /// Refuses a step that it does not know, by name. What tokenizer_config.json says in so many words wins, as it does
-    /// in transformers.
+    /// Refuses a step that it does not know, by name. What `settings` says in so many words wins.
     static TextPipeline of(const nlohmann::json& declared, const ModelConfig& settings);
 
     std::string normalized(std::string text) const;

@@ -1,8 +1,11 @@
 #include "core/models/pretrained/tokenizer.h"
 
 #include "core/base/error.h"
+#include "core/base/names.h"
 #include "core/text/piece_spelling.h"
 #include "core/text/unicode.h"
+
+#include <boost/algorithm/string/replace.hpp>
 
 #include <charconv>
 
@@ -28,6 +31,14 @@ std::string_view characterFrom(std::string_view text, std::size_t at)
     return at == text.size() ? "" : charactersOf(text.substr(at, 4)).front();
 }
 
+/// What transformers calls cleaning up the spaces.
+std::string tidiedSpaces(std::string text)
+{
+    for (const std::string spaced : {" .", " ?", " !", " ,", " ' ", " n't", " 'm", " 's", " 've", " 're"})
+        boost::replace_all(text, spaced, std::string(trimmed(spaced)));
+    return text;
+}
+
 class NamingTokenizer : public Tokenizer {
 public:
     explicit NamingTokenizer(const Vocabulary& vocabulary) : Tokenizer(vocabulary) {}
@@ -48,13 +59,16 @@ std::unique_ptr<Tokenizer> namingTokenizer(std::vector<std::string> names)
 }
 
 Tokenizer::Tokenizer(const Vocabulary& vocabulary)
-    : m_file(vocabulary.file), m_pieces(vocabulary.pieces), m_pipeline(vocabulary.pipeline), m_roles(vocabulary.roles)
+    : m_file(vocabulary.file), m_pieces(vocabulary.pieces), m_pipeline(vocabulary.pipeline), m_roles(vocabulary.roles),
+      m_tidiesPieces(vocabulary.tidiesPieces), m_tidiesText(vocabulary.tidiesText)
 {
     m_ids.reserve(m_pieces.size());
     for (int id = 0; id < size(); ++id)
         m_ids[m_pieces[id]] = id;
     for (AddedToken token : vocabulary.added) {
         const std::optional<int> id = pieceId(token.text);
+        if (!id && !token.text.empty())
+            m_unnumbered.push_back(token.text);
         if (token.normalized)
             token.text = m_pipeline.normalized(token.text);
         if (id && !token.text.empty() && m_added.emplace(*id, token).second && token.special)
@@ -125,6 +139,9 @@ void Tokenizer::matchAdded(std::string_view text, bool normalized, std::vector<i
 
 std::vector<int> Tokenizer::encodeBare(std::string_view text) const
 {
+    for (const std::string& token : m_unnumbered)
+        if (text.find(token) != std::string_view::npos)
+            refuse("{}: the text holds the special token {}, which has no id there", m_file, inQuotes(token));
     std::vector<int> ids;
     matchAdded(validUtf8(text), false, ids, [&](std::string_view raw) {
         matchAdded(m_pipeline.normalized(std::string(raw)), true, ids, [&](std::string_view plain) {
@@ -148,8 +165,8 @@ std::string Tokenizer::decode(std::span<const int> ids) const
     std::string bytes;
     for (const int id : ids)
         if (!isMark(id))
-            bytes += spelt(id);
-    return validUtf8(bytes);
+            bytes += m_tidiesPieces ? tidiedSpaces(spelt(id)) : spelt(id);
+    return validUtf8(m_tidiesText ? tidiedSpaces(bytes) : bytes);
 }
 
 std::string Tokenizer::piece(int id) const

@@ -36,9 +36,13 @@ struct Vocabulary {
     std::vector<std::string> after;
     std::map<std::string, std::string> roles; ///< such as "mask_token"
     int ownPieces = 0;                        ///< those of the model itself; later ones were added
+    std::string unknownPiece;                 ///< for a word or a byte without a piece; a byte is dropped without one
+    bool tidiesPieces = false;                ///< no space is written before a full stop and the like, in each piece
+    bool tidiesText = false;                  ///< or in the whole text
     // Of one kind of model each:
     std::vector<std::pair<std::string, std::string>> merges; ///< byte pairs, in order of priority
     bool takesWholeWords = false;                            ///< a word that is a piece is not merged from its bytes
+    bool fusesUnknown = false;                               ///< a run of bytes without a piece is one token
     std::string continuation = "##";                         ///< before a word piece that does not start its word
     int longestWord = 100;                                   ///< in characters; a longer one is unknown
     std::vector<float> scores;                               ///< a unigram model's log-probabilities, by id
@@ -51,8 +55,9 @@ struct TokenizerKind {
     std::string model; ///< "BPE", "WordPiece" or "Unigram"
     /// The files that came before tokenizer.json.
     Vocabulary (*readOlder)(const std::filesystem::path&) = nullptr;
+    std::vector<std::string> classes;         ///< of transformers, which build this kind from tokenizer_config.json
     std::map<std::string, std::string> roles; ///< unless tokenizer_config.json names others
-    std::vector<std::string> before;          ///< the roles around a text, with the older files
+    std::vector<std::string> before;          ///< the roles that those classes put around a text
     std::vector<std::string> after;
 };
 
@@ -74,7 +79,7 @@ public:
 
     /// With the marks that the model expects around a text, such as [CLS] and [SEP].
     std::vector<int> encode(std::string_view text) const;
-    /// Without any mark that the text does not spell out.
+    /// Without any mark that the text does not spell out. Refuses a text with an added token that has no id.
     std::vector<int> encodeBare(std::string_view text) const;
     /// Without the marks.
     std::string decode(std::span<const int> ids) const;
@@ -123,11 +128,14 @@ private:
     std::vector<std::string> m_pieces;
     std::unordered_map<std::string, int> m_ids;
     std::unordered_set<int> m_marks;
-    std::map<int, AddedToken> m_added; ///< by id
+    std::map<int, AddedToken> m_added;     ///< by id
+    std::vector<std::string> m_unnumbered; ///< added tokens that no file gives an id
     TextPipeline m_pipeline;
     std::vector<int> m_before;
     std::vector<int> m_after;
     std::map<std::string, std::string> m_roles;
+    bool m_tidiesPieces;
+    bool m_tidiesText;
 };
 
 /// Each reads tokenizer.json, or else the older files of its kind. Refusals name the file.

@@ -12,6 +12,7 @@ Network<float> vitNetwork(const ModelConfig& config, TensorStore& tensors)
     const int width = config.integer("hidden_size", 1, mostUnits);
     const int hidden = config.integer("intermediate_size", 1, mostUnits);
     const int heads = headCountOf(config, "num_attention_heads", width);
+    config.require({{"head_dim", width / heads}});
     const PatchGrid grid = patchGridOf(config);
     const auto norm = [&](const std::string& name) {
         return centredNorm(tensors, name, width, config.get("layer_norm_eps", 1e-12));
@@ -39,10 +40,10 @@ Network<float> vitNetwork(const ModelConfig& config, TensorStore& tensors)
               tensors.linear(at + "output.dense", hidden, width, true), activationOf(config, "hidden_act", "gelu")}});
     }
     if (tensors.contains("classifier.weight")) {
-        if (config.get<std::string>("problem_type", "single_label_classification") != "single_label_classification")
-            config.unsupported("problem_type", "single_label_classification");
+        config.require({{"problem_type", "single_label_classification"}});
         const ModelConfig names = config.section("id2label");
-        for (int id = 0; names.has(std::to_string(id)) || (!config.has("id2label") && id < 2); ++id)
+        const int unnamed = config.has("id2label") ? 0 : config.integer("num_labels", 1, mostUnits, 2);
+        for (int id = 0; names.has(std::to_string(id)) || id < unnamed; ++id)
             network.labels.push_back(names.get(std::to_string(id), fmt::format("LABEL_{}", id)));
         network.output = tensors.linear("classifier", width, sizeOf(network.labels), true);
     }

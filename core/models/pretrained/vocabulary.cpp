@@ -56,7 +56,7 @@ std::string protoField(int number, const std::string& bytes)
 
 /// SentencePiece loads only its own format, so the character map is written as a ModelProto. To mark the words it
 /// needs only two pieces, and indexing the others would take as long as reading the weights.
-std::string sentencePieceProto(const nlohmann::json& json)
+std::string sentencePieceProto(const nlohmann::json& json, bool byClass)
 {
     const std::string unknownType = "\x18\x02";
     std::string proto = protoField(1, protoField(1, "<unk>") + unknownType) + protoField(1, protoField(1, "▁"));
@@ -73,15 +73,19 @@ std::string sentencePieceProto(const nlohmann::json& json)
         }
     }
     bool marksWords = false;
+    bool dropsSpaces = byClass;
     for (const nlohmann::json* step : stepsOf(json, "pre_tokenizer", "pretokenizers")) {
         const std::string type = step->at("type");
         if (type != "WhitespaceSplit" && type != "Metaspace")
             refuseStep("pre_tokenizer", type);
+        dropsSpaces = dropsSpaces || type == "WhitespaceSplit";
         marksWords = marksWords || (step->value("replacement", "") == "▁" && step->value("add_prefix_space", true) &&
                                     step->value("prepend_scheme", "always") == "always");
     }
     if (!marksWords)
         refuseStep("pre_tokenizer", "without a Metaspace that always prepends");
+    if (!dropsSpaces)
+        refuseStep("pre_tokenizer", "without a WhitespaceSplit");
     return proto;
 }
 
@@ -106,12 +110,14 @@ void readPieceModel(Vocabulary& vocabulary, const nlohmann::json& model, const s
     }
     for (const auto& item : model.at("vocab").items())
         putPiece(vocabulary, item.key(), item.value());
+    if (model.contains("unk_token") && !model.at("unk_token").is_null())
+        vocabulary.unknownPiece = model.at("unk_token");
     if (kind == "WordPiece") {
         vocabulary.continuation = model.value("continuing_subword_prefix", "##");
-        vocabulary.longestWord = std::min(model.value("max_input_chars_per_word", 100), 1000);
-        vocabulary.roles["unk_token"] = model.value("unk_token", vocabulary.roles["unk_token"]);
+        vocabulary.longestWord = static_cast<int>(std::clamp(model.value("max_input_chars_per_word", 100.0), 0.0, 1e9));
         return;
     }
+    vocabulary.fusesUnknown = model.value("fuse_unk", false);
     vocabulary.takesWholeWords = model.value("ignore_merges", false);
     for (const nlohmann::json& merge : model.at("merges")) {
         if (merge.is_string())
@@ -162,9 +168,6 @@ const std::string& addToken(Vocabulary& vocabulary, const nlohmann::json& token,
 /// From tokenizer_config.json or special_tokens_map.json.
 void readNamedTokens(Vocabulary& vocabulary, const nlohmann::json& json)
 {
-    if (json.contains("added_tokens_decoder"))
-        for (const auto& token : json.at("added_tokens_decoder").items())
-            putPiece(vocabulary, addToken(vocabulary, token.value(), false), nlohmann::json::parse(token.key()));
     for (const auto& item : json.items()) {
         const std::string& key = item.key();
         if (key == "additional_special_tokens" || key == "extra_special_tokens")
@@ -172,15 +175,15 @@ void readNamedTokens(Vocabulary& vocabulary, const nlohmann::json& json)
                 addToken(vocabulary, token, true);
         else if (key.ends_with("_token") && (item.value().is_string() || item.value().is_object()))
             vocabulary.roles[key] = addToken(vocabulary, item.value(), true);
+        else if (item.value().is_null())
+            vocabulary.roles.erase(key);
     }
 }
 
 /// The older files declare no pipeline, so it is the one that their kind has always had.
 TextPipeline usualPipeline(const std::string& kind, const ModelConfig& settings)
 {
-    for (const char* key : {"add_bos_token", "add_eos_token"})
-        settings.require(key, kind == "Unigram" && key == std::string_view("add_eos_token"));
-    settings.require("do_basic_tokenize", true);
+    settings.require({{"add_bos_token", false}, {"add_eos_token", kind == "Unigram"}, {"do_basic_tokenize", true}});
     if (kind == "Unigram")
         return {};
     return TextPipeline::of(
@@ -192,19 +195,59 @@ TextPipeline usualPipeline(const std::string& kind, const ModelConfig& settings)
 }
 
 void readDeclared(Vocabulary& vocabulary, const nlohmann::json& json, const std::string& kind,
-                  const ModelConfig& settings)
+                  const ModelConfig& settings, bool byClass)
 {
     readPieceModel(vocabulary, json.at("model"), kind);
     vocabulary.ownPieces = sizeOf(vocabulary.pieces);
     if (kind == "Unigram")
-        vocabulary.sentencePieceModel = sentencePieceProto(json);
+        vocabulary.sentencePieceModel = sentencePieceProto(json, byClass);
     else
-        vocabulary.pipeline = TextPipeline::of(json, settings);
+        vocabulary.pipeline = TextPipeline::of(json, byClass ? settings : ModelConfig::optional({}));
     if (vocabulary.pipeline.byteLevel != (kind == "BPE"))
         refuseStep("model", kind + (kind == "BPE" ? " without ByteLevel" : " with ByteLevel"));
     readPostProcessor(vocabulary, json);
+    for (const nlohmann::json* step : stepsOf(json, "decoder", "decoders"))
+        vocabulary.tidiesPieces = vocabulary.tidiesPieces || step->value("cleanup", false);
     for (const nlohmann::json& token : json.at("added_tokens"))
         putPiece(vocabulary, addToken(vocabulary, token, false), token.at("id"));
+}
+
+/// Whether transformers would use a class of this kind, which heeds tokenizer_config.json, rather than take
+/// tokenizer.json as it stands. Refuses any other class, since its steps are in its code.
+bool isBuiltByClass(const std::filesystem::path& folder, const ModelConfig& settings, const TokenizerKind& kind)
+{
+    const ModelConfig config = ModelConfig::optional(folder / "config.json");
+    const ModelConfig& naming = settings.has("tokenizer_class") ? settings : config;
+    auto name = naming.get<std::string>("tokenizer_class");
+    if (name.ends_with("Fast"))
+        name.resize(name.size() - 4);
+    if (name.empty())
+        return config.get<std::string>("model_type") != "llama"; // the one family without a class of its own
+    if (!isAmong(name, kind.classes) && name != "TokenizersBackend" && name != "PreTrainedTokenizer" &&
+        name != "LlamaTokenizer") // which leaves byte pairs to the file
+        naming.unsupported("tokenizer_class", listed(kind.classes) + ", TokenizersBackend");
+    return isAmong(name, kind.classes);
+}
+
+/// The list in tokenizer_config.json wins over tokenizer.json, and takes the place of the two older files.
+void readAddedTokens(Vocabulary& vocabulary, const std::filesystem::path& folder, const ModelConfig& settings)
+{
+    const bool listsThem = settings.json().contains("added_tokens_decoder");
+    const auto older = [&](const char* name) { return ModelConfig::optional(listsThem ? "" : folder / name); };
+    const std::vector<AddedToken> declared = std::exchange(vocabulary.added, {});
+    readTokenizerJson(settings.section("added_tokens_decoder"), [&](const nlohmann::json& json) {
+        for (const auto& token : json.items())
+            putPiece(vocabulary, addToken(vocabulary, token.value(), false), nlohmann::json::parse(token.key()));
+    });
+    vocabulary.added.insert(vocabulary.added.end(), declared.begin(), declared.end());
+    for (const ModelConfig& file : {settings, older("special_tokens_map.json")})
+        readTokenizerJson(file, [&](const nlohmann::json& json) { readNamedTokens(vocabulary, json); });
+    for (const auto& [role, text] : vocabulary.roles)
+        vocabulary.added.push_back({text});
+    readTokenizerJson(older("added_tokens.json"), [&](const nlohmann::json& json) {
+        for (const auto& item : json.items())
+            putPiece(vocabulary, addToken(vocabulary, item.key(), false), item.value());
+    });
 }
 
 } // namespace
@@ -219,35 +262,42 @@ std::filesystem::path tokenizerFile(const std::filesystem::path& folder, const s
 Vocabulary readVocabulary(const std::filesystem::path& folder, const TokenizerKind& kind)
 {
     const ModelConfig settings = ModelConfig::optional(folder / "tokenizer_config.json");
-    settings.require("split_special_tokens", false);
-    if (settings.get<std::string>("tokenizer_class").starts_with("BertJapanese"))
-        settings.unsupported("tokenizer_class", "one that needs no dictionary of its own");
-    Vocabulary vocabulary{.file = (folder / "tokenizer.json").string(), .roles = kind.roles};
+    settings.require({{"split_special_tokens", false}, {"fix_mistral_regex", false}, {"fast_tokenizer_files"}});
+    Vocabulary vocabulary{.file = (folder / "tokenizer.json").string()};
     std::error_code ignored;
     const bool declared = std::filesystem::exists(vocabulary.file, ignored);
+    const bool byClass = isBuiltByClass(folder, settings, kind) || !declared;
     if (declared) {
-        readTokenizerJson(ModelConfig(vocabulary.file),
-                          [&](const nlohmann::json& json) { readDeclared(vocabulary, json, kind.model, settings); });
+        readTokenizerJson(ModelConfig(vocabulary.file), [&](const nlohmann::json& json) {
+            readDeclared(vocabulary, json, kind.model, settings, byClass);
+        });
     } else {
         vocabulary = kind.readOlder(folder);
-        vocabulary.roles = kind.roles;
         vocabulary.ownPieces = sizeOf(vocabulary.pieces);
         vocabulary.pipeline = usualPipeline(kind.model, settings);
     }
-    for (const ModelConfig& file : {settings, ModelConfig::optional(folder / "special_tokens_map.json")})
-        readTokenizerJson(file, [&](const nlohmann::json& json) { readNamedTokens(vocabulary, json); });
-    for (const auto& [role, text] : vocabulary.roles)
-        vocabulary.added.push_back(
-            {.text = text, .takesLeft = text == "<mask>"}); // RoBERTa's stands for a space and a word
-    readTokenizerJson(ModelConfig::optional(folder / "added_tokens.json"), [&](const nlohmann::json& json) {
-        for (const auto& item : json.items())
-            putPiece(vocabulary, addToken(vocabulary, item.key(), false), item.value());
-    });
-    if (!declared) {
-        const auto inRole = [&](const std::string& role) { return vocabulary.roles.at(role); };
+    if (byClass)
+        vocabulary.roles = kind.roles;
+    readAddedTokens(vocabulary, folder, settings);
+    if (!byClass) // the usual names still tell the mask and the separator, but add no token
+        vocabulary.roles.insert(kind.roles.begin(), kind.roles.end());
+    const auto inRole = [&](const std::string& role) {
+        if (!vocabulary.roles.contains(role))
+            settings.unsupported(role, "a token");
+        return vocabulary.roles.at(role);
+    };
+    if (byClass && !kind.after.empty()) { // GPT-2's class keeps the marks of tokenizer.json
         vocabulary.before = collect(kind.before, inRole);
         vocabulary.after = collect(kind.after, inRole);
     }
+    if (byClass && kind.model == "WordPiece") {
+        vocabulary.unknownPiece = inRole("unk_token");
+        vocabulary.tidiesPieces = true;
+    }
+    vocabulary.tidiesText =
+        settings.get("clean_up_tokenization_spaces", false) &&
+        (kind.model != "BPE" ||
+         settings.get("clean_up_tokenization_spaces_for_bpe_even_though_it_will_corrupt_output", false));
     return vocabulary;
 }
 

@@ -11,8 +11,10 @@ class WordPieceTokenizer : public Tokenizer {
 public:
     explicit WordPieceTokenizer(const Vocabulary& vocabulary)
         : Tokenizer(vocabulary), m_continuation(vocabulary.continuation), m_longestWord(vocabulary.longestWord),
-          m_ownPieces(vocabulary.ownPieces), m_unknown(requiredId(vocabulary.roles.at("unk_token")))
+          m_ownPieces(vocabulary.ownPieces), m_unknown(requiredId(vocabulary.unknownPiece))
     {
+        for (const std::string& piece : vocabulary.pieces)
+            m_longestPiece = std::max(m_longestPiece, sizeOf(piece));
     }
 
 private:
@@ -22,13 +24,13 @@ private:
         const std::vector<std::string_view> letters = charactersOf(word);
         const std::size_t before = ids.size();
         int start = 0;
-        int end = sizeOf(letters) > m_longestWord ? 0 : sizeOf(letters);
+        int end = sizeOf(letters) > m_longestWord ? 0 : std::min(sizeOf(letters), m_longestPiece);
         while (start < end) {
             const std::string piece(letters[start].begin(), letters[end - 1].end());
             if (const std::optional<int> id = pieceId(start > 0 ? m_continuation + piece : piece);
                 id && *id < m_ownPieces) {
                 ids.push_back(*id);
-                start = std::exchange(end, sizeOf(letters));
+                start = std::exchange(end, std::min(sizeOf(letters), end + m_longestPiece));
             } else {
                 --end;
             }
@@ -46,6 +48,7 @@ private:
 
     std::string m_continuation;
     int m_longestWord;
+    int m_longestPiece = 0;
     int m_ownPieces;
     int m_unknown;
 };
@@ -56,6 +59,7 @@ Work<std::unique_ptr<Tokenizer>> wordPieceTokenizer(const std::filesystem::path&
 {
     static const TokenizerKind kind{"WordPiece",
                                     readWordPieceFile,
+                                    {"BertTokenizer", "DistilBertTokenizer"},
                                     {{"pad_token", "[PAD]"},
                                      {"unk_token", "[UNK]"},
                                      {"cls_token", "[CLS]"},

@@ -87,7 +87,7 @@ struct Network {
     int maxTokens = 0;
     Affine<T> output;    ///< a final state to one score per token or label; an encoder may have none
     T outputScale = 1;   ///< on that state
-    int startToken = -1; ///< the first input of a decoder that follows an encoder
+    int startToken = -1; ///< the first input of a decoder that follows an encoder, or that has no text to go on from
     int stopToken = -1;
     std::optional<Rotary> rotary;
     std::shared_ptr<const AttentionOptions> options; ///< a hand-sized scene's, whose mask and bias span its prompt

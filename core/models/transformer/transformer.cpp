@@ -20,11 +20,11 @@ constexpr std::size_t longestTextBytes = std::size_t{1} << 18U;
 Transformer::Transformer(const std::filesystem::path& folder, const ModelConfig& config)
 {
     const Family& family = familyOf(config);
+    requirePlainModel(folder, config);
     m_tensors = std::make_unique<TensorStore>(weightFiles(folder));
     m_network = family.network(config, *m_tensors);
     if (family.writes) {
-        readStopTokens(config, m_network);
-        readStopTokens(ModelConfig::optional(folder / "generation_config.json"), m_network);
+        m_writingProblem = readGeneration(folder, config, m_network);
         m_chat = ChatForm::of(folder);
     }
     if (family.tokenizer == nullptr) {
@@ -80,11 +80,12 @@ std::vector<int> Transformer::checkedTokens(const std::string& text, const Trans
         refuse("the text has {} tokens, past this model’s limit of {}", tokens.size(), tokenLimit());
     if (m_parts && crosses() && tokens.size() == 1)
         refuse("the sentence is empty, so there is nothing to translate");
-    if (tokens.empty() && m_network.decoder.layers.empty())
+    if (!tokens.empty())
+        return tokens;
+    const int start = m_parts ? m_network.stopToken : m_network.startToken; // what came before each text in training
+    if (start < 0 || crosses())
         refuse("the text is empty");
-    if (tokens.empty()) // GPT-2 saw its stop token before the start of every text
-        return {std::min(m_network.stopToken, m_network.decoder.tokens.rows() - 1)};
-    return tokens;
+    return {start};
 }
 
 WritingOptions Transformer::writingOptions(const std::vector<int>& input, const TransformerOptions& options) const
@@ -102,6 +103,10 @@ WritingOptions Transformer::writingOptions(const std::vector<int>& input, const 
         refuse("only a language model can read a text and write nothing; this one translates");
     if (m_network.decoder.layers.empty() || options.promptOnly)
         return writing;
+    if (!m_writingProblem.empty())
+        throw Error(m_writingProblem);
+    if (options.beamWidth > 1 && crosses() && !m_network.otherStopTokens.empty())
+        refuse("a beam ends at one stop token, but this model’s eos_token_id lists several");
     checkForcedWeights(options.whatIfs.sourceWeights, sizeOf(input));
     if (options.forcedTarget && m_parts)
         for (int step = 0; const Piece& piece : targetPieces(m_parts->target, *options.forcedTarget))

@@ -70,6 +70,7 @@ private:
     std::unique_ptr<Tokenizer> m_targetTokenizer; ///< if it writes another language with other pieces
     std::optional<PictureReader> m_pictureReader;
     ChatForm m_chat;
+    std::string m_writingProblem; ///< why it can only read, if its generation settings cannot be followed
 };
 
 /// What T5 was trained to see before a sentence to translate.

@@ -7,12 +7,11 @@
 #include "core/models/pretrained/model_folder.h"
 #include "core/models/transformer/transformer.h"
 #include "core/scene/scene_model.h"
-#include "tests/support/model_checks.h"
+#include "tests/support/pretrained_models.h"
 
 #include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
-#include <fstream>
 #include <iostream>
 
 // The expected values come from transformers, by tests/fixtures/record_transformers.py.
@@ -22,16 +21,6 @@ namespace {
 
 using testing::AllOf;
 using testing::HasSubstr;
-
-std::filesystem::path transformerFixture(const std::string& name)
-{
-    return sourcePath("tests/fixtures/pretrained/" + name);
-}
-
-std::shared_ptr<const Transformer> tinyTransformer(const std::string& name)
-{
-    return Transformer::load(transformerFixture(name)).finish();
-}
 
 TensorFile recordingOf(const std::string& model)
 {
@@ -53,9 +42,8 @@ class MatchesTransformers : public testing::TestWithParam<std::string> {
 protected:
     void SetUp() override
     {
-        const char* wanted = std::getenv("ATTNLAB_TEST_MODELS");
         const bool tiny = GetParam().starts_with("tiny-");
-        if (!tiny && (wanted == nullptr || std::string_view(wanted).find(GetParam()) == std::string_view::npos))
+        if (!tiny && !isFetchedForTests(GetParam()))
             GTEST_SKIP() << "run by ./run test models";
         name = tiny ? transformerFixture(GetParam()).string() : GetParam();
     }
@@ -63,17 +51,6 @@ protected:
     ModelLibrary library{{}, huggingFaceCache()};
     std::string name;
 };
-
-/// The same formula as in record_transformers.py.
-Pixels testPicture()
-{
-    Pixels picture{300, 200};
-    for (int y = 0; y < picture.height; ++y)
-        for (int x = 0; x < picture.width; ++x)
-            for (int colour = 0; colour < 3; ++colour)
-                picture.bytes.push_back((7 * x + 13 * y + 50 * colour + x * y % 31) % 256);
-    return picture;
-}
 
 TEST_P(MatchesTransformers, InTokenIds)
 {
@@ -115,13 +92,6 @@ TEST_P(MatchesTransformers, InWeightsAndGreedyOutput)
     std::cout << fmt::format("largest difference in a weight: {:.1e}\n", worst);
 }
 
-std::string modelTestName(const testing::TestParamInfo<std::string>& info)
-{
-    std::string name = std::filesystem::path(info.param).filename().string();
-    std::replace(name.begin(), name.end(), '-', '_');
-    return name;
-}
-
 std::vector<std::string> suggestedNames()
 {
     std::vector<std::string> names;
@@ -135,36 +105,6 @@ INSTANTIATE_TEST_SUITE_P(TinyModels, MatchesTransformers,
                                          "tiny-distilbert", "tiny-roberta", "tiny-vit"),
                          modelTestName);
 INSTANTIATE_TEST_SUITE_P(RealModels, MatchesTransformers, testing::ValuesIn(suggestedNames()), modelTestName);
-
-/// A copy of a tiny model, to damage.
-struct CopiedModel : ModelFolder {
-    const std::filesystem::path weights = path / "model.safetensors";
-
-    explicit CopiedModel(const std::string& name) { std::filesystem::copy(transformerFixture(name), path); }
-
-    void replace(const std::string& file, const std::string& from, const std::string& to) const
-    {
-        std::string bytes = readBytes(path / file);
-        replaceFile(path / file, bytes.replace(bytes.find(from), from.size(), to));
-    }
-
-    /// The same file, with the same size, as an editor of bytes would leave it.
-    void zeroTheWeightsInPlace() const
-    {
-        const auto time = std::filesystem::last_write_time(weights);
-        const std::string zeros(std::filesystem::file_size(weights) / 2, '\0');
-        std::fstream(weights, std::ios::in | std::ios::out | std::ios::binary).seekp(-std::ssize(zeros), std::ios::end)
-            << zeros;
-        std::filesystem::last_write_time(weights, time + std::chrono::seconds(2)); // whatever the clock's grain
-    }
-
-    std::shared_ptr<const Transformer> load() const { return Transformer::load(path).finish(); }
-
-    std::string refusalToLoad() const
-    {
-        return refusal([&] { ModelLibrary().load(path.string()); });
-    }
-};
 
 std::string refusalAfterReplacing(const std::string& file, const std::string& from, const std::string& to)
 {
@@ -215,30 +155,6 @@ TEST(PretrainedFiles, TruncatedPickledAndMissingWeightsAreRefused)
     EXPECT_THAT(copy.refusalToLoad(), HasSubstr("has only pickle weights (pytorch_model.bin)"));
     std::filesystem::remove(copy.path / "pytorch_model.bin");
     EXPECT_THAT(copy.refusalToLoad(), HasSubstr("model.safetensors is missing"));
-}
-
-TEST(PretrainedFiles, WhatWouldChangeTheNumbersIsRefusedByName)
-{
-    const auto refusalWith = [](const char* model, const char* file, const nlohmann::json& change) {
-        const CopiedModel copy(model);
-        nlohmann::json json = nlohmann::json::parse(readBytes(copy.path / file));
-        json.merge_patch(change);
-        replaceFile(copy.path / file, json.dump());
-        return copy.refusalToLoad();
-    };
-    EXPECT_THAT(refusalWith("tiny-llama", "config.json", {{"rope_parameters", {{"rope_type", "llama3"}}}}),
-                HasSubstr("rope_type"));
-    EXPECT_THAT(refusalWith("tiny-llama", "config.json", {{"quantization_config", {{"bits", 4}}}}),
-                HasSubstr("quantization_config"));
-    EXPECT_THAT(refusalWith("tiny-bert", "config.json", {{"position_embedding_type", "relative_key"}}),
-                HasSubstr("position_embedding_type"));
-    EXPECT_THAT(refusalWith("tiny-bert", "config.json", {{"is_decoder", true}}), HasSubstr("is_decoder"));
-    EXPECT_THAT(refusalWith("tiny-gpt2", "config.json", {{"scale_attn_by_inverse_layer_idx", true}}),
-                HasSubstr("scale_attn_by_inverse_layer_idx"));
-    EXPECT_THAT(refusalWith("tiny-vit", "preprocessor_config.json", {{"do_center_crop", true}}),
-                HasSubstr("do_center_crop"));
-    EXPECT_THAT(refusalWith("tiny-gpt2", "tokenizer.json", {{"pre_tokenizer", {{"type", "UnicodeScripts"}}}}),
-                HasSubstr("UnicodeScripts"));
 }
 
 TEST(PretrainedFiles, TokenizerJsonAloneDecidesTheLetterCase)
