@@ -52,7 +52,7 @@ std::optional<std::string> fromUtf16(std::string_view bytes)
     std::u16string units;
     const auto* raw = reinterpret_cast<const unsigned char*>(bytes.data());
     for (std::size_t at = 2; at + 1 < bytes.size(); at += 2)
-        units += little ? boost::endian::load_little_u16(raw + at) : boost::endian::load_big_u16(raw + at);
+        units.push_back(little ? boost::endian::load_little_u16(raw + at) : boost::endian::load_big_u16(raw + at));
     try {
         if (bytes.size() % 2 != 0)
             throw boost::locale::conv::conversion_error();
