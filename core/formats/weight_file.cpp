@@ -37,20 +37,19 @@ std::optional<std::string> fencedText(std::string_view text)
     return fences == 2 ? std::optional(inside) : std::nullopt;
 }
 
+bool hasMark(std::string_view bytes, std::initializer_list<std::string_view> marks, std::size_t at = 0)
+{
+    return at < bytes.size() &&
+           std::ranges::any_of(marks, [&](auto mark) { return bytes.substr(at).starts_with(mark); });
+}
+
 /// Says what a file of a kind that is not read is, and the shortest way in.
 void refuseOtherKinds(std::string_view bytes)
 {
-    const auto has = [&](std::initializer_list<std::string_view> marks, std::size_t at = 0) {
-        return at < bytes.size() &&
-               std::ranges::any_of(marks, [&](auto mark) { return bytes.substr(at).starts_with(mark); });
-    };
-    constexpr std::string_view convert = "Save it as PNG or JPEG, to show it to a vision model";
+    const auto has = [&](std::initializer_list<std::string_view> marks) { return hasMark(bytes, marks); };
+    refuseOtherPictures(bytes);
     constexpr std::string_view load = "Load it in Python, and save the attention weights with numpy.save";
     for (const auto& [found, kind, advice] : std::initializer_list<std::tuple<bool, const char*, std::string_view>>{
-             {has({"RIFF"}) && has({"WEBP"}, 8), "a WebP picture", convert},
-             {has({"ftypheic", "ftypmif1", "ftypavif"}, 4), "a HEIF or AVIF picture", convert},
-             {has({"GIF87a", "GIF89a"}), "a GIF picture", convert},
-             {has({{"II*\0", 4}, {"MM\0*", 4}}), "a TIFF picture", convert},
              {has({"\x89PNG"}), "a PNG picture", "Open it under a name that ends in .png"},
              {has({"\xFF\xD8\xFF"}), "a JPEG picture", "Open it under a name that ends in .jpg"},
              {has({"%PDF-"}), "a PDF document", "Copy its table of numbers, and paste that into the window"},
@@ -89,6 +88,16 @@ OpenQuestion::OpenQuestion(std::string theCause, std::string theFlag, std::vecto
                         shortened(listed(theAnswers, " or " + theFlag + " "), 400))),
       cause(std::move(theCause)), flag(std::move(theFlag)), answers(std::move(theAnswers))
 {
+}
+
+void refuseOtherPictures(std::string_view bytes)
+{
+    for (const auto& [found, kind] : {std::pair(bytes.starts_with("RIFF") && hasMark(bytes, {"WEBP"}, 8), "WebP"),
+                                      {hasMark(bytes, {"ftypheic", "ftypmif1", "ftypavif"}, 4), "HEIF or AVIF"},
+                                      {hasMark(bytes, {"GIF87a", "GIF89a"}), "GIF"},
+                                      {hasMark(bytes, {{"II*\0", 4}, {"MM\0*", 4}}), "TIFF"}})
+        if (found)
+            refuse("is a {} picture. Save it as PNG or JPEG", kind);
 }
 
 WeightFile parseWeightFile(std::string_view bytes, const ReadOptions& options)

@@ -60,4 +60,7 @@ WeightFile parseWeightFile(std::string_view bytes, const ReadOptions& options = 
 /// Whether these bytes have an "attnlab" key, and so are meant as this program's own JSON, even if it is broken.
 bool isAttnlabJson(std::string_view bytes);
 
+/// Names a picture that is neither PNG nor JPEG, if its kind is a common one.
+void refuseOtherPictures(std::string_view bytes);
+
 } // namespace attnlab

@@ -41,7 +41,7 @@ TEST_F(LectureWindow, MakesAnExampleFromTypedWordsAndClickedLinks)
         click(link);
     click("make");
     ASSERT_TRUE(QTest::qWaitFor([&] { return document.scene().origin == Origin::Fitted; }, 20000));
-    EXPECT_EQ(outputOf(document.scene()), "vin rouge");
+    EXPECT_EQ(outputOf(document.scene()), "vin rouge </s>");
     EXPECT_GT(weightsOf(document.scene())(0, 1), 0.7);
 }
 

@@ -103,7 +103,7 @@ TEST_F(TrainCommand, RefusedInputIsStatusOneAndWrongUsageTwo)
     for (const auto& [arguments, status, message] : std::vector<std::tuple<QString, int, std::string>>{
              {"train --pairs reviews.csv -o m", 1, "reviews.csv: has 0 pairs"},
              {"train --pairs pairs.tsv -o absent/m", 1, "absent/m: cannot be written"},
-             {"train --pairs pairs.tsv -o pairs.tsv", 1, "is the training data"},
+             {"train --pairs pairs.tsv -o pairs.tsv", 1, "it is an input of this command"},
              {"train --pairs pairs.tsv -o m --resume", 1, "m.checkpoint"},
              {smallTraining + " --learning-rate 1e30", 1, "no longer finite"},
              {"translate --model pairs.tsv", 1, "pairs.tsv: is not a safetensors file"},

@@ -94,6 +94,8 @@ public:
     QString redoName() const;
     /// When the edit that undo() takes back was made, counted as newGesture() counts.
     int undoTime() const { return latest().time; }
+    /// With every undone edit made again.
+    const Scene& redoneScene() const { return *m_history.back().scene; }
     void undo();
     void redo();
 

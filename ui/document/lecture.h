@@ -99,6 +99,7 @@ private:
         std::map<std::string, Scene> live; ///< edits that the step may have taken from their pages
         int time = 0;                      ///< as Document::undoTime
         const QObject* field = nullptr;    ///< while typing there goes on
+        std::optional<Scene> redone;       ///< if the step is only an edit of that page's scene
     };
 
     bool pageIsEdited() const

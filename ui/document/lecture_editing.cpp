@@ -149,7 +149,6 @@ void Lecture::undo()
     sceneChangedLast() ? m_document.undo() : travel(m_earlier, m_later);
 }
 
-/// The scene's own steps come first, since turning to another page forgets them.
 void Lecture::redo()
 {
     m_later.empty() || !m_document.redoName().isEmpty() ? m_document.redo() : travel(m_later, m_earlier);
@@ -158,17 +157,27 @@ void Lecture::redo()
 void Lecture::travel(std::vector<Snapshot>& from, std::vector<Snapshot>& to)
 {
     const auto go = [this, &from, &to] {
+        const bool back = &from == &m_earlier;
         Snapshot there = std::move(from.back());
         from.pop_back();
-        to.push_back({there.step, m_lesson, m_ids, m_lastIndex, there.live});
+        if (there.redone) {
+            keepLiveScene();
+            showPage(there.index);
+            m_document.edit(there.step, [&](Scene& scene) { scene = *there.redone; });
+            return;
+        }
         const bool staysOnPage = there.index == m_index && there.ids == m_ids &&
                                  there.lesson.pages[m_index].scene == page()->scene &&
                                  there.lesson.pages[m_index].view == page()->view;
-        if (!staysOnPage) {
-            keepLiveScene();
-            if (&from == &m_earlier)
-                m_liveScenes.merge(there.live); // unless there are newer ones
-        }
+        if (back && !staysOnPage && page() != nullptr &&
+            !m_document.redoName().isEmpty()) // the document will forget it
+            to.push_back({.step = m_document.redoName(), .index = m_index, .redone = m_document.redoneScene()});
+        to.push_back({there.step, m_lesson, m_ids, m_lastIndex, there.live});
+        keepLiveScene();
+        if (back)
+            m_liveScenes.merge(there.live); // unless there are newer ones
+        if (staysOnPage)
+            m_liveScenes.erase(sceneKey(m_index)); // the document has it
         m_lesson = std::move(there.lesson);
         m_ids = std::move(there.ids);
         if (!staysOnPage)

@@ -1,6 +1,7 @@
 #include "ui/figures/illustration.h"
 
 #include "core/files/text_file.h"
+#include "core/formats/weight_file.h"
 #include "ui/figures/memo.h"
 
 #include <QBuffer>
@@ -53,6 +54,7 @@ QImageIOHandler::Transformations orientationOf(const QByteArray& file)
 
 QImage decodedPicture(QByteArray bytes)
 {
+    refuseOtherPictures({bytes.constData(), static_cast<std::size_t>(bytes.size())});
     QBuffer buffer(&bytes);
     QImageReader reader(&buffer);
     QImageReader::setAllocationLimit(mostPicturePixels / 1'000'000 * 8); // in MB, for 16 bits a channel

@@ -103,8 +103,8 @@ void addBoardLabels(Picture& picture, const BoardItem& item, const QRectF& rect,
         picture.word(
             fmt::format("board/{}/row/{}", block.id, row),
             {rect.left() - item.labelEms * em - em, rect.top() + row * pitch, item.labelEms * em + 0.6 * em, pitch},
-            worded ? displayText(block.rowLabels[row]) : QString::number(row + 1), pixels, picture.style.ink,
-            Qt::AlignRight);
+            worded ? displayText(block.rowLabels[row]) : QString::number(block.firstRow + row + 1), pixels,
+            picture.style.ink, Qt::AlignRight);
     const double width = rect.width() / std::max(block.numbers.cols(), 1);
     for (int col = 0; col < sizeOf(block.colLabels) && !item.strip; ++col)
         picture

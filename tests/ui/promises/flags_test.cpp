@@ -89,7 +89,7 @@ TEST_F(Commands, AFigureExportedAsNumbersGivesItsOwn)
     succeed("export --example real-lens --view lens -o lens.csv"); // recorded from transformers
     const auto lens = nlohmann::json::parse(readText(sourcePath("resources/examples/real-lens.json")));
     const Matrix shown = csvNumbers("lens.csv");
-    const auto last = lens["recorded"]["parts"].back()["weights"].back().get<std::vector<double>>();
+    const auto last = lens["recorded"].back()["weights"].back().get<std::vector<double>>();
     EXPECT_NEAR(shown(shown.rows() - 1, 0), std::ranges::max(last), 1e-6);
     EXPECT_THAT(readText("lens.csv"), testing::ContainsRegex("layer 12, the final answer: .*Paris"));
 
@@ -120,7 +120,7 @@ TEST_F(Commands, ATemperatureOfZeroIsGreedyAndALimitIsPlain)
     EXPECT_THAT(run("worksheet --seed -1 -o a.pdf").err, testing::StartsWith("--seed: it cannot be negative\n"));
 }
 
-TEST_F(Commands, AnUnsupportedFamilyIsNamedFirst)
+TEST_F(Commands, AnUnsupportedFamilyOrPictureIsNamedFirst)
 {
     for (const auto& [like, family, flags] : {std::tuple("vit", "dinov2", "--image @reported/turned.png"),
                                               std::tuple("llama", "mamba", "--text hello --chat")}) {
@@ -131,6 +131,8 @@ TEST_F(Commands, AnUnsupportedFamilyIsNamedFirst)
         EXPECT_THAT(run(QString("run --model model ") + flags).err, HasSubstr(family));
         std::filesystem::remove_all("model");
     }
+    replaceFile("shape.webp", "RIFF....WEBPVP8 ");
+    EXPECT_THAT(run("run --model @pretrained/tiny-vit --image shape.webp").err, HasSubstr("is a WebP picture"));
 }
 
 TEST_F(Commands, MakeOpensWithTheScoreThatWasAsked)

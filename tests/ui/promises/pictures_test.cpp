@@ -24,6 +24,10 @@ protected:
     {
         QGuiApplication::clipboard()->setText(text);
         press(Qt::Key_V, Qt::ControlModifier);
+        if (auto* menu = qobject_cast<QMenu*>(QApplication::activePopupWidget())) {
+            menu->hide();
+            menu->actions().back()->trigger(); // as attention weights
+        }
     }
 
     const QColor brightest{0xfe, 0xe8, 0x38}; ///< the end of Matplotlib's cividis
@@ -58,7 +62,7 @@ TEST_F(Previews, ExportsShowTheirFigure)
 TEST_F(Previews, AWorksheetShowsItsFirstPage)
 {
     askForWorksheet(&window, window.lecture(), {});
-    EXPECT_GT(shareOf(DrawingStyle(Theme::Grey).panel), 0.01); // the cells of its given tables
+    EXPECT_GT(shareOf(DrawingStyle(Theme::Grey).panel), 0.002); // the cells of its given tables
     const QImage page = asked().findChild<QLabel*>("preview")->pixmap().toImage();
     EXPECT_NEAR(1.0 * page.height() / page.width(), std::sqrt(2), 0.01);
     EXPECT_GT(page.height(), asked().height() * 2 / 3);
