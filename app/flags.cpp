@@ -21,7 +21,7 @@ void Flags::requireUsed() const
     std::vector<std::string> unused;
     for (const CLI::Option* option : m_command.get_options())
         if (option->count() > 0 && !option->get_required() && !(m_used.contains(option) && m_used.at(option)()))
-            unused.push_back(option->get_name(false, option->get_lnames().size() > 1));
+            unused.push_back("--" + listed(option->get_lnames(), " or --"));
     if (!unused.empty())
         throw CLI::ValidationError(
             listed(unused), unused.size() == 1 ? "it changes nothing for this input and output; leave it out"

@@ -32,8 +32,8 @@ int fittingParagraphs(const Slide& whole, const Moment& moment, const QSize& siz
     return sizeOf(slide.words.text);
 }
 
-/// Slides of words alone, for the paragraphs from `first` on.
-Entries furtherSlides(const Build::Entry& entry, int first, const QSize& size)
+/// Slides of words alone, for the paragraphs from `first` on. None has more than `most`.
+Entries furtherSlides(const Build::Entry& entry, int first, int most, const QSize& size)
 {
     const Frame frame = entry.frame();
     const Slide& own = frame.slide.value();
@@ -43,7 +43,7 @@ Entries furtherSlides(const Build::Entry& entry, int first, const QSize& size)
                     .status = first > 0 ? "continued" : "",
                     .words = {.text = {own.words.text.begin() + first, own.words.text.end()}},
                     .hasScene = false};
-        slide.words.text.resize(std::max(1, fittingParagraphs(slide, *frame.moment, size)));
+        slide.words.text.resize(std::clamp(fittingParagraphs(slide, *frame.moment, size), 1, most));
         if (!layoutFor(slide, *frame.moment, size).words.fits)
             refuse("a paragraph of its text is too long for a slide; break it into lines");
         first += sizeOf(slide.words.text);
@@ -62,8 +62,13 @@ Entries withAllWords(Entries entries, const QSize& size)
     if (layoutFor(slide, *last.moment, size).words.fits)
         return entries;
     const bool asks = !slide.words.question.empty() || !slide.words.task.empty();
-    const int kept = asks ? 0 : fittingParagraphs(slide, *last.moment, size);
-    const Entries further = furtherSlides(asks ? entries.front() : entries.back(), kept, size);
+    const Build::Entry source = asks ? entries.front() : entries.back();
+    const int count = sizeOf(slide.words.text);
+    int kept = asks ? 0 : fittingParagraphs(slide, *last.moment, size);
+    // The paragraphs are shared out evenly, so that the last slide is not left with a line or two.
+    const int slides = std::max(1, sizeOf(furtherSlides(source, kept, count, size)));
+    kept = std::min(kept, (count + slides) / (slides + 1));
+    const Entries further = furtherSlides(source, kept, (count - kept + slides - 1) / slides, size);
     slide.words.text.resize(kept);
     if (!layoutFor(slide, *last.moment, size).words.fits)
         refuse("its {} is too long for a slide", !asks ? "title" : slide.words.task.empty() ? "quiz" : "challenge");

@@ -136,7 +136,7 @@ HeatmapLayout::HeatmapLayout(const DrawingStyle& style, const Heatmap& map, cons
     const double endEms =
         widestWordEms(style, {map.scaleText(low), map.scaleText(low / 2 + high / 2), map.scaleText(high)});
     const double legendWidth = hasLegend ? 1.3 * em + std::max(endEms + 0.3, 2.2) * axisPixels : 0;
-    if (style.textWidth(options.title, style.leastWhole(), Face::Bold) > size.width() - em)
+    if (style.textWidth(options.title, std::max<double>(style.leastWhole(), 0.7 * em), Face::Bold) > size.width() - em)
         titleLines = style.wrapped(options.title, 0.85 * (size.width() - em), em);
     else if (!options.title.isEmpty())
         titleLines << options.title;

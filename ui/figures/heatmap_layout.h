@@ -27,7 +27,7 @@ struct HeatmapLayout {
     QRect cells;
     QRect legend;           ///< empty if there is none
     QRectF title;           ///< its first line
-    QStringList titleLines; ///< several only if shrinking it would not do
+    QStringList titleLines; ///< several if one would need small type
     QRectF used;            ///< everything, with its margins
     QSizeF room;
     double labelPixels = 0;
