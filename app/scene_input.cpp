@@ -131,14 +131,14 @@ SceneInput::Content SceneInput::read() const
                       : !m_file.empty()   ? openFile(path)
                                           : exampleScene(m_example.empty() ? firstExample : m_example);
     if (Lesson* lesson = std::get_if<Lesson>(&file))
-        return {std::move(*lesson),
+        return {withOwnModel(std::move(*lesson)),
                 m_lesson.empty() ? OwnFile(QString::fromStdString(plainFile())) : OwnFile::bundled()};
     if (std::holds_alternative<Pixels>(file))
         refuse("{}: this picture carries no scene; export it with --carry-scene, or give it to a vision model with "
                "--image",
                m_file);
     if (auto* carried = std::get_if<CarriedLesson>(&file))
-        return {std::move(carried->lesson)};
+        return {withOwnModel(std::move(carried->lesson))};
     if (auto* weights = std::get_if<WeightBytes>(&file))
         return {withFlags(m_import.read(m_file, std::move(weights->bytes)))};
     if (Scene* scene = std::get_if<Scene>(&file))
@@ -158,6 +158,14 @@ Scene SceneInput::sceneOf(Content content) const
         refuse("{}: this is a lesson, which only the window, `export` and `worksheet` take", name());
     Page* view = std::get_if<Page>(&content.value);
     return std::move(view != nullptr ? view->scene : std::get<Scene>(content.value));
+}
+
+Lesson SceneInput::withOwnModel(Lesson lesson) const
+{
+    for (Scene* scene : lesson.scenes())
+        if (scene->settings.contains(modelChecksumKey) && !m_model->empty())
+            useModel(*scene, m_model);
+    return lesson;
 }
 
 Scene SceneInput::withFlags(Scene scene) const
@@ -189,12 +197,14 @@ Scene SceneInput::withFlags(Scene scene) const
             requireSetting(scene, "heads_off", programEnvironment(), "--heads-off is for a trained transformer");
             setSetting(scene, "heads_off", listed(*m_headsOff, " "));
         }
-        for (const auto& [key, value] : m_sampling) {
-            if (!*value)
+        for (const char* key : {"sampling.temperature", "sampling.top_k", "sampling.top_p", "sampling.seed"}) {
+            const bool greedy =
+                scene.setting("sampling.temperature", 1.0) == 0 && key != std::string("sampling.temperature");
+            if (greedy || !m_sampling.contains(key) || !*m_sampling.at(key))
                 continue;
             requireSetting(scene, "sampling", programEnvironment(),
                            "it writes no words, so there is nothing to sample");
-            setSetting(scene, key, **value);
+            setSetting(scene, key, **m_sampling.at(key));
         }
     });
     for (const std::string& assignment : *m_loads)

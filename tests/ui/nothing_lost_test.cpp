@@ -151,24 +151,50 @@ TEST_F(NothingLost, OneUndoAndRedoServeTheWholeLesson)
     note();
     lecture.movePage(1);
     note();
-    lecture.turn(1);
-    window.panes().focusLecture();
-    press(Qt::Key_3);
+    const auto edit = [&](int page, Qt::Key score) {
+        lecture.turnTo(page);
+        window.panes().focusLecture();
+        press(score);
+        note();
+    };
+    const auto retitle = [&](const QString& more) {
+        lecture.turnTo(1);
+        child("Page title").setFocus();
+        type(more);
+        note();
+    };
+    edit(0, Qt::Key_3);
+    lecture.keepLiveEdits();
     note();
+    retitle(" AAA");
+    edit(0, Qt::Key_4);
+    edit(0, Qt::Key_5);
+    retitle(" BBB");
+    edit(3, Qt::Key_2);
     ASSERT_EQ(states[2].pages[1].markdown, "typed words");
 
     press(Qt::Key_Z, Qt::ControlModifier);
-    EXPECT_TRUE(lecture.withLiveEdits() == states[4]);
-    for (int i = 3; i >= 0; --i) {
+    for (int i = sizeOf(states) - 3; i >= 0; --i) {
         click("Undo");
         EXPECT_TRUE(lecture.withLiveEdits() == states[i]) << i;
     }
     EXPECT_FALSE(child("Undo").isEnabled());
+    std::vector<int> pages;
     for (int i = 1; i < sizeOf(states); ++i) {
         click("Redo");
+        pages.push_back(lecture.pageIndex());
         EXPECT_TRUE(lecture.withLiveEdits() == states[i]) << i;
     }
     EXPECT_FALSE(child("Redo").isEnabled());
+    EXPECT_THAT(pages, testing::ElementsAre(1, 1, 1, 2, 0, 0, 1, 0, 0, 1, 3)); // where each change was made
+}
+
+TEST_F(NothingLost, OpeningAnotherSceneKeepsThePagesLiveEdits)
+{
+    lecture.open(threePages());
+    press(Qt::Key_3);
+    window.files().open(example("pooling"));
+    EXPECT_EQ(scoresOf(lecture), (Scores{"cosine", "dot", "dot"}));
 }
 
 TEST_F(NothingLost, QuittingAsksAboutEditsOfAWebPageButNotOfABundledLesson)

@@ -68,7 +68,7 @@ void Document::open(Scene scene, Opening opening)
     m_current = 0;
     m_onTrial.clear();
     if (opening.edited)
-        remember({std::make_shared<const Scene>(std::move(*opening.edited)), "live edits", 0, newGesture()});
+        remember({std::make_shared<const Scene>(std::move(*opening.edited)), "live edits"});
     m_file = std::move(opening.file);
     m_compareWith = std::move(opening.with);
     m_outcome = {};
@@ -110,7 +110,7 @@ void Document::setAllScores(bool all)
 void Document::setCompareWith(CompareWith with)
 {
     if (!m_hasScene)
-        return;
+        return emit stateChanged(); // buttons go back
     m_compareWith = std::move(with);
     compute();
 }
@@ -147,7 +147,7 @@ bool Document::edit(const QString& name, const Edit& change, int gesture)
     }
     if (gesture != 0 && isOnTrial() && latest().gesture == gesture)
         m_onTrial.pop_back();
-    m_onTrial.push_back({next, name, gesture, newGesture()});
+    m_onTrial.push_back({next, name, gesture});
     const QScopedValueRollback editing(m_editing, true);
     compute();
     return latest().scene == next;

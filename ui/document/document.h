@@ -55,6 +55,7 @@ public:
 
     /// With the latest edit, even if its trace is still being computed.
     const Scene& scene() const { return *latest().scene; }
+    const std::shared_ptr<const Scene>& sharedScene() const { return latest().scene; }
     /// False on a page of words alone. scene() is then an empty one, which cannot be edited.
     bool hasScene() const { return m_hasScene; }
     const Environment& environment() const { return m_environment; }
@@ -92,10 +93,8 @@ public:
     /// Empty if there is nothing to undo or redo.
     QString undoName() const { return isOnTrial() || m_current > 0 ? latest().name : QString(); }
     QString redoName() const;
-    /// When the edit that undo() takes back was made, counted as newGesture() counts.
-    int undoTime() const { return latest().time; }
-    /// With every undone edit made again.
-    const Scene& redoneScene() const { return *m_history.back().scene; }
+    /// Of the latest edit; 0 if it had none.
+    int gesture() const { return latest().gesture; }
     void undo();
     void redo();
 
@@ -123,7 +122,6 @@ private:
         std::shared_ptr<const Scene> scene;
         QString name;
         int gesture = 0;
-        int time = 0;
     };
     struct Outcome {
         std::shared_ptr<const Scene> scene; ///< null if nothing has been computed since it was opened

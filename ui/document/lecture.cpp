@@ -14,11 +14,19 @@ namespace attnlab {
 Lecture::Lecture(Player& player) : m_player(player), m_document(player.document())
 {
     connect(&m_document, &Document::evaluated, this, &Lecture::followDocument);
-    connect(&m_document, &Document::replaced, this, [this] { m_index = m_turning ? m_index : noPage; });
+    connect(&m_document, &Document::replaced, this, [this] {
+        if (!m_turning && page() != nullptr) {
+            m_liveScenes = snapshot({}).live;
+            m_index = noPage;
+        }
+        m_noted = m_document.sharedScene();
+        m_run = {};
+    });
 }
 
 void Lecture::followDocument(Document::Change change)
 {
+    noteLiveEdit();
     // The player reads another text from its start, but a page that showed a result goes on showing one.
     const std::string title = m_document.trace() ? m_document.trace()->title : "";
     if (std::exchange(m_traceTitle, title) != title && change == Document::Change::Edited && !m_turning &&
@@ -80,7 +88,6 @@ void Lecture::keepLiveScene()
 void Lecture::keepLiveEdits()
 {
     remember("keep the live edits");
-    m_earlier.back().live.insert(m_liveScenes.begin(), m_liveScenes.end());
     m_lesson = withLiveEdits();
     m_liveScenes.clear();
     markUnsaved();

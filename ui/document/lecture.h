@@ -79,7 +79,8 @@ public:
     void editPage(const std::function<void(Page&)>& change, const QObject* field = nullptr);
     void setTitle(const std::string& title);
 
-    /// One history for the lesson and for the open scene. A name is empty if there is nothing to undo or redo.
+    /// One history for the lesson and its live edits. A scene that is no page has its own, which comes first.
+    /// A name is empty if there is nothing to undo or redo.
     QString undoName() const;
     QString redoName() const;
     void undo();
@@ -93,14 +94,14 @@ private:
     /// The lesson on the other side of a step.
     struct Snapshot {
         QString step;
-        Lesson lesson;
+        std::shared_ptr<const Lesson> lesson;
         std::vector<int> ids;
-        int index = 0;
-        std::map<std::string, Scene> live; ///< edits that the step may have taken from their pages
-        int time = 0;                      ///< as Document::undoTime
-        const QObject* field = nullptr;    ///< while typing there goes on
-        std::optional<Scene> redone;       ///< if the step is only an edit of that page's scene
+        std::map<std::string, Scene> live;
+        int index = 0;       ///< the page that was shown
+        int indexAcross = 0; ///< and the one that is shown on this side
     };
+    /// Edits in a row from one field, or of one gesture, are one step.
+    using Run = std::pair<const QObject*, int>;
 
     bool pageIsEdited() const
     {
@@ -120,9 +121,14 @@ private:
     void keepLiveScene();
     /// Changes the pages and their ids, and shows the one whose index `change` returns.
     void restructure(const QString& step, const std::function<int(std::vector<Page>&)>& change);
-    /// Before the lesson changes.
-    void remember(const QString& step, const QObject* field = nullptr);
-    bool sceneChangedLast() const;
+    Snapshot snapshot(const QString& step) const;
+    /// Before the lesson changes, or after its scene has.
+    void remember(const QString& step, Run run = {});
+    void noteLiveEdit();
+    /// Of the page that was shown.
+    static const Scene& sceneIn(const Snapshot& state);
+    bool undoesInDocument() const;
+    bool redoesInDocument() const;
     void travel(std::vector<Snapshot>& from, std::vector<Snapshot>& to);
 
     Player& m_player;
@@ -142,6 +148,8 @@ private:
     QuizState m_quiz;
     std::vector<Snapshot> m_earlier;
     std::vector<Snapshot> m_later;
+    Run m_run;
+    std::shared_ptr<const Scene> m_noted; ///< the open scene, as the history knows it
 };
 
 } // namespace attnlab

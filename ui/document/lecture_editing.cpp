@@ -4,28 +4,57 @@
 
 namespace attnlab {
 
-void Lecture::remember(const QString& step, const QObject* field)
+Lecture::Snapshot Lecture::snapshot(const QString& step) const
+{
+    const bool same = !m_earlier.empty() && *m_earlier.back().lesson == m_lesson;
+    Snapshot now{step,        same ? m_earlier.back().lesson : std::make_shared<const Lesson>(m_lesson),
+                 m_ids,       m_liveScenes,
+                 m_lastIndex, m_lastIndex};
+    if (page() != nullptr && page()->hasScene() && *m_noted != page()->scene)
+        now.live[sceneKey(m_index)] = *m_noted;
+    return now;
+}
+
+void Lecture::remember(const QString& step, Run run)
 {
     constexpr int mostSteps = 100;
     m_later.clear();
-    if (!hasLesson() || (field != nullptr && !m_earlier.empty() && m_earlier.back().field == field &&
-                         m_earlier.back().index == m_index && !sceneChangedLast()))
+    if (!hasLesson() || (std::exchange(m_run, run) == run && run != Run()))
         return;
     if (sizeOf(m_earlier) == mostSteps)
         m_earlier.erase(m_earlier.begin());
-    m_earlier.push_back({step, m_lesson, m_ids, m_lastIndex, {}, m_document.newGesture(), field});
-    if (pageIsEdited())
-        m_earlier.back().live[sceneKey(m_index)] = m_document.scene();
+    m_earlier.push_back(snapshot(step));
+}
+
+void Lecture::noteLiveEdit()
+{
+    if (page() == nullptr || m_noted == m_document.sharedScene() || *m_noted == m_document.scene())
+        return;
+    if (m_run.second != 0 && m_document.gesture() < m_run.second && !m_earlier.empty() &&
+        sceneIn(m_earlier.back()) == m_document.scene()) { // the gesture was cancelled
+        m_earlier.pop_back();
+        m_run = {};
+    } else {
+        remember(m_document.undoName(), {nullptr, m_document.gesture()});
+    }
+    m_noted = m_document.sharedScene();
+}
+
+const Scene& Lecture::sceneIn(const Snapshot& state)
+{
+    const Page& page = state.lesson->pages[state.index];
+    const auto live = state.live.find(sceneKey(page, state.ids[state.index]));
+    return live != state.live.end() ? live->second : page.scene;
 }
 
 void Lecture::restructure(const QString& step, const std::function<int(std::vector<Page>&)>& change)
 {
     remember(step);
     m_modified = true;
-    showPage(change(m_lesson.pages));
-    if (!m_earlier.empty()) // it is later than the live edits that the page has come with
-        m_earlier.back().time = m_document.newGesture();
-    emit changed();
+    const int index = change(m_lesson.pages);
+    if (!m_earlier.empty())
+        m_earlier.back().indexAcross = index;
+    showPage(index);
 }
 
 void Lecture::insertPage(const Page& added)
@@ -115,7 +144,7 @@ void Lecture::editPage(const std::function<void(Page&)>& change, const QObject* 
 {
     if (page() == nullptr)
         return;
-    remember(field != nullptr ? "typing" : "change the page", field);
+    remember(field != nullptr ? "typing" : "change the page", {field, 0});
     change(m_lesson.pages[m_index]);
     markUnsaved();
 }
@@ -129,63 +158,60 @@ void Lecture::setTitle(const std::string& title)
     markUnsaved();
 }
 
-bool Lecture::sceneChangedLast() const
+bool Lecture::undoesInDocument() const
 {
-    return m_earlier.empty() || (!m_document.undoName().isEmpty() && m_document.undoTime() > m_earlier.back().time);
+    return m_document.isOnTrial() || (page() == nullptr && (m_earlier.empty() || !m_document.undoName().isEmpty()));
+}
+
+bool Lecture::redoesInDocument() const
+{
+    return page() == nullptr && (m_later.empty() || !m_document.redoName().isEmpty());
 }
 
 QString Lecture::undoName() const
 {
-    return sceneChangedLast() ? m_document.undoName() : m_earlier.back().step;
+    return undoesInDocument() ? m_document.undoName() : m_earlier.empty() ? "" : m_earlier.back().step;
 }
 
 QString Lecture::redoName() const
 {
-    return m_later.empty() || !m_document.redoName().isEmpty() ? m_document.redoName() : m_later.back().step;
+    return redoesInDocument() ? m_document.redoName() : m_later.empty() ? "" : m_later.back().step;
 }
 
 void Lecture::undo()
 {
-    sceneChangedLast() ? m_document.undo() : travel(m_earlier, m_later);
+    undoesInDocument() ? m_document.undo() : travel(m_earlier, m_later);
 }
 
 void Lecture::redo()
 {
-    m_later.empty() || !m_document.redoName().isEmpty() ? m_document.redo() : travel(m_later, m_earlier);
+    redoesInDocument() ? m_document.redo() : travel(m_later, m_earlier);
 }
 
 void Lecture::travel(std::vector<Snapshot>& from, std::vector<Snapshot>& to)
 {
     const auto go = [this, &from, &to] {
-        const bool back = &from == &m_earlier;
-        Snapshot there = std::move(from.back());
+        const Snapshot there = std::move(from.back());
         from.pop_back();
-        if (there.redone) {
-            keepLiveScene();
-            showPage(there.index);
-            m_document.edit(there.step, [&](Scene& scene) { scene = *there.redone; });
-            return;
+        to.push_back(snapshot(there.step));
+        std::tie(to.back().index, to.back().indexAcross) = std::pair(there.indexAcross, there.index);
+        // Where the page stays, so does the playhead.
+        const Page& shown = there.lesson->pages[there.index];
+        const bool stays = there.index == m_index && there.ids == m_ids && shown.hasScene() == page()->hasScene() &&
+                           shown.view == page()->view && shown.pinned == page()->pinned;
+        m_modified = m_modified || *there.lesson != m_lesson;
+        std::tie(m_lesson, m_ids, m_liveScenes, m_run) = std::tuple(*there.lesson, there.ids, there.live, Run());
+        if (!stays)
+            return showPage(there.index);
+        m_liveScenes.erase(sceneKey(m_index));
+        if (shown.hasScene()) {
+            m_noted = std::make_shared<const Scene>(sceneIn(there));
+            m_document.edit(there.step, [&](Scene& scene) { scene = sceneIn(there); });
         }
-        const bool staysOnPage = there.index == m_index && there.ids == m_ids &&
-                                 there.lesson.pages[m_index].scene == page()->scene &&
-                                 there.lesson.pages[m_index].view == page()->view;
-        if (back && !staysOnPage && page() != nullptr &&
-            !m_document.redoName().isEmpty()) // the document will forget it
-            to.push_back({.step = m_document.redoName(), .index = m_index, .redone = m_document.redoneScene()});
-        to.push_back({there.step, m_lesson, m_ids, m_lastIndex, there.live});
-        keepLiveScene();
-        if (back)
-            m_liveScenes.merge(there.live); // unless there are newer ones
-        if (staysOnPage)
-            m_liveScenes.erase(sceneKey(m_index)); // the document has it
-        m_lesson = std::move(there.lesson);
-        m_ids = std::move(there.ids);
-        if (!staysOnPage)
-            showPage(there.index);
-        to.back().time = m_document.newGesture();
-        markUnsaved();
+        emit changed();
     };
-    m_index == noPage ? askToLeaveScene(go) : go();
+    if (!from.empty())
+        m_index == noPage ? askToLeaveScene(go) : go();
 }
 
 } // namespace attnlab

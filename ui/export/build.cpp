@@ -228,7 +228,8 @@ bool lookAlike(const Build& one, const ExportOptions& its, const Build& other, c
         return renderFile(one.entries[0].frame(), its, format) ==
                renderFile(other.entries.at(0).frame(), theirs, format);
     if (size != checkedSize(other, theirs, format) || one.carried != other.carried ||
-        (format == FileFormat::Html && *one.lesson != *other.lesson))
+        (format == FileFormat::Html &&
+         one.lesson->pages[0].compareWith().any() != other.lesson->pages[0].compareWith().any()))
         return false;
     return std::ranges::equal(one.entries, other.entries, [&](const Build::Entry& a, const Build::Entry& b) {
         return visibleMarks(framePicture(a.frame(), its, size).picture) ==

@@ -18,6 +18,11 @@ SlideLayout layoutFor(const Slide& slide, const Moment& moment, const QSize& siz
     return {DrawingStyle(), slide, moment, slideArea(size).toSize()};
 }
 
+bool isLegible(const SlideLayout& layout)
+{
+    return layout.words.fits && layout.words.pixels >= layout.style.floor;
+}
+
 /// How many of its first paragraphs a slide has room for, in type that a class can read.
 int fittingParagraphs(const Slide& whole, const Moment& moment, const QSize& size)
 {
@@ -25,8 +30,7 @@ int fittingParagraphs(const Slide& whole, const Moment& moment, const QSize& siz
     slide.words.text.clear();
     for (const Paragraph& paragraph : whole.words.text) {
         slide.words.text.push_back(paragraph);
-        if (const SlideLayout layout = layoutFor(slide, moment, size);
-            !layout.words.fits || layout.words.pixels < layout.style.floor)
+        if (!isLegible(layoutFor(slide, moment, size)))
             return sizeOf(slide.words.text) - 1;
     }
     return sizeOf(slide.words.text);
@@ -59,7 +63,8 @@ Entries withAllWords(Entries entries, const QSize& size)
     const Frame last = entries.back().frame();
     Slide slide = last.slide.value();
     requireWholeLines(slide, *last.moment, size);
-    if (layoutFor(slide, *last.moment, size).words.fits)
+    if (const SlideLayout layout = layoutFor(slide, *last.moment, size);
+        layout.words.fits && (isLegible(layout) || slide.words.text.empty()))
         return entries;
     const bool asks = !slide.words.question.empty() || !slide.words.task.empty();
     const Build::Entry source = asks ? entries.front() : entries.back();
@@ -82,6 +87,19 @@ Entries withAllWords(Entries entries, const QSize& size)
         };
     entries.insert(asks ? entries.begin() : entries.end(), further.begin(), further.end());
     return entries;
+}
+
+/// A challenge's caption waits until it is solved, which no slide can be. Its fields would tell of unsolved numbers.
+Build::Entry withSolvedCaption(const Build::Entry& last, const Page& page)
+{
+    const QString caption =
+        displayText("Once it is solved: " + filledCaption(page.caption, {}), 2 * mostCaptionCharacters);
+    const auto frame = [whole = last.frame, caption] {
+        Frame solved = whole();
+        solved.slide.value().caption = solved.slide.value().fullCaption = caption;
+        return solved;
+    };
+    return {frame, true, last.page};
 }
 
 /// Without the heading, which names the stage even where the figures do not change with it.
@@ -129,17 +147,21 @@ void requireWholeLines(const Slide& slide, const Moment& moment, const QSize& si
 Work<> paginate(Build& build, ExportOptions options, FileFormat format)
 {
     requireWholeWords(*build.lesson);
-    if (format == FileFormat::Html)
-        co_return;
     const Entries all = std::exchange(build.entries, {});
     for (auto first = all.begin(), end = first; first != all.end(); first = end) {
         const int page = first->page;
         end = std::find_if(first, all.end(), [page](const Build::Entry& entry) { return entry.page != page; });
-        const Entries own = within(fmt::format("page {}", page + 1), [&] {
-            return withAllWords({first, end}, options.size);
-        });
+        Entries own(first, end);
+        if (const Page& shown = build.lesson->pages[page];
+            shown.hasChallenge() && !shown.caption.empty() && own.back().frame().slide.value().caption.isEmpty())
+            own.push_back(withSolvedCaption(own.back(), shown));
+        if (format == FileFormat::Html) {
+            build.entries.insert(build.entries.end(), own.begin(), own.end());
+            continue;
+        }
         std::deque<Mark> before;
-        for (const Build::Entry& entry : own) {
+        for (const Build::Entry& entry :
+             within(fmt::format("page {}", page + 1), [&] { return withAllWords(own, options.size); })) {
             co_yield Progress{};
             std::deque<Mark> now = slideContent(entry.frame(), options);
             if (!entry.continues || now != before)

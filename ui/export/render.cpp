@@ -31,8 +31,10 @@ void checkFigures(const Moment& moment, const std::string& view)
         refuse("there is no {} view of this scene{}", view,
                view == "beam"      ? ", whose beam is not above 1"
                : view == "compare" ? " until it is compared with something"
-               : moment.hasSite()  ? " at this step"
-                                   : ", whose model has no attention");
+               : view == "likeliest"
+                   ? ", which has neither a mask to fill nor a picture to label; for the next word, see lens"
+               : moment.hasSite() ? " at this step"
+                                  : ", whose model has no attention");
 }
 
 void checkCrop(const Moment& moment, const QRect& crop)
@@ -61,6 +63,8 @@ QByteArray renderNumbers(const Frame& frame, const ExportOptions& options, FileF
         refuse("the {} view is no single table of numbers; these are: {}", options.view, listed(views));
     }
     const LabelledMatrix table = kinds[0]->numbers(*exportedMoment(frame, options));
+    if (table.rows.empty())
+        refuse("none of these rows is reached by this step");
     return QByteArray::fromStdString(format == FileFormat::Npy ? npyBytes(table.numbers)
                                                                : (options.forExcel ? "\uFEFF" : "") +
                                                                      matrixCsv(table, frame.moment->view.scores));

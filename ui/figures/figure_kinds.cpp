@@ -60,7 +60,7 @@ const std::vector<FigureKind>& figureKinds()
         {"heatmap", "heatmap", "The weight that each query gives each key", Place::Upper, heatmapFigure,
          heatmapDesignSize, &Moment::hasSite, heatmapNumbers, 0.8},
         {"arcs", "arcs", "Lines between words, as thick as their weights", Place::Upper, arcsFigure, arcsDesignSize,
-         &Moment::hasSite, heatmapNumbers},
+         &Moment::hasSite, arcsNumbers},
         {"steps", "steps", "One step, worked out from left to right", Place::Stage, stepsFigure, stepsDesignSize,
          [](const Moment&) { return true; }},
         {"loss", "loss", "The loss at each step of descent", Place::Lower, lossFigure, fixedSize<640, 400>,

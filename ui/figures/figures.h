@@ -54,6 +54,7 @@ Picture passageFigure(const DrawingStyle& style, const Moment& moment, const QSi
 Picture compareFigure(const DrawingStyle& style, const Moment& moment, const QSizeF& size);
 /// The numbers that those figures show. The heatmap's are cropped, and lack the rows that are not reached.
 LabelledMatrix heatmapNumbers(const Moment& moment);
+LabelledMatrix arcsNumbers(const Moment& moment);
 LabelledMatrix lossNumbers(const Moment& moment);
 LabelledMatrix lensNumbers(const Moment& moment);
 LabelledMatrix likeliestNumbers(const Moment& moment);

@@ -139,6 +139,14 @@ LabelledMatrix heatmapNumbers(const Moment& moment)
     return table;
 }
 
+LabelledMatrix arcsNumbers(const Moment& moment)
+{
+    Viewpoint view = moment.view;
+    view.scores = false;
+    view.heatmap = {};
+    return heatmapNumbers(*seenFrom(moment, view));
+}
+
 double weightSalience(double weight)
 {
     return std::isnan(weight) ? HUGE_VAL : weight;

@@ -158,16 +158,19 @@ HeatmapLayout::HeatmapLayout(const DrawingStyle& style, const Heatmap& map, cons
     QSizeF cell;
     for (Qt::Orientations counts, earlier = Qt::Horizontal; counts != earlier;) {
         earlier = counts;
-        rowTitle = axisTitle(options.rowTitle.value_or(displayText(site.queries.meaning)),
-                             counts.testFlag(Qt::Vertical) && inView.isEmpty(), part.top(), part.height(), map.rows);
+        const QString side =
+            axisTitle(options.rowTitle.value_or(displayText(site.queries.meaning)),
+                      counts.testFlag(Qt::Vertical) && inView.isEmpty(), part.top(), part.height(), map.rows);
         columnTitle = style
                           .wrapped(axisTitle(options.columnTitle.value_or(place + displayText(site.keys.meaning)),
                                              counts.testFlag(Qt::Horizontal) && inView.isEmpty(), part.left(),
                                              part.width(), map.cols),
                                    size.width() - 1.7 * axisPixels, axisPixels)
-                          .mid(0, 3);
-        margins = {0.6 * em + (rowTitle.isEmpty() ? 0 : 1.4 * axisPixels),
-                   titleHeight + 0.7 * em + 1.2 * axisPixels * sizeOf(columnTitle),
+                          .mid(0, options.columnTitle ? -1 : 3);
+        const double top = titleHeight + 0.7 * em + 1.2 * axisPixels * sizeOf(columnTitle);
+        const bool wraps = options.rowTitle && style.textWidth(side, axisPixels) > size.height() - top - 4;
+        rowTitle = style.wrapped(side, wraps ? size.height() - top - 4 : HUGE_VAL, axisPixels);
+        margins = {0.6 * em + (rowTitle.isEmpty() ? 0 : (0.2 + 1.2 * sizeOf(rowTitle)) * axisPixels), top,
                    0.4 * em + (sums ? 3.5 * axisPixels : 0) + legendWidth, 0.6 * em + noteRoom.height()};
         trial.room = size.shrunkBy(margins);
         cell = chooseLabels(trial);

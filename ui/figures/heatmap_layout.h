@@ -33,8 +33,8 @@ struct HeatmapLayout {
     double labelPixels = 0;
     double axisPixels = 0; ///< of titles, positions and notes
     QSizeF labelRoom;      ///< left of the rows, and above the columns
-    QString rowTitle;
-    QStringList columnTitle; ///< its lines
+    QStringList rowTitle;  ///< the lines of each
+    QStringList columnTitle;
     std::vector<HeatmapNote> notes;
     bool upright = false; ///< the column labels
     bool sums = false;    ///< stand right of the rows

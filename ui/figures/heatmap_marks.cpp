@@ -165,13 +165,16 @@ struct HeatmapPen {
             if (mark.key.starts_with("keys/") && mark.rect.left() < x - layout.labelRoom.width())
                 top = std::max(top, mark.rect.bottom());
         const double height = layout.room.height() - top - 4;
-        const int pixels = static_cast<int>(
-            std::max<double>(style.leastWord(), std::min(small, height / style.textWidth(layout.rowTitle, 1))));
-        const QString title = style.elided(layout.rowTitle, height, pixels);
-        label("queries", title, pixels, style.muted,
-              {x - qRound(0.1 * em + layout.labelRoom.width()),
-               middleWithin(QRectF(cells).center().y(), style.textWidth(title, pixels), top, layout.room.height())},
-              LabelSide::LeftUp);
+        for (int line = 0; line < sizeOf(layout.rowTitle); ++line) {
+            const QString& text = layout.rowTitle[line];
+            const int pixels = static_cast<int>(
+                std::max<double>(style.leastWord(), std::min(small, height / style.textWidth(text, 1))));
+            const QString title = style.elided(text, height, pixels);
+            label(line == 0 ? "queries" : fmt::format("queries/{}", line), title, pixels, style.muted,
+                  {x - qRound(0.1 * em + layout.labelRoom.width() + 1.2 * small * (sizeOf(layout.rowTitle) - 1 - line)),
+                   middleWithin(QRectF(cells).center().y(), style.textWidth(title, pixels), top, layout.room.height())},
+                  LabelSide::LeftUp);
+        }
     }
 
     void colourBar() const

@@ -95,6 +95,11 @@ TEST_F(OwnModel, AnotherOfItsNameIsNoticed)
     EXPECT_EQ(result.status, 1);
     EXPECT_THAT(result.err, HasSubstr("is not the one that this scene was saved with"));
     EXPECT_EQ(runAttnlab({"run", path, "--model", "live"}).status, 0);
+    const QString lesson = folder.filePath("lesson.json");
+    replaceFile(lesson.toStdString(), lessonText({"", {{.title = "Mine", .scene = readScene(path.toStdString())}}}));
+    const QStringList exporting{"export", lesson, "--pages", "-o", folder.filePath("a.pdf")};
+    EXPECT_THAT(runAttnlab(exporting).err, HasSubstr("page 1: The model “live” here is not the one"));
+    EXPECT_EQ(runAttnlab(exporting + QStringList{"--model", "live"}).err, "");
 
     window.files().openPath(path);
     settle();

@@ -56,6 +56,19 @@ TEST_F(Commands, ALongTitleAndACaptionWithoutSpacesTakeSeveralLines)
     EXPECT_THAT(pdfText("a.pdf"), HasSubstr("完"));
 }
 
+TEST_F(Commands, AnAxisTitleAndAChallengesCaptionArriveWhole)
+{
+    const std::string title = "the French word that the decoder writes at this step of the loop";
+    succeed("export --example black-cat --preset column -o a.svg --row-title \"" + QString::fromStdString(title) + '"');
+    EXPECT_THAT(readText("a.svg"),
+                testing::AllOf(HasSubstr("the French word"), HasSubstr("loop"), Not(HasSubstr("…"))));
+    writeLesson(
+        R"({"scene": "black-cat", "caption": "Well done", "challenge": {"task": "Try", "until": ["{sum #1} > 2"]}})");
+    succeed("export lesson.json --pages -o a.pdf");
+    EXPECT_FALSE(pdfPages("a.pdf").at(0).contains("Well done"));
+    EXPECT_TRUE(pdfPages("a.pdf").at(1).contains("Well done"));
+}
+
 TEST_F(Commands, AListKeepsItsNumbers)
 {
     for (const char* suffix : {"pdf", "pptx", "html"})
