@@ -19,11 +19,6 @@ Scene pinnedScene(const std::string& path)
     return std::get<Scene>(std::move(file));
 }
 
-std::string viewProblem(std::string& view)
-{
-    return refusalOf([&] { view = listed(collect(figuresOfView(view), &FigureKind::name), "+"); });
-}
-
 class ExportCommand : ExportRequest {
 public:
     explicit ExportCommand(CLI::App& command) : ExportRequest(command), m_command(command)
@@ -164,8 +159,12 @@ private:
 
     void addPlaceFlags()
     {
-        addOption("--view", options.view, "The figure (heatmap), or up to three joined by +", {"steps", "heatmap"})
-            ->transform(CLI::Validator(viewProblem, listed(collect(figureKinds(), &FigureKind::name), "|")));
+        CLI::Option* view = m_command.add_option_function<std::string>(
+            "--view", [this](const std::string& text) { options.view = View::parse(text); },
+            "The figure (heatmap), or up to three joined by +");
+        shapes(view, options.view, {FigureId::Steps, FigureId::Heatmap})
+            ->check([](const std::string& text) { return refusalOf([&] { View::parse(text); }); },
+                    listed(figureNames, "|"));
         input.flags.usedIf(m_command.add_option("--site", shown.site, "The site, such as head-2"), [this] {
             return m_trace && (m_trace->sites.size() == 1 || wouldDiffer(shown.site, m_trace->sites.front().name) ||
                                wouldDiffer(shown.site, m_trace->sites.back().name));

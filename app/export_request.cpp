@@ -65,7 +65,9 @@ ExportOptions ExportRequest::fileOptions(const std::string& ownTitle) const
 {
     ExportOptions chosen = options;
     if (chosen.view.empty())
-        chosen.view = shown.allScores || !pinned.empty() ? "compare" : holdsSlides(format()) ? Page().view : "heatmap";
+        chosen.view = shown.allScores || !pinned.empty() ? View(FigureId::Compare)
+                      : holdsSlides(format())            ? Page().view
+                                                         : View(FigureId::Heatmap);
     const auto [top, height] = requestedSpan("--rows", rows);
     const auto [left, width] = requestedSpan("--columns", columns);
     chosen.heatmap.crop = {left, top, width, height};
@@ -98,10 +100,10 @@ Viewpoint ExportRequest::viewpoint(const Trace& trace) const
 }
 
 /// The steps are a build unless the request names one picture: a stage, or a step for a format without pages.
-SceneExport::Stages ExportRequest::stages(const std::string& view) const
+SceneExport::Stages ExportRequest::stages(const View& view) const
 {
     using Stages = SceneExport::Stages;
-    const bool steps = figuresOfView(view)[0]->name == "steps" && format() < FileFormat::Csv;
+    const bool steps = mainFigure(view).id == FigureId::Steps && format() < FileFormat::Csv;
     const bool isBuild = build || format() == FileFormat::Gif || (holdsSlides(format()) && stage.empty()) ||
                          (steps && stage.empty() && (step == 0 || format() == FileFormat::Pdf));
     return !isBuild ? Stages::One : step > 0 ? Stages::OfStep : Stages::All;

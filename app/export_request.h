@@ -9,7 +9,7 @@ namespace attnlab {
 struct ExportRequest {
     SceneInput input;
     std::string output;
-    ExportOptions options{.view = ""};
+    ExportOptions options{.view = {}};
     Viewpoint look;
     Page shown;
     int step = 0;
@@ -31,7 +31,7 @@ struct ExportRequest {
     ExportOptions fileOptions(const std::string& ownTitle) const;
     /// Refuses a site, a step or a stage that the trace lacks.
     Viewpoint viewpoint(const Trace& trace) const;
-    SceneExport::Stages stages(const std::string& view) const;
+    SceneExport::Stages stages(const View& view) const;
 };
 
 } // namespace attnlab

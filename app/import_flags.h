@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/flags.h"
-#include "core/formats/import.h"
+#include "core/formats/import/import.h"
 
 namespace attnlab {
 

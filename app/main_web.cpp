@@ -2,8 +2,8 @@
 #include "ui/document/examples.h"
 #include "ui/document/models.h"
 #include "ui/platform/page_web.h"
+#include "ui/window/bars/look.h"
 #include "ui/window/launch.h"
-#include "ui/window/look.h"
 #include "ui/window/main_window.h"
 
 #include <QFontDatabase>

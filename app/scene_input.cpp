@@ -11,7 +11,7 @@
 #include "ui/document/link.h"
 #include "ui/document/models.h"
 #include "ui/document/opened_file.h"
-#include "ui/figures/illustration.h"
+#include "ui/figures/canvas/illustration.h"
 
 namespace attnlab {
 namespace {

@@ -1,7 +1,7 @@
 #include "app/commands.h"
 #include "core/models/model_library.h"
-#include "core/models/transformer/transformer.h"
-#include "core/models/translator.h"
+#include "core/models/recurrent/translator.h"
+#include "core/models/trained_transformer.h"
 #include "core/text/unicode.h"
 #include "ui/document/models.h"
 
@@ -30,7 +30,8 @@ std::string translatedLine(const Translator& model, const std::string& text, int
     return translation.text;
 }
 
-std::string translatedLine(const Transformer& model, const std::string& text, int line, const DecodingOptions& options)
+std::string translatedLine(const TrainedTransformer& model, const std::string& text, int line,
+                           const DecodingOptions& options)
 {
     const TransformerRun run = model.translate(text, options.beamWidth);
     if (!run.stopped)
@@ -61,7 +62,7 @@ void translateLines(const Model& model, const DecodingOptions& options)
 void translateStandardInput(const TranslateRequest& request)
 {
     const TrainedModel model = programModels().load(request.model);
-    const auto* transformer = std::get_if<std::shared_ptr<const Transformer>>(&model);
+    const auto* transformer = std::get_if<std::shared_ptr<const TrainedTransformer>>(&model);
     if (transformer != nullptr && (*transformer)->crosses())
         translateLines(**transformer, request.options);
     else

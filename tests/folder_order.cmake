@@ -1,8 +1,14 @@
-# A folder includes only itself and those listed before it, so there is no cycle.
+# A folder includes only itself and those listed before it, so there is no cycle. None has many files.
 cmake_minimum_required(VERSION 3.25)
 set(folders
-    core/base core/files core/kernels core/attention core/text core/models core/training core/trace core/scene
-    core/formats core/lesson ui/platform ui/figures ui/document ui/export ui/editors ui/experiments ui/window app)
+    core/base core/files core/kernels core/attention core/attention/scores core/text core/text/tokenizers
+    core/models/operations core/models/storage core/models/decoding core/models/recurrent core/models/transformer
+    core/models/pretrained core/models core/training core/trace core/trace/sheets core/trace/backward core/scene
+    core/scene/kinds core/formats core/formats/import core/lesson
+    ui/platform ui/figures/canvas ui/figures/text ui/figures/moment ui/figures/heatmap ui/figures/stage
+    ui/figures/diagrams ui/figures/slide ui/document ui/export ui/editors ui/experiments
+    ui/window/bars ui/window/dialogs ui/window/panes ui/window/home ui/window app)
+set(most_files 27)
 
 file(GLOB_RECURSE sources RELATIVE ${SOURCE} ${SOURCE}/core/*.h ${SOURCE}/core/*.cpp
     ${SOURCE}/ui/*.h ${SOURCE}/ui/*.cpp ${SOURCE}/app/*.h ${SOURCE}/app/*.cpp)
@@ -11,7 +17,7 @@ if(NOT sources)
 endif()
 
 function(rank_of path)
-    string(REGEX MATCH "app|(core|ui)/[a-z]+" folder "${path}")
+    cmake_path(GET path PARENT_PATH folder)
     list(FIND folders "${folder}" rank)
     if(rank EQUAL -1)
         message(FATAL_ERROR "the folder of ${path} has no place in the order")
@@ -24,9 +30,18 @@ foreach(source IN LISTS sources)
     set(own ${rank})
     file(STRINGS ${SOURCE}/${source} includes REGEX "^#include \"")
     foreach(line IN LISTS includes)
-        rank_of("${line}")
+        string(REGEX REPLACE "^#include \"([^\"]+)\".*" "\\1" included "${line}")
+        rank_of("${included}")
         if(rank GREATER own)
             message(SEND_ERROR "${source} reaches up: ${line}")
         endif()
     endforeach()
+endforeach()
+
+foreach(folder IN LISTS folders)
+    file(GLOB files ${SOURCE}/${folder}/*.h ${SOURCE}/${folder}/*.cpp)
+    list(LENGTH files count)
+    if(count GREATER most_files)
+        message(SEND_ERROR "${folder} has ${count} files; split it")
+    endif()
 endforeach()

@@ -1,7 +1,9 @@
 #include "core/attention/normalizer.h"
 
 #include "core/attention/notation.h"
+#include "core/attention/softmax.h"
 #include "core/base/error.h"
+#include "core/base/limits.h"
 
 #include <cmath>
 #include <functional>
@@ -9,23 +11,19 @@
 namespace attnlab {
 namespace {
 
-/// αⱼ = exp(eⱼ/T) / Σ exp(e/T)
+/// What can be checked by hand goes through the formula itself. The kernel gives the same, many numbers at a time.
 template <class T>
-void softmax(MatrixSpan<T> rows, double temperature)
+void softmaxRows(MatrixSpan<T> rows, double temperature)
 {
+    if constexpr (std::is_same_v<T, double>)
+        if (rows.cols <= limits::handSizedKeys) {
+            for (int r = 0; r < rows.rows; ++r)
+                softmax(rows.row(r), temperature);
+            return;
+        }
     const double smallest = std::numeric_limits<T>::min();
     const double largest = std::numeric_limits<T>::max();
     kernels<T>().softmax(rows, static_cast<T>(std::clamp(temperature, smallest, largest)));
-}
-
-/// de = α ⊙ (dα − α·dα) / T
-template <class T>
-void softmaxBackward(const In<T>& weights, const In<T>& dWeights, Out<T> dScores, T temperature)
-{
-    for (int i = 0; i < weights.rows(); ++i) {
-        const T mean = weights.row(i).dot(dWeights.row(i));
-        dScores.row(i).array() += weights.row(i).array() * (dWeights.row(i).array() - mean) / temperature;
-    }
 }
 
 /// The projection of e/T onto the simplex (Martins and Astudillo 2016).
@@ -104,7 +102,7 @@ void normalize(const Normalizer& normalizer, MatrixSpan<T> rows, std::span<const
     if (rows.cols == 0)
         return;
     if (normalizer.kind == Normalizer::Kind::Softmax)
-        return softmax(rows, normalizer.temperature);
+        return softmaxRows(rows, normalizer.temperature);
     for (int r = 0; r < rows.rows; ++r) {
         if (normalizer.kind == Normalizer::Kind::Sparsemax)
             sparsemax(rows.row(r), normalizer.temperature);

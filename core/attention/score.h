@@ -79,6 +79,9 @@ Score defaultScore(ScoreKind kind, int queryWidth, int keyWidth, const std::vect
 /// Small numbers with one decimal, the same on every run.
 Matrix seededParameter(const std::string& name, int rows, int cols);
 
+/// Before the name of a score's parameter, among a scene's inputs or a model's weights.
+inline const std::string scorePrefix = "score.";
+
 /// A score that cannot compare these widths; the `remedy` score can.
 class WidthMismatch : public Error {
 public:

@@ -1,7 +1,7 @@
 #include "core/files/text_file.h"
 #include "core/formats/json_node.h"
 #include "core/formats/scene_file.h"
-#include "core/models/model_identity.h"
+#include "core/models/storage/model_identity.h"
 #include "core/scene/scene_model.h"
 
 namespace attnlab {
@@ -47,7 +47,7 @@ Score readScore(const JsonNode& node, OwnKeys& own)
         if (const auto parameter = node.find(spec.name))
             score.parameters[spec.name] = readParameter(*parameter, spec.shape);
     }
-    node.keepOwnKeys(keys, own, "score." + score.kind->name);
+    node.keepOwnKeys(keys, own, scorePrefix + score.kind->name);
     score.random = node.find("random") && node.member("random").flag();
     return score;
 }
@@ -116,7 +116,7 @@ void readScores(const JsonNode& root, Scene& scene)
                 node.checking([&] { refuse("{} is listed twice", other.kind->name); });
             // One with nothing but keys of the user's own needs no place here.
             if (other.kind != options.score.kind &&
-                (other != Score{other.kind} || !scene.ownKeys.contains("score." + other.kind->name)))
+                (other != Score{other.kind} || !scene.ownKeys.contains(scorePrefix + other.kind->name)))
                 scene.otherScores.push_back(std::move(other));
         }
 }
@@ -257,13 +257,6 @@ void widenEmptyTables(Scene& scene)
         if (Matrix* numbers = scene.find(spec.key);
             spec.kind == InputSpec::Kind::Table && numbers && *numbers == Matrix())
             *numbers = Matrix(0, sizes.has(spec.shape.cols[0]) ? sizes.of(spec.shape.cols[0]) : usual);
-}
-
-bool holdsModel(const std::filesystem::path& path)
-{
-    std::error_code ignored;
-    return std::filesystem::is_regular_file(path, ignored) ||
-           (path.has_filename() && std::filesystem::exists(path / "config.json", ignored));
 }
 
 } // namespace

@@ -36,7 +36,7 @@ Json scoreJson(const Score& score, const OwnKeys& own)
             json[spec.name] = parameterJson(score.get(spec.name), spec.shape);
     if (score.random)
         json["random"] = true;
-    return withOwnKeys(std::move(json), own, "score." + score.kind->name);
+    return withOwnKeys(std::move(json), own, scorePrefix + score.kind->name);
 }
 
 Json settingJson(const Setting& setting)
@@ -126,7 +126,7 @@ Json sceneJson(const Scene& scene)
         if (written.insert(other.kind).second)
             json["other_scores"].push_back(scoreJson(other, own));
     for (const ScoreFunction& function : scoreFunctions())
-        if (own.contains("score." + function.name) && !written.contains(function))
+        if (own.contains(scorePrefix + function.name) && !written.contains(function))
             json["other_scores"].push_back(scoreJson({function}, own));
     if (options.bias.rows() > 0)
         json["bias"] = rowsToJson(options.bias);

@@ -1,7 +1,7 @@
 #include "core/lesson/lesson.h"
 
 #include "core/base/names.h"
-#include "core/models/model_identity.h"
+#include "core/models/storage/model_identity.h"
 
 namespace attnlab {
 

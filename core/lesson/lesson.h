@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/lesson/view.h"
 #include "core/scene/comparison.h"
 
 #include <limits>
@@ -67,7 +68,7 @@ struct Page {
     std::optional<Bookmark> to; ///< by default the end of the step that it starts in
     bool matrices = false;      ///< the scene's second walk
     std::string site;
-    std::string view = "steps+heatmap";
+    View view{FigureId::Steps, FigureId::Heatmap};
     bool scores = false;    ///< in the heatmap
     std::string sort;       ///< the order of the heads in the overview, as HeadSort::parse reads it
     std::string thumbnails; ///< their scale

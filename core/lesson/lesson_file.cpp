@@ -142,18 +142,23 @@ Json bookmarkJson(const Bookmark& bookmark, const OwnKeys& own, const std::strin
     return withOwnKeys(std::move(json), own, part);
 }
 
-constexpr std::array pageTexts{std::pair("title", &Page::title),       std::pair("caption", &Page::caption),
-                               std::pair("notes", &Page::notes),       std::pair("view", &Page::view),
-                               std::pair("site", &Page::site),         std::pair("sort", &Page::sort),
-                               std::pair("markdown", &Page::markdown), std::pair("thumbnails", &Page::thumbnails)};
+constexpr std::array pageTexts{std::pair("title", &Page::title),
+                               std::pair("caption", &Page::caption),
+                               std::pair("notes", &Page::notes),
+                               std::pair("site", &Page::site),
+                               std::pair("sort", &Page::sort),
+                               std::pair("markdown", &Page::markdown),
+                               std::pair("thumbnails", &Page::thumbnails)};
 constexpr std::array pageFlags{std::pair("matrices", &Page::matrices), std::pair("scores", &Page::scores),
                                std::pair("all_scores", &Page::allScores), std::pair("cover", &Page::cover)};
 
 Page readPage(const JsonNode& node, SceneSources& sources)
 {
     Page page;
-    std::vector<std::string> keys{"scene",      "pinned", "from",      "to",     "claims",
-                                  "experiment", "quiz",   "challenge", "picture"};
+    std::vector<std::string> keys{"scene",      "pinned", "from",      "to",      "claims",
+                                  "experiment", "quiz",   "challenge", "picture", "view"};
+    if (const auto found = node.find("view"))
+        page.view = found->checking([text = found->label()] { return View::parse(text); });
     for (const auto& [key, member] : pageTexts)
         if (const auto found = node.find(keys.emplace_back(key)))
             page.*member = found->label();
@@ -184,6 +189,7 @@ Json pageJson(const Page& page)
     for (const auto& [key, member] : pageTexts)
         if (!(page.*member).empty() || (member == &Page::markdown && !page.hasScene()))
             json[key] = page.*member;
+    json["view"] = page.view.text();
     for (const auto& [key, member] : pageFlags)
         if (page.*member)
             json[key] = true;

@@ -3,11 +3,11 @@
 #include "core/base/lists.h"
 #include "core/base/names.h"
 #include "core/files/text_file.h"
-#include "core/models/classifier.h"
-#include "core/models/model_identity.h"
 #include "core/models/pretrained/model_folder.h"
-#include "core/models/transformer/transformer.h"
-#include "core/models/translator.h"
+#include "core/models/recurrent/classifier.h"
+#include "core/models/recurrent/translator.h"
+#include "core/models/storage/model_identity.h"
+#include "core/models/trained_transformer.h"
 
 #include <fmt/ranges.h>
 
@@ -29,7 +29,7 @@ bool isPartOfPretrainedModel(const fs::path& file)
 Work<TrainedModel> readModelAt(const fs::path& path)
 {
     if (std::error_code ignored; fs::is_directory(path, ignored))
-        co_return co_await Transformer::load(path);
+        co_return co_await TrainedTransformer::load(path);
     const std::string bytes = readBytes(path);
     co_yield Progress{};
     co_return within(path.string(), [&] { return decodeModel(bytes); });
@@ -92,7 +92,7 @@ TrainedModel decodeModel(std::string_view bytes)
     if (modelKindOf(file.metadata) == ModelKind::Translator)
         return std::make_shared<const Translator>(TranslatorParts::from(std::move(file)));
     if (modelKindOf(file.metadata) == ModelKind::Transformer)
-        return std::make_shared<const Transformer>(TransformerParts::from(std::move(file)));
+        return std::make_shared<const TrainedTransformer>(TransformerParts::from(std::move(file)));
     return std::make_shared<const Classifier>(ClassifierParts::from(std::move(file)));
 }
 

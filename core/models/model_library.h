@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/work.h"
-#include "core/models/model_file.h"
+#include "core/models/storage/model_file.h"
 
 #include <filesystem>
 #include <functional>
@@ -14,11 +14,11 @@ namespace attnlab {
 
 class Classifier;
 struct SuggestedModel;
-class Transformer;
+class TrainedTransformer;
 class Translator;
 
 using TrainedModel = std::variant<std::shared_ptr<const Translator>, std::shared_ptr<const Classifier>,
-                                  std::shared_ptr<const Transformer>>;
+                                  std::shared_ptr<const TrainedTransformer>>;
 
 /// From the bytes of a model file or a checkpoint. Refuses a damaged one with the cause.
 TrainedModel decodeModel(std::string_view bytes);

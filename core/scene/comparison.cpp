@@ -1,7 +1,7 @@
 #include "core/scene/comparison.h"
 
 #include "core/base/names.h"
-#include "core/models/model_identity.h"
+#include "core/models/storage/model_identity.h"
 #include "core/scene/edits.h"
 #include "core/trace/score_text.h"
 
@@ -72,7 +72,7 @@ std::string whatDiffers(const Scene& scene, const Scene& other, bool isLater)
     if (scene.forced != other.forced)
         parts.emplace_back(scene.forced == Forced() ? "not forced" : "forced");
     for (const InputSpec& spec : layoutOf(scene).inputs)
-        if (isLater && (a.score.kind == b.score.kind || !spec.key.starts_with("score.")) &&
+        if (isLater && (a.score.kind == b.score.kind || !spec.key.starts_with(scorePrefix)) &&
             scene.numbers(spec.key) != other.numbers(spec.key))
             parts.push_back(other.find(spec.key) == nullptr ? "with " + spec.name() : spec.name() + " changed");
     if (parts.empty())

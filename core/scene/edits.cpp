@@ -228,7 +228,7 @@ void randomize(Scene& scene, std::uint64_t seed)
     const SceneLayout layout = layoutOf(scene);
     for (const InputSpec& spec : layout.inputs) {
         Matrix* numbers = scene.find(spec.key);
-        if (numbers == nullptr || spec.key == "bias" || spec.key.starts_with("score."))
+        if (numbers == nullptr || spec.key == "bias" || spec.key.starts_with(scorePrefix))
             continue;
         if (spec.kind == InputSpec::Kind::Table) {
             const InputSpec& owner = *labelOwner(layout, spec.shape.rows[0]);

@@ -19,7 +19,7 @@ constexpr const char* strengthKey = "score.strength";
 
 bool isScoreParameter(const std::string& key)
 {
-    return key.starts_with("score.");
+    return key.starts_with(scorePrefix);
 }
 
 Scene inTenths(Scene scene, const Graph& graph)
@@ -71,7 +71,7 @@ void ExampleFitting::add(Score blank, Random& random)
     scene.attention.score = std::move(blank);
     for (auto& [name, numbers] : scene.attention.score.parameters)
         for (double& value : numbers.values())
-            value = "score." + name == strengthKey ? fittingStrength : random.uniform(-0.5, 0.5);
+            value = scorePrefix + name == strengthKey ? fittingStrength : random.uniform(-0.5, 0.5);
     std::unique_ptr<Graph> graph = graphFor(scene);
     m_fits.push_back({std::move(scene), std::move(graph)});
 }

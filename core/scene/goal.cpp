@@ -4,7 +4,8 @@
 #include "core/base/names.h"
 #include "core/base/number_text.h"
 #include "core/kernels/algebra.h"
-#include "core/models/operations.h"
+#include "core/models/operations/operations.h"
+#include "core/trace/backward/chain_rule.h"
 #include "core/training/loss.h"
 
 #include <cmath>
@@ -50,16 +51,16 @@ void nameInputs(const Scene& scene, Graph& graph)
 }
 
 /// A loss has no output with a gradient: its backward function starts the pass.
-void addLossOperation(Graph& graph, std::string_view name, std::vector<Variable<double>> inputs,
+void addLossOperation(Graph& graph, GradientForm form, std::vector<Variable<double>> inputs,
                       std::function<void(const Operation<double>&)> backward)
 {
-    graph.operations.push_back({name, std::move(inputs), {}, std::move(backward)});
+    graph.operations.push_back({form, std::move(inputs), {}, std::move(backward)});
 }
 
 /// The gradient of `x` is a − b.
 void addDifference(Graph& graph, Variable<double> x, Variable<double> a, Variable<double> b)
 {
-    addLossOperation(graph, "difference", {x, a, b}, [](const Operation<double>& op) {
+    addLossOperation(graph, GradientForm::Difference, {x, a, b}, [](const Operation<double>& op) {
         addRows(op.inputs[1].value, op.inputs[0].gradient);
         addRows(op.inputs[2].value, op.inputs[0].gradient, -1);
     });
@@ -82,7 +83,7 @@ void addLooksLoss(const Scene& scene, Graph& graph)
                                                        : "make the scores smaller");
         graph.loss -= std::log(head.weights.value(query, key));
     }
-    addLossOperation(graph, "looks", {head.weights}, [&graph](const Operation<double>& op) {
+    addLossOperation(graph, GradientForm::LogLoss, {head.weights}, [&graph](const Operation<double>& op) {
         for (const auto& [query, key] : graph.looks)
             op.inputs[0].gradient(query, key) -= 1 / op.inputs[0].value(query, key);
     });
@@ -97,7 +98,7 @@ void addResultLoss(const Matrix& wanted, Graph& graph)
     for (int r = 0; r < wanted.rows(); ++r)
         for (int c = 0; c < wanted.cols(); ++c)
             graph.loss += std::pow(result.value(r, c) - wanted(r, c), 2) / 2;
-    addDifference(graph, result, result, graph.named({wanted}, {.name = "goal", .symbol = "g"}));
+    addDifference(graph, result, result, graph.wanted = graph.named({wanted}, {.name = "goal", .symbol = "g"}));
 }
 
 void addWordsLoss(const Scene& scene, Graph& graph)
@@ -250,7 +251,7 @@ Work<> addBackwardPass(Trace& trace, std::shared_ptr<const Scene> scene)
                 return forward(sheet, whole, request);
             fillBackwardSheet(sheet, *graph, request.site, request.key);
             for (Block& block : sheet.blocks)
-                if (block.caption == "goal")
+                if (graph->wanted.rows() > 0 && block.id == valueId(*nodeOf(*graph, graph->wanted)))
                     block.force = [](Scene& edited, int row, int col, double value) {
                         edited.goal.result(row, col) = value;
                     };

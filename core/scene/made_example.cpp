@@ -58,7 +58,7 @@ Scene blankExample(const ExampleOrder& order, int width)
         return Table{labels, Matrix(sizeOf(labels), width)};
     };
     Scene scene{.title = listed(order.source, " "),
-                .source = "a fit to the links that were asked for, not learned from language",
+                .source = fittedSource,
                 .origin = Origin::Fitted,
                 .goal = {.looks = order.looks, .words = order.target}};
     if (order.target.empty()) {

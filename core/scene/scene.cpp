@@ -3,8 +3,6 @@
 namespace attnlab {
 namespace {
 
-constexpr std::string_view scorePrefix = "score.";
-
 /// The matrices that are members of AttentionOptions.
 template <class Options>
 auto* optionMatrix(Options& options, const std::string& key)

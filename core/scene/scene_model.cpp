@@ -2,7 +2,6 @@
 
 #include "core/base/names.h"
 #include "core/scene/goal.h"
-#include "core/scene/kinds/kinds.h"
 #include "core/trace/score_text.h"
 
 namespace attnlab {
@@ -39,7 +38,7 @@ void addOptionInputs(const Scene& scene, SceneLayout& layout)
     const ScoreKind kind = scene.attention.score.kind;
     for (const ParameterSpec& parameter : kind->parameters) {
         InputSpec& spec =
-            layout.inputs.emplace_back(InputSpec{.key = "score." + parameter.name,
+            layout.inputs.emplace_back(InputSpec{.key = scorePrefix + parameter.name,
                                                  .description = scoreText(kind).parameters.at(parameter.name),
                                                  .shape = parameter.shape});
         if (parameter.initial != nullptr)
@@ -62,6 +61,16 @@ void addOptionInputs(const Scene& scene, SceneLayout& layout)
                                  return Matrix(sizes.has(rows) ? sizes.of(rows) : std::max(sizes.of(cols), 1),
                                                sizes.of(cols));
                              }});
+}
+
+std::string creditOf(const Scene& scene)
+{
+    const Origin origin = scene.attention.score.random ? Origin::Random : scene.origin;
+    const char* lead = origin == Origin::Published    ? "Numbers from "
+                       : origin == Origin::Imported   ? "From "
+                       : scene.source == fittedSource ? "The numbers are "
+                                                      : "After ";
+    return scene.source.empty() ? "" : lead + scene.source;
 }
 
 } // namespace
@@ -107,14 +116,6 @@ void SceneModel::chooseScore(Scene& scene, ScoreKind kind, const Environment& /*
     }
     // One order, so that going to another score and back gives an equal scene.
     std::ranges::sort(others, {}, &Score::kind);
-}
-
-const std::vector<const SceneModel*>& sceneModels()
-{
-    static const std::vector<const SceneModel*> models{&vectorsModel,     &decoderModel, &selfAttentionModel,
-                                                       &transformerModel, &poolingModel, &trainedModel,
-                                                       &importedModel};
-    return models;
 }
 
 SceneKind::SceneKind(const std::string& name)
@@ -178,8 +179,7 @@ Work<Trace> evaluation(std::shared_ptr<const Scene> scene, Environment environme
         co_await addBackwardPass(trace, scene);
     if (!scene->title.empty())
         trace.title = scene->title;
-    if (!scene->source.empty())
-        trace.source = scene->source;
+    trace.credit = trace.model.empty() ? creditOf(*scene) : trace.model;
     if (trace.origin.empty())
         trace.origin =
             originNames[static_cast<std::size_t>(scene->attention.score.random ? Origin::Random : scene->origin)];

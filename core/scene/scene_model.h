@@ -23,6 +23,9 @@ public:
     bool isAnother;
 };
 
+/// The source of an example that was made to order, as its file has it.
+constexpr const char* fittedSource = "a fit to the links that were asked for, not learned from language";
+
 struct InputSpec {
     enum class Kind { Table, Parameter, Words };
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/models/positions.h"
+#include "core/models/operations/positions.h"
 #include "core/models/transformer/layers.h"
 #include "core/trace/working.h"
 

@@ -180,6 +180,7 @@ struct Spine {
         bool normed = false;
         bool off = false;
         std::string stream; ///< the block that holds it afterwards
+        bool attends = true;
     };
     bool normFirst = true;
     int layer = 0;

@@ -92,7 +92,7 @@ void addNormalizedVector(Sheet& sheet, const Score& score, const Block& v)
 
 Block& openParameter(Sheet& sheet, const Score& score, const char* name, const char* index)
 {
-    Block& line = sheet.addInput(std::string("score.") + name, {name[0]}, index, score.get(name), Lane::Opened);
+    Block& line = sheet.addInput(scorePrefix + name, {name[0]}, index, score.get(name), Lane::Opened);
     line.note = score.random ? "random" : "";
     return line;
 }

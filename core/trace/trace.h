@@ -3,7 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/lists.h"
 #include "core/base/pixels.h"
-#include "core/models/sampling.h"
+#include "core/models/decoding/sampling.h"
 #include "core/trace/sheet.h"
 #include "core/trace/site_numbers.h"
 
@@ -145,7 +145,7 @@ struct Gradients {
 struct Trace {
     std::string title;
     std::string origin;
-    std::string source;
+    std::string credit;                ///< where the numbers are from, as a sentence
     std::string model;                 ///< a trained model's name and design
     std::string notice;                ///< something unusual, such as a decoder that did not stop
     std::optional<SceneAction> remedy; ///< for what the notice says

@@ -2,8 +2,8 @@
 
 #include "core/base/limits.h"
 #include "core/base/lists.h"
-#include "core/models/model_file.h"
-#include "core/models/pooling_level.h"
+#include "core/models/recurrent/pooling_level.h"
+#include "core/models/storage/model_file.h"
 
 namespace attnlab {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/models/classifier_design.h"
+#include "core/models/recurrent/classifier_design.h"
 #include "core/text/documents.h"
 #include "core/training/trainer.h"
 

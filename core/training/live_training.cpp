@@ -1,6 +1,6 @@
 #include "core/training/live_training.h"
 
-#include "core/models/transformer/transformer.h"
+#include "core/models/trained_transformer.h"
 #include "core/training/tasks.h"
 
 #include <bit>
@@ -14,7 +14,7 @@ constexpr std::chrono::milliseconds qualityInterval{1500};
 constexpr int mostSnapshots = 64;
 
 /// On the probe, whose second half repeats its first.
-double inductionOf(const Transformer& model)
+double inductionOf(const TrainedTransformer& model)
 {
     const TransformerRun run = model.run(CopyingTask::probe, {.promptOnly = true}).finish();
     const int length = sizeOf(run.input) / 2;

@@ -68,7 +68,7 @@ Variable<T> dropout(Tape<T>& tape, Variable<T> x, const std::vector<std::uint64_
             y(r, c) = factors(r, c) * x.value(r, c);
         }
     }
-    return tape.record("dropout", {x}, y, [factors](const Operation<T>& op) {
+    return tape.record(GradientForm::General, {x}, y, [factors](const Operation<T>& op) {
         const MatrixSpan<T> dx = op.inputs[0].gradient;
         const MatrixSpan<T> dy = op.output.gradient;
         for (int r = 0; r < dx.rows; ++r)

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/models/affine.h"
-#include "core/models/tape.h"
+#include "core/models/operations/affine.h"
+#include "core/models/operations/tape.h"
 
 // The two operations that only training has.
 

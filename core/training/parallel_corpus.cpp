@@ -3,8 +3,8 @@
 #include "core/base/error.h"
 #include "core/base/limits.h"
 #include "core/base/random.h"
-#include "core/models/model_file.h"
-#include "core/models/translator_design.h"
+#include "core/models/recurrent/translator_design.h"
+#include "core/models/storage/model_file.h"
 #include "core/text/unicode.h"
 
 #include <unordered_map>

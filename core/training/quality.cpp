@@ -1,5 +1,5 @@
 #include "core/base/names.h"
-#include "core/models/translator.h"
+#include "core/models/recurrent/translator.h"
 #include "core/training/translator_trainer.h"
 
 namespace attnlab {

@@ -2,8 +2,8 @@
 
 #include "core/base/random.h"
 #include "core/kernels/tasks.h"
-#include "core/models/model_file.h"
-#include "core/models/operations.h"
+#include "core/models/operations/operations.h"
+#include "core/models/storage/model_file.h"
 
 #include <unordered_set>
 

@@ -1,6 +1,6 @@
 #include "core/attention/mix.h"
 #include "core/attention/scorer.h"
-#include "core/models/operations.h"
+#include "core/models/operations/operations.h"
 #include "core/training/translator_trainer.h"
 
 #include <limits>
@@ -67,7 +67,7 @@ struct BatchAttention {
             normalize(Normalizer(), weights);
             mixValues<T>(weights, asked(v), asking(contexts));
         });
-        return tape.record("attention", {q, k, v}, contexts,
+        return tape.record(GradientForm::General, {q, k, v}, contexts,
                            [*this, allWeights](const Operation<T>& op) { backward(op, allWeights); });
     }
 

@@ -1,11 +1,11 @@
 #include "core/training/translator_trainer.h"
 
 #include "core/base/lists.h"
-#include "core/models/operations.h"
-#include "core/models/sequence_attention.h"
-#include "core/models/transformer/transformer.h"
-#include "core/models/translator.h"
-#include "core/models/translator_network.h"
+#include "core/models/operations/operations.h"
+#include "core/models/recurrent/sequence_attention.h"
+#include "core/models/recurrent/translator.h"
+#include "core/models/recurrent/translator_network.h"
+#include "core/models/trained_transformer.h"
 
 #include <cmath>
 #include <numeric>

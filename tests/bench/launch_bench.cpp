@@ -1,8 +1,8 @@
 #include "tests/bench/window_bench.h"
 #include "ui/document/examples.h"
 #include "ui/document/models.h"
+#include "ui/window/bars/look.h"
 #include "ui/window/launch.h"
-#include "ui/window/look.h"
 
 #include <QtWidgets>
 

@@ -178,7 +178,7 @@ void draggingAnArrow(benchmark::State& state)
     window->player().goTo(4);
     window->player().finishAnimation();
     auto& view = dynamic_cast<PictureView&>(childOf(*window, "geometry view"));
-    const Mark* tip = view.picture().find(Target::Kind::Tip, {"keys", 2});
+    const Mark* tip = view.picture().find({Target::Kind::Tip, {"keys", 2}});
     if (tip == nullptr)
         refuse("there is no arrow to drag");
     QTest::mousePress(&view, Qt::LeftButton, {}, tip->rect.center().toPoint());

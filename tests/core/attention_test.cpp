@@ -1,4 +1,5 @@
 #include "core/attention/batch.h"
+#include "core/base/limits.h"
 #include "core/kernels/algebra.h"
 #include "tests/support/checks.h"
 
@@ -55,6 +56,19 @@ TEST(Scores, NormalizedAdditiveUsesTheDirectionOfV)
     EXPECT_TRUE(near(attendOnce({score}, {{0.5}}, {{-1}}).scores, Matrix{{expected}}, 1e-14));
     score.parameters["v"] = {{0, 0}};
     EXPECT_TRUE(near(attendOnce({score}, {{0.5}}, {{-1}}).scores, Matrix{{0}}, 0));
+}
+
+TEST(Softmax, IsTheSameByItsFormulaAndByTheKernel)
+{
+    constexpr double blocked = -std::numeric_limits<double>::infinity();
+    for (const int keys : {4, limits::handSizedKeys + 1}) { // the longer rows go to the kernel
+        Matrix rows(2, keys, blocked);
+        std::ranges::copy(std::array{1000.0, 1000 + 2 * std::log(3.0), 1000 + 2 * std::log(4.0)}, rows.row(0).begin());
+        normalize<double>({.temperature = 2}, rows.span(), {});
+        Matrix expected(2, keys);
+        std::ranges::copy(std::array{0.125, 0.375, 0.5}, expected.row(0).begin());
+        EXPECT_TRUE(near(rows, expected, 1e-12)) << keys;
+    }
 }
 
 TEST(Scores, UnequalWidthsNameBothAndTheRemedy)

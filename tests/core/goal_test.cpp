@@ -1,6 +1,6 @@
 #include "core/files/text_file.h"
 #include "core/lesson/worksheet.h"
-#include "core/models/transformer/transformer.h"
+#include "core/models/trained_transformer.h"
 #include "core/scene/axes.h"
 #include "core/scene/edits.h"
 #include "core/scene/goal.h"

@@ -1,5 +1,5 @@
 #include "core/files/text_file.h"
-#include "core/formats/matrix_text.h"
+#include "core/formats/import/matrix_text.h"
 #include "core/lesson/caption.h"
 #include "core/lesson/lesson_file.h"
 #include "core/lesson/worksheet.h"

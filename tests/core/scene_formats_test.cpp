@@ -1,5 +1,5 @@
 #include "core/base/number_text.h"
-#include "core/formats/matrix_text.h"
+#include "core/formats/import/matrix_text.h"
 #include "core/formats/trace_output.h"
 #include "tests/support/scenes.h"
 

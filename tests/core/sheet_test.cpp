@@ -1,5 +1,5 @@
 #include "core/trace/attended_site.h"
-#include "core/trace/attention_sheet.h"
+#include "core/trace/sheets/attention_sheet.h"
 #include "tests/support/hand_calculator.h"
 #include "tests/support/scenes.h"
 

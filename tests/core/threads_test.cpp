@@ -1,6 +1,6 @@
 #include "core/attention/batch.h"
 #include "core/base/names.h"
-#include "core/models/affine.h"
+#include "core/models/operations/affine.h"
 #include "core/training/tasks.h"
 #include "tests/support/checks.h"
 

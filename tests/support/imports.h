@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/files/text_file.h"
-#include "core/formats/import.h"
+#include "core/formats/import/import.h"
 #include "tests/support/scenes.h"
 
 namespace attnlab::test {

@@ -2,7 +2,7 @@
 
 #include "core/files/safetensors.h"
 #include "core/files/text_file.h"
-#include "core/models/translator.h"
+#include "core/models/recurrent/translator.h"
 #include "tests/support/checks.h"
 
 #include <random>

@@ -2,7 +2,7 @@
 
 #include "core/files/replace_file.h"
 #include "core/models/model_library.h"
-#include "core/models/transformer/transformer.h"
+#include "core/models/trained_transformer.h"
 #include "tests/support/model_checks.h"
 
 #include <fstream>
@@ -14,9 +14,9 @@ inline std::filesystem::path transformerFixture(const std::string& name)
     return sourcePath("tests/fixtures/pretrained/" + name);
 }
 
-inline std::shared_ptr<const Transformer> tinyTransformer(const std::string& name)
+inline std::shared_ptr<const TrainedTransformer> tinyTransformer(const std::string& name)
 {
-    return Transformer::load(transformerFixture(name)).finish();
+    return TrainedTransformer::load(transformerFixture(name)).finish();
 }
 
 /// Whether ATTNLAB_TEST_MODELS names this real model.
@@ -66,7 +66,7 @@ struct CopiedModel : ModelFolder {
         std::filesystem::last_write_time(weights, time + std::chrono::seconds(2)); // whatever the clock's grain
     }
 
-    std::shared_ptr<const Transformer> load() const { return Transformer::load(path).finish(); }
+    std::shared_ptr<const TrainedTransformer> load() const { return TrainedTransformer::load(path).finish(); }
 
     std::string refusalToLoad() const
     {

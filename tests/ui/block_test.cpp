@@ -1,6 +1,6 @@
 #include "core/scene/edits.h"
 #include "tests/ui/window_fixture.h"
-#include "ui/figures/figure_kinds.h"
+#include "ui/figures/slide/figure_kinds.h"
 
 namespace attnlab::test {
 namespace {

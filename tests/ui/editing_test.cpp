@@ -39,7 +39,7 @@ TEST_F(LectureWindow, ABadNumberIsRefusedInPlaceAndKeepsItsOldValue)
 
 TEST_F(LectureWindow, TheWheelChangesOnlyASelectedNumber)
 {
-    const QPointF at = placeOf("stage", Target::Kind::Number, {"query", 0, 1});
+    const QPointF at = placeOf("stage", {Target::Kind::Number, {"query", 0, 1}});
     const auto turnWheel = [&] {
         QWheelEvent event(at, at, {}, {0, 120}, {}, {}, Qt::NoScrollPhase, false);
         QCoreApplication::sendEvent(&child("stage"), &event);
@@ -54,11 +54,11 @@ TEST_F(LectureWindow, TheWheelChangesOnlyASelectedNumber)
 
 TEST_F(LectureWindow, NumbersAndArrowsCanBeDragged)
 {
-    const QPoint number = placeOf("stage", Target::Kind::Number, {"keys", 1, 0});
+    const QPoint number = placeOf("stage", {Target::Kind::Number, {"keys", 1, 0}});
     drag("stage", number, number + QPoint(70, 0));
     EXPECT_EQ(document.scene().numbers("keys")(1, 0), 0.5);
     const QRectF frame = child<PictureView>("geometry view").picture().frame;
-    drag("geometry view", placeOf("geometry view", Target::Kind::Tip, {"keys", 2}), frame.bottomRight().toPoint());
+    drag("geometry view", placeOf("geometry view", {Target::Kind::Tip, {"keys", 2}}), frame.bottomRight().toPoint());
     EXPECT_TRUE(near(document.scene().numbers("keys").middleRows(2, 1), Matrix{{2, -2}}, 0));
     press(Qt::Key_Z, Qt::ControlModifier, 2);
     EXPECT_FALSE(document.isModified());
@@ -71,7 +71,7 @@ TEST_F(LectureWindow, UnequalSizesOfferTheirRemedy)
     child<QSpinBox>("query width").setValue(3);
     settle();
     EXPECT_EQ(document.problem().message, "dot needs equal sizes, 3 and 2: use general");
-    click("stage", placeOf("stage", Target::Kind::Remedy, {}));
+    click("stage", placeOf("stage", {Target::Kind::Remedy}));
     EXPECT_EQ(outputOf(document.scene()), "le chat noir .");
 }
 

@@ -3,7 +3,7 @@
 #include "tests/support/scenes.h"
 #include "tests/ui/programs.h"
 #include "ui/export/render.h"
-#include "ui/figures/heatmap_layout.h"
+#include "ui/figures/heatmap/heatmap_layout.h"
 
 #include <QSvgRenderer>
 #include <QtWidgets>
@@ -70,7 +70,7 @@ TEST(Export, VectorFilesHaveNoBitmapAndKeepUsersTextAsText)
     setLabel(scene, "keys", 1, "<b>&\x01");
     for (const char* view : {"heatmap", "steps"}) {
         const MomentPtr moment = finishedMoment(scene, {.playhead = {1, 3}});
-        const QByteArray svg = renderFile({moment}, {view}, FileFormat::Svg);
+        const QByteArray svg = renderFile({moment}, {View::parse(view)}, FileFormat::Svg);
         QStringList texts;
         QXmlStreamReader reader(svg);
         while (!reader.atEnd())
@@ -80,7 +80,7 @@ TEST(Export, VectorFilesHaveNoBitmapAndKeepUsersTextAsText)
         EXPECT_TRUE(texts.contains("<b>&") && texts.contains("0.69")) << view;
         EXPECT_FALSE(svg.contains("<image"));
 
-        const QByteArray pdf = renderFile({moment}, {view}, FileFormat::Pdf);
+        const QByteArray pdf = renderFile({moment}, {View::parse(view)}, FileFormat::Pdf);
         EXPECT_FALSE(pdf.contains("/Subtype /Image"));
         EXPECT_THAT(runPoppler("pdftotext", {"-", "-"}, pdf).toStdString(),
                     testing::AllOf(HasSubstr("<b>&"), HasSubstr("0.69")));
@@ -125,7 +125,8 @@ TEST(Export, ThreadsDrawInDifferentThemesAtOnce)
 {
     const MomentPtr moment = finishedMoment(example("black-cat"), {.playhead = {1, 3}});
     const auto draw = [&](Theme theme) {
-        return renderImage({moment}, {.view = "steps+heatmap", .size = {480, 270}, .theme = theme});
+        return renderImage({moment},
+                           {.view = {FigureId::Steps, FigureId::Heatmap}, .size = {480, 270}, .theme = theme});
     };
     const QImage light = draw(Theme::Light);
     const QImage dark = draw(Theme::Dark);

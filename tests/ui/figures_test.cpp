@@ -2,9 +2,9 @@
 #include "tests/ui/layout_faults.h"
 #include "ui/document/examples.h"
 #include "ui/document/models.h"
-#include "ui/figures/figure_kinds.h"
-#include "ui/figures/heatmap_layout.h"
-#include "ui/figures/style.h"
+#include "ui/figures/canvas/style.h"
+#include "ui/figures/heatmap/heatmap_layout.h"
+#include "ui/figures/slide/figure_kinds.h"
 
 namespace attnlab::test {
 namespace {
@@ -79,8 +79,8 @@ TEST(Figures, ALongSentenceKeepsItsStrongestKeyInView)
     setNumber(scene, {"keys", 33, 0}, 50);
     const Moment moment(std::make_shared<const Trace>(evaluate(scene)), {.playhead = {0, 1}});
     const Picture picture = stageFigure({}, moment, stageSizes[0]);
-    EXPECT_NE(picture.find(Target::Kind::Number, {"weights", 33}), nullptr);
-    EXPECT_EQ(picture.find(Target::Kind::Number, {"weights", 0}), nullptr);
+    EXPECT_NE(picture.find({Target::Kind::Number, {"weights", 33}}), nullptr);
+    EXPECT_EQ(picture.find({Target::Kind::Number, {"weights", 0}}), nullptr);
 }
 
 TEST(Figures, HeatmapPointsMapToCellsAndBack)

@@ -1,6 +1,6 @@
 #include "tests/ui/window_fixture.h"
 #include "ui/document/courses.h"
-#include "ui/window/home.h"
+#include "ui/window/home/home.h"
 
 #include <QTreeWidget>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/figures/picture.h"
+#include "ui/figures/canvas/picture.h"
 
 #include <QTransform>
 

@@ -4,7 +4,7 @@
 #include "ui/document/examples.h"
 #include "ui/document/models.h"
 #include "ui/export/build.h"
-#include "ui/figures/heatmap_layout.h"
+#include "ui/figures/heatmap/heatmap_layout.h"
 
 #include <gmock/gmock.h>
 
@@ -118,7 +118,7 @@ TEST_P(RealSentences, EveryViewIsWellLaidOut)
                 std::make_shared<const Moment>(trace, Viewpoint{.walk = walk,
                                                                 .playhead = playheadAt(trace->walks[walk], position),
                                                                 .comparison = position == last ? comparison : nullptr});
-            for (const std::string& view : suitableViews(*moment)) {
+            for (const View& view : suitableViews(*moment)) {
                 const Frame slide{.moment = moment, .slide = sceneSlide(*scene, *moment, view)};
                 const std::vector<std::pair<Frame, ExportOptions>> files{
                     {slide, {view, {1024, 768}}},
@@ -129,7 +129,7 @@ TEST_P(RealSentences, EveryViewIsWellLaidOut)
                     const FramePicture drawn =
                         framePicture(frame, options, checkedSize(frame, options, FileFormat::Png));
                     EXPECT_TRUE(isWellLaidOut(drawn.picture, drawn.area, title))
-                        << " @ " << view << " in " << drawn.area.width() << ", walk " << walk << ", position "
+                        << " @ " << view.text() << " in " << drawn.area.width() << ", walk " << walk << ", position "
                         << position;
                 }
             }
@@ -145,10 +145,12 @@ TEST(AxisWords, AFigureGrowsUntilAllFit)
 {
     for (const int count : {12, 90, 300}) {
         const MomentPtr moment = momentOf(sceneOfWords(count));
-        EXPECT_EQ(textsOf(filePicture({moment}, {"heatmap"}), "key/").filter(QRegularExpression("^\\D")).size(), count);
-        EXPECT_EQ(textsOf(filePicture({moment}, {"heatmap"}), "query/").filter(QRegularExpression("^\\D")).size(),
+        EXPECT_EQ(textsOf(filePicture({moment}, {FigureId::Heatmap}), "key/").filter(QRegularExpression("^\\D")).size(),
                   count);
-        EXPECT_EQ(textsOf(filePicture({moment}, {"arcs"}), "word/").size(), 2 * count);
+        EXPECT_EQ(
+            textsOf(filePicture({moment}, {FigureId::Heatmap}), "query/").filter(QRegularExpression("^\\D")).size(),
+            count);
+        EXPECT_EQ(textsOf(filePicture({moment}, {FigureId::Arcs}), "word/").size(), 2 * count);
     }
 }
 
@@ -159,8 +161,8 @@ TEST(AxisWords, ASlideHoldsFortyASide)
     const ExportOptions options{.heatmap = {"A title"}, .preset = presetNamed("16:9")};
     EXPECT_EQ(textsOf(filePicture({moment}, options), "query/").size(), 40);
     EXPECT_EQ(textsOf(filePicture({moment}, options), "key/").size(), 40);
-    EXPECT_FALSE(
-        countedAxes({.moment = moment, .slide = sceneSlide(scene, *moment, "heatmap")}, options, FileFormat::Png));
+    EXPECT_FALSE(countedAxes({.moment = moment, .slide = sceneSlide(scene, *moment, FigureId::Heatmap)}, options,
+                             FileFormat::Png));
 }
 
 TEST(AxisWords, WithoutRoomAnAxisCountsAndPagesHaveThemAll)

@@ -4,7 +4,7 @@
 #include "tests/ui/layout_faults.h"
 #include "ui/document/examples.h"
 #include "ui/export/build.h"
-#include "ui/figures/heatmap_layout.h"
+#include "ui/figures/heatmap/heatmap_layout.h"
 
 namespace attnlab::test {
 namespace {

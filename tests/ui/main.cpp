@@ -1,5 +1,5 @@
 #include "ui/document/job.h"
-#include "ui/window/look.h"
+#include "ui/window/bars/look.h"
 
 #include <QApplication>
 #include <QTemporaryDir>

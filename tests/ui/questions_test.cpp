@@ -4,8 +4,8 @@
 #include "tests/ui/programs.h"
 #include "tests/ui/window_fixture.h"
 #include "ui/export/render.h"
-#include "ui/figures/illustration.h"
-#include "ui/window/window_dialogs.h"
+#include "ui/figures/canvas/illustration.h"
+#include "ui/window/dialogs/window_dialogs.h"
 
 #include <QBuffer>
 #include <QClipboard>
@@ -45,10 +45,10 @@ TEST_F(LectureWindow, TwoWordsRankTheHeadsAndAClickOpensTheLeader)
     const SiteAxis words = document.trace()->sites[0].keys;
     const std::string pair = words.nameOf(3) + " → " + words.nameOf(1);
     for (const std::string& choice : {std::string("two words"), words.nameOf(3) + " → ", pair})
-        click("stage", placeOf("stage", Target::Kind::Order, {choice}));
+        click("stage", placeOf("stage", Target::of(Target::Kind::Order, HeadSort::parse(choice))));
     const int leader =
         argMax(collect(document.trace()->sites, [](const Site& site) { return site.numbers.weight(3, 1); }));
-    click("stage", placeOf("stage", Target::Kind::Switch, {std::to_string(leader)}));
+    click("stage", placeOf("stage", Target::of(Target::Kind::Switch, std::vector{leader})));
     EXPECT_TRUE(document.trace()->sites[leader].switchedOff);
     press(Qt::Key_Z, Qt::ControlModifier);
     const std::deque<Mark>& marks = child<PictureView>("stage").picture().marks;
@@ -71,7 +71,7 @@ TEST_F(LectureWindow, APastedPictureGoesThroughTheModelAndAPatchCanBeClicked)
     ASSERT_TRUE(QTest::qWaitFor([&] { return document.scene() != before; }));
     QGuiApplication::clipboard()->clear();
     settle();
-    click("stage", placeOf("stage", Target::Kind::ArcWord, {{}, 7, -1}));
+    click("stage", placeOf("stage", Target::of(Target::Kind::ArcWord, SiteCell{7, -1})));
     EXPECT_THAT(
         collect(child<PictureView>("stage").picture().marks, [](const Mark& mark) { return mark.text.toStdString(); }),
         testing::Contains(HasSubstr("Where patch 2,2 looks")));
@@ -101,7 +101,8 @@ TEST(Questions, EveryFigureIsWellLaidOut)
             for (const char* view : {"overview+heatmap", "picture+likeliest", "rollout", "lens"})
                 for (const QSize size : {QSize(1024, 768), QSize(1920, 1080)}) {
                     const FramePicture drawn =
-                        framePicture({.moment = moment, .slide = sceneSlide(scene, *moment, view)}, {view, size}, size);
+                        framePicture({.moment = moment, .slide = sceneSlide(scene, *moment, View::parse(view))},
+                                     {View::parse(view), size}, size);
                     EXPECT_TRUE(isWellLaidOut(drawn.picture, drawn.area))
                         << view << ", " << sort << ", " << size.width();
                 }

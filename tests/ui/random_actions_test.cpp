@@ -1,6 +1,6 @@
 #include "tests/support/imports.h"
 #include "tests/ui/window_fixture.h"
-#include "ui/window/side_column.h"
+#include "ui/window/bars/side_column.h"
 
 namespace attnlab::test {
 namespace {

@@ -52,9 +52,10 @@ TEST_F(LectureWindow, ScrubbingShowsABarHalfGrown)
 
 TEST_F(LectureWindow, TheTimelineGoesAnywhere)
 {
-    click("timeline", placeOf("timeline", Target::Kind::Position, {{}, 5, 1}));
+    click("timeline", placeOf("timeline", Target::of(Target::Kind::Position, Stretch{5, 1})));
     EXPECT_EQ(stageName(), "combine");
-    drag("timeline", placeOf("timeline", Target::Kind::Position, {{}, 2, 1}), {child("timeline").width() - 1, 30});
+    drag("timeline", placeOf("timeline", Target::of(Target::Kind::Position, Stretch{2, 1})),
+         {child("timeline").width() - 1, 30});
     EXPECT_EQ(player.position(), 24);
 }
 
@@ -97,7 +98,7 @@ TEST_F(LectureWindow, AHeadOpensFromTheOverviewAndTheMatrixViewKeepsTheStage)
     document.open(example("two-heads"));
     player.goTo(positionOf(player.moment()->walk(), {2, 1}));
     settle();
-    click("heads view", placeOf("heads view", Target::Kind::Site, {{}, 1}));
+    click("heads view", placeOf("heads view", Target::of(Target::Kind::Site, 1)));
     EXPECT_EQ(player.moment()->site().name, "head-2");
     click("walk");
     EXPECT_EQ(player.moment()->step().row, Cell::all);
@@ -112,7 +113,7 @@ TEST_F(LectureWindow, ATypedSentenceIsTranslatedAndAnotherWordCanBePicked)
     EXPECT_THAT(document.trace()->text, testing::HasSubstr("erci"));
     player.goTo(positionOf(player.moment()->walk(), {1, 5}));
     const std::string other = player.moment()->sheet.block("probabilities").colLabels.at(2);
-    click("stage", placeOf("stage", Target::Kind::Choice, {"probabilities", 0, 2}));
+    click("stage", placeOf("stage", {Target::Kind::Choice, {"probabilities", 0, 2}}));
     EXPECT_EQ(player.moment()->site().queries.shown().at(0), other);
     press(Qt::Key_Z, Qt::ControlModifier);
     EXPECT_TRUE(player.moment()->site().forcedRows.empty());
@@ -124,8 +125,8 @@ TEST_F(LectureWindow, APretrainedModelOpensOnAllItsHeadsAndOneCanBeCopied)
     settle();
     const auto trace = document.trace();
     const int site = trace->siteIndex("cross/layer-2/head-1");
-    click("stage", placeOf("stage", Target::Kind::Order, {"sharpest"}));
-    click("stage", placeOf("stage", Target::Kind::Site, {{}, site}));
+    click("stage", placeOf("stage", Target::of(Target::Kind::Order, HeadSort{HeadOrder::Sharpest})));
+    click("stage", placeOf("stage", Target::of(Target::Kind::Site, site)));
     EXPECT_EQ(player.moment()->site().name, "cross/layer-2/head-1");
     EXPECT_EQ(stageName(), "normalize");
 

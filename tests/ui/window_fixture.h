@@ -54,11 +54,11 @@ protected:
         throw std::out_of_range("no widget " + name.toStdString());
     }
 
-    QPoint placeOf(const QString& view, Target::Kind kind, const Cell& cell)
+    QPoint placeOf(const QString& view, const Target& target)
     {
-        const Mark* mark = child<PictureView>(view).picture().find(kind, cell);
+        const Mark* mark = child<PictureView>(view).picture().find(target);
         if (mark == nullptr)
-            throw std::out_of_range("nothing is drawn for " + cell.block);
+            throw std::out_of_range("nothing is drawn for " + target.cell.block);
         return mark->rect.center().toPoint();
     }
 
@@ -71,7 +71,7 @@ protected:
     void select(const Cell& cell, const QString& view = "stage")
     {
         child(view).setFocus();
-        click(view, placeOf(view, Target::Kind::Number, cell));
+        click(view, placeOf(view, {Target::Kind::Number, cell}));
     }
 
     void drag(const QString& view, QPoint from, QPoint to)

@@ -3,7 +3,7 @@
 #include "tests/ui/window_fixture.h"
 #include "ui/document/examples.h"
 #include "ui/document/link.h"
-#include "ui/figures/illustration.h"
+#include "ui/figures/canvas/illustration.h"
 
 namespace attnlab::test {
 namespace {
@@ -30,8 +30,8 @@ TEST(Markdown, AFieldsWordStaysTextAndSoDoesACaption)
     Scene scene = example("black-cat");
     setLabel(scene, "keys", 0, "*a*$b$");
     const Moment moment(std::make_shared<const Trace>(evaluate(scene)), {.playhead = {3, 5}});
-    const Slide slide =
-        pageSlide({.caption = "2 * 3 * $x$", .scene = scene, .markdown = "{strongest #1}"}, scene, moment, "steps", {});
+    const Slide slide = pageSlide({.caption = "2 * 3 * $x$", .scene = scene, .markdown = "{strongest #1}"}, scene,
+                                  moment, FigureId::Steps, {});
     EXPECT_TRUE(slide.words.text[0].spans == std::vector<Span>{{"*a*$b$"}});
     EXPECT_EQ(slide.caption, "2 * 3 * $x$");
 }
@@ -207,7 +207,7 @@ TEST_F(LectureWindow, ClickingAWordInTheArcsSelectsIt)
 {
     press(Qt::Key_End);
     click("arcs");
-    click("arcs view", placeOf("arcs view", Target::Kind::ArcWord, {{}, -1, 2}));
+    click("arcs view", placeOf("arcs view", Target::of(Target::Kind::ArcWord, SiteCell{-1, 2})));
     EXPECT_TRUE(player.moment()->view.arcWord == SiteCell({-1, 2}));
     EXPECT_TRUE(player.moment()->selectedSiteCell() == SiteCell({1, 2})); // “chat” looks hardest at “cat”
 }

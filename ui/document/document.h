@@ -3,7 +3,7 @@
 #include "core/files/replace_file.h"
 #include "core/scene/comparison.h"
 #include "ui/document/job.h"
-#include "ui/figures/moment.h"
+#include "ui/figures/moment/moment.h"
 
 #include <QPointer>
 #include <QString>

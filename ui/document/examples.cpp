@@ -3,8 +3,8 @@
 #include "core/base/names.h"
 #include "core/formats/scene_file.h"
 #include "ui/document/courses.h"
-#include "ui/figures/illustration.h"
-#include "ui/figures/slide.h"
+#include "ui/figures/canvas/illustration.h"
+#include "ui/figures/slide/slide.h"
 
 #include <QDir>
 
@@ -33,7 +33,6 @@ void checkPageViews(const Lesson& lesson)
     for (int i = 0; i < sizeOf(lesson.pages); ++i)
         within(fmt::format("pages[{}]", i), [&page = lesson.pages[i]] {
             Viewpoint view;
-            figuresOfView(page.view);
             lookAsPage(view, page, nullptr);
             within("picture", [&] { imageOf(page.picture); });
         });

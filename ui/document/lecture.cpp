@@ -30,7 +30,7 @@ void Lecture::followDocument(Document::Change change)
     // The player reads another text from its start, but a page that showed a result goes on showing one.
     const std::string title = m_document.trace() ? m_document.trace()->title : "";
     if (std::exchange(m_traceTitle, title) != title && change == Document::Change::Edited && !m_turning &&
-        page() != nullptr && (page()->from.step == Bookmark::end || view().find("steps") == std::string::npos)) {
+        page() != nullptr && (page()->from.step == Bookmark::end || !view().has(FigureId::Steps))) {
         lookAs(*page(), true);
         m_player.goToEnd();
     }
@@ -39,7 +39,10 @@ void Lecture::followDocument(Document::Change change)
     const bool switched = std::exchange(m_comparing, comparing) != comparing;
     if (m_turning || (change == Document::Change::Opened ? page() != nullptr : !switched))
         return;
-    m_view = page() == nullptr ? "" : comparing ? "compare" : page()->view == "compare" ? "" : page()->view;
+    m_view = page() == nullptr                   ? View()
+             : comparing                         ? View(FigureId::Compare)
+             : page()->view == FigureId::Compare ? View()
+                                                 : page()->view;
     emit changed();
 }
 
@@ -106,7 +109,7 @@ void Lecture::close()
     m_lesson = {};
     m_ids.clear();
     m_file = {};
-    m_view.clear();
+    m_view = {};
     m_modified = false;
     m_liveScenes.clear();
     m_earlier = m_later = {};
@@ -221,7 +224,7 @@ void Lecture::setQuizState(QuizState state)
     emit changed();
 }
 
-void Lecture::setView(const std::string& view)
+void Lecture::setView(const View& view)
 {
     m_view = view;
     emit changed();

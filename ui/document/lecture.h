@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ui/document/player.h"
-#include "ui/figures/slide.h"
+#include "ui/figures/slide/slide.h"
 
 namespace attnlab {
 
@@ -18,7 +18,7 @@ public:
     /// Asked before a page takes the place of a scene that is not one. It calls `leave`, now or later, if it may.
     std::function<void(const std::function<void()>& leave)> askToLeaveScene = [](const auto& leave) { leave(); };
     /// The figures of the slide until a page or the user chooses them.
-    std::function<std::string()> defaultView = [] { return Page().view; };
+    std::function<View()> defaultView = [] { return Page().view; };
 
     /// The rest of the course, by name. Opening or closing a lesson empties it.
     std::vector<std::string> lessonsToCome;
@@ -53,8 +53,8 @@ public:
     /// Shows the answer of the page's quiz, with the scene at the end of its range, or hides it again.
     void setQuizState(QuizState state);
 
-    std::string view() const { return m_view.empty() ? defaultView() : m_view; }
-    void setView(const std::string& view);
+    View view() const { return m_view.empty() ? defaultView() : m_view; }
+    void setView(const View& view);
     Slide slide() const;
 
     /// What is on screen, as a page without words.
@@ -138,7 +138,7 @@ private:
     bool m_modified = false;
     int m_index = noPage;
     int m_lastIndex = noPage; ///< the page that was shown last
-    std::string m_view;
+    View m_view;              ///< empty for the default
     std::string m_traceTitle;
     bool m_comparing = false;
     bool m_turning = false;

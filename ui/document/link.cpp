@@ -1,7 +1,7 @@
 #include "ui/document/link.h"
 
 #include "core/base/names.h"
-#include "core/models/model_identity.h"
+#include "core/models/storage/model_identity.h"
 #include "ui/document/examples.h"
 #include "ui/document/models.h"
 

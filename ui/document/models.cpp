@@ -1,20 +1,12 @@
 #include "ui/document/models.h"
 
 #include "core/files/replace_file.h"
-#include "core/models/transformer/transformer.h"
-#include "core/models/translator.h"
+#include "core/models/recurrent/translator.h"
+#include "core/models/trained_transformer.h"
 
 #include <QDir>
 
 namespace attnlab {
-namespace {
-
-QDir userModels()
-{
-    return dataFolder() + "/models";
-}
-
-} // namespace
 
 Environment programEnvironment()
 {
@@ -26,13 +18,14 @@ std::string keepModel(const TrainedModel& model, const std::string& name)
     const auto* translator = std::get_if<std::shared_ptr<const Translator>>(&model);
     const TensorFile file = translator != nullptr
                                 ? (*translator)->parts().file()
-                                : std::get<std::shared_ptr<const Transformer>>(model)->parts().value().file();
+                                : std::get<std::shared_ptr<const TrainedTransformer>>(model)->parts().value().file();
     const std::vector<ModelInfo> known = programModels().list();
     std::string free = name;
     for (int number = 2; isAmong(free, known, &ModelInfo::name); ++number)
         free = fmt::format("{}-{}", name, number);
-    userModels().mkpath(".");
-    replaceFile(userModels().filePath(QString::fromStdString(free) + ".safetensors").toStdU16String(),
+    const QDir folder(userModelsFolder());
+    folder.mkpath(".");
+    replaceFile(folder.filePath(QString::fromStdString(free) + ".safetensors").toStdU16String(),
                 encodeSafetensors(file, Precision::Half));
     return free;
 }

@@ -2,10 +2,10 @@
 
 #include "core/files/safetensors.h"
 #include "core/files/text_file.h"
+#include "core/formats/import/weight_file.h"
 #include "core/formats/scene_file.h"
-#include "core/formats/weight_file.h"
 #include "ui/document/examples.h"
-#include "ui/figures/illustration.h"
+#include "ui/figures/canvas/illustration.h"
 
 #include <QDir>
 #include <QFileInfo>
@@ -22,7 +22,7 @@ Lesson withModelsBeside(const QString& path, Lesson lesson)
 }
 
 /// One of ours says so, and a pretrained one lies beside its config.json. A damaged file is refused as a model.
-bool holdsModel(const QFileInfo& file)
+bool isModelFile(const QFileInfo& file)
 {
     TensorHeader header;
     if (!refusalOf([&] { header = readTensorHeader(file.filePath().toStdU16String()); }).empty())
@@ -37,7 +37,7 @@ OpenedFile openFile(const QString& path)
 {
     const QFileInfo file(path);
     const QString suffix = file.suffix().toLower();
-    if (file.isDir() || (suffix == "safetensors" && holdsModel(file)))
+    if (file.isDir() || (suffix == "safetensors" && isModelFile(file)))
         return ModelFile();
     std::string bytes = readBytes(path.toStdU16String());
     return within(path.toStdString(), [&]() -> OpenedFile {

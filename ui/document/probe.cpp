@@ -1,6 +1,6 @@
 #include "ui/document/probe.h"
 
-#include "core/models/translator.h"
+#include "core/models/recurrent/translator.h"
 #include "core/scene/kinds/trained_adapter.h"
 
 namespace attnlab {

@@ -3,7 +3,7 @@
 #include "core/base/work.h"
 #include "core/models/model_library.h"
 #include "core/training/tasks.h"
-#include "ui/figures/moment.h"
+#include "ui/figures/moment/moment.h"
 
 // How a model in training is watched: on one sentence.
 

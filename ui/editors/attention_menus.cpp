@@ -4,7 +4,7 @@
 #include "ui/editors/controls.h"
 #include "ui/editors/heatmap_view.h"
 #include "ui/editors/setting_controls.h"
-#include "ui/figures/style.h"
+#include "ui/figures/canvas/style.h"
 
 namespace attnlab {
 namespace {

@@ -1,7 +1,7 @@
 #include "ui/editors/cell_editor.h"
 
 #include "ui/editors/controls.h"
-#include "ui/figures/widget_style.h"
+#include "ui/figures/canvas/widget_style.h"
 
 #include <QCoreApplication>
 #include <QKeyEvent>

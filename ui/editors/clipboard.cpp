@@ -1,10 +1,10 @@
 #include "ui/editors/clipboard.h"
 
 #include "core/base/names.h"
-#include "core/formats/weight_file.h"
+#include "core/formats/import/weight_file.h"
 #include "core/scene/edits.h"
 #include "ui/document/player.h"
-#include "ui/figures/style.h"
+#include "ui/figures/canvas/style.h"
 #include "ui/platform/file_dialogs.h"
 
 #include <QClipboard>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/formats/matrix_text.h"
+#include "core/formats/import/matrix_text.h"
 #include "ui/document/player.h"
 
 namespace attnlab {

@@ -3,7 +3,7 @@
 #include "core/base/lists.h"
 #include "core/base/number_text.h"
 #include "core/trace/score_text.h"
-#include "ui/figures/style.h"
+#include "ui/figures/canvas/style.h"
 
 namespace attnlab {
 namespace {

@@ -3,7 +3,7 @@
 #include "core/base/number_text.h"
 #include "ui/editors/controls.h"
 #include "ui/editors/views.h"
-#include "ui/figures/figures.h"
+#include "ui/figures/moment/figures.h"
 
 #include <QMouseEvent>
 #include <QToolTip>

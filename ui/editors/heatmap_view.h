@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ui/document/player.h"
-#include "ui/figures/heatmap_plot.h"
+#include "ui/figures/heatmap/heatmap_plot.h"
 
 namespace attnlab {
 

@@ -1,12 +1,12 @@
 
 #include "core/base/names.h"
 #include "core/files/text_file.h"
-#include "core/formats/import.h"
+#include "core/formats/import/import.h"
 #include "core/text/unicode.h"
 #include "ui/editors/controls.h"
 #include "ui/editors/dialogs.h"
-#include "ui/figures/heatmap_plot.h"
-#include "ui/figures/style.h"
+#include "ui/figures/canvas/style.h"
+#include "ui/figures/heatmap/heatmap_plot.h"
 
 namespace attnlab {
 
@@ -29,9 +29,9 @@ constexpr int mostReadingsShown = 3;
 
 void answer(const OpenQuestion& question, int index, ReadOptions& read, std::string& axes)
 {
-    (question.flag == "--axes"    ? axes
-     : question.flag == "--array" ? read.array
-                                  : read.emptyRows) = question.answers[index];
+    (question.about == OpenQuestion::About::Axes    ? axes
+     : question.about == OpenQuestion::About::Array ? read.array
+                                                    : read.emptyRows) = question.answers[index];
 }
 
 /// It reads the file unless the preview has it already.
@@ -214,8 +214,9 @@ private:
     void present(ImportPreview preview)
     {
         showReadings(preview);
-        m_offered = preview.question && preview.question->flag == "--array" ? preview.question->answers
-                                                                            : std::vector<std::string>();
+        m_offered = preview.question && preview.question->about == OpenQuestion::About::Array
+                        ? preview.question->answers
+                        : std::vector<std::string>();
         if (preview.question)
             preview.error = withCapital(preview.question->cause) + ".";
         if (!preview.file && !preview.question && !m_opened) {

@@ -3,7 +3,7 @@
 #include "core/scene/axes.h"
 #include "ui/editors/number_view.h"
 #include "ui/editors/views.h"
-#include "ui/figures/block_marks.h"
+#include "ui/figures/moment/block_marks.h"
 
 #include <QEvent>
 #include <QMenu>
@@ -101,7 +101,7 @@ protected:
         auto* menu = new QMenu(this);
         menu->setAttribute(Qt::WA_DeleteOnClose);
         addWordActions(*menu, labelOwner(layout, m_spec.shape.rows[0])->key, target.cell.row,
-                       picture().find(target.kind, target.cell)->rect);
+                       picture().find(target)->rect);
         menu->popup(globalPoint);
     }
 

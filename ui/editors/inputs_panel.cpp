@@ -156,7 +156,7 @@ private:
         const Scene& scene = m_document.scene();
         const bool present = scene.find(spec.key) != nullptr;
         const QString name = displayText(spec.name());
-        const bool random = present && spec.key.starts_with("score.") && scene.attention.score.random;
+        const bool random = present && spec.key.starts_with(scorePrefix) && scene.attention.score.random;
         auto* line = new QHBoxLayout;
         if (spec.initial) {
             QCheckBox* box = checkBox(name, present, [this, name, key = spec.key](bool on) {

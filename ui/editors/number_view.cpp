@@ -63,7 +63,7 @@ void NumberView::editSelection(const QString& typed)
 {
     m_justSelected = false;
     const std::optional<Cell> cell = selected();
-    const Mark* mark = cell ? picture().find(Target::Kind::Number, *cell) : nullptr;
+    const Mark* mark = cell ? picture().find({Target::Kind::Number, *cell}) : nullptr;
     const std::optional<NumberHandle> number = selectedNumber();
     if (mark == nullptr)
         return;
@@ -122,7 +122,7 @@ void NumberView::addWordActions(QMenu& menu, const std::string& key, int row, co
     connect(add("Add a word below", [=](Scene& scene) { insertAlong(scene, axis, row + 1); }), &QAction::triggered,
             this, [this, key, row, place] {
                 document().whenReady(this, [this, key, row, place] {
-                    const Mark* word = picture().find(Target::Kind::Word, {moment().panel().keys, row + 1});
+                    const Mark* word = picture().find({Target::Kind::Word, {moment().panel().keys, row + 1}});
                     renameWord(key, row + 1, word != nullptr ? word->rect : place.translated(0, place.height()));
                 });
             });
@@ -169,10 +169,11 @@ void NumberView::mousePressEvent(QMouseEvent* event)
     const Mark* found = picture().markAt(event->position());
     const Mark mark = found != nullptr ? *found : Mark();
     Cell cell = mark.target.cell;
-    if (mark.target.kind == Target::Kind::Strip)
-        cell.col = std::min(
-            cell.col - 1, static_cast<int>(cell.col * (event->position().x() - mark.rect.left()) / mark.rect.width()));
-    else if (mark.target.kind != Target::Kind::Number && mark.target.kind != Target::Kind::Bar) {
+    if (mark.target.kind == Target::Kind::Strip) {
+        const int count = mark.target.as<int>();
+        cell.col = std::min(count - 1,
+                            static_cast<int>(count * (event->position().x() - mark.rect.left()) / mark.rect.width()));
+    } else if (mark.target.kind != Target::Kind::Number && mark.target.kind != Target::Kind::Bar) {
         if (mark.target.kind == Target::Kind::None)
             select(std::nullopt);
         else
@@ -183,7 +184,7 @@ void NumberView::mousePressEvent(QMouseEvent* event)
     m_justSelected = true;
     if (const auto number = selectedNumber(); number && event->button() == Qt::LeftButton) {
         m_drag = Drag{*number, event->position(), std::nullopt, document().newGesture()};
-        if (const Mark* bar = picture().find(Target::Kind::Bar, cell);
+        if (const Mark* bar = picture().find({Target::Kind::Bar, cell});
             bar != nullptr && mark.target.kind == Target::Kind::Bar)
             m_drag->track = bar->rect;
     }

@@ -1,7 +1,7 @@
 #include "ui/editors/picture_view.h"
 
 #include "core/base/split.h"
-#include "ui/figures/picture.h"
+#include "ui/figures/canvas/picture.h"
 
 #include <QCoreApplication>
 #include <QPaintEvent>
@@ -39,22 +39,20 @@ Target PictureView::targetAt(QPointF point)
 void PictureView::goTo(const Target& target)
 {
     if (target.kind == Target::Kind::Site)
-        m_player.openSite(target.cell.row);
+        m_player.openSite(target.as<int>());
     else if (target.kind == Target::Kind::Order)
-        m_player.adjust([&](Viewpoint& view) { view.sort = HeadSort::parse(target.cell.block); });
+        m_player.adjust([&](Viewpoint& view) { view.sort = target.as<HeadSort>(); });
     else if (target.kind == Target::Kind::Scale)
-        m_player.adjust([&](Viewpoint& view) { view.thumbnails = static_cast<Thumbnails>(target.cell.row); }, false);
+        m_player.adjust([&](Viewpoint& view) { view.thumbnails = target.as<Thumbnails>(); }, false);
     else if (target.kind == Target::Kind::Switch)
-        perform(document(),
-                moment().trace->switchHeads(collect(splitAtAny(target.cell.block, " "),
-                                                    [](const std::string& site) { return std::stoi(site); })));
+        perform(document(), moment().trace->switchHeads(target.as<std::vector<int>>()));
     else if (target.kind == Target::Kind::ArcWord)
-        m_player.selectWord({target.cell.row, target.cell.col});
+        m_player.selectWord(target.as<SiteCell>());
     else if (const auto& actions = moment().sheet.actions;
-             target.kind == Target::Kind::Action && actions.contains(target.cell.block))
-        perform(document(), actions.at(target.cell.block));
+             target.kind == Target::Kind::Action && actions.contains(target.as<std::string>()))
+        perform(document(), actions.at(target.as<std::string>()));
     else if (target.kind == Target::Kind::Position)
-        m_player.goTo(target.cell.row);
+        m_player.goTo(target.as<Stretch>().first);
 }
 
 void PictureView::redraw()

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "ui/document/player.h"
-#include "ui/figures/figures.h"
-#include "ui/figures/widget_style.h"
+#include "ui/figures/canvas/widget_style.h"
+#include "ui/figures/moment/figures.h"
 
 #include <QWidget>
 

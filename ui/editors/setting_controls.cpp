@@ -2,7 +2,7 @@
 
 #include "core/scene/edits.h"
 #include "ui/editors/controls.h"
-#include "ui/figures/style.h"
+#include "ui/figures/canvas/style.h"
 
 namespace attnlab {
 namespace {

@@ -11,7 +11,7 @@ class SideFigureView : public PictureView {
 public:
     SideFigureView(Player& player, const FigureKind& kind) : PictureView(player, kind.draw)
     {
-        setObjectName(displayText(kind.name + " view"));
+        setObjectName(displayText(kind.name() + " view"));
         setAccessibleName(kind.title);
         setAccessibleDescription(kind.description);
         setMouseTracking(true);

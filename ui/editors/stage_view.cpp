@@ -4,7 +4,7 @@
 #include "ui/editors/controls.h"
 #include "ui/editors/number_view.h"
 #include "ui/editors/views.h"
-#include "ui/figures/figures.h"
+#include "ui/figures/moment/figures.h"
 
 #include <QKeyEvent>
 #include <QMenu>
@@ -73,12 +73,12 @@ protected:
         const std::optional<Cell> cell = selected();
         const Block* block = cell ? moment().sheet.find(cell->block) : nullptr;
         const bool enter = event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter;
-        const Mark* word = picture().find(Target::Kind::Word, {moment().panel().keys, moment().panel().key});
+        const Mark* word = picture().find({Target::Kind::Word, {moment().panel().keys, moment().panel().key}});
         if ((event->key() == Qt::Key_W || event->key() == Qt::Key_Menu) && word != nullptr)
             showWordMenu(moment().panel().key, mapToGlobal(word->rect.bottomRight().toPoint()));
         else if (enter && cell && block != nullptr && block->choose)
             activate({Target::Kind::Choice, *cell}, {});
-        else if (enter && !cell && picture().find(Target::Kind::Remedy, {}) != nullptr)
+        else if (enter && !cell && picture().find({Target::Kind::Remedy}) != nullptr)
             activate({Target::Kind::Remedy}, {});
         else
             NumberView::keyPressEvent(event);
@@ -87,7 +87,7 @@ protected:
 private:
     void showWordMenu(int key, QPoint globalPoint)
     {
-        const Mark* word = picture().find(Target::Kind::Word, {moment().panel().keys, key});
+        const Mark* word = picture().find({Target::Kind::Word, {moment().panel().keys, key}});
         const Scene& scene = document().scene();
         if (word == nullptr || !moment().trace->maskable || !moment().panel().maskable)
             return;

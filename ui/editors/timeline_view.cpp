@@ -51,8 +51,9 @@ private:
         double position = 0;
         for (const Mark& mark : picture().marks)
             if (mark.target.kind == Target::Kind::Position && x >= mark.rect.left())
-                position = mark.target.cell.row - 0.5 +
-                           mark.target.cell.col * std::min(0.999, (x - mark.rect.left()) / mark.rect.width());
+                position =
+                    mark.target.as<Stretch>().first - 0.5 +
+                    mark.target.as<Stretch>().count * std::min(0.999, (x - mark.rect.left()) / mark.rect.width());
         return position;
     }
 

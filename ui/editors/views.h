@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ui/document/player.h"
-#include "ui/figures/figure_kinds.h"
+#include "ui/figures/slide/figure_kinds.h"
 
 #include <QWidget>
 

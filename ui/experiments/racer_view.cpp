@@ -2,7 +2,7 @@
 
 #include "core/attention/score.h"
 #include "ui/document/probe.h"
-#include "ui/figures/style.h"
+#include "ui/figures/canvas/style.h"
 
 #include <QtWidgets>
 

@@ -4,7 +4,7 @@
 #include "core/training/translator_trainer.h"
 #include "ui/document/job.h"
 #include "ui/editors/controls.h"
-#include "ui/figures/heatmap_plot.h"
+#include "ui/figures/heatmap/heatmap_plot.h"
 
 namespace attnlab {
 

@@ -1,10 +1,10 @@
 #include "ui/document/job.h"
 #include "ui/editors/controls.h"
 #include "ui/experiments/experiment_window.h"
-#include "ui/figures/curve_plot.h"
-#include "ui/figures/figures.h"
-#include "ui/figures/picture.h"
-#include "ui/figures/widget_style.h"
+#include "ui/figures/canvas/picture.h"
+#include "ui/figures/canvas/widget_style.h"
+#include "ui/figures/diagrams/curve_plot.h"
+#include "ui/figures/moment/figures.h"
 
 namespace attnlab {
 namespace {

@@ -7,8 +7,8 @@
 #include "ui/editors/dialogs.h"
 #include "ui/experiments/experiment_window.h"
 #include "ui/experiments/racer_view.h"
-#include "ui/figures/curve_plot.h"
-#include "ui/figures/style.h"
+#include "ui/figures/canvas/style.h"
+#include "ui/figures/diagrams/curve_plot.h"
 
 namespace attnlab {
 namespace {

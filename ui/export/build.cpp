@@ -2,7 +2,7 @@
 
 #include "ui/export/experiment_result.h"
 #include "ui/export/pagination.h"
-#include "ui/figures/heatmap.h"
+#include "ui/figures/heatmap/heatmap.h"
 
 #include <QFile>
 #include <QFileInfo>
@@ -131,17 +131,16 @@ Work<std::vector<NamedBytes>> renderBuild(Build build, ExportOptions options, QS
 
 } // namespace
 
-Build stageBuild(const MomentPtr& moment, const std::string& view, std::optional<int> step)
+Build stageBuild(const MomentPtr& moment, const View& view, std::optional<int> step)
 {
     checkedSize({moment}, {view, {1, 1}}, FileFormat::Png);
     const Walk& walk = moment->walk();
-    const std::vector<const FigureKind*> kinds = figuresOfView(view);
-    const bool hasStage = isAmong("steps", kinds, &FigureKind::name);
+    const bool hasStage = view.has(FigureId::Steps);
     Build build{.title = displayText(moment->trace->title)};
     for (int i = step.value_or(0); i < (step ? *step + 1 : sizeOf(walk.steps)); ++i) {
         const int first = positionOf(walk, {i, 0});
         if (!hasStage && !(walk.steps[i].involves(moment->view.site) &&
-                           kinds[0]->applies(*momentAt(moment->trace, moment->view, first))))
+                           mainFigure(view).applies(*momentAt(moment->trace, moment->view, first))))
             continue;
         for (int position = first; position < first + sizeOf(walk.steps[i].stages); ++position)
             build.entries.push_back(
@@ -153,7 +152,7 @@ Build stageBuild(const MomentPtr& moment, const std::string& view, std::optional
 Build tiledBuild(const MomentPtr& moment, ExportOptions options, FileFormat format)
 {
     constexpr int mostTiles = 400;
-    if (!isAmong("heatmap", figuresOfView(options.view), &FigureKind::name) || format > FileFormat::Pdf)
+    if (!options.view.has(FigureId::Heatmap) || format > FileFormat::Pdf)
         refuse("only a heatmap is split into pages, as png, svg or pdf");
     options.size = checkedSize({moment}, options, format);
     const QRect crop = Heatmap(*exportedMoment({moment}, options)).crop;
@@ -181,7 +180,7 @@ QString describeFigures(const Frame& frame)
 {
     if (frame.result)
         return frame.result->description;
-    const bool weights = frame.moment->hasSite() && frame.slide && frame.slide->view != "steps";
+    const bool weights = frame.moment->hasSite() && frame.slide && frame.slide->view != FigureId::Steps;
     return describeStage(*frame.moment) + (weights ? " " + describeWeights(*frame.moment) : "");
 }
 

@@ -24,7 +24,7 @@ struct Build {
 };
 
 /// Every stage of a walk at which the view has something to show, or only those of one step.
-Build stageBuild(const MomentPtr& moment, const std::string& view, std::optional<int> step = {});
+Build stageBuild(const MomentPtr& moment, const View& view, std::optional<int> step = {});
 /// A heatmap on as many pages as it takes for all its words to fit the file's size.
 Build tiledBuild(const MomentPtr& moment, ExportOptions options, FileFormat format);
 /// Each page's range, or with `endsOnly` the end of it. A quiz is its question and then its answer, and an experiment

@@ -2,7 +2,7 @@
 
 #include "core/base/work.h"
 #include "core/lesson/lesson.h"
-#include "ui/figures/experiment_figure.h"
+#include "ui/figures/diagrams/experiment_figure.h"
 
 namespace attnlab {
 

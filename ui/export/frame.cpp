@@ -1,8 +1,8 @@
 #include "ui/export/frame.h"
 
 #include "core/base/limits.h"
-#include "ui/figures/figures.h"
-#include "ui/figures/picture.h"
+#include "ui/figures/canvas/picture.h"
+#include "ui/figures/moment/figures.h"
 
 #include <QPaintEngine>
 #include <QPainter>
@@ -15,7 +15,7 @@ constexpr QSizeF leastSlide(960, 720);
 
 bool isSlide(const Frame& frame, const ExportOptions& options)
 {
-    return frame.slide || figuresOfView(options.view).size() > 1;
+    return frame.slide || !options.view.isSingle();
 }
 
 } // namespace
@@ -55,8 +55,7 @@ DrawingStyle exportStyle(const ExportOptions& options, double floor)
 
 QSize designSize(const Frame& frame, const ExportOptions& options)
 {
-    return isSlide(frame, options) ? slideDesign
-                                   : figuresOfView(options.view)[0]->size(*exportedMoment(frame, options));
+    return isSlide(frame, options) ? slideDesign : mainFigure(options.view).size(*exportedMoment(frame, options));
 }
 
 std::deque<Mark> visibleMarks(Picture picture)
@@ -82,7 +81,7 @@ Picture slidePicture(const Slide& slide, const SlideLayout& layout, const Moment
     }
     for (const SlideLayout::Part& part : layout.parts)
         picture.place(partFigure(*part.kind)(layout.style, moment, part.rect.size()), part.rect.topLeft(),
-                      part.kind->name + "/");
+                      part.kind->name() + "/");
     if (!layout.arithmetic.isEmpty())
         picture.place(arithmeticFigure(layout.style, moment, layout.arithmetic.size()), layout.arithmetic.topLeft(),
                       "line/");
@@ -97,7 +96,7 @@ FramePicture framePicture(const Frame& frame, const ExportOptions& options, cons
         return std::min(size.width() / room.width(), size.height() / room.height());
     };
     const bool slide = isSlide(frame, options);
-    const FigureKind& kind = *figuresOfView(options.view)[0];
+    const FigureKind& kind = mainFigure(options.view);
     const double natural = fit(slide ? leastSlide : designSize(frame, options));
     const double scale = slide ? natural : std::max(natural, std::min(kind.leastScale, fit({640, 480})));
     const QSizeF area = (QSizeF(size) / scale).boundedTo({limits::pixelsPerSide, limits::pixelsPerSide});

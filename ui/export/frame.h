@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/base/watched.h"
-#include "ui/figures/experiment_figure.h"
-#include "ui/figures/slide.h"
+#include "ui/figures/diagrams/experiment_figure.h"
+#include "ui/figures/slide/slide.h"
 
 class QPainter;
 
@@ -26,8 +26,8 @@ struct Preset {
 const std::vector<Preset>& presets();
 
 struct ExportOptions {
-    std::string view = "heatmap"; ///< names of figures, joined by "+"
-    QSize size;                   ///< in pixels, or points for PDF; if invalid, the preset's
+    View view = FigureId::Heatmap;
+    QSize size; ///< in pixels, or points for PDF; if invalid, the preset's
     HeatmapOptions heatmap;
     Watched<bool> transparent;
     int preset = 0;

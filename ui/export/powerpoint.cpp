@@ -1,7 +1,7 @@
 #include "ui/export/build.h"
 #include "ui/export/office_package.h"
 #include "ui/export/slide_shapes.h"
-#include "ui/figures/illustration.h"
+#include "ui/figures/canvas/illustration.h"
 
 #include <QPainter>
 
@@ -98,6 +98,8 @@ private:
         if (cover)
             texts.push_back({"Title", words.coverTitle, oneLine(m_slide.words.coverTitle, Face::Bold), cover->pixels,
                              "tx1", "ctr"});
+        if (!texts.empty())
+            texts[0].place = SlideText::Place::Title;
         if (const auto status = take("status"); status && !status->text.isEmpty())
             texts.push_back({"Status", status->rect.adjusted(-0.2 * status->rect.width(), 0, 0, 0),
                              oneLine(status->text), status->pixels, "tx2", "r"});
@@ -119,6 +121,7 @@ private:
                                  cover ? "tx2" : "tx1",
                                  cover ? "ctr" : "l",
                                  false});
+            texts.back().place = boxes == 1 ? SlideText::Place::Body : SlideText::Place::Box;
             texts.back().rect |= words.paragraphs[i];
             texts.back().text.push_back(paragraph);
         }

@@ -2,7 +2,7 @@
 
 #include "core/base/limits.h"
 #include "core/base/names.h"
-#include "core/formats/weight_readers.h"
+#include "core/formats/import/weight_readers.h"
 #include "ui/document/opened_file.h"
 #include "ui/platform/places.h"
 
@@ -21,17 +21,17 @@ namespace {
 constexpr int widestGif = 1024;
 constexpr int tallestColumn = 2700; ///< 9 inches
 
-void checkFigures(const Moment& moment, const std::string& view)
+void checkFigures(const Moment& moment, const View& view)
 {
     if (!moment.hasSteps())
         refuse("there is nothing to export: {}",
                moment.problem ? moment.problem->message.toStdString() : moment.trace->notice);
     const std::vector<const FigureKind*> kinds = figuresOfView(view);
     if (std::ranges::none_of(kinds, [&](const FigureKind* kind) { return kind->applies(moment); }))
-        refuse("there is no {} view of this scene{}", view,
-               view == "beam"      ? ", whose beam is not above 1"
-               : view == "compare" ? " until it is compared with something"
-               : view == "likeliest"
+        refuse("there is no {} view of this scene{}", view.text(),
+               view == FigureId::Beam      ? ", whose beam is not above 1"
+               : view == FigureId::Compare ? " until it is compared with something"
+               : view == FigureId::Likeliest
                    ? ", which has neither a mask to fill nor a picture to label; for the next word, see lens"
                : moment.hasSite() ? " at this step"
                                   : ", whose model has no attention");
@@ -56,13 +56,13 @@ int dotsPerInchOf(const ExportOptions& options)
 
 QByteArray renderNumbers(const Frame& frame, const ExportOptions& options, FileFormat format)
 {
-    const std::vector<const FigureKind*> kinds = figuresOfView(options.view);
     if (!hasNumbers(options.view)) {
-        std::vector<std::string> views = collect(figureKinds(), &FigureKind::name);
-        std::erase_if(views, std::not_fn(hasNumbers));
-        refuse("the {} view is no single table of numbers; these are: {}", options.view, listed(views));
+        std::vector<FigureKind> kinds = figureKinds();
+        std::erase_if(kinds, [](const FigureKind& kind) { return kind.numbers == nullptr; });
+        refuse("the {} view is no single table of numbers; these are: {}", options.view.text(),
+               listed(collect(kinds, &FigureKind::name)));
     }
-    const LabelledMatrix table = kinds[0]->numbers(*exportedMoment(frame, options));
+    const LabelledMatrix table = mainFigure(options.view).numbers(*exportedMoment(frame, options));
     if (table.rows.empty())
         refuse("none of these rows is reached by this step");
     return QByteArray::fromStdString(format == FileFormat::Npy ? npyBytes(table.numbers)
@@ -74,7 +74,7 @@ QByteArray renderNumbers(const Frame& frame, const ExportOptions& options, FileF
 QSize columnSize(const Frame& frame, const ExportOptions& options, QSize design)
 {
     const int width = presets()[options.preset].size.width();
-    if (options.view == "steps")
+    if (options.view == FigureId::Steps)
         design.setHeight(std::max(design.height(), design.width() * 9 / 10)); // a column's larger type needs more lines
     const QSize usual(width, std::min(width * design.height() / design.width(), tallestColumn));
     for (QSize size = usual; size.height() <= tallestColumn && !frame.slide; size.rheight() += 100)
@@ -92,10 +92,9 @@ FileFormat formatOf(const QString& path)
         within(path.toStdString(), [&] { return choiceIndex("file type", suffix, formatNames); }));
 }
 
-bool hasNumbers(const std::string& view)
+bool hasNumbers(const View& view)
 {
-    const std::vector<const FigureKind*> kinds = figuresOfView(view);
-    return kinds.size() == 1 && kinds[0]->numbers != nullptr;
+    return view.isSingle() && mainFigure(view).numbers != nullptr;
 }
 
 QSize suggestedSize(const Frame& frame, const ExportOptions& options, FileFormat format)

@@ -23,7 +23,7 @@ inline bool holdsSlides(FileFormat format)
 }
 
 /// Whether a view can be exported as numbers.
-bool hasNumbers(const std::string& view);
+bool hasNumbers(const View& view);
 
 /// The preset's size, or else the one that suits the figure, at twice the screen's density.
 QSize suggestedSize(const Frame& frame, const ExportOptions& options, FileFormat format = FileFormat::Png);

@@ -47,7 +47,7 @@ Build sceneBuild(const SceneExport& request, const ExportOptions& options, FileF
     using Stages = SceneExport::Stages;
     const MomentPtr& moment = request.moment;
     const QSize size = checkedSize({moment}, options, format);
-    if (figuresOfView(options.view).size() > 1 && format <= FileFormat::Gif)
+    if (!options.view.isSingle() && format <= FileFormat::Gif)
         requireWholeLines({options.view, options.heatmap.title}, *moment, size);
     if (request.split && request.stages != Stages::One)
         refuse("a heatmap is split into pages at one stage, not at each");

@@ -1,6 +1,6 @@
 #include "ui/export/slide_shapes.h"
 
-#include "ui/figures/text_flow.h"
+#include "ui/figures/text/text_flow.h"
 
 namespace attnlab {
 namespace {
@@ -82,9 +82,10 @@ void SlideShapes::addText(const SlideText& text)
     QString paragraphs;
     for (int i = 0; i < sizeOf(text.text); ++i)
         paragraphs += paragraphXml(text, i);
-    const QString role = text.name == "Title"  ? R"(<p:cNvSpPr/><p:nvPr><p:ph type="title"/></p:nvPr>)"
-                         : text.name == "Text" ? R"(<p:cNvSpPr/><p:nvPr><p:ph type="body" idx="1"/></p:nvPr>)"
-                                               : R"(<p:cNvSpPr txBox="1"/><p:nvPr/>)";
+    const QString role = text.place == SlideText::Place::Title ? R"(<p:cNvSpPr/><p:nvPr><p:ph type="title"/></p:nvPr>)"
+                         : text.place == SlideText::Place::Body
+                             ? R"(<p:cNvSpPr/><p:nvPr><p:ph type="body" idx="1"/></p:nvPr>)"
+                             : R"(<p:cNvSpPr txBox="1"/><p:nvPr/>)";
     xml += QStringLiteral(
                R"(<p:sp><p:nvSpPr><p:cNvPr id="%1" name="%2"/>%3</p:nvSpPr><p:spPr>%4</p:spPr><p:txBody>)"
                R"(<a:bodyPr wrap="square" lIns="%5" tIns="0" rIns="%5" bIns="0" anchor="%6"><a:noAutofit/></a:bodyPr>)"

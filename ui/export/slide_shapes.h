@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/figures/markdown.h"
+#include "ui/figures/text/markdown.h"
 
 #include <QRectF>
 
@@ -11,7 +11,9 @@ QString inEmus(double pixels);
 
 /// Text that stays text on a slide.
 struct SlideText {
-    QString name; ///< "Title" and "Text" are the layout's placeholders, and any other is a box
+    enum class Place { Box, Title, Body }; ///< the last two are the layout's placeholders
+
+    QString name;
     QRectF rect;
     MarkedText text; ///< without formulas
     int pixels = 0;
@@ -20,6 +22,7 @@ struct SlideText {
     bool middle = true; ///< otherwise it starts at the top
     double inset = 0;
     QString fill; ///< a colour of the theme, if it has any
+    Place place = Place::Box;
 };
 
 /// The shapes of one PowerPoint slide, as DrawingML. The later lie on top.

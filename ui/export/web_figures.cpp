@@ -1,7 +1,7 @@
 #include "ui/export/web_figures.h"
 
 #include "ui/export/render.h"
-#include "ui/figures/figures.h"
+#include "ui/figures/moment/figures.h"
 
 #include <QCryptographicHash>
 #include <QJsonDocument>
@@ -51,16 +51,17 @@ QJsonArray WebFigures::spotsOf(const Picture& picture, const Moment& moment)
             spots.append(spotAt(mark.rect, {-1, -1}));
         if (target.kind == Target::Kind::Number)
             spots.append(spotAt(mark.rect, numberOf(picture.style, moment, target.cell)));
-        if (target.kind != Target::Kind::SiteCells || target.span.width() * target.span.height() > mostExplainedCells)
+        const QRect span = target.kind == Target::Kind::SiteCells ? target.as<QRect>() : QRect();
+        if (span.isEmpty() || span.width() * span.height() > mostExplainedCells)
             continue;
         const std::vector<RowProgress> progress = moment.progress();
-        const QSizeF cell(mark.rect.width() / target.span.width(), mark.rect.height() / target.span.height());
-        for (int down = 0; down < target.span.height(); ++down)
-            for (int across = 0, row = target.span.top() + down;
-                 across < target.span.width() && (moment.view.scores ? progress[row].scored : progress[row].weighted);
+        const QSizeF cell(mark.rect.width() / span.width(), mark.rect.height() / span.height());
+        for (int down = 0; down < span.height(); ++down)
+            for (int across = 0, row = span.top() + down;
+                 across < span.width() && (moment.view.scores ? progress[row].scored : progress[row].weighted);
                  ++across)
                 spots.append(spotAt({mark.rect.topLeft() + QPointF(across * cell.width(), down * cell.height()), cell},
-                                    numberOf(picture.style, moment, SiteCell{row, target.span.left() + across})));
+                                    numberOf(picture.style, moment, SiteCell{row, span.left() + across})));
     }
     return spots;
 }

@@ -1,7 +1,7 @@
 #include "ui/document/opened_file.h"
 #include "ui/export/build.h"
 #include "ui/export/web_words.h"
-#include "ui/figures/figures.h"
+#include "ui/figures/moment/figures.h"
 
 #include <QFile>
 #include <QJsonDocument>
@@ -29,9 +29,9 @@ QJsonArray webFonts()
 /// On a phone the figures stand under each other, each laid out again for that width.
 QSize phoneSize(const FigureKind& kind)
 {
-    if (kind.place == FigureKind::Place::Stage || kind.name == "compare")
-        return {670, kind.name == "steps" ? 620 : 760};
-    return {480, kind.name == "wiring" ? 520 : 440};
+    if (kind.place == FigureKind::Place::Stage || kind.id == FigureId::Compare)
+        return {670, kind.id == FigureId::Steps ? 620 : 760};
+    return {480, kind.id == FigureId::Wiring ? 520 : 440};
 }
 
 } // namespace

@@ -1,6 +1,6 @@
 #include "ui/export/web_words.h"
 
-#include "ui/figures/illustration.h"
+#include "ui/figures/canvas/illustration.h"
 
 #include <QtMath>
 

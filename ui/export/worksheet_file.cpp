@@ -1,7 +1,7 @@
 #include "ui/export/worksheet_file.h"
 
 #include "ui/export/pagination.h"
-#include "ui/figures/worksheet_pages.h"
+#include "ui/figures/slide/worksheet_pages.h"
 
 namespace attnlab {
 namespace {

@@ -15,6 +15,10 @@ QString pageAddress();
 
 /// It holds the folders "models" and "unsaved".
 QString dataFolder();
+inline QString userModelsFolder()
+{
+    return dataFolder() + "/models";
+}
 /// Adds the font for a script such as "Thai", if the package has one. Debian's are the system's.
 void bringFont(const QString& script);
 

@@ -26,7 +26,7 @@ std::vector<std::filesystem::path> modelFolders()
 {
     const std::filesystem::path folder = programFolder();
     return {folder / "share/attnlab/models", folder.parent_path() / "share/attnlab/models",
-            (dataFolder() + "/models").toStdU16String()};
+            userModelsFolder().toStdU16String()};
 }
 
 } // namespace

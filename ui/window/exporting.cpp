@@ -2,8 +2,8 @@
 #include "ui/editors/clipboard.h"
 #include "ui/editors/dialogs.h"
 #include "ui/export/build.h"
+#include "ui/window/dialogs/window_dialogs.h"
 #include "ui/window/menus.h"
-#include "ui/window/window_dialogs.h"
 
 namespace attnlab {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "ui/document/link.h"
 #include "ui/document/models.h"
-#include "ui/window/look.h"
+#include "ui/window/bars/look.h"
 #include "ui/window/main_window.h"
 
 #include <array>

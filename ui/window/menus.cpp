@@ -9,11 +9,11 @@
 #include "ui/editors/dialogs.h"
 #include "ui/editors/setting_controls.h"
 #include "ui/experiments/experiment_window.h"
-#include "ui/figures/widget_style.h"
-#include "ui/window/goal_controls.h"
-#include "ui/window/home.h"
-#include "ui/window/look.h"
-#include "ui/window/window_dialogs.h"
+#include "ui/figures/canvas/widget_style.h"
+#include "ui/window/bars/look.h"
+#include "ui/window/dialogs/window_dialogs.h"
+#include "ui/window/home/home.h"
+#include "ui/window/panes/goal_controls.h"
 
 namespace attnlab {
 namespace {
@@ -118,7 +118,7 @@ private:
         const auto keep = [this](const TrainedModel& model, const std::string& name, const std::string& text) {
             m_kept = keepModel(model, name);
             Scene scene = trainedScene(m_kept, text);
-            if (std::holds_alternative<std::shared_ptr<const Transformer>>(model))
+            if (std::holds_alternative<std::shared_ptr<const TrainedTransformer>>(model))
                 scene.settings["prompt_only"] = true;
             m_files.open(scene);
         };

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ui/window/presenter.h"
-#include "ui/window/scene_files.h"
+#include "ui/window/panes/presenter.h"
+#include "ui/window/panes/scene_files.h"
 
 namespace attnlab {
 

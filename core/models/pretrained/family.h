@@ -1,9 +1,9 @@
 #pragma once
 
-#include "core/models/pretrained/model_config.h"
+#include "core/files/model_config.h"
 #include "core/models/pretrained/tensor_store.h"
-#include "core/models/pretrained/tokenizer.h"
 #include "core/models/transformer/network.h"
+#include "core/text/tokenizers/tokenizer.h"
 
 namespace attnlab {
 

@@ -2,8 +2,8 @@
 
 #include "core/base/error.h"
 #include "core/base/lists.h"
+#include "core/files/model_config.h"
 #include "core/files/system.h"
-#include "core/models/pretrained/model_config.h"
 
 #include <boost/algorithm/string/replace.hpp>
 #include <nlohmann/json.hpp>

@@ -2,7 +2,7 @@
 
 #include "core/base/matrix.h"
 #include "core/base/pixels.h"
-#include "core/models/pretrained/model_config.h"
+#include "core/files/model_config.h"
 
 #include <array>
 

@@ -2,7 +2,7 @@
 
 #include "core/base/work.h"
 #include "core/files/safetensors.h"
-#include "core/models/affine.h"
+#include "core/models/operations/affine.h"
 
 #include <functional>
 #include <memory>

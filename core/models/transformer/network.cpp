@@ -1,14 +1,11 @@
 #include "core/models/transformer/network.h"
 
-#include "core/kernels/tasks.h"
-#include "core/models/operations.h"
+#include "core/models/operations/operations.h"
 
 #include <numeric>
 
 namespace attnlab {
 namespace {
-
-constexpr int rowsThatRepayThreads = 16;
 
 /// With zeros in the new columns.
 template <class T>
@@ -17,79 +14,12 @@ BasicMatrix<T> widenedTo(const BasicMatrix<T>& matrix, int cols)
     return matrix.rows() == 0 ? matrix : sideBySide(matrix, BasicMatrix<T>(matrix.rows(), cols - matrix.cols()));
 }
 
-/// Adds the queries of the new rows `x` to the memory, with their keys and values or, once, those of the source.
-template <class T>
-void remember(const Network<T>& network, Tape<T>& tape, const AttentionLayer<T>& layer, Variable<T> x,
-              const BasicMatrix<T>* source, LayerMemory<T>& memory)
-{
-    const int past = memory.queries.rows();
-    const auto turned = [&](Variable<T> rows) {
-        return (network.rotary ? rotated(tape, *network.rotary, rows, network.headWidth, past) : rows).value;
-    };
-    if (layer.together) {
-        const Variable<T> all = mapped(tape, *layer.together, x);
-        const int width = all.cols() / 3;
-        memory.queries.appendRows(turned(all.middleCols(0, width)));
-        memory.keys.appendRows(turned(all.middleCols(width, width)));
-        memory.values.appendRows(all.value.middleCols(2 * width, width));
-        return;
-    }
-    memory.queries.appendRows(turned(mapped(tape, layer.query, x)));
-    if (source == nullptr || past == 0) {
-        const Variable<T> rows = source != nullptr ? Variable<T>{*source} : x;
-        memory.keys.appendRows(turned(mapped(tape, layer.key, rows)));
-        memory.values.appendRows(mapped(tape, layer.value, rows).value);
-    }
-}
-
-/// Multi-head attention for the last `rows` queries in a layer's memory.
-template <class T>
-Variable<T> attendFromMemory(const Network<T>& network, Tape<T>& tape, Part part, int layer, int rows,
-                             NetworkState<T>& state)
-{
-    const LayerMemory<T>& memory = state.layers.at(part)[layer];
-    const int past = memory.queries.rows() - rows;
-    const int keys = memory.keys.rows();
-    const int width = memory.values.cols() / network.keyHeads;
-    const WhatIfs& whatIfs = state.whatIfs;
-    const MatrixSpan<T> contexts = tape.zeroed(rows, network.heads * width);
-    std::vector<BasicMatrix<T>> attended(network.heads);
-    forEachTask(network.heads, rows >= rowsThatRepayThreads, [&](int head) {
-        const HeadId id{part, layer, head};
-        const auto ofHead = [&](auto which) { return network.headColumns(state, id, which); };
-        const Attention<T> attention(network.headOptions(id, past, rows, keys, whatIfs), network.headWidth,
-                                     ofHead(&LayerMemory<T>::keys), ofHead(&LayerMemory<T>::values));
-        const MatrixSpan<const T> queries = ofHead(&LayerMemory<T>::queries).middleRows(past, rows);
-        const MatrixSpan<T> numbers = (attended[head] = BasicMatrix<T>(rows, keys)).span();
-        std::vector<T> previous; // which only monotonic attention needs
-        if (network.options && past > 0) {
-            const BasicMatrix<T>& block = state.weightBlocks.at(id).back();
-            previous.assign(block.row(block.rows() - 1).begin(), block.row(block.rows() - 1).end());
-            previous.resize(keys);
-        }
-        attention.score(queries, 0, numbers);
-        attention.mask(queries, part == Part::Cross ? past : 0, numbers);
-        attention.normalize(numbers, {}, previous);
-        if (part == Part::Cross && whatIfs.sourceWeights.contains(past))
-            std::ranges::copy(whatIfs.sourceWeights.at(past), numbers.data);
-        if (!whatIfs.headsOff.contains(id))
-            attention.mix(numbers, contexts.middleCols(head * width, width));
-    });
-    for (int head = 0; head < network.heads; ++head)
-        state.weightBlocks[{part, layer, head}].push_back(std::move(attended[head]));
-    return {contexts};
-}
-
 template <class T>
 BasicMatrix<T> passSublayer(const Network<T>& network, Tape<T>& tape, SublayerId id, const BasicMatrix<T>& x,
                             NetworkState<T>& state)
 {
-    const Attend<T> attend = [&](const AttentionLayer<T>& layer, Variable<T> read) {
-        const Part part = id.headPart();
-        state.layers[part].resize(network.layerCount(part));
-        remember(network, tape, layer, read, part == Part::Cross ? &state.encoded : nullptr,
-                 state.layers[part][id.layer]);
-        return attendFromMemory(network, tape, part, id.layer, read.rows(), state);
+    const Attend<T> attend = [&](const AttentionLayer<T>& /*layer*/, Variable<T> read) {
+        return multiHeadAttention(network, id, tape, read, state);
     };
     tape.clear();
     const bool off = state.whatIfs.sublayersOff.contains(id);
@@ -175,13 +105,10 @@ std::vector<SublayerId> Network<T>::allSublayers() const
 }
 
 template <class T>
-MatrixSpan<const T> Network<T>::headColumns(const NetworkState<T>& state, HeadId id,
-                                            BasicMatrix<T> LayerMemory<T>::*which) const
+Projections<T> Network<T>::projections(const NetworkState<T>& state, HeadId id) const
 {
-    const BasicMatrix<T>& all = state.layers.at(id.part)[id.layer].*which;
-    const int blocks = which == &LayerMemory<T>::queries ? heads : keyHeads;
-    const int width = all.cols() / blocks;
-    return all.span().middleCols(id.head * blocks / heads * width, width);
+    const LayerMemory<T>& all = state.layers.at(id.part)[id.layer];
+    return Projections<T>{{all.queries}, {all.keys}, {all.values}}.ofHead(id.head, heads, keyHeads);
 }
 
 template <class T>

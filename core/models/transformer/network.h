@@ -2,7 +2,8 @@
 
 #include "core/attention/attention.h"
 #include "core/base/work.h"
-#include "core/models/positions.h"
+#include "core/models/operations/positions.h"
+#include "core/models/transformer/multi_head_attention.h"
 #include "core/models/transformer/stack.h"
 
 #include <array>
@@ -108,9 +109,8 @@ struct Network {
     /// Part by part, layer by layer, head by head.
     std::vector<HeadId> allHeads() const;
     std::vector<SublayerId> allSublayers() const;
-    /// One head's columns of a layer's queries, or those of its group among the keys or the values.
-    MatrixSpan<const T> headColumns(const NetworkState<T>& state, HeadId id,
-                                    BasicMatrix<T> LayerMemory<T>::*which) const;
+    /// What one head has attended with so far.
+    Projections<T> projections(const NetworkState<T>& state, HeadId id) const;
     /// The score, mask and bias of one head, for `queries` rows from `firstQuery` on. Only a single row may follow
     /// earlier ones: it sees every key in the cache, so it needs no look-ahead mask.
     AttentionOptions headOptions(HeadId id, int firstQuery, int queries, int keys, const WhatIfs& whatIfs) const;
@@ -120,5 +120,10 @@ struct Network {
     /// Takes a whole prompt first, then one token at a time. Returns the last token's final state, scaled for `output`.
     Work<BasicMatrix<T>> decode(std::vector<int> tokens, NetworkState<T>& state) const;
 };
+
+/// The heads' contexts side by side, for the new rows `x`. Earlier rows' keys and values come from the state's cache.
+template <class T>
+Variable<T> multiHeadAttention(const Network<T>& network, SublayerId at, Tape<T>& tape, Variable<T> x,
+                               NetworkState<T>& state);
 
 } // namespace attnlab

@@ -1,7 +1,7 @@
 #include "core/models/transformer/stack.h"
 
-#include "core/models/operations.h"
-#include "core/models/positions.h"
+#include "core/models/operations/operations.h"
+#include "core/models/operations/positions.h"
 
 namespace attnlab {
 
@@ -87,23 +87,7 @@ template <class T>
 SublayerValues<T> Stack<T>::pass(Tape<T>& tape, int layer, Sublayer sublayer, Variable<T> x, const Attend<T>& attend,
                                  bool off) const
 {
-    const TransformerLayer<T>& parts = layers[layer];
-    SublayerValues<T> v{normFirst ? normed(tape, parts.norm(sublayer), x) : x};
-    if (const FeedForward<T>& feedForward = parts.feedForward; sublayer == Sublayer::FeedForward) {
-        v.hidden = mapped(tape, feedForward.up, v.read);
-        v.inner = activated(tape, feedForward.activation, v.hidden);
-        if (feedForward.gated) {
-            v.gate = mapped(tape, *feedForward.gated, v.read);
-            v.inner = multiplied(tape, v.inner, v.gate);
-        }
-        v.added = mapped(tape, feedForward.down, v.inner);
-    } else {
-        v.inner = attend(parts.attention(sublayer), v.read);
-        v.added = mapped(tape, parts.attention(sublayer).output, v.inner);
-    }
-    v.sum = off ? x : added(tape, x, v.added);
-    v.stream = normFirst ? v.sum : normed(tape, parts.norm(sublayer), v.sum);
-    return v;
+    return passThrough(layers[layer], sublayer, normFirst, off, tape, x, attend);
 }
 
 template struct Stack<float>;

@@ -1,7 +1,7 @@
 #include "core/models/transformer/transformer_design.h"
 
 #include "core/base/limits.h"
-#include "core/models/model_file.h"
+#include "core/models/storage/model_file.h"
 
 #include <cmath>
 

@@ -1,16 +1,16 @@
 #pragma once
 
+#include "core/models/recurrent/translator_design.h"
 #include "core/models/transformer/network.h"
-#include "core/models/translator_design.h"
 
 namespace attnlab {
 
-class Transformer;
+class TrainedTransformer;
 
 /// An encoder-decoder transformer that this program trains: norm first, sinusoidal positions, ReLU, and embeddings
 /// scaled by √d, of which the target's are also the output layer. The defaults are those of `en-fr-transformer`.
 struct TransformerDesign {
-    using Model = Transformer;
+    using Model = TrainedTransformer;
 
     int width = 128;
     int heads = 4;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/models/sampling.h"
+#include "core/models/decoding/sampling.h"
 #include "core/models/transformer/network.h"
 
 // A network reads its input at once, then writes a word at a time from its cache.

@@ -1,4 +1,4 @@
-#include "core/models/classifier.h"
+#include "core/models/recurrent/classifier.h"
 #include "core/scene/kinds/trained_adapter.h"
 #include "core/trace/attended_site.h"
 #include "core/trace/sheets/pooling_sheet.h"

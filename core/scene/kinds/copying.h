@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/models/transformer/transformer.h"
+#include "core/models/trained_transformer.h"
 #include "core/trace/trace.h"
 
 // The test for induction heads (Olsson et al. 2022): random words, read twice. Only copying can foresee them.

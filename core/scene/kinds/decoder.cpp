@@ -1,13 +1,13 @@
 #include "core/base/limits.h"
 #include "core/base/names.h"
 #include "core/kernels/algebra.h"
-#include "core/models/operations.h"
+#include "core/models/operations/operations.h"
 #include "core/scene/axes.h"
 #include "core/scene/choosing.h"
 #include "core/scene/edits.h"
 #include "core/scene/kinds/kinds.h"
-#include "core/trace/attention_sheet.h"
-#include "core/trace/prediction_sheet.h"
+#include "core/trace/sheets/attention_sheet.h"
+#include "core/trace/sheets/prediction_sheet.h"
 #include "core/trace/sheets/query_sheets.h"
 
 // The toy decoder: the state s is the row of a table for the previous word. It attends, h̃ = tanh([c; s]·Wc),
@@ -20,18 +20,18 @@ constexpr const char* startWord = "<s>";
 constexpr const char* vocabularyAxis = "number of output words";
 constexpr int defaultStepLimit = 20;
 
-/// From the context and the state to the next word.
-ToyStep predictWord(const Scene& scene, int t, int state, const Matrix& context)
+/// Sets the graph's logits, and returns h̃. Each step is a row.
+Variable<double> predictWords(Graph& graph, Variable<double> contexts, Variable<double> states)
 {
-    const Matrix inner =
-        product(sideBySide(context, scene.numbers("states").middleRows(state, 1)), scene.numbers("Wc"));
-    checkFinite(inner, "[c; s]·Wc");
-    ToyStep step{state, tanhOf(inner)};
-    const Matrix logits = product(step.combined, scene.numbers("Wout"));
-    checkFinite(logits, "h̃·Wout");
-    step.choice =
-        chooseWord(logits, 5, {}, samplingOf(scene), t, [&](int id) { return scene.inputs.at("words").labels[id]; });
-    return step;
+    graph.group = "output";
+    const Variable<double> both =
+        graph.named(joined<double>(graph.tape, {contexts, states}), {.name = "joined", .symbol = "[c; s]"});
+    const Variable<double> inner = graph.named(graph.linear(both, "Wc"), {.name = "hidden", .symbol = "z"});
+    const Variable<double> combined =
+        graph.named(squashed(graph.tape, inner), {.name = "combined", .symbol = "\\tilde{h}"});
+    graph.logits = graph.named(graph.linear(combined, "Wout"),
+                               {.name = "logits", .symbol = "o", .role = Role::Score, .colLabels = graph.vocabulary});
+    return combined;
 }
 
 Trace toyDecoderTrace(const Scene& scene, const ToyDecoding& decoding, SiteNumbers numbers)
@@ -114,16 +114,7 @@ public:
                        inQuotes(graph.queries[t - 1]));
         const Variable<double> states = graph.named(gathered(graph.tape, graph.learned.at("states"), rows),
                                                     {.name = "queries", .symbol = "s", .role = Role::Query});
-        const Variable<double> contexts = attendToGivenKeys(scene, graph, states);
-        graph.group = "output";
-        const Variable<double> both =
-            graph.named(joined<double>(graph.tape, {contexts, states}), {.name = "joined", .symbol = "[c; s]"});
-        const Variable<double> inner = graph.named(graph.linear(both, "Wc"), {.name = "hidden", .symbol = "z"});
-        const Variable<double> combined =
-            graph.named(squashed(graph.tape, inner), {.name = "combined", .symbol = "\\tilde{h}"});
-        graph.logits =
-            graph.named(graph.linear(combined, "Wout"),
-                        {.name = "logits", .symbol = "o", .role = Role::Score, .colLabels = graph.vocabulary});
+        predictWords(graph, attendToGivenKeys(scene, graph, states).finish(), states);
     }
 
     void finishSizes(const Scene& scene, Sizes& sizes) const override
@@ -143,8 +134,10 @@ public:
         ToyDecoding decoding;
         decoding.given = givenInputs(scene);
         decoding.words = scene->inputs.at("words").labels;
-        AttentionInputs inputs = againstGivenKeys(decoding.given, {});
+        const GivenInputs& given = decoding.given;
+        AttentionInputs inputs{given.options, {}, given["keys"], given[given.has("values") ? "values" : "keys"]};
         const Attention<double> attention(scene->attention, states.numbers.cols(), inputs.keys, inputs.values);
+        const std::unique_ptr<Graph> graph = computingGraph(scene);
         Attended<double> attended;
         std::string word = startWord;
         for (int t = 0; t < scene->setting("max_steps", defaultStepLimit) && !decoding.stopped; ++t) {
@@ -154,7 +147,11 @@ public:
             const Matrix query = states.numbers.middleRows(state, 1);
             inputs.queries.appendRows(query);
             attended.append(attention.attend(query, t, t > 0 ? attended.weights.row(t - 1) : std::span<double>()));
-            decoding.steps.push_back(predictWord(*scene, t, state, attended.context.middleRows(t, 1)));
+            graph->tape.clear();
+            const Matrix combined(predictWords(*graph, {attended.context.span().middleRows(t, 1)}, {query}).value);
+            decoding.steps.push_back({state, combined,
+                                      chooseWord(Matrix(graph->logits.value), 5, {}, samplingOf(*scene), t,
+                                                 [&](int id) { return decoding.words[id]; })});
             word = decoding.steps.back().choice.chosen.piece.text;
             decoding.stopped = word == scene->setting<std::string>("stop");
             co_yield Progress{t};

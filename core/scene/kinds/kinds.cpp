@@ -6,6 +6,14 @@
 
 namespace attnlab {
 
+const std::vector<const SceneModel*>& sceneModels()
+{
+    static const std::vector<const SceneModel*> models{&vectorsModel,     &decoderModel, &selfAttentionModel,
+                                                       &transformerModel, &poolingModel, &trainedModel,
+                                                       &importedModel};
+    return models;
+}
+
 InputSpec tableInput(const char* key, const std::string& description, const Shape& shape, Role role,
                      const char* labelPrefix, const std::string& standIn)
 {
@@ -27,12 +35,16 @@ GivenInputs givenInputs(const std::shared_ptr<const Scene>& scene)
     return {{scene, &scene->attention}, [scene](const std::string& key) { return scene->find(key); }};
 }
 
-AttentionInputs againstGivenKeys(const GivenInputs& given, Matrix queries)
+std::unique_ptr<Graph> computingGraph(const std::shared_ptr<const Scene>& scene)
 {
-    return {given.options, std::move(queries), given["keys"], given[given.has("values") ? "values" : "keys"]};
+    auto graph = std::make_unique<Graph>(givenInputs(scene).options);
+    for (const InputSpec& spec : layoutOf(*scene).inputs)
+        if (const Matrix* numbers = scene->find(spec.key))
+            graph->learned[spec.key] = {*numbers};
+    return graph;
 }
 
-Variable<double> attendToGivenKeys(const Scene& scene, Graph& graph, Variable<double> queries)
+Work<Variable<double>> attendToGivenKeys(const Scene& scene, Graph& graph, Variable<double> queries)
 {
     graph.keys = scene.labels("keys", "k");
     return graph.attend(scene.attention, queries, graph.learned.at("keys"),

@@ -22,11 +22,11 @@ InputSpec tableInput(const char* key, const std::string& description, const Shap
 /// The tables `keys` and, optionally, `values`.
 std::vector<InputSpec> keyAndValueInputs(const std::string& keyDescription);
 GivenInputs givenInputs(const std::shared_ptr<const Scene>& scene);
-/// These queries with the scene's keys, and its values or else the keys again.
-AttentionInputs againstGivenKeys(const GivenInputs& given, Matrix queries);
+/// For evaluating: it has the scene's inputs, and keeps no gradients.
+std::unique_ptr<Graph> computingGraph(const std::shared_ptr<const Scene>& scene);
+/// These queries with the scene's keys, and its values or else the keys again. Returns the contexts.
+Work<Variable<double>> attendToGivenKeys(const Scene& scene, Graph& graph, Variable<double> queries);
 
-/// The same on a tape. Returns the contexts.
-Variable<double> attendToGivenKeys(const Scene& scene, Graph& graph, Variable<double> queries);
 /// The scene with every number drawn, by the first seed whose trace is `wanted`.
 Scene drawnScene(Scene shapes, const std::function<bool(const Trace&)>& wanted = {});
 

@@ -2,7 +2,7 @@
 
 #include "core/base/limits.h"
 #include "core/kernels/algebra.h"
-#include "core/models/operations.h"
+#include "core/models/operations/operations.h"
 
 namespace attnlab {
 namespace {
@@ -131,29 +131,36 @@ void finishHeadSizes(const Scene& scene, Sizes& sizes)
     sizes.set(axis::keyWidth, width);
 }
 
-Variable<double> attendWithHeads(const Scene& scene, Graph& graph, const AttentionOptions& options,
-                                 Variable<double> asking, Variable<double> answering)
+Work<HeadsPass> attendWithHeads(const Scene& scene, Graph& graph, const AttentionOptions& options,
+                                Variable<double> asking, Variable<double> answering)
 {
     const int heads = scene.setting("heads", 1);
-    const int keyHeads = keyHeadsOf(scene);
-    const Variable<double> v =
-        graph.named(graph.linear(answering, "Wv", "bv"), {"values", "V", Role::Value, graph.keys});
-    Variable<double> k = graph.named(graph.linear(answering, "Wk", "bk"), {"keys", "K", Role::Key, graph.keys});
-    Variable<double> q = graph.named(graph.linear(asking, "Wq", "bq"), {"queries", "Q", Role::Query});
+    HeadsPass pass;
+    pass.projected.values = graph.named(graph.linear(answering, "Wv", "bv"), {"values", "V", Role::Value, graph.keys});
+    co_yield Progress{};
+    pass.projected.keys = graph.named(graph.linear(answering, "Wk", "bk"), {"keys", "K", Role::Key, graph.keys});
+    co_yield Progress{};
+    pass.projected.queries = graph.named(graph.linear(asking, "Wq", "bq"), {"queries", "Q", Role::Query});
+    Projections<double>& all = pass.rotated = pass.projected;
     if (const std::optional<Rotary> rotary = rotaryOf(scene)) {
-        k = graph.named(rotated(graph.tape, *rotary, k, q.cols() / heads, 0),
-                        {"turned keys", "\\tilde{K}", Role::Key, graph.keys});
-        q = graph.named(rotated(graph.tape, *rotary, q, q.cols() / heads, 0),
-                        {"turned queries", "\\tilde{Q}", Role::Query});
+        const int width = all.queries.cols() / heads;
+        all.keys = graph.named(rotated(graph.tape, *rotary, all.keys, width, 0),
+                               {"turned keys", "\\tilde{K}", Role::Key, graph.keys});
+        all.queries = graph.named(rotated(graph.tape, *rotary, all.queries, width, 0),
+                                  {"turned queries", "\\tilde{Q}", Role::Query});
     }
     std::vector<Variable<double>> contexts;
     for (int head = 0; head < heads; ++head) {
-        const auto share = [&](Variable<double> all, int blocks) {
-            return all.middleCols(head * blocks / heads * (all.cols() / blocks), all.cols() / blocks);
-        };
-        contexts.push_back(graph.attend(options, share(q, heads), share(k, keyHeads), share(v, keyHeads)));
+        const Projections<double> own = all.ofHead(head, heads, keyHeadsOf(scene));
+        Work<Variable<double>> attending = graph.attend(options, own.queries, own.keys, own.values);
+        do
+            co_yield Progress{head, heads};
+        while (attending.advance());
+        contexts.push_back(attending.finish());
     }
-    return heads == 1 ? contexts[0] : graph.named(joined(graph.tape, contexts), {"all contexts", "C", Role::Context});
+    pass.contexts =
+        heads == 1 ? contexts[0] : graph.named(joined(graph.tape, contexts), {"all contexts", "C", Role::Context});
+    co_return pass;
 }
 
 void regroupHeads(Scene& scene, const std::string& key, const Scene& before)

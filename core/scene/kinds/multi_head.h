@@ -1,6 +1,7 @@
 #pragma once
 
-#include "core/models/positions.h"
+#include "core/models/operations/positions.h"
+#include "core/models/transformer/multi_head_attention.h"
 #include "core/scene/scene_model.h"
 #include "core/trace/backward/graph.h"
 
@@ -24,9 +25,15 @@ std::vector<SettingSpec> multiHeadSettings(const Scene& scene);
 
 /// Refuses heads that do not fit the widths, and sets the widths of a head.
 void finishHeadSizes(const Scene& scene, Sizes& sizes);
-/// From the rows that ask and the rows that answer to the heads' contexts side by side.
-Variable<double> attendWithHeads(const Scene& scene, Graph& graph, const AttentionOptions& options,
-                                 Variable<double> asking, Variable<double> answering);
+struct HeadsPass {
+    Projections<double> projected;
+    Projections<double> rotated; ///< the same without rotary positions
+    Variable<double> contexts;   ///< side by side
+};
+/// From the rows that ask and the rows that answer.
+Work<HeadsPass> attendWithHeads(const Scene& scene, Graph& graph, const AttentionOptions& options,
+                                Variable<double> asking, Variable<double> answering);
+
 /// After a change of `heads` or `kv_heads`. Heads that come to share a key and a value get the mean of theirs, as in
 /// Ainslie et al. (2023), and heads that stop sharing get copies.
 void regroupHeads(Scene& scene, const std::string& key, const Scene& before);

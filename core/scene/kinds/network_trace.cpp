@@ -12,10 +12,10 @@ SiteNumbers headNumbers(const TracedNetwork<T>& traced, HeadId id)
 {
     const std::shared_ptr<const BasicMatrix<T>> weights(traced.run, &traced.run->weights.at(id));
     SiteNumbers numbers(weights, [network = traced.network, run = traced.run, weights, id](int first, int count) {
-        const auto ofHead = [&](auto which) { return network->headColumns(run->state, id, which); };
-        const Matrix queries(ofHead(&LayerMemory<T>::queries).middleRows(first, count));
-        const Matrix keys(ofHead(&LayerMemory<T>::keys));
-        const Matrix values(ofHead(&LayerMemory<T>::values));
+        const Projections<T> head = network->projections(run->state, id);
+        const Matrix queries(head.queries.value.middleRows(first, count));
+        const Matrix keys(head.keys.value);
+        const Matrix values(head.values.value);
         DerivedRows rows{Matrix(count, keys.rows()), product(Matrix(weights->span().middleRows(first, count)), values)};
         Attention<double>(network->headOptions(id, 0, first + count, keys.rows(), {}), keys.cols(), keys, values)
             .score(queries, first, rows.scores.span());

@@ -1,6 +1,4 @@
-#include "core/kernels/algebra.h"
-#include "core/models/affine.h"
-#include "core/models/operations.h"
+#include "core/models/operations/operations.h"
 #include "core/scene/kinds/kinds.h"
 #include "core/trace/sheets/pooling_sheet.h"
 
@@ -9,24 +7,34 @@ namespace {
 
 constexpr const char* poolingWidth = "width of u";
 
-Pooling poolingOf(const Scene& scene)
+/// kⱼ = tanh(hⱼ·W + b), and the query u sums the words h by its weights for those keys. Returns the keys.
+Work<Variable<double>> poolingForward(const Scene& scene, Graph& graph)
 {
-    const Matrix inner = affineOf(scene.numbers("W"), scene.numbers("b"))(scene.numbers("inputs"));
-    checkFinite(inner, "h·W + b");
-    return {scene.numbers("inputs"), scene.numbers("W"), scene.numbers("b"), scene.numbers("u"), tanhOf(inner), true};
+    graph.queries.assign(1, "u");
+    graph.keys = scene.labels("inputs", "h");
+    const Variable<double> words = graph.learned.at("inputs");
+    const Variable<double> inner =
+        graph.named(graph.linear(words, "W", "b"), {.name = "hidden", .symbol = "z", .rowLabels = graph.keys});
+    const Variable<double> keys = graph.named(
+        squashed(graph.tape, inner), {.name = "keys", .symbol = "k", .role = Role::Key, .rowLabels = graph.keys});
+    Work<Variable<double>> attending = graph.attend(scene.attention, graph.learned.at("u"), keys, words);
+    graph.result = co_await attending;
+    co_return keys;
 }
 
-Trace poolingTrace(const std::shared_ptr<const Scene>& scene, const Pooling& pooling, const AttendedSite& attended)
+Trace poolingTrace(const std::shared_ptr<const Scene>& scene, const Graph& graph, Variable<double> keys)
 {
+    const Pooling pooling{scene->numbers("inputs"), scene->numbers("W"), scene->numbers("b"),
+                          scene->numbers("u"),      Matrix(keys.value),  true};
     const auto fillSheet = [scene, pooling](Sheet& sheet, const Trace& trace, const SheetRequest& request) {
         fillPoolingSheet(sheet, pooling, scene->attention, trace.sites[0], request.key, "word");
     };
     return {.sites = {{.name = "attention",
                        .queries = {"query", {"u"}},
-                       .keys = {"word looked at", scene->labels("inputs", "h")},
-                       .numbers = attended.numbers}},
+                       .keys = {"word looked at", graph.keys},
+                       .numbers = graph.sites[0]}},
             .walks = {{"", {{"pool", poolingStages(scene->attention)}}, fillSheet}},
-            .result = attended.contexts};
+            .result = Matrix(graph.result.value)};
 }
 
 class PoolingModel : public SceneModel {
@@ -63,17 +71,7 @@ public:
             {"result"}};
     }
 
-    void addToGraph(const Scene& scene, Graph& graph) const override
-    {
-        graph.queries = {"u"};
-        graph.keys = scene.labels("inputs", "h");
-        const Variable<double> words = graph.learned.at("inputs");
-        const Variable<double> inner =
-            graph.named(graph.linear(words, "W", "b"), {.name = "hidden", .symbol = "z", .rowLabels = graph.keys});
-        const Variable<double> keys = graph.named(
-            squashed(graph.tape, inner), {.name = "keys", .symbol = "k", .role = Role::Key, .rowLabels = graph.keys});
-        graph.result = graph.attend(scene.attention, graph.learned.at("u"), keys, words);
-    }
+    void addToGraph(const Scene& scene, Graph& graph) const override { poolingForward(scene, graph).finish(); }
 
     void finishSizes(const Scene& /*scene*/, Sizes& sizes) const override
     {
@@ -84,11 +82,10 @@ public:
 
     Work<Trace> evaluate(std::shared_ptr<const Scene> scene, Environment /*environment*/) const override
     {
-        const Pooling pooling = poolingOf(*scene);
-        const AttentionInputs inputs{givenInputs(scene).options, pooling.query, pooling.keys, pooling.states};
-        Work<AttendedSite> attending = attendSite(inputs);
-        const AttendedSite attended = co_await attending;
-        co_return poolingTrace(scene, pooling, attended);
+        const std::unique_ptr<Graph> graph = computingGraph(scene);
+        Work<Variable<double>> pooling = poolingForward(*scene, *graph);
+        const Variable<double> keys = co_await pooling;
+        co_return poolingTrace(scene, *graph, keys);
     }
 };
 

@@ -1,10 +1,10 @@
 #include "core/kernels/algebra.h"
-#include "core/models/affine.h"
-#include "core/models/operations.h"
+#include "core/models/operations/affine.h"
+#include "core/models/operations/operations.h"
 #include "core/scene/edits.h"
 #include "core/scene/kinds/kinds.h"
 #include "core/scene/kinds/multi_head.h"
-#include "core/trace/attention_sheet.h"
+#include "core/trace/sheets/attention_sheet.h"
 #include "core/trace/sheets/self_attention_sheets.h"
 
 #include <cmath>
@@ -17,28 +17,43 @@ namespace {
 
 constexpr const char* memoryAxis = "number of memory words";
 
-SelfAttention withPositions(const std::shared_ptr<const Scene>& scene)
+/// Y = C·Wo + bo, either of which the scene may lack.
+Variable<double> outputProjection(Graph& graph, Variable<double> contexts)
 {
-    SelfAttention layer{.given = givenInputs(scene),
-                        .heads = scene->setting("heads", 1),
-                        .keyHeads = keyHeadsOf(*scene),
-                        .rotary = rotaryOf(*scene),
-                        .x = scene->numbers("inputs")};
-    if (scene->setting<bool>("positions")) {
-        layer.positions = sinusoidalPositions(0, layer.x.rows(), layer.x.cols());
-        layer.x = sumOf(layer.x, layer.positions);
-    }
-    return layer;
+    if (graph.learned.contains("Wo"))
+        return graph.linear(contexts, "Wo", "bo");
+    if (!graph.learned.contains("bo"))
+        return contexts;
+    const int width = contexts.cols();
+    const Variable<double> same{graph.tape.keep(identity(width)), graph.tape.zeroed(width, width)};
+    return mapped(graph.tape, graph.tape.keep(affineLayer(same, graph.learned.at("bo"))), contexts);
 }
 
-/// Q, K or V for the letter 'q', 'k' or 'v'.
-Matrix projection(const SelfAttention& layer, char letter)
+Work<SelfAttention> selfAttentionForward(const Scene& scene, Graph& graph)
 {
-    const std::string suffix(1, letter);
-    const Matrix& rows = letter != 'q' && layer.crosses() ? layer.given["memory"] : layer.x;
-    Matrix result = affineOf(layer.given["W" + suffix], layer.given["b" + suffix])(rows);
-    checkFinite(result, "the product with W" + suffix);
-    return result;
+    const bool crosses = scene.inputs.contains("memory");
+    graph.queries = scene.labels("inputs", "x");
+    graph.keys = crosses ? scene.labels("memory", "m") : graph.queries;
+    SelfAttention layer{.heads = scene.setting("heads", 1), .keyHeads = keyHeadsOf(scene), .rotary = rotaryOf(scene)};
+    Variable<double> x = graph.learned.at("inputs");
+    if (scene.setting<bool>("positions")) {
+        layer.positions = sinusoidalPositions(0, x.rows(), x.cols());
+        x = graph.named(added<double>(graph.tape, x, {graph.tape.keep(layer.positions)}),
+                        {"with position", "\\tilde{X}"});
+    }
+    Work<HeadsPass> attending =
+        attendWithHeads(scene, graph, scene.attention, x, crosses ? graph.learned.at("memory") : x);
+    const HeadsPass pass = co_await attending;
+    graph.result = graph.named(outputProjection(graph, pass.contexts), {"result", "Y"});
+
+    layer.x = Matrix(x.value);
+    layer.q = Matrix(pass.projected.queries.value);
+    layer.k = Matrix(pass.projected.keys.value);
+    layer.v = Matrix(pass.projected.values.value);
+    layer.contexts = Matrix(pass.contexts.value);
+    layer.turnedQ = layer.rotary ? Matrix(pass.rotated.queries.value) : Matrix();
+    layer.turnedK = layer.rotary ? Matrix(pass.rotated.keys.value) : Matrix();
+    co_return layer;
 }
 
 /// Between the step that projects and the one that concludes, `middle` attends.
@@ -92,20 +107,18 @@ PatchedPicture greyPicture(const Scene& scene)
     return {pixels, grid};
 }
 
-Trace selfAttentionTrace(const Scene& scene, const std::shared_ptr<const SelfAttention>& layer,
-                         const std::vector<SiteNumbers>& heads)
+Trace selfAttentionTrace(const Scene& scene, const std::shared_ptr<const SelfAttention>& layer, const Graph& graph)
 {
-    const std::string noun = scene.setting("patches", 0) > 0 ? "patch" : "word";
-    const SiteAxis queries{noun + " that looks (query)", scene.labels("inputs", "x")};
-    const SiteAxis keys{noun + " looked at (key)", layer->crosses() ? scene.labels("memory", "m") : queries.labels};
+    const bool ofPatches = scene.setting("patches", 0) > 0;
+    const SiteAxis queries{ofPatches ? "patch that looks (query)" : "word that looks (query)", graph.queries};
+    const SiteAxis keys{ofPatches ? "patch looked at (key)" : "word looked at (key)", graph.keys};
     Trace trace;
     for (int head = 1; head <= layer->heads; ++head)
         trace.sites.push_back(
-            {fmt::format("head-{}", head), fmt::format("head {}", head), queries, keys, heads[head - 1]});
-    const Matrix outputMap = layer->given.has("Wo") ? layer->given["Wo"] : identity(layer->contexts.cols());
-    trace.result = affineOf(outputMap, layer->given["bo"])(layer->contexts);
+            {fmt::format("head-{}", head), fmt::format("head {}", head), queries, keys, graph.sites[head - 1]});
+    trace.result = Matrix(graph.result.value);
     checkFinite(*trace.result, "the result");
-    if (noun == "patch")
+    if (ofPatches)
         trace.picture = greyPicture(scene);
 
     std::vector<Step> single;
@@ -152,26 +165,7 @@ public:
         return layout;
     }
 
-    void addToGraph(const Scene& scene, Graph& graph) const override
-    {
-        const bool crosses = scene.inputs.contains("memory");
-        graph.queries = scene.labels("inputs", "x");
-        graph.keys = crosses ? scene.labels("memory", "m") : graph.queries;
-        Variable<double> x = graph.learned.at("inputs");
-        if (scene.setting<bool>("positions"))
-            x = graph.named(added<double>(graph.tape, x, {graph.tape.keep(sinusoidalPositions(0, x.rows(), x.cols()))}),
-                            {"with position", "\\tilde{X}"});
-        graph.result = attendWithHeads(scene, graph, scene.attention, x, crosses ? graph.learned.at("memory") : x);
-        if (!scene.inputs.contains("Wo") && !scene.inputs.contains("bo"))
-            return;
-        const int width = graph.result.cols();
-        const Variable<double> map = scene.inputs.contains("Wo") ? graph.learned.at("Wo")
-                                                                 : Variable<double>{graph.tape.keep(identity(width)),
-                                                                                    graph.tape.zeroed(width, width)};
-        const Variable<double> bias = scene.inputs.contains("bo") ? graph.learned.at("bo") : Variable<double>();
-        graph.result =
-            graph.named(mapped(graph.tape, graph.tape.keep(affineLayer(map, bias)), graph.result), {"result", "Y"});
-    }
+    void addToGraph(const Scene& scene, Graph& graph) const override { selfAttentionForward(scene, graph).finish(); }
 
     void finishSizes(const Scene& scene, Sizes& sizes) const override
     {
@@ -195,32 +189,11 @@ public:
 
     Work<Trace> evaluate(std::shared_ptr<const Scene> scene, Environment /*environment*/) const override
     {
-        const auto layer = std::make_shared<SelfAttention>(withPositions(scene));
-        layer->q = projection(*layer, 'q');
-        co_yield Progress{};
-        layer->k = projection(*layer, 'k');
-        co_yield Progress{};
-        layer->v = projection(*layer, 'v');
-        if (const std::optional<Rotary>& rotary = layer->rotary) {
-            Tape<double> tape;
-            const int width = layer->q.cols() / layer->heads;
-            layer->turnedQ = Matrix(rotated<double>(tape, *rotary, {layer->q}, width, 0).value);
-            layer->turnedK = Matrix(rotated<double>(tape, *rotary, {layer->k}, width, 0).value);
-        }
-        layer->contexts = Matrix(layer->x.rows(), 0);
-        std::vector<SiteNumbers> heads;
-        for (int head = 0; head < layer->heads; ++head) {
-            const AttentionInputs inputs{layer->given.options, layer->vectors('q', head), layer->vectors('k', head),
-                                         layer->vectors('v', head)};
-            Work<AttendedSite> attending = attendSite(inputs, heads.empty() ? nullptr : &heads.back());
-            do
-                co_yield Progress{head, layer->heads};
-            while (attending.advance());
-            const AttendedSite attended = attending.finish();
-            heads.push_back(attended.numbers);
-            layer->contexts = sideBySide(layer->contexts, attended.contexts);
-        }
-        co_return selfAttentionTrace(*scene, layer, heads);
+        const std::unique_ptr<Graph> graph = computingGraph(scene);
+        Work<SelfAttention> passing = selfAttentionForward(*scene, *graph);
+        const auto layer = std::make_shared<SelfAttention>(co_await passing);
+        layer->given = givenInputs(scene);
+        co_return selfAttentionTrace(*scene, layer, *graph);
     }
 };
 

@@ -1,7 +1,7 @@
 #include "core/base/limits.h"
 #include "core/base/names.h"
 #include "core/kernels/algebra.h"
-#include "core/models/operations.h"
+#include "core/models/operations/operations.h"
 #include "core/scene/choosing.h"
 #include "core/scene/edits.h"
 #include "core/scene/kinds/kinds.h"
@@ -174,8 +174,8 @@ Variable<double> addSublayerToGraph(const Scene& scene, const Network<double>& n
     graph.group = sublayerName(sublayer);
     const Attend<double> attend = [&](const AttentionLayer<double>&, Variable<double> read) {
         graph.named(read, normed);
-        return attendWithHeads(scene, graph, network.headOptions({Part::Decoder}, 0, x.rows(), x.rows(), {}), read,
-                               read);
+        const AttentionOptions options = network.headOptions({Part::Decoder}, 0, x.rows(), x.rows(), {});
+        return attendWithHeads(scene, graph, options, read, read).finish().contexts;
     };
     const SublayerValues<double> values =
         network.decoder.pass(graph.tape, 0, sublayer, x, attend, scene.setting<bool>(offKey(sublayer)));
@@ -190,7 +190,7 @@ Variable<double> addSublayerToGraph(const Scene& scene, const Network<double>& n
     return graph.named(values.stream, {"stream", feeds ? "y" : "h"});
 }
 
-class TransformerModel : public SceneModel {
+class TransformerSceneModel : public SceneModel {
 public:
     std::string name() const override { return "transformer"; }
     ScoreKind defaultScore() const override { return "scaled-dot"; }
@@ -345,6 +345,6 @@ public:
 
 } // namespace
 
-constinit const SceneModel& transformerModel = TransformerModel();
+constinit const SceneModel& transformerModel = TransformerSceneModel();
 
 } // namespace attnlab

@@ -2,7 +2,7 @@
 #include "core/base/random.h"
 #include "core/base/split.h"
 #include "core/files/pixel_text.h"
-#include "core/models/transformer/transformer.h"
+#include "core/models/trained_transformer.h"
 #include "core/scene/choosing.h"
 #include "core/scene/edits.h"
 #include "core/scene/kinds/copying.h"
@@ -32,7 +32,7 @@ SiteAxis mergedAxis(const SiteAxis& pieces, const Tokenizer& tokenizer, std::spa
     return axis;
 }
 
-Site wordSite(const Transformer& model, const TracedTransformer& traced, Part part, Site site,
+Site wordSite(const TrainedTransformer& model, const TracedTransformer& traced, Part part, Site site,
               const std::vector<Site>& earlier)
 {
     site.queries = mergedAxis(site.queries, model.tokenizer(part), queryTokens(traced, part));
@@ -90,7 +90,7 @@ SceneAction headSwitch(const TracedTransformer& traced, const std::vector<int>& 
 }
 
 /// Each use draws other words.
-SceneAction repeatAction(const std::shared_ptr<const Transformer>& model)
+SceneAction repeatAction(const std::shared_ptr<const TrainedTransformer>& model)
 {
     return {"Read random words twice", [model](Scene& scene) {
                 setSetting(
@@ -103,18 +103,17 @@ SceneAction repeatAction(const std::shared_ptr<const Transformer>& model)
 
 Scene toyScene(const TracedTransformer& traced, int site, const std::string& modelName)
 {
-    using Memory = LayerMemory<float>;
     const HeadId id = traced.heads[site];
     const Site& pieces = traced.sites[site];
     const NetworkState<float>& state = traced.run->state;
-    const auto vectors = [&](auto which) { return Matrix(traced.network->headColumns(state, id, which)); };
+    const Projections<float> head = traced.network->projections(state, id);
     return {.title = id.name(),
             .source = fmt::format("Copied from {} of {}", id.name(), modelName),
             .origin = Origin::Trained,
             .model = "vectors",
-            .inputs = {{"queries", {pieces.queries.display, vectors(&Memory::queries)}},
-                       {"keys", {pieces.keys.display, vectors(&Memory::keys)}},
-                       {"values", {{}, vectors(&Memory::values)}}},
+            .inputs = {{"queries", {pieces.queries.display, Matrix(head.queries.value)}},
+                       {"keys", {pieces.keys.display, Matrix(head.keys.value)}},
+                       {"values", {{}, Matrix(head.values.value)}}},
             .attention =
                 traced.network->headOptions(id, 0, pieces.numbers.rows(), pieces.numbers.cols(), state.whatIfs)};
 }
@@ -132,7 +131,7 @@ std::vector<SceneAction> headActions(const std::shared_ptr<const TracedTransform
     return actions;
 }
 
-std::string transformerNotice(const Transformer& model, const TransformerRun& run)
+std::string transformerNotice(const TrainedTransformer& model, const TransformerRun& run)
 {
     std::vector<std::string> notes;
     if (model.crosses() && !run.stopped)
@@ -163,7 +162,7 @@ int clearestCrossSite(const TracedTransformer& traced)
     return argMax(clarity);
 }
 
-TransformerOptions transformerOptions(const Scene& scene, const Transformer& model)
+TransformerOptions transformerOptions(const Scene& scene, const TrainedTransformer& model)
 {
     TransformerOptions options{
         .maxSteps = scene.setting("max_steps", 0),
@@ -186,7 +185,7 @@ TransformerOptions transformerOptions(const Scene& scene, const Transformer& mod
     return options;
 }
 
-std::shared_ptr<TracedTransformer> tracedRun(const std::shared_ptr<const Transformer>& model, TransformerRun run)
+std::shared_ptr<TracedTransformer> tracedRun(const std::shared_ptr<const TrainedTransformer>& model, TransformerRun run)
 {
     auto traced = std::make_shared<TracedTransformer>();
     const Tokenizer& target = model->tokenizer(Part::Decoder);
@@ -207,10 +206,10 @@ std::shared_ptr<TracedTransformer> tracedRun(const std::shared_ptr<const Transfo
     return traced;
 }
 
-void completeTrace(Trace& trace, const Scene& scene, const std::shared_ptr<const Transformer>& shared,
+void completeTrace(Trace& trace, const Scene& scene, const std::shared_ptr<const TrainedTransformer>& shared,
                    const std::shared_ptr<const TracedTransformer>& traced)
 {
-    const Transformer& model = *shared;
+    const TrainedTransformer& model = *shared;
     const TransformerRun& run = *traced->run;
     const bool own = model.parts() && model.crosses();
     trace.notice = trimmed(transformerNotice(model, run) + " " + trace.notice);
@@ -271,7 +270,7 @@ public:
 
     Work<Trace> trace(std::shared_ptr<const Scene> scene, TrainedModel opened) const override
     {
-        const auto model = std::get<std::shared_ptr<const Transformer>>(opened);
+        const auto model = std::get<std::shared_ptr<const TrainedTransformer>>(opened);
         const TransformerOptions options = transformerOptions(*scene, *model);
         Work<TransformerRun> running = model->run(scene->setting<std::string>("text"), options);
         while (running.advance())

@@ -1,11 +1,18 @@
 #include "core/scene/kinds/kinds.h"
-#include "core/trace/attention_sheet.h"
+#include "core/trace/sheets/attention_sheet.h"
 #include "core/trace/sheets/query_sheets.h"
 
 // Given queries attend to given keys; each query is one step.
 
 namespace attnlab {
 namespace {
+
+Work<> vectorsForward(const Scene& scene, Graph& graph)
+{
+    graph.queries = scene.labels("queries", "q");
+    Work<Variable<double>> attending = attendToGivenKeys(scene, graph, graph.learned.at("queries"));
+    graph.result = co_await attending;
+}
 
 Trace vectorsTrace(const Scene& scene, const GivenInputs& given, SiteNumbers numbers)
 {
@@ -47,18 +54,13 @@ public:
         return layout;
     }
 
-    void addToGraph(const Scene& scene, Graph& graph) const override
-    {
-        graph.queries = scene.labels("queries", "q");
-        graph.result = attendToGivenKeys(scene, graph, graph.learned.at("queries"));
-    }
+    void addToGraph(const Scene& scene, Graph& graph) const override { vectorsForward(scene, graph).finish(); }
 
     Work<Trace> evaluate(std::shared_ptr<const Scene> scene, Environment /*environment*/) const override
     {
-        const GivenInputs given = givenInputs(scene);
-        Work<AttendedSite> attending = attendSite(againstGivenKeys(given, given["queries"]));
-        AttendedSite attended = co_await attending;
-        co_return vectorsTrace(*scene, given, std::move(attended.numbers));
+        const std::unique_ptr<Graph> graph = computingGraph(scene);
+        co_await vectorsForward(*scene, *graph);
+        co_return vectorsTrace(*scene, givenInputs(scene), graph->sites[0]);
     }
 };
 

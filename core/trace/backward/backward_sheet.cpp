@@ -1,7 +1,7 @@
 #include "core/base/names.h"
 #include "core/base/number_text.h"
-#include "core/trace/attention_sheet.h"
 #include "core/trace/backward/chain_rule.h"
+#include "core/trace/sheets/attention_sheet.h"
 #include "core/trace/working.h"
 
 #include <cmath>
@@ -75,9 +75,9 @@ void addLoss(Sheet& sheet, const Graph& graph)
     for (const Operation<double>& op : graph.operations) {
         if (op.output.learned())
             continue;
-        const std::string first = valueId(*nodeOf(graph, op.inputs[op.name == "looks" ? 0 : 1]));
+        const std::string first = valueId(*nodeOf(graph, op.inputs[op.form == GradientForm::LogLoss ? 0 : 1]));
         board.push_back(first);
-        if (op.name == "looks") {
+        if (op.form == GradientForm::LogLoss) {
             for (const auto& [query, key] : graph.looks)
                 likelihoods.push_back({first, query, key});
             formulas.emplace_back("−Σ\\,\\op{log}\\,\\weight{α}");
@@ -155,18 +155,21 @@ Board boardBefore(const Sheet& sheet, const Graph& graph, const GraphNode& node)
     Board board;
     std::vector<const GraphNode*> factors;
     for (const Operation<double>& op : graph.operations)
-        for (int slot = 0; slot < (op.name == "difference" ? 1 : sizeOf(op.inputs)); ++slot) {
+        for (int slot = 0; slot < (op.form == GradientForm::Difference ? 1 : sizeOf(op.inputs)); ++slot) {
             if (!op.inputs[slot].learned() || nodeOf(graph, op.inputs[slot]) != &node)
                 continue;
             const GraphNode* made = op.output.learned() ? nodeOf(graph, op.output) : nullptr;
             if (made != nullptr && sheet.find(gradientId(*made)) != nullptr && board.size() < 3 &&
                 !isAmong(gradientId(*made), board))
                 board.push_back(gradientId(*made));
-            if (op.name == "difference")
+            if (op.form == GradientForm::Difference)
                 factors = {nodeOf(graph, op.inputs[1]), nodeOf(graph, op.inputs[2])};
-            else if (op.name == "looks" || op.name == "softmax" || op.name == "tanh")
-                factors = {op.name == "looks" ? &node : made};
-            else if (slot < 2 && (op.name == "mix" || op.name.ends_with("dot") || op.name.ends_with("affine")) &&
+            else if (op.form == GradientForm::LogLoss || op.form == GradientForm::Softmax ||
+                     op.form == GradientForm::Tanh)
+                factors = {op.form == GradientForm::LogLoss ? &node : made};
+            else if (slot < 2 &&
+                     isAmong(op.form, std::array{GradientForm::Affine, GradientForm::TransposedAffine,
+                                                 GradientForm::Dot, GradientForm::ScaledDot}) &&
                      made != nullptr && sheet.find(gradientId(*made)) != nullptr)
                 factors = {nodeOf(graph, op.inputs[1 - slot])};
         }
@@ -285,7 +288,7 @@ void fillBackwardSheet(Sheet& sheet, const Graph& graph, int head, int key)
 {
     sheet.title = graph.heads.size() > 1 ? fmt::format("Backward, head {}", head + 1) : "Backward";
     for (const GraphNode& node : graph.nodes)
-        if (node.head < 0 || node.head == head || (node.head == 0 && node.name == "weights"))
+        if (node.head < 0 || node.head == head || (node.head == 0 && node.role == Role::Weight))
             addValue(sheet, graph, node);
     addLoss(sheet, graph);
     for (const GraphNode* node : stagedNodes(graph, head))

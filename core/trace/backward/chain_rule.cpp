@@ -9,6 +9,7 @@ namespace attnlab {
 namespace {
 
 using Value = Variable<double>;
+using Form = GradientForm;
 
 /// What one operation adds to the gradient of the cell (row, col) of its input number `slot`.
 struct ChainTerm {
@@ -181,13 +182,14 @@ struct ChainTerm {
     /// Any operation, and so any new score: each output's gradient times its slope.
     Derivation bySlopes() const
     {
-        const bool copies = op.name == "add" || op.name == "join" || op.name == "gather";
-        const bool oneToOne = op.name == "add" || op.name == "activation" || op.name == "tanh";
+        const bool copies = op.form == Form::Sum || op.form == Form::Copied;
+        const bool oneToOne = op.form == Form::Sum || op.form == Form::Elementwise || op.form == Form::Tanh;
         const std::string own = symbol(op.inputs[slot]);
-        Derivation term{copies     ? upstream()
-                        : oneToOne ? fmt::format("{}\\,{}", upstream(),
-                                                 op.name == "tanh" ? "(1 − " + symbol(out) + "^2)" : "f′(" + own + ")")
-                                   : fmt::format("Σ\\,{}\\,\\frac{{∂{}}}{{∂{}}}", upstream(), symbol(out), own)};
+        Derivation term{copies ? upstream()
+                        : oneToOne
+                            ? fmt::format("{}\\,{}", upstream(),
+                                          op.form == Form::Tanh ? "(1 − " + symbol(out) + "^2)" : "f′(" + own + ")")
+                            : fmt::format("Σ\\,{}\\,\\frac{{∂{}}}{{∂{}}}", upstream(), symbol(out), own)};
         constexpr int mostOutputs = 1024; // each costs one backward pass of the operation
         if (!oneToOne && out.rows() * out.cols() > mostOutputs)
             return {term.formula, textTex("many terms")};
@@ -208,7 +210,8 @@ struct ChainTerm {
                 const std::string first = gradient(r, c);
                 return copies ? first
                               : first + " × " +
-                                    (op.name == "tanh" ? "(1 − " + value(out, r, c) + "^2)" : working.constant(factor));
+                                    (op.form == Form::Tanh ? "(1 − " + value(out, r, c) + "^2)"
+                                                           : working.constant(factor));
             });
         return term;
     }
@@ -216,25 +219,32 @@ struct ChainTerm {
     /// Empty if the operation adds nothing.
     Derivation written() const
     {
-        if (op.name == "looks")
+        switch (op.form) {
+        case Form::LogLoss:
             return isAmong(std::pair(row, col), graph.looks)
                        ? Derivation{"−1/" + symbol(op.inputs[0]), "−1/" + value(op.inputs[0], row, col)}
                        : Derivation();
-        if (op.name == "difference") { // the other two inputs
+        case Form::Difference: {
             const std::string first = value(op.inputs[1], row, col);
             return {symbol(op.inputs[1]) + " − " + symbol(op.inputs[2]), first + " − " + value(op.inputs[2], row, col)};
         }
-        if (op.name.ends_with("affine") && slot == 2)
-            return {"Σ\\," + upstream(), columnSum()};
-        if (op.name.ends_with("affine") || op.name == "mix" || (op.name == "dot" && slot < 2))
-            return product(op.name == "dot" || op.name == "transposed affine");
-        if (op.name == "scaled-dot" && slot < 2)
-            return scaledDot();
-        if (op.name == "softmax" && op.inputs.size() == 1)
-            return softmax();
-        if (op.name == "sparsemax" && op.inputs.size() == 1)
-            return sparsemax();
-        return op.name == "norm" ? norm() : bySlopes();
+        case Form::Affine:
+        case Form::TransposedAffine:
+            return slot == 2 ? Derivation{"Σ\\," + upstream(), columnSum()}
+                             : product(op.form == Form::TransposedAffine);
+        case Form::Dot:
+            return slot < 2 ? product(true) : bySlopes();
+        case Form::ScaledDot:
+            return slot < 2 ? scaledDot() : bySlopes();
+        case Form::Softmax: // a second input is the centre of a Gaussian
+            return op.inputs.size() == 1 ? softmax() : bySlopes();
+        case Form::Sparsemax:
+            return op.inputs.size() == 1 ? sparsemax() : bySlopes();
+        case Form::Norm:
+            return norm();
+        default:
+            return bySlopes();
+        }
     }
 };
 
@@ -276,7 +286,7 @@ Derivation gradientDerivation(Working& working, const Graph& graph, const GraphN
     std::vector<std::string> formulas;
     std::vector<std::string> terms;
     for (auto op = graph.operations.rbegin(); op != graph.operations.rend(); ++op)
-        for (int slot = 0; slot < (op->name == "difference" ? 1 : sizeOf(op->inputs)); ++slot)
+        for (int slot = 0; slot < (op->form == Form::Difference ? 1 : sizeOf(op->inputs)); ++slot)
             if (const auto place = placeIn(op->inputs[slot].gradient, &node.variable.gradient(row, col))) {
                 // A later operation that the loss does not depend on would only add zeros to the line.
                 if (op->output.learned() &&

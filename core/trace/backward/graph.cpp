@@ -1,13 +1,31 @@
 #include "core/trace/backward/graph.h"
 
-#include "core/models/operations.h"
+#include "core/kernels/kernels.h"
+#include "core/models/operations/operations.h"
 
 namespace attnlab {
+namespace {
+
+Variable<double> attendToLearn(Graph& graph, const AttentionOptions& options, Variable<double> q, Variable<double> k,
+                               Variable<double> v)
+{
+    const int head = sizeOf(graph.heads);
+    const TapedAttention& taped = graph.heads.emplace_back(attendOnTape(graph.tape, options, graph.learned, q, k, v));
+    if (taped.centres.learned())
+        graph.named(taped.centres, {.name = "centre", .symbol = "p", .head = head});
+    graph.named(taped.scores,
+                {.name = "scores", .symbol = "e", .role = Role::Score, .colLabels = graph.keys, .head = head});
+    graph.named(taped.weights,
+                {.name = "weights", .symbol = "α", .role = Role::Weight, .colLabels = graph.keys, .head = head});
+    return graph.named(taped.context, {.name = "context", .symbol = "c", .role = Role::Context, .head = head});
+}
+
+} // namespace
 
 Variable<double> Graph::named(Variable<double> x, GraphNode node)
 {
     const auto isSame = [&](const GraphNode& other) { return other.variable.value.data == x.value.data; };
-    if (std::ranges::none_of(nodes, isSame) &&
+    if (!options && std::ranges::none_of(nodes, isSame) &&
         std::ranges::none_of(learned, [&](const auto& input) { return input.second.value.data == x.value.data; })) {
         node.variable = x;
         node.group = group;
@@ -20,21 +38,24 @@ Variable<double> Graph::named(Variable<double> x, GraphNode node)
 
 Variable<double> Graph::linear(Variable<double> x, const std::string& weights, const std::string& bias)
 {
-    return mapped(
-        tape,
-        tape.keep(affineLayer(learned.at(weights), learned.contains(bias) ? learned.at(bias) : Variable<double>())), x);
+    const Variable<double> offset = learned.contains(bias) ? learned.at(bias) : Variable<double>();
+    const Variable<double> y = mapped(tape, tape.keep(affineLayer(learned.at(weights), offset)), x);
+    if (!kernels<double>().allFinite(y.value))
+        refuse("the numbers are too large: the product with {} overflows", weights);
+    return y;
 }
 
-Variable<double> Graph::attend(const AttentionOptions& options, Variable<double> q, Variable<double> k,
-                               Variable<double> v)
+Work<Variable<double>> Graph::attend(const AttentionOptions& with, Variable<double> q, Variable<double> k,
+                                     Variable<double> v)
 {
-    const int head = sizeOf(heads);
-    const TapedAttention& taped = heads.emplace_back(attendOnTape(tape, options, learned, q, k, v));
-    if (taped.centres.learned())
-        named(taped.centres, {.name = "centre", .symbol = "p", .head = head});
-    named(taped.scores, {.name = "scores", .symbol = "e", .role = Role::Score, .colLabels = keys, .head = head});
-    named(taped.weights, {.name = "weights", .symbol = "α", .role = Role::Weight, .colLabels = keys, .head = head});
-    return named(taped.context, {.name = "context", .symbol = "c", .role = Role::Context, .head = head});
+    if (options) {
+        const AttentionInputs inputs{options, Matrix(q.value), Matrix(k.value), Matrix(v.value)};
+        Work<AttendedSite> attending = attendSite(inputs, sites.empty() ? nullptr : &sites.back());
+        AttendedSite attended = co_await attending;
+        sites.push_back(std::move(attended.numbers));
+        co_return Variable<double>{tape.keep(std::move(attended.contexts))};
+    }
+    co_return attendToLearn(*this, with, q, k, v);
 }
 
 } // namespace attnlab

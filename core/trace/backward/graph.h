@@ -1,9 +1,11 @@
 #pragma once
 
-#include "core/models/taped_attention.h"
+#include "core/models/operations/taped_attention.h"
+#include "core/trace/attended_site.h"
 #include "core/trace/trace.h"
 
-// A hand-sized scene on the tape that training uses, with a name for each thing that it computes.
+// A hand-sized scene's forward pass, on the tape that training uses. Evaluating runs it on a graph that only computes.
+// For a goal it runs on one that learns, where each thing that it computes gets a name.
 namespace attnlab {
 
 struct GraphNode {
@@ -21,16 +23,20 @@ struct GraphNode {
 struct Graph {
     /// With room for the gradients of these inputs. Their values come from `learned`.
     explicit Graph(BasicWeights<double> inputs) : shapes(std::move(inputs)) {}
+    /// Only computes, in slices.
+    explicit Graph(std::shared_ptr<const AttentionOptions> given) : tape(), options(std::move(given)) {}
     Graph(const Graph&) = delete;
     Graph& operator=(const Graph&) = delete;
 
     const BasicWeights<double> shapes;
     Tape<double> tape{shapes};
-    Parameters<double> learned; ///< by their keys in the scene
+    Parameters<double> learned;                      ///< by their keys in the scene
+    std::shared_ptr<const AttentionOptions> options; ///< null if it learns
 
     // What a scene's model fills in:
-    std::vector<GraphNode> nodes; ///< in the order of the forward pass
-    std::vector<TapedAttention> heads;
+    std::vector<GraphNode> nodes;      ///< in the order of the forward pass
+    std::vector<TapedAttention> heads; ///< if it learns
+    std::vector<SiteNumbers> sites;    ///< if it does not
     std::vector<std::string> queries;
     std::vector<std::string> keys;
     std::string group; ///< of the nodes that are named next
@@ -42,6 +48,7 @@ struct Graph {
     std::vector<Operation<double>> operations;
     std::vector<std::pair<int, int>> looks;
     std::vector<int> words;
+    Variable<double> wanted; ///< the goal's result
     double temperature = 1;
     double loss = 0;
     std::map<std::string, std::pair<Matrix, Matrix>> nudged; ///< the losses with each number raised, and lowered
@@ -50,11 +57,11 @@ struct Graph {
 
     /// Returns `x`. One that has a name already keeps it.
     Variable<double> named(Variable<double> x, GraphNode node);
-    /// x·W + b, from the scene's inputs of these keys. The bias may be absent.
+    /// x·W + b, from the scene's inputs of these keys. The bias may be absent. Refuses an overflow.
     Variable<double> linear(Variable<double> x, const std::string& weights, const std::string& bias = {});
     /// Adds a head, and returns its contexts.
-    Variable<double> attend(const AttentionOptions& options, Variable<double> q, Variable<double> k,
-                            Variable<double> v);
+    Work<Variable<double>> attend(const AttentionOptions& with, Variable<double> q, Variable<double> k,
+                                  Variable<double> v);
 };
 
 /// The stages from the loss back to the inputs.

@@ -1,7 +1,7 @@
 #include "core/base/names.h"
-#include "core/trace/attention_sheet.h"
-#include "core/trace/prediction_sheet.h"
+#include "core/trace/sheets/attention_sheet.h"
 #include "core/trace/sheets/block_sheet.h"
+#include "core/trace/sheets/prediction_sheet.h"
 
 namespace attnlab {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "core/base/names.h"
 #include "core/trace/layer_working.h"
-#include "core/trace/prediction_sheet.h"
+#include "core/trace/sheets/prediction_sheet.h"
 
 #include <numeric>
 
@@ -239,8 +239,8 @@ private:
                           off ? Board{before, "=", m_stream} : Board{before, "+", result, "=", m_stream}});
         if (normsAfter)
             addNorm("", norm, suffix, rowsOf(at + "normed", "stream", symbol, values.stream));
-        m_spine.branches.push_back(
-            {sublayerName(id.sublayer), first, sizeOf(m_sheet.stages) - 1, norm.exists(), off, m_stream});
+        m_spine.branches.push_back({sublayerName(id.sublayer), first, sizeOf(m_sheet.stages) - 1, norm.exists(), off,
+                                    m_stream, id.sublayer != Sublayer::FeedForward});
     }
 
     /// Each returns the id of what the sublayer adds.

@@ -1,5 +1,5 @@
 #include "core/base/names.h"
-#include "core/trace/attention_sheet.h"
+#include "core/trace/sheets/attention_sheet.h"
 #include "core/trace/sheets/gru_sheet.h"
 #include "core/trace/sheets/translator_sheets.h"
 #include "core/trace/working.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/models/gru.h"
+#include "core/models/recurrent/gru.h"
 #include "core/trace/sheet.h"
 
 // One step of a GRU, opened into its gates. The GRU must outlive the sheet.

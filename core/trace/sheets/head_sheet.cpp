@@ -1,6 +1,6 @@
 #include "core/base/names.h"
-#include "core/trace/attention_sheet.h"
 #include "core/trace/layer_working.h"
+#include "core/trace/sheets/attention_sheet.h"
 #include "core/trace/sheets/block_sheet.h"
 
 namespace attnlab {
@@ -19,11 +19,8 @@ struct HeadVectors {
 
     MatrixSpan<const T> kept() const
     {
-        using Memory = LayerMemory<T>;
-        return network().headColumns(traced->run->state, id,
-                                     letter == 'q'   ? &Memory::queries
-                                     : letter == 'k' ? &Memory::keys
-                                                     : &Memory::values);
+        const Projections<T> head = network().projections(traced->run->state, id);
+        return (letter == 'q' ? head.queries : letter == 'k' ? head.keys : head.values).value;
     }
     Matrix rows(int first, int count) const { return Matrix(kept().middleRows(first, count)); }
     int firstColumn() const

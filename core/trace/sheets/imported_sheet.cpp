@@ -1,5 +1,5 @@
 #include "core/base/names.h"
-#include "core/trace/attention_sheet.h"
+#include "core/trace/sheets/attention_sheet.h"
 #include "core/trace/sheets/query_sheets.h"
 
 #include <cmath>

@@ -1,9 +1,9 @@
 #include "core/trace/sheets/pooling_sheet.h"
 
 #include "core/base/names.h"
-#include "core/models/classifier.h"
-#include "core/trace/attention_sheet.h"
-#include "core/trace/prediction_sheet.h"
+#include "core/models/recurrent/classifier.h"
+#include "core/trace/sheets/attention_sheet.h"
+#include "core/trace/sheets/prediction_sheet.h"
 
 namespace attnlab {
 

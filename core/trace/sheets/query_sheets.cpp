@@ -1,8 +1,8 @@
 #include "core/trace/sheets/query_sheets.h"
 
 #include "core/base/names.h"
-#include "core/trace/attention_sheet.h"
-#include "core/trace/prediction_sheet.h"
+#include "core/trace/sheets/attention_sheet.h"
+#include "core/trace/sheets/prediction_sheet.h"
 
 namespace attnlab {
 namespace {

@@ -1,5 +1,5 @@
 #include "core/kernels/algebra.h"
-#include "core/trace/attention_sheet.h"
+#include "core/trace/sheets/attention_sheet.h"
 #include "core/trace/sheets/self_attention_sheets.h"
 #include "core/trace/weight_working.h"
 

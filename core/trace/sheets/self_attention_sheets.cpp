@@ -1,7 +1,7 @@
 #include "core/trace/sheets/self_attention_sheets.h"
 
-#include "core/trace/attention_sheet.h"
 #include "core/trace/layer_working.h"
+#include "core/trace/sheets/attention_sheet.h"
 
 #include <array>
 

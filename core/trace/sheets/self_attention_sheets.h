@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/models/positions.h"
+#include "core/models/operations/positions.h"
 #include "core/trace/attended_site.h"
-#include "core/trace/prediction_sheet.h"
+#include "core/trace/sheets/prediction_sheet.h"
 #include "core/trace/trace.h"
 
 namespace attnlab {

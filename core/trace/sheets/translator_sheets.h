@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/models/translator.h"
-#include "core/trace/prediction_sheet.h"
+#include "core/models/recurrent/translator.h"
+#include "core/trace/sheets/prediction_sheet.h"
 #include "core/trace/trace.h"
 
 namespace attnlab {

@@ -57,7 +57,7 @@ licences() {
     done
 }
 
-# fonts FOLDER: one for each script that ui/figures/scripts.cpp names.
+# fonts FOLDER: one for each script that ui/figures/canvas/scripts.cpp names.
 fonts() {
     local script
     mkdir -p "$1"

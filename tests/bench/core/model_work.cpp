@@ -1,8 +1,8 @@
 #include "core/files/text_file.h"
 #include "core/models/model_library.h"
 #include "core/models/pretrained/model_folder.h"
-#include "core/models/transformer/transformer.h"
-#include "core/models/translator.h"
+#include "core/models/recurrent/translator.h"
+#include "core/models/trained_transformer.h"
 #include "core/scene/scene_model.h"
 #include "core/trace/head_ranking.h"
 #include "tests/bench/core/work.h"
@@ -60,7 +60,7 @@ Outcome translationWork(const Arguments& arguments)
 Outcome streamsWork(const Arguments& arguments)
 {
     const auto model =
-        std::get<std::shared_ptr<const Transformer>>(ModelLibrary({}, huggingFaceCache()).load(arguments.at(0)));
+        std::get<std::shared_ptr<const TrainedTransformer>>(ModelLibrary({}, huggingFaceCache()).load(arguments.at(0)));
     const TransformerOptions options{.maxSteps = std::stoi(arguments.at(2)), .keepsStreams = arguments.at(3) == "1"};
     return {{{"seconds", medianSeconds([&] { model->run(arguments.at(1), options).finish(); }, 3)}}};
 }

@@ -1,6 +1,6 @@
 #include "core/base/names.h"
 #include "core/files/text_file.h"
-#include "core/models/translator.h"
+#include "core/models/recurrent/translator.h"
 #include "core/text/pairs.h"
 #include "core/training/live_training.h"
 #include "core/training/tasks.h"

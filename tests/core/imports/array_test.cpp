@@ -1,5 +1,5 @@
 #include "core/files/csv.h"
-#include "core/formats/weight_readers.h"
+#include "core/formats/import/weight_readers.h"
 #include "tests/support/imports.h"
 
 #include <numeric>

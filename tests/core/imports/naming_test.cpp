@@ -1,5 +1,5 @@
+#include "core/formats/import/matrix_text.h"
 #include "core/formats/json_node.h"
-#include "core/formats/matrix_text.h"
 #include "core/text/documents.h"
 #include "core/text/pairs.h"
 #include "core/text/piece_spelling.h"

@@ -1,4 +1,4 @@
-#include "core/formats/matrix_text.h"
+#include "core/formats/import/matrix_text.h"
 #include "core/formats/trace_output.h"
 #include "tests/support/imports.h"
 

@@ -1,5 +1,5 @@
-#include "core/models/affine.h"
-#include "core/models/beam_search.h"
+#include "core/models/decoding/beam_search.h"
+#include "core/models/operations/affine.h"
 #include "tests/support/checks.h"
 
 namespace attnlab::test {

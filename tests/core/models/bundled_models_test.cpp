@@ -1,6 +1,6 @@
 #include "core/files/text_file.h"
-#include "core/models/classifier.h"
 #include "core/models/model_library.h"
+#include "core/models/recurrent/classifier.h"
 #include "core/text/documents.h"
 #include "tests/support/model_checks.h"
 

@@ -1,6 +1,6 @@
 #include "core/files/replace_file.h"
-#include "core/models/classifier.h"
 #include "core/models/model_library.h"
+#include "core/models/recurrent/classifier.h"
 #include "tests/support/model_checks.h"
 
 namespace attnlab::test {

@@ -25,7 +25,7 @@ void changeSetting(const CopiedModel& copy, const std::string& place, const nloh
     replaceFile(file, json.dump());
 }
 
-void expectRecordedResults(const Transformer& model, const nlohmann::json& expected)
+void expectRecordedResults(const TrainedTransformer& model, const nlohmann::json& expected)
 {
     const TransformerOptions options{.maxSteps = 4,
                                      .picture = model.pictureReader() ? std::optional(testPicture()) : std::nullopt};

@@ -5,7 +5,7 @@
 #include "core/kernels/algebra.h"
 #include "core/models/model_library.h"
 #include "core/models/pretrained/model_folder.h"
-#include "core/models/transformer/transformer.h"
+#include "core/models/trained_transformer.h"
 #include "core/scene/scene_model.h"
 #include "tests/support/pretrained_models.h"
 
@@ -56,7 +56,7 @@ TEST_P(MatchesTransformers, InTokenIds)
 {
     if (library.describe(name).readsPictures)
         GTEST_SKIP() << "it has no tokenizer";
-    expectRecordedIds(std::get<std::shared_ptr<const Transformer>>(library.load(name))->tokenizer(), name);
+    expectRecordedIds(std::get<std::shared_ptr<const TrainedTransformer>>(library.load(name))->tokenizer(), name);
 }
 
 TEST_P(MatchesTransformers, InWeightsAndGreedyOutput)
@@ -188,7 +188,7 @@ std::string tensorFileOf(const std::string& header, const std::string& data)
     return std::string(reinterpret_cast<const char*>(&length), sizeof length) + header + data;
 }
 
-std::map<HeadId, FloatMatrix> weightsOnAText(const Transformer& model)
+std::map<HeadId, FloatMatrix> weightsOnAText(const TrainedTransformer& model)
 {
     return model.run("the cat", {.maxSteps = 3}).finish().weights;
 }
@@ -230,7 +230,7 @@ TEST(PretrainedFiles, AModelInUseOutlivesWhatHappensToItsFile)
     const CopiedModel copy("tiny-gpt2");
     const ModelLibrary library;
     const OpenedModel first = library.open(copy.path.string()).finish();
-    const Transformer& model = *std::get<std::shared_ptr<const Transformer>>(first.model);
+    const TrainedTransformer& model = *std::get<std::shared_ptr<const TrainedTransformer>>(first.model);
     const auto expected = weightsOnAText(model);
     EXPECT_EQ(first.notice, "");
 
@@ -251,7 +251,7 @@ TEST(PretrainedFiles, AScenesTraceHoldsItsModelAndTellsOfAChangedFile)
     ModelLibrary library;
     const Scene scene = trainedScene(copy.path.string(), "the cat");
     std::optional<Trace> trace = evaluate(scene, {&library});
-    const std::weak_ptr model = std::get<std::shared_ptr<const Transformer>>(library.load(copy.path.string()));
+    const std::weak_ptr model = std::get<std::shared_ptr<const TrainedTransformer>>(library.load(copy.path.string()));
     library.releaseLatest();
     EXPECT_FALSE(model.expired());
 

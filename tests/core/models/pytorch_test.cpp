@@ -1,5 +1,5 @@
 #include "core/kernels/algebra.h"
-#include "core/models/classifier.h"
+#include "core/models/recurrent/classifier.h"
 #include "core/training/classifier_trainer.h"
 #include "core/training/translator_trainer.h"
 #include "tests/support/model_checks.h"

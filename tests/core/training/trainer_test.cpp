@@ -1,7 +1,7 @@
 #include "core/base/names.h"
 #include "core/kernels/tasks.h"
-#include "core/models/classifier.h"
 #include "core/models/model_library.h"
+#include "core/models/recurrent/classifier.h"
 #include "core/training/classifier_trainer.h"
 #include "core/training/live_training.h"
 #include "core/training/tasks.h"

@@ -1,9 +1,9 @@
 #include "core/base/error.h"
 #include "core/files/replace_file.h"
-#include "core/models/classifier.h"
 #include "core/models/model_library.h"
-#include "core/models/transformer/transformer.h"
-#include "core/models/translator.h"
+#include "core/models/recurrent/classifier.h"
+#include "core/models/recurrent/translator.h"
+#include "core/models/trained_transformer.h"
 #include "tests/fuzz/fuzz_target.h"
 
 #include <random>
@@ -60,7 +60,7 @@ void useModelFolder(std::string_view bytes)
                              : bytes.starts_with('{') ? "vocab.json"
                                                       : "merges.txt";
     const ChangedFolder folder(family, file, bytes);
-    Transformer::load(folder.path).finish()->run("The café’s cat", {.maxSteps = 2}).finish();
+    TrainedTransformer::load(folder.path).finish()->run("The café’s cat", {.maxSteps = 2}).finish();
 }
 
 const bool modelAdded = add({"model", {"tests/fixtures/pytorch/", "tests/fixtures/saved/model"}, useModelFile});

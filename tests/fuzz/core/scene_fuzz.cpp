@@ -1,5 +1,5 @@
 #include "core/files/text_file.h"
-#include "core/formats/matrix_text.h"
+#include "core/formats/import/matrix_text.h"
 #include "core/formats/scene_file.h"
 #include "core/scene/scene_model.h"
 #include "tests/fuzz/fuzz_target.h"

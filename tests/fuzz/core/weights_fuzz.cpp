@@ -1,8 +1,8 @@
 #include "core/files/text_file.h"
-#include "core/formats/import.h"
+#include "core/formats/import/import.h"
+#include "core/formats/import/weight_readers.h"
 #include "core/formats/scene_file.h"
 #include "core/formats/trace_output.h"
-#include "core/formats/weight_readers.h"
 #include "core/scene/scene_model.h"
 #include "tests/fuzz/fuzz_target.h"
 

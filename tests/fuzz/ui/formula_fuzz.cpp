@@ -1,5 +1,5 @@
 #include "tests/fuzz/fuzz_target.h"
-#include "ui/figures/style.h"
+#include "ui/figures/canvas/style.h"
 
 #include <QGuiApplication>
 

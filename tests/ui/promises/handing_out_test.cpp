@@ -104,7 +104,7 @@ TEST_F(OwnModel, AnotherOfItsNameIsNoticed)
     window.files().openPath(path);
     settle();
     EXPECT_EQ(document.trace(), nullptr);
-    click("stage", placeOf("stage", Target::Kind::Remedy, {}));
+    click("stage", placeOf("stage", {Target::Kind::Remedy}));
     ASSERT_NE(document.trace(), nullptr);
     EXPECT_TRUE(near(
         document.trace()->sites[0].numbers.weights(),

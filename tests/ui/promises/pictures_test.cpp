@@ -2,8 +2,8 @@
 #include "core/files/text_file.h"
 #include "tests/ui/window_fixture.h"
 #include "ui/document/examples.h"
-#include "ui/figures/illustration.h"
-#include "ui/window/window_dialogs.h"
+#include "ui/figures/canvas/illustration.h"
+#include "ui/window/dialogs/window_dialogs.h"
 
 namespace attnlab::test {
 namespace {
@@ -51,7 +51,7 @@ TEST_F(Previews, EachReadingOfAnImportShowsItsOwn)
 
 TEST_F(Previews, ExportsShowTheirFigure)
 {
-    window.lecture().open({"", {{.scene = sure, .from = {Bookmark::end}, .view = "heatmap"}}});
+    window.lecture().open({"", {{.scene = sure, .from = {Bookmark::end}, .view = FigureId::Heatmap}}});
     press(Qt::Key_E, Qt::ControlModifier);
     EXPECT_GT(shareOf(brightest), 0.005);
     asked().reject();

@@ -122,7 +122,7 @@ TEST_F(Commands, NoSlideRepeatsTheOneBeforeAndAPictureIsStoredOnce)
 TEST(Exports, NameNoKeyOrGesture)
 {
     const QRegularExpression gesture(R"(\b([Cc]lick|[Dd]rag|[Pp]ress|Ctrl|Alt\+|under Inputs|[A-Z] opens)\b)");
-    const auto check = [&](const Frame& frame, const std::string& view) {
+    const auto check = [&](const Frame& frame, FigureId view) {
         for (const Mark& mark : framePicture(frame, {view}, slideDesign).picture.marks)
             EXPECT_FALSE(mark.text.contains(gesture)) << mark.text.toStdString();
     };
@@ -134,8 +134,8 @@ TEST(Exports, NameNoKeyOrGesture)
             const auto moment =
                 std::make_shared<const Moment>(trace, Viewpoint().at(walk, position < start ? 0 : position));
             for (const FigureKind& kind : figureKinds())
-                if (kind.applies(*moment) && (kind.name == "steps" || position < start))
-                    check({moment}, kind.name);
+                if (kind.applies(*moment) && (kind.id == FigureId::Steps || position < start))
+                    check({moment}, kind.id);
         }
     }
     for (const std::string& name : lessonNames())

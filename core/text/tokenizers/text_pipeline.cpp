@@ -1,0 +1,170 @@
+#include "core/text/tokenizers/text_pipeline.h"
+
+#include "core/base/error.h"
+#include "core/base/names.h"
+#include "core/files/model_config.h"
+
+#include <nlohmann/json.hpp>
+#define PCRE2_CODE_UNIT_WIDTH 8
+#include <pcre2.h>
+
+namespace attnlab {
+namespace {
+
+using Cutter = std::function<std::vector<std::string>(const std::string&)>;
+
+// For use within [ ]. White space is spelt out, since PCRE2's \s also takes U+180E.
+constexpr std::string_view spaceClass = R"(\p{Z}\t-\r\x85)";
+constexpr std::string_view punctuationClass = R"(\p{P}!-/:-@\[-`{-~)";
+constexpr std::string_view wordClass = R"(\p{L}\p{M}\p{Nd}\p{Nl}\p{Pc}\x{200C}\x{200D})";
+
+/// Each match is a word, and so is what lies between them if it `keepsGaps`.
+Cutter patternCutter(const std::string& pattern, bool keepsGaps)
+{
+    int status = 0;
+    PCRE2_SIZE place = 0;
+    const std::shared_ptr<pcre2_code> code(pcre2_compile(reinterpret_cast<PCRE2_SPTR>(pattern.data()), pattern.size(),
+                                                         PCRE2_UTF | PCRE2_UCP | PCRE2_NEVER_BACKSLASH_C, &status,
+                                                         &place, nullptr),
+                                           pcre2_code_free);
+    if (!code)
+        refuse("its pattern {} cannot be read", inQuotes(pattern));
+    return [code, keepsGaps](const std::string& text) {
+        const std::unique_ptr<pcre2_match_data, void (*)(pcre2_match_data*)> match(pcre2_match_data_create(1, nullptr),
+                                                                                   pcre2_match_data_free);
+        std::vector<std::string> words;
+        for (std::size_t done = 0; done < text.size();) {
+            const int found = pcre2_match(code.get(), reinterpret_cast<PCRE2_SPTR>(text.data()), text.size(), done,
+                                          PCRE2_NOTEMPTY | PCRE2_NO_UTF_CHECK, match.get(), nullptr);
+            if (found < PCRE2_ERROR_NOMATCH)
+                refuse("the text cannot be cut into words: PCRE2 gives the error {}", found);
+            const PCRE2_SIZE* span = pcre2_get_ovector_pointer(match.get());
+            const std::size_t start = found < 0 ? text.size() : span[0];
+            if (keepsGaps && start > done)
+                words.push_back(text.substr(done, start - done));
+            done = found < 0 ? text.size() : span[1];
+            if (done > start)
+                words.push_back(text.substr(start, done - start));
+        }
+        return words;
+    };
+}
+
+/// A null counts as missing.
+bool stepFlag(const nlohmann::json& step, const std::string& key, bool fallback)
+{
+    return step.contains(key) && !step.at(key).is_null() ? step.at(key).get<bool>() : fallback;
+}
+
+void addNormalizer(TextPipeline& pipeline, const nlohmann::json& step, const ModelConfig& settings)
+{
+    const std::string type = step.at("type");
+    if (type == "BertNormalizer") {
+        const bool lowers = settings.get("do_lower_case", stepFlag(step, "lowercase", true));
+        const bool strips = settings.get("strip_accents", stepFlag(step, "strip_accents", lowers));
+        const bool isolates = settings.get("tokenize_chinese_chars", stepFlag(step, "handle_chinese_chars", true));
+        pipeline.normalizers.emplace_back([=, cleans = stepFlag(step, "clean_text", true)](const std::string& text) {
+            const std::string cleaned = cleanedForBert(text, cleans, isolates);
+            return strips ? withoutMarks(inUnicodeForm(cleaned, false, false), true) : cleaned;
+        });
+        if (lowers)
+            pipeline.normalizers.emplace_back(lettersLowered);
+    } else if (type == "Lowercase") {
+        pipeline.normalizers.emplace_back(lettersLowered);
+    } else if (type == "StripAccents") {
+        pipeline.normalizers.emplace_back([](const std::string& text) { return withoutMarks(text, false); });
+    } else if (type == "NFC" || type == "NFD" || type == "NFKC" || type == "NFKD") {
+        pipeline.normalizers.emplace_back(
+            [type](const std::string& text) { return inUnicodeForm(text, type[2] == 'K', type.back() == 'C'); });
+    } else {
+        refuseStep("normalizer", type);
+    }
+}
+
+void addByteLevel(TextPipeline& pipeline, const nlohmann::json& step, const ModelConfig& settings)
+{
+    pipeline.byteLevel = true;
+    if (settings.get("add_prefix_space", stepFlag(step, "add_prefix_space", true)))
+        pipeline.cutters.emplace_back(
+            [](const std::string& text) { return std::vector{text.starts_with(' ') ? text : ' ' + text}; });
+    if (stepFlag(step, "use_regex", true)) // GPT-2's
+        pipeline.cutters.push_back(patternCutter(
+            fmt::format(
+                R"('s|'t|'re|'ve|'m|'ll|'d| ?\p{{L}}+| ?\p{{N}}+| ?[^{0}\p{{L}}\p{{N}}]+|[{0}]+(?![^{0}])|[{0}]+)",
+                spaceClass),
+            true));
+}
+
+Cutter cutterOf(const nlohmann::json& step)
+{
+    const std::string type = step.at("type");
+    if (const std::string behaviour = step.value("behavior", "Isolated");
+        behaviour != "Isolated" || stepFlag(step, "invert", false))
+        refuseStep("pre_tokenizer",
+                   type + (behaviour != "Isolated" ? " with the behavior " + behaviour : " with invert"));
+    if (type == "BertPreTokenizer")
+        return patternCutter(fmt::format("[{0}]|[^{0}{1}]+", punctuationClass, spaceClass), false);
+    if (type == "Whitespace")
+        return patternCutter(fmt::format("[{0}]+|[^{0}{1}]+", wordClass, spaceClass), false);
+    if (type == "WhitespaceSplit")
+        return patternCutter(fmt::format("[^{}]+", spaceClass), false);
+    if (type == "Punctuation")
+        return patternCutter(fmt::format("[{}]", punctuationClass), true);
+    if (type == "Digits")
+        return patternCutter(stepFlag(step, "individual_digits", false) ? R"(\p{N})" : R"(\p{N}+)", true);
+    if (type == "Split" && step.at("pattern").contains("Regex"))
+        return patternCutter(step.at("pattern").at("Regex"), true);
+    refuseStep("pre_tokenizer", type);
+}
+
+} // namespace
+
+void refuseStep(const std::string& part, const std::string& name)
+{
+    refuse("its {} {} is not supported, and without it the tokens would be wrong", part, inQuotes(name));
+}
+
+std::vector<const nlohmann::json*> stepsOf(const nlohmann::json& declared, const std::string& part,
+                                           const std::string& key)
+{
+    if (!declared.contains(part) || declared.at(part).is_null())
+        return {};
+    const nlohmann::json& step = declared.at(part);
+    if (step.at("type") != "Sequence")
+        return {&step};
+    return collect(step.at(key), [](const nlohmann::json& each) { return &each; });
+}
+
+TextPipeline TextPipeline::of(const nlohmann::json& declared, const ModelConfig& settings)
+{
+    TextPipeline pipeline;
+    for (const nlohmann::json* step : stepsOf(declared, "normalizer", "normalizers"))
+        addNormalizer(pipeline, *step, settings);
+    for (const nlohmann::json* step : stepsOf(declared, "pre_tokenizer", "pretokenizers")) {
+        if (pipeline.byteLevel)
+            refuseStep("pre_tokenizer", step->at("type").get<std::string>() + " after ByteLevel");
+        if (step->at("type") == "ByteLevel")
+            addByteLevel(pipeline, *step, settings);
+        else
+            pipeline.cutters.push_back(cutterOf(*step));
+    }
+    return pipeline;
+}
+
+std::string TextPipeline::normalized(std::string text) const
+{
+    for (const auto& normalize : normalizers)
+        text = normalize(text);
+    return text;
+}
+
+std::vector<std::string> TextPipeline::words(const std::string& text) const
+{
+    std::vector<std::string> all(text.empty() ? 0 : 1, text);
+    for (const Cutter& cut : cutters)
+        for (const std::string& word : std::exchange(all, {}))
+            std::ranges::move(cut(word), std::back_inserter(all));
+    return all;
+}
+
+} // namespace attnlab

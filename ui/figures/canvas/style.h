@@ -1,0 +1,128 @@
+#pragma once
+
+#include "core/trace/sheet.h"
+#include "ui/figures/canvas/memo.h"
+
+#include <QColor>
+#include <QFont>
+#include <QGlyphRun>
+#include <QPolygonF>
+
+#include <array>
+#include <string>
+#include <vector>
+
+namespace attnlab {
+
+struct WeightScale;
+
+enum class Theme { Light, Dark, HighContrast, Grey };
+/// In the order of Theme.
+inline const std::vector<std::string> themeNames{"light", "dark", "high-contrast", "greyscale"};
+
+enum class ColourMap { Cividis, Viridis, Grey };
+/// In the order of ColourMap.
+inline const std::vector<std::string> colourMapNames{"cividis", "viridis", "grey"};
+
+constexpr QColor noColour(0, 0, 0, 0);
+
+/// From `a` at 0 to `b` at 1.
+QColor mixed(const QColor& a, const QColor& b, double amount);
+/// Black or white, whichever reads better on the background: at least 4.5 to 1.
+QColor inkOn(const QColor& background);
+
+enum class Face { Sans, Bold, Math, Italic, BoldItalic };
+constexpr int faceCount = 5;
+
+/// A typeset formula with its baseline starting at the origin. Plain parts take the surrounding ink.
+struct Formula {
+    struct Run {
+        QString text;
+        QPointF origin;
+        int pixels = 0;
+        Role role = Role::Plain;
+    };
+    /// A fraction bar or a radical sign.
+    struct Stroke {
+        QPolygonF points;
+        double width = 1;
+        Role role = Role::Plain;
+    };
+    std::vector<Run> runs;
+    std::vector<Stroke> strokes;
+    double width = 0;
+    double ascent = 0;
+    double descent = 0;
+
+    double height() const { return ascent + descent; }
+    /// Adds another formula with its origin at `at`, and grows to hold it.
+    void place(const Formula& other, QPointF at);
+};
+
+/// A font for each face, and what has been set in them. They are sized in pixels, so exports match the screen.
+struct Fonts {
+    using Key = std::pair<QString, int>;
+
+    std::array<QFont, faceCount> faces;
+    Memo<Key, double> widths{20000};
+    Memo<Key, QList<QGlyphRun>> shapes{8000};
+    Memo<Key, std::shared_ptr<const Formula>> formulas{2000};
+
+    /// For when another font has come.
+    void forget() const
+    {
+        widths.clear();
+        shapes.clear();
+        formulas.clear();
+    }
+};
+
+/// The drawing context: all that a figure knows of where it is going. It is a plain value, for use on any thread.
+struct DrawingStyle {
+    DrawingStyle() : DrawingStyle(Theme::Light) {}
+    explicit DrawingStyle(Theme chosen, double leastPixels = 0);
+
+    Theme theme;
+    double floor; ///< no text is set smaller; 0 outside slides
+    const Fonts* fonts;
+    double density = 1;     ///< the device's pixels to one of the figure's
+    bool vectors = false;   ///< the device keeps shapes, as SVG and PDF do
+    bool onWebPage = false; ///< which brings the maths font, and takes long rows of colours as images
+    bool exported = false;  ///< a text that no font can draw is refused
+    double wordShare = 0.6; ///< of the floor: an axis's words may be that small, so that all of them are there
+    QColor ink, muted, ghost, rule, panel, paper, warning, highlighter;
+
+    bool operator==(const DrawingStyle&) const = default;
+
+    QColor colourOf(Role role) const;
+    /// On a fixed scale from 0 to 1.
+    QColor weightColour(ColourMap map, double weight) const;
+    /// NaN and the infinities get tones of the warning colour, which no colour map has.
+    QColor weightColour(ColourMap map, const WeightScale& scale, double weight) const;
+    /// On a diverging scale from −1 to 1.
+    QColor scoreColour(double fraction) const;
+
+    /// A type size raised to the floor.
+    double legible(double pixels) const { return std::max(pixels, floor); }
+    /// Where an axis's words would be smaller, it counts positions instead.
+    int leastWord() const { return std::max(10, static_cast<int>(wordShare * floor)); }
+    /// Text that would be cut short shrinks to this first.
+    int leastWhole() const { return std::max(10, static_cast<int>(0.6 * floor)); }
+    QFont font(Face face, int pixels) const;
+    double textWidth(const QString& text, double pixels, Face face = Face::Sans) const;
+    /// Shaping costs more than drawing, and an animation draws the same texts on every frame.
+    QList<QGlyphRun> shaped(const QString& text, Face face, int pixels) const;
+    QString elided(const QString& text, double width, int pixels, Face face = Face::Sans) const;
+    /// Lines of at most `width`, broken at spaces, or within a longer word where its script allows.
+    QStringList wrapped(const QString& text, double width, double pixels) const;
+    /// Sets the part of TeX that core/trace/working.h describes, and the commands in tex_symbols.cpp.
+    std::shared_ptr<const Formula> typeset(const QString& tex, int pixels) const;
+    /// A formula's width, in units of the font size.
+    double formulaEms(const std::string& tex) const;
+};
+
+constexpr int mostLineCharacters = 400;
+/// A user's text on one line, without the control characters that would break an SVG file.
+QString displayText(const std::string& text, int mostCharacters = mostLineCharacters);
+
+} // namespace attnlab

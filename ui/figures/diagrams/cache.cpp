@@ -1,0 +1,163 @@
+#include "core/base/names.h"
+#include "ui/figures/canvas/axis_labels.h"
+#include "ui/figures/moment/figures.h"
+
+#include <QLocale>
+
+namespace attnlab {
+namespace {
+
+struct CacheDrawing {
+    Picture& picture;
+    const Moment& moment;
+    const CacheNote& cache;
+    QRectF area;
+    double em;
+    const DrawingStyle& style = picture.style;
+    const Block& keys = moment.sheet.block("cache/k");
+    int words = keys.numbers.rows();
+    int fresh = words == cache.prompt ? words : 1;
+    /// A prompt is in the cache from its first word's step on.
+    int held = moment.stage() >= cache.stage ? words : words - fresh;
+    double y = area.top();
+
+    QRectF line(double ems) { return {area.left(), std::exchange(y, y + ems * em), area.width(), ems * em}; }
+    static QString count(double number) { return QLocale(QLocale::English).toString(number, 'f', 0); }
+
+    /// A box for each word's key and value, under as many of the latest words as have room.
+    void addSlots()
+    {
+        QStringList labels;
+        for (const std::string& word : keys.rowLabels)
+            labels << displayText(word);
+        const double left = area.left() + 3.6 * em;
+        const double room = area.right() - left;
+        const auto pitchOf = [&](int shown) {
+            return std::max(widestWordEms(style, labels.last(shown)) + 0.4, 2.0) * 0.85 * em;
+        };
+        int shown = 1;
+        while (shown < words && (shown + 1) * pitchOf(shown + 1) + (shown + 1 < words ? 4.5 * em : 0) <= room)
+            ++shown;
+        const double older = shown < words ? 4.5 * em : 0;
+        const double pitch = std::min((room - older) / shown, std::max(pitchOf(shown), 4 * em));
+        const auto slot = [&](const QRectF& row, int word) {
+            return QRectF(left + older + (word - words + shown) * pitch + 1, row.top() + 1, pitch - 2,
+                          row.height() - 2);
+        };
+        const QRectF top = line(1.3);
+        if (older > 0)
+            picture.whole("older", {left, top.top(), older, top.height()}, QStringLiteral("%1 more").arg(words - shown),
+                          0.85 * em, style.muted);
+        for (int word = words - shown; word < words; ++word)
+            picture.whole(fmt::format("word/{}", word), slot(top, word), labels[word], 0.85 * em, style.ink);
+        for (const Role role : {Role::Key, Role::Value}) {
+            const QRectF row = line(1.3);
+            const QColor tone = style.colourOf(role);
+            const std::string name = role == Role::Key ? "keys" : "values";
+            picture.text(name, {row.topLeft(), QSizeF(3.3 * em, row.height())}, displayText(name), 0.85 * em, tone,
+                         Qt::AlignRight);
+            if (older > 0)
+                picture.box(name + "/older", {left, row.top() + 1, older - 2, row.height() - 2},
+                            mixed(style.paper, tone, 0.25), tone);
+            for (int word = words - shown; word < words; ++word) {
+                const bool isNew = word >= words - fresh;
+                Mark& mark = picture.text(fmt::format("{}/{}", name, word), slot(row, word),
+                                          isNew && word < held && pitch > 2.2 * em ? "new" : "", 0.8 * em, style.paper);
+                mark.fill = word >= held ? noColour : mixed(style.paper, tone, isNew ? 1 : 0.25);
+                mark.stroke = word >= held ? style.ghost : tone;
+                mark.dashed = word >= held;
+            }
+        }
+    }
+
+    /// Which query heads read which key head.
+    void addGroups()
+    {
+        const QRectF upper = line(1.3).translated(0, 0.3 * em);
+        const QRectF lower = line(2.3).adjusted(0, em, 0, 0);
+        const double left = area.left() + 6.2 * em;
+        const double width = std::min(area.right() - left, 3 * em * cache.heads);
+        const auto boxOf = [&](const QRectF& row, int index, int of) {
+            return QRectF(left + width * index / of + 1, row.top() + 2, width / of - 2, row.height() - 4);
+        };
+        const int own = cache.head * cache.keyHeads / cache.heads;
+        for (int head = 0; head < cache.heads; ++head) {
+            const QRectF box = boxOf(upper, head, cache.heads);
+            picture.line(
+                fmt::format("reads/{}", head), {box.center().x(), box.bottom()},
+                {boxOf(lower, head * cache.keyHeads / cache.heads, cache.keyHeads).center().x(), lower.top() + 2},
+                style.muted, 1.2);
+            picture.box(fmt::format("query/{}", head), box,
+                        mixed(style.paper, style.colourOf(Role::Query), head == cache.head ? 1 : 0.3));
+        }
+        for (int head = 0; head < cache.keyHeads; ++head)
+            picture.box(fmt::format("key/{}", head), boxOf(lower, head, cache.keyHeads),
+                        mixed(style.paper, style.colourOf(Role::Key), head == own ? 1 : 0.3));
+        picture.whole("queries", {upper.topLeft(), QSizeF(5.9 * em, upper.height())}, "query heads", 0.85 * em,
+                      style.colourOf(Role::Query), Qt::AlignRight);
+        picture.whole("shared", {lower.topLeft(), QSizeF(5.9 * em, lower.height())}, "key heads", 0.85 * em,
+                      style.colourOf(Role::Key), Qt::AlignRight);
+    }
+
+    /// Without a cache, each new word takes all the words before it through the network again.
+    void addWork()
+    {
+        const double without = held < cache.prompt ? 0 : (cache.prompt + held) * (held - cache.prompt + 1.0) / 2;
+        picture.whole("work", line(1.7).adjusted(0, 0.4 * em, 0, 0), "Work: words taken through the layers so far",
+                      0.85 * em, style.ink, Qt::AlignLeft, Face::Bold);
+        for (const auto& [name, number] : {std::pair("cached", 1.0 * held), std::pair("uncached", without)}) {
+            const QRectF row = line(1.2);
+            const QRectF bar(row.left() + 4.5 * em, row.top() + 0.2 * em,
+                             (row.width() - 9.2 * em) * number / std::max(without, 1.0), 0.8 * em);
+            picture.whole(name, {row.topLeft(), QSizeF(4.2 * em, row.height())}, name, 0.85 * em, style.muted,
+                          Qt::AlignRight);
+            picture.box(std::string(name) + "/bar", bar, style.muted);
+            picture.whole(std::string(name) + "/count", {bar.right() + 0.3 * em, row.top(), 4.4 * em, row.height()},
+                          count(number), 0.85 * em, style.ink, Qt::AlignLeft);
+        }
+    }
+
+    void addMemory()
+    {
+        const int keyWidth = keys.numbers.cols();
+        const int valueWidth = moment.sheet.block("cache/v").numbers.cols();
+        const double numbers = 1.0 * (keyWidth + valueWidth) * cache.keyHeads * cache.layers * held;
+        picture.whole("memory", line(1.7).adjusted(0, 0.4 * em, 0, 0),
+                      "Memory: the cache holds " + count(numbers) + " numbers", 0.85 * em, style.ink, Qt::AlignLeft,
+                      Face::Bold);
+        picture.whole("product", line(1.2),
+                      displayText(fmt::format("({} + {}) × {} × {} × {}", keyWidth, valueWidth,
+                                              counted(cache.keyHeads, "key head"), counted(cache.layers, "layer"),
+                                              counted(held, "word"))),
+                      0.85 * em, style.muted, Qt::AlignLeft);
+    }
+};
+
+} // namespace
+
+Picture cacheFigure(const DrawingStyle& style, const Moment& moment, const QSizeF& size)
+{
+    Picture picture{style};
+    if (!moment.sheet.cache)
+        return picture;
+    const CacheNote& cache = *moment.sheet.cache;
+    const bool showsGroups = cache.heads > 1 && (cache.keyHeads < cache.heads || !moment.isLayered());
+    const double heightEms = showsGroups ? 15 : 11.4;
+    const double em = std::min(size.width() / 21, size.height() / heightEms);
+    picture.style.floor = std::min(style.floor, 0.85 * em);
+    const double width = std::min(size.width() - 1.2 * em, 30 * em);
+    CacheDrawing drawing{picture,
+                         moment,
+                         cache,
+                         {(size.width() - width) / 2, (size.height() - (heightEms - 0.4) * em) / 2, width, 0},
+                         em};
+    drawing.addSlots();
+    if (showsGroups)
+        drawing.addGroups();
+    drawing.addWork();
+    drawing.addMemory();
+    picture.style = style;
+    return picture;
+}
+
+} // namespace attnlab

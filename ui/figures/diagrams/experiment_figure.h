@@ -1,0 +1,18 @@
+#pragma once
+
+#include "ui/figures/diagrams/curves.h"
+#include "ui/figures/moment/moment.h"
+
+namespace attnlab {
+
+/// Where a live experiment ends, to stand for it in a file.
+struct ExperimentResult {
+    std::optional<ScalingPoint> trial;
+    std::vector<std::pair<QString, MomentPtr>> heatmaps; ///< each under its title
+    std::vector<CurveChart> charts;
+    QString description; ///< for those who cannot see it
+};
+
+Picture experimentFigure(const DrawingStyle& style, const ExperimentResult& result, const QSizeF& size);
+
+} // namespace attnlab

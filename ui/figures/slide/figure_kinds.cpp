@@ -1,0 +1,112 @@
+#include "ui/figures/slide/figure_kinds.h"
+
+#include "core/base/names.h"
+#include "ui/figures/heatmap/heatmap_layout.h"
+
+namespace attnlab {
+namespace {
+
+/// The stage above its arithmetic line, as in the window.
+Picture stepsFigure(const DrawingStyle& style, const Moment& moment, const QSizeF& size)
+{
+    if (moment.view.overview)
+        return stageFigure(style, moment, size);
+    const double lineHeight = std::max(std::min(size.height() / 8, size.width() / 13), 4.1 * style.floor);
+    const double top = size.height() - lineHeight;
+    Picture picture = stageFigure(style, moment, {size.width(), top});
+    picture.line("divider", {0.02 * size.width(), top}, {0.98 * size.width(), top}, style.rule, 1);
+    picture.place(arithmeticFigure(style, moment, {size.width() * 0.99, lineHeight}), {0.005 * size.width(), top},
+                  "line/");
+    return picture;
+}
+
+template <int Width, int Height>
+QSize fixedSize(const Moment& /*moment*/)
+{
+    return {Width, Height};
+}
+
+/// It grows with the keys, so that none is scrolled out of sight.
+QSize stepsDesignSize(const Moment& moment)
+{
+    int keys = moment.hasSteps() ? sizeOf(moment.panel().keyLabels) : 0;
+    if (moment.hasSite())
+        keys = std::max(keys, moment.site().numbers.cols());
+    return {1280, keys > 200 ? 900 : std::max(900, 520 + 29 * keys)};
+}
+
+bool hasArrows(const Moment& moment)
+{
+    return moment.sheet.find(moment.keysPanel().query) != nullptr &&
+           moment.sheet.find(moment.keysPanel().weights) != nullptr && moment.trace->passage.empty();
+}
+
+} // namespace
+
+const std::vector<FigureKind>& figureKinds()
+{
+    using Place = FigureKind::Place;
+    static const std::vector<FigureKind> kinds{
+        {FigureId::Compare, "compare", "Heatmaps side by side on one colour scale", Place::Upper, compareFigure,
+         compareDesignSize, [](const Moment& m) { return m.view.comparison != nullptr; }},
+        {FigureId::Text, "text", "The text, shaded by weight", Place::Upper, passageFigure, fixedSize<760, 420>,
+         [](const Moment& m) { return !m.trace->passage.empty(); }},
+        {FigureId::Picture, "picture", "The patches of the picture, and where one of them looks", Place::Upper,
+         patchesFigure, fixedSize<680, 680>,
+         [](const Moment& m) { return m.hasSite() && m.trace->picture && !m.view.overview; }, patchesNumbers},
+        {FigureId::Rollout, "rollout", "The weights of all layers multiplied together, over the picture", Place::Upper,
+         rolloutFigure, fixedSize<680, 680>, [](const Moment& m) { return m.isLayered() && m.trace->picture; },
+         rolloutNumbers},
+        {FigureId::Heatmap, "heatmap", "The weight that each query gives each key", Place::Upper, heatmapFigure,
+         heatmapDesignSize, &Moment::hasSite, heatmapNumbers, 0.8},
+        {FigureId::Arcs, "arcs", "Lines between words, as thick as their weights", Place::Upper, arcsFigure,
+         arcsDesignSize, &Moment::hasSite, arcsNumbers},
+        {FigureId::Steps, "steps", "One step, worked out from left to right", Place::Stage, stepsFigure,
+         stepsDesignSize, [](const Moment&) { return true; }},
+        {FigureId::Loss, "loss", "The loss at each step of descent", Place::Lower, lossFigure, fixedSize<640, 400>,
+         [](const Moment& m) { return m.trace->gradients && !m.trace->gradients->earlierLosses.empty(); }, lossNumbers},
+        {FigureId::Likeliest, "answer", "The likeliest words for a mask, or labels for a picture", Place::Lower,
+         likeliestFigure, fixedSize<640, 320>, [](const Moment& m) { return !m.trace->filled.empty(); },
+         likeliestNumbers},
+        {FigureId::Beam, "beam", "The candidates of the beam search", Place::Lower, beamFigure, fixedSize<760, 400>,
+         [](const Moment& m) { return !m.trace->beam.empty(); }},
+        {FigureId::Sampling, "sampling", "How the next word is drawn", Place::Lower, samplingFigure,
+         fixedSize<640, 480>, [](const Moment& m) { return m.step().stageIndex(StageKind::Draw) >= 0; }},
+        {FigureId::Network, "network", "The encoder and the decoder, unrolled in time", Place::Lower, unrolledFigure,
+         unrolledDesignSize, [](const Moment& m) { return m.sheet.diagram.has_value(); }},
+        {FigureId::Block, "block", "The sublayers, which add to the residual stream", Place::Lower, spineFigure,
+         fixedSize<620, 480>, [](const Moment& m) { return m.sheet.spine.has_value(); }},
+        {FigureId::Cache, "cache", "The keys and values that are kept", Place::Lower, cacheFigure, fixedSize<680, 420>,
+         [](const Moment& m) { return m.sheet.cache.has_value(); }},
+        {FigureId::Lens, "by layer", "The likeliest words, read off after each layer", Place::Lower, lensFigure,
+         lensDesignSize, [](const Moment& m) { return m.sheet.lens.has_value(); }, lensNumbers},
+        {FigureId::Wiring, "wiring", "Which state asks, and where the context goes", Place::Lower, wiringFigure,
+         fixedSize<640, 340>, [](const Moment& m) { return m.sheet.diagram.has_value(); }},
+        {FigureId::Heads, "heads", "A heatmap for each head", Place::Lower, headsFigure, fixedSize<760, 440>,
+         [](const Moment& m) { return m.step().siteCount > 1 && !m.isLayered(); }},
+        {FigureId::Layers, "heads", "The heads that this step involves", Place::Lower, layersFigure,
+         fixedSize<760, 520>, &Moment::isLayered},
+        {FigureId::Overview, "all heads", "A heatmap for every layer and head", Place::Stage, overviewFigure,
+         fixedSize<1200, 960>, &Moment::isLayered},
+        {FigureId::Geometry, "geometry", "The query and the keys as arrows", Place::Lower, geometryFigure,
+         fixedSize<600, 560>, hasArrows},
+    };
+    return kinds;
+}
+
+const FigureKind& figureKind(FigureId id)
+{
+    return *std::ranges::find(figureKinds(), id, &FigureKind::id);
+}
+
+const FigureKind& mainFigure(const View& view)
+{
+    return figureKind(view.figures.at(0));
+}
+
+std::vector<const FigureKind*> figuresOfView(const View& view)
+{
+    return collect(view.figures, [](FigureId id) { return &figureKind(id); });
+}
+
+} // namespace attnlab

@@ -1,0 +1,291 @@
+#include "ui/figures/slide/slide.h"
+
+#include "core/base/names.h"
+#include "core/lesson/caption.h"
+#include "ui/figures/stage/stage_layout.h"
+
+namespace attnlab {
+namespace {
+
+constexpr int mostCaptionLines = 6;
+constexpr double captionLeading = 1.28;
+// Least widths, in units of the text floor.
+constexpr double stageFloors = 37;
+constexpr double samplingFloors = 46;
+constexpr double boardFloors = 30;       ///< of a hand-sized block's stage outside attention
+constexpr double weightsOnlyFloors = 24; ///< of a stage that has no scores
+constexpr double roomySideFloors = 22;   ///< of a figure beside the stage, if the stage can spare it
+constexpr double sideFloors = 12.5;      ///< the same, in any case
+constexpr double wordFloors = 13;        ///< of the words beside a scene
+
+/// 1/40 of the height, or of a 4:3 screen of that width if the slide is narrower than 5:4.
+int slideTextFloor(const QSize& size)
+{
+    return ((4 * size.width() >= 5 * size.height() ? size.height() : size.width() * 3 / 4) + 39) / 40;
+}
+
+QString slideStatus(const Scene& scene, const Moment& moment)
+{
+    const std::string summary = attentionSummary(scene);
+    const std::string origin = moment.trace ? moment.trace->origin : originNames[static_cast<int>(scene.origin)];
+    return displayText(summary.empty() || moment.view.comparison ? origin : origin + " · " + summary);
+}
+
+/// In units of the floor. It is measured on the first step that scores, so that it holds still while stepping.
+double stageNeed(const DrawingStyle& style, const Moment& moment)
+{
+    const std::vector<Step>& steps = moment.walk().steps;
+    const auto first =
+        std::ranges::find_if(steps, [](const Step& step) { return step.stageIndex(StageKind::Score) >= 0; });
+    if (moment.view.overview)
+        return stageFloors;
+    if (moment.sheet.spine && moment.board() != nullptr)
+        return moment.sheet.spine->layers == 1 ? boardFloors : stageFloors; // so that the block fits beside them
+    if (moment.step().stageIndex(StageKind::Draw) >= 0)
+        return samplingFloors;
+    if (first == steps.end())
+        return moment.hasSite() ? weightsOnlyFloors : stageFloors;
+    const Sheet sheet = moment.trace->sheet(
+        {.walk = moment.view.walk, .step = static_cast<int>(first - steps.begin()), .onlyAttention = true});
+    return std::max(stageFloors, leastStageEms(style, sheet, sheet.panelAt(-1)) + 1);
+}
+
+bool claimsHold(const Page& page, const CaptionSource& source)
+{
+    return std::ranges::all_of(page.claims, [&](const std::string& claim) { return claimHolds(claim, source); });
+}
+
+std::vector<const FigureKind*> shownFigures(const Slide& slide, const Moment& moment)
+{
+    std::vector<const FigureKind*> kinds = figuresOfView(slide.view);
+    std::erase_if(kinds, [&](const FigureKind* kind) { return !moment.hasSteps() || !kind->applies(moment); });
+    if (kinds.empty())
+        kinds = {&figureKind(FigureId::Steps)};
+    return kinds;
+}
+
+} // namespace
+
+std::vector<View> suitableViews(const Moment& moment)
+{
+    using enum FigureId;
+    static const std::vector<View> all{Compare,
+                                       {Steps, Heatmap},
+                                       Steps,
+                                       Heatmap,
+                                       {Geometry, Heatmap},
+                                       {Steps, Geometry},
+                                       {Steps, Block},
+                                       {Steps, Cache},
+                                       {Steps, Sampling},
+                                       Network,
+                                       {Wiring, Heatmap},
+                                       Heads,
+                                       {Overview, Heatmap},
+                                       {Geometry, Heatmap, Loss},
+                                       {Picture, Likeliest},
+                                       {Steps, Picture},
+                                       Rollout,
+                                       Lens,
+                                       Arcs,
+                                       Text,
+                                       Beam};
+    std::vector<View> views;
+    for (const View& view : all) {
+        const std::vector<const FigureKind*> kinds = figuresOfView(view);
+        if (moment.hasSteps() &&
+            std::ranges::all_of(kinds, [&](const FigureKind* kind) { return kind->applies(moment); }))
+            views.emplace_back(view);
+    }
+    return views;
+}
+
+Slide sceneSlide(const Scene& scene, const Moment& moment, const View& view)
+{
+    Slide slide{view, displayText(moment.trace ? moment.trace->title : scene.title), slideStatus(scene, moment)};
+    // Without the stage, nothing else would show that some presses did anything.
+    if (moment.hasSteps() && moment.stageNote() != nullptr && !view.has(FigureId::Steps))
+        slide.status.prepend(displayText(moment.stageNote()->stage.name() + " · "));
+    return slide;
+}
+
+Slide pageSlide(const Page& page, const Scene& scene, const Moment& moment, const View& view, const QString& place,
+                QuizState quiz)
+{
+    const auto [first, last] = moment.hasSteps() ? page.range(moment.walk()) : std::pair(0, 0);
+    const bool resting =
+        first == last && (!moment.hasSteps() || positionOf(moment.walk(), moment.view.playhead) == last);
+    Slide slide = page.hasScene() ? sceneSlide(scene, moment, view) : Slide{.hasScene = false};
+    if (resting && page.hasScene())
+        slide.status = slideStatus(scene, moment);
+    if (!page.title.empty())
+        slide.title = displayText(page.title);
+    CaptionSource told = captionSource(page, moment.trace.get(), moment.view.comparison.get());
+    told.decimals = moment.view.decimals;
+    CaptionSource soFar = told;
+    if (moment.hasSteps() && positionOf(moment.walk(), moment.reached()) < last)
+        soFar.progress = moment.hasSite() ? moment.progress() : std::vector<RowProgress>();
+    slide.words = wordsOfPage(page, told, soFar, quiz);
+    slide.fullCaption = displayText(filledCaption(page.caption, told), mostCaptionCharacters);
+    // The caption of a quiz or a challenge would give its answer away.
+    const bool open = (page.hasQuiz() && !quiz.answered) || (page.hasChallenge() && !slide.words.solved());
+    slide.caption = open ? "" : displayText(filledCaption(page.caption, soFar), mostCaptionCharacters);
+    if (page.hasScene() && scene != page.scene) {
+        slide.warns = !open && !claimsHold(page, told);
+        slide.status += slide.warns ? " · edited: the caption no longer holds" : " · edited";
+    } else if (const std::string problem = pageProblem(page, moment); !problem.empty()) {
+        slide.warns = true;
+        slide.status = displayText(problem);
+    }
+    QStringList status{page.experiment == Experiment::None ? slide.status
+                       : moment.view.exported              ? "result of a live run"
+                                                           : "computed live",
+                       place};
+    status.removeAll(QString());
+    slide.status = status.join(" · ");
+    if (!slide.words.coverTitle.isEmpty())
+        slide.title = slide.status = "";
+    return slide;
+}
+
+std::string pageProblem(const Page& page, const Moment& moment)
+{
+    if (moment.problem && page.hasScene())
+        return {}; // the stage says what it is
+    std::string problem = moment.hasSteps() ? page.problemIn(*moment.trace, moment.walk()) : "";
+    const CaptionSource source = captionSource(page, moment.trace.get(), moment.view.comparison.get());
+    if (problem.empty() && page.hasQuiz())
+        problem = answerOf(page.quiz, source).problem;
+    const bool isAsSaved = page.compareWith().any() == (moment.view.comparison != nullptr);
+    if (problem.empty() && isAsSaved && page.experiment == Experiment::None && !claimsHold(page, source))
+        problem = "the caption does not hold for these numbers";
+    if (problem.empty() && page.hasChallenge() && (page.challenge.until.empty() || !page.hasScene()))
+        problem = page.hasScene() ? "the challenge has no claim to reach" : "a challenge needs a scene";
+    return problem;
+}
+
+void lookAsPage(Viewpoint& view, const Page& page, const Trace* trace)
+{
+    view.scores = page.scores;
+    view.sort = HeadSort::parse(page.sort);
+    view.thumbnails = static_cast<Thumbnails>(
+        page.thumbnails.empty() ? 0 : choiceIndex("thumbnails", page.thumbnails, thumbnailNames));
+    view.overview = false;
+    if (trace == nullptr)
+        return;
+    view.walk = page.matrices && trace->walks.size() > 1 ? 1 : 0;
+    view.site =
+        isAmong(page.site, trace->sites, &Site::name) ? indexOf(trace->sites, page.site, &Site::name) : trace->mainSite;
+}
+
+void noteLook(Page& page, const Viewpoint& view)
+{
+    page.scores = view.scores;
+    page.sort = view.sort.text();
+    page.thumbnails = view.thumbnails == Thumbnails::Fixed ? "" : thumbnailNames[static_cast<int>(view.thumbnails)];
+}
+
+SlideLayout::SlideLayout(const DrawingStyle& device, const Slide& slide, const Moment& moment, const QSize& size)
+    : style(device), body({}, size)
+{
+    const int floor = slideTextFloor(size);
+    style.floor = floor;
+    const int margin = floor * 4 / 5;
+    if (!slide.title.isEmpty() || !slide.status.isEmpty()) {
+        const bool twoLines =
+            style.textWidth(slide.title, floor, Face::Bold) > (slide.hasScene ? 0.56 : 0.8) * size.width();
+        heading = {margin, 0, size.width() - 2 * margin,
+                   qRound(((twoLines ? 1.2 : 0) + (slide.hasScene ? 2.2 : 3.6)) * floor)};
+        body.setTop(heading.bottom() + 1);
+    }
+    if (!slide.fullCaption.isEmpty()) {
+        const int width = size.width() - 2 * margin;
+        captionPixels =
+            std::floor((style.wrapped(slide.fullCaption, width, 1.2 * floor).size() > 2 ? 1.1 : 1.2) * floor);
+        const int lines = std::min(sizeOf(style.wrapped(slide.fullCaption, width, captionPixels)), mostCaptionLines);
+        const int height = qRound((lines * captionLeading + 0.7) * captionPixels);
+        caption = {margin, size.height() - height, width, height};
+        body.setBottom(caption.top() - 1);
+    }
+
+    if (!slide.hasScene) {
+        words = {style, slide.words, QRectF(body).adjusted(2.4 * floor, 1.6 * floor, -2.4 * floor, -floor), false};
+        return;
+    }
+    std::vector<const FigureKind*> kinds = shownFigures(slide, moment);
+    const auto isSteps = [](const FigureKind* kind) { return kind->id == FigureId::Steps; };
+    const bool hasStage = std::ranges::any_of(kinds, isSteps) && moment.hasSteps();
+    const double need = hasStage && (kinds.size() > 1 || !slide.words.empty()) ? stageNeed(style, moment) : 0;
+    scene = body;
+    if (hasStage) {
+        arithmetic = body;
+        arithmetic.setTop(body.bottom() + 1 - qRound(4.1 * floor));
+        scene.setBottom(arithmetic.top() - 1);
+    }
+    if (!slide.words.empty()) {
+        const int column =
+            qRound(std::max(wordFloors * floor, std::min(0.3 * size.width(), size.width() - need * floor)));
+        words = {style, slide.words,
+                 QRectF(margin, scene.top() + 0.8 * floor, column - 1.4 * margin, scene.height() - 1.2 * floor), true};
+        scene.setLeft(column);
+    }
+    const int width = scene.width();
+    const int share = std::min(width * (need < boardFloors ? 40 : 66) / 100, width - qRound(roomySideFloors * floor));
+    const int stageWidth = hasStage ? std::max(share, qRound(need * floor)) : 0;
+    if (hasStage && width - stageWidth < sideFloors * floor)
+        kinds = {&figureKind(FigureId::Steps)};
+    // The first figure stands on the left, and the others above each other on the right.
+    const bool wide = kinds[0]->place == FigureKind::Place::Stage || kinds[0]->id == FigureId::Compare ||
+                      kinds[0]->id == FigureId::Geometry;
+    const int first = kinds.size() == 1   ? width
+                      : isSteps(kinds[0]) ? stageWidth
+                      : isSteps(kinds[1]) ? width - stageWidth
+                                          : width * (wide ? 60 : 50) / 100;
+    parts.push_back({kinds[0], {scene.topLeft(), QSize(first, scene.height())}});
+    for (int i = 1; i < sizeOf(kinds); ++i) {
+        const int height = scene.height() / (sizeOf(kinds) - 1);
+        parts.push_back(
+            {kinds[i], {scene.left() + first, scene.top() + (i - 1) * height, width - first - floor / 4, height}});
+    }
+}
+
+Picture slideFrame(const Slide& slide, const SlideLayout& layout)
+{
+    const DrawingStyle& style = layout.style;
+    Picture picture{style};
+    const double floor = style.floor;
+    picture.place(layout.words.picture, {});
+    if (const QRectF area = layout.heading; !area.isEmpty()) {
+        const QString status = layout.words.fits ? slide.status : "the page has no room for all its words";
+        const double lineHeight = (slide.hasScene ? 2.2 : 3.6) * floor;
+        const bool twoLines = area.height() > lineHeight + 1;
+        const double statusWidth =
+            twoLines ? area.width() : std::min(style.textWidth(status, floor) + floor, 0.7 * area.width());
+        const QRectF title(area.topLeft(), QSizeF(area.width() - (twoLines ? 0 : statusWidth), lineHeight));
+        picture.whole("title", title, slide.title, (slide.hasScene ? 1.35 : 2.1) * floor, style.ink, Qt::AlignLeft,
+                      Face::Bold);
+        picture.text(
+            "status",
+            QRectF(QPointF(area.right() - statusWidth, twoLines ? area.bottom() - 1.8 * floor : 0), area.bottomRight()),
+            status, floor, slide.warns || !layout.words.fits ? style.warning : style.muted, Qt::AlignRight);
+        picture.box("rule", {area.left(), area.bottom() - 1, area.width(), 1}, style.rule);
+    }
+    if (const QRectF area = layout.caption; !area.isEmpty() && !slide.caption.isEmpty()) {
+        const double pixels = layout.captionPixels;
+        picture.box("band", area.adjusted(-area.left(), 0, area.left(), 0), style.panel);
+        const QStringList lines = style.wrapped(slide.caption, area.width(), pixels);
+        for (int i = 0; i < std::min(sizeOf(lines), mostCaptionLines); ++i)
+            picture.text(
+                fmt::format("caption/{}", i),
+                {area.left(), area.top() + (0.35 + i * captionLeading) * pixels, area.width(), captionLeading * pixels},
+                i + 1 < mostCaptionLines ? lines[i] : lines.mid(i).join(' '), pixels, style.ink, Qt::AlignLeft);
+    }
+    return picture;
+}
+
+Figure partFigure(const FigureKind& kind)
+{
+    return kind.id == FigureId::Steps ? stageFigure : kind.draw;
+}
+
+} // namespace attnlab

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "ui/figures/diagrams/experiment_figure.h"
+#include "ui/figures/slide/slide.h"
+#include "ui/figures/text/typesetter.h"
+
+namespace attnlab {
+
+/// `label` is such as "Variant 3". A long sheet takes more than one page.
+std::vector<Picture> exercisePages(const DrawingStyle& style, const Worksheet& worksheet, const QString& label);
+std::vector<Picture> answerPages(const DrawingStyle& style, const Worksheet& worksheet, const QString& label);
+/// One table, with a row for each variant and the result of each blank stage.
+std::vector<Picture> markingPages(const DrawingStyle& style, const std::vector<Worksheet>& variants);
+
+/// A lesson's quiz, before and after its answer.
+struct PaperQuiz {
+    Slide asked;
+    Slide answered;
+    MomentPtr moment;                               ///< at which it is asked
+    std::shared_ptr<const ExperimentResult> result; ///< in place of that
+    int page = 0;                                   ///< of the lesson
+};
+/// Without quizzes there are no pages.
+std::vector<Picture> quizPages(const DrawingStyle& style, const QString& title, const std::vector<PaperQuiz>& quizzes,
+                               const QString& label);
+std::vector<Picture> quizAnswerPages(const DrawingStyle& style, const QString& title,
+                                     const std::vector<PaperQuiz>& quizzes);
+
+} // namespace attnlab

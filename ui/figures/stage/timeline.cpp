@@ -1,0 +1,178 @@
+#include "ui/figures/moment/figures.h"
+
+namespace attnlab {
+namespace {
+
+/// One box of an open step: a stage, or a group of stages that is closed.
+struct StageBox {
+    QString name;
+    int first = 0;
+    int count = 1;
+    double width = 0;
+};
+
+struct TimelinePen {
+    Picture& picture;
+    const Moment& moment;
+    double em;
+    int position; ///< of the playhead
+    const DrawingStyle& style = picture.style;
+
+    /// One box for `count` positions from `first` on.
+    Mark& segment(const QRectF& rect, int first, int count) const
+    {
+        const bool current = position >= first && position < first + count;
+        const bool past = position >= first + count;
+        const QColor pastColour = mixed(style.paper, style.muted, 0.35);
+        Mark& mark = picture.box(fmt::format("{}+{}", first, count), rect,
+                                 current ? style.ink
+                                 : past  ? pastColour
+                                         : style.paper,
+                                 current ? style.ink
+                                 : past  ? pastColour
+                                         : style.rule);
+        mark.ink = current ? style.paper : style.ink;
+        mark.target = Target::of(Target::Kind::Position, Stretch{first, count});
+        return mark;
+    }
+
+    /// Returns its width.
+    double label(int index, const QRectF& rect) const
+    {
+        const Step& step = moment.walk().steps[index];
+        const bool known = step.labelStage < 0 || Playhead{index, step.labelStage} <= moment.reached();
+        const QString number = step.number > 0 ? QString::number(step.number) : QString();
+        const QString word = known ? displayText(step.label) : QString();
+        for (const QString& text : {(number + "  " + word).trimmed(), word, number})
+            if (!text.isEmpty() && style.textWidth(text, 0.9 * em) <= rect.width()) {
+                picture.text(fmt::format("label/{}", index),
+                             {rect.left(), rect.top() - 1.35 * em, rect.width(), 1.3 * em}, text, 0.9 * em, style.muted,
+                             Qt::AlignLeft);
+                return style.textWidth(text, 0.9 * em);
+            }
+        return 0;
+    }
+
+    /// The level between the word and its stages: a chip for each layer, which opens the same head there.
+    void layers(const QRectF& line) const
+    {
+        const Site& shown = moment.site();
+        std::vector<int> sites;
+        for (int i = 0; i < sizeOf(moment.trace->sites); ++i)
+            if (const Site& site = moment.trace->sites[i]; site.part == shown.part && site.head == shown.head)
+                sites.push_back(i);
+        const double caption = style.textWidth("layer", 0.9 * em) + 0.5 * em;
+        const double pitch = std::min((line.width() - caption) / sizeOf(sites), 2 * em);
+        if (sites.size() < 2 || pitch < 4)
+            return;
+        const double left = line.right() - pitch * sizeOf(sites);
+        picture.text("layers", {left - caption, line.top(), caption, line.height()}, "layer", 0.9 * em, style.muted,
+                     Qt::AlignLeft);
+        for (int layer = 0; layer < sizeOf(sites); ++layer) {
+            const bool current = layer == shown.layer;
+            const QString number = QString::number(layer + 1);
+            Mark& chip = picture.text(fmt::format("layer/{}", layer),
+                                      {left + layer * pitch, line.top(), pitch - 2, line.height()},
+                                      style.textWidth(number, 0.85 * em) < pitch - 2 ? number : "", 0.85 * em,
+                                      current ? style.paper : style.ink);
+            chip.fill = current ? style.ink : style.paper;
+            chip.stroke = current ? style.ink : style.rule;
+            chip.target = Target::of(Target::Kind::Site, sites[layer]);
+        }
+    }
+
+    double widthOf(const QString& name) const { return style.textWidth(name, em) + 1.2 * em; }
+
+    /// With every stage named if there is room. Otherwise the other groups close, and then the other stages lose their
+    /// names.
+    std::vector<StageBox> boxes(const StagePlan& stages, int open, double room) const
+    {
+        std::vector<StageBox> all;
+        const std::string& group = stages[std::max(open, 0)].group;
+        const bool grouped = std::ranges::any_of(stages, [](const Stage& stage) { return !stage.group.empty(); });
+        for (int detail = 0; detail < 3 && (detail == 0 || (grouped && 0.85 * widthOf(all) > room)); ++detail) {
+            all.clear();
+            for (int i = 0; i < sizeOf(stages); ++i) {
+                const bool closed = detail > 0 && stages[i].group != group && !stages[i].group.empty();
+                const QString name = detail == 2 && !closed && i != std::max(open, 0)
+                                         ? ""
+                                         : displayText(closed ? stages[i].group : stages[i].name());
+                if (closed && i > 0 && stages[i - 1].group == stages[i].group)
+                    ++all.back().count;
+                else
+                    all.push_back({name, i, 1, name.isEmpty() ? 0.8 * em : widthOf(name) - (closed ? 0.6 * em : 0)});
+            }
+        }
+        return all;
+    }
+
+    static double widthOf(const std::vector<StageBox>& all)
+    {
+        double width = 0;
+        for (const StageBox& box : all)
+            width += box.width;
+        return width;
+    }
+
+    void openStep(const std::vector<StageBox>& all, int first, const QRectF& rect) const
+    {
+        const double scale = rect.width() / widthOf(all);
+        double x = rect.left();
+        for (const StageBox& box : all) {
+            const double width = box.width * scale;
+            Mark& mark =
+                segment({x, rect.top(), width - (width > 6 ? 2 : 0), rect.height()}, first + box.first, box.count);
+            mark.pixels =
+                static_cast<int>(std::min({em, 1.15 * scale * em, (width - 4) / style.textWidth(box.name + " ", 1)}));
+            mark.text = mark.pixels >= 10 ? box.name : QString();
+            x += width;
+        }
+    }
+};
+
+} // namespace
+
+Picture timelineFigure(const DrawingStyle& style, const Moment& moment, const QSizeF& size, Playhead open)
+{
+    Picture picture{style};
+    if (!moment.hasSteps())
+        return picture;
+    const Walk& walk = moment.walk();
+    const double em = size.height() / 4;
+    const TimelinePen pen{picture, moment, em, positionOf(walk, moment.view.playhead)};
+    const int openStep = std::min(open.step, sizeOf(walk.steps) - 1);
+    const StagePlan& stages = walk.steps[openStep].stages;
+    const int others = sizeOf(walk.steps) - 1;
+    const double most = size.width() * (others == 0 ? 1 : stages[0].group.empty() ? 0.66 : 0.8);
+    const std::vector<StageBox> boxes = pen.boxes(stages, std::min(open.stage, sizeOf(stages) - 1), most);
+    const double openWidth = TimelinePen::widthOf(boxes);
+
+    const double opened =
+        !stages[0].group.empty()
+            ? most
+            : std::min(std::max(openWidth, std::min(1.4 * openWidth, size.width() - others * 7 * em)), most);
+    const double pitch = others > 0 ? std::min((size.width() - opened) / others, 9 * em) : 0;
+    const double gap = pitch > 4 ? std::min(0.8 * em, 0.16 * pitch) : 0;
+    QRectF rect(0, std::round(1.6 * em), 0, std::round(1.9 * em));
+    int first = 1;
+    for (int index = 0; index <= others; ++index) {
+        const int count = sizeOf(walk.steps[index].stages);
+        const bool current = index == openStep;
+        rect.setWidth((current ? opened : pitch) - gap);
+        const double labelWidth = pen.label(index, rect) + em;
+        if (current && moment.isLayered())
+            pen.layers({rect.left() + labelWidth, rect.top() - 1.45 * em, rect.width() - labelWidth, 1.25 * em});
+        if (current)
+            pen.openStep(boxes, first, rect);
+        else if (const double width = rect.width() / count; width >= 7)
+            for (int i = 0; i < count; ++i)
+                pen.segment({rect.left() + i * width, rect.top(), width - 2, rect.height()}, first + i, 1);
+        else
+            pen.segment(rect, first, count);
+        rect.translate(rect.width() + gap, 0);
+        first += count;
+    }
+    return picture;
+}
+
+} // namespace attnlab

@@ -1,0 +1,48 @@
+#include "ui/window/bars/bars.h"
+
+namespace attnlab {
+
+QWidget* lessonBar(Lecture& lecture, const QList<QAction*>& actions)
+{
+    QLabel* title = plainLabel({}, "heading");
+    title->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    QToolButton* back = spoken(toolButton("‹ Page", [&lecture] { lecture.turn(-1); }), "Previous page");
+    QToolButton* on = spoken(toolButton("Page ›", [&lecture] { lecture.turn(1); }), "Next page");
+    QToolButton* pages = spoken(toolButton("pages"), "Pages");
+    QLabel* hint = plainLabel({}, "muted");
+    Document& document = lecture.player().document();
+    QToolButton* fetch = spoken(toolButton("Fetch the model to try it live…", [&document] { document.fetchModel(); }),
+                                "Fetch the model", "fetch");
+    QObject::connect(&document, &Document::stateChanged, fetch, [=, &document] {
+        const bool offered = document.trace() && document.trace()->remedy && !document.trace()->missingModel.empty();
+        fetch->setVisible(offered);
+        hint->setVisible(!offered);
+    });
+    QMenu* menu = &buttonMenu(pages);
+    QObject::connect(menu, &QMenu::aboutToShow, menu, [&lecture, menu] {
+        menu->clear();
+        for (int i = 0; i < sizeOf(lecture.lesson().pages); ++i)
+            addChecked(*menu, literalLabel(lecture.lesson().pageName(i)), i == lecture.pageIndex(),
+                       [&lecture, i](bool) { lecture.turnTo(i); });
+    });
+
+    QWidget* bar = holding(hbox({back, pages, on, 8, {title, 1}, hint, fetch, 8}, 4, {10, 5, 10, 3}), "settings");
+    bar->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    for (QAction* action : actions)
+        bar->layout()->addWidget(actionButton(action));
+
+    QObject::connect(&lecture, &Lecture::changed, bar, [=, &lecture] {
+        const int index = lecture.pageIndex();
+        const int count = sizeOf(lecture.lesson().pages);
+        title->setText(displayText(lecture.lesson().title.empty() ? "Untitled lesson" : lecture.lesson().title));
+        pages->setText(index == Lecture::noPage ? QStringLiteral("Back to a page ▾")
+                                                : QStringLiteral("%1 of %2 ▾").arg(index + 1).arg(count));
+        hint->setText(lecture.page() != nullptr && lecture.page()->hasQuiz() ? "Press → for the answer, then to go on"
+                                                                             : "Press → to go on");
+        back->setEnabled(index > 0);
+        on->setEnabled(index != Lecture::noPage && index + 1 < count);
+    });
+    return bar;
+}
+
+} // namespace attnlab

@@ -1,0 +1,33 @@
+#include "ui/window/bars/restore_bar.h"
+
+#include <QtWidgets>
+
+namespace attnlab {
+
+RestoreBar::RestoreBar() : m_text(plainLabel({}))
+{
+    setObjectName("bar");
+    m_text->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    QToolButton* accept = toolButton("Restore", [this] { m_restore(m_folders.back()); });
+    accept->setProperty("look", "main");
+    QToolButton* discard = toolButton("Discard", [this] {
+        m_folders.back()->remove();
+        offerNext();
+    });
+    setLayout(hbox({{m_text, 1}, accept, discard, toolButton("Later", [this] { offer({}, {}); })}, -1, {10, 8, 10, 0}));
+    hide();
+}
+
+void RestoreBar::offer(std::vector<std::shared_ptr<WorkFolder>> folders, Restore restore)
+{
+    m_restore = std::move(restore);
+    m_folders = std::move(folders);
+    setVisible(!m_folders.empty());
+    if (m_folders.empty())
+        return;
+    const QString title = m_folders.back()->title();
+    m_text->setText("Unsaved work was left on " + m_folders.back()->savedAt().toString("d MMMM 'at' HH:mm") +
+                    (title.isEmpty() ? "." : ": “" + title + "”"));
+}
+
+} // namespace attnlab

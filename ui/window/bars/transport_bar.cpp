@@ -1,0 +1,81 @@
+#include "ui/editors/views.h"
+#include "ui/figures/canvas/widget_style.h"
+#include "ui/window/bars/bars.h"
+
+namespace attnlab {
+namespace {
+
+/// A triangle that points the way, with a bar if it goes to the end.
+class StepButton : public QToolButton {
+public:
+    StepButton(const QString& name, int direction, bool toEnd, const std::function<void()>& move)
+        : m_direction(direction), m_toEnd(toEnd)
+    {
+        setText("    ");
+        spoken(this, name, name)->setToolTip(name);
+        connect(this, &QToolButton::clicked, this, move);
+        setFocusPolicy(Qt::TabFocus);
+    }
+
+protected:
+    void paintEvent(QPaintEvent* event) override
+    {
+        QToolButton::paintEvent(event);
+        QPainter painter(this);
+        painter.setRenderHint(QPainter::Antialiasing);
+        painter.translate(QRectF(rect()).center());
+        painter.scale(m_direction * height() / 6.0, height() / 6.0);
+        painter.setPen(Qt::NoPen);
+        painter.setBrush(windowStyle().ink);
+        painter.drawPolygon(QPolygonF({{-0.8, -1}, {0.9, 0}, {-0.8, 1}}));
+        if (m_toEnd)
+            painter.drawRect(QRectF(0.9, -1, 0.3, 2));
+    }
+
+private:
+    int m_direction;
+    bool m_toEnd;
+};
+
+} // namespace
+
+QWidget* transportBar(Player& player, const std::function<void(int)>& advance)
+{
+    QToolButton* play = toolButton("Pause", [&player] { player.setPlaying(!player.isPlaying()); });
+    play->setProperty("look", "main");
+    QWidget* timeline = spoken(timelineView(player), "Timeline");
+    timeline->setAccessibleDescription("The steps and their stages. The arrow keys move along it.");
+    QToolButton* walk = toolButton("walk", [&player] {
+        const int next = (player.moment()->view.walk + 1) % sizeOf(player.moment()->trace->walks);
+        player.adjust([next](Viewpoint& view) { view.walk = next; });
+    });
+    QToolButton* speed = spoken(toolButton("speed"), "Speed");
+    QMenu& speeds = buttonMenu(speed);
+    for (const double factor : {0.25, 0.5, 1.0, 2.0, 4.0})
+        speeds.addAction(QString::number(factor) + "×", &player, [&player, factor] { player.setSpeed(factor); });
+
+    auto* start = new StepButton("Start (Home)", -1, true, [&player] { player.goTo(0); });
+    auto* back = new StepButton("Previous stage (←)", -1, false, [advance] { advance(-1); });
+    auto* on = new StepButton("Next stage (→)", 1, false, [advance] { advance(1); });
+    auto* finish = new StepButton("Finish (End)", 1, true, [&player] { player.goToEnd(); });
+    QWidget* bar =
+        holding(hbox({start, back, play, on, finish, 12, {timeline, 1}, walk, speed}, 4, {10, 0, 10, 0}), "bar");
+    bar->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+
+    const auto refresh = [&player, play, speed, walk] {
+        play->setText(player.isPlaying() ? "Pause" : "Play");
+        speed->setVisible(player.isPlaying() || player.speed() != 1);
+        speed->setText(QString::number(player.speed()) + "× ▾");
+        const Moment& moment = *player.moment();
+        const int walks = moment.trace ? sizeOf(moment.trace->walks) : 0;
+        walk->setVisible(walks > 1);
+        if (walks > 1)
+            walk->setText(displayText(moment.trace->walks[(moment.view.walk + 1) % walks].name));
+    };
+    QObject::connect(&player, &Player::playingChanged, bar, refresh);
+    QObject::connect(&player, &Player::moved, bar, refresh);
+    refresh();
+    return bar;
+}
+
+} // namespace attnlab

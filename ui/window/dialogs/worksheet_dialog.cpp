@@ -1,0 +1,136 @@
+#include "core/lesson/worksheet.h"
+#include "core/trace/score_text.h"
+#include "ui/editors/controls.h"
+#include "ui/editors/dialogs.h"
+#include "ui/export/worksheet_file.h"
+#include "ui/figures/canvas/picture.h"
+#include "ui/figures/slide/worksheet_pages.h"
+#include "ui/window/dialogs/preview_dialog.h"
+#include "ui/window/dialogs/window_dialogs.h"
+
+#include <QFileInfo>
+
+namespace attnlab {
+namespace {
+
+// Beside the names of the scores, for seeded numbers.
+constexpr const char* lessonSource = "lesson";
+constexpr const char* sceneSource = "scene";
+constexpr const char* noBlanks = "Choose at least one stage to leave blank.";
+
+class WorksheetDialog : public PreviewDialog {
+public:
+    WorksheetDialog(QWidget* parent, const Lecture& lecture)
+        : PreviewDialog("Worksheet", parent), m_document(lecture.player().document()), m_lesson(lecture.withLiveEdits())
+    {
+        if (const Moment& moment = *lecture.player().moment();
+            moment.hasSteps() && moment.view.walk == 0 && lecture.player().position() > 0 &&
+            (moment.step().stageIndex(StageKind::Score) >= 0 || moment.step().stageIndex(StageKind::Loss) >= 0))
+            m_step = moment.step().number;
+        if (lecture.hasLesson())
+            m_source->addItem("this lesson, with its quizzes", lessonSource);
+        if (m_document.hasScene())
+            m_source->addItem("this scene, at this step", sceneSource);
+        for (const ScoreFunction& function : scoreFunctions())
+            m_source->addItem(displayText("small integers, " + scoreText(function).label), displayText(function.name));
+        resize(std::min(parent->width() * 9 / 10, parent->height() * 11 / 10), parent->height() * 9 / 10);
+    }
+
+protected:
+    void refresh() override
+    {
+        const WorksheetRequest chosen = request();
+        m_form->setRowVisible(m_seed, (!chosen.scene && !chosen.lesson) || chosen.variants > 1);
+        m_message->clear();
+        showPreview({});
+        // Other numbers may have other stages, so the first preview of them leaves the blanks to the default.
+        if (std::exchange(m_listedSource, m_source->currentIndex()) != m_source->currentIndex())
+            m_stages.clear();
+        m_previewer.start([chosen = request(),
+                           environment = m_document.environment()] { return worksheetPages(chosen, environment, 1); },
+                          [this](const WorksheetPages& pages) { showFirstPage(pages); }, complain());
+    }
+
+    void chooseFile() override
+    {
+        if (!m_stages.empty() && request().blanks->empty())
+            return m_message->setText(noBlanks);
+        const auto save = [this](const QString& path, const QString& keyPath) {
+            write([=, chosen = request(), environment = m_document.environment()] {
+                return exportWorksheets(chosen, environment, path, keyPath);
+            });
+        };
+        askSavePath(this, "Save the worksheet", "worksheet.pdf", "PDF (*.pdf)", [this, save](const QString& path) {
+            if (!m_ownKey->isChecked())
+                return save(path, {});
+            askSavePath(this, "Save the answers", QFileInfo(path).completeBaseName() + "-key.pdf", "PDF (*.pdf)",
+                        std::bind_front(save, path));
+        });
+    }
+
+private:
+    WorksheetRequest request() const
+    {
+        WorksheetRequest request{.score = m_source->currentData().toString().toStdString(),
+                                 .variants = m_variants->value(),
+                                 .seed = static_cast<std::uint64_t>(m_seed->value())};
+        if (request.score == lessonSource)
+            request.lesson = m_lesson;
+        if (request.score == sceneSource) {
+            request.scene = m_document.scene();
+            request.step = m_step;
+        }
+        std::vector<std::string> blanks = m_stages;
+        std::erase_if(blanks, [this](const std::string& stage) { return !m_blanks.at(stage)->isChecked(); });
+        request.blanks = blanks;
+        return request;
+    }
+
+    void showFirstPage(const WorksheetPages& pages)
+    {
+        const Step step = pages.step.value_or(Step());
+        const bool fresh = m_stages.empty();
+        m_stages = workableStages(step);
+        for (const std::string& stage : m_stages)
+            if (!m_blanks.contains(stage)) {
+                const bool blank =
+                    step.stageNamed(stage) <= step.stageIndex(StageKind::Sum) || step.stageIndex(StageKind::Loss) >= 0;
+                QCheckBox* box = checkBox(displayText(stage), blank, [this](bool) { refresh(); });
+                m_form->addRow(m_blanks.empty() ? "Leave blank" : "", box);
+                m_blanks[stage] = box;
+            }
+        for (const auto& [stage, box] : m_blanks)
+            m_form->setRowVisible(box, isAmong(stage, m_stages));
+
+        if (fresh && !m_stages.empty())
+            return refresh();
+        if (!m_stages.empty() && request().blanks->empty())
+            return m_message->setText(noBlanks);
+        QImage page(worksheetPaper.scaled(previewRoom(), Qt::KeepAspectRatio), QImage::Format_RGB32);
+        page.fill(Qt::white);
+        QPainter painter(&page);
+        painter.scale(1.0 * page.width() / worksheetPaper.width(), 1.0 * page.height() / worksheetPaper.height());
+        paintPicture(painter, pages.exercises.front());
+        showPreview(page);
+    }
+
+    const Document& m_document;
+    Lesson m_lesson;
+    int m_step = 0;
+    int m_listedSource = -1;
+    QComboBox* m_source = addChoice("Numbers", {});
+    QSpinBox* m_variants = added("Variants", spinBox(1, 1, mostExercises, [this](int) { refresh(); }));
+    QSpinBox* m_seed = added("Seed", spinBox(1, 0, 999999, [this](int) { refresh(); }));
+    QCheckBox* m_ownKey = addSwitch("Answers in a file of their own", true);
+    std::map<std::string, QCheckBox*> m_blanks;
+    std::vector<std::string> m_stages; ///< that the chosen numbers have
+};
+
+} // namespace
+
+void askForWorksheet(QWidget* parent, const Lecture& lecture, const std::function<void()>& saved)
+{
+    showDialog(new WorksheetDialog(parent, lecture), saved);
+}
+
+} // namespace attnlab

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "ui/window/panes/panes.h"
+#include "ui/window/panes/scene_files.h"
+
+#include <QListWidget>
+
+namespace attnlab {
+
+/// Something that the home view can open or do.
+struct HomeEntry {
+    QString title;
+    QString detail;
+    QString words; ///< that find it, beside those of the title and the detail
+    std::function<void()> open;
+    QString cover;                      ///< the lesson whose picture stands for it
+    std::shared_ptr<const Scene> scene; ///< or the example whose heatmap does
+    bool isDemonstration = false;
+};
+
+struct HomeShelf {
+    QString tab;
+    QString heading;
+    std::vector<HomeEntry> entries;
+    bool isCourse = false;
+};
+
+/// The courses, examples, models and recent files.
+std::vector<HomeShelf> homeShelves(Panes& panes, SceneFiles& files);
+
+/// Those, and every demonstration, page and command. Of two that match alike, the earlier is the likelier.
+std::vector<HomeEntry> searchableEntries(Panes& panes, SceneFiles& files, QMenu& menu);
+
+/// The entries that have every word of the search, or else most of them, best first. Endings and slips are forgiven.
+std::vector<HomeEntry> matchingEntries(const std::vector<HomeEntry>& entries, const QString& search);
+
+/// A list with a card for each entry, in a dialog of this width. The examples' pictures come one after another.
+QListWidget* cardList(const HomeShelf& shelf, const Environment& environment, int width, double em);
+
+/// `buttons` stand beside the tabs.
+void showHome(Panes& panes, SceneFiles& files, QMenu& menu, const QList<QAction*>& buttons, const QString& tab);
+
+} // namespace attnlab

@@ -1,0 +1,210 @@
+#include "core/base/names.h"
+#include "core/models/model_library.h"
+#include "core/models/pretrained/model_folder.h"
+#include "core/text/unicode.h"
+#include "ui/document/courses.h"
+#include "ui/document/examples.h"
+#include "ui/document/models.h"
+#include "ui/window/home/home.h"
+
+#include <QDir>
+#include <QMenu>
+#include <QPointer>
+#include <QRegularExpression>
+
+namespace attnlab {
+namespace {
+
+HomeShelf courseShelf(const Course& course, SceneFiles& files)
+{
+    HomeShelf shelf{.tab = "Courses", .heading = displayText(course.title), .isCourse = true};
+    for (std::vector<std::string> rest = course.lessons; !rest.empty(); rest.erase(rest.begin())) {
+        const std::string& name = rest.front();
+        const Lesson lesson = bundledLesson(name);
+        shelf.entries.push_back({QStringLiteral("%1. %2").arg(shelf.entries.size() + 1).arg(displayText(lesson.title)),
+                                 "lesson of “" + shelf.heading + "”",
+                                 QString::fromStdString(name + " " + lesson.pages[0].markdown),
+                                 [&files, rest] { files.openCourse(rest); }, QString::fromStdString(name)});
+    }
+    return shelf;
+}
+
+HomeShelf exampleShelf(SceneFiles& files)
+{
+    HomeShelf shelf{"Examples"};
+    for (const std::string& name : exampleNames()) {
+        const auto scene = std::make_shared<const Scene>(exampleScene(name));
+        const auto credit = scene->setting<std::string>("weights", scene->source);
+        shelf.entries.push_back(
+            {displayText(scene->title),
+             displayText(fmt::format("{} · {}{}{}", name, originNames[static_cast<int>(scene->origin)],
+                                     credit.empty() ? "" : ", ", credit)),
+             "example",
+             [&files, scene] { files.open(*scene); },
+             {},
+             scene});
+    }
+    // Our own first and the published ones after them, each kind of scene together.
+    std::ranges::stable_sort(std::span(shelf.entries).subspan(1), {}, [](const HomeEntry& entry) {
+        return std::pair(!entry.scene->source.empty(), indexOf(sceneModels(), entry.scene->model.operator->()));
+    });
+    return shelf;
+}
+
+HomeShelf modelShelf(const ModelLibrary* library, SceneFiles& files)
+{
+    HomeShelf shelf{"Models"};
+    const auto add = [&](const ModelInfo& model, const std::string& detail) {
+        const bool classifies = model.kind == ModelKind::Classifier;
+        const Scene scene =
+            trainedScene(model.name, classifies ? "The fabric is lovely. It runs a little small." : firstSentence);
+        shelf.entries.push_back(
+            {displayText(model.name), displayText(detail), "model",
+             [&files, scene, picture = model.readsPictures] { picture ? files.askForPicture() : files.open(scene); },
+             model.readsPictures                   ? "pictures"
+             : classifies                          ? "8-heads"
+             : model.kind == ModelKind::Translator ? "recurrent"
+             : model.crosses                       ? "block"
+                                                   : "real-models"});
+    };
+    if (library == nullptr)
+        return shelf;
+    for (const ModelInfo& model : library->list())
+        if (model.problem.empty())
+            add(model, model.description());
+    for (const SuggestedModel& model : suggestedModels())
+        if (library->offersPretrained() && library->missing(model.name) != nullptr)
+            add({.name = model.name, .kind = ModelKind::Transformer, .readsPictures = model.readsPictures},
+                fmt::format("{} ({} MB to fetch)", model.description, model.megabytes));
+    return shelf;
+}
+
+void addCommandEntries(const QList<QAction*>& actions, const QString& place, QSet<const QAction*>& seen,
+                       std::vector<HomeEntry>& entries)
+{
+    for (QAction* action : actions) {
+        const QString name = action->text().section('\t', 0, 0).replace("&&", "&");
+        if (!action->isEnabled() || !action->isVisible() || name.isEmpty() || seen.contains(action))
+            continue;
+        seen.insert(action);
+        if (QMenu* menu = action->menu()) {
+            emit menu->aboutToShow(); // some are filled only then
+            addCommandEntries(menu->actions(), name + " ▸ ", seen, entries);
+            continue;
+        }
+        const QString key = action->shortcut().toString(QKeySequence::NativeText);
+        entries.push_back({place + name, key.isEmpty() ? "command" : "command, " + key, wordsForCommand(name),
+                           [kept = QPointer(action)] {
+                               if (kept != nullptr)
+                                   kept->trigger();
+                           }});
+    }
+}
+
+QStringList searchWords(const QString& text)
+{
+    static const QRegularExpression between(R"([^\p{L}\p{N}√]+)");
+    return text.toLower().split(between, Qt::SkipEmptyParts);
+}
+
+/// 3 for the word itself, 2 for its start or another ending, 1 for a slip of the fingers, and otherwise 0.
+int likeness(const QString& wanted, const QStringList& words)
+{
+    int best = 0;
+    for (const QString& word : words)
+        best = std::max(best, word == wanted ? 3
+                              : word.startsWith(wanted) ||
+                                      (word.size() > 3 && wanted.startsWith(word) && wanted.size() <= word.size() + 3)
+                                  ? 2
+                              : wanted.size() > 5 && word[0] == wanted[0] &&
+                                      isMisspelling(wanted.toStdString(), word.toStdString())
+                                  ? 1
+                                  : 0);
+    return best;
+}
+
+} // namespace
+
+std::vector<HomeShelf> homeShelves(Panes& panes, SceneFiles& files)
+{
+    std::vector<HomeShelf> shelves =
+        collect(courses(), [&](const Course& course) { return courseShelf(course, files); });
+    shelves.push_back(exampleShelf(files));
+    shelves.push_back(modelShelf(panes.document.environment().models, files));
+    shelves.push_back({"Recent"});
+    for (const QString& path : recentFiles())
+        shelves.back().entries.push_back({displayText(QFileInfo(path).fileName().toStdString()),
+                                          displayText(QDir::toNativeSeparators(QFileInfo(path).path()).toStdString()),
+                                          "recent file", [&files, path] { files.openPath(path); }});
+    std::erase_if(shelves, [](const HomeShelf& shelf) { return shelf.entries.empty(); });
+    return shelves;
+}
+
+std::vector<HomeEntry> searchableEntries(Panes& panes, SceneFiles& files, QMenu& menu)
+{
+    std::vector<HomeEntry> entries;
+    std::vector<HomeEntry> pages;
+    const std::vector<Demonstration> points = demonstrations();
+    for (const std::string& name : lessonNames()) {
+        const Lesson lesson = bundledLesson(name);
+        for (int i = 1; i < sizeOf(lesson.pages); ++i) {
+            const Page& page = lesson.pages[i];
+            const QString place = QStringLiteral("page %1 of “%2”").arg(i + 1).arg(displayText(lesson.title));
+            const auto open = [&files, name, i] { files.openCourse({name}, i); };
+            const int point = indexOf(points, true, [&](const Demonstration& each) {
+                return each.lesson == name && each.page == page.title;
+            });
+            if (point >= 0)
+                entries.push_back({displayText(withCapital(points[point].point)),
+                                   "demonstration, " + place,
+                                   QString::fromStdString(points[point].words + " " + page.title),
+                                   open,
+                                   {},
+                                   {},
+                                   true});
+            else if (page.hasQuiz())
+                pages.push_back(
+                    {displayText("Quiz: " + page.quiz.question).remove(QRegularExpression("[*$]")), place, {}, open});
+            else
+                pages.push_back({displayText(page.title), place, QString::fromStdString(page.caption), open});
+        }
+    }
+    QSet<const QAction*> seen;
+    addCommandEntries(menu.actions(), {}, seen, entries);
+    addCommandEntries(panes.window.actions(), {}, seen, entries);
+    for (const HomeShelf& shelf : homeShelves(panes, files))
+        for (const HomeEntry& entry : shelf.entries)
+            if (!shelf.isCourse || !isAmong(entry.cover, entries, &HomeEntry::cover))
+                entries.push_back(entry);
+    entries.insert(entries.end(), pages.begin(), pages.end());
+    return entries;
+}
+
+std::vector<HomeEntry> matchingEntries(const std::vector<HomeEntry>& entries, const QString& search)
+{
+    static const QStringList idle{"a",    "an", "the", "of",   "to", "is",  "in",   "do",
+                                  "does", "i",  "how", "show", "me", "and", "what", "mode"};
+    QStringList wanted = searchWords(search.left(200));
+    if (const auto isIdle = [](const QString& word) { return idle.contains(word); };
+        !std::ranges::all_of(wanted, isIdle))
+        wanted.removeIf(isIdle);
+    std::vector<std::pair<std::pair<int, int>, const HomeEntry*>> rated; // by the words found, then how well
+    for (const HomeEntry& entry : entries) {
+        const QStringList title = searchWords(entry.title);
+        const QStringList rest = searchWords(entry.detail + " " + entry.words);
+        std::pair<int, int> merit;
+        for (const QString& word : wanted)
+            if (const int points =
+                    std::max(2 * likeness(word, title), likeness(word, rest) * (entry.isDemonstration ? 2 : 1));
+                points > 0)
+                merit = {merit.first + 1, merit.second + points};
+        if (merit.first > 0)
+            rated.emplace_back(merit, &entry);
+    }
+    std::ranges::stable_sort(rated, std::greater(), [](const auto& each) { return each.first; });
+    std::erase_if(
+        rated, [most = rated.empty() ? 0 : rated[0].first.first](const auto& each) { return each.first.first < most; });
+    return collect(rated, [](const auto& each) { return *each.second; });
+}
+
+} // namespace attnlab

@@ -1,0 +1,138 @@
+// Saving, and the questions before anything is left unsaved or replaced.
+#include "core/base/names.h"
+#include "core/files/text_file.h"
+#include "core/formats/scene_file.h"
+#include "core/models/model_library.h"
+#include "core/models/storage/model_identity.h"
+#include "ui/window/panes/scene_files.h"
+
+namespace attnlab {
+
+void SceneFiles::whenEditsStand(const Then& then)
+{
+    m_panes.focusLecture();
+    m_document.isOnTrial() ? m_document.whenReady(this, then) : then();
+}
+
+void SceneFiles::saveScene(bool askForPath, const Then& then)
+{
+    whenEditsStand([=, this] {
+        saveWith(
+            "scene", m_document.file(), askForPath, [this](const QString& path) { m_document.save(path); },
+            [=, this] {
+                offerModels({{}, {{.scene = m_document.scene()}}}, m_document.file().path, then);
+            });
+    });
+}
+
+void SceneFiles::saveLesson(bool askForPath, const Then& then)
+{
+    const auto save = [=, this] {
+        saveWith(
+            "lesson", m_lecture.file(), askForPath, [this](const QString& path) { m_lecture.save(path); },
+            [=, this] { offerModels(m_lecture.lesson(), m_lecture.file().path, then); });
+    };
+    const auto keepAndSave = [this, save] {
+        m_lecture.keepLiveEdits();
+        save();
+    };
+    whenEditsStand([=, this] {
+        if (!m_lecture.hasLiveEdits())
+            save();
+        else
+            ask(m_window, "Keep the live edits on their pages?",
+                {{QMessageBox::Yes, "Keep them", keepAndSave},
+                 {QMessageBox::No, "Save without them", save},
+                 {QMessageBox::Cancel}});
+    });
+}
+
+void SceneFiles::saveWith(const QString& noun, const OwnFile& file, bool askForPath, const PathChosen& write,
+                          const Then& then)
+{
+    const auto saveTo = [=, this](const QString& path) {
+        const auto save = [&] {
+            write(path);
+            handOver({path});
+            rememberRecentFile(path);
+            then();
+        };
+        attempt(save, reporter(m_window, "The " + noun + " was not saved."));
+    };
+    const auto saveAs = [=, this] {
+        askSavePath(m_window, "Save the " + noun, file.path.isEmpty() ? noun + ".json" : file.path,
+                    "JSON (*.json);;All files (*)",
+                    [=, this](const QString& path) { askToReplace(m_window, {path}, [=] { saveTo(path); }); });
+    };
+    if (askForPath || file.path.isEmpty())
+        saveAs();
+    else if (file.changedOnDisk())
+        ask(m_window,
+            "“" + QFileInfo(file.path).fileName() +
+                "” has changed on disk since it was opened. Replacing it loses those changes.",
+            {{QMessageBox::Save, "Save as…", saveAs},
+             {QMessageBox::Discard, "Replace it", [=] { saveTo(file.path); }},
+             {QMessageBox::Cancel}});
+    else
+        saveTo(QString(file.path));
+}
+
+void SceneFiles::offerModels(Lesson saved, const QString& path, const Then& then)
+{
+    const ModelLibrary* library = m_document.environment().models;
+    const std::filesystem::path file = path.toStdU16String();
+    saved.noteOwnModels(m_document.environment());
+    for (Scene* scene : saved.scenes()) {
+        findModelBeside(file, *scene);
+        const auto model =
+            library != nullptr ? library->ownModel(scene->setting<std::string>("weights")) : std::nullopt;
+        if (!model || !std::filesystem::is_regular_file(*model) || liesBeside(file, *model))
+            continue;
+        const std::filesystem::path copy = file.parent_path() / model->filename();
+        if (!m_offeredCopies.insert(copy).second)
+            continue;
+        const Then next = [=, this] { offerModels(saved, path, then); };
+        const QStringList target{QString::fromStdU16String(copy.u16string())};
+        const auto write = [=] {
+            replaceFile(copy, readBytes(*model));
+            handOver(target);
+            next();
+        };
+        const Then keep = [=, this] {
+            askToReplace(m_window, target,
+                         [=, this] { attempt(write, reporter(m_window, "The model was not copied.")); });
+        };
+        ask(m_window,
+            QStringLiteral("%1 is a model of your own, which other machines lack. Keep a copy beside “%2”?")
+                .arg(displayText(inQuotes(model->stem().string())), QFileInfo(path).fileName()),
+            {{QMessageBox::Yes, "Keep a copy", keep}, {QMessageBox::No, "Not now", next}});
+        return;
+    }
+    then();
+}
+
+bool SceneFiles::lessonHasChanges() const
+{
+    return m_lecture.isModified() || (m_lecture.hasLiveEdits() && !m_lecture.file().isBundled);
+}
+
+void SceneFiles::leaveScene(const Then& then)
+{
+    sceneHasChanges() ? askToSave("scene", &SceneFiles::saveScene, then) : then();
+}
+
+void SceneFiles::leaveLesson(const Then& then)
+{
+    lessonHasChanges() ? askToSave("lesson", &SceneFiles::saveLesson, then) : then();
+}
+
+void SceneFiles::askToSave(const QString& noun, void (SceneFiles::*save)(bool, const Then&), const Then& then)
+{
+    m_opening.cancel(); // it would change what the question is about
+    ask(m_window, "Save the changes to this " + noun + "?",
+        {{QMessageBox::Save, {}, std::bind_front(save, this, false, then)},
+         {QMessageBox::Discard, "Discard", then},
+         {QMessageBox::Cancel}});
+}
+
+} // namespace attnlab
