@@ -22,7 +22,7 @@ std::string writtenWithout(Scene scene, int step, const std::vector<int>& keys)
     return evaluate(scene).output.value().at(step);
 }
 
-void expectDoesAsOrdered(Scene scene, const ExampleOrder& order)
+void expectDoesAsOrdered(const Scene& scene, const ExampleOrder& order)
 {
     const Trace trace = evaluate(scene);
     EXPECT_EQ(trace.origin, "fitted");

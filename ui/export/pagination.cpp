@@ -73,7 +73,7 @@ Entries withAllWords(Entries entries, const QSize& size)
     // The paragraphs are shared out evenly, so that the last slide is not left with a line or two.
     const int slides = std::max(1, sizeOf(furtherSlides(source, kept, count, size)));
     kept = std::min(kept, (count + slides) / (slides + 1));
-    const Entries further = furtherSlides(source, kept, (count - kept + slides - 1) / slides, size);
+    Entries further = furtherSlides(source, kept, (count - kept + slides - 1) / slides, size);
     slide.words.text.resize(kept);
     if (!layoutFor(slide, *last.moment, size).words.fits)
         refuse("its {} is too long for a slide", !asks ? "title" : slide.words.task.empty() ? "quiz" : "challenge");

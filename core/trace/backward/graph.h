@@ -22,14 +22,14 @@ struct GraphNode {
 
 struct Graph {
     /// With room for the gradients of these inputs. Their values come from `learned`.
-    explicit Graph(BasicWeights<double> inputs) : shapes(std::move(inputs)) {}
+    explicit Graph(BasicWeights<double> inputs) : shapes(std::move(inputs)), tape(shapes) {}
     /// Only computes, in slices.
-    explicit Graph(std::shared_ptr<const AttentionOptions> given) : tape(), options(std::move(given)) {}
+    explicit Graph(std::shared_ptr<const AttentionOptions> given) : options(std::move(given)) {}
     Graph(const Graph&) = delete;
     Graph& operator=(const Graph&) = delete;
 
     const BasicWeights<double> shapes;
-    Tape<double> tape{shapes};
+    Tape<double> tape;
     Parameters<double> learned;                      ///< by their keys in the scene
     std::shared_ptr<const AttentionOptions> options; ///< null if it learns
 

@@ -170,7 +170,7 @@ std::optional<QPoint> Picture::siteCellAt(QPointF point) const
     const Mark* mark = markAt(point);
     if (mark == nullptr || mark->target.kind != Target::Kind::SiteCells)
         return std::nullopt;
-    const QRect& span = mark->target.as<QRect>();
+    const auto& span = mark->target.as<QRect>();
     const QPointF at = point - mark->rect.topLeft();
     const QPoint cell = span.topLeft() + QPoint(qFloor(at.x() * span.width() / mark->rect.width()),
                                                 qFloor(at.y() * span.height() / mark->rect.height()));
