@@ -19,6 +19,9 @@ if(NOT MSVC)
     # Parsing flags needs no speed, and CLI11 is slow to optimize.
     target_compile_options(attnlab PRIVATE -O0)
 endif()
+if(MINGW) # unoptimized, it has more functions than an ordinary object file has sections
+    target_compile_options(attnlab PRIVATE -Wa,-mbig-obj)
+endif()
 
 # The program looks for its models in share/attnlab/models, beside itself or beside its bin folder.
 file(GLOB models CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/models/*.safetensors)
