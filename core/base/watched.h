@@ -7,7 +7,7 @@
 namespace attnlab {
 
 /// An option that can tell whether anything has read it, so that a command can refuse a flag that would change nothing.
-/// Copies share that knowledge, and neither copying nor comparing two options is reading.
+/// Copies share that knowledge, and copying an option is not reading it.
 template <class T>
 class Watched {
 public:
@@ -31,14 +31,6 @@ public:
 
     /// For code that checks or passes on the value, and does not act on it.
     const T& unread() const { return m_value; }
-    /// For code that acts on one value alone. Any other stays unread.
-    bool is(const T& value) const { return m_value == value && **this == value; }
-
-    template <std::same_as<Watched> Other>
-    bool operator==(const Other& other) const
-    {
-        return m_value == other.m_value;
-    }
 
 private:
     T m_value{};

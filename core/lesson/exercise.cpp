@@ -35,11 +35,7 @@ int visibleKeys(const Trace& trace, const Step& step)
 {
     if (step.siteCount == 0 || step.row < 0)
         return 0;
-    const SiteNumbers& numbers = trace.sites[step.firstSite].numbers;
-    int count = 0;
-    for (int key = 0; key < numbers.cols(); ++key)
-        count += numbers.blocked(step.row, key) ? 0 : 1;
-    return count;
+    return trace.sites[step.firstSite].numbers.visibleKeys(step.row);
 }
 
 enum class Suitability { None, Workable, Pleasant };

@@ -3,6 +3,7 @@
 #include "core/base/names.h"
 #include "core/base/number_text.h"
 #include "core/kernels/algebra.h"
+#include "core/models/operations/operations.h"
 #include "core/training/loss.h"
 
 #include <cmath>
@@ -115,10 +116,8 @@ void ExampleFitting::addSlopes(Fit& fit, Blocked blocked)
             graph.logits.gradient(step, word) = factor * (p(step, word) - (word == right ? 1 : 0));
     }
     graph.tape.backward();
-    for (const auto& [key, gradient] : graph.tape.gradients()) {
-        const std::span<double> slopes = momentsOf(fit.scene, key).slope.values();
-        std::ranges::transform(gradient.values(), slopes, slopes.begin(), std::plus<>());
-    }
+    for (const auto& [key, gradient] : graph.tape.gradients())
+        addRows(gradient.span(), momentsOf(fit.scene, key).slope.span());
 }
 
 void ExampleFitting::step()

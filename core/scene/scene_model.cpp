@@ -63,9 +63,14 @@ void addOptionInputs(const Scene& scene, SceneLayout& layout)
                              }});
 }
 
+Origin originOf(const Scene& scene)
+{
+    return scene.attention.score.random ? Origin::Random : scene.origin;
+}
+
 std::string creditOf(const Scene& scene)
 {
-    const Origin origin = scene.attention.score.random ? Origin::Random : scene.origin;
+    const Origin origin = originOf(scene);
     const char* lead = origin == Origin::Published    ? "Numbers from "
                        : origin == Origin::Imported   ? "From "
                        : scene.source == fittedSource ? "The numbers are "
@@ -181,8 +186,7 @@ Work<Trace> evaluation(std::shared_ptr<const Scene> scene, Environment environme
         trace.title = scene->title;
     trace.credit = trace.model.empty() ? creditOf(*scene) : trace.model;
     if (trace.origin.empty())
-        trace.origin =
-            originNames[static_cast<std::size_t>(scene->attention.score.random ? Origin::Random : scene->origin)];
+        trace.origin = originNames[static_cast<std::size_t>(originOf(*scene))];
     co_return trace;
 }
 

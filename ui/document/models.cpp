@@ -2,6 +2,7 @@
 
 #include "core/files/replace_file.h"
 #include "core/models/recurrent/translator.h"
+#include "core/models/storage/model_identity.h"
 #include "core/models/trained_transformer.h"
 
 #include <QDir>
@@ -25,7 +26,7 @@ std::string keepModel(const TrainedModel& model, const std::string& name)
         free = fmt::format("{}-{}", name, number);
     const QDir folder(userModelsFolder());
     folder.mkpath(".");
-    replaceFile(folder.filePath(QString::fromStdString(free) + ".safetensors").toStdU16String(),
+    replaceFile(folder.filePath(QString::fromStdString(free) + modelFileSuffix).toStdU16String(),
                 encodeSafetensors(file, Precision::Half));
     return free;
 }
