@@ -7,6 +7,7 @@ class KeptFiles {
   failed = () => {};
   #database;
   #problem = '';
+  #asked = false;
 
   /** `folder` names this tab's work. It is the same after a reload, unless a new link is being opened. */
   async open(isNewLink) {
@@ -28,8 +29,10 @@ class KeptFiles {
 
       const opening = indexedDB.open('attnlab');
       opening.onupgradeneeded = () => opening.result.createObjectStore('files', {keyPath: 'path'});
-      // Safari otherwise clears it after a week. Firefox may ask the user, so this waits until they have begun.
-      addEventListener('keydown', () => navigator.storage?.persist?.().catch(() => {}), {once: true, capture: true});
+      // Safari clears everything after a week, unless it is asked not to. Other browsers may put that question to the
+      // user, so there it waits until there is work to keep.
+      navigator.permissions?.query({name: 'persistent-storage'})
+        .catch(() => addEventListener('keydown', KeptFiles.#persist, {once: true, capture: true}));
       this.#database = await KeptFiles.#result(opening);
       const all = await KeptFiles.#result(this.#database.transaction('files').objectStore('files').getAll());
       this.files = all.filter(({path}) => !living.has(path.split('/')[3]) && !(path.startsWith('/kept/unsaved/') && isForeign(path.split('/')[3])));
@@ -65,6 +68,8 @@ class KeptFiles {
       transaction.onabort = () => this.#fail(transaction.error?.message);
       change(transaction.objectStore('files'));
       transaction.commit(); // the page may be gone in a moment
+      if (!this.#asked) KeptFiles.#persist();
+      this.#asked = true;
     } catch (error) {
       this.#fail(this.#problem || error.message);
     }
@@ -73,6 +78,10 @@ class KeptFiles {
   #fail(cause) {
     setTimeout(this.failed, 0, cause ?? '');
     this.failed = () => {};
+  }
+
+  static #persist() {
+    navigator.storage?.persist?.().catch(() => {});
   }
 
   static #result(request) {
