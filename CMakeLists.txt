@@ -52,6 +52,19 @@ function(attnlab_add_folders target)
     set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
 endfunction()
 
+# Reads the standard library, fmt and the given headers once for the whole target.
+function(attnlab_precompile target)
+    if(EMSCRIPTEN) # Clang puts the sources' times into such a header, and refuses one that ccache kept
+        return()
+    endif()
+    target_precompile_headers(${target} PRIVATE
+        <algorithm> <chrono> <cmath> <filesystem> <functional> <map> <memory> <numeric> <set> <variant> <fmt/ranges.h> ${ARGN})
+    if(CMAKE_CXX_COMPILER_LAUNCHER STREQUAL ccache AND CMAKE_CXX_COMPILER_ID STREQUAL GNU) # or it would cache nothing
+        set_target_properties(${target} PROPERTIES
+            CXX_COMPILER_LAUNCHER "${CMAKE_COMMAND};-E;env;CCACHE_SLOPPINESS=pch_defines,time_macros;ccache")
+    endif()
+endfunction()
+
 if(WIN32)
     enable_language(RC)
     add_subdirectory(resources/windows)

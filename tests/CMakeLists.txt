@@ -26,6 +26,7 @@ endif()
 
 add_executable(core_tests)
 attnlab_add_folders(core_tests core)
+attnlab_precompile(core_tests <gmock/gmock.h> <nlohmann/json.hpp>)
 target_link_libraries(core_tests PRIVATE attnlab_test_support GTest::gtest_main Eigen3::Eigen OpenMP::OpenMP_CXX rapidcheck)
 target_link_libraries(core_tests PRIVATE $<TARGET_NAME_IF_EXISTS:attnlab_manifest>)
 gtest_discover_tests(core_tests DISCOVERY_MODE PRE_TEST PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1")

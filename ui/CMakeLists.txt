@@ -6,6 +6,7 @@ pkg_check_modules(Gif REQUIRED IMPORTED_TARGET GLOBAL cgif imagequant)
 
 add_library(attnlab_ui STATIC)
 attnlab_add_folders(attnlab_ui document editors experiments export figures platform window)
+attnlab_precompile(attnlab_ui <QtWidgets> <core/lesson/lesson.h>)
 target_link_libraries(attnlab_ui
     PUBLIC AttnLab::core Qt6::Widgets
     PRIVATE Qt6::Svg $<TARGET_NAME_IF_EXISTS:Qt6::PrintSupport> QCustomPlotQt6::QCustomPlotQt6 PkgConfig::Gif)

@@ -11,6 +11,7 @@ int main(int argc, char** argv)
     // The tests see neither a display nor the user's settings and models.
     const QTemporaryDir home;
     qputenv("QT_QPA_PLATFORM", "offscreen" + qgetenv("ATTNLAB_TEST_SCREENS"));
+    qputenv("LC_ALL", "C.UTF-8"); // with no locale, as in a fresh root, Qt warns in every command that the tests run
     for (const char* variable : {"XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_RUNTIME_DIR", "HF_HUB_CACHE"})
         qputenv(variable, home.path().toLocal8Bit());
     testing::InitGoogleTest(&argc, argv);
