@@ -4,8 +4,6 @@
 #include "core/base/phrase.h"
 #include "core/base/work.h"
 
-#include <fmt/format.h>
-
 #include <chrono>
 #include <iostream>
 
@@ -29,6 +27,12 @@ void addWorksheetCommand(CLI::App& app);
 /// Runs `work`, which may draw figures. It needs no display.
 void withoutWindow(const std::function<void()>& work);
 
+/// A line on standard error.
+inline void printNote(const std::string& note)
+{
+    std::cerr << note + "\n";
+}
+
 /// Runs work to its end, and says on standard error every two seconds how far it is.
 template <class T>
 T finishAloud(Work<T> work)
@@ -37,7 +41,7 @@ T finishAloud(Work<T> work)
     for (auto last = Clock::now(); work.advance();)
         if (Clock::now() - last >= std::chrono::seconds(2) && work.progress().total > 0) {
             last = Clock::now();
-            std::cerr << "attnlab: " + say("{done} of {total}", work.progress().done, work.progress().total) + "\n";
+            printNote("attnlab: " + say("{done} of {total}", work.progress().done, work.progress().total));
         }
     return work.finish();
 }

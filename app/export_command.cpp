@@ -1,6 +1,5 @@
 #include "app/commands.h"
 #include "app/export_request.h"
-#include "core/base/names.h"
 #include "ui/document/models.h"
 #include "ui/document/opened_file.h"
 #include "ui/export/web/book.h"

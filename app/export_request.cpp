@@ -93,10 +93,10 @@ Viewpoint ExportRequest::viewpoint(const Trace& trace) const
         refuse("imported weights have no scores");
     if (view.sort.order == HeadOrder::Pair)
         rankHeads(trace, view.sort); // refuses words that are not there
-    if (options.view.has(FigureId::Model) && (trace.map.walk < 0 || shown.matrices))
+    const bool onMap = options.view.has(FigureId::Model);
+    if (onMap && (trace.map.walk < 0 || shown.matrices))
         throw Error(shown.matrices ? say("the whole model has no second way through it")
                                    : say("only a trained transformer has a map of the whole model"));
-    const bool onMap = options.view.has(FigureId::Model);
     view.walk = onMap ? trace.map.walk : shown.matrices ? 1 : 0;
     const std::optional<int> site = shown.site.empty() ? std::nullopt : std::optional(trace.siteIndex(shown.site));
     view.site = site.value_or(onMap ? trace.map.site : trace.mainSite);

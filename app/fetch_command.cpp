@@ -13,9 +13,8 @@ void fetchModel(const SuggestedModel& model)
 {
     using Phase = ModelDownload::State::Phase;
     const std::unique_ptr<ModelDownload> download = ModelDownload::of(model, programModels().hubCache());
-    std::cerr << say("Fetching {model}, {megabytes} MB, from {host}.", model.name, model.megabytes,
-                     download->state().host.toStdString()) +
-                     "\n";
+    printNote(say("Fetching {model}, {megabytes} MB, from {host}.", model.name, model.megabytes,
+                  download->state().host.toStdString()));
     download->start();
     QEventLoop loop;
     QTimer tick;
@@ -23,7 +22,7 @@ void fetchModel(const SuggestedModel& model)
         if (download->state().phase != Phase::Running)
             loop.quit();
         else if (++ticks % 100 == 0)
-            std::cerr << say("{done} of {total} MB", download->state().bytes / 1'000'000, model.megabytes) + "\n";
+            printNote(say("{done} of {total} MB", download->state().bytes / 1'000'000, model.megabytes));
     });
     tick.start(20);
     loop.exec();
@@ -39,11 +38,10 @@ void addFetchCommand(CLI::App& app)
     const auto name = std::make_shared<std::string>();
     command->add_option("MODEL", *name, say("Such as distilbert/distilgpt2"))->required();
     command->callback([name] {
-        const SuggestedModel& model =
-            suggestedModels()[choiceIndex(say("model"), *name, collect(suggestedModels(), &SuggestedModel::name))];
+        const SuggestedModel& model = itemNamed(say("model"), *name, suggestedModels());
         if (programModels().missing(model.name) != nullptr)
             withoutWindow([&] { fetchModel(model); });
-        std::cerr << say("{model} is on this machine.", model.name) + "\n";
+        printNote(say("{model} is on this machine.", model.name));
     });
 }
 

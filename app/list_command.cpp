@@ -1,13 +1,9 @@
 #include "app/commands.h"
-#include "core/models/model_library.h"
 #include "core/models/pretrained/model_folder.h"
 #include "ui/document/examples.h"
-#include "ui/document/models.h"
-
-#include <iostream>
+#include "ui/platform/places.h"
 
 namespace attnlab {
-
 namespace {
 
 void describeModels()

@@ -6,8 +6,6 @@
 #include "core/files/replace_file.h"
 #include "ui/platform/languages.h"
 
-#include <iostream>
-
 constexpr int refusedStatus = 1;
 constexpr int usageStatus = 2;
 
@@ -59,7 +57,7 @@ try {
             if (option->get_name() != "--language")
                 throw CLI::ValidationError(option->get_name(), say("give it after the command"));
         for (const QString& problem : takeCatalogueProblems())
-            std::cerr << "attnlab: " + printable(problem.toStdString()) + "\n";
+            printNote("attnlab: " + printable(problem.toStdString()));
         protectInputs();
     });
     try {

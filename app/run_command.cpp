@@ -3,8 +3,6 @@
 #include "core/formats/trace_output.h"
 #include "ui/platform/languages.h"
 
-#include <iostream>
-
 namespace attnlab {
 
 void addRunCommand(CLI::App& app)

@@ -1,10 +1,7 @@
 #include "app/scene_input.h"
 
-#include "app/commands.h"
-#include "core/base/names.h"
 #include "core/base/split.h"
 #include "core/files/text_file.h"
-#include "core/models/model_library.h"
 #include "core/models/pretrained/model_folder.h"
 #include "core/scene/edits.h"
 #include "ui/document/examples.h"
@@ -13,6 +10,8 @@
 #include "ui/document/opened_file.h"
 #include "ui/figures/canvas/illustration.h"
 #include "ui/platform/languages.h"
+
+#include <QFileInfo>
 
 namespace attnlab {
 namespace {
@@ -37,7 +36,11 @@ SceneInput::SceneInput(CLI::App& command, bool samples) : flags(command), m_impo
     addInput("INPUT", m_file, say("A scene, a lesson, attention weights, a link, or a picture that carries a scene"));
     addInput("--example", m_example, say("A bundled example; see `attnlab list examples`"));
     m_textOption = addInput("--text", m_text, say("A text for a trained model"));
-    addInput("--lesson", m_lesson, say("A bundled lesson; see `attnlab list lessons`"));
+    addInput("--lesson", m_lesson, say("A bundled lesson; see `attnlab list lessons`"))
+        ->each([this](const std::string& word) {
+            if (QFileInfo(QString::fromStdString(word)).isFile() && !isAmong(word, lessonNames()))
+                m_file = word;
+        });
     addInput("--image", m_image, say("A PNG or JPEG picture for a vision model"));
     flags.add(
         "--model", m_model,
@@ -103,7 +106,7 @@ std::string SceneInput::name() const
         return say("the link");
     if (runsModel())
         return modelName();
-    if (!m_lesson.empty())
+    if (m_file.empty() && !m_lesson.empty())
         return say("lesson {lesson}", m_lesson);
     return !m_file.empty() ? m_file : say("example {example}", m_example.empty() ? firstExample : m_example);
 }
@@ -129,22 +132,19 @@ SceneInput::Content SceneInput::read() const
         throw CLI::ValidationError("--model", say("it requires --text or --image"));
     const QString path = QString::fromStdString(m_file);
     OpenedFile file = runsModel()         ? modelScene()
-                      : !m_lesson.empty() ? bundledLesson(m_lesson)
                       : !link().empty()   ? linkedPage(path)
                       : !m_file.empty()   ? openFile(path)
+                      : !m_lesson.empty() ? OpenedFile(bundledLesson(m_lesson))
                                           : exampleScene(m_example.empty() ? firstExample : m_example);
-    if (const Lesson* lesson = std::holds_alternative<CarriedLesson>(file) ? &std::get<CarriedLesson>(file).lesson
-                                                                           : std::get_if<Lesson>(&file))
-        useLessonLanguage(lesson->language);
     if (Lesson* lesson = std::get_if<Lesson>(&file))
-        return {withOwnModel(std::move(*lesson)),
-                m_lesson.empty() ? OwnFile(QString::fromStdString(plainFile())) : OwnFile::bundled(m_lesson)};
+        return {adopted(std::move(*lesson)),
+                m_file.empty() ? OwnFile::bundled(m_lesson) : OwnFile(QString::fromStdString(plainFile()))};
     if (std::holds_alternative<Pixels>(file))
         refuse("{file}: this picture carries no scene; export it with --carry-scene, or give it to a vision model with "
                "--image",
                m_file);
     if (auto* carried = std::get_if<CarriedLesson>(&file))
-        return {withOwnModel(std::move(carried->lesson))};
+        return {adopted(std::move(carried->lesson))};
     if (auto* weights = std::get_if<WeightBytes>(&file))
         return {withFlags(m_import.read(m_file, std::move(weights->bytes)))};
     if (Scene* scene = std::get_if<Scene>(&file))
@@ -166,8 +166,9 @@ Scene SceneInput::sceneOf(Content content) const
     return std::move(view != nullptr ? view->scene : std::get<Scene>(content.value));
 }
 
-Lesson SceneInput::withOwnModel(Lesson lesson) const
+Lesson SceneInput::adopted(Lesson lesson) const
 {
+    useLessonLanguage(lesson.language);
     for (Scene* scene : lesson.scenes())
         if (scene->settings.contains(modelChecksumKey) && !m_model->empty())
             useModel(*scene, m_model);
@@ -179,6 +180,10 @@ Scene SceneInput::withFlags(Scene scene) const
     if (m_textOption->count() > 0)
         if (const std::string problem = programModels().describe(modelName()).problem; !problem.empty())
             throw Error(problem);
+    const auto setOrRefuse = [&scene](const char* key, const Setting& value, const std::string& cause) {
+        requireSetting(scene, key, programEnvironment(), cause);
+        setSetting(scene, key, value);
+    };
     within(name(), [&] {
         if (scene.settings.contains("weights") && !m_model->empty())
             useModel(scene, m_model);
@@ -187,22 +192,14 @@ Scene SceneInput::withFlags(Scene scene) const
         if (m_maxSteps.unread() > 0 &&
             isAmong("max_steps", scene.model->activeSettings(scene, programEnvironment()), &SettingSpec::key))
             setSetting(scene, "max_steps", *m_maxSteps);
-        if (m_promptOnly && scene.model == "transformer") {
+        if (m_promptOnly && scene.model == "transformer")
             setSetting(scene, "max_steps", 0);
-        } else if (m_promptOnly) {
-            requireSetting(scene, "prompt_only", programEnvironment(),
-                           say("--prompt-only is for a language model, such as GPT-2"));
-            setSetting(scene, "prompt_only", true);
-        }
-        if (m_chat) {
-            requireSetting(scene, "chat_form", programEnvironment(),
-                           say("--chat is for a model with a chat template, such as SmolLM2"));
-            setSetting(scene, "chat_form", true);
-        }
-        if (!m_headsOff->empty()) {
-            requireSetting(scene, "heads_off", programEnvironment(), say("--heads-off is for a trained transformer"));
-            setSetting(scene, "heads_off", listed(*m_headsOff, " "));
-        }
+        else if (m_promptOnly)
+            setOrRefuse("prompt_only", true, say("--prompt-only is for a language model, such as GPT-2"));
+        if (m_chat)
+            setOrRefuse("chat_form", true, say("--chat is for a model with a chat template, such as SmolLM2"));
+        if (!m_headsOff->empty())
+            setOrRefuse("heads_off", listed(*m_headsOff, " "), say("--heads-off is for a trained transformer"));
         for (const char* key : {"sampling.temperature", "sampling.top_k", "sampling.top_p", "sampling.seed"}) {
             const bool greedy =
                 scene.setting("sampling.temperature", 1.0) == 0 && key != std::string("sampling.temperature");

@@ -44,8 +44,8 @@ private:
     std::string modelName() const;
     Scene modelScene() const;
     Scene withFlags(Scene scene) const;
-    /// --model takes the place of its author's own models.
-    Lesson withOwnModel(Lesson lesson) const;
+    /// Its language comes into use, and --model takes the place of its author's own models.
+    Lesson adopted(Lesson lesson) const;
     /// One MATRIX=FILE.
     void loadMatrix(Scene& scene, const std::string& assignment) const;
 

@@ -9,7 +9,6 @@
 #include "core/training/translator_trainer.h"
 
 #include <csignal>
-#include <iostream>
 
 namespace attnlab {
 namespace {
@@ -87,15 +86,11 @@ void addDataOptions(CLI::App& command, TrainRequest& request)
 
 void addTransformerOptions(CLI::App& command, TrainRequest& request)
 {
-    const auto choose = [&request](const std::string& name) { request.transformer = name == "transformer"; };
     const Schedule& schedule = request.ofTransformer.schedule;
-
-    command
-        .add_option_function<std::string>("--architecture", choose,
-                                          say("Of a translator (recurrent). A transformer's defaults are {epochs} "
-                                              "epochs and a rate of {learningRate}",
-                                              schedule.epochs, schedule.learningRate))
-        ->transform(oneOf(say("architecture"), {"recurrent", "transformer"}))
+    addChoice(
+        command, "--architecture", say("architecture"), {"recurrent", "transformer"}, request.transformer,
+        say("Of a translator (recurrent). A transformer's defaults are {epochs} epochs and a rate of {learningRate}",
+            schedule.epochs, schedule.learningRate))
         ->excludes("--documents")
         ->excludes("--corpus");
     TransformerDesign& design = request.ofTransformer.design;
@@ -186,15 +181,14 @@ template <class Design>
 std::unique_ptr<Trainer> trainerOnPairs(const TrainRequest& request, const PairRecipe<Design>& recipe)
 {
     PairsFile file = parseFile(request.pairs, parsePairs);
-    std::cerr << fmt::format("{}: {}\n", request.pairs, file.summary());
+    printNote(fmt::format("{}: {}", request.pairs, file.summary()));
     if (const int profane = request.keepProfanity ? 0 : removeProfane(file.pairs); profane > 0)
-        std::cerr << say("Left out {profane} with profanity; --keep-profanity keeps them.", profane) + "\n";
-    std::cerr << say("Learning the vocabularies.") + "\n";
+        printNote(say("Left out {profane} with profanity; --keep-profanity keeps them.", profane));
+    printNote(say("Learning the vocabularies."));
     auto trainer = within(request.pairs, [&] { return std::make_unique<PairTrainer<Design>>(recipe, file.pairs); });
     if (const int overlong = trainer->corpus().overlongPairs; overlong > 0)
-        std::cerr << say("Left out {overlong} with more than {pieces} tokens on a side.", overlong,
-                         request.translator.corpus.longestSentence) +
-                         "\n";
+        printNote(say("Left out {overlong} with more than {pieces} tokens on a side.", overlong,
+                      request.translator.corpus.longestSentence));
     return trainer;
 }
 
@@ -203,25 +197,23 @@ std::unique_ptr<Trainer> trainerOnText(const TrainRequest& request)
     const TransformerRecipe& recipe = request.ofTransformer;
     std::vector<std::string> lines = parseFile(request.corpus, corpusLines, recipe.design.form);
     if (const auto profane = request.lines && !request.keepProfanity ? std::erase_if(lines, isProfane) : 0; profane > 0)
-        std::cerr << say("Left out {profane} with profanity; --keep-profanity keeps them.", profane) + "\n";
+        printNote(say("Left out {profane} with profanity; --keep-profanity keeps them.", profane));
     ParallelCorpus corpus = within(request.corpus, [&] { return prepareText(std::move(lines), recipe).finish(); });
     std::size_t tokens = 0;
     for (const EncodedPair& example : corpus.pairs)
         tokens += example.target.size();
-    std::cerr << say("{file}: {tokens} tokens, from a vocabulary of {vocabulary}", request.corpus, tokens,
-                     corpus.target.size()) +
-                     "\n";
+    printNote(say("{file}: {tokens} tokens, from a vocabulary of {vocabulary}", request.corpus, tokens,
+                  corpus.target.size()));
     if (corpus.overlongPairs > 0)
-        std::cerr << say("Left out {overlong} with more than {tokens} tokens; --context raises that.",
-                         corpus.overlongPairs, recipe.design.context) +
-                         "\n";
+        printNote(say("Left out {overlong} with more than {tokens} tokens; --context raises that.",
+                      corpus.overlongPairs, recipe.design.context));
     return std::make_unique<TransformerTrainer>(recipe, std::move(corpus));
 }
 
 std::unique_ptr<Trainer> trainerOnDocuments(const TrainRequest& request)
 {
     const DocumentsFile file = parseFile(request.documents, parseDocuments, request.textColumn, request.labelColumn);
-    std::cerr << fmt::format("{}: {}\n", request.documents, file.summary());
+    printNote(fmt::format("{}: {}", request.documents, file.summary()));
     return within(request.documents, [&] { return std::make_unique<ClassifierTrainer>(request.classifier, file); });
 }
 
@@ -233,7 +225,7 @@ std::string progressLine(const TrainingProgress& progress)
         line += ", " + say("validation loss {loss:.3f}, accuracy {accuracy:.1f}%", progress.validation->mean(),
                            100 * progress.validation->accuracy());
     const long seconds = std::lround(progress.secondsLeft);
-    return line + ", " + say("{minutes} min {seconds:02} s left", seconds / 60, seconds % 60) + "\n";
+    return line + ", " + say("{minutes} min {seconds:02} s left", seconds / 60, seconds % 60);
 }
 
 bool trainWithProgress(Trainer& trainer, const std::string& output)
@@ -242,7 +234,7 @@ bool trainWithProgress(Trainer& trainer, const std::string& output)
     auto nextLine = std::chrono::steady_clock::now() + 1s;
     return trainToFile(trainer, output, [&](const TrainingProgress& progress) {
         if (const auto now = std::chrono::steady_clock::now(); progress.endsEpoch || now >= nextLine) {
-            std::cerr << progressLine(progress);
+            printNote(progressLine(progress));
             nextLine = now + 5s;
         }
         return trainingSignal == 0;
@@ -265,23 +257,22 @@ void trainModel(const CLI::App& command, TrainRequest& request)
                                                                         : trainerOnPairs(request, request.translator);
     if (request.resume) {
         within(checkpoint, [&] { trainer->resume(saved); });
-        std::cerr << say("Resuming after step {step}.", trainer->stepsDone()) + "\n";
+        printNote(say("Resuming after step {step}.", trainer->stepsDone()));
     }
     std::signal(SIGINT, noteTrainingSignal);
     std::signal(SIGTERM, noteTrainingSignal);
-    std::cerr << say("Training for {steps} steps. Ctrl+C stops and saves.", trainer->totalSteps()) + "\n";
+    printNote(say("Training for {steps} steps. Ctrl+C stops and saves.", trainer->totalSteps()));
     try {
         if (trainWithProgress(*trainer, request.output)) {
-            std::cerr << say("Saved {output}.", request.output) + "\n";
+            printNote(say("Saved {output}.", request.output));
             return;
         }
     } catch (const Diverged& error) {
         refuse("{output}: {cause}", request.output, error.what());
     }
-    std::cerr << say("Stopped after step {step}, and saved {output} and {checkpoint}. To go on, add --resume to the "
-                     "same command.",
-                     trainer->stepsDone(), request.output, checkpoint) +
-                     "\n";
+    printNote(say("Stopped after step {step}, and saved {output} and {checkpoint}. To go on, add --resume to the "
+                  "same command.",
+                  trainer->stepsDone(), request.output, checkpoint));
     // Ending by the signal tells a calling script that the run was interrupted.
     std::signal(trainingSignal, SIG_DFL);
     std::raise(trainingSignal);

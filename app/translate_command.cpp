@@ -1,24 +1,21 @@
 #include "app/commands.h"
-#include "core/models/model_library.h"
 #include "core/models/recurrent/translator.h"
 #include "core/models/trained_transformer.h"
 #include "core/text/unicode.h"
 #include "ui/document/models.h"
 
-#include <iostream>
-
 namespace attnlab {
 namespace {
 
 struct TranslateRequest {
-    std::string model = "en-fr-general";
+    std::string model = defaultTranslator;
     DecodingOptions options;
 };
 
 void noteOnLine(int line, std::string_view note)
 {
     if (!note.empty())
-        std::cerr << "attnlab: " + say("standard input, line {line}: {note}", line, note) + "\n";
+        printNote("attnlab: " + say("standard input, line {line}: {note}", line, note));
 }
 
 std::string translatedLine(const Translator& model, const std::string& text, int line, const DecodingOptions& options)

@@ -13,8 +13,7 @@ std::atomic<const Catalogue*> catalogueInUse;
 std::string_view wording(const Phrase& phrase, long long count)
 {
     if (const Catalogue* catalogue = catalogueInUse) {
-        const auto found = catalogue->translations.find(
-            {std::string(phrase.context), std::string(phrase.english).append(phrase.englishPlural)});
+        const auto found = catalogue->translations.find(phrase.key());
         if (found != catalogue->translations.end())
             return found->second[std::clamp<long long>(phrase.englishPlural.empty() ? 0 : catalogue->pluralForm(count),
                                                        0, std::ssize(found->second) - 1)];
@@ -36,6 +35,11 @@ std::string withPlaces(std::string_view text, const ArgumentNames& names)
 }
 
 } // namespace
+
+std::pair<std::string, std::string> Phrase::key() const
+{
+    return {std::string(context), std::string(english).append(englishPlural)};
+}
 
 std::string filledIn(const Phrase& phrase, fmt::format_args arguments)
 {
@@ -63,7 +67,7 @@ std::vector<std::string> labelsOf(const std::vector<Term>& terms)
 
 void requireSameArguments(const Phrase& english, std::string_view translation)
 {
-    const std::string known = std::string(english.english).append(english.englishPlural);
+    const std::string known = english.key().second;
     for (std::size_t at = 0; (at = translation.find_first_of("{}", at)) != std::string_view::npos;) {
         const bool doubled = at + 1 < translation.size() && translation[at + 1] == translation[at];
         const std::string_view part = translation.substr(at, doubled ? 2 : translation.find('}', at) - at + 1);

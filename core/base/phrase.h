@@ -24,6 +24,8 @@ struct Phrase {
     std::string_view englishPlural; ///< if there is one, the argument {count} chooses the form
     std::string_view context;       ///< tells apart two meanings of the same English
 
+    /// In a catalogue. It holds the plural too, since an entry with another one may name other arguments.
+    std::pair<std::string, std::string> key() const;
     auto operator<=>(const Phrase&) const = default; // NOLINT(modernize-use-nullptr): it misreads "= default"
 };
 
@@ -130,7 +132,7 @@ std::vector<std::string> labelsOf(const std::vector<Term>& terms);
 
 /// One language's phrases. Those that it lacks stay English.
 struct Catalogue {
-    /// By context and English: one translation, or one for each plural form.
+    /// By Phrase::key: one translation, or one for each plural form.
     std::map<std::pair<std::string, std::string>, std::vector<std::string>> translations;
     std::function<long long(long long count)> pluralForm = [](long long count) { return count == 1 ? 0 : 1; };
     std::string name; ///< of the language, in itself

@@ -14,13 +14,15 @@ namespace {
 
 using Rule = std::function<long long(long long)>;
 
+/// Makes the function that a C expression in n stands for, as in Plural-Forms.
 class RuleParser {
 public:
     explicit RuleParser(std::string_view text) : m_text(text) {}
 
     Rule whole()
     {
-        Rule rule = m_text.size() <= 500 ? choice() : Rule();
+        expect(m_text.size() <= 500);
+        Rule rule = choice();
         expect(trimmed(m_text).empty());
         return rule;
     }
@@ -118,7 +120,7 @@ void readPoHeader(std::string_view header, Catalogue& catalogue)
         if (const std::size_t at = value.find("plural="); line.starts_with("Plural-Forms:") &&
                                                           at != std::string_view::npos &&
                                                           value.find("EXPRESSION") == std::string_view::npos)
-            catalogue.pluralForm = pluralRule(value.substr(at + 7, value.find(';', at) - at - 7));
+            catalogue.pluralForm = RuleParser(value.substr(at + 7, value.find(';', at) - at - 7)).whole();
     }
 }
 
@@ -135,19 +137,14 @@ void addPoEntry(PoEntry& entry, Catalogue& catalogue)
         return readPoHeader(forms[0], catalogue);
     if (entry.fuzzy || isAmong("", forms))
         return;
+    const Phrase english{fields["msgid"], fields["msgid_plural"], fields["msgctxt"]};
     for (const std::string& form : forms)
-        if (fields["msgctxt"] != lessonContext)
-            requireSameArguments({fields["msgid"], fields["msgid_plural"]}, form);
-    // With the plural, since an entry with another one may name other arguments.
-    catalogue.translations[{fields["msgctxt"], fields["msgid"] + fields["msgid_plural"]}] = std::move(forms);
+        if (english.context != lessonContext)
+            requireSameArguments(english, form);
+    catalogue.translations[english.key()] = std::move(forms);
 }
 
 } // namespace
-
-std::function<long long(long long)> pluralRule(std::string_view expression)
-{
-    return RuleParser(expression).whole();
-}
 
 void readPoFile(std::string_view text, Catalogue& catalogue)
 {

@@ -8,7 +8,4 @@ namespace attnlab {
 /// Its header may give Plural-Forms, X-Language-Name and X-Decimal-Mark. Refusals name the line.
 void readPoFile(std::string_view text, Catalogue& catalogue);
 
-/// The function that a C expression in n stands for, as in Plural-Forms.
-std::function<long long(long long n)> pluralRule(std::string_view expression);
-
 } // namespace attnlab

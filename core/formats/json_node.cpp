@@ -66,13 +66,12 @@ private:
 
 void appendReadable(std::string& out, const Json& value, const std::string& indent)
 {
-    const auto plain = [](const Json& item) { return item.dump(-1, ' ', false, Json::error_handler_t::replace); };
     if (!value.is_structured() || value.empty()) {
-        out += plain(value);
+        out += compactJson(value);
         return;
     }
     if (value.is_array() && std::ranges::all_of(value, [](const Json& item) { return item.is_number(); })) {
-        for (const char c : plain(value)) // a row at a time is several times faster than a number at a time
+        for (const char c : compactJson(value)) // a row at a time is several times faster than a number at a time
             c == ',' ? out.append(", ") : out += c;
         return;
     }
@@ -85,7 +84,7 @@ void appendReadable(std::string& out, const Json& value, const std::string& inde
         if (!flat)
             out += '\n' + inner;
         if (value.is_object())
-            out += plain(item.key()) + ": ";
+            out += compactJson(item.key()) + ": ";
         appendReadable(out, *item, inner);
     }
     if (!flat)
@@ -110,6 +109,11 @@ Json parseJson(std::string_view text, bool longLists)
         const std::string_view message = error.what();
         refuse("not valid JSON: {cause}", shortened(message.substr(message.find("] ") + 2), 240));
     }
+}
+
+std::string compactJson(const Json& value)
+{
+    return value.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
 std::string readableJson(const Json& value)
@@ -150,7 +154,7 @@ void JsonNode::expected(const std::string& what) const
     const std::string found = m_value->is_array()    ? say("a list")
                               : m_value->is_object() ? say("an object")
                                                      : shortened(m_value->dump(), 40);
-    refuse("{place}: expected {expected}, found {found}", m_place.empty() ? say("top level") : m_place, what, found);
+    refuse("{place}: expected {expected}, found {found}", place(), what, found);
 }
 
 std::optional<JsonNode> JsonNode::find(const std::string& key) const
@@ -178,10 +182,8 @@ void JsonNode::refuseMisspelt(const std::vector<std::string>& realKeys) const
     for (const auto& item : m_value->items())
         for (const std::string& real : realKeys)
             if (isMisspelling(item.key(), real) && !isOneOf(item.key(), realKeys))
-                checking([&] {
-                    refuse("unknown key {key}: did you mean {real}? A key of your own needs a name less like it",
-                           inQuotes(item.key()), inQuotes(real));
-                });
+                reject(say("unknown key {key}: did you mean {real}? A key of your own needs a name less like it",
+                           inQuotes(item.key()), inQuotes(real)));
 }
 
 void JsonNode::keepOwnKeys(const std::vector<std::string>& realKeys, OwnKeys& own, const std::string& part) const
@@ -193,7 +195,7 @@ void JsonNode::keepOwnKeys(const std::vector<std::string>& realKeys, OwnKeys& ow
         if (!isOneOf(item.key(), realKeys))
             kept[item.key()] = item.value();
         else if (!seen.insert(choiceIndex(say("key"), item.key(), realKeys)).second)
-            checking([&] { refuse("the key {key} appears twice", inQuotes(item.key())); });
+            reject(say("the key {key} appears twice", inQuotes(item.key())));
     if (!kept.empty())
         own[part] = kept.dump();
 }

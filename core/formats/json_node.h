@@ -18,8 +18,17 @@ Json parseJson(std::string_view text, bool longLists = false);
 
 /// Indented, with each list of plain values on one line, so that a matrix reads as one.
 std::string readableJson(const Json& value);
+/// On one line, without spaces. Bytes that are not UTF-8 are replaced.
+std::string compactJson(const Json& value);
 
 Json rowsToJson(const Matrix& matrix);
+
+template <class Items>
+void putUnlessEmpty(Json& object, const char* key, const Items& items)
+{
+    if (!items.empty())
+        object[key] = items;
+}
 
 /// An object followed by the user's own keys of that part, except any that has become a real one.
 Json withOwnKeys(Json object, const OwnKeys& own, const std::string& part);
@@ -34,12 +43,21 @@ public:
     template <class Action>
     auto checking(Action&& work) const
     {
-        return within(m_place.empty() ? say("top level") : m_place, std::forward<Action>(work));
+        return within(place(), std::forward<Action>(work));
     }
+    /// Refuses, naming this place.
+    [[noreturn]] void reject(const std::string& cause) const { throw Error(place() + ": " + cause); }
 
     /// Null counts as absent.
     std::optional<JsonNode> find(const std::string& key) const;
     JsonNode member(const std::string& key) const;
+    /// A member that may be absent, as in get("rate", &JsonNode::number, 0.1).
+    template <class T>
+    T get(const std::string& key, T (JsonNode::*read)() const, T fallback = {}) const
+    {
+        const std::optional<JsonNode> found = find(key);
+        return found ? std::invoke(read, *found) : std::move(fallback);
+    }
     /// Refuses a near miss of a real key, which would change the results in silence.
     void refuseMisspelt(const std::vector<std::string>& realKeys) const;
     /// The same, and any other key goes into `own`, under `part`.
@@ -62,6 +80,8 @@ public:
     [[noreturn]] void expected(const std::string& what) const;
 
 private:
+    std::string place() const { return m_place.empty() ? say("top level") : m_place; }
+
     const Json* m_value;
     std::string m_place;
 };

@@ -30,8 +30,7 @@ Table readInput(const JsonNode& node, const InputSpec& spec, OwnKeys& own)
         return {{}, readParameter(node, spec.shape)};
     node.keepOwnKeys({"labels", "rows", "width"}, own, spec.key);
     Table table{{}, node.member("rows").matrix()};
-    if (const auto labels = node.find("labels"))
-        table.labels = labels->labels();
+    table.labels = node.get("labels", &JsonNode::labels);
     if (const auto width = node.find("width"); width && table.numbers.rows() == 0)
         table.numbers = Matrix(0, std::max(width->integer(), 0));
     return table;
@@ -50,7 +49,7 @@ Score readScore(const JsonNode& node, OwnKeys& own)
             score.parameters[spec.name] = readParameter(*parameter, spec.shape);
     }
     node.keepOwnKeys(keys, own, scorePrefix + score.kind->name);
-    score.random = node.find("random") && node.member("random").flag();
+    score.random = node.get("random", &JsonNode::flag);
     return score;
 }
 
@@ -62,8 +61,7 @@ Normalizer readNormalizer(const JsonNode& node, OwnKeys& own)
     if (node.value().is_string())
         return normalizer;
     node.keepOwnKeys({"kind", "temperature"}, own, "normalizer");
-    if (const auto temperature = node.find("temperature"))
-        normalizer.temperature = temperature->number();
+    normalizer.temperature = node.get("temperature", &JsonNode::number, normalizer.temperature);
     if (normalizer.temperature <= 0)
         refuse("normalizer.temperature is {temperature}, but must be above 0", normalizer.temperature);
     return normalizer;
@@ -73,7 +71,7 @@ Mask readMask(const JsonNode& node, OwnKeys& own)
 {
     std::vector<std::string> keys{"causal", "padding", "blocked"};
     node.refuseMisspelt(keys);
-    Mask mask{.causal = node.find("causal") && node.member("causal").flag()};
+    Mask mask{.causal = node.get("causal", &JsonNode::flag)};
     for (const auto& [key, number] : {std::pair("sliding", &mask.sliding), std::pair("keep_first", &mask.keepFirst)})
         if (const auto given = node.find(key); given && given->value().is_number()) { // otherwise the user's own
             keys.emplace_back(key);
@@ -83,20 +81,16 @@ Mask readMask(const JsonNode& node, OwnKeys& own)
     if (mask.keepFirst > 0 && mask.sliding == 0)
         refuse("mask.keep_first needs mask.sliding: without a window, every key is kept");
     node.keepOwnKeys(keys, own, "mask");
-    if (const auto padding = node.find("padding"))
-        for (const JsonNode& key : padding->items())
-            mask.padding.insert(key.integer());
-    if (const auto blocked = node.find("blocked"))
-        for (const JsonNode& row : blocked->items()) {
-            const std::vector<JsonNode> cells = row.items();
-            if (mask.blocked.rows() > 0 && sizeOf(cells) != mask.blocked.cols())
-                row.checking([&] {
-                    refuse("{cells} cells, but the first row has {columns}", cells.size(), mask.blocked.cols());
-                });
-            FlagMatrix flags(1, sizeOf(cells));
-            std::transform(cells.begin(), cells.end(), flags.values().begin(), std::mem_fn(&JsonNode::flag));
-            mask.blocked.appendRows(flags);
-        }
+    for (const JsonNode& key : node.get("padding", &JsonNode::items))
+        mask.padding.insert(key.integer());
+    for (const JsonNode& row : node.get("blocked", &JsonNode::items)) {
+        const std::vector<JsonNode> cells = row.items();
+        if (mask.blocked.rows() > 0 && sizeOf(cells) != mask.blocked.cols())
+            row.reject(say("{cells} cells, but the first row has {columns}", cells.size(), mask.blocked.cols()));
+        FlagMatrix flags(1, sizeOf(cells));
+        std::transform(cells.begin(), cells.end(), flags.values().begin(), std::mem_fn(&JsonNode::flag));
+        mask.blocked.appendRows(flags);
+    }
     return mask;
 }
 
@@ -123,22 +117,20 @@ void readScores(const JsonNode& root, Scene& scene)
     AttentionOptions& options = scene.attention;
     const auto score = root.find("score");
     options.score = score ? readScore(*score, scene.ownKeys) : Score{scene.model->defaultScore()};
-    if (const auto others = root.find("other_scores"))
-        for (const JsonNode& node : others->items()) {
-            Score other = readScore(node, scene.ownKeys);
-            if (isAmong(other.kind, scene.otherScores, &Score::kind))
-                node.checking([&] { refuse("{name} is listed twice", other.kind->name); });
-            // One with nothing but keys of the user's own needs no place here.
-            if (other.kind != options.score.kind &&
-                (other != Score{other.kind} || !scene.ownKeys.contains(scorePrefix + other.kind->name)))
-                scene.otherScores.push_back(std::move(other));
-        }
+    for (const JsonNode& node : root.get("other_scores", &JsonNode::items)) {
+        Score other = readScore(node, scene.ownKeys);
+        if (isAmong(other.kind, scene.otherScores, &Score::kind))
+            node.reject(say("{name} is listed twice", other.kind->name));
+        // One with nothing but keys of the user's own needs no place here.
+        if (other.kind != options.score.kind &&
+            (other != Score{other.kind} || !scene.ownKeys.contains(scorePrefix + other.kind->name)))
+            scene.otherScores.push_back(std::move(other));
+    }
 }
 
 void readAttention(const JsonNode& root, AttentionOptions& options, OwnKeys& own)
 {
-    if (const auto node = root.find("bias"))
-        options.bias = node->matrix();
+    options.bias = root.get("bias", &JsonNode::matrix);
     if (const auto node = root.find("normalizer"))
         options.normalizer = readNormalizer(*node, own);
     if (const auto node = root.find("mask"))
@@ -185,20 +177,17 @@ Goal readGoal(const JsonNode& node, OwnKeys& own)
 {
     node.keepOwnKeys({"looks", "result", "words"}, own, "goal");
     Goal goal;
-    if (const auto looks = node.find("looks"))
-        for (const JsonNode& pair : looks->items()) {
-            const std::vector<JsonNode> ends = pair.items();
-            if (ends.size() != 2)
-                pair.expected(say("a query and a key, such as [0, 2]"));
-            if (const std::pair look(ends[0].integer(), ends[1].integer()); isAmong(look, goal.looks))
-                pair.checking([] { refuse("it is listed twice"); });
-            else
-                goal.looks.push_back(look);
-        }
-    if (const auto result = node.find("result"))
-        goal.result = result->matrix();
-    if (const auto words = node.find("words"))
-        goal.words = words->labels();
+    for (const JsonNode& pair : node.get("looks", &JsonNode::items)) {
+        const std::vector<JsonNode> ends = pair.items();
+        if (ends.size() != 2)
+            pair.expected(say("a query and a key, such as [0, 2]"));
+        const std::pair look(ends[0].integer(), ends[1].integer());
+        if (isAmong(look, goal.looks))
+            pair.reject(say("it is listed twice"));
+        goal.looks.push_back(look);
+    }
+    goal.result = node.get("result", &JsonNode::matrix);
+    goal.words = node.get("words", &JsonNode::labels);
     if (!goal.any())
         refuse("goal: it is empty");
     return goal;
@@ -207,16 +196,12 @@ Goal readGoal(const JsonNode& node, OwnKeys& own)
 Descent readDescent(const JsonNode& node, OwnKeys& own)
 {
     node.keepOwnKeys({"rate", "frozen", "check", "losses"}, own, "learning");
-    Descent descent{.check = node.find("check") && node.member("check").flag()};
-    if (const auto rate = node.find("rate"))
-        descent.rate = rate->number();
-    if (const auto frozen = node.find("frozen"))
-        for (const std::string& key : frozen->labels())
-            descent.frozen.insert(key);
-    if (const auto losses = node.find("losses")) {
-        const Matrix rows = losses->matrix();
-        descent.losses.assign(rows.values().begin(), rows.values().end());
-    }
+    Descent descent{.check = node.get("check", &JsonNode::flag)};
+    descent.rate = node.get("rate", &JsonNode::number, descent.rate);
+    for (const std::string& key : node.get("frozen", &JsonNode::labels))
+        descent.frozen.insert(key);
+    const Matrix losses = node.get("losses", &JsonNode::matrix);
+    descent.losses.assign(losses.values().begin(), losses.values().end());
     return descent;
 }
 
@@ -273,6 +258,28 @@ void widenEmptyTables(Scene& scene)
             *numbers = Matrix(0, sizes.has(spec.shape.cols[0]) ? sizes.of(spec.shape.cols[0]) : usual);
 }
 
+/// The keys that such a scene has at the top level, apart from those of a goal.
+std::vector<std::string> sceneKeys(SceneKind model, const SceneLayout& layout)
+{
+    std::vector<std::string> keys{"attnlab", "title", "source", "origin", "model"};
+    if (layout.importsWeights)
+        keys.emplace_back("parts");
+    if (model->scoreIsInScene())
+        keys.insert(keys.end(), {"score", "other_scores"});
+    if (model->scoreIsInScene() || model == "trained")
+        keys.insert(keys.end(), {"bias", "normalizer", "mask", "window"});
+    for (const InputSpec& spec : layout.inputs)
+        keys.push_back(spec.key.substr(0, spec.key.find('[')));
+    for (const SettingSpec& spec : layout.settings)
+        if (groupOf(spec.key) == spec.key)
+            keys.push_back(spec.key);
+    if (isAmong("sampling", keys))
+        keys.emplace_back("forced");
+    if (model == "trained")
+        keys.emplace_back("recorded");
+    return keys;
+}
+
 } // namespace
 
 Scene sceneFromJson(const Json& json)
@@ -289,31 +296,11 @@ Scene sceneFromJson(const Json& json)
     scene.model = root.member("model").text();
     noteVariants(root, scene);
     const SceneLayout layout = scene.model->layout(scene);
-    std::vector<std::string> keys{"attnlab",      "title", "source",     "origin", "model", "score",
-                                  "other_scores", "bias",  "normalizer", "mask",   "window"};
-    for (const InputSpec& spec : layout.inputs) {
-        keys.push_back(spec.key.substr(0, spec.key.find('[')));
+    for (const InputSpec& spec : layout.inputs)
         if (const auto node = inputNode(root, spec.key))
             scene.inputs[spec.key] = readInput(*node, spec, scene.ownKeys);
-    }
     readSettings(root, layout.settings, scene);
-    for (const SettingSpec& spec : layout.settings)
-        if (groupOf(spec.key) == spec.key)
-            keys.push_back(spec.key);
-    if (isAmong("sampling", keys))
-        keys.emplace_back("forced");
-    if (layout.importsWeights) {
-        keys = {"attnlab", "title", "source", "origin", "model", "parts"};
-        for (const SettingSpec& spec : layout.settings)
-            keys.push_back(spec.key);
-        scene.origin = Origin::Imported;
-    } else if (!isAmong("weights", keys) && !scene.model->scoreIsInScene()) { // it has no attention at all
-        keys.erase(std::ranges::find(keys, "score"), std::ranges::find(keys, "window") + 1);
-    } else if (!scene.model->scoreIsInScene()) {
-        std::erase_if(keys, [](const std::string& key) { return key == "score" || key == "other_scores"; });
-        keys.emplace_back("recorded");
-        scene.origin = Origin::Trained;
-    }
+    std::vector<std::string> keys = sceneKeys(scene.model, layout);
     if (const auto goal = root.find("goal"); goal && isGoal(*goal)) {
         if (layout.goals.empty())
             refuse("goal: only a scene of your own numbers can have one");
@@ -331,12 +318,14 @@ Scene sceneFromJson(const Json& json)
         if (const auto node = root.find(key); node && isAmong(key, keys))
             scene.imported = readSceneParts(*node, scene.ownKeys);
 
-    if (const auto node = root.find("title"))
-        scene.title = node->label();
-    if (const auto node = root.find("source"))
-        scene.source = node->label();
+    scene.title = root.get("title", &JsonNode::label);
+    scene.source = root.get("source", &JsonNode::label);
     if (const auto node = root.find("origin"))
         scene.origin = static_cast<Origin>(node->choice("origin", namesOf(originTerms)));
+    else if (layout.importsWeights)
+        scene.origin = Origin::Imported;
+    else if (scene.model == "trained")
+        scene.origin = Origin::Trained;
     readScores(root, scene);
     if (isAmong("mask", keys))
         readAttention(root, scene.attention, scene.ownKeys);

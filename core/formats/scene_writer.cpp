@@ -21,8 +21,7 @@ Json inputJson(const Table& table, const InputSpec& spec, const OwnKeys& own)
     if (spec.kind == InputSpec::Kind::Parameter)
         return parameterJson(table.numbers, spec.shape);
     Json json = Json::object();
-    if (!table.labels.empty())
-        json["labels"] = table.labels;
+    putUnlessEmpty(json, "labels", table.labels);
     json["rows"] = rowsToJson(table.numbers);
     if (table.numbers.rows() == 0)
         json["width"] = table.numbers.cols();
@@ -54,8 +53,7 @@ Json maskJson(const Mask& mask)
         json["sliding"] = mask.sliding;
     if (mask.keepFirst > 0)
         json["keep_first"] = mask.keepFirst;
-    if (!mask.padding.empty())
-        json["padding"] = mask.padding;
+    putUnlessEmpty(json, "padding", mask.padding);
     for (int r = 0; r < mask.blocked.rows(); ++r)
         json["blocked"].push_back(std::vector<int>(mask.blocked.row(r).begin(), mask.blocked.row(r).end()));
     return json;
@@ -64,19 +62,16 @@ Json maskJson(const Mask& mask)
 void addGoalJson(const Scene& scene, Json& json)
 {
     Json goal;
-    if (!scene.goal.looks.empty())
-        goal["looks"] = scene.goal.looks;
+    putUnlessEmpty(goal, "looks", scene.goal.looks);
     if (scene.goal.result.rows() > 0)
         goal["result"] = rowsToJson(scene.goal.result);
-    if (!scene.goal.words.empty())
-        goal["words"] = scene.goal.words;
+    putUnlessEmpty(goal, "words", scene.goal.words);
     json["goal"] = withOwnKeys(std::move(goal), scene.ownKeys, "goal");
     const Descent& descent = scene.descent;
     if (descent == Descent() && !scene.ownKeys.contains("learning"))
         return;
     Json learning{{"rate", descent.rate}, {"frozen", descent.frozen}, {"check", descent.check}};
-    if (!descent.losses.empty())
-        learning["losses"] = descent.losses;
+    putUnlessEmpty(learning, "losses", descent.losses);
     json["learning"] = withOwnKeys(std::move(learning), scene.ownKeys, "learning");
 }
 
@@ -98,10 +93,8 @@ Json sceneJson(const Scene& scene)
 {
     const OwnKeys& own = scene.ownKeys;
     Json json{{"attnlab", sceneFormatVersion}};
-    if (!scene.title.empty())
-        json["title"] = scene.title;
-    if (!scene.source.empty())
-        json["source"] = scene.source;
+    putUnlessEmpty(json, "title", scene.title);
+    putUnlessEmpty(json, "source", scene.source);
     json["origin"] = termOf(scene.origin).name;
     json["model"] = scene.model->name();
 

@@ -17,11 +17,6 @@ std::string jsonLine(const Json& value)
     return text;
 }
 
-std::string compactJson(const Json& value)
-{
-    return value.dump(-1, ' ', false, Json::error_handler_t::replace);
-}
-
 /// Writes a member of an object that already has one. `rows(first, count)` gives a stretch of its matrix.
 void writeJsonMatrix(std::ostream& out, const std::string& indent, const char* key, int rowCount,
                      const std::function<Matrix(int, int)>& rows)
@@ -98,9 +93,16 @@ std::string vectorText(const Block& block, int row, int width)
     std::string text;
     for (int c = 0; c < std::min(block.numbers.cols(), widestPrintedVector); ++c) {
         const bool blocked = block.role == Role::Score && block.maskedAt(block.maskStage, row, c);
-        text += fmt::format("{:>{}}", blocked ? "blocked" : block.text(row, c), width);
+        text += fmt::format("{:>{}}", blocked ? say("blocked") : block.text(row, c), width);
     }
     return block.numbers.cols() > widestPrintedVector ? text + " …" : text;
+}
+
+void writeMatrixTable(std::ostream& out, const std::string& heading, const Matrix& numbers)
+{
+    out << '\n' << heading << '\n';
+    for (int r = 0; r < numbers.rows(); ++r)
+        out << fmt::format("  {:10.4f}\n", fmt::join(numbers.row(r), " "));
 }
 
 void writePanel(std::ostream& out, const Sheet& sheet, const Panel& panel)
@@ -232,19 +234,13 @@ void writeTraceTables(std::ostream& out, const Trace& trace, const std::vector<i
             << printable(trace.text.empty() ? say("Output: {text}", fmt::join(*trace.output, " "))
                                             : say("Output: {text}", trace.text))
             << '\n';
-    if (trace.result) {
-        out << "\nResult:\n";
-        for (int r = 0; r < trace.result->rows(); ++r)
-            out << fmt::format("  {:10.4f}\n", fmt::join(trace.result->row(r), " "));
-    }
+    if (trace.result)
+        writeMatrixTable(out, say("Result:"), *trace.result);
     if (!trace.gradients)
         return;
     out << "\n" + say("Loss: {loss:.4f}", trace.gradients->loss) + "\n";
-    for (const auto& [key, numbers] : trace.gradients->ofInputs) {
-        out << '\n' << say("Gradient of {input}:", key) << '\n';
-        for (int r = 0; r < numbers.rows(); ++r)
-            out << fmt::format("  {:10.4f}\n", fmt::join(numbers.row(r), " "));
-    }
+    for (const auto& [key, numbers] : trace.gradients->ofInputs)
+        writeMatrixTable(out, say("Gradient of {input}:", key), numbers);
 }
 
 void writeRankingJson(std::ostream& out, const Trace& trace, const HeadSort& sort,

@@ -6,13 +6,6 @@ namespace attnlab {
 namespace {
 
 /// The expert's number and the input's name, from such as "experts[0].W1".
-std::optional<std::pair<int, std::string>> expertInput(const std::string& key)
-{
-    if (!key.starts_with("experts["))
-        return std::nullopt;
-    return std::pair(std::stoi(key.substr(key.find('[') + 1)), key.substr(key.find('.') + 1));
-}
-
 void noteExperts(const JsonNode& root, const JsonNode& list, Scene& scene)
 {
     const std::vector<JsonNode> experts = list.items();

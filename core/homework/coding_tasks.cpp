@@ -155,16 +155,14 @@ std::string notebookText(const std::string& task)
     const std::array<std::array<std::string, 3>, 3> parts{
         {{"attention", "q, k, v, mask",
           say("Write scaled dot-product attention. `q` is (n, d), `k` is (m, d) and `v` is (m, dᵥ). `mask` is None, or "
-              "(n, m) and "
-              "True where a key is visible. Return the (n, dᵥ) contexts. The scores may be large.")},
+              "(n, m) and True where a key is visible. Return the (n, dᵥ) contexts. The scores may be large.")},
          {"multi_head", "x, Wq, Wk, Wv, Wo, heads",
           say("Write causal multi-head self-attention. `x` is (n, d), and each matrix is (d, d), applied as `x @ Wq`. "
-              "Each head "
-              "takes d/heads neighbouring columns. Return the (n, d) result, after `Wo`. The scores may be large.")},
+              "Each head takes d/heads neighbouring columns. Return the (n, d) result, after `Wo`. The scores may be "
+              "large.")},
          {"rotary", "x",
           say("Write rotary positions. `x` is (n, d), and row p stands at position p, from 0. Pair i is the columns i "
-              "and "
-              "i + d/2, and rotates by p · 10000^(−2i/d) radians. Return the (n, d) result.")}}};
+              "and i + d/2, and rotates by p · 10000^(−2i/d) radians. Return the (n, d) result.")}}};
     const auto& [function, parameters, wording] = parts.at(indexOf(codingTasks, task));
     Json cells;
     const auto add = [&](const char* id, bool code, const std::string& source) {

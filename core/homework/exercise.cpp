@@ -41,7 +41,33 @@ int visibleKeys(const Trace& trace, const Step& step)
     return trace.sites[step.firstSite].numbers.visibleKeys(step.row);
 }
 
-enum class Suitability { None, Workable, Pleasant, Telling };
+/// The step that every variant is to work.
+struct WantedStep {
+    int number = 0;                         ///< 0 if none was asked for
+    std::function<Step(const Trace&)> find; ///< refuses a trace that lacks it
+};
+
+WantedStep numberedStep(int number)
+{
+    return {number, [=](const Trace& trace) { return trace.walks[0].steps[exerciseStep(trace, number)]; }};
+}
+
+/// The last of a page's range, which must lie where it does with the page's own numbers.
+WantedStep stepOfPage(const Page& page)
+{
+    const Trace own = evaluate(page.scene);
+    const int walk = page.walkIn(own);
+    const auto range = page.range(own.walks[walk]);
+    const int index = playheadAt(own.walks[walk], range.second).step;
+    const int number = own.walks[walk].steps.at(index).number;
+    return {number, [=, &page](const Trace& trace) {
+                if (trace.sites.empty() || page.range(trace.walks[walk]) != range)
+                    refuse("there is no step {step} with scores to work out", number);
+                return trace.walks[walk].steps.at(index);
+            }};
+}
+
+enum class Suitability { None, Workable, Uneven, Pleasant, Telling };
 
 /// Those that move a weight or a context by several times any tolerance.
 std::set<Mistake> plainMistakes(const Scene& scene, const Trace& trace, const Step& step)
@@ -62,33 +88,50 @@ std::set<Mistake> plainMistakes(const Scene& scene, const Trace& trace, const St
     return plain;
 }
 
-/// It is pleasant if, at that step, no two visible scores are close, none is large, and no visible weight rounds to
-/// nothing. It is telling if the `wanted` mistakes are plain too; those that are go into `found`.
-Suitability suitabilityOf(const Scene& scene, int number, const std::set<Mistake>& wanted, std::set<Mistake>& found)
+/// A row is uneven if its visible scores differ and no key takes nearly all the weight. It is pleasant if no two of
+/// them are close, none is large, and no visible weight rounds to nothing.
+Suitability rowSuitability(const SiteNumbers& numbers, int row)
+{
+    const Matrix all = numbers.derived(row, 1).scores;
+    std::vector<double> scores;
+    std::vector<double> weights;
+    for (int key = 0; key < numbers.cols(); ++key)
+        if (!numbers.blocked(row, key)) {
+            scores.push_back(all(0, key));
+            weights.push_back(numbers.weight(row, key));
+        }
+    std::ranges::sort(scores);
+    const auto close = [](double lower, double higher) { return higher - lower < 0.1; };
+    if (scores.empty() || (largestMagnitude(std::span<const double>(scores)) <= 5 &&
+                           (numbers.sparse || std::ranges::min(weights) >= 0.02) &&
+                           std::ranges::adjacent_find(scores, close) == scores.end()))
+        return Suitability::Pleasant;
+    return close(scores.front(), scores.back()) || std::ranges::max(weights) > 0.96 ? Suitability::Workable
+                                                                                    : Suitability::Uneven;
+}
+
+/// That of the step's row, or the least of all rows if it works on the whole matrix. A pleasant scene is telling if the
+/// `wanted` mistakes are plain too; those that are go into `found`.
+Suitability suitabilityOf(const Scene& scene, const WantedStep& asked, const std::set<Mistake>& wanted,
+                          std::set<Mistake>& found)
 {
     Trace trace;
-    int index = 0;
-    if (!refusalOf([&] { index = exerciseStep(trace = evaluate(scene), number); }).empty())
+    Step step;
+    if (!refusalOf([&] { step = asked.find(trace = evaluate(scene)); }).empty())
         return Suitability::None; // such as a goal that these numbers cannot reach, or a decoder that stops early
-    const Step& step = trace.walks[0].steps[index];
     const SiteNumbers& numbers = trace.sites[step.firstSite].numbers;
-    const int row = std::max(step.row, 0);
-    const Matrix scores = numbers.derived(row, 1).scores;
-    for (int key = 0; key < numbers.cols(); ++key) {
-        if (numbers.blocked(row, key))
-            continue;
-        if (std::abs(scores(0, key)) > 5 || (!numbers.sparse && numbers.weight(row, key) < 0.02))
-            return Suitability::Workable;
-        for (int other = 0; other < key; ++other)
-            if (std::abs(scores(0, key) - scores(0, other)) < 0.1)
-                return Suitability::Workable;
-    }
+    Suitability least = Suitability::Pleasant;
+    for (int row = 0; row < numbers.rows(); ++row)
+        if (step.row < 0 || row == step.row)
+            least = std::min(least, rowSuitability(numbers, row));
+    if (least < Suitability::Pleasant)
+        return least;
     found = plainMistakes(scene, trace, step);
     return std::ranges::includes(found, wanted) ? Suitability::Telling : Suitability::Pleasant;
 }
 
 /// The mistakes that such scenes can show, judged from the same few draws for every seed.
-std::set<Mistake> showableMistakes(int step, const std::function<Scene(Random&)>& draw)
+std::set<Mistake> showableMistakes(const WantedStep& step, const std::function<Scene(Random&)>& draw)
 {
     Random random(0, "probe");
     std::set<Mistake> most;
@@ -99,9 +142,9 @@ std::set<Mistake> showableMistakes(int step, const std::function<Scene(Random&)>
     return most;
 }
 
-/// A scene with many keys may have no pleasant draw; then one that is merely workable will do.
-std::vector<Scene> drawExercises(std::uint64_t seed, int count, int step, const std::vector<std::string>& students,
-                                 const std::function<Scene(Random&)>& draw)
+/// A scene with many keys may have no pleasant draw; then one that is uneven, or merely workable, will do.
+std::vector<Scene> drawExercises(std::uint64_t seed, int count, const WantedStep& step,
+                                 const std::vector<std::string>& students, const std::function<Scene(Random&)>& draw)
 {
     if (count < 1 || count > mostExercises)
         refuse("there can be from 1 to the limit of {variants} variants, not {count}", mostExercises, count);
@@ -111,16 +154,17 @@ std::vector<Scene> drawExercises(std::uint64_t seed, int count, int step, const 
     for (int draws = 0; sizeOf(scenes) < count; ++draws) {
         if (!students.empty() && draws == 0)
             random = Random(seed, "student " + students[scenes.size()]);
-        if (draws > 4 * mostDraws)
-            throw Error(step > 0
+        if (draws > 5 * mostDraws)
+            throw Error(step.number > 0
                             ? say("small whole numbers give this scene only {found} of the {wanted} different variants "
                                   "that reach step {step}",
-                                  scenes.size(), count, step)
+                                  scenes.size(), count, step.number)
                             : say("small whole numbers give this scene only {found} of the {wanted} different variants",
                                   scenes.size(), count));
         Scene scene = draw(random);
         const Suitability wanted = draws < 2 * mostDraws   ? Suitability::Telling
                                    : draws < 3 * mostDraws ? Suitability::Pleasant
+                                   : draws < 4 * mostDraws ? Suitability::Uneven
                                                            : Suitability::Workable;
         if (std::set<Mistake> found;
             suitabilityOf(scene, step, showable, found) >= wanted && (!students.empty() || !isAmong(scene, scenes))) {
@@ -129,6 +173,16 @@ std::vector<Scene> drawExercises(std::uint64_t seed, int count, int step, const 
         }
     }
     return scenes;
+}
+
+Scene redrawn(Scene scene, Random& random)
+{
+    scene.origin = Origin::Random;
+    scene.title = say("Attention by hand"); // its own may speak of its numbers
+    for (const InputSpec& spec : layoutOf(scene).inputs)
+        if (Matrix* numbers = scene.find(spec.key); numbers != nullptr && spec.kind == InputSpec::Kind::Table)
+            *numbers = smallIntegers(random, numbers->rows(), numbers->cols(), -1, 2);
+    return scene;
 }
 
 } // namespace
@@ -156,7 +210,7 @@ std::vector<Scene> seededExercises(ScoreKind score, std::uint64_t seed, int coun
                            {"keys", {{"red", "green", "blue"}, Matrix(3, width)}},
                            {"values", {{}, Matrix(3, 2)}}}};
     chooseScore(blank, score);
-    return drawExercises(seed, count, 0, students, [&](Random& random) {
+    return drawExercises(seed, count, numberedStep(0), students, [&](Random& random) {
         Scene scene = blank;
         for (const InputSpec& spec : layoutOf(blank).inputs)
             if (Matrix* numbers = scene.find(spec.key); numbers != nullptr && !numbers->empty()) {
@@ -174,15 +228,13 @@ std::vector<Scene> seededExercises(ScoreKind score, std::uint64_t seed, int coun
 std::vector<Scene> variedExercises(const Scene& scene, std::uint64_t seed, int count, int step,
                                    const std::vector<std::string>& students)
 {
-    return drawExercises(seed, count, step, students, [&](Random& random) {
-        Scene varied = scene;
-        varied.origin = Origin::Random;
-        varied.title = say("Attention by hand"); // its own may speak of its numbers
-        for (const InputSpec& spec : layoutOf(scene).inputs)
-            if (Matrix* numbers = varied.find(spec.key); numbers != nullptr && spec.kind == InputSpec::Kind::Table)
-                *numbers = smallIntegers(random, numbers->rows(), numbers->cols(), -1, 2);
-        return varied;
-    });
+    return drawExercises(seed, count, numberedStep(step), students, std::bind_front(redrawn, scene));
+}
+
+std::vector<Scene> variedExercises(const Page& page, std::uint64_t seed, int count,
+                                   const std::vector<std::string>& students)
+{
+    return drawExercises(seed, count, stepOfPage(page), students, std::bind_front(redrawn, page.scene));
 }
 
 int exerciseStep(const Trace& trace, int number)

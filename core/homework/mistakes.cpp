@@ -186,19 +186,17 @@ std::optional<AttentionProblem> problemOf(const Scene& scene, const Trace& trace
                              .dotProduct = scaled || (unbiased && options.score.kind == "dot"),
                              .scaled = scaled,
                              .temperature = options.normalizer.temperature};
-    if (problem.blocked.empty())
-        problem.blocked = FlagMatrix(own.rows(), own.cols());
     for (int index = 0; index < sizeOf(trace.sites) && trace.sites[index].name != "router"; ++index) {
         AttentionProblem::Head& head = problem.heads.emplace_back();
         head.scores = trace.sites[index].numbers.derived(0, own.rows()).scores;
         for (int row = 0; row < own.rows(); ++row) {
             const std::optional<Sheet> sheet = sheetOfRow(trace, index, row);
             const Panel panel = sheet ? sheet->panels.back() : Panel();
-            if (!sheet || sheet->find(panel.query) == nullptr || sheet->find(panel.keys) == nullptr)
+            if (!sheet || !sheet->has(panel.query) || !sheet->has(panel.keys))
                 return std::nullopt;
             head.q.appendRows(sheet->block(panel.query).numbers);
             head.k = sheet->block(panel.keys).numbers;
-            head.v = sheet->find(panel.values) != nullptr ? sheet->block(panel.values).numbers : head.k;
+            head.v = sheet->valuesOf(panel).numbers;
         }
         if (head.v.rows() != own.cols() || head.scores.cols() != own.cols())
             return std::nullopt;
@@ -207,7 +205,7 @@ std::optional<AttentionProblem> problemOf(const Scene& scene, const Trace& trace
         if (scene.model == "self-attention" && scene.find(key) != nullptr)
             *matrix = *scene.find(key);
     if (scene.setting<bool>("rotary"))
-        problem.withOtherPairs = [other = scene, site]() -> std::optional<AttentionProblem> {
+        problem.withOtherPairs = [other = scene, site] {
             Scene paired = other;
             paired.settings["rotary.pairs"] =
                 std::string(other.setting<std::string>("rotary.pairs") == "neighbours" ? "halves" : "neighbours");

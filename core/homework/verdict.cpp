@@ -14,27 +14,28 @@ struct Reading {
     int firstRow = 0;
 };
 
-class Judge {
-public:
-    Judge(const Matrix& theirs, const Trace& trace, int site) : m_theirs(theirs), m_trace(trace), m_site(site)
-    {
-        // Numbers with two decimals were worked by hand, and carry their rounding along.
-        const bool byHand = std::ranges::all_of(theirs.values(), [](double value) { return shownExactly(value, 2); });
-        m_tolerance = byHand ? 0.0201 : 0.002;
-    }
+/// Their numbers for one site.
+struct Judge {
+    const Matrix& theirs;
+    const Trace& trace;
+    int site;
+    // Numbers with two decimals were worked by hand, and carry their rounding along.
+    bool byHand = std::ranges::all_of(theirs.values(), [](double value) { return shownExactly(value, 2); });
+    double tolerance = byHand ? 0.0201 : 0.002;
 
     /// The places, row by row, at which their numbers are not these.
     std::vector<int> wrongCells(const Reading& reading, const Matrix& expected) const
     {
         std::vector<int> wrong;
-        for (int i = 0; i < sizeOf(m_theirs.values()); ++i) {
-            const int row = reading.firstRow + i / m_theirs.cols();
-            const int col = i % m_theirs.cols();
+        for (int i = 0; i < sizeOf(theirs.values()); ++i) {
+            const int row = reading.firstRow + i / theirs.cols();
+            const int col = i % theirs.cols();
             const double value = expected(row, col);
-            const bool hidden = reading.role == Role::Score && m_trace.sites[m_site].numbers.blocked(row, col);
-            if (!hidden &&
-                (std::isnan(value) ? std::isfinite(m_theirs.values()[i])
-                                   : !(std::abs(m_theirs.values()[i] - value) <= m_tolerance + 1e-4 * std::abs(value))))
+            const double given = theirs.values()[i];
+            const bool hidden = reading.role == Role::Score && trace.sites[site].numbers.blocked(row, col);
+            const bool agrees = std::isnan(value) ? !std::isfinite(given)
+                                                  : std::abs(given - value) <= tolerance + 1e-4 * std::abs(value);
+            if (!hidden && !agrees)
                 wrong.push_back(i);
         }
         return wrong;
@@ -43,21 +44,21 @@ public:
     Verdict firstWrongCell(const Reading& reading) const
     {
         const int place = wrongCells(reading, reading.right)[0];
-        const int row = reading.firstRow + place / m_theirs.cols();
-        const int col = place % m_theirs.cols();
-        Verdict verdict{.sentence =
-                            say("Read as {numbers}, the first difference is in row {row}, column {column}: you have "
-                                "{yours}, and it is {ours}.",
-                                reading.name, place / m_theirs.cols() + 1, col + 1,
-                                std::isfinite(m_theirs.values()[place]) ? numberText(m_theirs.values()[place], 3)
-                                                                        : say("no number"),
-                                numberText(reading.right(row, col), 3))};
+        const int row = reading.firstRow + place / theirs.cols();
+        const int col = place % theirs.cols();
+        const double given = theirs.values()[place];
+        Verdict verdict;
+        verdict.sentence =
+            say("Read as {numbers}, the first difference is in row {row}, column {column}: you have "
+                "{yours}, and it is {ours}.",
+                reading.name, place / theirs.cols() + 1, col + 1,
+                std::isfinite(given) ? numberText(given, 3) : say("no number"), numberText(reading.right(row, col), 3));
         if (reading.role == Role::Plain) {
-            const Sheet sheet = m_trace.sheet({.step = sizeOf(m_trace.walks[0].steps) - 1});
+            const Sheet sheet = trace.sheet({.step = sizeOf(trace.walks[0].steps) - 1});
             for (const Block& block : sheet.blocks)
                 if (block.numbers == reading.right)
                     verdict.arithmetic = sheet.explain({block.id, row, col});
-        } else if (const auto sheet = sheetOfRow(m_trace, m_site, row, reading.role == Role::Context ? -1 : col)) {
+        } else if (const auto sheet = sheetOfRow(trace, site, row, reading.role == Role::Context ? -1 : col)) {
             const Panel& panel = sheet->panels.back();
             verdict.arithmetic = sheet->explain(
                 reading.role == Role::Context ? Cell{panel.context, 0, col}
@@ -65,12 +66,6 @@ public:
         }
         return verdict;
     }
-
-private:
-    const Matrix& m_theirs;
-    const Trace& m_trace;
-    int m_site;
-    double m_tolerance = 0;
 };
 
 std::vector<Reading> readingsOf(const Matrix& theirs, const Trace& trace, int site, int row)
@@ -101,7 +96,7 @@ std::vector<Reading> readingsOf(const Matrix& theirs, const Trace& trace, int si
 Verdict verdictOn(const Matrix& theirs, const Scene& scene, const Trace& trace, int site, int row)
 {
     const std::vector<Reading> readings = readingsOf(theirs, trace, site, row);
-    const Judge judge(theirs, trace, site);
+    const Judge judge{theirs, trace, site};
     for (const Reading& reading : readings)
         if (judge.wrongCells(reading, reading.right).empty())
             return {.equal = true, .sentence = say("Right: these are {numbers}.", reading.name)};

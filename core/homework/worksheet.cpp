@@ -47,6 +47,8 @@ public:
     {
         for (request.key = 0; request.key == 0 || request.key < sizeOf(first().panelAt(-1).keyLabels); ++request.key)
             m_sheets.push_back(trace.sheet(request));
+        if (const Step& step = trace.walks[request.walk].steps[request.step]; step.siteCount > 0)
+            m_sink = trace.sites[step.firstSite].numbers.sink;
     }
 
     const Sheet& first() const { return m_sheets.front(); }
@@ -70,14 +72,9 @@ public:
                 continue;
             }
             task.tables.push_back(tableOf(first(), block));
-            if (const std::string formula =
-                    block.formula.empty()
-                        ? first()
-                              .explain(note.focus.block == block.id && block.lane == Lane::None ? note.focus
-                                                                                                : Cell{block.id})
-                              .formula
-                        : block.formula;
-                block.id != "mask" && formula != block.cellTex(0, 0))
+            const Cell typical = note.focus.block == block.id && block.lane == Lane::None ? note.focus : Cell{block.id};
+            const std::string formula = block.formula.empty() ? first().explain(typical).formula : block.formula;
+            if (block.id != "mask" && formula != block.cellTex(0, 0))
                 task.formulas.push_back(formula);
             // A score's operands are in the sheet that has its key open.
             for (int row = 0; row < block.numbers.rows(); ++row)
@@ -95,6 +92,8 @@ public:
             if (m_used.contains(block.id) && (block.stage < firstStage || !block.derive || block.input) &&
                 !block.id.starts_with("open/"))
                 tables.push_back(tableOf(first(), block));
+        if (m_sink && m_slack.contains(first().panelAt(-1).weights)) // the softmax uses it, but no block holds it
+            tables.push_back({.caption = say("sink"), .cells = {{numberText(*m_sink, 2)}}, .numbers = {*m_sink}});
         return tables;
     }
 
@@ -144,6 +143,7 @@ private:
     }
 
     std::deque<Sheet> m_sheets; ///< one with each key open
+    std::optional<double> m_sink;
     std::set<std::string> m_used;
     std::map<std::string, double> m_slack; ///< by block
 };

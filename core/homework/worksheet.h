@@ -64,6 +64,10 @@ std::vector<Scene> seededExercises(ScoreKind score, std::uint64_t seed, int coun
 std::vector<Scene> variedExercises(const Scene& scene, std::uint64_t seed, int count, int step = 0,
                                    const std::vector<std::string>& students = {});
 
+/// The same for a page's scene. Each has the page's range of stages.
+std::vector<Scene> variedExercises(const Page& page, std::uint64_t seed, int count,
+                                   const std::vector<std::string>& students);
+
 /// The index in the first walk of the step with this number, or for 0 the backward pass if there is one, and
 /// otherwise the first that scores three visible keys, or as many as any does.
 /// Refuses a step that is too large to work by hand.

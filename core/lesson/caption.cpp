@@ -4,8 +4,7 @@
 #include "core/base/names.h"
 #include "core/base/number_text.h"
 #include "core/base/split.h"
-
-#include <fmt/ranges.h>
+#include "core/kernels/algebra.h"
 
 #include <array>
 #include <numeric>
@@ -13,54 +12,12 @@
 namespace attnlab {
 namespace {
 
-enum class Field {
-    Weight,
-    Score,
-    Strongest,
-    Largest,
-    Sum,
-    Context,
-    Result,
-    Output,
-    Scaled,
-    Unscaled,
-    Copied,
-    Loss,
-    Gradient,
-    Likeliest,
-    Probability
-};
-
-/// How a field is typed: its first word, and how many words it has before any "in".
-struct FieldForm {
-    std::string name;
-    Field field;
-    std::size_t length;
-    Phrase meaning; ///< of one that is read from a site
-};
-
-const std::vector<FieldForm> fieldForms{{"weight", Field::Weight, 3, phrase("weight")},
-                                        {"score", Field::Score, 3, phrase("score")},
-                                        {"strongest", Field::Strongest, 2, phrase("strongest key")},
-                                        {"largest", Field::Largest, 2, phrase("largest weight")},
-                                        {"sum", Field::Sum, 2, phrase("sum of the weights")},
-                                        {"context", Field::Context, 2, phrase("context")},
-                                        {"result", Field::Result, 2, phrase("result")},
-                                        {"output", Field::Output, 1},
-                                        {"scaled", Field::Scaled, 2},
-                                        {"unscaled", Field::Unscaled, 2},
-                                        {"copied", Field::Copied, 1},
-                                        {"loss", Field::Loss, 1},
-                                        {"gradient", Field::Gradient, 2},
-                                        {"likeliest", Field::Likeliest, 2},
-                                        {"probability", Field::Probability, 2}};
-
 /// Words, or one number, or a vector.
 struct FieldValue {
     std::string words;
     std::vector<double> numbers;
-    bool told = true;
     std::string meaning; ///< of a field, such as "weight of “cat”"
+    bool told = true;
 
     std::string text(int decimals) const
     {
@@ -72,10 +29,22 @@ struct FieldValue {
                 refuse("not a finite number");
             parts.push_back(number == 0 ? "0" : numberText(number, decimals));
         }
-        return parts.empty()       ? ""
-               : parts.size() == 1 ? parts[0]
-                                   : fmt::format("({})", fmt::join(parts, numberSeparator()));
+        return parts.size() > 1 ? "(" + listed(parts, numberSeparator()) + ")" : listed(parts);
     }
+};
+
+using FieldWords = std::vector<std::string>;
+
+/// What a field takes from one row of a site.
+enum class RowPart { Weight, Score, Strongest, Largest, Sum, Context, Result };
+
+/// How a field is typed: its first word, and how many words it has before any "in".
+struct FieldForm {
+    std::string name;
+    std::size_t length;
+    FieldValue (*read)(const FieldWords&, const Trace*); ///< null for one that is read from a site
+    RowPart part = RowPart::Weight;
+    Phrase meaning;
 };
 
 /// A word as the heatmap shows it, or "#2" for the second.
@@ -93,7 +62,7 @@ FieldValue rowValue(const Matrix& matrix, int row)
     return {{}, {matrix.row(row).begin(), matrix.row(row).end()}};
 }
 
-std::string fieldMeaning(const FieldForm& form, const std::vector<std::string>& words, const Site& site, int row)
+std::string fieldMeaning(const FieldForm& form, const FieldWords& words, const Site& site, int row)
 {
     const auto wordOf = [](const SiteAxis& axis, int place) { return inQuotes(trimmed(axis.shown()[place])); };
     const std::string what = words.size() == 3 ? say("{number} of {key}", say(form.meaning),
@@ -102,42 +71,39 @@ std::string fieldMeaning(const FieldForm& form, const std::vector<std::string>& 
     return site.numbers.rows() > 1 ? say("{number} for {query}", what, wordOf(site.queries, row)) : what;
 }
 
-FieldValue siteField(Field field, const std::vector<std::string>& words, const Trace& trace, const Site& site, int row)
+FieldValue siteField(RowPart part, const FieldWords& words, const Trace& trace, const Site& site, int row)
 {
-
-    if (field == Field::Result)
+    if (part == RowPart::Result)
         return rowValue(trace.result.value_or(Matrix()), row);
     if (row >= site.numbers.rows())
         refuse("there is no such row");
-    if (field == Field::Context)
+    if (part == RowPart::Context)
         return rowValue(site.numbers.derived(row, 1).contexts, 0);
     const std::vector<double> line =
-        rowValue(field == Field::Score ? site.numbers.derived(row, 1).scores : site.numbers.weights(row, 1), 0).numbers;
+        rowValue(part == RowPart::Score ? site.numbers.derived(row, 1).scores : site.numbers.weights(row, 1), 0)
+            .numbers;
     if (words.size() == 3)
         return {{}, {line[placeOnAxis(site.keys, words[2])]}};
-    if (field == Field::Sum)
+    if (part == RowPart::Sum)
         return {{}, {std::accumulate(line.begin(), line.end(), 0.0)}};
     const int best = argMax(std::span<const double>(line));
-    return field == Field::Largest ? FieldValue{{}, {line[best]}}
-                                   : FieldValue{std::string(trimmed(site.keys.shown()[best]))};
+    return part == RowPart::Largest ? FieldValue{{}, {line[best]}}
+                                    : FieldValue{std::string(trimmed(site.keys.shown()[best]))};
 }
 
 /// The loss, or the length of an input's gradient.
-FieldValue gradientField(const std::vector<std::string>& words, const Trace* trace)
+FieldValue gradientField(const FieldWords& words, const Trace* trace)
 {
     if (trace == nullptr || !trace->gradients || (words.size() > 1 && !trace->gradients->ofInputs.contains(words[1])))
         refuse("there is no such gradient");
     if (words.size() == 1)
-        return {{}, {trace->gradients->loss}, true, say("loss")};
+        return {{}, {trace->gradients->loss}, say("loss")};
     const std::span<const double> numbers = trace->gradients->ofInputs.at(words[1]).values();
-    return {{},
-            {std::sqrt(std::inner_product(numbers.begin(), numbers.end(), numbers.begin(), 0.0))},
-            true,
-            say("length of the gradient of {input}", words[1])};
+    return {{}, {std::sqrt(dot(numbers, numbers))}, say("length of the gradient of {input}", words[1])};
 }
 
 /// The probability that a language model gave to its text's nth token, or else the mean −log of them all.
-FieldValue predictionField(const std::vector<std::string>& words, const Trace* trace)
+FieldValue predictionField(const FieldWords& words, const Trace* trace)
 {
     if (trace == nullptr || !trace->nextTokens || trace->nextTokens().empty())
         refuse("there is nothing to read it from");
@@ -145,35 +111,70 @@ FieldValue predictionField(const std::vector<std::string>& words, const Trace* t
     double loss = 0;
     for (int i = 0; i < sizeOf(tokens); ++i) {
         if (words.size() > 1 && words[1] == std::to_string(i + 1))
-            return {{}, {tokens[i].probability}, true, say("probability")};
+            return {{}, {tokens[i].probability}, say("probability")};
         loss -= std::log(tokens[i].probability) / sizeOf(tokens);
     }
     if (words.size() > 1)
         refuse("there is no {word}", inQuotes(words[1]));
-    return {{}, {loss}, true, say("loss")};
+    return {{}, {loss}, say("loss")};
+}
+
+FieldValue lossField(const FieldWords& words, const Trace* trace)
+{
+    return trace != nullptr && !trace->gradients ? predictionField(words, trace) : gradientField(words, trace);
+}
+
+FieldValue copiedField(const FieldWords& /*words*/, const Trace* trace)
+{
+    if (trace == nullptr || !trace->copying)
+        refuse("there is nothing to read it from");
+    return {std::to_string(trace->copying->secondTime), {1.0 * trace->copying->secondTime}, say("tokens copied")};
+}
+
+FieldValue outputField(const FieldWords& /*words*/, const Trace* trace)
+{
+    if (trace == nullptr || !trace->output)
+        refuse("there is nothing to read it from");
+    return {trace->text.empty() ? listed(*trace->output, " ") : std::string(trimmed(trace->text)), {}, say("output")};
 }
 
 /// The word that leads after this many layers, at the last word that the model reads.
-FieldValue lensField(const std::string& layer, const Trace* trace)
+FieldValue lensField(const FieldWords& words, const Trace* trace)
 {
     const std::optional<LensNote> note =
         trace == nullptr ? std::nullopt : trace->sheet({.step = sizeOf(trace->walks[0].steps) - 1}).lens;
     const Lens lens = note ? note->read() : Lens();
     for (int depth = 0; depth < sizeOf(lens.layers); ++depth)
-        if (std::to_string(depth) == layer)
-            return {lens.layers[depth].best[0].first, {}, true, say("likeliest token after layer {layer}", layer)};
+        if (std::to_string(depth) == words[1])
+            return {lens.layers[depth].best[0].first, {}, say("likeliest token after layer {layer}", words[1])};
     refuse("no token can be read off there");
 }
 
 /// The mean largest weight in the √d experiment, as its window first shows it.
-FieldValue scalingField(Field field, const std::string& width)
+FieldValue scalingField(const FieldWords& words, const Trace* /*trace*/)
 {
     static const std::vector<ScalingPoint> points = scalingExperiment(1);
     for (const ScalingPoint& point : points)
-        if (std::to_string(point.width) == width)
-            return {{}, {(field == Field::Scaled ? point.scaled : point.unscaled).largestWeight}};
+        if (std::to_string(point.width) == words[1])
+            return {{}, {(words[0] == "scaled" ? point.scaled : point.unscaled).largestWeight}};
     refuse("the experiment has no such dimension");
 }
+
+const std::vector<FieldForm> fieldForms{{"weight", 3, nullptr, RowPart::Weight, phrase("weight")},
+                                        {"score", 3, nullptr, RowPart::Score, phrase("score")},
+                                        {"strongest", 2, nullptr, RowPart::Strongest, phrase("strongest key")},
+                                        {"largest", 2, nullptr, RowPart::Largest, phrase("largest weight")},
+                                        {"sum", 2, nullptr, RowPart::Sum, phrase("sum of the weights")},
+                                        {"context", 2, nullptr, RowPart::Context, phrase("context")},
+                                        {"result", 2, nullptr, RowPart::Result, phrase("result")},
+                                        {"output", 1, outputField},
+                                        {"scaled", 2, scalingField},
+                                        {"unscaled", 2, scalingField},
+                                        {"copied", 1, copiedField},
+                                        {"loss", 1, lossField},
+                                        {"gradient", 2, gradientField},
+                                        {"likeliest", 2, lensField},
+                                        {"probability", 2, predictionField}};
 
 /// Nothing if the text is no field. Refuses a field that cannot be filled.
 std::optional<FieldValue> fieldValue(std::string_view text, const CaptionSource& source)
@@ -183,7 +184,6 @@ std::optional<FieldValue> fieldValue(std::string_view text, const CaptionSource&
     if (known < 0)
         return std::nullopt;
     const FieldForm& form = fieldForms[known];
-    const Field field = form.field;
     std::string place;
     if (words.size() == form.length + 2 && words[form.length] == "in") {
         place = words.back();
@@ -191,37 +191,26 @@ std::optional<FieldValue> fieldValue(std::string_view text, const CaptionSource&
     }
     if (words.size() != form.length)
         return std::nullopt;
-    if (field == Field::Scaled || field == Field::Unscaled)
-        return scalingField(field, words[1]);
 
     const Trace* trace = place == "A" ? source.pinned : source.trace;
-    if (field == Field::Probability || (field == Field::Loss && trace != nullptr && !trace->gradients))
-        return predictionField(words, trace);
-    if (field == Field::Loss || field == Field::Gradient)
-        return gradientField(words, trace);
-    if (field == Field::Likeliest)
-        return lensField(words[1], trace);
-    if (field == Field::Copied && trace != nullptr && trace->copying)
-        return FieldValue{
-            std::to_string(trace->copying->secondTime), {1.0 * trace->copying->secondTime}, true, say("tokens copied")};
-    if (trace == nullptr || field == Field::Copied || (field == Field::Output ? !trace->output : trace->sites.empty()))
+    if (form.read != nullptr) {
+        FieldValue value = form.read(words, trace);
+        value.told = form.name != "output" || !source.progress;
+        return value;
+    }
+    if (trace == nullptr || trace->sites.empty())
         refuse("there is nothing to read it from");
-    if (field == Field::Output)
-        return FieldValue{trace->text.empty() && trace->output ? listed(*trace->output, " ")
-                                                               : std::string(trimmed(trace->text)),
-                          {},
-                          !source.progress,
-                          say("output")};
     const std::string& siteName = place.empty() || place == "A" ? source.site : place;
     const Site& site = trace->sites[siteName.empty() ? trace->mainSite : trace->siteIndex(siteName)];
     const int row = placeOnAxis(site.queries, words[1]);
-    FieldValue value = siteField(field, words, *trace, site, row);
+    FieldValue value = siteField(form.part, words, *trace, site, row);
     value.meaning = fieldMeaning(form, words, site, row);
     if (!place.empty())
         value.meaning = say("{number} in {place}", value.meaning, place);
     if (const auto& progress = source.progress)
-        value.told = place.empty() && row < sizeOf(*progress) && field != Field::Context && field != Field::Result &&
-                     (field == Field::Score ? (*progress)[row].scored : (*progress)[row].weighted);
+        value.told = place.empty() && row < sizeOf(*progress) && form.part != RowPart::Context &&
+                     form.part != RowPart::Result &&
+                     (form.part == RowPart::Score ? (*progress)[row].scored : (*progress)[row].weighted);
     return value;
 }
 

@@ -1,17 +1,12 @@
 #include "core/models/model_library.h"
 
 #include "core/base/lists.h"
-#include "core/base/names.h"
 #include "core/files/text_file.h"
 #include "core/models/pretrained/model_folder.h"
 #include "core/models/recurrent/classifier.h"
 #include "core/models/recurrent/translator.h"
 #include "core/models/storage/model_identity.h"
 #include "core/models/trained_transformer.h"
-
-#include <fmt/ranges.h>
-
-#include <set>
 
 namespace attnlab {
 namespace {
@@ -143,8 +138,7 @@ std::vector<ModelInfo> ModelLibrary::list() const
                 found[name] = infoFromFile(name, entry.path());
         }
     std::vector<ModelInfo> models = collect(found, [](const auto& entry) { return entry.second; });
-    const std::vector<std::string> cached = cachedModelNames(m_hubCache);
-    std::set<std::string> names(cached.begin(), cached.end());
+    std::set<std::string> names = cachedModelNames(m_hubCache);
     for (const SuggestedModel& suggested : suggestedModels())
         names.insert(suggested.name);
     for (const std::string& name : names)
@@ -159,13 +153,11 @@ std::optional<fs::path> ModelLibrary::pretrainedFolder(const std::string& name) 
     std::vector<fs::path> places = collect(m_folders, [&](const fs::path& folder) { return folder / name; });
     if (const auto cached = cachedModelFolder(m_hubCache, name))
         places.push_back(*cached);
+    const SuggestedModel* suggested = suggestedModel(name);
+    std::error_code ignored;
     for (const fs::path& place : places) {
-        const auto holds = [&](const char* file) {
-            std::error_code ignored;
-            return fs::exists(place / file, ignored);
-        };
+        const auto holds = [&](const char* file) { return fs::exists(place / file, ignored); };
         // Of any other model, reading says what is missing.
-        const SuggestedModel* suggested = suggestedModel(name);
         if (holds("config.json") &&
             (suggested == nullptr ||
              (holds("model.safetensors") && (suggested->readsPictures || holds("tokenizer.json") ||

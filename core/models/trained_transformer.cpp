@@ -10,6 +10,8 @@
 namespace attnlab {
 namespace {
 
+/// What T5 was trained to see before a sentence to translate.
+constexpr std::string_view translationPrefix = "translate English to French: ";
 constexpr int usualContinuation = 20;
 constexpr int usualAnswer = 60;
 /// No real text this long fits a model, so it is refused without the wait for its tokens.
@@ -90,9 +92,7 @@ std::vector<int> TrainedTransformer::checkedTokens(const std::string& text, cons
     }
     if (text.size() > longestTextBytes)
         refuse("the text has {bytes} bytes, far past this model’s limit of {tokens} tokens", text.size(), tokenLimit());
-    std::vector<int> tokens = options.chat ? m_tokenizer->encodeBare(m_chat.around(text))
-
-                                           : m_tokenizer->encode(text);
+    std::vector<int> tokens = options.chat ? m_tokenizer->encodeBare(m_chat.around(text)) : m_tokenizer->encode(text);
     if (sizeOf(tokens) > tokenLimit())
         refuse("the text has {tokens} tokens, past this model’s limit of {limit}", tokens.size(), tokenLimit());
     if (m_parts && crosses() && tokens.size() == 1)

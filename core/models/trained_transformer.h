@@ -73,7 +73,4 @@ private:
     std::string m_writingProblem; ///< why it can only read, if its generation settings cannot be followed
 };
 
-/// What T5 was trained to see before a sentence to translate.
-constexpr std::string_view translationPrefix = "translate English to French: ";
-
 } // namespace attnlab

@@ -6,8 +6,6 @@
 #include "core/scene/edits.h"
 #include "core/trace/score_text.h"
 
-#include <filesystem>
-
 namespace attnlab {
 namespace {
 

@@ -5,6 +5,7 @@
 #include "core/base/number_text.h"
 #include "core/kernels/algebra.h"
 #include "core/models/operations/operations.h"
+#include "core/scene/variants.h"
 #include "core/trace/backward/backward_sheet.h"
 #include "core/trace/backward/chain_rule.h"
 #include "core/training/loss.h"
@@ -25,10 +26,9 @@ std::string inputSymbol(const InputSpec& spec)
     static const std::map<std::string, std::string> symbols{
         {"queries", "q"},    {"keys", "k"},   {"values", "v"}, {"inputs", "X"},          {"memory", "M"},
         {"embeddings", "E"}, {"states", "S"}, {"bias", "B"},   {"Wout", "W_{\\op{out}}"}};
+    if (const auto place = expertInput(spec.key))
+        return fmt::format("{}_{}^{{({})}}", place->second[0], place->second[1], place->first + 1);
     const std::string name = spec.name();
-    if (const std::size_t close = name.find("]."); close != std::string::npos) // an expert's
-        return fmt::format("{}_{}^{{({})}}", name[close + 2], name[close + 3],
-                           std::stoi(name.substr(name.find('[') + 1)) + 1);
     return symbols.contains(spec.key) ? symbols.at(spec.key)
            : name.size() == 1         ? name
            : name.size() == 2         ? name.substr(0, 1) + "_" + name[1]

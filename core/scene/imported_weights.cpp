@@ -25,14 +25,6 @@ bool sameStack(const WeightStack& a, const WeightStack& b)
            std::equal(a.matrices.begin(), a.matrices.end(), b.matrices.begin(), b.matrices.end(), sameCells);
 }
 
-struct SumTally {
-    bool anyUnit = false;
-    bool anyOther = false;
-
-    void add(double sum) { (sumsToOne(sum) ? anyUnit : anyOther) |= sum != 0; }
-    bool allUnit() const { return anyUnit && !anyOther; }
-};
-
 } // namespace
 
 void WeightStack::transpose()
@@ -104,28 +96,6 @@ void requireLabelCount(int size, const Phrase& unit, const std::vector<std::stri
 bool sumsToOne(double sum)
 {
     return std::abs(sum - 1) <= 0.0201; // tables are often rounded to two decimals
-}
-
-UnitSums unitSums(std::span<const WeightStack> stacks)
-{
-    SumTally rows;
-    SumTally columns;
-    for (const WeightStack& stack : stacks)
-        for (const Matrix& matrix : stack.matrices) {
-            std::vector<double> columnSums(matrix.cols());
-            for (int r = 0; r < matrix.rows(); ++r) {
-                double rowSum = 0;
-                for (int c = 0; c < matrix.cols(); ++c)
-                    if (const double value = matrix(r, c); std::isfinite(value)) {
-                        rowSum += value;
-                        columnSums[c] += value;
-                    }
-                rows.add(rowSum);
-            }
-            for (const double sum : columnSums)
-                columns.add(sum);
-        }
-    return rows.allUnit() ? UnitSums::Rows : columns.allUnit() ? UnitSums::Columns : UnitSums::Neither;
 }
 
 } // namespace attnlab

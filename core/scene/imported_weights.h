@@ -52,9 +52,6 @@ private:
 /// Refuses labels of another number, giving both sizes. `unit` is noun::row or noun::column.
 void requireLabelCount(int size, const Phrase& unit, const std::vector<std::string>& labels);
 
-/// Which way round the numbers sum to 1. Lines of zeros are padding, and a cell that is not finite counts as 0.
-enum class UnitSums { Rows, Columns, Neither };
-UnitSums unitSums(std::span<const WeightStack> stacks);
 bool sumsToOne(double sum);
 
 } // namespace attnlab

@@ -39,10 +39,8 @@ void addOptionInputs(const Scene& scene, SceneLayout& layout)
 {
     const ScoreKind kind = scene.attention.score.kind;
     for (const ParameterSpec& parameter : kind->parameters) {
-        InputSpec& spec =
-            layout.inputs.emplace_back(InputSpec{.key = scorePrefix + parameter.name,
-                                                 .description = say(scoreText(kind).parameters.at(parameter.name)),
-                                                 .shape = parameter.shape});
+        InputSpec& spec = layout.inputs.emplace_back(parameterInput(
+            scorePrefix + parameter.name, say(scoreText(kind).parameters.at(parameter.name)), parameter.shape));
         if (parameter.initial != nullptr)
             spec.initial = [parameter](const Scene&, const Sizes& sizes) {
                 return Matrix(1, sizes.total(parameter.shape.cols), parameter.initial(sizes));
@@ -50,11 +48,9 @@ void addOptionInputs(const Scene& scene, SceneLayout& layout)
     }
     if (scene.attention.window.kind == Window::Kind::Predicted) {
         const Extent width{axis::centreWidth};
-        layout.inputs.push_back({.key = "window.Wp",
-                                 .description = say("predicts the window’s centre"),
-                                 .shape = {{axis::queryWidth}, width}});
         layout.inputs.push_back(
-            {.key = "window.vp", .description = say("predicts the window’s centre"), .shape = {{}, width}});
+            parameterInput("window.Wp", say("predicts the window’s centre"), {{axis::queryWidth}, width}));
+        layout.inputs.push_back(parameterInput("window.vp", say("predicts the window’s centre"), {{}, width}));
     }
     const Axis rows = layout.queryAxis.exists() ? layout.queryAxis : Axis{phrase("number of steps with a bias"), true};
     layout.inputs.push_back({.key = "bias",
@@ -106,6 +102,16 @@ Term InputSpec::asTerm() const
     return found < 0 ? Term{name()} : inWords[found];
 }
 
+InputSpec parameterInput(const std::string& key, const std::string& description, const Shape& shape)
+{
+    return {.key = key, .description = description, .shape = shape};
+}
+
+SettingSpec choiceSetting(const char* key, const std::string& title, const std::vector<Term>& choices, bool prominent)
+{
+    return {.key = key, .title = title, .fallback = choices[0].name, .prominent = prominent, .choices = choices};
+}
+
 const InputSpec& SceneLayout::input(const std::string& key) const
 {
     const auto found = std::ranges::find(inputs, key, &InputSpec::key);
@@ -125,6 +131,8 @@ std::vector<SettingSpec> SceneModel::activeSettings(const Scene& scene, const En
 
 std::vector<ScoreChoice> SceneModel::scoreChoices(const Scene& scene, const Environment& /*environment*/) const
 {
+    if (!scoreIsInScene())
+        return {};
     return collect(scoreFunctions(), [&](ScoreKind kind) {
         return ScoreChoice{kind, kind == scene.attention.score.kind};
     });
@@ -132,6 +140,8 @@ std::vector<ScoreChoice> SceneModel::scoreChoices(const Scene& scene, const Envi
 
 void SceneModel::chooseScore(Scene& scene, ScoreKind kind, const Environment& /*environment*/) const
 {
+    if (!scoreIsInScene())
+        refuse("this scene has no attention, so it has no score");
     Score& current = scene.attention.score;
     std::vector<Score>& others = scene.otherScores;
     if (kind == current.kind)
@@ -174,7 +184,6 @@ Sizes modelSizes(const Scene& scene)
     for (const InputSpec& spec : layout.inputs)
         fitInput(scene, spec, sizes);
     scene.model->finishSizes(scene, sizes);
-
     return sizes;
 }
 

@@ -45,6 +45,8 @@ struct InputSpec {
     Term asTerm() const;
 };
 
+InputSpec parameterInput(const std::string& key, const std::string& description, const Shape& shape);
+
 struct SettingSpec {
     std::string key;
     std::string title;
@@ -56,6 +58,10 @@ struct SettingSpec {
     std::vector<Term> choices; ///< of a text that can only be one of these
     bool slides = false;       ///< a count that also has a slider, which doubles it at each notch
 };
+
+/// A text that can only be one of these, and is the first by default.
+SettingSpec choiceSetting(const char* key, const std::string& title, const std::vector<Term>& choices,
+                          bool prominent = false);
 
 struct SettingChoice {
     Term value;
@@ -124,7 +130,8 @@ public:
 
     /// Whether going from score to score is the point of such a scene, so that each has a button.
     virtual bool comparesScores() const { return true; }
-    /// False if the score and its parameters belong to the model rather than to the scene.
+    /// False if the score and its parameters belong to the model rather than to the scene, or if there is no score.
+    /// Unless the next two are overridden, there is then none to choose.
     virtual bool scoreIsInScene() const { return true; }
     virtual std::vector<ScoreChoice> scoreChoices(const Scene& scene, const Environment& environment) const;
     /// Each score keeps its parameters for when it is chosen again.
@@ -132,23 +139,6 @@ public:
 
 protected:
     ~SceneModel() = default; // each is a constant, and is never deleted
-};
-
-/// A kind of scene that has no scores, masks or weights.
-class WithoutAttention : public SceneModel {
-public:
-    bool scoreIsInScene() const final { return false; }
-    std::vector<ScoreChoice> scoreChoices(const Scene& /*scene*/, const Environment& /*environment*/) const final
-    {
-        return {};
-    }
-    void chooseScore(Scene& /*scene*/, ScoreKind /*kind*/, const Environment& /*environment*/) const final
-    {
-        refuse("this scene has no attention, so it has no score");
-    }
-
-protected:
-    ~WithoutAttention() = default;
 };
 
 const std::vector<const SceneModel*>& sceneModels();

@@ -76,6 +76,13 @@ std::string expertKey(int expert, const std::string& name)
     return fmt::format("experts[{}].{}", expert, name);
 }
 
+std::optional<std::pair<int, std::string>> expertInput(const std::string& key)
+{
+    if (!key.starts_with("experts["))
+        return std::nullopt;
+    return std::pair(std::stoi(key.substr(key.find('[') + 1)), key.substr(key.find('.') + 1));
+}
+
 bool usesVariant(const Scene& scene, VariantKind variant)
 {
     return std::array{scene.settings.contains("tile"), scene.attention.mask.sliding > 0,
@@ -126,15 +133,12 @@ std::vector<SettingSpec> variantSettings(const Scene& scene)
     if (const int experts = expertCount(scene); experts > 0)
         settings.push_back({"active", say("active experts"), std::min(2, experts), 1, experts, true});
     if (scene.settings.contains("linear"))
-        settings.insert(settings.end(), {{"linear", say("linear attention"), false, 0, 0, true},
-                                         {.key = "linear.rule",
-                                          .title = say("rule"),
-                                          .fallback = std::string("sum"),
-                                          .prominent = true,
-                                          .choices = {term("rule", "sum"), term("rule", "delta")}},
-                                         {"linear.decay", say("decay γ"), 1.0, 0, 1, true, 0.1},
-                                         {"linear.beta", say("strength β"), 1.0, 0, 2,
-                                          scene.setting<std::string>("linear.rule") == "delta", 0.1}});
+        settings.insert(
+            settings.end(),
+            {{"linear", say("linear attention"), false, 0, 0, true},
+             choiceSetting("linear.rule", say("rule"), {term("rule", "sum"), term("rule", "delta")}, true),
+             {"linear.decay", say("decay γ"), 1.0, 0, 1, true, 0.1},
+             {"linear.beta", say("strength β"), 1.0, 0, 2, scene.setting<std::string>("linear.rule") == "delta", 0.1}});
     return settings;
 }
 

@@ -25,6 +25,8 @@ constexpr int mostExperts = 64;
 int expertCount(const Scene& scene);
 /// Such as "experts[0].W1".
 std::string expertKey(int expert, const std::string& name);
+/// The expert's number and the input's name, if the key is such a one.
+std::optional<std::pair<int, std::string>> expertInput(const std::string& key);
 inline const std::vector<std::string> expertInputs{"W1", "b1", "W2", "b2"};
 
 } // namespace attnlab

@@ -115,8 +115,7 @@ DocumentsFile parseDocuments(std::string_view text, const std::string& textColum
         refuse("the column {column} needs from 2 to {limit} different labels beside a text, but has {labels}",
                inQuotes(labelColumn), mostDocumentClasses, spellings.size());
 
-    for (const auto& entry : spellings)
-        file.labels.push_back(entry.second);
+    file.labels = collect(spellings, [](const auto& entry) { return entry.second; });
     for (int i = 0; i < sizeOf(keys); ++i)
         file.documents[i].label = static_cast<int>(std::distance(spellings.begin(), spellings.find(keys[i])));
     nameYesAndNo(file.labels, table.labelHeading);

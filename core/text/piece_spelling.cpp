@@ -10,6 +10,14 @@
 namespace attnlab {
 namespace {
 
+constexpr std::array<char32_t, 256> byteCharacters = [] {
+    std::array<char32_t, 256> characters{};
+    char32_t spare = 0x100;
+    for (char32_t byte = 0; byte < 0x100; ++byte)
+        characters[byte] = (byte > 0x20 && byte < 0x7F) || (byte > 0xA0 && byte != 0xAD) ? byte : spare++;
+    return characters;
+}();
+
 /// A letter, digit or accent, or some bytes of a character.
 bool belongsInWord(std::string_view character)
 {
@@ -35,22 +43,25 @@ std::optional<std::vector<std::string>> bytesOfPieces(const std::vector<std::str
 
 } // namespace
 
-std::array<char32_t, 256> byteCharacters()
+std::string spacedPiece(const std::string& piece)
 {
-    std::array<char32_t, 256> characters{};
-    char32_t spare = 0x100;
-    for (char32_t byte = 0; byte < 0x100; ++byte)
-        characters[byte] = (byte > 0x20 && byte < 0x7F) || (byte > 0xA0 && byte != 0xAD) ? byte : spare++;
-    return characters;
+    return piece.starts_with(wordStartMark) ? " " + piece.substr(wordStartMark.size()) : piece;
+}
+
+std::string pieceOfBytes(std::string_view bytes)
+{
+    std::u32string piece;
+    for (const unsigned char byte : bytes)
+        piece += byteCharacters[byte];
+    return boost::locale::conv::utf_to_utf<char>(piece);
 }
 
 std::optional<std::string> bytesOfPiece(const std::string& piece)
 {
-    static const std::array<char32_t, 256> characters = byteCharacters();
     std::string bytes;
     for (const char32_t character : boost::locale::conv::utf_to_utf<char32_t>(piece)) {
         const int byte =
-            character > 0x20 && character < 0x7F ? static_cast<int>(character) : indexOf(characters, character);
+            character > 0x20 && character < 0x7F ? static_cast<int>(character) : indexOf(byteCharacters, character);
         if (byte < 0)
             return std::nullopt;
         bytes += static_cast<char>(byte);
@@ -88,12 +99,8 @@ bool continuesBytes(const std::string& before, const std::string& after)
 
 std::vector<std::string> readablePieces(const std::vector<std::string>& pieces)
 {
-    constexpr std::string_view wordStart = "▁";
     const std::optional<std::vector<std::string>> bytes = bytesOfPieces(pieces);
-    std::vector<std::string> spelt = bytes.value_or(pieces);
-    for (std::string& piece : spelt)
-        if (piece.starts_with(wordStart))
-            piece.replace(0, wordStart.size(), " ");
+    const std::vector<std::string> spelt = collect(bytes.value_or(pieces), spacedPiece);
     // Only where a space starts each word does a piece without one continue a word.
     const bool spaced = bytes || std::ranges::any_of(spelt, [](const std::string& piece) {
                             return piece.size() > 1 && piece[0] == ' ';

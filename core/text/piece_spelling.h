@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <optional>
 #include <string>
 #include <vector>
@@ -9,9 +8,13 @@
 
 namespace attnlab {
 
-/// Byte-level pieces are written with one visible character for each byte: itself, or else the next from U+0100 on.
-std::array<char32_t, 256> byteCharacters();
+/// What SentencePiece writes for the space before a word.
+constexpr std::string_view wordStartMark = "▁";
+/// With a space in place of that mark, if the piece starts with it.
+std::string spacedPiece(const std::string& piece);
 
+/// Byte-level pieces are written with one visible character for each byte: itself, or else the next from U+0100 on.
+std::string pieceOfBytes(std::string_view bytes);
 /// The bytes that such a piece stands for; nothing if it has another character.
 std::optional<std::string> bytesOfPiece(const std::string& piece);
 

@@ -2,7 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/lists.h"
-#include "core/base/matrix.h"
+#include "core/text/piece_spelling.h"
 #include "core/text/unicode.h"
 
 #include <sentencepiece_processor.h>
@@ -14,8 +14,6 @@
 
 namespace attnlab {
 namespace {
-
-constexpr std::string_view wordStartMark = "▁";
 
 class SentenceFeed : public sentencepiece::SentenceIterator {
 public:

@@ -27,18 +27,36 @@ void appendCodePoint(std::string& text, CodePoint point)
     text.append(bytes.begin(), bytes.begin() + utf8proc_encode_char(point, bytes.data()));
 }
 
-bool isWordPoint(CodePoint point)
+/// Related categories have consecutive numbers.
+bool inCategories(CodePoint point, utf8proc_category_t first, utf8proc_category_t last)
 {
-    // The letters, marks and numbers are consecutive among the categories.
     const utf8proc_category_t category = utf8proc_category(point);
-    return category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_NO;
+    return category >= first && category <= last;
 }
 
+/// A letter, a mark or a number.
+bool isWordPoint(CodePoint point)
+{
+    return inCategories(point, UTF8PROC_CATEGORY_LU, UTF8PROC_CATEGORY_NO);
+}
+
+/// A separator or a control character.
 bool isBlankPoint(CodePoint point)
 {
-    const utf8proc_category_t category = utf8proc_category(point);
-    const bool sentencePieceSpace = point == U'▁';
-    return sentencePieceSpace || (category >= UTF8PROC_CATEGORY_ZS && category <= UTF8PROC_CATEGORY_CC);
+    return inCategories(point, UTF8PROC_CATEGORY_ZS, UTF8PROC_CATEGORY_CC);
+}
+
+bool isSpacePoint(CodePoint point)
+{
+    return (point >= '\t' && point <= '\r') || point == 0x85 ||
+           inCategories(point, UTF8PROC_CATEGORY_ZS, UTF8PROC_CATEGORY_ZP);
+}
+
+bool isIdeograph(CodePoint point)
+{
+    const auto between = [point](CodePoint first, CodePoint last) { return point >= first && point <= last; };
+    return between(0x3400, 0x4DBF) || between(0x4E00, 0x9FFF) || between(0xF900, 0xFAFF) || between(0x20000, 0x2A6DF) ||
+           between(0x2A700, 0x2B81F) || between(0x2B920, 0x2CEAF) || between(0x2F800, 0x2FA1F);
 }
 
 std::string withFirstLetter(std::string_view text, CodePoint (*change)(CodePoint))
@@ -55,25 +73,61 @@ std::string withFirstLetter(std::string_view text, CodePoint (*change)(CodePoint
 
 } // namespace
 
+std::string inUnicodeForm(const std::string& text, bool compatible, bool composed)
+{
+    utf8proc_uint8_t* bytes = nullptr;
+    const int options =
+        UTF8PROC_STABLE | (composed ? UTF8PROC_COMPOSE : UTF8PROC_DECOMPOSE) | (compatible ? UTF8PROC_COMPAT : 0);
+    const utf8proc_ssize_t size = utf8proc_map(reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text),
+                                               &bytes, static_cast<utf8proc_option_t>(options));
+    const std::unique_ptr<utf8proc_uint8_t, void (*)(void*)> owner(bytes, std::free);
+    if (size < 0)
+        throw std::bad_alloc();
+    return {bytes, bytes + size};
+}
+
 std::string normalizedText(std::string_view text)
 {
     std::string valid;
     while (!text.empty()) {
         const CodePoint point = takeCodePoint(text);
+        const bool blank = isBlankPoint(point) || point == U'▁'; // SentencePiece's space
         if (utf8proc_category(point) != UTF8PROC_CATEGORY_CF)
-            appendCodePoint(valid, isBlankPoint(point) ? ' ' : point == U'’' || point == U'‘' ? '\'' : point);
+            appendCodePoint(valid, blank ? ' ' : point == U'’' || point == U'‘' ? '\'' : point);
     }
-    const std::unique_ptr<utf8proc_uint8_t, void (*)(void*)> composed(
-        utf8proc_NFKC(reinterpret_cast<const utf8proc_uint8_t*>(valid.c_str())), std::free);
-    if (!composed)
-        throw std::bad_alloc();
-
     std::string result;
-    for (const char byte : std::string_view(reinterpret_cast<const char*>(composed.get())))
+    for (const char byte : inUnicodeForm(valid, true, true))
         if (byte != ' ' || (!result.empty() && result.back() != ' '))
             result += byte;
     if (result.ends_with(' '))
         result.pop_back();
+    return result;
+}
+
+std::string cleanedForBert(std::string_view text, bool cleans, bool isolatesIdeographs)
+{
+    std::string result;
+    while (!text.empty()) {
+        const CodePoint point = takeCodePoint(text);
+        const bool control = point != '\t' && point != '\n' && point != '\r' &&
+                             inCategories(point, UTF8PROC_CATEGORY_CC, UTF8PROC_CATEGORY_CO);
+        if (cleans && (control || point == 0xFFFD))
+            continue;
+        const char* margin = isolatesIdeographs && isIdeograph(point) ? " " : "";
+        result += margin;
+        appendCodePoint(result, cleans && isSpacePoint(point) ? ' ' : point);
+        result += margin;
+    }
+    return result;
+}
+
+std::string withoutMarks(std::string_view text, bool onlyNonSpacing)
+{
+    const utf8proc_category_t last = onlyNonSpacing ? UTF8PROC_CATEGORY_MN : UTF8PROC_CATEGORY_ME;
+    std::string result;
+    while (!text.empty())
+        if (const CodePoint point = takeCodePoint(text); !inCategories(point, UTF8PROC_CATEGORY_MN, last))
+            appendCodePoint(result, point);
     return result;
 }
 
@@ -134,9 +188,9 @@ std::vector<std::string> splitWords(std::string_view sentence)
     std::vector<std::string> words;
     for (bool inWord = false; !sentence.empty();) {
         const CodePoint point = takeCodePoint(sentence);
-        const std::string_view category = utf8proc_category_string(point);
-        const bool space = category[0] == 'Z' || category == "Cc";
-        const bool mark = category[0] == 'P' && point != '\'' && point != U'’' && point != '-' && point != '_';
+        const bool space = isBlankPoint(point);
+        const bool mark = inCategories(point, UTF8PROC_CATEGORY_PC, UTF8PROC_CATEGORY_PO) && point != '\'' &&
+                          point != U'’' && point != '-' && point != '_';
         if (!space && (mark || !inWord))
             words.emplace_back();
         if (!space)
@@ -146,16 +200,9 @@ std::vector<std::string> splitWords(std::string_view sentence)
     return words;
 }
 
-bool isWhiteSpace(char32_t code)
-{
-    const utf8proc_category_t category = utf8proc_category(static_cast<utf8proc_int32_t>(code));
-    return (code >= '\t' && code <= '\r') || code == 0x85 ||
-           (category >= UTF8PROC_CATEGORY_ZS && category <= UTF8PROC_CATEGORY_ZP);
-}
-
 bool isWhiteSpace(std::string_view character)
 {
-    return character.empty() || isWhiteSpace(static_cast<char32_t>(takeCodePoint(character)));
+    return character.empty() || isSpacePoint(takeCodePoint(character));
 }
 
 bool isLetterOrDigit(std::string_view character)

@@ -11,6 +11,12 @@ namespace attnlab {
 /// The form that models read: NFKC, straight apostrophes, single spaces, no invisible characters, and U+FFFD for
 /// bytes that are not UTF-8.
 std::string normalizedText(std::string_view text);
+/// NFC, NFD, NFKC or NFKD, of valid UTF-8.
+std::string inUnicodeForm(const std::string& text, bool compatible, bool composed);
+/// BERT's: no control characters, one kind of space, and spaces around ideographs.
+std::string cleanedForBert(std::string_view text, bool cleans, bool isolatesIdeographs);
+/// BERT drops only the marks that take no room.
+std::string withoutMarks(std::string_view text, bool onlyNonSpacing);
 
 std::string lowerCased(std::string_view text);
 
@@ -29,7 +35,6 @@ std::vector<std::string_view> wordsOf(std::string_view text);
 std::vector<std::string> splitWords(std::string_view sentence);
 
 /// By Unicode's property of that name.
-bool isWhiteSpace(char32_t code);
 bool isWhiteSpace(std::string_view character);
 bool isLetterOrDigit(std::string_view character);
 

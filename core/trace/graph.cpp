@@ -1,7 +1,6 @@
 #include "core/trace/graph.h"
 
 #include "core/kernels/algebra.h"
-#include "core/kernels/kernels.h"
 #include "core/models/operations/operations.h"
 
 namespace attnlab {
@@ -13,21 +12,16 @@ Variable<double> attendToLearn(Graph& graph, const AttentionOptions& options, Va
     const int head = sizeOf(graph.heads);
     const TapedAttention& taped =
         graph.heads.emplace_back(attendOnTape(graph.tape, options, graph.learned, q, k, v, head));
+    const auto named = [&](Variable<double> x, GraphNode node) {
+        node.head = head;
+        return graph.named(x, std::move(node));
+    };
     if (taped.centres.learned())
-        graph.named(taped.centres, {.name = term("value", "centre"), .symbol = "p", .head = head});
+        named(taped.centres, {term("value", "centre"), "p"});
     if (!options.linear)
-        graph.named(taped.scores, {.name = term("value", "scores"),
-                                   .symbol = "e",
-                                   .role = Role::Score,
-                                   .colLabels = graph.keys,
-                                   .head = head});
-    graph.named(taped.weights, {.name = term("value", "weights", "attention weights"),
-                                .symbol = "α",
-                                .role = Role::Weight,
-                                .colLabels = graph.keys,
-                                .head = head});
-    return graph.named(taped.context,
-                       {.name = term("value", "context"), .symbol = "c", .role = Role::Context, .head = head});
+        named(taped.scores, {term("value", "scores"), "e", Role::Score, {}, graph.keys});
+    named(taped.weights, {term("value", "weights", "attention weights"), "α", Role::Weight, {}, graph.keys});
+    return named(taped.context, {term("value", "context"), "c", Role::Context});
 }
 
 } // namespace

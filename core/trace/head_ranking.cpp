@@ -1,6 +1,5 @@
 #include "core/trace/head_ranking.h"
 
-#include "core/base/error.h"
 #include "core/base/names.h"
 
 #include <cmath>

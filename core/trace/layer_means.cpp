@@ -1,4 +1,3 @@
-#include "core/base/lists.h"
 #include "core/trace/head_ranking.h"
 
 #include <numeric>

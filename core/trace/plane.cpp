@@ -96,13 +96,12 @@ Plane planeOf(const Sheet& sheet, const Panel& panel)
             points.push_back({dot(rows.row(r), directions.row(0)), dot(rows.row(r), directions.row(1))});
         return points;
     };
-    const Block* values = sheet.find(panel.values);
     plane.keys = pointsOf(keys->numbers);
     for (const auto& [id, points] :
          {std::pair(&panel.queryGradient, &plane.queryGradient), std::pair(&panel.keyGradients, &plane.keyGradients)})
         if (const Block* gradient = sheet.find(*id))
             *points = pointsOf(gradient->numbers);
-    plane.values = values != nullptr ? pointsOf(values->numbers) : plane.keys;
+    plane.values = pointsOf(sheet.valuesOf(panel).numbers);
     if (const auto points = pointsOf(sheet.block(panel.context).numbers); !points.empty())
         plane.context = points[0];
 

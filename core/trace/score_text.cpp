@@ -1,5 +1,6 @@
 #include "core/trace/score_text.h"
 
+#include "core/base/lists.h"
 #include "core/kernels/algebra.h"
 
 namespace attnlab {
@@ -33,9 +34,9 @@ ScoreWorking openScaledDot(const Score& score, Sheet& sheet)
             },
             [given](Working& working, int key) {
                 const std::string terms = dotTerms(working, key);
+                const int width = working.sheet().block(working.panel().keys).numbers.cols();
                 return given ? fmt::format("({}) × {}", terms, working.factor({working.panel().id("score.scale")}))
-                             : fmt::format("\\frac{{{}}}{{\\sqrt{{{}}}}}", terms,
-                                           working.sheet().block(working.panel().keys).numbers.cols());
+                             : fractionTex(terms, fmt::format("\\sqrt{{{}}}", width));
             }};
 }
 
@@ -57,10 +58,17 @@ ScoreWorking openCosine(const Score& score, Sheet& sheet)
                 const std::string strength =
                     given ? working.factor({working.panel().id("score.strength")}) + " × " : "";
                 const std::string terms = dotTerms(working, key);
-                return fmt::format("{}\\frac{{{}}}{{{} × {}}}", strength, terms,
-                                   coloured(Role::Query, working.constant(queryLength)),
-                                   coloured(Role::Key, working.constant(keyLength)));
+                return strength + fractionTex(terms, coloured(Role::Query, working.constant(queryLength)) + " × " +
+                                                         coloured(Role::Key, working.constant(keyLength)));
             }};
+}
+
+/// Puts a parameter on the sheet as a line. Its symbol is the first letter of its name.
+Block& openParameter(Sheet& sheet, const Score& score, const char* name, const char* index = "")
+{
+    Block& line = sheet.addInput(scorePrefix + name, {name[0]}, index, score.get(name), Lane::Opened);
+    line.note = score.random ? say("random") : "";
+    return line;
 }
 
 ScoreWorking openGeneral(const Score& score, Sheet& sheet)
@@ -99,6 +107,113 @@ ScoreWorking openGeneral(const Score& score, Sheet& sheet)
                     working.uses({own.id("open/key"), 0, Cell::all});
                 return working.rowProducts({own.id("open/mapped")}, {own.keys, key});
             }};
+}
+
+/// Where a projection's matrix is on the sheet: rows of `block` from `firstRow` on.
+struct MapPlace {
+    std::string block;
+    int firstRow = 0;
+    std::string tex;
+};
+
+const Matrix& addProjection(Sheet& sheet, const Block& source, int row, const MapPlace& map)
+{
+    const bool isQuery = source.id == sheet.panel().query;
+    const std::string tex = source.tex(isQuery ? "" : std::to_string(row + 1)) + "\\," + map.tex;
+    const Matrix weights = sheet.block(map.block).numbers.middleRows(map.firstRow, source.numbers.cols());
+    const auto derive = [vector = Cell{source.id, row, Cell::all}, map](Working& working, int, int col) {
+        const std::vector<Cell> x = working.cells(vector);
+        const auto column = collect(x, [&](const Cell& cell) { return Cell{map.block, map.firstRow + cell.col, col}; });
+        return working.ownCell(working.products(x, column));
+    };
+    const Block& line = sheet.add({.id = sheet.panel().id(isQuery ? "open/query" : "open/key"),
+                                   .caption = isQuery ? say("the query’s projection") : say("the key’s projection"),
+                                   .symbol = "(" + tex + ")",
+                                   .role = source.role,
+                                   .lane = Lane::Opened,
+                                   .numbers = product(source.numbers.span().middleRows(row, 1), weights),
+                                   .formula = (isQuery ? "" : "{+}\\,") + tex,
+                                   .derive = derive});
+    return line.numbers;
+}
+
+Derivation deriveHiddenSum(Working& working, int /*row*/, int col)
+{
+    Derivation result = working.ownCell();
+    for (const char* name : {"open/query", "open/key", "score.b"})
+        if (const Block* term = working.sheet().find(working.panel().id(name))) {
+            const bool first = result.substituted.empty();
+            result.formula += (first ? " = " : " + ") + term->cellTex(0, col);
+            result.substituted += (first ? "" : " + ") + working.factor({term->id, 0, col});
+        }
+    return result;
+}
+
+void addHiddenLayer(Sheet& sheet, const Score& score, const MapPlace& queryMap, const MapPlace& keyMap)
+{
+    const Panel& panel = sheet.panel();
+    Matrix sum = addProjection(sheet, sheet.block(panel.query), 0, queryMap);
+    sum = sumOf(sum, addProjection(sheet, sheet.block(panel.keys), panel.key, keyMap));
+    if (score.has("b")) {
+        openParameter(sheet, score, "b").formula = "{+}\\,b";
+        sum = sumOf(sum, score.get("b"));
+    }
+    sheet.add({.id = panel.id("open/sum"),
+               .caption = say("their sum"),
+               .symbol = "z",
+               .lane = Lane::Opened,
+               .numbers = sum,
+               .formula = "{=}\\,z",
+               .derive = deriveHiddenSum});
+    sheet.add({.id = panel.id("open/tanh"),
+               .caption = say("squashed to between −1 and 1"),
+               .symbol = "\\op{tanh}(z)",
+               .lane = Lane::Opened,
+               .numbers = tanhOf(sum),
+               .derive = [z = panel.id("open/sum")](Working& working, int, int col) {
+                   return Derivation{"\\op{tanh}(" + working.cellTex({z, 0, col}) + ")",
+                                     "\\op{tanh}(" + working.number({z, 0, col}) + ")"};
+               }});
+}
+
+void addNormalizedVector(Sheet& sheet, const Score& score, const Block& v)
+{
+    const Block& g = sheet.addInput("score.g", "g", "", score.get("g"));
+    const double length = norm(v.numbers.values());
+    Matrix numbers = v.numbers;
+    for (double& value : numbers.values())
+        value = length > 0 ? g.numbers(0, 0) * (value / length) : 0;
+    sheet.add({.id = sheet.panel().id("open/v"),
+               .caption = say("the direction of vₐ at length g"),
+               .symbol = "g\\,v_a/‖v_a‖",
+               .role = Role::Parameter,
+               .lane = Lane::Opened,
+               .numbers = numbers,
+               .derive = [length, gain = g.id, vector = v.id](Working& working, int, int col) -> Derivation {
+                   const std::string formula = "g\\," + fractionTex(working.cellTex({vector, 0, col}), "‖v_a‖");
+                   if (length == 0)
+                       return {formula, textTex(say("the direction of a zero vector"))};
+                   const std::string factor = working.factor({gain}) + " × ";
+                   return {formula, factor + fractionTex(working.number({vector, 0, col}), working.constant(length))};
+               }});
+}
+
+/// For the key in focus, adds the two projections, b, their sum and its tanh. Then v, and g·v/‖v‖ if there is a g.
+void addTanhLines(Sheet& sheet, const Score& score, const MapPlace& queryMap, const MapPlace& keyMap)
+{
+    if (sheet.panel().key >= 0)
+        addHiddenLayer(sheet, score, queryMap, keyMap);
+    const Block& v = openParameter(sheet, score, "v", "a");
+    if (score.has("g"))
+        addNormalizedVector(sheet, score, v);
+}
+
+/// The products of v and the tanh, if that key is the one in focus.
+std::string tanhTerms(Working& working, int key)
+{
+    const Panel& panel = working.panel();
+    const char* v = working.sheet().has(panel.id("open/v")) ? "open/v" : "score.v";
+    return key == panel.key ? working.rowProducts({panel.id(v)}, {panel.id("open/tanh")}) : "";
 }
 
 ScoreWorking openConcat(const Score& score, Sheet& sheet)

@@ -51,6 +51,12 @@ std::string Block::cellTex(int row, int col) const
     return tex(listed(indices, ","));
 }
 
+Cell Block::largestCell() const
+{
+    const int at = argMax(collect(numbers.values(), [](double value) { return std::abs(value); }));
+    return {id, at / numbers.cols(), at % numbers.cols()};
+}
+
 Block& Sheet::add(Block block)
 {
     if (block.decimals == 0) {
@@ -63,6 +69,15 @@ Block& Sheet::add(Block block)
         block.caption = termOf(block.role).label();
     block.panel = sizeOf(panels) - 1;
     return blocks.emplace_back(std::move(block));
+}
+
+Block& Sheet::addFrom(const std::string& from, Block result)
+{
+    result.stage = sizeOf(stages);
+    result.from = from;
+    result.rowLabels = block(from).rowLabels;
+    result.firstRow = block(from).firstRow;
+    return add(std::move(result));
 }
 
 Block& Sheet::addFixed(const std::string& id, const std::string& symbol, const std::string& index, Matrix numbers)

@@ -94,6 +94,8 @@ struct Block {
     /// The symbol in its role's colour, with further subscripts.
     std::string tex(const std::string& subscript = {}) const;
     std::string cellTex(int row, int col) const;
+    /// The first of the largest magnitude.
+    Cell largestCell() const;
 };
 
 /// Whole matrices set out as an equation. Each item is a block's id, or else TeX such as "=".
@@ -289,6 +291,8 @@ struct Sheet {
     /// The latest, which the blocks and stages that are added join.
     Panel& panel() { return panels.back(); }
     Block& add(Block block);
+    /// Adds a block that the coming stage computes from another, row for row.
+    Block& addFrom(const std::string& from, Block result);
     /// Adds a number that the user cannot change, as an operand.
     Block& addFixed(const std::string& id, const std::string& symbol, const std::string& index, Matrix numbers);
     /// Adds one of the scene's inputs as an operand, or on `lane`.
@@ -300,8 +304,11 @@ struct Sheet {
     int addStage(StageNote note);
 
     const Block* find(const std::string& id) const;
+    bool has(const std::string& id) const { return find(id) != nullptr; }
     const Block& block(const std::string& id) const;
     Block& block(const std::string& id) { return const_cast<Block&>(std::as_const(*this).block(id)); }
+    /// What its weights multiply: its values, or else its keys.
+    const Block& valuesOf(const Panel& of) const { return block(has(of.values) ? of.values : of.keys); }
     /// The first panel before any stage.
     const Panel& panelAt(int stage) const { return panels[stage < 0 ? 0 : stages[stage].panel]; }
     std::vector<const Block*> lane(const Panel& of, Lane lane) const;

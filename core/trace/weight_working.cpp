@@ -40,15 +40,18 @@ std::string blockedBecause(const Mask& mask, int query, int key)
     return asideTex(reason);
 }
 
+std::string temperedFactor(Working& working, const Cell& score, double temperature)
+{
+    return working.factor(score) + (temperature == 1 ? "" : "/" + working.constant(temperature));
+}
+
 std::string softmaxTerms(Working& working, const Cell& own, const std::vector<Cell>& all, double temperature,
                          int hidden, double hiddenShare, std::optional<double> sink)
 {
     const Sheet& sheet = working.sheet();
     const double top = std::max(largestOf(sheet, all), sink.value_or(-HUGE_VAL));
     const bool shifted = showsShift(top, temperature);
-    const auto power = [&](const Cell& cell) {
-        return std::exp((sheet.value(cell) - (shifted ? top : 0)) / temperature);
-    };
+    const auto power = [&](double score) { return std::exp((score - (shifted ? top : 0)) / temperature); };
     const auto exponential = [&](std::string exponent) {
         if (shifted)
             exponent += " − " + working.constant(top);
@@ -57,19 +60,18 @@ std::string softmaxTerms(Working& working, const Cell& own, const std::vector<Ce
         return "\\op{exp}(" + exponent + ")";
     };
     const auto term = [&](const Cell& cell) { return exponential(working.number(cell)); };
-    double total = sink ? std::exp((*sink - (shifted ? top : 0)) / temperature) : 0;
+    double total = sink ? power(*sink) : 0;
     for (const Cell& cell : all)
-        total += power(cell);
+        total += power(sheet.value(cell));
     total /= 1 - hiddenShare;
     const std::string numerator = term(own);
+    const auto size = [&](int i) { return power(sheet.value(all[i])); };
     std::string denominator = working.sum(
-        sizeOf(all), [&](int i) { return power(all[i]); }, [&](int i) { return term(all[i]); }, hidden);
+        sizeOf(all), size, [&](int i) { return term(all[i]); }, hidden);
     if (sink)
         denominator += " + " + exponential(working.constant(*sink, false));
-    const std::string above = working.constant(power(own));
-    const std::string below = working.constant(total);
-    return fmt::format("\\frac{{{}}}{{{}}} {} \\frac{{{}}}{{{}}}", numerator, denominator, working.exact() ? "=" : "≈",
-                       above, below);
+    const std::string evaluated = fractionTex(working.constant(power(sheet.value(own))), working.constant(total));
+    return fractionTex(numerator, denominator) + (working.exact() ? " = " : " ≈ ") + evaluated;
 }
 
 WeightWorking::WeightWorking(const AttentionOptions& options, const SiteNumbers& numbers, int row)
@@ -147,9 +149,8 @@ Derivation WeightWorking::derive(Working& working, const Cell& scores, int key) 
 Derivation WeightWorking::softmax(Working& working, const Cell& own, const std::vector<Cell>& visible, int key) const
 {
     const double temperature = m_normalizer.temperature;
-    const auto exponent = [&, shifted =
-                                  showsShift(std::max(largestOf(working.sheet(), visible), m_sink.value_or(-HUGE_VAL)),
-                                             temperature)](const std::string& score) {
+    const double top = std::max(largestOf(working.sheet(), visible), m_sink.value_or(-HUGE_VAL));
+    const auto exponent = [&, shifted = showsShift(top, temperature)](const std::string& score) {
         const std::string difference = score + " − e_{\\op{max}}";
         return tempered(!shifted ? score : temperature == 1 ? difference : "(" + difference + ")", temperature);
     };
@@ -171,12 +172,10 @@ Derivation WeightWorking::sparsemax(Working& working, const Cell& own, const std
         if (z[j] > threshold)
             support.push_back(visible[j]);
 
-    const auto term = [&](const Cell& cell) {
-        return working.factor(cell) + (temperature == 1 ? "" : "/" + working.constant(temperature));
-    };
-    const std::string first = term(own);
-    const std::string kept = working.sum(
-        sizeOf(support), [&](int i) { return sheet.value(support[i]); }, [&](int i) { return term(support[i]); });
+    const std::string first = temperedFactor(working, own, temperature);
+    const auto size = [&](int i) { return sheet.value(support[i]); };
+    const std::string kept =
+        working.sum(sizeOf(support), size, [&](int i) { return temperedFactor(working, support[i], temperature); });
     return {fmt::format("\\op{{max}}({} − τ, 0)", tempered(fmt::format("e_{{{}}}", key + 1), temperature)),
             fmt::format("\\op{{max}}({} − \\frac{{{} − 1}}{{{}}}, 0)", first, kept, support.size())};
 }

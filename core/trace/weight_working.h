@@ -9,6 +9,9 @@ namespace attnlab {
 /// TeX that says in brackets why a key is blocked for a query.
 std::string blockedBecause(const Mask& mask, int query, int key);
 
+/// A score, divided by any temperature but 1.
+std::string temperedFactor(Working& working, const Cell& score, double temperature);
+
 /// exp(x_own/T) over the sum of those of `all`, with numbers. `hidden` more terms add `hiddenShare` of the total.
 std::string softmaxTerms(Working& working, const Cell& own, const std::vector<Cell>& all, double temperature,
                          int hidden = 0, double hiddenShare = 0, std::optional<double> sink = {});

@@ -44,6 +44,28 @@ std::string numberTex(const std::string& text)
     return e == std::string::npos ? text : fmt::format("{}{{×}}10^{{{}}}", text.substr(0, e), text.substr(e + 1));
 }
 
+std::string fractionTex(const std::string& above, const std::string& below)
+{
+    return "\\frac{" + above + "}{" + below + "}";
+}
+
+Derivation inWords(const std::string& sentence)
+{
+    return {textTex(sentence), {}, true};
+}
+
+Derive copyDerivation(const Cell& first)
+{
+    return [first](Working& working, int row, int col) {
+        return working.copyOf({first.block, first.row + row, first.col + col});
+    };
+}
+
+Derive originDerivation(const std::string& origin)
+{
+    return [=](Working& working, int, int) { return Derivation{textTex(origin + ": ") + working.ownTex()}; };
+}
+
 std::vector<Cell> Working::cells(const Cell& line) const
 {
     const Matrix& numbers = m_sheet.block(line.block).numbers;
@@ -137,7 +159,7 @@ std::string Working::affine(const std::vector<Cell>& rows, const std::string& we
     for (const Cell& row : rows)
         std::ranges::move(cells(row), std::back_inserter(x));
     const std::string terms = products(x, cells({weights, Cell::all, col}));
-    return m_sheet.find(bias) == nullptr ? terms : terms + " + " + factor({bias, 0, col});
+    return m_sheet.has(bias) ? terms + " + " + factor({bias, 0, col}) : terms;
 }
 
 } // namespace attnlab

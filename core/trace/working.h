@@ -16,6 +16,14 @@ std::string textTex(const std::string& words);
 std::string asideTex(const std::string& words);
 /// Turns numberText's "1.2e7" into a power of ten.
 std::string numberTex(const std::string& text);
+std::string fractionTex(const std::string& above, const std::string& below);
+
+/// A sentence in place of a formula.
+Derivation inWords(const std::string& sentence);
+/// For a block that repeats another's numbers, from that cell on.
+Derive copyDerivation(const Cell& first);
+/// For a number that is looked up, or computed on another sheet.
+Derive originDerivation(const std::string& origin);
 
 /// Writes out the right side of a formula with real numbers, noting which cells it used and whether it rounded.
 class Working {
@@ -34,6 +42,8 @@ public:
     Derivation ownCell(std::string substituted = {}) const { return {ownTex(), std::move(substituted)}; }
     /// One that points at the cell that the number is a copy of.
     Derivation copyOf(const Cell& original);
+    /// One that says why the number is 0.
+    Derivation zeroBecause(const std::string& reason) const { return {ownTex() + " = 0" + asideTex(reason), {}, true}; }
     /// The cells of a row or column, given with Cell::all.
     std::vector<Cell> cells(const Cell& line) const;
 
@@ -42,6 +52,11 @@ public:
     std::string factor(const Cell& cell);
     /// A number that is in no block.
     std::string constant(double value, bool bracketed = true);
+    /// The cell as a factor if the sheet has its block, and otherwise `value` as a constant.
+    std::string factorOr(const Cell& cell, double value)
+    {
+        return m_sheet.has(cell.block) ? factor(cell) : constant(value);
+    }
     /// Lights cells that the formula depends on without printing them.
     void uses(const Cell& line) { std::ranges::move(cells(line), std::back_inserter(m_operands)); }
 

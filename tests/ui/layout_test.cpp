@@ -209,5 +209,16 @@ TEST(HeatmapOptions, CropTitlesScaleAndRowsReached)
     EXPECT_EQ(textsOf(filePicture({momentOf(turned)}, {}), "note/"), QStringList("each column sums to 1"));
 }
 
+TEST(HeadsFigure, ColoursItsCellsByTheScaleThatItShows)
+{
+    Scene scene{.model = "imported"};
+    scene.imported = ImportedWeights({{.matrices = {Matrix{{4, 2}}, Matrix{{0, 1}}}}});
+    const MomentPtr moment = momentOf(scene);
+    const Picture picture = headsFigure(exportStyle({}), *moment, {760, 440});
+    const auto colourAt = [&](double share) { return picture.style.weightColour(moment->view.colours, share); };
+    EXPECT_THAT(std::ranges::find(picture.marks, "0/0", &Mark::key)->colours,
+                testing::ElementsAre(colourAt(1), colourAt(0.5)));
+}
+
 } // namespace
 } // namespace attnlab::test

@@ -109,6 +109,33 @@ TEST_P(BundledLesson, ItsWorksheetIsItsOwn)
               lesson.pages[page].hasScene() ? std::vector{lesson.pages[page].scene} : std::vector<Scene>());
 }
 
+TEST_P(BundledLesson, GivesEveryStudentTheSameStagesToWork)
+{
+    const Homework own = homeworkOf({.lesson = lesson}, lessonEnvironment()).finish();
+    if (own.worksheets.empty())
+        return; // it has only quizzes
+    const Homework varied = homeworkOf({.lesson = lesson, .variants = 8}, lessonEnvironment()).finish();
+    ASSERT_EQ(varied.worksheets.size(), 8U);
+    for (const Worksheet& worksheet : varied.worksheets) {
+        EXPECT_EQ(collect(worksheet.tasks, &WorksheetTask::stage),
+                  collect(own.worksheets[0].tasks, &WorksheetTask::stage));
+        EXPECT_EQ(worksheet.row, own.worksheets[0].row);
+    }
+}
+
+TEST(LessonWorksheet, GivesTheSinkThatItsSoftmaxNeeds)
+{
+    const Homework homework =
+        homeworkOf({.lesson = bundledLesson("windows"), .variants = 6}, lessonEnvironment()).finish();
+    for (const Worksheet& worksheet : homework.worksheets) {
+        const std::vector<double>& scores = worksheet.tasks.front().tables.back().numbers;
+        const double sink = worksheet.given.back().numbers.at(0);
+        EXPECT_NE(scores[0], scores[1]); // the two that are visible
+        EXPECT_NEAR(worksheet.tasks.back().tables.back().numbers[0],
+                    std::exp(scores[0]) / (std::exp(scores[0]) + std::exp(scores[1]) + std::exp(sink)), 1e-12);
+    }
+}
+
 TEST_P(BundledLesson, IsWellLaidOutInEveryLanguage)
 {
     for (const char* language : {"de", "es", "zh"}) {

@@ -42,8 +42,9 @@ public:
         for (const QString& entry : QString(file.readAll()).split("\n\n")) {
             const QString one = field(entry, "msgid");
             const QString many = field(entry, "msgid_plural");
-            m_catalogue.translations[{field(entry, "msgctxt").toStdString(), (one + many).toStdString()}] = {
-                marked(one).toStdString(), marked(many).toStdString()};
+            m_catalogue
+                .translations[Phrase{one.toStdString(), many.toStdString(), field(entry, "msgctxt").toStdString()}
+                                  .key()] = {marked(one).toStdString(), marked(many).toStdString()};
         }
         useCatalogue(&m_catalogue);
         QCoreApplication::installTranslator(this);

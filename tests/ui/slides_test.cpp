@@ -106,6 +106,14 @@ TEST_F(Slides, AWorksheetKeepsItsAnswersOnTheirOwnPages)
     EXPECT_THAT(runAttnlab({"worksheet", "--example", "translator", "-o", path}).err, HasSubstr("a worksheet takes"));
 }
 
+TEST_F(Slides, TheFlagForALessonTakesItsFileToo)
+{
+    const QString path = folder.filePath("sheet.pdf");
+    const QString lesson = QString::fromStdString(sourcePath("resources/lessons/2-decoder.json").string());
+    ASSERT_EQ(runAttnlab({"worksheet", "--lesson", lesson, "-o", path}).status, 0);
+    EXPECT_TRUE(pdfPages(path)[0].contains("A decoder, step by step"));
+}
+
 TEST_F(Slides, AKeyHasTheAnswersAndATableForMarking)
 {
     const QString path = folder.filePath("sheet.pdf");
@@ -125,6 +133,7 @@ TEST_F(Slides, AKeyHasTheAnswersAndATableForMarking)
     const Matrix& keys = last.numbers("keys");
     EXPECT_THAT(pages[0].simplified().toStdString(),
                 HasSubstr(" 30 " + numberText(query(0, 0) * keys(0, 0) + query(0, 1) * keys(0, 1), 2)));
+    EXPECT_TRUE(pages[0].contains("1. score (±0.01)")); // of whole numbers, so nothing but the last digit
 
     QFile::remove(path);
     EXPECT_THAT(runAttnlab({"worksheet", "-o", path, "--key", path}).err, HasSubstr("two outputs have this name"));

@@ -1,7 +1,6 @@
 #include "ui/document/autosave.h"
 
 #include "core/files/text_file.h"
-#include "core/lesson/lesson_file.h"
 #include "ui/document/examples.h"
 #include "ui/platform/places.h"
 
@@ -24,6 +23,14 @@ QJsonObject readWork(const QString& path)
     if (!json.isObject())
         refuse("{path}: it is damaged", path.toStdString());
     return json.object();
+}
+
+/// Empty if it cannot be read, for which restore() gives the cause.
+QJsonObject workIfReadable(const QString& path)
+{
+    QJsonObject work;
+    refusalOf([&] { work = readWork(path); });
+    return work;
 }
 
 QString fullPath(const OwnFile& file)
@@ -71,20 +78,12 @@ QDateTime WorkFolder::savedAt() const
 
 QString WorkFolder::title() const
 {
-    try {
-        return readWork(file(workFile))["title"].toString();
-    } catch (const Error&) {
-        return {}; // restore() gives the cause
-    }
+    return workIfReadable(file(workFile)).value("title").toString();
 }
 
 bool WorkFolder::holdsUnsaved() const
 {
-    try {
-        return savedAt().isValid() && readWork(file(workFile))["unsaved"].toBool(true);
-    } catch (const Error&) {
-        return true; // restore() gives the cause
-    }
+    return savedAt().isValid() && workIfReadable(file(workFile)).value("unsaved").toBool(true);
 }
 
 void WorkFolder::restore(Lecture& lecture) const
@@ -211,7 +210,7 @@ std::vector<std::shared_ptr<WorkFolder>> Autosave::abandoned() const
         else
             folder->remove();
     }
-    std::sort(folders.begin(), folders.end(), [](const auto& a, const auto& b) { return a->savedAt() < b->savedAt(); });
+    std::ranges::sort(folders, {}, &WorkFolder::savedAt);
     return folders;
 }
 

@@ -2,19 +2,14 @@
 
 #include "core/formats/json_node.h"
 #include "ui/platform/languages.h"
-
-#include <QFile>
+#include "ui/platform/places.h"
 
 namespace attnlab {
 namespace {
 
 JsonNode coursesEntry(const std::string& key)
 {
-    static const Json whole = [] {
-        QFile file(":/courses.json");
-        file.open(QIODevice::ReadOnly);
-        return parseJson(file.readAll().toStdString());
-    }();
+    static const Json whole = parseJson(bundledFile(":/courses.json").toStdString());
     return JsonNode(whole, "").member(key);
 }
 

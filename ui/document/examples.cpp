@@ -6,22 +6,17 @@
 #include "ui/figures/canvas/illustration.h"
 #include "ui/figures/slide/slide.h"
 #include "ui/platform/languages.h"
+#include "ui/platform/places.h"
 
 #include <QDir>
 
 namespace attnlab {
 namespace {
 
-std::vector<std::string> stemsIn(const QString& folder)
-{
-    return collect(QDir(folder).entryInfoList(), [](const QFileInfo& file) { return file.baseName().toStdString(); });
-}
-
 std::string bundledText(const std::string& kind, const std::string& name, const std::vector<std::string>& names)
 {
-    QFile file(QString::fromStdString(fmt::format(":/{}s/{}.json", kind, names[choiceIndex(kind, name, names)])));
-    file.open(QIODevice::ReadOnly);
-    return file.readAll().toStdString();
+    const std::string path = fmt::format(":/{}s/{}.json", kind, names[choiceIndex(kind, name, names)]);
+    return bundledFile(QString::fromStdString(path)).toStdString();
 }
 
 std::string exampleText(const std::string& name)
@@ -43,7 +38,8 @@ void checkPageViews(const Lesson& lesson)
 
 std::vector<std::string> exampleNames()
 {
-    std::vector<std::string> names = stemsIn(":/examples");
+    std::vector<std::string> names = collect(QDir(":/examples").entryInfoList(),
+                                             [](const QFileInfo& file) { return file.baseName().toStdString(); });
     std::stable_partition(names.begin(), names.end(), [](const std::string& name) { return name == firstExample; });
     return names;
 }

@@ -1,8 +1,6 @@
 #include "ui/document/lecture.h"
 
-#include "core/files/replace_file.h"
 #include "core/formats/scene_file.h"
-#include "core/lesson/lesson_file.h"
 #include "ui/document/examples.h"
 #include "ui/platform/languages.h"
 
@@ -54,21 +52,25 @@ void Lecture::followDocument(Document::Change change)
     emit changed();
 }
 
-void Lecture::open(Lesson lesson, const OwnFile& file, int index, const Lesson& live)
+void Lecture::replaceLesson(Lesson lesson, const OwnFile& file)
 {
     m_lesson = std::move(lesson);
     useLessonLanguage(m_lesson.language);
-
     m_file = file;
     m_modified = false;
     m_nextId = sizeOf(m_lesson.pages);
     m_ids.resize(m_nextId);
     std::iota(m_ids.begin(), m_ids.end(), 0);
     m_liveScenes.clear();
+    m_earlier = m_later = {};
+}
+
+void Lecture::open(Lesson lesson, const OwnFile& file, int index, const Lesson& live)
+{
+    replaceLesson(std::move(lesson), file);
     for (int i = 0; i < std::min(sizeOf(live.pages), m_nextId); ++i)
         if (live.pages[i].scene != m_lesson.pages[i].scene)
             m_liveScenes[sceneKey(i)] = live.pages[i].scene;
-    m_earlier = m_later = {};
     showPage(std::clamp(index, 0, sizeOf(m_lesson.pages) - 1));
 }
 
@@ -113,16 +115,9 @@ void Lecture::markUnsaved()
 
 void Lecture::close()
 {
-
     m_index = m_lastIndex = noPage;
-    m_lesson = {};
-    useLessonLanguage({});
-    m_ids.clear();
-    m_file = {};
     m_view = {};
-    m_modified = false;
-    m_liveScenes.clear();
-    m_earlier = m_later = {};
+    replaceLesson({}, {});
     if (!m_document.hasScene())
         m_document.open(newScene());
     emit changed();
@@ -243,7 +238,7 @@ void Lecture::setView(const View& view)
 std::optional<std::pair<MomentPtr, Slide>> Lecture::comingStage() const
 {
     MomentPtr moment = m_player.moment();
-    const bool answers = page() != nullptr && page()->hasQuiz() && !m_quiz.answered;
+    const bool answers = quizIsOpen();
     const int last = !moment->hasSteps() ? 0
                      : page() != nullptr ? page()->range(moment->walk()).second
                                          : lastPosition(moment->walk());
@@ -281,7 +276,6 @@ Page Lecture::currentView() const
     noteLook(page, moment.view);
     if (moment.hasSite() && (moment.isOnMap() || moment.view.site != moment.trace->mainSite))
         page.site = moment.site().name;
-
     return page;
 }
 

@@ -114,6 +114,8 @@ private:
         return page.shared.empty() ? std::to_string(id) : "/" + page.shared;
     }
     std::string sceneKey(int index) const { return sceneKey(m_lesson.pages[index], m_ids[index]); }
+    /// Forgets the live edits and the history of the one before.
+    void replaceLesson(Lesson lesson, const OwnFile& file);
     void insertPages(std::vector<Page> added);
     Slide slideAt(const Moment& moment, const QuizState& quiz) const;
     void followDocument(Document::Change change);

@@ -3,7 +3,7 @@
 #include "core/base/names.h"
 #include "core/models/storage/model_identity.h"
 #include "ui/document/examples.h"
-#include "ui/document/models.h"
+#include "ui/platform/places.h"
 
 #include <QRegularExpression>
 #include <QUrlQuery>
@@ -29,22 +29,6 @@ Linked unpackedScene(const QString& data, int stage)
         if (!isModelName(scene->setting<std::string>("weights"))) // it would lead into the reader's folders
             refuse("its model is a path, and a link may only name a model");
     return linked;
-}
-
-QString packedScene(Lesson lesson)
-{
-    for (Scene* scene : lesson.scenes()) {
-        const auto model = scene->setting<std::string>("weights");
-        if (!isModelName(model) || programModels().ownModel(model))
-            refuse("A link cannot carry a model of your own. Send the model’s file with the scene’s.");
-    }
-    const QByteArray text = QByteArray::fromStdString(lessonText(lesson.published(false)));
-    const QByteArray data = text.size() <= qsizetype{mostLinkedBytes} ? qCompress(text, 9).toBase64(linkBase64) : "";
-    if (data.isEmpty() || data.size() > mostLinkCharacters - addressRoom)
-        refuse("This scene is too large for a link, which has at most {characters} characters. Save it, and send the "
-               "file.",
-               mostLinkCharacters);
-    return "#scene=" + data;
 }
 
 QUrlQuery linkFields(const QString& link)
@@ -113,7 +97,19 @@ QString lessonFragment(const std::string& lesson, int page, const std::string& c
 
 QString pageFragment(const Lesson& lesson, const Page& page)
 {
-    return packedScene({lesson.title, {page}, {}, lesson.language});
+    Lesson alone{lesson.title, {page}, {}, lesson.language};
+    for (Scene* scene : alone.scenes()) {
+        const auto model = scene->setting<std::string>("weights");
+        if (!isModelName(model) || programModels().ownModel(model))
+            refuse("A link cannot carry a model of your own. Send the model’s file with the scene’s.");
+    }
+    const QByteArray text = QByteArray::fromStdString(lessonText(alone.published(false)));
+    const QByteArray data = text.size() <= qsizetype{mostLinkedBytes} ? qCompress(text, 9).toBase64(linkBase64) : "";
+    if (data.isEmpty() || data.size() > mostLinkCharacters - addressRoom)
+        refuse("This scene is too large for a link, which has at most {characters} characters. Save it, and send the "
+               "file.",
+               mostLinkCharacters);
+    return "#scene=" + data;
 }
 
 QString linkFragment(const Lecture& lecture)
@@ -125,7 +121,7 @@ QString linkFragment(const Lecture& lecture)
         for (const std::string& name : exampleNames())
             if (exampleScene(name) == view.scene)
                 return "#example=" + QString::fromStdString(name);
-    return packedScene({{}, {view}});
+    return pageFragment({}, view);
 }
 
 } // namespace attnlab

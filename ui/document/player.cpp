@@ -237,11 +237,9 @@ void Player::openSite(int site)
     if (m_view.overview && m_moment->trace->picture && std::exchange(m_view.site, site) != site)
         return show(Motion::None);
     const bool fromOverview = std::exchange(m_view.overview, false);
-    if (const HeadSort& sort = m_view.sort;
-        sort.order == HeadOrder::Pair && sort.ranks() &&
-        (fromOverview || m_stage == std::nullopt || m_view.selection || m_view.pinned))
-        if (openPair(site))
-            return;
+    const bool ranksPair = m_view.sort.order == HeadOrder::Pair && m_view.sort.ranks();
+    if (ranksPair && (fromOverview || !m_stage || m_view.selection || m_view.pinned) && openPair(site))
+        return;
     const std::vector<Step>& steps = m_moment->walk().steps;
     m_view.site = site;
     m_view.pinned.reset();
@@ -340,8 +338,9 @@ void Player::followDocument(Document::Change change)
     const Trace* trace = m_document.trace().get();
     const Trace* before = m_moment ? m_moment->trace.get() : nullptr;
     const bool otherText = trace != nullptr && before != nullptr && trace->title != before->title;
-    if (trace != nullptr && !trace->sites.empty() && !trace->sites[0].part.empty() &&
-        (change == Document::Change::Opened || before == nullptr || otherText || trace->model != before->model)) {
+    const bool afresh = trace != nullptr && (change == Document::Change::Opened || before == nullptr || otherText ||
+                                             trace->model != before->model);
+    if (afresh && !trace->sites.empty() && !trace->sites[0].part.empty()) {
         m_view = {.decimals = m_view.decimals,
                   .colours = m_view.colours,
                   .overview = trace->map.walk < 0 ? trace->mainSite == 0 : trace->copying.has_value(),
@@ -352,8 +351,7 @@ void Player::followDocument(Document::Change change)
         m_view = {.decimals = m_view.decimals, .scores = m_view.scores, .colours = m_view.colours};
         m_stage.reset();
     }
-    if (trace != nullptr && m_view.playhead == Playhead() &&
-        (change == Document::Change::Opened || before == nullptr || otherText || trace->model != before->model)) {
+    if (afresh && m_view.playhead == Playhead()) {
         std::tie(m_view.walk, m_view.site) = std::pair(trace->openingWalk, trace->mainSite);
         if (const MapOpening& map = trace->map; map.walk >= 0)
             std::tie(m_view.walk, m_view.site, m_view.playhead, m_stage) =

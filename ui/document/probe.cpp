@@ -2,9 +2,7 @@
 
 #include "core/models/recurrent/translator.h"
 #include "core/scene/kinds/trained_adapter.h"
-#include "core/training/tasks.h"
-
-#include <QFile>
+#include "ui/platform/places.h"
 
 namespace attnlab {
 
@@ -44,8 +42,7 @@ Work<Probed> probingLayer(TrainedModel model, std::string text, int layer)
 
 LiveTraining::Setup languageSetup()
 {
-    QFile file(":/sentences.txt");
-    const std::string text = file.open(QIODevice::ReadOnly) ? file.readAll().toStdString() : "";
+    const std::string text = bundledFile(":/sentences.txt").toStdString();
     return {.language = LanguageTask::recipe(TextForm::Lines, text.size()), .text = text};
 }
 

@@ -4,20 +4,14 @@
 #include "core/trace/score_text.h"
 #include "ui/editors/controls.h"
 #include "ui/editors/heatmap_view.h"
+#include "ui/editors/picture_view.h"
 #include "ui/editors/setting_controls.h"
-#include "ui/figures/canvas/style.h"
 
 namespace attnlab {
 namespace {
 
 /// The slider covers 0.01 to 100 in equal ratios.
 constexpr int ticksPerDecade = 20;
-
-void addOption(QMenu& menu, Document& document, const QString& text, bool checked, const QString& editName,
-               const Document::Edit& edit)
-{
-    addChecked(menu, text, checked, [&document, editName, edit](bool) { document.edit(editName, edit); });
-}
 
 void addControls(QMenu& menu, QLayout* layout)
 {
@@ -72,8 +66,8 @@ void addWindowOptions(QMenu& menu, Document& document)
     const bool ownParameters = document.scene().model->scoreIsInScene();
     for (int i = 0; i < (ownParameters ? 3 : 2); ++i) {
         const auto kind = static_cast<Window::Kind>(i);
-        addOption(menu, document, names[i], window.kind == kind, qsay("change the window"),
-                  [kind](Scene& scene) { setWindow(scene, kind); });
+        addChecked(menu, names[i], window.kind == kind,
+                   editAction(document, qsay("change the window"), [kind](Scene& scene) { setWindow(scene, kind); }));
     }
     if (window.kind == Window::Kind::None)
         return;
@@ -111,15 +105,15 @@ void stepTemperature(Document& document, int direction)
 
 void setUpNormalizerMenu(QMenu& menu, Document& document)
 {
-    QObject::connect(&menu, &QMenu::aboutToShow, &menu, [&] {
-        menu.clear();
+    fillOnShow(menu, [&document](QMenu& menu) {
         const Normalizer& normalizer = document.scene().attention.normalizer;
         const QStringList names{qsay("softmax"), qsay("sparsemax: exact zeros"), qsay("hard: only the best key"),
                                 qsay("monotonic: never looks back")};
         for (int i = 0; i < names.size(); ++i) {
             const auto kind = static_cast<Normalizer::Kind>(i);
-            addOption(menu, document, names[i], normalizer.kind == kind, qsay("choose a normalizer"),
-                      [kind](Scene& scene) { scene.attention.normalizer.kind = kind; });
+            const auto choose = [kind](Scene& scene) { scene.attention.normalizer.kind = kind; };
+            addChecked(menu, names[i], normalizer.kind == kind,
+                       editAction(document, qsay("choose a normalizer"), choose));
         }
         if (normalizer.usesTemperature()) {
             menu.addSeparator();
@@ -130,42 +124,37 @@ void setUpNormalizerMenu(QMenu& menu, Document& document)
 
 void setUpHeadMenu(QMenu& menu, Player& player)
 {
-    QObject::connect(&menu, &QMenu::aboutToShow, &menu, [&] {
-        menu.clear();
+    fillOnShow(menu, [&player](QMenu& menu) {
         const Moment& moment = *player.moment();
         addChecked(menu, qsay("Show all heads") + "\tH", moment.view.overview,
-                   [&player](bool on) { player.adjust([on](Viewpoint& view) { view.overview = on; }, false); });
+                   [&player] { player.adjust([](Viewpoint& view) { view.overview = !view.overview; }, false); });
         if (!moment.isLayered())
             return;
         for (const SceneAction& action : moment.trace->siteActions(moment.view.site))
-            menu.addAction(displayText(action.name), &player, [&player, action] {
-                player.document().edit(displayText(action.name).toLower(), action.edit);
-            });
+            menu.addAction(displayText(action.name), &player,
+                           [&player, action] { perform(player.document(), action); });
     });
 }
 
 void setUpMaskMenu(QMenu& menu, Document& document, HeatmapView* heatmap)
 {
-    QObject::connect(&menu, &QMenu::aboutToShow, &menu, [&, heatmap] {
-        menu.clear();
+    fillOnShow(menu, [&document, heatmap](QMenu& menu) {
         const Mask& mask = document.scene().attention.mask;
-        addOption(menu, document, qsay("Causal mask"), mask.causal, qsay("switch the causal mask"),
-                  [](Scene& scene) { scene.attention.mask.causal = !scene.attention.mask.causal; });
+        const auto flip = [](Scene& scene) { scene.attention.mask.causal = !scene.attention.mask.causal; };
+        addChecked(menu, qsay("Causal mask"), mask.causal, editAction(document, qsay("switch the causal mask"), flip));
         QMenu* words = menu.addMenu(qsay("Block a word (padding)"));
-        QObject::connect(&menu, &QMenu::aboutToShow, words, &QObject::deleteLater);
-        if (const auto& trace = document.trace(); trace && !trace->sites.empty())
-            for (int key = 0; const std::string& label :
-                              std::span(trace->sites[0].keys.shown()).first(trace->sites[0].keys.knownAfter(0))) {
-                addOption(*words, document, literalLabel(label), mask.padding.contains(key), qsay("block a word"),
-                          [key](Scene& scene) { togglePadding(scene, key); });
-                ++key;
-            }
+        if (const auto& trace = document.trace(); trace && !trace->sites.empty()) {
+            const SiteAxis& keys = trace->sites[0].keys;
+            for (int key = 0, known = keys.knownAfter(0); key < known; ++key)
+                addChecked(
+                    *words, literalLabel(keys.shown()[key]), mask.padding.contains(key),
+                    editAction(document, qsay("block a word"), [key](Scene& scene) { togglePadding(scene, key); }));
+        }
         if (heatmap != nullptr)
             addChecked(menu, qsay("Block cells by clicking the heatmap"), heatmap->clicksBlock(),
-                       [heatmap](bool on) { heatmap->setClicksBlock(on); });
-        const auto unblock = [&] {
-            document.edit(qsay("unblock everything"), [](Scene& scene) { scene.attention.mask = {}; });
-        };
+                       [heatmap] { heatmap->setClicksBlock(!heatmap->clicksBlock()); });
+        const auto unblock =
+            editAction(document, qsay("unblock everything"), [](Scene& scene) { scene.attention.mask = {}; });
         menu.addAction(qsay("Unblock everything"), &document, unblock)->setEnabled(mask.any());
         if (document.trace() && !document.trace()->hasWindows)
             return;

@@ -3,8 +3,6 @@
 #include "core/base/names.h"
 #include "core/formats/import/weight_file.h"
 #include "core/scene/edits.h"
-#include "ui/document/player.h"
-#include "ui/figures/canvas/style.h"
 #include "ui/platform/file_dialogs.h"
 
 #include <QClipboard>

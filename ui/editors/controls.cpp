@@ -153,12 +153,22 @@ QComboBox* comboBox(const QString& name, const QStringList& items, int index, co
     return box;
 }
 
-QAction* addChecked(QMenu& menu, const QString& text, bool checked, const std::function<void(bool)>& chosen)
+QAction* addChecked(QMenu& menu, const QString& text, bool checked, const std::function<void()>& chosen)
 {
     QAction* action = menu.addAction(text, &menu, chosen);
     action->setCheckable(true);
     action->setChecked(checked);
     return action;
+}
+
+void fillOnShow(QMenu& menu, const std::function<void(QMenu&)>& fill)
+{
+    QObject::connect(&menu, &QMenu::aboutToShow, &menu, [&menu, fill] {
+        menu.clear();
+        for (QMenu* submenu : menu.findChildren<QMenu*>(Qt::FindDirectChildrenOnly))
+            submenu->deleteLater();
+        fill(menu);
+    });
 }
 
 QSpinBox* spinBox(int value, int least, int most, const std::function<void(int)>& changed)
@@ -182,7 +192,8 @@ QDoubleSpinBox* fractionBox(double step, double most, const std::function<void(d
     box->setButtonSymbols(step > 0 ? QAbstractSpinBox::UpDownArrows : QAbstractSpinBox::NoButtons);
     box->setKeyboardTracking(false);
     box->setFocusPolicy(Qt::StrongFocus);
-    QObject::connect(box, &QDoubleSpinBox::valueChanged, box, changed);
+    QObject::connect(box, &QDoubleSpinBox::valueChanged, box,
+                     [changed](double value) { changed(QString::number(value, 'g', 12).toDouble()); });
     QObject::connect(box, &QDoubleSpinBox::editingFinished, box, [box] { handBackFocus(box); });
     return box;
 }
@@ -199,6 +210,14 @@ QLineEdit* lineEdit(const QString& text, const std::function<void(const QString&
         handBackFocus(field);
     });
     return field;
+}
+
+void showText(QLineEdit& field, const QString& text)
+{
+    if (field.text() != text) {
+        field.setText(text);
+        field.setCursorPosition(0);
+    }
 }
 
 QString literalLabel(const std::string& text)

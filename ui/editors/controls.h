@@ -50,12 +50,17 @@ QToolButton* actionButton(QAction* action);
 QCheckBox* checkBox(const QString& text, bool checked, const std::function<void(bool)>& clicked);
 QComboBox* comboBox(const QString& name, const QStringList& items, int index, const std::function<void()>& chosen);
 /// A menu's item with a check mark or without.
-QAction* addChecked(QMenu& menu, const QString& text, bool checked, const std::function<void(bool)>& chosen);
+QAction* addChecked(QMenu& menu, const QString& text, bool checked, const std::function<void()>& chosen);
+/// The menu is emptied and filled anew whenever it opens.
+void fillOnShow(QMenu& menu, const std::function<void(QMenu&)>& fill);
 QSpinBox* spinBox(int value, int least, int most, const std::function<void(int)>& changed);
 /// For any finite number, as parseNumber reads it. Its arrows move it by `step`; with 0 it has none.
+/// `changed` gets 12 digits, so that steps leave no binary dust.
 QDoubleSpinBox* fractionBox(double step, double most, const std::function<void(double)>& changed);
 /// `entered` is called when a changed text is confirmed or left.
 QLineEdit* lineEdit(const QString& text, const std::function<void(const QString&)>& entered);
+/// From its start. The cursor stays where it is if the field has that text already.
+void showText(QLineEdit& field, const QString& text);
 
 /// A user's text on a button or in a menu, where "&" would mark a shortcut.
 QString literalLabel(const std::string& text);

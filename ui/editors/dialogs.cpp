@@ -14,7 +14,7 @@ void showDialog(QDialog* dialog, const std::function<void()>& accepted)
     dialog->open();
 }
 
-QMessageBox& ask(QWidget* parent, const QString& text, const std::vector<Answer>& answers)
+void ask(QWidget* parent, const QString& text, const std::vector<Answer>& answers)
 {
     auto* box = new QMessageBox(QMessageBox::NoIcon, "Attention Lab", text, {}, parent);
     box->setTextFormat(Qt::PlainText);
@@ -31,7 +31,6 @@ QMessageBox& ask(QWidget* parent, const QString& text, const std::vector<Answer>
             given->chosen();
     });
     showDialog(box);
-    return *box;
 }
 
 void askToReplace(QWidget* parent, QStringList paths, const std::function<void()>& write)

@@ -20,7 +20,7 @@ struct Answer {
     std::function<void()> chosen;
 };
 /// A plain text, never read as markup. Enter gives the first answer.
-QMessageBox& ask(QWidget* parent, const QString& text, const std::vector<Answer>& answers);
+void ask(QWidget* parent, const QString& text, const std::vector<Answer>& answers);
 
 /// Calls `write` at once if none of these files exists, and otherwise if the user agrees to replace those that do.
 void askToReplace(QWidget* parent, QStringList paths, const std::function<void()>& write);

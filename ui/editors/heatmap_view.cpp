@@ -5,9 +5,6 @@
 #include "ui/editors/views.h"
 #include "ui/figures/moment/figures.h"
 
-#include <QMouseEvent>
-#include <QToolTip>
-
 namespace attnlab {
 namespace {
 

@@ -1,11 +1,9 @@
-
 #include "core/base/names.h"
 #include "core/files/text_file.h"
 #include "core/formats/import/import.h"
 #include "core/text/unicode.h"
 #include "ui/editors/controls.h"
 #include "ui/editors/dialogs.h"
-#include "ui/figures/canvas/style.h"
 #include "ui/figures/heatmap/heatmap_plot.h"
 
 namespace attnlab {
@@ -99,8 +97,10 @@ std::string chosenIn(const QComboBox& box)
 
 class ImportDialog : public QDialog {
 public:
-    ImportDialog(std::string name, ByteSource bytes, Scene scene, const std::string& matrix, QWidget* parent)
-        : QDialog(parent), m_name(std::move(name)), m_bytes(std::move(bytes)), m_scene(std::move(scene))
+    ImportDialog(std::string name, ByteSource bytes, Scene scene, const std::string& matrix, Job::Failed failed,
+                 QWidget* parent)
+        : QDialog(parent), m_name(std::move(name)), m_bytes(std::move(bytes)), m_scene(std::move(scene)),
+          m_failed(std::move(failed))
     {
         setObjectName("import");
         setWindowTitle(qsay("Import"));
@@ -134,8 +134,8 @@ public:
         request(Job::forABlink);
     }
 
-    /// Why the file could not be read even once. The dialog has then closed.
-    const QString& failure() const { return m_failure; }
+    /// The file could not be read even once. The dialog has then closed, and the failure is reported.
+    bool hasFailed() const { return !m_opened && !m_reader.isBusy(); }
     const ImportPreview& preview() const { return m_preview; }
     /// The key of the input that is to be replaced; empty if the numbers open as weights.
     std::string matrix() const { return chosenIn(*m_target); }
@@ -221,9 +221,8 @@ private:
         if (preview.question)
             preview.error = withCapital(preview.question->cause) + ".";
         if (!preview.file && !preview.question && !m_opened) {
-            m_failure = QString::fromStdString(preview.error);
             reject();
-            return;
+            return m_failed(QString::fromStdString(m_name) + ": " + QString::fromStdString(preview.error));
         }
         m_opened = true;
         if (preview.file)
@@ -283,16 +282,15 @@ private:
                 request();
             });
             QLabel* words = paragraph(displayText(reading.trace ? reading.import.summary : reading.error));
-            m_readings->addWidget(
-                holding(vbox({{plot, 1}, words, spoken(take, take->text(), QStringLiteral("reading %1").arg(i + 1))}, 8,
-                             {})),
-                1);
+            spoken(take, take->text(), QStringLiteral("reading %1").arg(i + 1));
+            m_readings->addWidget(holding(vbox({{plot, 1}, words, take}, 8, {})), 1);
         }
     }
 
     std::string m_name;
     ByteSource m_bytes;
     Scene m_scene;
+    Job::Failed m_failed;
     ReadOptions m_read;
     std::string m_axes;
     LabelField m_queries;
@@ -300,7 +298,6 @@ private:
     ImportPreview m_preview;
     ImportPreview m_parsed; ///< the file as it was last read
     Job m_reader;
-    QString m_failure;
     bool m_opened = false;              ///< the file was read, or asked about
     std::vector<std::string> m_offered; ///< the arrays that a question names
 
@@ -328,17 +325,11 @@ private:
 void previewImport(QWidget* parent, Document& document, const std::string& name, ByteSource bytes,
                    const std::string& matrix, const std::function<void(const Scene&)>& open, const Job::Failed& failed)
 {
-    auto* dialog = new ImportDialog(name, std::move(bytes), document.scene(), matrix, parent->window());
-    const auto report = [=] {
-        if (!dialog->failure().isEmpty())
-            failed(QString::fromStdString(name) + ": " + dialog->failure());
-    };
-    if (!dialog->failure().isEmpty()) {
-        report();
+    auto* dialog = new ImportDialog(name, std::move(bytes), document.scene(), matrix, failed, parent->window());
+    if (dialog->hasFailed()) {
         delete dialog;
         return;
     }
-    QObject::connect(dialog, &QDialog::rejected, dialog, report);
     showDialog(dialog, [=, &document] {
         const Scene& imported = dialog->preview().import.scene;
         if (dialog->matrix().empty())
@@ -350,14 +341,13 @@ void previewImport(QWidget* parent, Document& document, const std::string& name,
 
 void loadMatrixFromFile(QWidget* parent, Document& document, const std::string& key)
 {
-    const QString filter = filesOf(qsay("Tables and arrays"), weightFilePatterns);
-    askOpenPath(parent->window(), qsay("Load a matrix"), filter,
-                [window = parent->window(), &document, key](const QString& path) {
-                    previewImport(
-                        window, document, QFileInfo(path).fileName().toStdString(),
-                        [path] { return readBytes(path.toStdU16String()); }, key, {},
-                        [&document](const QString& cause) { emit document.refused(cause); });
-                });
+    const auto load = [window = parent->window(), &document, key](const QString& path) {
+        previewImport(
+            window, document, QFileInfo(path).fileName().toStdString(),
+            [path] { return readBytes(path.toStdU16String()); }, key, {},
+            [&document](const QString& cause) { emit document.refused(cause); });
+    };
+    askOpenPath(parent->window(), qsay("Load a matrix"), filesOf(qsay("Tables and arrays"), weightFilePatterns), load);
 }
 
 } // namespace attnlab

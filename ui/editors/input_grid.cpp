@@ -5,10 +5,6 @@
 #include "ui/editors/views.h"
 #include "ui/figures/moment/block_marks.h"
 
-#include <QEvent>
-#include <QMenu>
-#include <QScrollBar>
-
 namespace attnlab {
 namespace {
 
@@ -57,8 +53,7 @@ protected:
             if (const auto cell = ownCell(moment, operand); cell && part.contains(cell->col, cell->row))
                 addOperandFrame(picture, fmt::format("{}/{}", cell->row, cell->col), rectOf(cell->row, cell->col),
                                 m_em);
-        if (const auto cell = moment.view.selection ? ownCell(moment, *moment.view.selection) : std::nullopt;
-            cell && part.contains(cell->col, cell->row))
+        if (const auto cell = ownCell(moment, moment.view.selection); cell && part.contains(cell->col, cell->row))
             addSelectionFrame(picture, rectOf(cell->row, cell->col), m_em);
         return picture;
     }
@@ -71,10 +66,7 @@ protected:
             player().select(std::nullopt);
     }
 
-    std::optional<Cell> selected() const override
-    {
-        return moment().view.selection ? ownCell(moment(), *moment().view.selection) : std::nullopt;
-    }
+    std::optional<Cell> selected() const override { return ownCell(moment(), moment().view.selection); }
 
     void moveSelection(int down, int right, int onward) override
     {
@@ -160,9 +152,9 @@ private:
         redraw();
     }
 
-    std::optional<Cell> ownCell(const Moment& moment, const Cell& cell) const
+    std::optional<Cell> ownCell(const Moment& moment, const std::optional<Cell>& cell) const
     {
-        const std::optional<Cell> input = inputBehind(moment, document().scene(), cell);
+        const std::optional<Cell> input = cell ? inputBehind(moment, document().scene(), *cell) : std::nullopt;
         return input && input->block == m_spec.key ? input : std::nullopt;
     }
 

@@ -74,6 +74,7 @@ private:
     void rebuild(const SceneLayout& layout)
     {
         clearLayout(*m_column);
+        const Scene& scene = m_document.scene();
         const auto addForm = [this] {
             auto* form = new QFormLayout;
             form->setVerticalSpacing(5);
@@ -94,19 +95,17 @@ private:
         m_column->addSpacing(12);
         QFormLayout* rest = addForm();
         addSizes(*rest, layout, false);
-        for (const SettingSpec& spec :
-             m_document.scene().model->activeSettings(m_document.scene(), m_document.environment()))
+        for (const SettingSpec& spec : scene.model->activeSettings(scene, m_document.environment()))
             if (!spec.prominent)
                 addField(*rest, settingControl(m_document, spec));
         addField(*rest, textControl(m_document, qsay("title"), &Scene::title,
-                                    [](Scene& scene, const std::string& text) { scene.title = text; }));
-        if (const Scene& scene = m_document.scene(); scene.origin == Origin::Random || scene.attention.score.random)
-            rest->addRow(toolButton(qsay("I have set these numbers by hand"), [this] {
-                m_document.edit(qsay("call the numbers hand-set"), [](Scene& edited) {
-                    edited.origin = Origin::HandSet;
-                    edited.attention.score.random = false;
-                });
-            }));
+                                    [](Scene& edited, const std::string& text) { edited.title = text; }));
+        const auto callHandSet = editAction(m_document, qsay("call the numbers hand-set"), [](Scene& edited) {
+            edited.origin = Origin::HandSet;
+            edited.attention.score.random = false;
+        });
+        if (scene.origin == Origin::Random || scene.attention.score.random)
+            rest->addRow(toolButton(qsay("I have set these numbers by hand"), callHandSet));
         m_column->addStretch();
     }
 

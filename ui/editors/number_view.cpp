@@ -2,10 +2,7 @@
 
 #include "core/base/number_text.h"
 #include "core/scene/edits.h"
-#include "ui/editors/cell_editor.h"
-
-#include <QKeyEvent>
-#include <QMenu>
+#include "ui/editors/setting_controls.h"
 
 namespace attnlab {
 namespace {
@@ -45,10 +42,10 @@ std::optional<NumberHandle> NumberView::selectedNumber() const
     return selection ? numberHandle(moment(), document().scene(), *selection) : std::nullopt;
 }
 
-bool NumberView::setNumber(const NumberHandle& number, double value, int gesture)
+void NumberView::setNumber(const NumberHandle& number, double value, int gesture)
 {
     m_justSelected = false;
-    return document().edit(
+    document().edit(
         qsay("change a number"), [&](Scene& scene) { number.set(scene, value); }, gesture);
 }
 
@@ -80,11 +77,11 @@ void NumberView::editSelection(const QString& typed)
         }
         return refusalOfEdit(document(), [&] { setNumber(number, parseNumber(text.toStdString()), gesture); });
     };
-    auto* editor = new CellEditor(
-        this, mark->rect, mark->pixels, original,
-        {apply, [this, gesture] { document().cancelGesture(gesture); },
-         [this](const QString& cause) { emit document().refused(qsay("{cause}; the old value is kept", cause)); },
-         true});
+    const auto revert = [this, gesture] { document().cancelGesture(gesture); };
+    const auto abandoned = [this](const QString& cause) {
+        emit document().refused(qsay("{cause}; the old value is kept", cause));
+    };
+    QLineEdit* editor = cellEditor(this, mark->rect, mark->pixels, original, {apply, revert, abandoned, true});
     if (!typed.isEmpty())
         editor->insert(typed);
 }
@@ -96,13 +93,10 @@ void NumberView::renameWord(const std::string& key, int row, const QRectF& place
     if (row >= sizeOf(labels))
         return;
     const auto apply = [this, key, row](const QString& text) {
-        return refusalOfEdit(document(), [&] {
-            document().edit(qsay("rename a word"),
-                            [&](Scene& scene) { setLabel(scene, key, row, text.toStdString()); });
-        });
+        const auto rename = [&](Scene& scene) { setLabel(scene, key, row, text.toStdString()); };
+        return refusalOfEdit(document(), editAction(document(), qsay("rename a word"), rename));
     };
-    new CellEditor(this, place, qRound(0.5 * place.height()), QString::fromStdString(labels[row]),
-                   {apply, [] {}, [](const QString&) {}});
+    cellEditor(this, place, qRound(0.5 * place.height()), QString::fromStdString(labels[row]), {apply});
 }
 
 void NumberView::addWordActions(QMenu& menu, const std::string& key, int row, const QRectF& place)
@@ -113,12 +107,11 @@ void NumberView::addWordActions(QMenu& menu, const std::string& key, int row, co
     if (spec.derivedRows)
         return;
     const auto add = [&](const QString& name, const Document::Edit& edit) {
-        return menu.addAction(name, this, [this, name, edit] {
-            document().edit(name.toLower(), [&](Scene& scene) {
-                edit(scene);
-                markHandSet(scene);
-            });
-        });
+        const auto byHand = [edit](Scene& scene) {
+            edit(scene);
+            markHandSet(scene);
+        };
+        return menu.addAction(name, this, editAction(document(), name.toLower(), byHand));
     };
     const Axis axis = spec.shape.rows[0];
     connect(add(qsay("Add a word below"), [=](Scene& scene) { insertAlong(scene, axis, row + 1); }),

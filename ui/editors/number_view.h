@@ -1,11 +1,22 @@
 #pragma once
 
-#include "ui/document/player.h"
+#include "ui/editors/controls.h"
 #include "ui/editors/picture_view.h"
 
-class QMenu;
-
 namespace attnlab {
+
+struct CellHooks {
+    /// Returns why the text is refused, or nothing. Called on Enter and, if `live`, on every key.
+    std::function<QString(const QString&)> apply;
+    /// Puts back what was there before.
+    std::function<void()> revert = [] {};
+    /// Told why, when a refused text is left behind.
+    std::function<void(const QString&)> abandoned = [](const QString&) {};
+    bool live = false;
+};
+
+/// A field over a number or a word. It deletes itself when it is done.
+QLineEdit* cellEditor(QWidget* view, const QRectF& cell, int pixels, const QString& text, CellHooks hooks);
 
 /// A picture whose numbers can be selected, typed over, dragged, scrolled and pasted into.
 class NumberView : public PictureView {
@@ -44,7 +55,7 @@ private:
     };
 
     std::optional<NumberHandle> selectedNumber() const;
-    bool setNumber(const NumberHandle& number, double value, int gesture);
+    void setNumber(const NumberHandle& number, double value, int gesture);
     /// With `typed` in place of the number, if that is not empty.
     void editSelection(const QString& typed = {});
     /// Whether a key starts to replace the selected number, as in a spreadsheet.

@@ -1,8 +1,5 @@
 #include "ui/editors/picture_view.h"
 
-#include "core/base/split.h"
-#include "ui/figures/canvas/picture.h"
-
 #include <QCoreApplication>
 #include <QPaintEvent>
 #include <QPainter>
@@ -90,6 +87,12 @@ void PictureView::paintEvent(QPaintEvent* event)
         update(missed);
     QPainter painter(this);
     paintPicture(painter, m_frame, &event->region());
+}
+
+void DrawnView::paintEvent(QPaintEvent* /*event*/)
+{
+    QPainter painter(this);
+    paintPicture(painter, m_draw(*this));
 }
 
 } // namespace attnlab

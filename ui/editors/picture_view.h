@@ -50,4 +50,17 @@ private:
     bool m_behind = true;
 };
 
+/// Shows a picture that follows no player. Call update() when `draw` would give another.
+class DrawnView : public QWidget {
+public:
+    using Draw = std::function<Picture(const QWidget& view)>;
+    explicit DrawnView(Draw draw) : m_draw(std::move(draw)) {}
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+
+private:
+    Draw m_draw;
+};
+
 } // namespace attnlab

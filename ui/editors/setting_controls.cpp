@@ -2,7 +2,6 @@
 
 #include "core/scene/edits.h"
 #include "ui/editors/controls.h"
-#include "ui/figures/canvas/style.h"
 
 namespace attnlab {
 namespace {
@@ -29,28 +28,28 @@ std::vector<SettingChoice> choicesOf(const Document& document, const SettingSpec
                : collect(spec.choices, [](const Term& value) { return SettingChoice{value}; });
 }
 
-std::string textOf(const Scene& scene, const SettingSpec& spec)
+template <class T>
+T valueOf(const Scene& scene, const SettingSpec& spec)
 {
-    return scene.setting(spec.key, std::get<std::string>(spec.fallback));
+    return scene.setting(spec.key, std::get<T>(spec.fallback));
 }
 
 QWidget* choiceControl(Document& document, const SettingSpec& spec)
 {
     QToolButton* button = toolButton({});
-    QMenu* menu = &buttonMenu(button);
-    QObject::connect(menu, &QMenu::aboutToShow, menu, [&document, menu, spec] {
-        menu->clear();
-        for (const SettingChoice& choice : choicesOf(document, spec))
-            addChecked(*menu, literalLabel(choice.value.label()) + '\t' + literalLabel(choice.description),
-                       choice.value.name == textOf(document.scene(), spec), [&document, spec, choice](bool) {
-                           document.edit(displayText(say("change “{setting}”", spec.title)), [&](Scene& scene) {
-                               setSetting(scene, spec.key, choice.value.name);
-                               scene.model->settingChosen(scene, spec.key, document.environment());
-                           });
-                       });
+    fillOnShow(buttonMenu(button), [&document, spec](QMenu& menu) {
+        for (const SettingChoice& choice : choicesOf(document, spec)) {
+            const auto choose = [&document, key = spec.key, value = choice.value.name](Scene& scene) {
+                setSetting(scene, key, value);
+                scene.model->settingChosen(scene, key, document.environment());
+            };
+            addChecked(menu, literalLabel(choice.value.label()) + '\t' + literalLabel(choice.description),
+                       choice.value.name == valueOf<std::string>(document.scene(), spec),
+                       editAction(document, displayText(say("change “{setting}”", spec.title)), choose));
+        }
     });
     return following(document, button, displayText(spec.title), [button, spec](const Scene& scene) {
-        const std::string value = textOf(scene, spec);
+        const auto value = valueOf<std::string>(scene, spec);
         const int choice = indexOf(spec.choices, value, &Term::name);
         const std::string name =
             choice >= 0 ? spec.choices[choice].label() : std::filesystem::path(value).filename().string();
@@ -73,7 +72,7 @@ QWidget* doublingControl(Document& document, SettingSpec spec)
                      });
     following(document, slider, qsay("{setting}, doubling", name), [slider, spec](const Scene& scene) {
         const QSignalBlocker quiet(slider);
-        slider->setValue(qRound(std::log2(scene.setting(spec.key, std::get<int>(spec.fallback)))));
+        slider->setValue(qRound(std::log2(valueOf<int>(scene, spec))));
     });
     spec.slides = false;
     return holding(hbox({settingControl(document, spec), {slider, 1}}, 12, {}));
@@ -90,10 +89,8 @@ QWidget* textControl(Document& document, const QString& name, const std::functio
     });
     field->setMaxLength(1 << 20);
     return following(document, field, name, [field, get](const Scene& scene) {
-        if (const QString text = QString::fromStdString(get(scene)); !field->isModified() && text != field->text()) {
-            field->setText(text);
-            field->setCursorPosition(0);
-        }
+        if (!field->isModified())
+            showText(*field, QString::fromStdString(get(scene)));
     });
 }
 
@@ -124,28 +121,26 @@ QWidget* settingControl(Document& document, const SettingSpec& spec)
     const auto set = [key = spec.key](Scene& scene, const auto& value) { setSetting(scene, key, value); };
     if (spec.slides)
         return doublingControl(document, spec);
-    if (const int* fallback = std::get_if<int>(&spec.fallback))
+    if (std::holds_alternative<int>(spec.fallback))
         return countControl(
-            document, name, spec.least, spec.most,
-            [key = spec.key, usual = *fallback](const Scene& scene) { return scene.setting(key, usual); }, set);
-    if (const double* fallback = std::get_if<double>(&spec.fallback)) {
+            document, name, spec.least, spec.most, [spec](const Scene& scene) { return valueOf<int>(scene, spec); },
+            set);
+    if (std::holds_alternative<double>(spec.fallback)) {
         QDoubleSpinBox* box =
             fractionBox(spec.step, spec.most > 0 ? spec.most : 1e12, [&document, name, set](double value) {
-                document.edit(qsay("change “{setting}”", name),
-                              [&](Scene& scene) { set(scene, QString::number(value, 'g', 12).toDouble()); });
+                document.edit(qsay("change “{setting}”", name), [&](Scene& scene) { set(scene, value); });
             });
-        return following(document, box, name, [box, key = spec.key, usual = *fallback](const Scene& scene) {
+        return following(document, box, name, [box, spec](const Scene& scene) {
             const QSignalBlocker quiet(box);
-            box->setValue(scene.setting(key, usual));
+            box->setValue(valueOf<double>(scene, spec));
         });
     }
-    if (const bool* fallback = std::get_if<bool>(&spec.fallback)) {
+    if (std::holds_alternative<bool>(spec.fallback)) {
         QCheckBox* box = checkBox(name, false, [&document, name, set](bool on) {
             document.edit(name, [&](Scene& scene) { set(scene, on); });
         });
-        return following(document, box, name, [box, key = spec.key, usual = *fallback](const Scene& scene) {
-            box->setChecked(scene.setting(key, usual));
-        });
+        return following(document, box, name,
+                         [box, spec](const Scene& scene) { box->setChecked(valueOf<bool>(scene, spec)); });
     }
     if (!choicesOf(document, spec).empty())
         return choiceControl(document, spec);

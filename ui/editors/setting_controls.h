@@ -1,12 +1,17 @@
 #pragma once
 
-#include "ui/document/document.h"
 #include "ui/document/player.h"
 
 class QMenu;
 class QWidget;
 
 namespace attnlab {
+
+/// What a button or a menu's item calls to make this edit.
+inline std::function<void()> editAction(Document& document, const QString& name, const Document::Edit& edit)
+{
+    return [=, &document] { document.edit(name, edit); };
+}
 
 /// Controls that edit one value of the scene and follow it through undo. `name` is a noun for the undo menu.
 QWidget* textControl(Document& document, const QString& name, const std::function<std::string(const Scene&)>& get,

@@ -1,4 +1,3 @@
-#include "ui/document/player.h"
 #include "ui/editors/picture_view.h"
 #include "ui/editors/views.h"
 

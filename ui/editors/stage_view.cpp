@@ -1,13 +1,9 @@
 #include "core/base/names.h"
 #include "core/scene/edits.h"
 #include "core/scene/goal.h"
-#include "ui/editors/controls.h"
 #include "ui/editors/number_view.h"
+#include "ui/editors/setting_controls.h"
 #include "ui/editors/views.h"
-#include "ui/figures/moment/figures.h"
-
-#include <QKeyEvent>
-#include <QMenu>
 
 namespace attnlab {
 namespace {
@@ -97,23 +93,21 @@ private:
         const QString name = literalLabel(inQuotes(moment().panel().keyLabels[key]));
         menu->addAction(
             mask.padding.contains(key) ? qsay("Unblock {name}", name) : qsay("Block {name} (padding)", name), this,
-            [this, key] { document().edit(qsay("block a word"), [&](Scene& edited) { togglePadding(edited, key); }); });
-        if (const int query = moment().step().row; query >= 0 && moment().step().stageIndex(StageKind::Score) >= 0) {
+            editAction(document(), qsay("block a word"), [key](Scene& edited) { togglePadding(edited, key); }));
+        const int query = moment().step().row;
+        if (query >= 0 && moment().step().stageIndex(StageKind::Score) >= 0) {
             const bool blocked =
                 query < mask.blocked.rows() && key < mask.blocked.cols() && mask.blocked(query, key) != 0;
             menu->addAction(blocked ? qsay("Unblock it in this step") : qsay("Block it in this step only"), this,
-                            [this, query, key] {
-                                toggleBlockedCell(player(), {query, key});
-                            });
+                            [this, cell = SiteCell{query, key}] { toggleBlockedCell(player(), cell); });
         }
         const SceneLayout layout = layoutOf(scene);
-        if (const int query = moment().step().row; query >= 0 && isAmong("looks", layout.goals))
+        if (query >= 0 && isAmong("looks", layout.goals))
             addChecked(
                 *menu,
                 literalLabel(say("Target: {query} should look here", inQuotes(moment().site().queries.shown()[query]))),
-                isAmong(std::pair(query, key), scene.goal.looks), [this, query, key](bool) {
-                    document().edit(qsay("set a target"), [&](Scene& edited) { toggleLook(edited, query, key); });
-                });
+                isAmong(std::pair(query, key), scene.goal.looks),
+                editAction(document(), qsay("set a target"), [=](Scene& edited) { toggleLook(edited, query, key); }));
         if (const InputSpec* table = labelOwner(layout, layout.keyAxis);
             table != nullptr && key < scene.numbers(table->key).rows()) {
             menu->addSeparator();

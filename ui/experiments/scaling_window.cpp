@@ -1,35 +1,10 @@
-#include "ui/document/job.h"
 #include "ui/editors/controls.h"
+#include "ui/editors/picture_view.h"
 #include "ui/experiments/experiment_window.h"
-#include "ui/figures/canvas/picture.h"
-#include "ui/figures/canvas/widget_style.h"
 #include "ui/figures/diagrams/curve_plot.h"
-#include "ui/figures/moment/figures.h"
 
 namespace attnlab {
 namespace {
-
-/// One query's weights, unscaled beside scaled.
-class TrialView : public QWidget {
-public:
-    void setPoint(const ScalingPoint& point)
-    {
-        m_point = point;
-        update();
-    }
-
-protected:
-    void paintEvent(QPaintEvent* /*event*/) override
-    {
-        if (m_point.width == 0)
-            return;
-        QPainter painter(this);
-        paintPicture(painter, scalingFigure(styleOf(*this), m_point, rect()));
-    }
-
-private:
-    ScalingPoint m_point;
-};
 
 class ScalingWindow : public ExperimentWindow {
 public:
@@ -38,44 +13,23 @@ public:
         setWindowTitle(qsay("Why √d"));
         setObjectName("scaling");
         resize(parent->size() * 0.92);
-        const auto points = std::make_shared<std::vector<ScalingPoint>>();
-        auto* trial = new TrialView;
-        auto* largest = new CurvePlot(scalingChart({}, true));
-        auto* entropy = new CurvePlot(scalingChart({}, false));
-        QLabel* dimension = spoken(plainLabel({}, "title"), {}, "dimension");
         m_slider->setRange(0, 0);
         m_slider->setPageStep(1);
         m_slider->setInvertedControls(true); // a clicker's PageDown goes on to a larger d
 
-        const auto show = [=, this] {
-            const ScalingPoint& point = (*points)[m_slider->value()];
-            dimension->setText(QStringLiteral("d = %1").arg(point.width).leftJustified(7, QChar(0x2007)));
-            trial->setPoint(point);
-            largest->setChart(scalingChart(*points, true), point.width);
-            entropy->setChart(scalingChart(*points, false), point.width);
-        };
-        connect(m_slider, &QSlider::valueChanged, this, show);
-        const auto draw = [=, this](int seed) {
-            const auto take = [=, this](std::vector<ScalingPoint> drawn) {
-                *points = std::move(drawn);
-                m_slider->setMaximum(sizeOf(*points) - 1);
-                show();
-            };
-            m_job.start([seed]() -> Work<std::vector<ScalingPoint>> { co_return scalingExperiment(seed); }, take,
-                        [dimension](const QString& cause) { dimension->setText(cause); }, Job::forABlink);
-        };
-        QSpinBox* seed = spoken(spinBox(1, 0, 999999, draw), qsay("Seed"));
-        draw(1);
+        connect(m_slider, &QSlider::valueChanged, this, &ScalingWindow::showPoint);
+        QSpinBox* seed = spoken(spinBox(1, 0, 999999, [this](int value) { sample(value); }), qsay("Seed"));
+        sample(1);
 
         QLabel* method = plainLabel(qsay("A random query and {keys} random keys, each element standard normal. Bars: "
                                          "one trial. Curves: the mean of {trials}.",
                                          scalingKeys, scalingTrials),
                                     "muted");
         m_notOnSlides = {method};
-        setLayout(vbox({hbox({dimension, {m_slider, 1}, plainLabel(qsay("seed"), "muted"), seed}, 12),
+        setLayout(vbox({hbox({m_dimension, {m_slider, 1}, plainLabel(qsay("seed"), "muted"), seed}, 12),
                         method,
-                        {trial, 4},
-                        {hbox({largest, entropy}), 5}}));
+                        {m_trial, 4},
+                        {hbox({m_largest, m_entropy}), 5}}));
         m_slider->setFocus();
         setFocusProxy(m_slider);
     }
@@ -89,6 +43,35 @@ public:
     }
 
 private:
+    void sample(int seed)
+    {
+        const auto take = [this](std::vector<ScalingPoint> points) {
+            m_points = std::move(points);
+            m_slider->setMaximum(sizeOf(m_points) - 1);
+            showPoint();
+        };
+        m_job.start([seed]() -> Work<std::vector<ScalingPoint>> { co_return scalingExperiment(seed); }, take,
+                    [this](const QString& cause) { m_dimension->setText(cause); }, Job::forABlink);
+    }
+
+    void showPoint()
+    {
+        const int width = m_points[m_slider->value()].width;
+        m_dimension->setText(QStringLiteral("d = %1").arg(width).leftJustified(7, QChar(0x2007)));
+        m_trial->update();
+        m_largest->setChart(scalingChart(m_points, true), width);
+        m_entropy->setChart(scalingChart(m_points, false), width);
+    }
+
+    std::vector<ScalingPoint> m_points;
+    /// One query's weights, unscaled beside scaled.
+    QWidget* m_trial = new DrawnView([this](const QWidget& view) {
+        return m_points.empty() ? Picture{styleOf(view)}
+                                : scalingFigure(styleOf(view), m_points[m_slider->value()], view.rect());
+    });
+    CurvePlot* m_largest = new CurvePlot(scalingChart({}, true));
+    CurvePlot* m_entropy = new CurvePlot(scalingChart({}, false));
+    QLabel* m_dimension = spoken(plainLabel({}, "title"), {}, "dimension");
     QSlider* m_slider = spoken(new QSlider(Qt::Horizontal), qsay("Dimension"));
     Job m_job;
 };

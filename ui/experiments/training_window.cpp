@@ -1,15 +1,13 @@
 #include "core/files/text_file.h"
 #include "core/training/live_training.h"
 #include "core/training/tasks.h"
-#include "ui/document/job.h"
 #include "ui/document/probe.h"
-#include "ui/editors/controls.h"
 #include "ui/editors/dialogs.h"
+#include "ui/editors/picture_view.h"
 #include "ui/experiments/experiment_window.h"
 #include "ui/experiments/racer_view.h"
-#include "ui/experiments/samples_view.h"
-#include "ui/figures/canvas/style.h"
 #include "ui/figures/diagrams/curve_plot.h"
+#include "ui/figures/diagrams/samples.h"
 
 namespace attnlab {
 namespace {
@@ -61,7 +59,6 @@ public:
         m_notOnSlides = {m_tasks, m_race, probeCaption, m_probeField, m_description};
         m_grid->setSpacing(12);
         m_grid->setRowStretch(1, 2);
-        m_grid->setColumnStretch(0, 1);
         m_grid->setColumnStretch(1, 1);
         setLayout(vbox({hbox({m_tasks, m_race, probeCaption, {spoken(m_probeField, qsay("Probe sentence")), 1}}, 10),
                         m_description,
@@ -74,7 +71,7 @@ public:
                               m_keepWriter},
                              8)}));
 
-        new QShortcut(Qt::Key_Space, this, [this] { setRunning(!m_running); });
+        new QShortcut(Qt::Key_Space, this, [this] { togglePlaying(); });
         setFocusProxy(m_history);
         m_history->setFocus();
         chooseTask();
@@ -103,13 +100,12 @@ private:
 
     void chooseTask()
     {
-        if (const int index = m_tasks->currentIndex(); index < sizeOf(generatedTasks())) {
-            const GeneratedTask& task = generatedTasks()[index];
-            useTask({task.name, qsay(task.description), {{task.recipe}, task.trainingPairs(), task.testPairs()}},
-                    task.probe);
-            return;
-        }
         const int chosen = m_tasks->currentIndex();
+        if (chosen < sizeOf(generatedTasks())) {
+            const GeneratedTask& task = generatedTasks()[chosen];
+            return useTask({task.name, qsay(task.description), {{task.recipe}, task.trainingPairs(), task.testPairs()}},
+                           task.probe);
+        }
         if (chosen == menuIndex(LaterTask::Language))
             return useTask({"writer", qsay(LanguageTask::description), languageSetup()}, "She wants to");
         if (chosen == menuIndex(LaterTask::Copying))
@@ -273,7 +269,9 @@ private:
             ready ? m_progress.snapshots[m_history->value()] : LiveTraining::Snapshot();
         for (int i = 0; i < sizeOf(m_racers); ++i)
             m_racers[i]->showModel(modelOf(snapshot, i), m_probe);
-        m_samples->setSamples(spreadSamples(std::span(m_progress.snapshots).first(ready ? m_history->value() + 1 : 0)));
+        m_written = spreadSamples(std::span(m_progress.snapshots).first(ready ? m_history->value() + 1 : 0));
+        m_samples->setAccessibleDescription(m_written.empty() ? QString() : m_written.back().second);
+        m_samples->update();
         m_keepWriter->setEnabled(ready);
         m_step->setEnabled(!m_progress.finished);
         const QString total = QString::number(m_progress.totalSteps);
@@ -303,14 +301,12 @@ private:
         setRunning(false);
         TranslatorDesign design;
         m_racers[index]->configure(design);
+        const LiveTraining::Snapshot& snapshot = m_progress.snapshots[m_history->value()];
+        const std::string suffix = copies() || writes()            ? fmt::format("step-{}", snapshot.step)
+                                   : design.wiring == Wiring::None ? "none"
+                                                                   : design.score;
         try {
-            const LiveTraining::Snapshot& snapshot = m_progress.snapshots[m_history->value()];
-            m_keep(snapshot.models[copies() ? 0 : index],
-                   m_task.name + "-" +
-                       (copies() || writes()            ? fmt::format("step-{}", snapshot.step)
-                        : design.wiring == Wiring::None ? "none"
-                                                        : design.score),
-                   m_probe.source);
+            m_keep(snapshot.models[copies() ? 0 : index], m_task.name + "-" + suffix, m_probe.source);
             hide();
         } catch (const Error& error) {
             m_description->setText(error.what());
@@ -346,12 +342,15 @@ private:
     CurvePlot* m_loss = new CurvePlot(lossChart({}, {}, 0));
     CurvePlot* m_quality = new CurvePlot(qualityChart({}, {}));
     CurvePlot* m_induction = new CurvePlot(inductionChart({}, 0));
-    SamplesView* m_samples = spoken(new SamplesView, qsay("Samples"), "samples");
+    Samples m_written; ///< by a language model, so far
+    QWidget* m_samples = spoken(
+        new DrawnView([this](const QWidget& view) { return samplesFigure(styleOf(view), m_written, view.size()); }),
+        qsay("Samples"), "samples");
     QToolButton* m_keepWriter = toolButton(
         qsay("Try it"), [this] { keepRacer(0); },
         qsay("Save the model as it is at this moment, and open it in the main window"));
     QGridLayout* m_grid = new QGridLayout;
-    QToolButton* m_run = toolButton(qsay("Train"), [this] { setRunning(!m_running); });
+    QToolButton* m_run = toolButton(qsay("Train"), [this] { togglePlaying(); });
     QToolButton* m_step = toolButton(qsay("One step"), [this] {
         m_stepsAsked = m_stepsAsked.value_or(0) + 1;
         m_history->setValue(m_history->maximum());

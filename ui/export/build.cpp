@@ -1,11 +1,10 @@
 #include "ui/export/build.h"
 
 #include "core/models/model_library.h"
-#include "ui/export/experiment_result.h"
 #include "ui/export/pagination.h"
 #include "ui/figures/heatmap/heatmap.h"
+#include "ui/platform/places.h"
 
-#include <QFile>
 #include <QFileInfo>
 
 namespace attnlab {
@@ -28,8 +27,7 @@ Work<MomentPtr> pageMoment(const Page& page, Environment environment, Viewpoint 
     const auto scene = std::make_shared<const Scene>(page.scene);
     std::shared_ptr<const Trace> trace;
     try {
-        Work<Trace> work = evaluation(scene, environment);
-        trace = std::make_shared<const Trace>(co_await work);
+        trace = std::make_shared<const Trace>(co_await evaluation(scene, environment));
     } catch (const ModelUnavailable& error) {
         cause = error.what();
         co_return seenFrom(Moment(Problem{displayText(error.forOthers)}), view);
@@ -57,8 +55,7 @@ Work<> addPage(Build& build, int index, Environment environment, Viewpoint look,
         lookAsPage(look, *page, start->trace.get());
         start = seenFrom(*start, look);
     } else {
-        Work<MomentPtr> computing = pageMoment(*page, environment, look, problem);
-        start = co_await computing;
+        start = co_await pageMoment(*page, environment, look, problem);
     }
     std::shared_ptr<const ExperimentResult> result;
     if (page->experiment != Experiment::None)
@@ -76,15 +73,16 @@ Work<> addPage(Build& build, int index, Environment environment, Viewpoint look,
         };
         build.entries.push_back({frame, continues, index});
     };
-    const auto [first, last] = start->hasSteps() ? page->range(start->walk()) : std::pair(0, 0);
+    auto [first, last] = start->hasSteps() ? page->range(start->walk()) : std::pair(0, 0);
     if (page->hasQuiz()) {
         add(first, false, false);
         add(last, true, true);
+        co_return;
     }
-    const int key = start->hasSteps() ? page->keyPosition(start->walk()) : 0;
-    for (int from = endsOnly ? key : first, position = from; position <= (endsOnly ? key : last) && !page->hasQuiz();
-         ++position)
-        add(position, position > from, false);
+    if (endsOnly && start->hasSteps())
+        first = last = page->keyPosition(start->walk());
+    for (int position = first; position <= last; ++position)
+        add(position, position > first, false);
 }
 
 QString numberedPath(const QString& path, int number, int count)
@@ -108,8 +106,7 @@ Work<std::vector<NamedBytes>> renderBuild(Build build, ExportOptions options, QS
     if (build.lesson) {
         build.lesson =
             std::make_shared<const Lesson>(build.lesson->published(holdsSlides(format) && options.withNotes));
-        Work<> paging = paginate(build, options, format);
-        co_await paging;
+        co_await paginate(build, options, format);
     }
     const int count = sizeOf(build.entries);
     const PaintPage paintPage = [&](QPainter& painter, int page) {
@@ -138,12 +135,11 @@ Build stageBuild(const MomentPtr& moment, const View& view, std::optional<int> s
 {
     checkedSize({moment}, {view, {1, 1}}, FileFormat::Png);
     const Walk& walk = moment->walk();
-    const bool hasStage = view.hasStage();
     Build build{.title = displayText(moment->trace->title)};
     for (int i = step.value_or(0); i < (step ? *step + 1 : sizeOf(walk.steps)); ++i) {
         const int first = positionOf(walk, {i, 0});
-        if (!hasStage && !(walk.steps[i].involves(moment->view.site) &&
-                           mainFigure(view).applies(*momentAt(moment->trace, moment->view, first))))
+        if (!view.hasStage() && !(walk.steps[i].involves(moment->view.site) &&
+                                  mainFigure(view).applies(*momentAt(moment->trace, moment->view, first))))
             continue;
         for (int position = first; position < first + sizeOf(walk.steps[i].stages); ++position)
             build.entries.push_back(
@@ -191,9 +187,7 @@ QString describeFigures(const Frame& frame)
 
 QString exportTemplate(const QString& name)
 {
-    QFile file(":/export/" + name);
-    file.open(QIODevice::ReadOnly);
-    return file.readAll();
+    return bundledFile(":/export/" + name);
 }
 
 Work<Build> lessonBuild(Lesson lesson, Environment environment, Viewpoint look, bool endsOnly, MomentPtr known)

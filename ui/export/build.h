@@ -24,12 +24,14 @@ struct Build {
 };
 
 /// Every stage of a walk at which the view has something to show, or only those of one step.
-Build stageBuild(const MomentPtr& moment, const View& view, std::optional<int> step = {});
+Build stageBuild(const MomentPtr& moment, const View& view, std::optional<int> step);
 /// A heatmap on as many pages as it takes for all its words to fit the file's size.
 Build tiledBuild(const MomentPtr& moment, ExportOptions options, FileFormat format);
 /// Each page's range, or with `endsOnly` its key stage. A quiz is its question and then its answer, and an experiment
 /// its result. A page that cannot be computed says why in its place. The first page's scene may be `known` already.
 Work<Build> lessonBuild(Lesson lesson, Environment environment, Viewpoint look, bool endsOnly, MomentPtr known = {});
+/// Runs an experiment to its end, as its page first sets it up. Training takes seconds.
+Work<ExperimentResult> resultOf(Experiment experiment);
 /// A small picture of a page, at its start or at its key stage.
 Work<QImage> pageImage(Page page, Environment environment, QSize within, bool atKeyStage);
 

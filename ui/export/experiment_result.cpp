@@ -1,8 +1,6 @@
-#include "ui/export/experiment_result.h"
-
 #include "core/base/number_text.h"
-#include "core/training/live_training.h"
 #include "ui/document/probe.h"
+#include "ui/export/build.h"
 
 namespace attnlab {
 namespace {
@@ -40,8 +38,7 @@ Work<ExperimentResult> copyingResult()
         say("In {steps} training steps the loss falls from {before} to {after}, as an induction head appears.",
             history.totalSteps, numberText(history.losses[0].front(), 2), numberText(history.losses[0].back(), 2)));
     for (const int layer : {0, 1}) {
-        Work<Probed> work = probingLayer(history.snapshots.back().models[0], CopyingTask::probe, layer);
-        const Probed probed = co_await work;
+        const Probed probed = co_await probingLayer(history.snapshots.back().models[0], CopyingTask::probe, layer);
         result.heatmaps.emplace_back("", probed.moment);
     }
     co_return result;
@@ -67,16 +64,14 @@ Work<ExperimentResult> trainingResult(bool race)
         setup.recipes.emplace_back(task.recipe).design.wiring = Wiring::None;
     const SentencePair probe = probeLike(task.probe, setup.testPairs);
     const QStringList names = QStringList{qsay("attention"), qsay("no attention")}.first(sizeOf(setup.recipes));
-    Work<LiveTraining::History> running = wholeRun(std::move(setup));
-    const LiveTraining::History history = co_await running;
+    const LiveTraining::History history = co_await wholeRun(std::move(setup));
     ExperimentResult result{.charts = {lossChart(names, history.losses, history.totalSteps)}};
     result.description = displayText(say("{title}: in {steps} training steps the loss falls from {before} to {after}.",
                                          say(task.title), history.totalSteps, numberText(history.losses[0].front(), 2),
                                          numberText(history.losses[0].back(), 2)));
     for (const LiveTraining::Snapshot* snapshot : {&history.snapshots.front(), &history.snapshots.back()})
         if (snapshot->step > 0 || !race) {
-            Work<Probed> work = probing(std::get<0>(snapshot->models[0]), probe);
-            const Probed probed = co_await work;
+            const Probed probed = co_await probing(std::get<0>(snapshot->models[0]), probe);
             result.heatmaps.emplace_back(snapshot->step == 0 ? qsay("before training")
                                          : race              ? qsay("with attention")
                                                              : qsay("after training"),

@@ -41,7 +41,7 @@ MomentPtr exportedMoment(const Frame& frame, const ExportOptions& options)
         view.heatmap.title.clear();
     else
         view.heatmap.em = exportEm;
-    if (exportStyle(options, 0).theme == Theme::Grey)
+    if (exportStyle(options).theme == Theme::Grey)
         view.colours = ColourMap::Grey;
     return seenFrom(*frame.moment, view);
 }

@@ -48,7 +48,7 @@ struct Frame {
 
 /// The moment as a file shows it.
 MomentPtr exportedMoment(const Frame& frame, const ExportOptions& options);
-DrawingStyle exportStyle(const ExportOptions& options, double floor);
+DrawingStyle exportStyle(const ExportOptions& options, double floor = 0);
 
 /// A figure is laid out near its design size and then scaled, so that it looks the same at every resolution.
 struct FramePicture {

@@ -65,7 +65,7 @@ public:
 private:
     static DrawingStyle vectorStyle(const ExportOptions& options)
     {
-        DrawingStyle style = exportStyle(options, 0);
+        DrawingStyle style = exportStyle(options);
         style.density = fallbackDensity;
         style.vectors = true;
         return style;
@@ -227,7 +227,7 @@ Work<QByteArray> renderPowerPoint(const Build& build, const ExportOptions& optio
                 exportTemplate("slideLayout.xml").toUtf8(), {{"slideMaster", "../slideMasters/slideMaster1.xml"}});
     package.add("ppt/notesMasters/notesMaster1.xml", "presentationml.notesMaster",
                 exportTemplate("notesMaster.xml").toUtf8(), {{"theme", "../theme/theme2.xml"}});
-    package.add("ppt/theme/theme1.xml", "theme", themeXml(exportStyle(options, 0)));
+    package.add("ppt/theme/theme1.xml", "theme", themeXml(exportStyle(options)));
     package.add("ppt/theme/theme2.xml", "theme", themeXml(DrawingStyle()));
     package.add("docProps/core.xml", "package.core-properties",
                 exportTemplate("core.xml").arg(build.title.toHtmlEscaped()).toUtf8());

@@ -42,13 +42,12 @@ void checkCrop(const Moment& moment, const QRect& crop)
     if (!moment.hasSite() || moment.site().numbers.empty())
         return;
     const SiteNumbers& numbers = moment.site().numbers;
-    for (const auto& [first, count, isRow] :
-         {std::tuple(crop.top(), numbers.rows(), true), std::tuple(crop.left(), numbers.cols(), false)})
-        if (first >= count)
-            throw Error(isRow ? say("the crop starts at row {row}, but the heatmap has {size}", first + 1,
-                                    counted(count, noun::row))
-                              : say("the crop starts at column {column}, but the heatmap has {size}", first + 1,
-                                    counted(count, noun::column)));
+    if (crop.top() >= numbers.rows())
+        refuse("the crop starts at row {row}, but the heatmap has {size}", crop.top() + 1,
+               counted(numbers.rows(), noun::row));
+    if (crop.left() >= numbers.cols())
+        refuse("the crop starts at column {column}, but the heatmap has {size}", crop.left() + 1,
+               counted(numbers.cols(), noun::column));
 }
 
 int dotsPerInchOf(const ExportOptions& options)
@@ -201,16 +200,14 @@ Work<QByteArray> renderPdf(QSize size, QString title, int pages, PaintPage paint
 QByteArray renderFile(const Frame& frame, const ExportOptions& options, FileFormat format, const std::string& carried)
 {
     const QSize size = checkedSize(frame, options, format);
+    const auto paint = [&](QPainter& painter, int /*page*/ = 0) { paintFrame(painter, frame, options, size); };
     if (format == FileFormat::Svg) {
-        QByteArray svg = svgFile(
-            size, [&](QPainter& painter) { paintFrame(painter, frame, options, size); }, dotsPerInchOf(options));
+        QByteArray svg = svgFile(size, paint, dotsPerInchOf(options));
         carryInSvg(svg, carried);
         return svg;
     }
     if (format == FileFormat::Pdf)
-        return renderPdf(size, options.heatmap.title, 1,
-                         [&](QPainter& painter, int) { paintFrame(painter, frame, options, size); })
-            .finish();
+        return renderPdf(size, options.heatmap.title, 1, paint).finish();
     if (format >= FileFormat::Csv)
         return renderNumbers(frame, options, format);
     QImage image = renderImage(frame, options);

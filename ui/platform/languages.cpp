@@ -52,13 +52,10 @@ const Catalogue& catalogueOf(const QString& code)
     for (const QFileInfo& file : isNew ? catalogueFiles() : QFileInfoList())
         if (codeOf(file) == code) {
             Catalogue merged = entry->second;
+            const QString path = file.filePath();
+            const auto read = [&](std::string_view text) { readPoFile(text, merged); };
             const std::string cause = refusalOf([&] {
-                if (QFile bundled(file.filePath());
-                    file.filePath().startsWith(':') && bundled.open(QIODevice::ReadOnly))
-                    readPoFile(bundled.readAll().toStdString(), merged);
-                else
-                    parseFile(file.filePath().toStdU16String(),
-                              [&](std::string_view text) { readPoFile(text, merged); });
+                path.startsWith(':') ? read(bundledFile(path).toStdString()) : parseFile(path.toStdU16String(), read);
             });
             if (cause.empty())
                 entry->second = std::move(merged);

@@ -11,7 +11,6 @@
 #include <QNetworkProxyFactory>
 #include <QNetworkReply>
 #include <QRegularExpression>
-#include <QStorageInfo>
 #include <QTimer>
 
 // The hub's protocol. HEAD gives a file's commit, size and hash, perhaps on a redirect; GET gives its bytes.
@@ -154,7 +153,9 @@ private:
         m_part.setFileName(m_root.filePath("blobs/" + m_hash + ".part"));
         if (!m_part.open(QIODevice::ReadWrite | QIODevice::Unbuffered))
             return fail(qsay("{file} cannot be written: {cause}", m_part.fileName(), m_part.errorString()));
-        if (m_size - m_part.size() > QStorageInfo(m_root).bytesAvailable())
+        std::error_code unknown; // the room then counts as unlimited
+        if (std::cmp_greater(m_size - m_part.size(),
+                             std::filesystem::space(m_root.path().toStdU16String(), unknown).available))
             return fail(qsay("the disk has no room for {megabytes} MB", m_size / 1'000'000));
         m_part.size() >= m_size ? check() : transfer();
     }

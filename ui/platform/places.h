@@ -2,7 +2,7 @@
 
 #include "core/models/model_library.h"
 
-#include <QString>
+#include <QFile>
 
 // Where the program runs, and where its own files are. None of these needs a QApplication.
 
@@ -23,6 +23,12 @@ QString dataFolder();
 inline QString userModelsFolder()
 {
     return dataFolder() + "/models";
+}
+/// A file among the program's resources, such as ":/courses.json".
+inline QByteArray bundledFile(const QString& path)
+{
+    QFile file(path);
+    return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
 }
 /// Adds the font for a script such as "Thai", if the package has one. Debian's are the system's.
 void bringFont(const QString& script);

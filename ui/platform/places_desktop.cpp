@@ -2,7 +2,6 @@
 #include "ui/platform/places.h"
 
 #include <QCoreApplication>
-#include <QFile>
 #include <QFontDatabase>
 #include <QStandardPaths>
 

@@ -1,6 +1,4 @@
-
 #include "ui/editors/clipboard.h"
-#include "ui/editors/dialogs.h"
 #include "ui/export/build.h"
 #include "ui/platform/places.h"
 #include "ui/window/dialogs/window_dialogs.h"
@@ -61,10 +59,7 @@ private:
     {
         return m_panes.command(text, keys, [this, run] {
             m_panes.focusLecture();
-            m_panes.document.whenReady(this, [this, run] {
-                if (const std::string cause = refusalOf(run); !cause.empty())
-                    m_panes.warn(QString::fromStdString(cause));
-            });
+            m_panes.document.whenReady(this, [this, run] { attempt(run, std::bind_front(&Panes::warn, &m_panes)); });
         });
     }
 

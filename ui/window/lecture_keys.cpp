@@ -1,6 +1,5 @@
 #include "ui/editors/picture_view.h"
 #include "ui/experiments/experiment_window.h"
-#include "ui/window/bars/bars.h"
 #include "ui/window/menus.h"
 
 namespace attnlab {

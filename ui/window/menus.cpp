@@ -7,17 +7,13 @@
 #include "ui/document/examples.h"
 #include "ui/document/models.h"
 #include "ui/editors/clipboard.h"
-#include "ui/editors/controls.h"
-#include "ui/editors/dialogs.h"
 #include "ui/editors/setting_controls.h"
 #include "ui/experiments/experiment_window.h"
-#include "ui/figures/canvas/widget_style.h"
 #include "ui/platform/languages.h"
 #include "ui/platform/places.h"
 #include "ui/window/bars/look.h"
 #include "ui/window/dialogs/window_dialogs.h"
 #include "ui/window/home/home.h"
-#include "ui/window/panes/goal_controls.h"
 
 namespace attnlab {
 namespace {
@@ -31,7 +27,7 @@ QList<QAction*> addRememberedChoices(QMenu& menu, const Term& setting, const std
     const QString key = displayText(setting.name);
     const int remembered = std::max(0, indexOf(choices, QSettings().value(key).toString().toStdString(), &Term::name));
     for (int i = 0; i < sizeOf(choices); ++i)
-        group->addAction(addChecked(*submenu, displayText(choices[i].label()), i == remembered, [=](bool) {
+        group->addAction(addChecked(*submenu, displayText(choices[i].label()), i == remembered, [=] {
             QSettings().setValue(key, displayText(choices[i].name));
             choose(i);
         }));
@@ -49,7 +45,8 @@ public:
         QAction* make = m_panes.command(qsay("Make my example…"), {{"Alt+M"}}, [this] {
             askForExample(&m_panes.window, [this](const Scene& scene) { m_files.open(scene); });
         });
-        QAction* weights = m_panes.command(qsay("Open my weights…"), {}, [this] { m_files.askForWeights(); });
+        QAction* weights = m_panes.command(qsay("Open my weights…"), {},
+                                           [this] { m_files.askToOpen(filesOf(qsay("Weights"), weightFilePatterns)); });
         const auto homeAt = [=, this](const QString& tab) {
             return [=, this] { showHome(m_panes, m_files, *menu, {make, weights}, tab); };
         };
@@ -281,7 +278,7 @@ private:
     void addLanguages(QMenu& menu)
     {
         for (const Language& language : languages())
-            addChecked(menu, language.name, language.code == chosenLanguage(), [this, code = language.code](bool) {
+            addChecked(menu, language.name, language.code == chosenLanguage(), [this, code = language.code] {
                 m_files.leaveBoth([code] {
                     rememberLanguage(code);
                     startAgain();

@@ -8,8 +8,6 @@
 #include "core/formats/import/weight_readers.h"
 #include "core/scene/edits.h"
 
-#include <fmt/ranges.h>
-
 #include <cmath>
 
 namespace attnlab {

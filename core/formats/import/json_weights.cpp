@@ -1,8 +1,6 @@
 #include "core/base/limits.h"
 #include "core/base/names.h"
-#include "core/base/number_text.h"
 #include "core/formats/import/weight_readers.h"
-#include "core/formats/json_node.h"
 #include "core/text/unicode.h"
 
 #include <cmath>
@@ -71,10 +69,9 @@ WeightFile objectWeights(const JsonNode& object, const std::string& array, Impor
             return !array.empty() || namesWeights(each.name) || sameName(each.name, "matrix") ||
                    sameName(each.name, "data");
         }))
-        object.checking([] {
-            refuse("this is neither a scene or lesson, which has an \"attnlab\" format version, nor weights under a "
-                   "key such as \"weights\" or \"attention\"");
-        });
+        object.reject(
+            say("this is neither a scene or lesson, which has an \"attnlab\" format version, nor weights under a "
+                "key such as \"weights\" or \"attention\""));
     return weightsAmong(std::move(contents), array, budget);
 }
 
@@ -89,11 +86,9 @@ std::vector<int> axisNumbers(const JsonNode& object, const std::string& key, int
     const int size = sizeOf(stack.leading) < fromEnd ? 0 : stack.leading[stack.leading.size() - fromEnd];
     if (sizeOf(numbers) != size || sizeOf(std::set(numbers.begin(), numbers.end())) != size ||
         std::ranges::any_of(numbers, [&](int number) { return number < first || number > limits::importedMatrices; }))
-        list->checking([&] {
-            refuse(plural("it needs {count} number from {first} on, each once",
-                          "it needs {count} numbers from {first} on, each once"),
-                   size, first);
-        });
+        list->reject(say(plural("it needs {count} number from {first} on, each once",
+                                "it needs {count} numbers from {first} on, each once"),
+                         size, first));
     return collect(numbers, [&](int number) { return number + 1 - first; });
 }
 
@@ -198,12 +193,10 @@ ImportedWeights readSceneParts(const JsonNode& parts, OwnKeys& own)
                          fmt::format("parts.{}", stacks.size()));
         WeightStack& stack = stacks.emplace_back(nestedArray(part.member("weights"), budget).stack);
         if (stack.leading.size() > 2)
-            part.member("weights").checking([] { refuse("the array has 5 dimensions, past the limit of 4"); });
-        for (const auto& [key, labels] : {std::pair("queries", &stack.queries), std::pair("keys", &stack.keys)})
-            if (const auto list = part.find(key))
-                *labels = list->labels();
-        if (const auto name = part.find("name"))
-            stack.name = name->label();
+            part.member("weights").reject(say("the array has 5 dimensions, past the limit of 4"));
+        stack.queries = part.get("queries", &JsonNode::labels);
+        stack.keys = part.get("keys", &JsonNode::labels);
+        stack.name = part.get("name", &JsonNode::label);
         stack.layerNumbers = axisNumbers(part, "layer_numbers", 1, stack, 2);
         stack.headNumbers = axisNumbers(part, "head_numbers", 1, stack, 1);
     }
@@ -224,16 +217,11 @@ Json scenePartsJson(const ImportedWeights& weights, const OwnKeys& own)
     Json parts = Json::array();
     for (const WeightStack& stack : weights.stacks()) {
         Json part = Json::object();
-        if (!stack.name.empty())
-            part["name"] = stack.name;
-        if (!stack.queries.empty())
-            part["queries"] = stack.queries;
-        if (!stack.keys.empty())
-            part["keys"] = stack.keys;
-        if (!stack.layerNumbers.empty())
-            part["layer_numbers"] = stack.layerNumbers;
-        if (!stack.headNumbers.empty())
-            part["head_numbers"] = stack.headNumbers;
+        putUnlessEmpty(part, "name", stack.name);
+        putUnlessEmpty(part, "queries", stack.queries);
+        putUnlessEmpty(part, "keys", stack.keys);
+        putUnlessEmpty(part, "layer_numbers", stack.layerNumbers);
+        putUnlessEmpty(part, "head_numbers", stack.headNumbers);
         Json& nested = part["weights"];
         for (int index = 0; index < sizeOf(stack.matrices); ++index) {
             Json& place = stack.leading.empty()       ? nested

@@ -50,6 +50,14 @@ std::string partNamed(const std::string& name)
     return mentions(name, {"cross"}) || (encoder && decoder) ? "cross" : encoder ? "encoder" : decoder ? "decoder" : "";
 }
 
+/// A file's layers and heads count from 0, as in Python, unless they are exactly 1 to n.
+std::vector<int> countedFromOne(const std::vector<int>& numbers)
+{
+    const std::set<int> distinct(numbers.begin(), numbers.end());
+    const bool already = distinct.size() > 1 && *distinct.begin() == 1 && *distinct.rbegin() == sizeOf(distinct);
+    return collect(numbers, [&](int number) { return already ? number : number + 1; });
+}
+
 /// An array for each step of generate(). Those of the steps of training have more rows, and do not join.
 WeightArray joinedSteps(const std::map<int, NamedArray>& members, ImportBudget& budget)
 {
@@ -260,13 +268,6 @@ void numberFrom(const std::vector<NamedArray>& arrays, WeightArray& array)
 }
 
 } // namespace
-
-std::vector<int> countedFromOne(const std::vector<int>& numbers)
-{
-    const std::set<int> distinct(numbers.begin(), numbers.end());
-    const bool already = distinct.size() > 1 && *distinct.begin() == 1 && *distinct.rbegin() == sizeOf(distinct);
-    return collect(numbers, [&](int number) { return already ? number : number + 1; });
-}
 
 std::vector<std::string> placeNames(const std::vector<int>& layers, const std::vector<int>& heads)
 {

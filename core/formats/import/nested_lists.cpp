@@ -1,5 +1,4 @@
 #include "core/base/limits.h"
-#include "core/base/names.h"
 #include "core/base/number_text.h"
 #include "core/formats/import/weight_readers.h"
 
@@ -30,7 +29,7 @@ WeightArray nestedMatrix(const std::vector<JsonNode>& rows, ImportBudget& budget
         if (!row.value().is_array())
             row.expected(say("a list in [ ]"));
         if (const std::size_t length = row.value().size(); length != width + 1 && (length != width || width > first))
-            row.checking([&] { refuse("the length is {length}, but the row above has {width}", length, width); });
+            row.reject(say("the length is {length}, but the row above has {width}", length, width));
         width = row.value().size();
     }
     budget.spend({rows.size(), width});
@@ -117,9 +116,8 @@ WeightArray nestedArray(const JsonNode& list, ImportBudget& budget)
     for (; inner->is_array() && !inner->empty(); inner = &inner->front())
         ++depth;
     if (depth > limits::importedAxes + 1)
-        list.checking([&] {
-            refuse("the array has {dimensions} dimensions, past the limit of {limit}", depth, limits::importedAxes);
-        });
+        list.reject(
+            say("the array has {dimensions} dimensions, past the limit of {limit}", depth, limits::importedAxes));
     std::vector<WeightArray> items;
     for (const JsonNode& item : list.items()) {
         ImportBudget ofStep;

@@ -3,7 +3,6 @@
 #include "core/base/names.h"
 #include "core/base/split.h"
 #include "core/files/text_file.h"
-#include "core/formats/import/matrix_text.h"
 #include "core/formats/import/weight_readers.h"
 
 #include <boost/algorithm/string/predicate.hpp>

@@ -57,9 +57,6 @@ struct NamedContents {
 /// The weights among them, or the array chosen, with the words that label them.
 WeightFile weightsAmong(NamedContents contents, const std::string& chosen, ImportBudget& budget);
 
-/// A file's layers and heads count from 0, as in Python, unless they are exactly 1 to n.
-std::vector<int> countedFromOne(const std::vector<int>& numbers);
-
 /// Such as "layer-2/head-5", for a file's own numbers. A list that has −1 among them is left out.
 std::vector<std::string> placeNames(const std::vector<int>& layers, const std::vector<int>& heads);
 

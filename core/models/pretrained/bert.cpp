@@ -53,6 +53,8 @@ void addMaskHead(const ModelConfig& config, TensorStore& tensors, const std::str
                                          network.output.outputs());
 }
 
+} // namespace
+
 Network<float> bertNetwork(const ModelConfig& config, TensorStore& tensors)
 {
     Network<float> network = bertLayers(config, tensors, "bert.");
@@ -69,19 +71,6 @@ Network<float> robertaNetwork(const ModelConfig& config, TensorStore& tensors)
     network.maxTokens -= network.encoder.padding + 1;
     addMaskHead(config, tensors, "lm_head.", "dense", "layer_norm", Activation::Gelu, network);
     return network;
-}
-
-} // namespace
-
-Family bertFamily()
-{
-    return {"bert", "BERT", phrase("encoder that reads in both directions"), false, bertNetwork, wordPieceTokenizer};
-}
-
-Family robertaFamily()
-{
-    return {"roberta", "RoBERTa",      phrase("encoder that reads in both directions"),
-            false,     robertaNetwork, robertaTokenizer};
 }
 
 } // namespace attnlab

@@ -3,7 +3,6 @@
 // DistilBERT (Sanh et al. 2019): BERT's layers under other names, without segments.
 
 namespace attnlab {
-namespace {
 
 Network<float> distilBertNetwork(const ModelConfig& config, TensorStore& tensors)
 {
@@ -42,14 +41,6 @@ Network<float> distilBertNetwork(const ModelConfig& config, TensorStore& tensors
         network.output.bias = tensors.vector("vocab_projector.bias", network.output.outputs());
     }
     return network;
-}
-
-} // namespace
-
-Family distilBertFamily()
-{
-    return {"distilbert", "DistilBERT",      phrase("encoder that reads in both directions"),
-            false,        distilBertNetwork, wordPieceTokenizer};
 }
 
 } // namespace attnlab

@@ -8,9 +8,19 @@ namespace {
 
 const std::vector<Family>& families()
 {
-    static const std::vector<Family> all{t5Family(),      gpt2Family(),  llamaFamily(), mistralFamily(),
-                                         qwen2Family(),   qwen3Family(), bertFamily(),  distilBertFamily(),
-                                         robertaFamily(), vitFamily()};
+    constexpr Phrase decoder = phrase("decoder that continues the text");
+    constexpr Phrase encoder = phrase("encoder that reads in both directions");
+    static const std::vector<Family> all{
+        {"t5", "T5", phrase("encoder and decoder"), true, t5Network, sentencePieceTokenizer, true},
+        {"gpt2", "GPT-2", decoder, true, gpt2Network, bytePairTokenizer},
+        {"llama", "Llama", decoder, true, llamaNetwork, bytePairTokenizer},
+        {"mistral", "Mistral", decoder, true, llamaNetwork, bytePairTokenizer, false, true},
+        {"qwen2", "Qwen2", decoder, true, llamaNetwork, qwenTokenizer, false, true},
+        {"qwen3", "Qwen3", decoder, true, llamaNetwork, qwenTokenizer, false, true},
+        {"bert", "BERT", encoder, false, bertNetwork, wordPieceTokenizer},
+        {"distilbert", "DistilBERT", encoder, false, distilBertNetwork, wordPieceTokenizer},
+        {"roberta", "RoBERTa", encoder, false, robertaNetwork, robertaTokenizer},
+        {"vit", "ViT", phrase("encoder that reads a picture"), false, vitNetwork}};
     return all;
 }
 
@@ -35,7 +45,6 @@ void requirePlainModel(const std::filesystem::path& folder, const ModelConfig& c
                     {"per_layer_config"},
                     {"kv_sharing_modes"},
                     {"transformers_weights", "model.safetensors"},
-
                     {"is_encoder_decoder", family.crosses},
                     family.crosses ? FixedSetting{"is_causal"} : FixedSetting{"is_causal", family.writes}});
     if (!family.slides)

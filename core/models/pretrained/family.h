@@ -7,7 +7,7 @@
 
 namespace attnlab {
 
-/// One architecture. Each is a file in this folder and a line in families().
+/// One architecture: a line in families(), and a function in this folder that says which tensor is which part.
 struct Family {
     std::string modelType; ///< as in config.json
     std::string title;
@@ -20,16 +20,13 @@ struct Family {
     bool slides = false;  ///< it follows the settings of a sliding window
 };
 
-Family t5Family();
-Family gpt2Family();
-Family bertFamily();
-Family robertaFamily();
-Family distilBertFamily();
-Family llamaFamily();
-Family mistralFamily();
-Family qwen2Family();
-Family qwen3Family();
-Family vitFamily();
+Network<float> t5Network(const ModelConfig& config, TensorStore& tensors);
+Network<float> gpt2Network(const ModelConfig& config, TensorStore& tensors);
+Network<float> llamaNetwork(const ModelConfig& config, TensorStore& tensors);
+Network<float> bertNetwork(const ModelConfig& config, TensorStore& tensors);
+Network<float> robertaNetwork(const ModelConfig& config, TensorStore& tensors);
+Network<float> distilBertNetwork(const ModelConfig& config, TensorStore& tensors);
+Network<float> vitNetwork(const ModelConfig& config, TensorStore& tensors);
 
 /// Refuses any other architecture, naming it and those that are supported.
 const Family& familyOf(const ModelConfig& config);

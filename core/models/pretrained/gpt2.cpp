@@ -3,7 +3,6 @@
 // GPT-2 (Radford et al. 2019): a decoder alone. Its matrices are stored in × out, with q, k and v side by side.
 
 namespace attnlab {
-namespace {
 
 Network<float> gpt2Network(const ModelConfig& config, TensorStore& tensors)
 {
@@ -42,13 +41,6 @@ Network<float> gpt2Network(const ModelConfig& config, TensorStore& tensors)
     }
     network.output = outputLayer(tensors, "lm_head", network.decoder, config.get("tie_word_embeddings", true));
     return network;
-}
-
-} // namespace
-
-Family gpt2Family()
-{
-    return {"gpt2", "GPT-2", phrase("decoder that continues the text"), true, gpt2Network, bytePairTokenizer};
 }
 
 } // namespace attnlab

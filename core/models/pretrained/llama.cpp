@@ -59,6 +59,8 @@ int windowOf(const ModelConfig& config, int layer)
     return window < limits::words ? window : 0;
 }
 
+} // namespace
+
 Network<float> llamaNetwork(const ModelConfig& config, TensorStore& tensors)
 {
     const auto family = config.get<std::string>("model_type");
@@ -107,31 +109,6 @@ Network<float> llamaNetwork(const ModelConfig& config, TensorStore& tensors)
     }
     network.output = outputLayer(tensors, "lm_head", network.decoder, config.get("tie_word_embeddings", false));
     return network;
-}
-
-} // namespace
-
-Family llamaFamily()
-{
-    return {"llama", "Llama", phrase("decoder that continues the text"), true, llamaNetwork, bytePairTokenizer};
-}
-
-Family mistralFamily()
-{
-    return {"mistral", "Mistral", phrase("decoder that continues the text"), true, llamaNetwork, bytePairTokenizer,
-            false,     true};
-}
-
-Family qwen2Family()
-{
-    return {"qwen2", "Qwen2", phrase("decoder that continues the text"), true, llamaNetwork, qwenTokenizer,
-            false,   true};
-}
-
-Family qwen3Family()
-{
-    return {"qwen3", "Qwen3", phrase("decoder that continues the text"), true, llamaNetwork, qwenTokenizer,
-            false,   true};
 }
 
 } // namespace attnlab

@@ -8,11 +8,9 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <nlohmann/json.hpp>
 
-#include <algorithm>
 #include <cstdlib>
 #include <fstream>
 #include <regex>
-#include <set>
 
 namespace attnlab {
 namespace {
@@ -20,12 +18,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::string_view cachedModelPrefix = "models--";
-
-std::string environmentText(const char* name)
-{
-    const char* value = std::getenv(name);
-    return value == nullptr ? "" : value;
-}
 
 /// With ~, $NAME, ${NAME} and %NAME% replaced. A name that is not set stays.
 fs::path expandedPath(std::string text)
@@ -71,19 +63,18 @@ fs::path huggingFaceCache()
                                           {"HUGGINGFACE_HUB_CACHE", ""},
                                           {"HF_HOME", "hub"},
                                           {"XDG_CACHE_HOME", "huggingface/hub"}})
-        if (const std::string value = environmentText(variable); !value.empty())
+        if (const char* value = std::getenv(variable); value != nullptr && *value != '\0')
             return expandedPath(value) / below;
     return homeFolder() / ".cache/huggingface/hub";
 }
 
-std::vector<std::string> cachedModelNames(const fs::path& cache)
+std::set<std::string> cachedModelNames(const fs::path& cache)
 {
-    std::vector<std::string> names;
+    std::set<std::string> names;
     std::error_code ignored;
     for (const auto& entry : fs::directory_iterator(cache, ignored))
         if (const std::string name = entry.path().filename().string(); name.starts_with(cachedModelPrefix))
-            names.push_back(boost::replace_all_copy(name.substr(cachedModelPrefix.size()), "--", "/"));
-    std::sort(names.begin(), names.end());
+            names.insert(boost::replace_all_copy(name.substr(cachedModelPrefix.size()), "--", "/"));
     return names;
 }
 

@@ -4,6 +4,7 @@
 
 #include <filesystem>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -15,8 +16,8 @@ namespace attnlab {
 /// or ~/.cache.
 std::filesystem::path huggingFaceCache();
 
-/// The names of the models in a cache, such as "google-t5/t5-small", in order.
-std::vector<std::string> cachedModelNames(const std::filesystem::path& cache);
+/// The names of the models in a cache, such as "google-t5/t5-small".
+std::set<std::string> cachedModelNames(const std::filesystem::path& cache);
 /// Where all of a model's versions are, or would be.
 std::filesystem::path cachedModelRoot(const std::filesystem::path& cache, const std::string& name);
 /// The snapshot of the main branch, or else the newest one.

@@ -51,6 +51,8 @@ Stack<float> t5Stack(const ModelConfig& config, TensorStore& tensors, const Netw
     return stack;
 }
 
+} // namespace
+
 Network<float> t5Network(const ModelConfig& config, TensorStore& tensors)
 {
     Network<float> network{.heads = config.integer("num_heads", 1, limits::heads),
@@ -72,13 +74,6 @@ Network<float> t5Network(const ModelConfig& config, TensorStore& tensors)
         network.outputScale = 1 / std::sqrt(static_cast<float>(tokens.cols));
     network.startToken = config.integer("decoder_start_token_id", 0, tokens.rows - 1, 0);
     return network;
-}
-
-} // namespace
-
-Family t5Family()
-{
-    return {"t5", "T5", phrase("encoder and decoder"), true, t5Network, sentencePieceTokenizer, true};
 }
 
 } // namespace attnlab

@@ -4,7 +4,6 @@
 // The vision transformer (Dosovitskiy et al. 2021): an encoder whose words are a class token and a picture's patches.
 
 namespace attnlab {
-namespace {
 
 Network<float> vitNetwork(const ModelConfig& config, TensorStore& tensors)
 {
@@ -24,10 +23,13 @@ Network<float> vitNetwork(const ModelConfig& config, TensorStore& tensors)
     network.encoder = {.tokens = {tensors.flattened(embeddings + "cls_token", {1, 1, width}, width)},
                        .positions =
                            tensors.flattened(embeddings + "position_embeddings", {1, network.maxTokens, width}, width),
-                       .norm = norm(root + "layernorm"),
-                       .patches = linearLayer(tensors.flattened(projection + "weight", {width, 3, grid.side, grid.side},
-                                                                3 * grid.side * grid.side),
-                                              tensors.vector(projection + "bias", width))};
+                       .norm = norm(root + "layernorm")};
+    network.encoder.patches =
+        Affine<float>{.weights = tensors.flattened(projection + "weight", {width, 3, grid.side, grid.side},
+                                                   3 * grid.side * grid.side),
+                      .bias = tensors.vector(projection + "bias", width),
+                      .outByIn = true,
+                      .threaded = true};
     for (int i = 0; i < config.integer("num_hidden_layers", 1, mostLayers); ++i) {
         const std::string at = fmt::format("{}encoder.layer.{}.", root, i);
         const auto projected = [&](const char* name) {
@@ -48,13 +50,6 @@ Network<float> vitNetwork(const ModelConfig& config, TensorStore& tensors)
         network.output = tensors.linear("classifier", width, sizeOf(network.labels), true);
     }
     return network;
-}
-
-} // namespace
-
-Family vitFamily()
-{
-    return {"vit", "ViT", phrase("encoder that reads a picture"), false, vitNetwork};
 }
 
 } // namespace attnlab

@@ -1,6 +1,5 @@
 #include "core/models/recurrent/classifier_design.h"
 
-#include "core/base/error.h"
 #include "core/base/lists.h"
 #include "core/base/split.h"
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "core/files/safetensors.h"
 #include "core/models/operations/weights.h"
 #include "core/models/storage/model_file.h"
 #include "core/text/word_list.h"

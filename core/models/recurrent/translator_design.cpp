@@ -1,6 +1,5 @@
 #include "core/models/recurrent/translator_design.h"
 
-#include "core/attention/score.h"
 #include "core/base/limits.h"
 #include "core/base/names.h"
 #include "core/text/unicode.h"

@@ -7,7 +7,6 @@
 #include "core/models/storage/model_file.h"
 #include "core/text/subwords.h"
 
-#include <array>
 #include <set>
 #include <string>
 #include <string_view>

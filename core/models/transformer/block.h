@@ -11,6 +11,14 @@ namespace attnlab {
 
 enum class Sublayer { SelfAttention, CrossAttention, FeedForward };
 
+/// Those of a block, in order.
+inline std::vector<Sublayer> sublayersOfBlock(bool crosses)
+{
+    if (crosses)
+        return {Sublayer::SelfAttention, Sublayer::CrossAttention, Sublayer::FeedForward};
+    return {Sublayer::SelfAttention, Sublayer::FeedForward};
+}
+
 template <class T>
 struct TransformerBlock {
     AttentionLayer<T> self;

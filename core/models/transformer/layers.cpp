@@ -4,11 +4,6 @@
 
 namespace attnlab {
 
-Affine<float> linearLayer(MatrixSpan<const float> weights, std::vector<float> bias)
-{
-    return {.weights = weights, .bias = std::move(bias), .outByIn = true, .threaded = true};
-}
-
 int PositionBias::bucket(int offset) const
 {
     const int count = bothWays ? table.rows / 2 : table.rows;

@@ -11,9 +11,6 @@
 
 namespace attnlab {
 
-/// Threaded, with W as PyTorch stores it: out × in.
-Affine<float> linearLayer(MatrixSpan<const float> weights, std::vector<float> bias = {});
-
 template <class T>
 struct Expert {
     Affine<T> up;

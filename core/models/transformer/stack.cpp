@@ -1,17 +1,10 @@
 #include "core/models/transformer/stack.h"
 
+#include "core/base/lists.h"
 #include "core/models/operations/operations.h"
 #include "core/models/operations/positions.h"
 
 namespace attnlab {
-
-template <class T>
-std::vector<Sublayer> Stack<T>::sublayers() const
-{
-    if (!layers.empty() && layers[0].cross)
-        return {Sublayer::SelfAttention, Sublayer::CrossAttention, Sublayer::FeedForward};
-    return {Sublayer::SelfAttention, Sublayer::FeedForward};
-}
 
 template <class T>
 Variable<T> Stack<T>::lookedUp(Tape<T>& tape, std::vector<int> ids) const
@@ -33,12 +26,6 @@ Embedded<T> Stack<T>::embed(Tape<T>& tape, std::vector<int> ids, const std::vect
 }
 
 template <class T>
-int Stack<T>::segmentAt(std::span<const int> ids, int row) const
-{
-    return segments.rows > 1 && std::ranges::count(ids.first(row), separator) > 0 ? 1 : 0;
-}
-
-template <class T>
 Embedded<T> Stack<T>::embedPart(Tape<T>& tape, std::span<const int> ids, ConstSpan<T> pixels, int first,
                                 int count) const
 {
@@ -48,7 +35,7 @@ Embedded<T> Stack<T>::embedPart(Tape<T>& tape, std::span<const int> ids, ConstSp
         const int skipped = padding < 0 ? 0 : static_cast<int>(std::ranges::count(ids.first(row), padding));
         places.push_back(ids[row] == padding ? padding : padding + 1 + row - skipped);
         if (segments.rows > 0)
-            segmentRows.push_back(segmentAt(ids, row));
+            segmentRows.push_back(segments.rows > 1 && isAmong(separator, ids.first(row)) ? 1 : 0);
     }
     if (!patches)
         return placed(tape, lookedUp(tape, {ids.begin() + first, ids.begin() + first + count}), places, segmentRows);
@@ -64,8 +51,7 @@ template <class T>
 Embedded<T> Stack<T>::placed(Tape<T>& tape, Variable<T> words, const std::vector<int>& places,
                              const std::vector<int>& segmentRows) const
 {
-    Embedded<T> x{words};
-    x.sum = x.words;
+    Embedded<T> x{.words = words, .sum = words};
     if (addsPositions()) {
         const auto [first, last] = std::ranges::minmax(places);
         const BasicMatrix<T> waves(sinusoidalPositions(first, sinusoidal ? last + 1 - first : 0, tokens.cols()).span());

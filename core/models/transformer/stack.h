@@ -40,14 +40,13 @@ struct Stack {
     }
     bool addsPositions() const { return sinusoidal || positions.rows > 0; }
     /// Of each layer, in order.
-    std::vector<Sublayer> sublayers() const;
+    std::vector<Sublayer> sublayers() const { return sublayersOfBlock(!layers.empty() && layers[0].cross); }
 
     /// Row i is the token ids[i] at the position places[i].
     Embedded<T> embed(Tape<T>& tape, std::vector<int> ids, const std::vector<int>& places) const;
     /// Some rows of a whole input, which decides their positions and segments. In a picture, the first row is the class
     /// token, and the others are the rows of `pixels`.
     Embedded<T> embedPart(Tape<T>& tape, std::span<const int> ids, ConstSpan<T> pixels, int first, int count) const;
-    int segmentAt(std::span<const int> ids, int row) const;
     /// Through one sublayer of one block.
     Variable<T> pass(Tape<T>& tape, int layer, Sublayer sublayer, Variable<T> x, const Attend<T>& attend,
                      bool off = false, const Observe<T>& observe = {}) const

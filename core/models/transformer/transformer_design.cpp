@@ -1,6 +1,5 @@
 #include "core/models/transformer/transformer_design.h"
 
-#include "core/base/limits.h"
 #include "core/base/names.h"
 #include "core/models/storage/model_file.h"
 
@@ -8,13 +7,6 @@
 
 namespace attnlab {
 namespace {
-
-std::vector<Sublayer> ownSublayers(const TransformerDesign& design, Part part)
-{
-    if (part == Part::Encoder || !design.translates())
-        return {Sublayer::SelfAttention, Sublayer::FeedForward};
-    return {Sublayer::SelfAttention, Sublayer::CrossAttention, Sublayer::FeedForward};
-}
 
 constexpr double shortTextBase = 100;
 constexpr double usualBase = 10'000;
@@ -96,7 +88,7 @@ WeightShapes TransformerDesign::shapes(int sourcePieces, int targetPieces) const
         }
         addNorm(partName(part) + ".");
         for (int layer = 0; layer < layers; ++layer)
-            for (const Sublayer sublayer : ownSublayers(*this, part)) {
+            for (const Sublayer sublayer : sublayersOfBlock(part == Part::Decoder && translates())) {
                 const std::string at = tensorPrefix(part, layer, sublayer);
                 addNorm(at);
                 if (sublayer == Sublayer::FeedForward) {

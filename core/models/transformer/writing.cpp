@@ -1,7 +1,5 @@
 #include "core/models/transformer/writing.h"
 
-#include "core/base/lists.h"
-
 namespace attnlab {
 namespace {
 
@@ -76,12 +74,6 @@ Work<> fillIn(const Network<T>& network, NetworkRun<T>& run, const WritingOption
 } // namespace
 
 template <class T>
-std::vector<int> NetworkRun<T>::output() const
-{
-    return collect(written, [](const WordChoice& token) { return token.chosen.piece.id; });
-}
-
-template <class T>
 Work<NetworkRun<T>> runNetwork(const Network<T>& network, std::vector<int> input, WritingOptions options)
 {
     NetworkRun<T> run;
@@ -108,8 +100,6 @@ Work<NetworkRun<T>> runNetwork(const Network<T>& network, std::vector<int> input
     co_return run;
 }
 
-template struct NetworkRun<float>;
-template struct NetworkRun<double>;
 template Work<NetworkRun<float>> runNetwork(const Network<float>&, std::vector<int>, WritingOptions);
 template Work<NetworkRun<double>> runNetwork(const Network<double>&, std::vector<int>, WritingOptions);
 

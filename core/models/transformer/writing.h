@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/lists.h"
 #include "core/models/decoding/sampling.h"
 #include "core/models/transformer/network.h"
 
@@ -35,7 +36,10 @@ struct NetworkRun {
     /// too.
     std::map<HeadId, BasicMatrix<T>> weights;
 
-    std::vector<int> output() const;
+    std::vector<int> output() const
+    {
+        return collect(written, [](const WordChoice& token) { return token.chosen.piece.id; });
+    }
 };
 
 /// The network must outlive the work, and the input must not be empty.

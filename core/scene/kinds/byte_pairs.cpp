@@ -9,9 +9,10 @@ namespace {
 constexpr int mostMerges = 2000;
 constexpr std::size_t longestMergedBytes = 200'000;
 
-class BytePairModel : public WithoutAttention {
+class BytePairModel : public SceneModel {
 public:
     std::string name() const override { return "bpe"; }
+    bool scoreIsInScene() const override { return false; }
 
     std::vector<Scene> starters() const override
     {

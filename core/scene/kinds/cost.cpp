@@ -1,4 +1,3 @@
-#include "core/base/names.h"
 #include "core/scene/kinds/kinds.h"
 #include "core/trace/variants/cost_walk.h"
 
@@ -37,27 +36,25 @@ int sizeIn(const Scene& scene, std::size_t place)
                : std::min(size, sizeIn(scene, place == 3 ? 1 : 0));
 }
 
-class CostModel : public WithoutAttention {
+class CostModel : public SceneModel {
 public:
     std::string name() const override { return "cost"; }
+    bool scoreIsInScene() const override { return false; }
     std::vector<Scene> starters() const override { return {{.title = say("What attention costs"), .model = "cost"}}; }
 
     SceneLayout layout(const Scene& scene) const override
     {
         constexpr int longest = 1 << 24;
-        SceneLayout layout{.settings = {{.key = "shape",
-                                         .title = say("model"),
-                                         .fallback = publishedShapes[0].name.name,
-                                         .prominent = true,
-                                         .choices = collect(publishedShapes, &PublishedShape::name)},
-                                        {.key = "tokens",
-                                         .title = say("tokens"),
-                                         .fallback = 4096,
-                                         .least = 1,
-                                         .most = longest,
-                                         .prominent = true,
-                                         .slides = true},
-                                        {"bytes", say("bytes a number"), 2, 1, 8}}};
+        SceneLayout layout{
+            .settings = {choiceSetting("shape", say("model"), collect(publishedShapes, &PublishedShape::name), true),
+                         {.key = "tokens",
+                          .title = say("tokens"),
+                          .fallback = 4096,
+                          .least = 1,
+                          .most = longest,
+                          .prominent = true,
+                          .slides = true},
+                         {"bytes", say("bytes a number"), 2, 1, 8}}};
         const std::array titles{say("layers"),          say("heads"),  say("head dimension"),
                                 say("key-value heads"), say("window"), say("layers with a window"),
                                 say("latent dimension")};

@@ -1,6 +1,5 @@
 #include "core/base/limits.h"
 #include "core/base/names.h"
-#include "core/kernels/algebra.h"
 #include "core/models/operations/operations.h"
 #include "core/scene/axes.h"
 #include "core/scene/choosing.h"
@@ -93,14 +92,12 @@ public:
                                            {{Axis{phrase("number of states"), true}}, {axis::queryWidth}}, Role::Query,
                                            "s"));
         layout.inputs.back().derivedRows = true;
-        layout.inputs.push_back({.key = "Wc",
-                                 .description = say("combines context and state"),
-                                 .shape = {{contextWidth, axis::queryWidth}, combined}});
+        layout.inputs.push_back(
+            parameterInput("Wc", say("combines context and state"), {{contextWidth, axis::queryWidth}, combined}));
         layout.inputs.push_back(
             tableInput("words", say("what the decoder can generate"), {{vocabularyAxis}, {}}, Role::Plain, "word"));
         layout.inputs.back().kind = InputSpec::Kind::Words;
-        layout.inputs.push_back(
-            {.key = "Wout", .description = say("scores each output word"), .shape = {combined, {vocabularyAxis}}});
+        layout.inputs.push_back(parameterInput("Wout", say("scores each output word"), {combined, {vocabularyAxis}}));
         std::ranges::move(samplingSettings(scene, false), std::back_inserter(layout.settings));
         layout.goals = {"words"};
         return layout;

@@ -96,23 +96,54 @@ WeightScale scaleFor(double least, double most)
     return {};
 }
 
+/// Whether the lines of one direction sum to 1. Lines of zeros are padding.
+struct SumTally {
+    bool anyUnit = false;
+    bool anyOther = false;
+
+    void add(double sum) { (sumsToOne(sum) ? anyUnit : anyOther) |= sum != 0; }
+    bool allUnit() const { return anyUnit && !anyOther; }
+};
+
+/// A cell that is not finite is counted, and is left out of the range and the sums.
+struct WeightSurvey {
+    WeightScale range{0, 0};
+    std::int64_t notFinite = 0;
+    SumTally rows;
+    SumTally columns;
+
+    void add(const Matrix& matrix)
+    {
+        std::vector<double> columnSums(matrix.cols());
+        for (int r = 0; r < matrix.rows(); ++r) {
+            double rowSum = 0;
+            for (int c = 0; c < matrix.cols(); ++c)
+                if (const double value = matrix(r, c); std::isfinite(value)) {
+                    range = {std::min(range.low, value), std::max(range.high, value)};
+                    rowSum += value;
+                    columnSums[c] += value;
+                } else {
+                    ++notFinite;
+                }
+            rows.add(rowSum);
+        }
+        for (const double sum : columnSums)
+            columns.add(sum);
+    }
+};
+
 /// Sets the colour scale, and says what is unusual about the numbers.
 void surveyImport(std::span<const WeightStack> stacks, Trace& trace)
 {
-    WeightScale range{0, 0};
-    std::int64_t notFinite = 0;
+    WeightSurvey survey;
     for (const WeightStack& stack : stacks)
         for (const Matrix& matrix : stack.matrices)
-            for (const double value : matrix.values())
-                if (std::isfinite(value))
-                    range = {std::min(range.low, value), std::max(range.high, value)};
-                else
-                    ++notFinite;
+            survey.add(matrix);
+    const auto& [range, notFinite, rows, columns] = survey;
     std::vector<std::string> notes;
-    const UnitSums sums = unitSums(stacks);
-    if (sums == UnitSums::Columns)
+    if (!rows.allUnit() && columns.allUnit())
         notes.emplace_back(say("The columns sum to 1, not the rows: you may want to transpose."));
-    if (sums == UnitSums::Neither) {
+    if (!rows.allUnit() && !columns.allUnit()) {
         notes.emplace_back(say("Neither the rows nor the columns sum to 1."));
         for (const bool column : {false, true})
             if (endsInTotals(stacks[0].matrices[0], column))
@@ -165,11 +196,6 @@ public:
     {
         if (scene.imported.stacks().empty())
             refuse("an imported scene needs {key}", inQuotes("parts"));
-    }
-
-    std::vector<ScoreChoice> scoreChoices(const Scene& /*scene*/, const Environment& /*environment*/) const override
-    {
-        return {};
     }
 
     void chooseScore(Scene& /*scene*/, ScoreKind /*kind*/, const Environment& /*environment*/) const override

@@ -23,6 +23,14 @@ InputSpec tableInput(const char* key, const std::string& description, const Shap
     return spec;
 }
 
+InputSpec optionalVector(const std::string& key, const std::string& description, const Extent& width, double first)
+{
+    return {.key = key,
+            .description = description,
+            .shape = {{}, width},
+            .initial = [=](const Scene&, const Sizes& sizes) { return Matrix(1, sizes.total(width), first); }};
+}
+
 std::vector<InputSpec> keyAndValueInputs(const std::string& keyDescription)
 {
     const Shape values{{axis::keys}, {axis::valueWidth}};

@@ -22,6 +22,8 @@ extern const SceneModel& costModel;
 /// With a `standIn` it is optional, and starts as a copy of that.
 InputSpec tableInput(const char* key, const std::string& description, const Shape& shape, Role role,
                      const char* labelPrefix, const std::string& standIn = {});
+/// An optional row of numbers, which starts as `first` everywhere.
+InputSpec optionalVector(const std::string& key, const std::string& description, const Extent& width, double first = 0);
 /// The tables `keys` and, optionally, `values`.
 std::vector<InputSpec> keyAndValueInputs(const std::string& keyDescription);
 GivenInputs givenInputs(const std::shared_ptr<const Scene>& scene);

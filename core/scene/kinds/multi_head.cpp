@@ -2,8 +2,7 @@
 
 #include "core/base/limits.h"
 #include "core/kernels/algebra.h"
-#include "core/models/operations/operations.h"
-#include "core/scene/variants.h"
+#include "core/scene/kinds/kinds.h"
 #include "core/trace/explained/heads.h"
 #include "core/trace/explained/linear.h"
 #include "core/trace/explained/positions.h"
@@ -65,14 +64,6 @@ Axis contextAxis(const Scene& scene)
     return isGrouped(scene) ? Axis{phrase("dimension of the contexts")} : valueAxis;
 }
 
-InputSpec optionalVector(const std::string& key, const std::string& description, const Extent& width, double first)
-{
-    return {.key = key,
-            .description = description,
-            .shape = {{}, width},
-            .initial = [=](const Scene&, const Sizes& sizes) { return Matrix(1, sizes.total(width), first); }};
-}
-
 std::vector<InputSpec> multiHeadInputs(const Scene& scene, const Extent& input, const Extent& source,
                                        const Extent& output)
 {
@@ -80,9 +71,9 @@ std::vector<InputSpec> multiHeadInputs(const Scene& scene, const Extent& input, 
     const Extent answering =
         usesVariant(scene, VariantKind::Latent) ? Extent{Axis{phrase("latent dimension")}} : source;
     std::vector<InputSpec> inputs{
-        {.key = "Wq", .description = say("the query projection"), .shape = {input, {queryAxisOf(scene)}}},
-        {.key = "Wk", .description = say("the key projection"), .shape = {answering, {keyAxisOf(scene)}}},
-        {.key = "Wv", .description = say("the value projection"), .shape = {answering, {valueAxis}}},
+        parameterInput("Wq", say("the query projection"), {input, {queryAxisOf(scene)}}),
+        parameterInput("Wk", say("the key projection"), {answering, {keyAxisOf(scene)}}),
+        parameterInput("Wv", say("the value projection"), {answering, {valueAxis}}),
         {.key = "Wo",
          .description = say("the output projection"),
          .shape = {{contexts}, output},
@@ -92,31 +83,26 @@ std::vector<InputSpec> multiHeadInputs(const Scene& scene, const Extent& input, 
         optionalVector("bv", say("added after Wv"), {valueAxis}),
         optionalVector("bo", say("added after Wo"), scene.inputs.contains("Wo") ? output : Extent{contexts})};
     if (usesVariant(scene, VariantKind::Latent))
-        inputs.insert(inputs.begin() + 1, {.key = "Wlatent",
-                                           .description = say("compresses each token for the cache"),
-                                           .shape = {source, answering}});
+        inputs.insert(inputs.begin() + 1,
+                      parameterInput("Wlatent", say("compresses each token for the cache"), {source, answering}));
     if (usesVariant(scene, VariantKind::Sinks))
         inputs.insert(inputs.begin(),
-                      {.key = "sinks",
-                       .description = say("one more score for each head, which takes weight and gives nothing"),
-                       .shape = {{}, {Axis{phrase("number of sinks")}}}});
+                      parameterInput("sinks", say("one more score for each head, which takes weight and gives nothing"),
+                                     {{}, {Axis{phrase("number of sinks")}}}));
     return inputs;
 }
 
 std::vector<SettingSpec> multiHeadSettings(const Scene& scene)
 {
     const int heads = scene.setting("heads", 1);
-    std::vector<SettingSpec> settings{{"heads", say("heads"), 1, 1, limits::heads, true},
-                                      {"kv_heads", say("key-value heads"), heads, 1, limits::heads, heads > 1},
-                                      {"positions", say("add positions"), false, 0, 0, true},
-                                      {"rotary", say("rotary (RoPE)"), false, 0, 0, true},
-                                      {"rotary.start", say("first position"), 0, 0, 1'000'000, true},
-                                      {"rotary.base", say("base"), Rotary().base, 0, 0, true},
-                                      {.key = "rotary.pairs",
-                                       .title = say("pairs"),
-                                       .fallback = std::string("halves"),
-                                       .prominent = true,
-                                       .choices = {term("pairs", "halves"), term("pairs", "neighbours")}}};
+    std::vector<SettingSpec> settings{
+        {"heads", say("heads"), 1, 1, limits::heads, true},
+        {"kv_heads", say("key-value heads"), heads, 1, limits::heads, heads > 1},
+        {"positions", say("add positions"), false, 0, 0, true},
+        {"rotary", say("rotary (RoPE)"), false, 0, 0, true},
+        {"rotary.start", say("first position"), 0, 0, 1'000'000, true},
+        {"rotary.base", say("base"), Rotary().base, 0, 0, true},
+        choiceSetting("rotary.pairs", say("pairs"), {term("pairs", "halves"), term("pairs", "neighbours")}, true)};
     std::ranges::move(variantSettings(scene), std::back_inserter(settings));
     return settings;
 }

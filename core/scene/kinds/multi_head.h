@@ -14,8 +14,6 @@ std::optional<Rotary> rotaryOf(const Scene& scene);
 
 /// The axis of the heads' contexts side by side.
 Axis contextAxis(const Scene& scene);
-/// An optional row of numbers, which starts as `first` everywhere.
-InputSpec optionalVector(const std::string& key, const std::string& description, const Extent& width, double first = 0);
 /// Wq, Wk, Wv, Wo and their biases. Queries come from rows of the width `input`, and the rest from `source`.
 std::vector<InputSpec> multiHeadInputs(const Scene& scene, const Extent& input, const Extent& source,
                                        const Extent& output);

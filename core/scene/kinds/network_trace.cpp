@@ -105,19 +105,6 @@ Step stepOf(const TracedNetwork<T>& traced, const std::vector<Site>& sites, cons
 } // namespace
 
 template <class T>
-std::vector<int> queryTokens(const TracedNetwork<T>& traced, Part part)
-{
-    const NetworkRun<T>& run = *traced.run;
-    return part == Part::Encoder ? run.input : traced.network->crosses() ? run.output() : run.decoderInput;
-}
-
-template <class T>
-const std::vector<int>& keyTokens(const TracedNetwork<T>& traced, Part part)
-{
-    return part == Part::Decoder ? traced.run->decoderInput : traced.run->input;
-}
-
-template <class T>
 Site nextHeadSite(const TracedNetwork<T>& traced, const TokenAxis& axisOf)
 {
     const HeadId id = traced.heads[traced.sites.size()];
@@ -166,8 +153,6 @@ void addNetworkWalks(Trace& trace, const std::shared_ptr<const TracedNetwork<T>>
     trace.hasWindows = false;
 }
 
-template std::vector<int> queryTokens(const TracedNetwork<float>&, Part);
-template const std::vector<int>& keyTokens(const TracedNetwork<float>&, Part);
 template Site nextHeadSite(const TracedNetwork<float>&, const TokenAxis&);
 template Site nextHeadSite(const TracedNetwork<double>&, const TokenAxis&);
 template void addNetworkWalks(Trace&, const std::shared_ptr<const TracedNetwork<float>>&, const SheetEdits&);

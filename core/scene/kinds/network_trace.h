@@ -8,9 +8,17 @@ namespace attnlab {
 
 /// The tokens that label a part's rows, and its columns.
 template <class T>
-std::vector<int> queryTokens(const TracedNetwork<T>& traced, Part part);
+std::vector<int> queryTokens(const TracedNetwork<T>& traced, Part part)
+{
+    const NetworkRun<T>& run = *traced.run;
+    return part == Part::Encoder ? run.input : traced.network->crosses() ? run.output() : run.decoderInput;
+}
+
 template <class T>
-const std::vector<int>& keyTokens(const TracedNetwork<T>& traced, Part part);
+const std::vector<int>& keyTokens(const TracedNetwork<T>& traced, Part part)
+{
+    return part == Part::Decoder ? traced.run->decoderInput : traced.run->input;
+}
 
 /// Labels the rows or the columns of a part with these tokens.
 using TokenAxis = std::function<SiteAxis(Part part, const std::vector<int>& tokens)>;

@@ -53,24 +53,20 @@ public:
 
     SceneLayout layout(const Scene& /*scene*/) const override
     {
-        return {
-            {tableInput("inputs", say("h, one row for each word"), {{axis::words}, {axis::inputWidth}}, Role::Value,
-                        "h"),
-             {.key = "W", .description = say("turns a word into a key"), .shape = {{axis::inputWidth}, {poolingWidth}}},
-             {.key = "b",
-              .description = say("a bias inside the tanh"),
-              .shape = {{}, {poolingWidth}},
-              .initial = [](const Scene&, const Sizes& sizes) { return Matrix(1, sizes.of(poolingWidth)); }},
-             {.key = "u",
-              .description = say("the query, a learned parameter"),
-              .shape = {{}, {poolingWidth}},
-              .role = Role::Query}},
-            {},
-            "inputs",
-            axis::queries,
-            axis::words,
-            false,
-            {"result"}};
+        return {{tableInput("inputs", say("h, one row for each word"), {{axis::words}, {axis::inputWidth}}, Role::Value,
+                            "h"),
+                 parameterInput("W", say("turns a word into a key"), {{axis::inputWidth}, {poolingWidth}}),
+                 optionalVector("b", say("a bias inside the tanh"), {poolingWidth}),
+                 {.key = "u",
+                  .description = say("the query, a learned parameter"),
+                  .shape = {{}, {poolingWidth}},
+                  .role = Role::Query}},
+                {},
+                "inputs",
+                axis::queries,
+                axis::words,
+                false,
+                {"result"}};
     }
 
     void addToGraph(const Scene& scene, Graph& graph) const override { poolingForward(scene, graph).finish(); }

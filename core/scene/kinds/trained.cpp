@@ -52,14 +52,21 @@ Work<OpenedModel> modelOf(const Scene& scene, const ModelLibrary& library)
     co_return opened;
 }
 
-void clearWhatIfs(Scene& scene)
+/// Ablations and the sliding window stay: they belong to the model, whatever the text.
+void clearWhatIfsOfText(Scene& scene)
 {
     scene.forced = {};
     scene.settings.erase("target");
+    scene.attention.mask = {.sliding = scene.attention.mask.sliding, .keepFirst = scene.attention.mask.keepFirst};
+    scene.attention.bias = {};
+}
+
+void clearWhatIfs(Scene& scene)
+{
+    clearWhatIfsOfText(scene);
     scene.settings.erase("heads_off");
     scene.settings.erase("sublayers_off");
     scene.attention.mask = {};
-    scene.attention.bias = {};
 }
 
 const TrainedAdapter& adapterFor(ModelKind kind)
@@ -170,13 +177,7 @@ public:
         if (groupOf(key) == "sampling")
             scene.settings.erase("beam");
         if (key == "text") {
-            auto headsOff = scene.settings.extract("heads_off"); // these belong to the model, whatever the text
-            auto sublayersOff = scene.settings.extract("sublayers_off");
-            const Mask window{.sliding = scene.attention.mask.sliding, .keepFirst = scene.attention.mask.keepFirst};
-            clearWhatIfs(scene);
-            scene.attention.mask = window;
-            scene.settings.insert(std::move(headsOff));
-            scene.settings.insert(std::move(sublayersOff));
+            clearWhatIfsOfText(scene);
             scene.title = scene.source = "";
         }
         if (key == "target" || key == "chat_form")

@@ -35,6 +35,8 @@ void offerPieces(Sheet& sheet, int step, std::vector<std::string> pieces);
 /// Setting one weight scales the others, so that the row still sums to 1.
 void makeWeightsForcible(Block& weights, int step);
 
+/// A site of pieces as one of words, which these axes name. `neighbour` is another head, whose mask may be the same.
+Site siteOfWords(Site site, SiteAxis queries, SiteAxis keys, const SiteNumbers* neighbour = nullptr);
 /// An axis of a translator's pieces as one of words.
 SiteAxis wholeWords(const SiteAxis& pieces);
 /// Marks the last piece of each word that training saw rarely or never, and returns a sentence about them.

@@ -204,7 +204,7 @@ std::vector<int> wordsReadForGoal(const std::shared_ptr<const Scene>& scene, con
     if (scene->goal.words.empty())
         return runBlock(std::make_shared<const HandSizedNetwork>(scene)).finish().decoderInput;
     if (scene->goal.words.size() > 1 && !scene->attention.mask.causal)
-        refuse("goal.tokens: generating more than one token needs the causal mask, mask.causal");
+        refuse("goal.words: generating more than one token needs the causal mask, mask.causal");
     std::vector<std::string> words = scene->inputs.at("prompt").labels;
     words.insert(words.end(), scene->goal.words.begin(), scene->goal.words.end() - 1);
     return collect(words, [&](const std::string& word) { return indexOf(known, word); });
@@ -285,19 +285,16 @@ public:
         std::ranges::move(multiHeadInputs(scene, stream, stream, stream), std::back_inserter(layout.inputs));
         const int experts = expertCount(scene);
         if (experts > 0)
-            layout.inputs.push_back({.key = "Wrouter",
-                                     .description = say("scores the experts for each token"),
-                                     .shape = {stream, {expertAxis}}});
+            layout.inputs.push_back(
+                parameterInput("Wrouter", say("scores the experts for each token"), {stream, {expertAxis}}));
         for (int e = 0; e < std::max(experts, 1); ++e) {
             const std::string owner = experts > 0 ? expertKey(e, "") : "";
-            layout.inputs.insert(layout.inputs.end(), {{.key = owner + "W1",
-                                                        .description = say("into the feed-forward network (MLP)"),
-                                                        .shape = {stream, hidden}},
-                                                       optionalVector(owner + "b1", say("added after W1"), hidden),
-                                                       {.key = owner + "W2",
-                                                        .description = say("out of the feed-forward network (MLP)"),
-                                                        .shape = {hidden, stream}},
-                                                       optionalVector(owner + "b2", say("added after W2"), stream)});
+            layout.inputs.insert(
+                layout.inputs.end(),
+                {parameterInput(owner + "W1", say("into the feed-forward network (MLP)"), {stream, hidden}),
+                 optionalVector(owner + "b1", say("added after W1"), hidden),
+                 parameterInput(owner + "W2", say("out of the feed-forward network (MLP)"), {hidden, stream}),
+                 optionalVector(owner + "b2", say("added after W2"), stream)});
         }
         layout.inputs.insert(
             layout.inputs.end(),
@@ -313,17 +310,13 @@ public:
             layout.settings.end(),
             {{"max_steps", say("tokens to generate"), 0, 0, limits::words, true},
              {"stop", say("end-of-sequence token"), std::string()},
-             {.key = "norm",
-              .title = say("normalization"),
-              .fallback = std::string("layer"),
-              .choices = {term("norm", "layer", "LayerNorm"), term("norm", "rms", "RMSNorm"), term("norm", "none")}},
+             choiceSetting("norm", say("normalization"),
+                           {term("norm", "layer", "LayerNorm"), term("norm", "rms", "RMSNorm"), term("norm", "none")}),
              {"dimension_names", say("names of the dimensions"), std::string()},
              {"epsilon", say("ε of the normalization"), usualEpsilon},
              {"norm_first", say("normalize first (pre-norm)"), true},
-             {.key = "activation",
-              .title = say("activation"),
-              .fallback = std::string("relu"),
-              .choices = {term("activation", "relu", "ReLU"), term("activation", "gelu", "GELU")}},
+             choiceSetting("activation", say("activation"),
+                           {term("activation", "relu", "ReLU"), term("activation", "gelu", "GELU")}),
              {offKey(Sublayer::SelfAttention), say("ablate attention"), false},
              {offKey(Sublayer::FeedForward), say("ablate the MLP"), false}});
         std::ranges::move(samplingSettings(scene, false), std::back_inserter(layout.settings));

@@ -33,17 +33,13 @@ SiteAxis mergedAxis(const SiteAxis& pieces, const Tokenizer& tokenizer, std::spa
     return axis;
 }
 
-Site wordSite(const TrainedTransformer& model, const TracedTransformer& traced, Part part, Site site,
+Site wordSite(const TrainedTransformer& model, const TracedTransformer& traced, Part part, const Site& pieces,
               const std::vector<Site>& earlier)
 {
-    site.queries = mergedAxis(site.queries, model.tokenizer(part), queryTokens(traced, part));
-    site.keys =
-        mergedAxis(site.keys, model.tokenizer(part == Part::Cross ? Part::Encoder : part), keyTokens(traced, part));
-    site.numbers = mergedWords(site.numbers, site.queries.wordOfPiece, site.keys.wordOfPiece,
-                               earlier.empty() ? nullptr : &earlier.back().numbers);
-    for (const int row : std::exchange(site.forcedRows, {}))
-        site.forcedRows.insert(site.queries.wordOfPiece[row]);
-    return site;
+    const Part keyPart = part == Part::Cross ? Part::Encoder : part;
+    return siteOfWords(pieces, mergedAxis(pieces.queries, model.tokenizer(part), queryTokens(traced, part)),
+                       mergedAxis(pieces.keys, model.tokenizer(keyPart), keyTokens(traced, part)),
+                       earlier.empty() ? nullptr : &earlier.back().numbers);
 }
 
 /// The heads or sublayers that a setting lists.

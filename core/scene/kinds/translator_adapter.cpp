@@ -22,15 +22,6 @@ DecodingOptions decodingOptions(const Scene& scene)
     return decoding;
 }
 
-Site wordSiteOf(const Site& pieces)
-{
-    Site words{pieces.name, pieces.title, wholeWords(pieces.queries), wholeWords(pieces.keys)};
-    words.numbers = mergedWords(pieces.numbers, words.queries.wordOfPiece, words.keys.wordOfPiece, nullptr);
-    for (const int row : pieces.forcedRows)
-        words.forcedRows.insert(words.queries.wordOfPiece[row]);
-    return words;
-}
-
 /// Sheets show the `pieces`, whether or not the trace merges them into words. `rows` are the steps' in the trace.
 Walk walkByPiece(const std::shared_ptr<const TracedTranslation>& traced, const Site& pieces,
                  const std::vector<int>& rows, bool withGates)
@@ -84,7 +75,7 @@ Trace translationTrace(const Scene& scene, const std::shared_ptr<const Translato
 
     const std::string rareNote = markRareWords(site.keys, model->parts().commonWords);
     const bool merges = model->attends() && scene.setting<bool>("merge_words");
-    Site shown = merges ? wordSiteOf(site) : site;
+    Site shown = merges ? siteOfWords(site, wholeWords(site.queries), wholeWords(site.keys)) : site;
     Trace trace{.notice = std::string(trimmed(unknownCharactersNote(translation.source.pieces) + " " + rareNote)),
                 .remedy = rareNote.empty() ? std::nullopt : offerToT5(model->parts().task),
                 .walks = {walkByPiece(traced, site, shown.queries.wordOfPiece, false),

@@ -35,6 +35,16 @@ void makeWeightsForcible(Block& weights, int step)
     };
 }
 
+Site siteOfWords(Site site, SiteAxis queries, SiteAxis keys, const SiteNumbers* neighbour)
+{
+    site.queries = std::move(queries);
+    site.keys = std::move(keys);
+    site.numbers = mergedWords(site.numbers, site.queries.wordOfPiece, site.keys.wordOfPiece, neighbour);
+    for (const int row : std::exchange(site.forcedRows, {}))
+        site.forcedRows.insert(site.queries.wordOfPiece[row]);
+    return site;
+}
+
 SiteAxis wholeWords(const SiteAxis& pieces)
 {
     SiteAxis words{.meaning = pieces.meaning, .wordOfPiece = wordsOfPieces(pieces.labels)};

@@ -7,9 +7,7 @@
 
 #include <boost/algorithm/string/replace.hpp>
 #include <boost/container_hash/hash.hpp>
-#include <boost/locale/encoding_utf.hpp>
 
-#include <array>
 #include <charconv>
 #include <map>
 #include <set>
@@ -22,15 +20,10 @@ namespace {
 
 class BytePairTokenizer : public Tokenizer {
 public:
-    explicit BytePairTokenizer(const Vocabulary& vocabulary)
-        : Tokenizer(vocabulary),
-          m_wholeWords(vocabulary.takesWholeWords || vocabulary.wordLevel ? vocabulary.ownPieces : 0),
-          m_unknown(vocabulary.unknownPiece), m_byteLevel(vocabulary.pipeline.byteLevel),
-          m_wordLevel(vocabulary.wordLevel), m_fallsBack(vocabulary.fallsBackToBytes), m_fuses(vocabulary.fusesUnknown),
-          m_spaces(vocabulary.spacesPieces)
+    explicit BytePairTokenizer(Vocabulary vocabulary) : Tokenizer(std::move(vocabulary))
     {
-        m_merges.reserve(vocabulary.merges.size());
-        for (int rank = 0; const auto& [left, right] : vocabulary.merges)
+        m_merges.reserve(m_vocabulary.merges.size());
+        for (int rank = 0; const auto& [left, right] : std::exchange(m_vocabulary.merges, {}))
             m_merges[{requiredId(left), requiredId(right)}] = {rank++, requiredId(left + right)};
     }
 
@@ -42,13 +35,11 @@ private:
 
     void split(std::string_view text, std::vector<int>& ids) const override
     {
-        std::u32string spelt;
-        for (const char byte : m_byteLevel ? text : "")
-            spelt += byteCharacters()[static_cast<unsigned char>(byte)];
-        const std::string word = m_byteLevel ? boost::locale::conv::utf_to_utf<char>(spelt) : std::string(text);
-        if (const std::optional<int> id = pieceId(word); id && *id < m_wholeWords)
+        const std::string word = m_vocabulary.pipeline.byteLevel ? pieceOfBytes(text) : std::string(text);
+        const bool takesWhole = m_vocabulary.takesWholeWords || m_vocabulary.wordLevel;
+        if (const std::optional<int> id = pieceId(word); takesWhole && id && *id < m_vocabulary.ownPieces)
             ids.push_back(*id);
-        else if (m_wordLevel)
+        else if (m_vocabulary.wordLevel)
             ids.push_back(unknownId(word));
         else
             mergePieces(firstPieces(word), ids);
@@ -56,9 +47,9 @@ private:
 
     int unknownId(std::string_view text) const
     {
-        if (!pieceId(m_unknown))
+        if (!pieceId(m_vocabulary.unknownPiece))
             refuse("the tokenizer has no token for {text}, and none for what is unknown", inQuotes(text));
-        return requiredId(m_unknown);
+        return requiredId(m_vocabulary.unknownPiece);
     }
 
     /// The ids of a word's characters, by their order. Without an unknown token, one that has no piece is dropped.
@@ -71,11 +62,12 @@ private:
         };
         for (bool afterUnknown = false; const std::string_view character : charactersOf(word)) {
             const int id = pieceId(std::string(character)).value_or(-1);
-            const std::vector<int> spelling = id < 0 && m_fallsBack ? collect(character, byteId) : std::vector{id};
+            const std::vector<int> spelling =
+                id < 0 && m_vocabulary.fallsBackToBytes ? collect(character, byteId) : std::vector{id};
             const bool unknown = isAmong(-1, spelling);
             if (!unknown)
                 std::ranges::for_each(spelling, add);
-            else if (!m_unknown.empty() && !(m_fuses && afterUnknown))
+            else if (!m_vocabulary.unknownPiece.empty() && !(m_vocabulary.fusesUnknown && afterUnknown))
                 add(unknownId(character));
             afterUnknown = unknown;
         }
@@ -117,39 +109,23 @@ private:
 
     std::string spelling(const std::string& piece) const override
     {
-        if (m_byteLevel)
+        if (m_vocabulary.pipeline.byteLevel)
             return bytesOfPiece(piece).value_or(piece);
-        if (int byte = 0; m_fallsBack && piece.size() == 6 && piece.starts_with("<0x") &&
+        if (int byte = 0; m_vocabulary.fallsBackToBytes && piece.size() == 6 && piece.starts_with("<0x") &&
                           std::from_chars(&piece[3], &piece[5], byte, 16).ptr == &piece[5])
             return {static_cast<char>(byte)};
-        return (m_spaces ? " " : "") + boost::replace_all_copy(piece, "▁", " ");
+        return (m_vocabulary.spacesPieces ? " " : "") + boost::replace_all_copy(piece, "▁", " ");
     }
-
-    int m_wholeWords; ///< a word among this many pieces is taken as it is
-    // As in Vocabulary:
-    std::string m_unknown;
-    bool m_byteLevel;
-    bool m_wordLevel;
-    bool m_fallsBack;
-    bool m_fuses;
-    bool m_spaces;
 
     std::unordered_map<std::pair<int, int>, Merge, boost::hash<std::pair<int, int>>> m_merges;
 };
-
-Work<std::unique_ptr<Tokenizer>> bytePairsOfKind(const std::filesystem::path& folder, const TokenizerKind& kind)
-{
-    const Vocabulary vocabulary = readVocabulary(folder, kind);
-    co_yield Progress{};
-    co_return std::make_unique<BytePairTokenizer>(vocabulary);
-}
 
 } // namespace
 
 Work<std::unique_ptr<Tokenizer>> bytePairTokenizer(const std::filesystem::path& folder)
 {
     static const TokenizerKind kind{"BPE", readBytePairFiles, {"GPT2Tokenizer"}, {{"eos_token", "<|endoftext|>"}}};
-    return bytePairsOfKind(folder, kind);
+    return readTokenizer<BytePairTokenizer>(folder, kind);
 }
 
 Work<std::unique_ptr<Tokenizer>> qwenTokenizer(const std::filesystem::path& folder)
@@ -163,7 +139,7 @@ Work<std::unique_ptr<Tokenizer>> qwenTokenizer(const std::filesystem::path& fold
         {"type": "Split", "behavior": "Isolated", "pattern": {"Regex":
          "(?i:'s|'t|'re|'ve|'m|'ll|'d)|[^\\r\\n\\p{L}\\p{N}]?\\p{L}+|\\p{N}| ?[^\\s\\p{L}\\p{N}]+[\\r\\n]*|\\s*[\\r\\n]+|\\s+(?!\\S)|\\s+"}},
         {"type": "ByteLevel", "add_prefix_space": false, "use_regex": false}]}})json"};
-    return bytePairsOfKind(folder, kind);
+    return readTokenizer<BytePairTokenizer>(folder, kind);
 }
 
 Work<std::unique_ptr<Tokenizer>> robertaTokenizer(const std::filesystem::path& folder)
@@ -178,7 +154,7 @@ Work<std::unique_ptr<Tokenizer>> robertaTokenizer(const std::filesystem::path& f
                                      {"mask_token", "<mask>"}},
                                     {"cls_token"},
                                     {"sep_token"}};
-    return bytePairsOfKind(folder, kind);
+    return readTokenizer<BytePairTokenizer>(folder, kind);
 }
 
 } // namespace attnlab

@@ -6,7 +6,7 @@
 
 namespace attnlab {
 
-/// The variables of a template, innermost last. A discarded value is an undefined one.
+/// The variables of a template. A discarded value is an undefined one.
 struct JinjaScopes {
     std::deque<nlohmann::json> levels; ///< the innermost first
     std::size_t work = 0;

@@ -2,6 +2,7 @@
 #include "core/base/matrix.h"
 #include "core/files/model_config.h"
 #include "core/files/text_file.h"
+#include "core/text/piece_spelling.h"
 #include "core/text/tokenizers/tokenizer.h"
 #include "core/text/unicode.h"
 
@@ -16,8 +17,6 @@ namespace attnlab {
 namespace {
 
 using PieceProcessor = sentencepiece::SentencePieceProcessor;
-
-constexpr std::string_view t5WordStart = "▁";
 
 std::unique_ptr<PieceProcessor> loadedProcessor(const Vocabulary& vocabulary)
 {
@@ -47,14 +46,13 @@ Vocabulary readSentencePieceFile(const std::filesystem::path& folder)
 
 class SentencePieceTokenizer : public Tokenizer {
 public:
-    explicit SentencePieceTokenizer(const Vocabulary& vocabulary)
-        : Tokenizer(vocabulary), m_processor(loadedProcessor(vocabulary)), m_scores(vocabulary.scores),
-          m_unknown(vocabulary.unknown)
+    explicit SentencePieceTokenizer(Vocabulary vocabulary)
+        : Tokenizer(std::move(vocabulary)), m_processor(loadedProcessor(m_vocabulary))
     {
         constexpr double unknownPenalty = 10;
-        for (int id = 0; id < sizeOf(m_scores); ++id) {
-            m_longestPiece = std::max(m_longestPiece, sizeOf(vocabulary.pieces[id]));
-            m_unknownScore = std::min(m_unknownScore, m_scores[id] - unknownPenalty);
+        for (int id = 0; id < sizeOf(m_vocabulary.scores); ++id) {
+            m_longestPiece = std::max(m_longestPiece, sizeOf(m_vocabulary.pieces[id]));
+            m_unknownScore = std::min(m_unknownScore, m_vocabulary.scores[id] - unknownPenalty);
         }
     }
 
@@ -62,14 +60,14 @@ private:
     void split(std::string_view text, std::vector<int>& ids) const override
     {
         // SentencePiece only normalizes. As in transformers, any white space that is left then ends a word.
-        std::string word(t5WordStart);
+        std::string word(wordStartMark);
         const auto endWord = [&] {
-            if (word != t5WordStart)
-                splitWord(std::exchange(word, t5WordStart), ids);
+            if (word != wordStartMark)
+                splitWord(std::exchange(word, wordStartMark), ids);
         };
         for (const std::string& piece : m_processor->EncodeAsPieces(std::string(text)))
             for (const std::string_view character : charactersOf(piece)) {
-                if (character == t5WordStart || isWhiteSpace(character))
+                if (character == wordStartMark || isWhiteSpace(character))
                     endWord();
                 else
                     word += character;
@@ -86,33 +84,30 @@ private:
             int start = 0; ///< of its last piece
             int id = 0;
         };
+        const std::vector<float>& scores = m_vocabulary.scores;
+        const int unknown = m_vocabulary.unknown;
         std::vector<Path> best(word.size() + 1); // by the byte where they end
         best[0].score = 0;
         for (const std::string_view character : charactersOf(word)) {
             const auto start = static_cast<int>(character.data() - word.data());
             for (int length = sizeOf(character); length <= std::min(m_longestPiece, sizeOf(word) - start); ++length) {
                 const std::optional<int> found = idOf(word.substr(start, length));
-                const int id = found && *found < sizeOf(m_scores) ? *found : m_unknown;
-                const double score = best[start].score + (id == m_unknown ? m_unknownScore : m_scores[id]);
-                if ((id != m_unknown || length == sizeOf(character)) && score > best[start + length].score)
+                const int id = found && *found < sizeOf(scores) ? *found : unknown;
+                const double score = best[start].score + (id == unknown ? m_unknownScore : scores[id]);
+                if ((id != unknown || length == sizeOf(character)) && score > best[start + length].score)
                     best[start + length] = {score, start, id};
             }
         }
         std::vector<int> backwards;
         for (int end = sizeOf(word); end > 0; end = best[end].start)
-            if (best[end].id != m_unknown || backwards.empty() || backwards.back() != m_unknown)
+            if (best[end].id != unknown || backwards.empty() || backwards.back() != unknown)
                 backwards.push_back(best[end].id);
         ids.insert(ids.end(), backwards.rbegin(), backwards.rend());
     }
 
-    std::string spelling(const std::string& piece) const override
-    {
-        return piece.starts_with(t5WordStart) ? " " + piece.substr(t5WordStart.size()) : piece;
-    }
+    std::string spelling(const std::string& piece) const override { return spacedPiece(piece); }
 
     std::unique_ptr<PieceProcessor> m_processor;
-    std::vector<float> m_scores;
-    int m_unknown;
     int m_longestPiece = 4; ///< in bytes; at least any one character
     double m_unknownScore = 0;
 };
@@ -127,9 +122,7 @@ Work<std::unique_ptr<Tokenizer>> sentencePieceTokenizer(const std::filesystem::p
                                     {{"pad_token", "<pad>"}, {"eos_token", "</s>"}, {"unk_token", "<unk>"}},
                                     {},
                                     {"eos_token"}};
-    const Vocabulary vocabulary = readVocabulary(folder, kind);
-    co_yield Progress{};
-    co_return std::make_unique<SentencePieceTokenizer>(vocabulary);
+    return readTokenizer<SentencePieceTokenizer>(folder, kind);
 }
 
 } // namespace attnlab

@@ -1,4 +1,5 @@
 #include "core/base/split.h"
+#include "core/text/piece_spelling.h"
 #include "core/text/tokenizers/tokenizer.h"
 #include "core/text/unicode.h"
 
@@ -45,10 +46,7 @@ private:
 
     std::string spelling(const std::string& piece) const override
     {
-        constexpr std::string_view wordStart = "▁";
-        if (m_form == TextForm::Running && piece == Subwords::lineBreak)
-            return "\n";
-        return piece.starts_with(wordStart) ? " " + piece.substr(wordStart.size()) : piece;
+        return m_form == TextForm::Running && piece == Subwords::lineBreak ? "\n" : spacedPiece(piece);
     }
 
     Subwords m_subwords;

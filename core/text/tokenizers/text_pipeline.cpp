@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/names.h"
 #include "core/files/model_config.h"
+#include "core/text/unicode.h"
 
 #include <boost/algorithm/string/replace.hpp>
 #include <nlohmann/json.hpp>
@@ -55,6 +56,12 @@ Cutter patternCutter(const std::string& pattern, bool keepsGaps, bool keepsMatch
 bool stepFlag(const nlohmann::json& step, const std::string& key, bool fallback)
 {
     return step.contains(key) && !step.at(key).is_null() ? step.at(key).get<bool>() : fallback;
+}
+
+/// One letter at a time, so that a final Σ becomes σ, as in the tokenizers library. Only İ becomes two.
+std::string lettersLowered(const std::string& text)
+{
+    return lowerCased(boost::replace_all_copy(text, "İ", "i\u0307"));
 }
 
 void addNormalizer(TextPipeline& pipeline, const nlohmann::json& step, const ModelConfig& settings)

@@ -30,13 +30,4 @@ std::vector<const nlohmann::json*> stepsOf(const nlohmann::json& declared, const
                                            const std::string& key);
 [[noreturn]] void refuseStep(const std::string& part, const std::string& name);
 
-/// NFC, NFD, NFKC or NFKD.
-std::string inUnicodeForm(const std::string& text, bool compatible, bool composed);
-/// BERT's: no control characters, one kind of space, and spaces around ideographs.
-std::string cleanedForBert(const std::string& text, bool cleans, bool isolatesIdeographs);
-/// BERT drops only the marks that take no room.
-std::string withoutMarks(const std::string& text, bool onlyNonSpacing);
-/// One letter at a time, so that a final Σ becomes σ, as in the tokenizers library.
-std::string lettersLowered(const std::string& text);
-
 } // namespace attnlab

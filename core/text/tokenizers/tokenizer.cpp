@@ -16,7 +16,7 @@ constexpr std::string_view spareIdPrefix = "<id ";
 
 bool isWordCharacter(std::string_view character)
 {
-    return character == "_" || (!character.empty() && isLetterOrDigit(character));
+    return character == "_" || isLetterOrDigit(character);
 }
 
 /// Empty at either end of the text.
@@ -41,7 +41,7 @@ std::string tidiedSpaces(std::string text)
 
 class NamingTokenizer : public Tokenizer {
 public:
-    explicit NamingTokenizer(const Vocabulary& vocabulary) : Tokenizer(vocabulary) {}
+    explicit NamingTokenizer(Vocabulary vocabulary) : Tokenizer(std::move(vocabulary)) {}
 
 private:
     void split(std::string_view /*text*/, std::vector<int>& /*ids*/) const override
@@ -58,26 +58,23 @@ std::unique_ptr<Tokenizer> namingTokenizer(std::vector<std::string> names)
     return std::make_unique<NamingTokenizer>(Vocabulary{.pieces = std::move(names)});
 }
 
-Tokenizer::Tokenizer(const Vocabulary& vocabulary)
-    : m_file(vocabulary.file), m_pieces(vocabulary.pieces), m_pipeline(vocabulary.pipeline), m_roles(vocabulary.roles),
-      m_tidiesPieces(vocabulary.tidiesPieces), m_tidiesText(vocabulary.tidiesText)
+Tokenizer::Tokenizer(Vocabulary vocabulary) : m_vocabulary(std::move(vocabulary))
 {
-    m_ids.reserve(m_pieces.size());
+    m_ids.reserve(m_vocabulary.pieces.size());
     for (int id = 0; id < size(); ++id)
-        m_ids[m_pieces[id]] = id;
-    for (AddedToken token : vocabulary.added) {
+        m_ids[m_vocabulary.pieces[id]] = id;
+    for (AddedToken token : m_vocabulary.added) {
         const std::optional<int> id = pieceId(token.text);
         if (!id && !token.text.empty())
             m_unnumbered.push_back(token.text);
         if (token.normalized)
-            token.text = m_pipeline.normalized(token.text);
-        if (id && !token.text.empty() && m_added.emplace(*id, token).second && token.special)
-            m_marks.insert(*id);
+            token.text = m_vocabulary.pipeline.normalized(token.text);
+        if (id && !token.text.empty())
+            m_added.emplace(*id, token);
     }
-    for (const std::string& mark : vocabulary.before)
-        m_before.push_back(requiredId(mark));
-    for (const std::string& mark : vocabulary.after)
-        m_after.push_back(requiredId(mark));
+    const auto idOfMark = [this](const std::string& mark) { return requiredId(mark); };
+    m_before = collect(m_vocabulary.before, idOfMark);
+    m_after = collect(m_vocabulary.after, idOfMark);
 }
 
 std::optional<int> Tokenizer::pieceId(const std::string& piece) const
@@ -88,22 +85,22 @@ std::optional<int> Tokenizer::pieceId(const std::string& piece) const
 
 int Tokenizer::idInRole(const std::string& role) const
 {
-    return m_roles.contains(role) ? pieceId(m_roles.at(role)).value_or(-1) : -1;
+    return m_vocabulary.roles.contains(role) ? pieceId(m_vocabulary.roles.at(role)).value_or(-1) : -1;
 }
 
 std::string Tokenizer::spelt(int id) const
 {
-    if (id >= size() || m_marks.contains(id))
+    if (isMark(id))
         return piece(id);
     // An added word is not written in bytes, but in a vocabulary of word pieces it starts a word like any other.
-    return m_added.contains(id) && m_pipeline.byteLevel ? m_pieces[id] : spelling(m_pieces[id]);
+    return m_added.contains(id) && m_vocabulary.pipeline.byteLevel ? piece(id) : spelling(m_vocabulary.pieces[id]);
 }
 
 int Tokenizer::requiredId(const std::string& piece) const
 {
     const auto found = m_ids.find(piece);
     if (found == m_ids.end())
-        refuse("{file}: the token '{piece}' is missing", m_file, piece);
+        refuse("{file}: the token '{piece}' is missing", m_vocabulary.file, piece);
     return found->second;
 }
 
@@ -141,11 +138,12 @@ std::vector<int> Tokenizer::encodeBare(std::string_view text) const
 {
     for (const std::string& token : m_unnumbered)
         if (text.find(token) != std::string_view::npos)
-            refuse("{file}: the text holds the special token {token}, which has no id there", m_file, inQuotes(token));
+            refuse("{file}: the text holds the special token {token}, which has no id there", m_vocabulary.file,
+                   inQuotes(token));
     std::vector<int> ids;
     matchAdded(validUtf8(text), false, ids, [&](std::string_view raw) {
-        matchAdded(m_pipeline.normalized(std::string(raw)), true, ids, [&](std::string_view plain) {
-            for (const std::string& word : m_pipeline.words(std::string(plain), ids.empty()))
+        matchAdded(m_vocabulary.pipeline.normalized(std::string(raw)), true, ids, [&](std::string_view plain) {
+            for (const std::string& word : m_vocabulary.pipeline.words(std::string(plain), ids.empty()))
                 split(word, ids);
         });
     });
@@ -165,13 +163,13 @@ std::string Tokenizer::decode(std::span<const int> ids) const
     std::string bytes;
     for (const int id : ids)
         if (!isMark(id))
-            bytes += m_tidiesPieces ? tidiedSpaces(spelt(id)) : spelt(id);
-    return validUtf8(m_tidiesText ? tidiedSpaces(bytes) : bytes);
+            bytes += m_vocabulary.tidiesPieces ? tidiedSpaces(spelt(id)) : spelt(id);
+    return validUtf8(m_vocabulary.tidiesText ? tidiedSpaces(bytes) : bytes);
 }
 
 std::string Tokenizer::piece(int id) const
 {
-    return id < size() ? m_pieces[id] : fmt::format("{}{}>", spareIdPrefix, id);
+    return id < size() ? m_vocabulary.pieces[id] : fmt::format("{}{}>", spareIdPrefix, id);
 }
 
 std::optional<int> Tokenizer::idOf(const std::string& piece) const

@@ -11,7 +11,6 @@
 #include <span>
 #include <string>
 #include <unordered_map>
-#include <unordered_set>
 #include <vector>
 
 namespace attnlab {
@@ -88,7 +87,7 @@ public:
     /// Without the marks.
     std::string decode(std::span<const int> ids) const;
 
-    int size() const { return static_cast<int>(m_pieces.size()); }
+    int size() const { return static_cast<int>(m_vocabulary.pieces.size()); }
     /// Raw, such as "▁noi". A model may have more rows than its tokenizer has pieces; these are "<id 32100>".
     std::string piece(int id) const;
     /// The reverse of piece().
@@ -97,7 +96,7 @@ public:
     /// The token that has a role such as "mask_token", or −1.
     int idInRole(const std::string& role) const;
     /// A special token, which is no part of the text.
-    bool isMark(int id) const { return id >= size() || m_marks.contains(id); }
+    bool isMark(int id) const { return id >= size() || (m_added.contains(id) && m_added.at(id).special); }
     /// The bytes that a token stands for, with a space before the start of a word.
     std::string spelt(int id) const;
 
@@ -109,7 +108,7 @@ public:
     std::string readableWord(std::span<const int> ids) const;
 
 protected:
-    explicit Tokenizer(const Vocabulary& vocabulary);
+    explicit Tokenizer(Vocabulary vocabulary);
 
     /// Appends the ids of one of the pipeline's words, which is valid UTF-8 and has no added token in it.
     virtual void split(std::string_view text, std::vector<int>& ids) const = 0;
@@ -120,6 +119,8 @@ protected:
     /// As idOf(), but only among the pieces themselves.
     std::optional<int> pieceId(const std::string& piece) const;
 
+    Vocabulary m_vocabulary; ///< a subclass may take away what it keeps in another form
+
 private:
     using Rest = std::function<void(std::string_view)>;
 
@@ -128,19 +129,20 @@ private:
 
     bool continuesWord(int previous, int id) const;
 
-    std::string m_file;
-    std::vector<std::string> m_pieces;
     std::unordered_map<std::string, int> m_ids;
-    std::unordered_set<int> m_marks;
     std::map<int, AddedToken> m_added;     ///< by id
     std::vector<std::string> m_unnumbered; ///< added tokens that no file gives an id
-    TextPipeline m_pipeline;
     std::vector<int> m_before;
     std::vector<int> m_after;
-    std::map<std::string, std::string> m_roles;
-    bool m_tidiesPieces;
-    bool m_tidiesText;
 };
+
+template <class Subclass>
+Work<std::unique_ptr<Tokenizer>> readTokenizer(const std::filesystem::path& folder, const TokenizerKind& kind)
+{
+    Vocabulary vocabulary = readVocabulary(folder, kind);
+    co_yield Progress{};
+    co_return std::make_unique<Subclass>(std::move(vocabulary));
+}
 
 /// Each reads tokenizer.json, or else the older files of its kind. Refusals name the file.
 Work<std::unique_ptr<Tokenizer>> sentencePieceTokenizer(const std::filesystem::path& folder);

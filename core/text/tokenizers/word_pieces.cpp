@@ -9,11 +9,10 @@ namespace {
 
 class WordPieceTokenizer : public Tokenizer {
 public:
-    explicit WordPieceTokenizer(const Vocabulary& vocabulary)
-        : Tokenizer(vocabulary), m_continuation(vocabulary.continuation), m_longestWord(vocabulary.longestWord),
-          m_ownPieces(vocabulary.ownPieces), m_unknown(requiredId(vocabulary.unknownPiece))
+    explicit WordPieceTokenizer(Vocabulary vocabulary)
+        : Tokenizer(std::move(vocabulary)), m_unknown(requiredId(m_vocabulary.unknownPiece))
     {
-        for (const std::string& piece : vocabulary.pieces)
+        for (const std::string& piece : m_vocabulary.pieces)
             m_longestPiece = std::max(m_longestPiece, sizeOf(piece));
     }
 
@@ -24,11 +23,11 @@ private:
         const std::vector<std::string_view> letters = charactersOf(word);
         const std::size_t before = ids.size();
         int start = 0;
-        int end = sizeOf(letters) > m_longestWord ? 0 : std::min(sizeOf(letters), m_longestPiece);
+        int end = sizeOf(letters) > m_vocabulary.longestWord ? 0 : std::min(sizeOf(letters), m_longestPiece);
         while (start < end) {
             const std::string piece(letters[start].begin(), letters[end - 1].end());
-            if (const std::optional<int> id = pieceId(start > 0 ? m_continuation + piece : piece);
-                id && *id < m_ownPieces) {
+            if (const std::optional<int> id = pieceId(start > 0 ? m_vocabulary.continuation + piece : piece);
+                id && *id < m_vocabulary.ownPieces) {
                 ids.push_back(*id);
                 start = std::exchange(end, std::min(sizeOf(letters), end + m_longestPiece));
             } else {
@@ -43,13 +42,11 @@ private:
 
     std::string spelling(const std::string& piece) const override
     {
-        return piece.starts_with(m_continuation) ? piece.substr(m_continuation.size()) : " " + piece;
+        const std::string& mark = m_vocabulary.continuation;
+        return piece.starts_with(mark) ? piece.substr(mark.size()) : " " + piece;
     }
 
-    std::string m_continuation;
-    int m_longestWord;
     int m_longestPiece = 0;
-    int m_ownPieces;
     int m_unknown;
 };
 
@@ -67,9 +64,7 @@ Work<std::unique_ptr<Tokenizer>> wordPieceTokenizer(const std::filesystem::path&
                                      {"mask_token", "[MASK]"}},
                                     {"cls_token"},
                                     {"sep_token"}};
-    const Vocabulary vocabulary = readVocabulary(folder, kind);
-    co_yield Progress{};
-    co_return std::make_unique<WordPieceTokenizer>(vocabulary);
+    return readTokenizer<WordPieceTokenizer>(folder, kind);
 }
 
 } // namespace attnlab

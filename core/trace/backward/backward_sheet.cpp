@@ -4,7 +4,6 @@
 #include "core/base/number_text.h"
 #include "core/trace/backward/chain_rule.h"
 #include "core/trace/sheets/attention_sheet.h"
-#include "core/trace/working.h"
 
 #include <cmath>
 
@@ -45,13 +44,6 @@ bool isPerKey(const GraphNode& node)
     return node.head >= 0 && !node.colLabels.empty();
 }
 
-Cell largestCell(const Block& block)
-{
-    const int at = argMax(collect(std::vector(block.numbers.values().begin(), block.numbers.values().end()),
-                                  [](double value) { return std::abs(value); }));
-    return {block.id, at / block.numbers.cols(), at % block.numbers.cols()};
-}
-
 void addValue(Sheet& sheet, const Graph& graph, const GraphNode& node)
 {
     Block& block = sheet.add({.id = valueId(node),
@@ -72,7 +64,8 @@ void addLoss(Sheet& sheet, const Graph& graph)
     Board board;
     std::vector<std::string> formulas;
     std::vector<Cell> likelihoods;
-    std::pair<std::string, std::string> compared;
+    std::string resultId;
+    std::string targetId;
     std::string sentence;
     for (const Operation<double>& op : graph.operations) {
         if (op.output.learned())
@@ -96,7 +89,8 @@ void addLoss(Sheet& sheet, const Graph& graph)
             sentence = say("The less likely the target tokens, the larger the loss (cross-entropy). Each is fed to the "
                            "next step.");
         } else {
-            compared = {first, board.emplace_back(valueId(*nodeOf(graph, op.inputs[2])))};
+            resultId = first;
+            targetId = board.emplace_back(valueId(*nodeOf(graph, op.inputs[2])));
             formulas.push_back(fmt::format("\\frac{{1}}{{2}}\\,Σ\\,({} − g)^2", sheet.block(first).tex()));
             sentence = say("The loss is half the squared distance from the result to the target.");
         }
@@ -105,26 +99,20 @@ void addLoss(Sheet& sheet, const Graph& graph)
     const auto derive = [=](Working& working, int, int) {
         std::vector<std::string> terms;
         const Sheet& own = working.sheet();
+        const auto doubt = [&](int i) { return 1 - own.value(likelihoods[i]); };
+        const auto logarithm = [&](int i) { return "\\op{log}(" + working.number(likelihoods[i]) + ")"; };
         if (!likelihoods.empty())
-            terms.push_back("−(" +
-                            working.sum(
-                                sizeOf(likelihoods), [&](int i) { return 1 - own.value(likelihoods[i]); },
-                                [&](int i) { return "\\op{log}(" + working.number(likelihoods[i]) + ")"; }) +
-                            ")");
-        if (const Block* result = own.find(compared.first)) {
+            terms.push_back("−(" + working.sum(sizeOf(likelihoods), doubt, logarithm) + ")");
+        if (const Block* result = own.find(resultId)) {
             const auto cell = [cols = result->numbers.cols()](const std::string& id, int i) {
                 return Cell{id, i / cols, i % cols};
             };
-            terms.push_back(
-                "\\frac{1}{2} × (" +
-                working.sum(
-                    sizeOf(result->numbers.values()),
-                    [&](int i) { return own.value(cell(compared.first, i)) - own.value(cell(compared.second, i)); },
-                    [&](int i) {
-                        const std::string first = working.number(cell(compared.first, i));
-                        return "(" + first + " − " + working.factor(cell(compared.second, i)) + ")^2";
-                    }) +
-                ")");
+            const auto miss = [&](int i) { return own.value(cell(resultId, i)) - own.value(cell(targetId, i)); };
+            const std::string squares = working.sum(sizeOf(result->numbers.values()), miss, [&](int i) {
+                const std::string first = working.number(cell(resultId, i));
+                return "(" + first + " − " + working.factor(cell(targetId, i)) + ")^2";
+            });
+            terms.push_back("\\frac{1}{2} × (" + squares + ")");
         }
         return Derivation{"L = " + listed(formulas, " + "), listed(terms, " + ")};
     };
@@ -158,6 +146,8 @@ std::string backwardSentence(const GraphNode& node)
 /// The gradients that a node's comes from, and for a single operation its other factor.
 Board boardBefore(const Sheet& sheet, const Graph& graph, const GraphNode& node)
 {
+    constexpr std::array products{GradientForm::Affine, GradientForm::TransposedAffine, GradientForm::Dot,
+                                  GradientForm::ScaledDot};
     Board board;
     std::vector<const GraphNode*> factors;
     for (const Operation<double>& op : graph.operations)
@@ -165,22 +155,19 @@ Board boardBefore(const Sheet& sheet, const Graph& graph, const GraphNode& node)
             if (!op.inputs[slot].learned() || nodeOf(graph, op.inputs[slot]) != &node)
                 continue;
             const GraphNode* made = op.output.learned() ? nodeOf(graph, op.output) : nullptr;
-            if (made != nullptr && sheet.find(gradientId(*made)) != nullptr && board.size() < 3 &&
-                !isAmong(gradientId(*made), board))
+            const bool isShown = made != nullptr && sheet.has(gradientId(*made));
+            if (isShown && board.size() < 3 && !isAmong(gradientId(*made), board))
                 board.push_back(gradientId(*made));
             if (op.form == GradientForm::Difference)
                 factors = {nodeOf(graph, op.inputs[1]), nodeOf(graph, op.inputs[2])};
             else if (op.form == GradientForm::LogLoss || op.form == GradientForm::Softmax ||
                      op.form == GradientForm::Tanh)
                 factors = {op.form == GradientForm::LogLoss ? &node : made};
-            else if (slot < 2 &&
-                     isAmong(op.form, std::array{GradientForm::Affine, GradientForm::TransposedAffine,
-                                                 GradientForm::Dot, GradientForm::ScaledDot}) &&
-                     made != nullptr && sheet.find(gradientId(*made)) != nullptr)
+            else if (slot < 2 && isShown && isAmong(op.form, products))
                 factors = {nodeOf(graph, op.inputs[1 - slot])};
         }
     for (const GraphNode* factor : factors)
-        if (factor != nullptr && board.size() < 2 && sheet.find(valueId(*factor)) != nullptr)
+        if (factor != nullptr && board.size() < 2 && sheet.has(valueId(*factor)))
             board.push_back(valueId(*factor));
     return board;
 }
@@ -224,11 +211,11 @@ void addGradient(Sheet& sheet, const Graph& graph, const GraphNode& node)
             blocked != nullptr && blocked->values()[i] != 0 ? 0 : block.numbers.values()[i] + 0.0;
     block.derive = [&graph, &node, blocked](Working& working, int row, int col) {
         if (blocked != nullptr && (*blocked)(row, col) != 0)
-            return Derivation{working.ownTex() + " = 0" + asideTex(say("this key is blocked")), {}, true};
+            return working.zeroBecause(say("this key is blocked"));
         return gradientDerivation(working, graph, node, row, col);
     };
     const Block& added = sheet.add(std::move(block));
-    Cell focus = largestCell(added);
+    Cell focus = added.largestCell();
     if (!board.empty())
         board.emplace_back("→");
     board.push_back(added.id);
@@ -271,7 +258,7 @@ void addArrows(Sheet& sheet, const Graph& graph, const TapedAttention& head, int
                .numbers = Matrix(head.context.value.middleRows(row, 1))});
     for (const auto& [id, x] :
          {std::pair(panel.queryGradient, head.queries.middleRows(row, 1)), std::pair(panel.keyGradients, head.keys)})
-        if (const GraphNode* node = nodeOf(graph, x); node != nullptr && sheet.find(gradientId(*node)) != nullptr)
+        if (const GraphNode* node = nodeOf(graph, x); node != nullptr && sheet.has(gradientId(*node)))
             sheet.add({.id = id,
                        .symbol = "g",
                        .numbers = Matrix(x.gradient),

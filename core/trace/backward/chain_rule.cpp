@@ -1,8 +1,5 @@
 #include "core/trace/backward/chain_rule.h"
 
-#include "core/base/lists.h"
-#include "core/trace/working.h"
-
 #include <cmath>
 
 namespace attnlab {
@@ -10,6 +7,24 @@ namespace {
 
 using Value = Variable<double>;
 using Form = GradientForm;
+
+/// Where an address lies in a matrix, if it does.
+std::optional<std::pair<int, int>> placeIn(MatrixSpan<const double> matrix, const double* address)
+{
+    if (matrix.data == nullptr || matrix.rows == 0 || std::less<>()(address, matrix.data) ||
+        std::greater<>()(address, &matrix(matrix.rows - 1, matrix.cols - 1)))
+        return std::nullopt;
+    const std::ptrdiff_t offset = address - matrix.data;
+    if (offset % matrix.stride >= matrix.cols)
+        return std::nullopt;
+    return std::pair(static_cast<int>(offset / matrix.stride), static_cast<int>(offset % matrix.stride));
+}
+
+/// The same for a variable's first number, in a node.
+std::optional<std::pair<int, int>> placeIn(const GraphNode& node, const Value& x)
+{
+    return x.learned() ? placeIn(node.variable.gradient, x.gradient.data) : placeIn(node.variable.value, x.value.data);
+}
 
 /// What one operation adds to the gradient of the cell (row, col) of its input number `slot`.
 struct ChainTerm {
@@ -21,29 +36,19 @@ struct ChainTerm {
     int col;
     const Value& out = op.output;
 
-    std::optional<Cell> cellOf(const Value& x, int r, int c, bool gradient) const
+    /// One of a variable's numbers, from its block if the sheet has that. `idOf` chooses its value or its gradient.
+    std::string shown(const Value& x, std::string (*idOf)(const GraphNode&), int r, int c, double number) const
     {
         const GraphNode* node = nodeOf(graph, x);
-        if (node == nullptr || working.sheet().find(gradient ? gradientId(*node) : valueId(*node)) == nullptr)
-            return std::nullopt;
-        const auto [top, left] = (x.learned() ? placeIn(node->variable.gradient, x.gradient.data)
-                                              : placeIn(node->variable.value, x.value.data))
-                                     .value_or(std::pair(0, 0));
-        return Cell{gradient ? gradientId(*node) : valueId(*node), top + r, left + c};
+        if (node == nullptr)
+            return working.constant(number);
+        const auto [top, left] = placeIn(*node, x).value();
+        return working.factorOr({idOf(*node), top + r, left + c}, number);
     }
 
-    std::string value(const Value& x, int r, int c) const
-    {
-        const std::optional<Cell> cell = cellOf(x, r, c, false);
-        return cell ? working.factor(*cell) : working.constant(x.value(r, c));
-    }
-
+    std::string value(const Value& x, int r, int c) const { return shown(x, valueId, r, c, x.value(r, c)); }
     /// Of the operation's output.
-    std::string gradient(int r, int c) const
-    {
-        const std::optional<Cell> cell = cellOf(out, r, c, true);
-        return cell ? working.factor(*cell) : working.constant(out.gradient(r, c));
-    }
+    std::string gradient(int r, int c) const { return shown(out, gradientId, r, c, out.gradient(r, c)); }
 
     std::string symbol(const Value& x) const
     {
@@ -60,24 +65,23 @@ struct ChainTerm {
     std::string products(bool outAcross, int outLine, const Value& other, bool otherAcross, int otherLine) const
     {
         const auto at = [](bool across, int line, int i) { return across ? std::pair(line, i) : std::pair(i, line); };
-        return working.sum(
-            outAcross ? out.cols() : out.rows(),
-            [&](int i) {
-                return std::apply(out.gradient, at(outAcross, outLine, i)) *
-                       std::apply(other.value, at(otherAcross, otherLine, i));
-            },
-            [&](int i) {
-                const auto [r, c] = at(outAcross, outLine, i);
-                const auto [otherRow, otherCol] = at(otherAcross, otherLine, i);
-                const std::string first = gradient(r, c);
-                return first + " × " + value(other, otherRow, otherCol);
-            });
+        const auto size = [&](int i) {
+            return std::apply(out.gradient, at(outAcross, outLine, i)) *
+                   std::apply(other.value, at(otherAcross, otherLine, i));
+        };
+        return working.sum(outAcross ? out.cols() : out.rows(), size, [&](int i) {
+            const auto [r, c] = at(outAcross, outLine, i);
+            const auto [otherRow, otherCol] = at(otherAcross, otherLine, i);
+            const std::string first = gradient(r, c);
+            return first + " × " + value(other, otherRow, otherCol);
+        });
     }
 
-    std::string columnSum() const
+    /// For a bias, which is added to every row.
+    Derivation columnSum() const
     {
-        return working.sum(
-            out.rows(), [&](int r) { return out.gradient(r, col); }, [&](int r) { return gradient(r, col); });
+        const auto size = [&](int r) { return out.gradient(r, col); };
+        return {"Σ\\," + upstream(), working.sum(out.rows(), size, [&](int r) { return gradient(r, col); })};
     }
 
     /// out = left·right, or left·rightᵀ
@@ -143,7 +147,7 @@ struct ChainTerm {
         const MatrixSpan<const double> spreads = op.inputs[3].value;
         const auto plain = [&](int r, int c) { return (op.inputs[0].value(r, c) - spreads(r, 0)) * spreads(r, 1); };
         if (slot == 2)
-            return {"Σ\\," + upstream(), columnSum()};
+            return columnSum();
         if (slot == 1)
             return {"Σ\\," + upstream() + "\\,z",
                     working.sum(
@@ -200,19 +204,17 @@ struct ChainTerm {
                     slopes.emplace_back(r, c, slope(r, c));
                 else if (const double found = oneToOne ? 0 : slope(r, c); found != 0)
                     slopes.emplace_back(r, c, found);
-        term.substituted = working.sum(
-            sizeOf(slopes),
-            [&](int i) {
-                return out.gradient(std::get<0>(slopes[i]), std::get<1>(slopes[i])) * std::get<2>(slopes[i]);
-            },
-            [&](int i) {
-                const auto [r, c, factor] = slopes[i];
-                const std::string first = gradient(r, c);
-                return copies ? first
-                              : first + " × " +
-                                    (op.form == Form::Tanh ? "(1 − " + value(out, r, c) + "^2)"
-                                                           : working.constant(factor));
-            });
+        const auto size = [&](int i) {
+            const auto [r, c, factor] = slopes[i];
+            return out.gradient(r, c) * factor;
+        };
+        term.substituted = working.sum(sizeOf(slopes), size, [&](int i) {
+            const auto [r, c, factor] = slopes[i];
+            const std::string first = gradient(r, c);
+            if (op.form == Form::Tanh)
+                return first + " × (1 − " + value(out, r, c) + "^2)";
+            return copies ? first : first + " × " + working.constant(factor);
+        });
         return term;
     }
 
@@ -230,8 +232,7 @@ struct ChainTerm {
         }
         case Form::Affine:
         case Form::TransposedAffine:
-            return slot == 2 ? Derivation{"Σ\\," + upstream(), columnSum()}
-                             : product(op.form == Form::TransposedAffine);
+            return slot == 2 ? columnSum() : product(op.form == Form::TransposedAffine);
         case Form::Dot:
             return slot < 2 ? product(true) : bySlopes();
         case Form::ScaledDot:
@@ -261,24 +262,10 @@ std::string gradientId(const GraphNode& node)
     return valueId(node) + "/gradient";
 }
 
-std::optional<std::pair<int, int>> placeIn(MatrixSpan<const double> matrix, const double* address)
-{
-    if (matrix.data == nullptr || matrix.rows == 0 || std::less<>()(address, matrix.data) ||
-        std::greater<>()(address, &matrix(matrix.rows - 1, matrix.cols - 1)))
-        return std::nullopt;
-    const std::ptrdiff_t offset = address - matrix.data;
-    if (offset % matrix.stride >= matrix.cols)
-        return std::nullopt;
-    return std::pair(static_cast<int>(offset / matrix.stride), static_cast<int>(offset % matrix.stride));
-}
-
 const GraphNode* nodeOf(const Graph& graph, const Variable<double>& x)
 {
-    const auto found = std::ranges::find_if(graph.nodes, [&](const GraphNode& node) {
-        return (x.learned() ? placeIn(node.variable.gradient, x.gradient.data)
-                            : placeIn(node.variable.value, x.value.data))
-            .has_value();
-    });
+    const auto found =
+        std::ranges::find_if(graph.nodes, [&](const GraphNode& node) { return placeIn(node, x).has_value(); });
     return found == graph.nodes.end() ? nullptr : &*found;
 }
 
@@ -300,7 +287,7 @@ Derivation gradientDerivation(Working& working, const Graph& graph, const GraphN
                     terms.push_back(term.substituted);
             }
     if (terms.empty())
-        return {working.ownTex() + " = 0" + asideTex(say("the loss does not change with it")), {}, true};
+        return working.zeroBecause(say("the loss does not change with it"));
     return {working.ownTex() + " = " + listed(formulas, " + "), listed(terms, " + ")};
 }
 

@@ -9,8 +9,6 @@ namespace attnlab {
 std::string valueId(const GraphNode& node);
 std::string gradientId(const GraphNode& node);
 
-/// Where an address lies in a matrix, if it does.
-std::optional<std::pair<int, int>> placeIn(MatrixSpan<const double> matrix, const double* address);
 /// The node that holds a variable's first number, or null. A variable that is learned is known by its gradient.
 const GraphNode* nodeOf(const Graph& graph, const Variable<double>& x);
 

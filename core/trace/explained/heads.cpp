@@ -33,7 +33,7 @@ void addConcatenation(Sheet& sheet, Block& all, int heads, int chosen)
         board.push_back(part.second->id);
     all.from = board.front();
     all.derive = [width = all.numbers.cols() / heads](Working& working, int row, int col) {
-        if (const std::string part = fmt::format("C/{}", col / width); working.sheet().find(part) != nullptr)
+        if (const std::string part = fmt::format("C/{}", col / width); working.sheet().has(part))
             working.uses({part, row, col % width});
         return Derivation{
             fmt::format("{} = C{}_{{{},{}}}", working.ownTex(), headScript(col / width), row + 1, col % width + 1)};
@@ -52,9 +52,7 @@ void explainSplit(Graph& graph, const Shown& queries, int heads, int keyHeads)
             board.push_back(part->id);
             part->stage = sizeOf(sheet.stages);
             part->from = whole;
-            part->derive = [whole, firstCol = head * part->numbers.cols()](Working& working, int row, int col) {
-                return working.copyOf({whole, row, firstCol + col});
-            };
+            part->derive = copyDerivation({whole, 0, head * part->numbers.cols()});
         }
         sheet.addStage(
             {StageKind::Split,

@@ -16,47 +16,35 @@ std::string ShownMap<T>::formula(const std::string& x) const
 }
 
 template <class T>
-std::string ShownMap<T>::terms(Working& working, std::span<const double> x,
-                               const std::function<std::string(int)>& factor, int col) const
+std::string ShownMap<T>::terms(Working& working, std::span<const double> x, int col, const Cell& at) const
 {
-    const auto operand = [&](const Cell& cell, double value) {
-        return working.sheet().find(cell.block) != nullptr ? working.factor(cell) : working.constant(value);
-    };
     const auto size = [&](int i) { return x[i] * map->weight(i, col); };
     const std::string products = working.sum(sizeOf(x), size, [&](int i) {
-        const std::string first = factor(i);
-        return first + " × " + operand({weights(), i, col}, map->weight(i, col));
+        const std::string first = working.factorOr({at.block, at.row, i}, x[i]);
+        return first + " × " + working.factorOr({weights(), i, col}, map->weight(i, col));
     });
-    return map->bias.empty() ? products : products + " + " + operand({bias(), 0, col}, map->bias[col]);
+    return map->bias.empty() ? products : products + " + " + working.factorOr({bias(), 0, col}, map->bias[col]);
 }
 
 template <class T>
-std::string ShownMap<T>::terms(Working& working, const std::string& x, int row, int col) const
+Derivation ShownMap<T>::element(Working& working, const std::string& tex, std::span<const double> x, int col,
+                                const Cell& at) const
 {
-    return terms(
-        working, working.sheet().block(x).numbers.row(row),
-        [&](int i) {
-            return working.factor({x, row, i});
-        },
-        col);
+    return {fmt::format("{} = ({})_{{{}}}", working.ownTex(), formula(tex), col + 1), terms(working, x, col, at)};
 }
 
 template <class T>
 Board addMapped(Sheet& sheet, const std::string& x, const ShownMap<T>& map, Block result, int firstCol)
 {
-    result.stage = sizeOf(sheet.stages);
-    result.from = x;
-    result.rowLabels = sheet.block(x).rowLabels;
-    result.firstRow = sheet.block(x).firstRow;
-    result.formula = map.formula(sheet.block(x).tex());
-    result.derive = [x, map, firstCol, formula = result.formula](Working& working, int row, int col) {
-        return Derivation{fmt::format("{} = ({})_{{{}}}", working.ownTex(), formula, firstCol + col + 1),
-                          map.terms(working, x, row, firstCol + col)};
+    const std::string tex = sheet.block(x).tex();
+    result.formula = map.formula(tex);
+    result.derive = [=](Working& working, int row, int col) {
+        return map.element(working, tex, working.sheet().block(x).numbers.row(row), firstCol + col, {x, row});
     };
-    const std::string id = sheet.add(std::move(result)).id;
-    if (sheet.find(map.weights()) == nullptr)
+    const std::string id = sheet.addFrom(x, std::move(result)).id;
+    if (!sheet.has(map.weights()))
         return {x, map.formula("") + " =", id};
-    if (sheet.find(map.bias()) == nullptr)
+    if (!sheet.has(map.bias()))
         return {x, "·", map.weights(), "=", id};
     return {x, "·", map.weights(), "+", map.bias(), "=", id};
 }
@@ -70,11 +58,6 @@ Derive sumDerivation(const std::string& a, const std::string& b)
             fmt::format("{} = {} + {}", working.ownTex(), working.cellTex({a, row, col}), working.cellTex(other)),
             first + " + " + working.factor(other)};
     };
-}
-
-Derive originDerivation(const std::string& origin)
-{
-    return [=](Working& working, int, int) { return Derivation{textTex(origin + ": ") + working.ownTex()}; };
 }
 
 Shown explainedLinear(Graph& graph, const Shown& x, const LinearStage& layer)

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "core/models/operations/affine.h"
 #include "core/trace/graph.h"
 
 // Linear layers and sums. A trained model's matrices are too large to go on a sheet, so these read them where they are:
@@ -21,11 +20,11 @@ struct ShownMap {
     std::string bias() const { return "b" + letter; }
     /// Such as "n W_q + b_q".
     std::string formula(const std::string& x) const;
-    /// Element `col` of x·W + b. Each element of x is given as a number and as its TeX.
-    std::string terms(Working& working, std::span<const double> x, const std::function<std::string(int)>& factor,
-                      int col) const;
-    /// The same for a row of a block.
-    std::string terms(Working& working, const std::string& x, int row, int col) const;
+    /// Element `col` of x·W + b. If the numbers x are on the sheet, `at` is their row.
+    std::string terms(Working& working, std::span<const double> x, int col, const Cell& at = {}) const;
+    /// The same after its formula, in which x is written as `tex`.
+    Derivation element(Working& working, const std::string& tex, std::span<const double> x, int col,
+                       const Cell& at = {}) const;
 };
 
 /// Adds `result`, which is x·W + b from the column `firstCol` of the map on. Returns x · W + b = result as a board.
@@ -34,8 +33,6 @@ Board addMapped(Sheet& sheet, const std::string& x, const ShownMap<T>& map, Bloc
 
 /// A cell of a + b. A `b` of one row is added to every row.
 Derive sumDerivation(const std::string& a, const std::string& b);
-/// For a number that is looked up, or computed on another sheet.
-Derive originDerivation(const std::string& origin);
 
 /// How one of a scene's linear layers is named and told. Its inputs are "W" and "b" with the letter after them.
 struct LinearStage {

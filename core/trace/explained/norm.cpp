@@ -26,36 +26,26 @@ void addSpread(Sheet& sheet, const std::string& at, const std::string& x, const 
     Matrix variances = means;
     for (int r = 0; r < rows.rows(); ++r)
         std::tie(means(r, 0), variances(r, 0)) = norm.spreadOf(rows.row(r));
-    const auto averaged = [width](const std::string& terms) { return fmt::format("\\frac{{{}}}{{{}}}", terms, width); };
+    const auto add = [&](const char* id, const std::string& caption, const char* symbol,
+                         const Matrix& numbers) -> Block& {
+        Block& column = sheet.addFrom(x, {.id = at + id, .caption = caption, .symbol = symbol, .numbers = numbers});
+        column.rowLabels.clear();
+        return column;
+    };
     const bool centres = norm.centres();
-    const int stage = sizeOf(sheet.stages);
     if (centres)
-        sheet.add({.id = at + "mean",
-                   .caption = say("mean"),
-                   .symbol = "μ",
-                   .numbers = means,
-                   .stage = stage,
-                   .from = x,
-                   .derive =
-                       [=](Working& working, int row, int) {
-                           return working.ownCell(averaged(working.total({x, row, Cell::all})));
-                       },
-                   .firstRow = sheet.block(x).firstRow});
-    const auto derive = [=](Working& working, int row, int) {
+        add("mean", say("mean"), "μ", means).derive = [=](Working& working, int row, int) {
+            return working.ownCell(fractionTex(working.total({x, row, Cell::all}), std::to_string(width)));
+        };
+    Block& variance = add("variance", centres ? say("variance") : say("mean square"), centres ? "σ^2" : "m", variances);
+    variance.derive = [=](Working& working, int row, int) {
         const auto size = [&](int col) { return working.sheet().value({x, row, col}) - means(row, 0); };
-        return working.ownCell(averaged(working.sum(width, size, [&](int col) {
+        const std::string squares = working.sum(width, size, [&](int col) {
             const std::string number = centres ? working.number({x, row, col}) : working.factor({x, row, col});
             return (centres ? "(" + number + " − " + working.factor({at + "mean", row}) + ")" : number) + "^2";
-        })));
+        });
+        return working.ownCell(fractionTex(squares, std::to_string(width)));
     };
-    sheet.add({.id = at + "variance",
-               .caption = centres ? say("variance") : say("mean square"),
-               .symbol = centres ? "σ^2" : "m",
-               .numbers = variances,
-               .stage = stage,
-               .from = x,
-               .derive = derive,
-               .firstRow = sheet.block(x).firstRow});
 }
 
 } // namespace
@@ -68,18 +58,10 @@ void addNormStage(Sheet& sheet, const std::string& lead, const std::string& x, c
     const auto differs = [](const std::vector<T>& numbers, T usual) {
         return std::ranges::count(numbers, usual) < std::ssize(numbers);
     };
-    const bool gains = differs(norm.gain, 1) || sheet.find("gain" + suffix) != nullptr;
-    const bool shifts = norm.centres() && (differs(norm.shift, 0) || sheet.find("shift" + suffix) != nullptr);
+    const bool gains = differs(norm.gain, 1) || sheet.has("gain" + suffix);
+    const bool shifts = norm.centres() && (differs(norm.shift, 0) || sheet.has("shift" + suffix));
     addSpread(sheet, at, x, norm);
-    result.stage = sizeOf(sheet.stages);
-    result.from = x;
-    result.rowLabels = sheet.block(x).rowLabels;
-    result.firstRow = sheet.block(x).firstRow;
     result.derive = [=, &norm](Working& working, int row, int col) {
-        const auto parameter = [&](const std::string& name, const std::vector<T>& numbers) {
-            return working.sheet().find(name) != nullptr ? working.factor({name, 0, col})
-                                                         : working.constant(numbers[col]);
-        };
         const auto written = [&](const auto& show, const std::string& epsilon, const std::string& gain,
                                  const std::string& shift) {
             std::string tex = show(Cell{x, row, col});
@@ -89,27 +71,25 @@ void addNormStage(Sheet& sheet, const std::string& lead, const std::string& x, c
                    (shifts ? " + " + shift : "");
             return factor == 1 ? tex : "(" + tex + ") × " + working.constant(factor);
         };
-        const std::string gain = gains ? parameter("gain" + suffix, norm.gain) : "";
-        const std::string shift = shifts ? parameter("shift" + suffix, norm.shift) : "";
+        const std::string gain = gains ? working.factorOr({"gain" + suffix, 0, col}, norm.gain[col]) : "";
+        const std::string shift = shifts ? working.factorOr({"shift" + suffix, 0, col}, norm.shift[col]) : "";
         return Derivation{
             working.ownTex() + " = " +
                 written([&](const Cell& cell) { return working.cellTex(cell); }, " + ε", textTex(say("gain")),
                         textTex(say("shift"))),
             written([&](const Cell& cell) { return working.factor(cell); }, epsilonTerm(norm.epsilon), gain, shift)};
     };
-    const std::string id = sheet.add(std::move(result)).id;
+    const std::string id = sheet.addFrom(x, std::move(result)).id;
     Board board{x, "→", at + "mean", at + "variance", "→", id};
     if (!norm.centres())
         board.erase(board.begin() + 2);
-    sheet.addStage(
-        {StageKind::Norm,
-         lead + (norm.centres() ? gains ? say("LayerNorm: subtract the mean, divide by the standard deviation, and "
-                                              "apply the learned gain.")
-                                        : say("LayerNorm: subtract the mean, and divide by the standard deviation.")
-                 : gains ? say("RMSNorm: divide by the root mean square, and apply the learned gain.")
-                                : say("RMSNorm: divide by the root mean square.")),
-         {id, sheet.block(id).numbers.rows() - 1},
-         board});
+    const std::string sentence =
+        norm.centres()
+            ? gains ? say("LayerNorm: subtract the mean, divide by the standard deviation, and apply the learned gain.")
+                    : say("LayerNorm: subtract the mean, and divide by the standard deviation.")
+        : gains ? say("RMSNorm: divide by the root mean square, and apply the learned gain.")
+                : say("RMSNorm: divide by the root mean square.");
+    sheet.addStage({StageKind::Norm, lead + sentence, {id, sheet.block(id).numbers.rows() - 1}, board});
 }
 
 template void addNormStage(Sheet&, const std::string&, const std::string&, const LayerNorm<float>&, const std::string&,

@@ -23,16 +23,12 @@ void addRotated(Sheet& sheet, const Rotary& rotary, int width, const std::string
                                                           : working.factor(cell);
         });
     };
-    sheet.add({.id = rotatedId(plain),
-               .caption = say("rotated"),
-               .symbol = "\\tilde{" + before.symbol + "}",
-               .role = before.role,
-               .numbers = std::move(numbers),
-               .stage = sizeOf(sheet.stages),
-               .from = plain,
-               .derive = derive,
-               .rowLabels = before.rowLabels,
-               .firstRow = firstRow});
+    sheet.addFrom(plain, {.id = rotatedId(plain),
+                          .caption = say("rotated"),
+                          .symbol = "\\tilde{" + before.symbol + "}",
+                          .role = before.role,
+                          .numbers = std::move(numbers),
+                          .derive = derive});
 }
 
 } // namespace

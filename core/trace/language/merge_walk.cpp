@@ -138,27 +138,23 @@ Work<Trace> bytePairTrace(std::string text, int merges, std::string encoded)
     const Stage split(StageKind::Other, term("stage", "characters"));
     const Stage merge(StageKind::Other, term("stage", "merge"));
     Walk walk;
-    walk.steps.push_back({.label = say("split"), .stages = {split}, .row = Step::noRow, .siteCount = 0});
+    const auto addStep = [&walk](const std::string& label, const StagePlan& stages) -> Step& {
+        const int number = sizeOf(walk.steps);
+        return walk.steps.emplace_back(
+            Step{.label = label, .stages = stages, .row = Step::noRow, .siteCount = 0, .number = number});
+    };
+    addStep(say("split"), {split});
     std::vector<CountedWord> tokenized = merging->encoded;
     for (const std::vector<CountedPair>& round : merging->rounds) {
         const TokenPair& pair = merging->merges.emplace_back(round[0].pair);
-        walk.steps.push_back({.label = pair.first + pair.second,
-                              .stages = {Stage(StageKind::Other, term("stage", "count")), merge},
-                              .row = Step::noRow,
-                              .siteCount = 0,
-                              .labelStage = 1,
-                              .number = sizeOf(merging->merges)});
+        addStep(pair.first + pair.second, {Stage(StageKind::Other, term("stage", "count")), merge}).labelStage = 1;
         if (std::ranges::any_of(tokenized, [&](const CountedWord& word) { return timesIn(word.tokens, pair) > 0; }))
             merging->applied.push_back(sizeOf(merging->merges) - 1);
         for (CountedWord& word : tokenized)
             joinPair(word.tokens, pair);
     }
     if (!tokenized.empty())
-        walk.steps.push_back({.label = say("encode"),
-                              .stages = joined({split}, StagePlan(merging->applied.size(), merge)),
-                              .row = Step::noRow,
-                              .siteCount = 0,
-                              .number = sizeOf(merging->merges) + 1});
+        addStep(say("encode"), joined({split}, StagePlan(merging->applied.size(), merge)));
     walk.fillSheet = [merging](Sheet& sheet, const Trace&, const SheetRequest& request) {
         if (request.step > sizeOf(merging->merges))
             return fillEncoding(sheet, *merging, request.stage);

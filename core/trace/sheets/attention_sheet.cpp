@@ -98,10 +98,7 @@ void addMask(Sheet& sheet, const AttentionOptions& options, const SiteNumbers& n
     const auto derive = [mask = options.mask, row, blocked](Working& working, int key, int /*col*/) {
         working.uses({working.panel().scores, key});
         if (blocked(key, 0) == 0)
-            return Derivation{
-                textTex(isAmong(1, blocked.values()) ? say("This key is visible.") : say("Every key is visible.")),
-                {},
-                true};
+            return inWords(isAmong(1, blocked.values()) ? say("This key is visible.") : say("Every key is visible."));
         return Derivation{fmt::format("e_{{{}}} → −∞{}", key + 1, blockedBecause(mask, row, key)), {}, true};
     };
     sheet.add({.id = panel.id("mask"),
@@ -153,7 +150,7 @@ void addWeights(Sheet& sheet, const AttentionOptions& options, const SiteNumbers
 void addWeightedSum(Sheet& sheet, Matrix context, Summed summed)
 {
     const Panel& panel = sheet.panel();
-    const Block& values = sheet.block(sheet.find(panel.values) != nullptr ? panel.values : panel.keys);
+    const Block& values = sheet.valuesOf(panel);
     const Block& weights = sheet.block(panel.weights);
     Matrix weighted = values.numbers;
     for (int key = 0; key < weighted.rows(); ++key)
@@ -294,9 +291,7 @@ void markWeightsForced(Sheet& sheet)
     weights.note = say("forced by hand");
     weights.formula = "\\weight{α}";
     weights.masked = {};
-    weights.derive = [](Working& working, int, int) {
-        return Derivation{textTex(say("forced") + ": ") + working.ownTex()};
-    };
+    weights.derive = originDerivation(say("forced"));
     sheet.stages[weights.stage].sentence = say("These weights were set by hand, not computed from the scores.");
 }
 

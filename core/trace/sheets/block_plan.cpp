@@ -1,7 +1,6 @@
 #include "core/base/names.h"
 #include "core/trace/sheets/attention_sheet.h"
 #include "core/trace/sheets/block_sheet.h"
-#include "core/trace/sheets/prediction_sheet.h"
 
 namespace attnlab {
 namespace {
@@ -27,10 +26,9 @@ StagePlan headStages(const TracedNetwork<T>& traced, const Reading& reading, Par
             options.mask.sliding = std::max(options.mask.sliding, block.self.window);
     }
     const HeadId first{part};
-    return joined(std::move(plan), queryStages(options,
-                                               traced.sites[indexOf(traced.heads, first)].numbers.firstKeys(
-                                                   traced.keysAt(first, reading.last())),
-                                               reading.last()));
+    const SiteNumbers& numbers = traced.sites[indexOf(traced.heads, first)].numbers;
+    const int row = reading.last();
+    return joined(std::move(plan), queryStages(options, numbers.firstKeys(traced.keysAt(first, row)), row));
 }
 
 /// The pass itself gives the order: it is run on no tokens at all.
@@ -73,6 +71,13 @@ const WordChoice* TracedNetwork<T>::choiceAfter(Part part, int row) const
 }
 
 template <class T>
+PieceLabel TracedNetwork<T>::labelAfter(Part part, int row) const
+{
+    const int previous = part == Part::Encoder ? run->input[std::max(row - 1, 0)] : run->decoderInput[row];
+    return [this, previous](const Piece& piece) { return label(previous, piece); };
+}
+
+template <class T>
 Guesses TracedNetwork<T>::guessesAt(Part part, int row, const WordChoice& choice) const
 {
     const bool encodes = part == Part::Encoder;
@@ -81,9 +86,8 @@ Guesses TracedNetwork<T>::guessesAt(Part part, int row, const WordChoice& choice
                                              : say("after {token}", inQuotes(trimmed(decoded[row])))};
     if (encodes && run->filled.size() > 1)
         guesses.place = say("{place} (token {number})", guesses.place, row + 1);
-    const int previous = encodes ? run->input[std::max(row - 1, 0)] : run->decoderInput[row];
     for (const Prediction& word : choice.likeliest)
-        guesses.best.emplace_back(label(previous, word.piece), word.probability);
+        guesses.best.emplace_back(labelAfter(part, row)(word.piece), word.probability);
     return guesses;
 }
 
@@ -122,29 +126,29 @@ StagePlan blockStages(const TracedNetwork<T>& traced, const Reading& reading)
         for (const Stage& stage : stages)
             plan.emplace_back(stage).group = group;
     };
-    const auto normIf = [](bool present) { return StagePlan(present ? 1 : 0, StageKind::Norm); };
+    const auto onlyIf = [](bool present, StageKind kind) { return StagePlan(present ? 1 : 0, kind); };
     add(StageGroup::Input, {StageKind::Embed});
-    add(StageGroup::Input, StagePlan(stack.addsPositions() ? 1 : 0, StageKind::Position));
-    add(StageGroup::Input, normIf(!stack.normFirst && stack.norm.exists()));
+    add(StageGroup::Input, onlyIf(stack.addsPositions(), StageKind::Position));
+    add(StageGroup::Input, onlyIf(!stack.normFirst && stack.norm.exists(), StageKind::Norm));
     for (const Sublayer sublayer : stack.sublayers()) {
         const SublayerId id{reading.part, 0, sublayer};
         const Part part = id.headPart();
-        const std::size_t first = plan.size();
-        add(groupOf(sublayer), sublayerStages(traced, reading, id));
-        for (Stage& stage : std::span(plan).subspan(first))
-            if (traced.routes())
-                std::tie(stage.firstSite, stage.siteCount) =
-                    sublayer == Sublayer::FeedForward ? std::pair(network.heads, 1) : std::pair(0, network.heads);
-        if (sublayer != Sublayer::FeedForward && reading.part == Part::Decoder && network.crosses())
-            for (Stage& stage : std::span(plan).subspan(first)) {
+        StagePlan stages = sublayerStages(traced, reading, id);
+        const bool feeds = sublayer == Sublayer::FeedForward;
+        for (Stage& stage : stages)
+            if (!feeds && reading.part == Part::Decoder && network.crosses()) {
                 stage.firstSite = indexOf(traced.heads, part, &HeadId::part);
                 stage.siteCount = network.layerCount(part) * network.heads;
+            } else if (traced.routes()) {
+                stage.firstSite = feeds ? network.heads : 0;
+                stage.siteCount = feeds ? 1 : network.heads;
             }
+        add(groupOf(sublayer), stages);
     }
     const WordChoice* choice = traced.choiceAfter(reading.part, reading.last());
     if (choice != nullptr || reading.part == Part::Encoder) {
-        add(StageGroup::Output, StagePlan(stack.layers.size() > 1 ? 1 : 0, StageKind::Onward));
-        add(StageGroup::Output, normIf(stack.normFirst && stack.norm.exists()));
+        add(StageGroup::Output, onlyIf(stack.layers.size() > 1, StageKind::Onward));
+        add(StageGroup::Output, onlyIf(stack.normFirst && stack.norm.exists(), StageKind::Norm));
     }
     if (choice != nullptr && network.transform)
         add(StageGroup::Output, {StageKind::Hidden, StageKind::Norm});

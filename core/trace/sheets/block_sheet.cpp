@@ -5,9 +5,7 @@
 #include "core/trace/explained/linear.h"
 #include "core/trace/explained/norm.h"
 #include "core/trace/explained/positions.h"
-#include "core/trace/sheets/prediction_sheet.h"
 #include "core/trace/sheets/router_sheet.h"
-#include "core/trace/sheets/vector_meaning.h"
 
 #include <numeric>
 
@@ -16,6 +14,8 @@ namespace {
 
 /// Of a long prompt, the boards show the last words.
 constexpr int mostBoardRows = 12;
+/// Past this, a board has no room for a vector's numbers.
+constexpr int longestReadVector = 16;
 
 /// For a block whose first row is the row `first` of a picture's class token and patches.
 template <class T>
@@ -25,10 +25,7 @@ Derive patchDerivation(const Affine<T>& map, const BasicMatrix<T>& pixels, int f
         if (first + row == 0)
             return originDerivation(say("learned"))(working, row, col);
         const Matrix x(pixels.span().middleRows(first + row - 1, 1));
-        return Derivation{
-            fmt::format("{} = ({})_{{{}}}", working.ownTex(), shown.formula(textTex(say("pixels"))), col + 1),
-            shown.terms(
-                working, x.row(0), [&](int i) { return working.constant(x(0, i)); }, col)};
+        return shown.element(working, textTex(say("pixels")), x.row(0), col);
     };
 }
 
@@ -190,7 +187,6 @@ private:
         if constexpr (std::is_same_v<T, float>)
             if (m_request.wants(0)) {
                 addNeighbours(m_sheet, m_traced, m_shown.part, ids.back());
-                m_sheet.blocks.back().stage = 0;
                 note.board.emplace_back("neighbours");
                 note.focus = {"neighbours"};
             }
@@ -256,7 +252,7 @@ private:
             return passing.read = passing.at("normed");
         case BlockValue::Contexts:
             headOf(id).addBoards(passing.read);
-            headOf(id).addLanes(m_request.row >= 0 ? m_request.row : m_shown.last(), m_request.key);
+            headOf(id).addLanes(m_row, m_request.key);
             headOf(id).addContexts(passing.at("contexts"), Matrix(value.value));
             return passing.at("contexts");
         case BlockValue::Projected:
@@ -280,8 +276,7 @@ private:
             return passing.latest;
         case BlockValue::Routed:
             if constexpr (std::is_same_v<T, double>)
-                addRouting(m_sheet, m_traced, passing.read, m_request.row >= 0 ? m_request.row : m_shown.last(),
-                           m_request.key);
+                addRouting(m_sheet, m_traced, passing.read, m_row, m_request.key);
             return passing.latest;
         case BlockValue::Fed:
             if (m_traced.routes()) {
@@ -347,8 +342,7 @@ private:
     std::string addSum(const Passing& passing, Block sum)
     {
         const std::string before = sum.from = std::exchange(m_stream, sum.id);
-        const Derive copy = [before](Working& working, int row, int col) { return working.copyOf({before, row, col}); };
-        sum.derive = passing.off ? copy : sumDerivation(before, passing.latest);
+        sum.derive = passing.off ? copyDerivation({before}) : sumDerivation(before, passing.latest);
         m_sheet.add(std::move(sum));
         m_sheet.addStage(
             {StageKind::Add,
@@ -410,9 +404,7 @@ private:
                         rowsOf("final", say("final hidden state"), "\\tilde{y}", normed(m_tape, head->norm, inner)));
             }
             const WordChoice& choice = *m_traced.choiceAfter(m_shown.part, m_shown.last());
-            const PieceLabel label = [&](const Piece& piece) {
-                return m_traced.label(m_traced.run->input[std::max(m_shown.last() - 1, 0)], piece);
-            };
+            const PieceLabel label = m_traced.labelAfter(m_shown.part, m_shown.last());
             const std::string best = inQuotes(label(choice.chosen.piece));
             const int outputs = network.output.outputs();
             const int logits = sizeOf(m_sheet.stages);
@@ -432,24 +424,20 @@ private:
         const NetworkRun<T>& run = *m_traced.run;
         const WordChoice& choice = *m_traced.choiceAfter(m_shown.part, m_shown.last());
         const int t = m_traced.stepOf(m_shown.last());
-        const PieceLabel label = [&](const Piece& piece) {
-            return m_traced.label(run.decoderInput[m_shown.last()], piece);
-        };
+        const PieceLabel label = m_traced.labelAfter(m_shown.part, m_shown.last());
         Block last = m_sheet.block(m_stream);
         last.id = "last";
         last.numbers = last.numbers.middleRows(m_shown.count - 1, 1);
         last.rowLabels = {m_words.back()};
-        last.derive = [from = lastRowOf(m_stream)](Working& working, int, int col) {
-            return working.copyOf({from.block, from.row, col});
-        };
+        last.derive = copyDerivation({m_stream, m_shown.count - 1});
         m_sheet.add(std::move(last));
 
         const std::string ending = run.written.empty() || t + 1 < sizeOf(run.written)
                                        ? ""
                                        : endingSentence(run.stopped, shortened(trimmed(run.text), 200));
+        const std::string word = inQuotes(label(choice.chosen.piece));
         std::vector<std::string> pieces;
         if (m_traced.handSized()) {
-            const std::string word = inQuotes(label(choice.chosen.piece));
             const std::string sentence = run.written.empty() ? say("The likeliest next token is {token}.", word)
                                                              : say("Generate the likeliest token, {token}.", word);
             const bool tied = !m_traced.given.has("Wout");
@@ -461,8 +449,7 @@ private:
             addPrediction(m_sheet, sentence, {{"last"}, weights.id}, choice, sizeOf(m_traced.vocabulary));
         } else if constexpr (std::is_same_v<T, float>) {
             const std::string sentence = run.written.empty()
-                                             ? say("The likeliest next token is {token}. It is not generated.",
-                                                   inQuotes(label(choice.chosen.piece)))
+                                             ? say("The likeliest next token is {token}. It is not generated.", word)
                                              : choiceSentence(choice, label, ending);
             pieces = addNextPiece(m_sheet, sentence, "last", m_traced.network->output, choice, label);
         }
@@ -489,6 +476,7 @@ private:
     const TracedNetwork<T>& m_traced;
     const SheetRequest& m_request;
     Reading m_shown;
+    int m_row = m_request.row >= 0 ? m_request.row : m_shown.last(); ///< that attends
     HeadId m_head = m_traced.headAt(m_request.site);
     const Stack<T>& m_stack = m_traced.network->stack(m_shown.part);
     Tape<T> m_tape;

@@ -4,6 +4,7 @@
 #include "core/base/limits.h"
 #include "core/models/transformer/writing.h"
 #include "core/trace/attended_site.h"
+#include "core/trace/sheets/prediction_sheet.h"
 #include "core/trace/trace.h"
 
 // Words through one layer of a transformer, hand-sized or trained: the layer of the head that is shown.
@@ -42,6 +43,8 @@ struct TracedNetwork {
     const WordChoice* choiceAfter(Part part, int row) const;
     /// Which word written that is.
     int stepOf(int row) const { return network->crosses() ? row : row + 1 - sizeOf(run->input); }
+    /// How figures show the pieces of that word.
+    PieceLabel labelAfter(Part part, int row) const;
     /// Some of a choice's likeliest, as figures show them.
     Guesses guessesAt(Part part, int row, const WordChoice& choice) const;
     Lens lensAt(Part part, int row) const;
@@ -83,5 +86,11 @@ struct HeadSheet {
     /// All heads side by side, from the weights and the values that the run kept.
     BasicMatrix<T> contexts() const;
 };
+
+// In place of a vector that is too long to read:
+/// Adds the block "neighbours" to the first stage: the tokens whose embeddings have the largest cosine with this one's.
+void addNeighbours(Sheet& sheet, const TracedNetwork<float>& traced, Part part, int token);
+/// Adds the blocks "units/input" and "units": the hidden units that fire most in the last row of "activated".
+void addStrongestUnits(Sheet& sheet);
 
 } // namespace attnlab

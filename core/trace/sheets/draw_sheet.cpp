@@ -24,13 +24,8 @@ public:
         panel.attends = panel.maskable = false;
 
         const Prediction& top = choice.likeliest.front();
-        sheet.add(
-            {.id = "draw/plain",
-             .caption = say("probability"),
-             .symbol = "p",
-             .role = Role::Weight,
-             .numbers = column([&](const Candidate& row) { return top.probability * std::exp(row.logit - top.logit); }),
-             .stage = sizeOf(sheet.stages) - 1});
+        addChances("draw/plain",
+                   [&](const Candidate& row) { return top.probability * std::exp(row.logit - top.logit); });
         addSetting("temperature", say("temperature"), "T", draw.temperature, 0);
         addSetting("top_k", say("top-k"), "k", draw.topK, Block::whole);
         addSetting("top_p", say("top-p"), "P", draw.topP, 0);
@@ -42,37 +37,17 @@ public:
             {StageKind::Temperature,
              say("Divide the scores by the temperature. Below 1 sharpens the choice, and above 1 flattens it."),
              {"draw/scaled"}});
-        m_sheet.add({.id = "draw/tempered",
-                     .caption = say("probability"),
-                     .symbol = "p",
-                     .role = Role::Weight,
-                     .numbers = column(&Candidate::tempered),
-                     .stage = stage});
-        m_sheet.add({.id = "draw/logits",
-                     .caption = say("logit"),
-                     .symbol = "o",
-                     .role = Role::Score,
-                     .lane = Lane::Column,
-                     .style = Style::Number,
-                     .numbers = column(&Candidate::logit),
-                     .stage = stage - 1});
-        m_sheet.add({.id = "draw/scaled",
-                     .caption = say("scaled"),
-                     .symbol = "z",
-                     .role = Role::Score,
-                     .lane = Lane::Column,
-                     .style = Style::Number,
-                     .numbers = column([&](const Candidate& row) { return row.logit / m_draw.temperature; }),
-                     .stage = stage,
-                     .formula = "z = o/T",
-                     .from = "draw/logits",
-                     .derive =
-                         [](Working& working, int row, int) {
-                             const std::string logit = working.number({"draw/logits", row});
-                             return working.ownCell(logit + "/" + working.number({"draw/temperature"}));
-                         },
-                     .maskStage = stage + 1,
-                     .masked = beyond(m_draw.inTopK)});
+        addChances("draw/tempered", &Candidate::tempered);
+        addColumn("draw/logits", say("logit"), "o", Role::Score, &Candidate::logit, "").stage = stage - 1;
+        const auto divided = [&](const Candidate& row) { return row.logit / m_draw.temperature; };
+        Block& scaled = addColumn("draw/scaled", say("scaled"), "z", Role::Score, divided, "draw/logits");
+        scaled.formula = "z = o/T";
+        scaled.derive = [](Working& working, int row, int) {
+            const std::string logit = working.number({"draw/logits", row});
+            return working.ownCell(logit + "/" + working.number({"draw/temperature"}));
+        };
+        scaled.maskStage = stage + 1;
+        scaled.masked = beyond(m_draw.inTopK);
     }
 
     void addProbabilities()
@@ -92,7 +67,7 @@ public:
         }
         const auto derive = [kept, hidden = m_draw.inTopK - sizeOf(kept), shown](Working& working, int row, int) {
             if (row >= sizeOf(kept))
-                return Derivation{working.ownTex() + " = 0" + asideTex(say("not among the top k")), {}, true};
+                return working.zeroBecause(say("not among the top k"));
             return working.ownCell(softmaxTerms(working, kept[row], kept, 1, hidden,
                                                 hidden > 0 ? std::clamp(1 - shown, 0.0, 1 - 1e-9) : 0));
         };
@@ -110,15 +85,13 @@ public:
         addBars("draw/shares", say("kept"), "p′", &Candidate::share, "draw/probabilities", m_draw.kept).derive =
             [rows = m_rows, kept = m_draw.kept, total = m_draw.keptProbability](Working& working, int row, int) {
                 if (rows[row].rank >= kept)
-                    return Derivation{
-                        working.ownTex() + " = 0" + asideTex(say("likelier tokens already reach top-p")), {}, true};
+                    return working.zeroBecause(say("likelier tokens already reach top-p"));
                 const std::string own = working.number({"draw/probabilities", row});
                 const auto term = [&](int i) { return working.number({"draw/probabilities", i}); };
+                const auto size = [](int i) { return 1.0 / (i + 1); };
                 const bool allShown = kept <= sizeOf(rows) && rows[kept - 1].rank == kept - 1;
-                return working.ownCell(fmt::format("\\frac{{{}}}{{{}}}", own,
-                                                   allShown ? working.sum(
-                                                                  kept, [](int i) { return 1.0 / (i + 1); }, term)
-                                                            : working.constant(total)));
+                return working.ownCell(
+                    fractionTex(own, allShown ? working.sum(kept, size, term) : working.constant(total)));
             };
     }
 
@@ -126,44 +99,35 @@ public:
     {
         const std::string shares = m_sheet.blocks.back().id;
         const int drawn = indexOf(m_rows, m_draw.drawn.rank, &Candidate::rank);
-        const int stage = m_sheet.addStage(
-            {StageKind::Draw,
-             (drawn < m_draw.drawn.rank
-                  ? say("The running sum first passes r at {token}, which is number {rank} in the order.",
-                        inQuotes(m_sheet.panel().keyLabels[drawn]), m_draw.drawn.rank + 1)
-                  : say("The running sum first passes r at {token}.", inQuotes(m_sheet.panel().keyLabels[drawn]))) +
-                 " " + outcome,
-             {"draw/sums", drawn}});
-        addSetting("number", say("drawn"), "r", m_draw.number, std::max(m_sheet.decimals, 3)).stage = stage;
-        const int decimals = std::max(m_sheet.decimals, 3);
         const int afterGap = drawn < m_draw.drawn.rank ? drawn : -1;
+        const std::string token = inQuotes(m_sheet.panel().keyLabels[drawn]);
+        const std::string sentence =
+            afterGap >= 0 ? say("The running sum first passes r at {token}, which is number {rank} in the order.",
+                                token, m_draw.drawn.rank + 1)
+                          : say("The running sum first passes r at {token}.", token);
+        const int stage = m_sheet.addStage({StageKind::Draw, sentence + " " + outcome, {"draw/sums", drawn}});
+        addSetting("number", say("drawn"), "r", m_draw.number, m_decimals).stage = stage;
         if (afterGap >= 0)
             m_sheet.add({.id = "draw/before",
                          .caption = say("the {rank} likelier tokens together", m_draw.drawn.rank),
                          .symbol = "S",
                          .numbers = {{m_draw.drawn.runningSum - m_draw.drawn.share}},
                          .stage = stage,
-                         .decimals = decimals});
-        const auto derive = [shares, afterGap](Working& working, int row, int) {
+                         .decimals = m_decimals});
+        Block& sums = addColumn("draw/sums", say("running sum"), "S", Role::Plain, &Candidate::runningSum, shares);
+        sums.decimals = m_decimals;
+        sums.chosen = drawn;
+        sums.derive = [shares, afterGap](Working& working, int row, int) {
             const std::string before =
                 row == 0 ? "0" : working.number(row == afterGap ? Cell{"draw/before"} : Cell{"draw/sums", row - 1});
             return working.ownCell(before + " + " + working.number({shares, row}));
         };
-        m_sheet.add({.id = "draw/sums",
-                     .caption = say("running sum"),
-                     .symbol = "S",
-                     .lane = Lane::Column,
-                     .style = Style::Number,
-                     .numbers = column(&Candidate::runningSum),
-                     .stage = stage,
-                     .from = shares,
-                     .derive = derive,
-                     .decimals = decimals,
-                     .chosen = drawn});
     }
 
 private:
-    Matrix column(const std::function<double(const Candidate&)>& number) const
+    using Number = std::function<double(const Candidate&)>;
+
+    Matrix column(const Number& number) const
     {
         Matrix numbers(sizeOf(m_rows), 1);
         std::ranges::transform(m_rows, numbers.values().begin(), number);
@@ -187,27 +151,44 @@ private:
                             .decimals = decimals});
     }
 
-    Block& addBars(const std::string& id, const std::string& caption, const std::string& symbol,
-                   double Candidate::*number, const std::string& from, int kept)
+    /// The latest stage reveals it.
+    Block& addColumn(const std::string& id, const std::string& caption, const std::string& symbol, Role role,
+                     const Number& number, const std::string& from)
     {
-        const int stage = sizeOf(m_sheet.stages) - 1;
         return m_sheet.add({.id = id,
                             .caption = caption,
                             .symbol = symbol,
-                            .role = Role::Weight,
+                            .role = role,
                             .lane = Lane::Column,
-                            .style = Style::Bars,
+                            .style = Style::Number,
                             .numbers = column(number),
-                            .stage = stage,
-                            .from = from,
-                            .maskStage = stage,
-                            .masked = beyond(kept),
-                            .decimals = std::max(m_sheet.decimals, 3)});
+                            .stage = sizeOf(m_sheet.stages) - 1,
+                            .from = from});
+    }
+
+    /// Probabilities that are in no lane.
+    void addChances(const std::string& id, const Number& number)
+    {
+        Block& block = addColumn(id, say("probability"), "p", Role::Weight, number, "");
+        block.lane = Lane::None;
+        block.style = Style::Cells;
+    }
+
+    Block& addBars(const std::string& id, const std::string& caption, const std::string& symbol, const Number& number,
+                   const std::string& from, int kept)
+    {
+        Block& bars = addColumn(id, caption, symbol, Role::Weight, number, from);
+        bars.style = Style::Bars;
+        bars.maskStage = bars.stage;
+        bars.masked = beyond(kept);
+        bars.decimals = m_decimals;
+        return bars;
     }
 
     Sheet& m_sheet;
     const Draw& m_draw;
     std::vector<Candidate> m_rows;
+    int m_decimals = std::max(m_sheet.decimals, 3); ///< of probabilities
 };
 
 } // namespace

@@ -5,6 +5,9 @@
 namespace attnlab {
 namespace {
 
+/// The next state, from z, n and the state before.
+constexpr const char* blend = "(1 − {0}) × {1} + {0} × {2}";
+
 /// Adds the two sums that go into gate number `third`, as "gru/p" and "gru/q" with the gate's letter.
 void addGateInputs(Sheet& sheet, const Gru<float>& gru, const Gru<float>::Opened& opened, int third,
                    const std::string& letter)
@@ -14,10 +17,10 @@ void addGateInputs(Sheet& sheet, const Gru<float>& gru, const Gru<float>::Opened
         const ShownMap<float> map{ofState ? &gru.stateMap() : &gru.inputMap(), "gru"};
         const std::string from = ofState ? "gru/state" : "gru/input";
         const auto derive = [=](Working& working, int, int col) {
-            return Derivation{fmt::format("{0} = ({1}\\,{2}_{4} + {3}_{4})_{{{5}}}", working.ownTex(),
-                                          working.sheet().block(from).tex(), ofState ? "U" : "W", ofState ? "c" : "b",
-                                          letter, col + 1),
-                              map.terms(working, from, 0, third * width + col)};
+            const Block& x = working.sheet().block(from);
+            return Derivation{fmt::format("{0} = ({1}\\,{2}_{4} + {3}_{4})_{{{5}}}", working.ownTex(), x.tex(),
+                                          ofState ? "U" : "W", ofState ? "c" : "b", letter, col + 1),
+                              map.terms(working, x.numbers.row(0), third * width + col, {from})};
         };
         sheet.add(
             {.id = (ofState ? "gru/q" : "gru/p") + letter,
@@ -31,27 +34,19 @@ void addGateInputs(Sheet& sheet, const Gru<float>& gru, const Gru<float>::Opened
     }
 }
 
-Derivation gateDerivation(Working& working, const std::string& letter, int col)
+/// In the `pattern`, {0} to {2} stand for the same column of these blocks.
+Derive columnDerivation(const char* pattern, const std::vector<std::string>& blocks)
 {
-    const auto written = [&](const auto& show) {
-        const std::string p = show(Cell{"gru/p" + letter, 0, col});
-        const std::string reset = letter == "n" ? show(Cell{"gru/r", 0, col}) + " × " : "";
-        return fmt::format("\\op{{{}}}({} + {}{})", letter == "n" ? "tanh" : "sigmoid", p, reset,
-                           show(Cell{"gru/q" + letter, 0, col}));
+    return [=](Working& working, int, int col) {
+        std::array<std::string, 3> symbols;
+        std::array<std::string, 3> numbers;
+        for (int i = 0; i < sizeOf(blocks); ++i) {
+            symbols.at(i) = working.cellTex({blocks[i], 0, col});
+            numbers.at(i) = working.factor({blocks[i], 0, col});
+        }
+        const auto written = [&](const auto& x) { return fmt::format(fmt::runtime(pattern), x[0], x[1], x[2]); };
+        return Derivation{working.ownTex() + " = " + written(symbols), written(numbers)};
     };
-    return {working.ownTex() + " = " + written([&](const Cell& cell) { return working.cellTex(cell); }),
-            written([&](const Cell& cell) { return working.factor(cell); })};
-}
-
-Derivation blendDerivation(Working& working, int /*row*/, int col)
-{
-    const auto written = [&](const auto& show) {
-        const std::string z = show(Cell{"gru/z", 0, col});
-        const std::string n = show(Cell{"gru/n", 0, col});
-        return fmt::format("(1 − {0}) × {1} + {0} × {2}", z, n, show(Cell{"gru/state", 0, col}));
-    };
-    return {working.ownTex() + " = " + written([&](const Cell& cell) { return working.cellTex(cell); }),
-            written([&](const Cell& cell) { return working.factor(cell); })};
 }
 
 } // namespace
@@ -85,14 +80,15 @@ void addGates(Sheet& sheet, const Gru<float>& gru, const FloatMatrix& x, const F
     for (int third = 0; third < 3; ++third) {
         const std::string letter = letters.at(third);
         addGateInputs(sheet, gru, opened, third, letter);
-        sheet.add(
-            {.id = "gru/" + letter,
-             .caption = captions.at(third),
-             .symbol = letter,
-             .role = third < 2 ? Role::Weight : Role::Value,
-             .numbers = Matrix(opened.gates.middleCols(third * state.cols(), state.cols())),
-             .stage = sizeOf(sheet.stages),
-             .derive = [letter](Working& working, int, int col) { return gateDerivation(working, letter, col); }});
+        sheet.add({.id = "gru/" + letter,
+                   .caption = captions.at(third),
+                   .symbol = letter,
+                   .role = third < 2 ? Role::Weight : Role::Value,
+                   .numbers = Matrix(opened.gates.middleCols(third * state.cols(), state.cols())),
+                   .stage = sizeOf(sheet.stages),
+                   .derive = third < 2
+                                 ? columnDerivation("\\op{{sigmoid}}({0} + {1})", {"gru/p" + letter, "gru/q" + letter})
+                                 : columnDerivation("\\op{{tanh}}({0} + {1} × {2})", {"gru/pn", "gru/r", "gru/qn"})});
         const Board board = third < 2
                                 ? Board{"gru/input",       "gru/state",    "→", "gru/p" + letter, "+", "gru/q" + letter,
                                         "\\op{sigmoid} →", "gru/" + letter}
@@ -107,7 +103,7 @@ void addGates(Sheet& sheet, const Gru<float>& gru, const FloatMatrix& x, const F
                .numbers = Matrix(opened.next.value),
                .stage = sizeOf(sheet.stages),
                .from = "gru/state",
-               .derive = blendDerivation});
+               .derive = columnDerivation(blend, {"gru/z", "gru/n", "gru/state"})});
     sheet.addStage({StageKind::State,
                     say("Where z is near 1, the old state stays. Where it is near 0, the candidate takes its place."),
                     {"gru/next"},
@@ -120,7 +116,7 @@ std::string gatedTerms(Working& working, const Gru<float>& gru, const FloatMatri
     const MatrixSpan<const float> gates = gru.open(tape, {x}, {state}).gates;
     const std::string z = working.constant(gates(0, state.cols() + col));
     const std::string n = working.constant(gates(0, 2 * state.cols() + col));
-    return fmt::format("(1 − {0}) × {1} + {0} × {2}", z, n, working.constant(state(0, col)));
+    return fmt::format(blend, z, n, working.constant(state(0, col)));
 }
 
 } // namespace attnlab

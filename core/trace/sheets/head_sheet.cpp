@@ -17,6 +17,8 @@ struct HeadVectors {
 
     const Network<T>& network() const { return *traced->network; }
     Sublayer sublayer() const { return id.part == Part::Cross ? Sublayer::CrossAttention : Sublayer::SelfAttention; }
+    const AttentionLayer<T>& layer() const { return network().stack(id.part).layers[id.layer].attention(sublayer()); }
+    const LayerNorm<T>& norm() const { return letter == 'q' ? layer().queryNorm : layer().keyNorm; }
     bool turns() const { return network().rotary && letter != 'v'; }
 
     MatrixSpan<const T> kept() const
@@ -33,8 +35,7 @@ struct HeadVectors {
 
     ShownMap<T> map() const
     {
-        const AttentionLayer<T>& layer = network().stack(id.part).layers[id.layer].attention(sublayer());
-        return {letter == 'q' ? &layer.query : letter == 'k' ? &layer.key : &layer.value, std::string(1, letter)};
+        return {letter == 'q' ? &layer().query : letter == 'k' ? &layer().key : &layer().value, std::string(1, letter)};
     }
 
     bool isLatent() const { return letter != 'q' && network().stack(id.part).layers[id.layer].self.latent; }
@@ -55,12 +56,6 @@ struct HeadVectors {
         return isLatent() ? stack.layers[id.layer].self.latent.value()(read) : read;
     }
 
-    const LayerNorm<T>& norm() const
-    {
-        const AttentionLayer<T>& layer = network().stack(id.part).layers[id.layer].attention(sublayer());
-        return letter == 'q' ? layer.queryNorm : layer.keyNorm;
-    }
-
     /// Before any turn and, if it is only `projected`, before any norm.
     Matrix plain(int first, int count, bool projected = false) const
     {
@@ -72,24 +67,17 @@ struct HeadVectors {
     }
 
     /// For a block whose first row is the word `first`, with the operands that are not on the sheet as constants.
-    void explain(Block& block, int first) const
+    Derive derivation(int first) const
     {
-        block.derive = [*this, first](Working& working, int row, int col) {
+        return [*this, first](Working& working, int row, int col) {
             if (turns()) {
                 const Matrix before = plain(first + row, 1);
                 return rotationDerivation(working, *network().rotary, first + row, col, before.cols(),
                                           [&](int c) { return working.constant(before(0, c)); });
             }
             const Matrix x(inputs(first + row, 1).span());
-            const bool normedFirst = network().stack(id.part).normFirst;
-            return Derivation{
-                fmt::format("{} = ({})_{{{}}}", working.ownTex(),
-                            map().formula(isLatent()    ? "c"
-                                          : normedFirst ? "n"
-                                                        : "x"),
-                            firstColumn() + col + 1),
-                map().terms(
-                    working, x.row(0), [&](int i) { return working.constant(x(0, i)); }, firstColumn() + col)};
+            const char* stream = network().stack(id.part).normFirst ? "n" : "x";
+            return map().element(working, isLatent() ? "c" : stream, x.row(0), firstColumn() + col);
         };
     }
 };
@@ -97,6 +85,7 @@ struct HeadVectors {
 void explainPositionBias(Block& bias, const PositionBias& table, int row)
 {
     bias.caption = say("position bias");
+    bias.input.reset();
     bias.derive = [&table, row](Working&, int, int key) {
         const int offset = key - row;
         const std::string place = offset == 0  ? say("the same place")
@@ -143,9 +132,8 @@ void addCacheStage(const HeadSheet<T>& head)
             block.numbers.appendRows(keys.isLatent() ? Matrix(keys.inputs(key, 1).span()) : vectors.rows(key, 1));
             block.rowLabels.push_back(traced.decoded[key]);
         }
-        vectors.explain(block, 0);
         block.derive = keys.isLatent() ? originDerivation(say("kept from when its token was read"))
-                                       : [kept, ofToken = block.derive](Working& working, int row, int col) {
+                                       : [kept, ofToken = vectors.derivation(0)](Working& working, int row, int col) {
                                              return ofToken(working, kept[row], col);
                                          };
         board.push_back(sheet.add(std::move(block)).id);
@@ -213,7 +201,7 @@ void HeadSheet<T>::addBoards(const std::string& read) const
     std::string sentence =
         crosses ? say("Only the query is new. The keys and values come from the encoder, which ran once.")
                 : say("Three projections give each token a query, a key and a value.");
-    if (sheet.find("latent") != nullptr)
+    if (sheet.has("latent"))
         sentence = say("The query comes from the token itself. The key and the value come from its latent vector.");
     if (const int group = network.heads / network.keyHeads; group > 1)
         sentence = say("Each head has its own query. Heads {first} to {last} share this key and value.",
@@ -226,7 +214,6 @@ void HeadSheet<T>::addBoards(const std::string& read) const
             result.id += "/normed";
             result.caption = say("normalized");
             result.numbers = vectors.plain(shown.first, shown.count);
-            result.stage = sizeOf(sheet.stages);
             const std::string before = std::exchange(unturned[letter], result.id);
             addNormStage(sheet, say("This model normalizes each head’s queries and keys too.") + " ", before,
                          vectors.norm(), "", std::move(result));
@@ -260,11 +247,11 @@ void HeadSheet<T>::addLanes(int row, int key) const
     query.note = !network.crosses() || id.part == Part::Encoder ? word
                  : row == 0                                     ? say("at the start")
                                                                 : say("after {word}", inQuotes(word));
-    queries.explain(query, row);
+    query.derive = queries.derivation(row);
     const HeadVectors<T> keyVectors{&traced, id, 'k'};
-    keyVectors.explain(addKeys(sheet, network.rotary ? "\\tilde{k}" : "k", keyVectors.rows(0, keys)), 0);
+    addKeys(sheet, network.rotary ? "\\tilde{k}" : "k", keyVectors.rows(0, keys)).derive = keyVectors.derivation(0);
     const HeadVectors<T> values{&traced, id, 'v'};
-    values.explain(addValues(sheet, "v", values.rows(0, keys)), 0);
+    addValues(sheet, "v", values.rows(0, keys)).derive = values.derivation(0);
     addAttention(sheet, network.headOptions(id, 0, row + 1, keys, whatIfs), site.numbers, row);
 
     if (const int mask = sizeOf(sheet.stages) - 4; shown.count > 1 && mask >= 0 &&
@@ -272,10 +259,8 @@ void HeadSheet<T>::addLanes(int row, int key) const
                                                    site.numbers.visibleKeys(row) == keys)
         sheet.stages[mask].sentence =
             say("The causal mask lets each token see only those up to itself. The last sees them all.");
-    if (const auto& bias = network.stack(id.part).positionBias; bias && id.part != Part::Cross) {
+    if (const auto& bias = network.stack(id.part).positionBias; bias && id.part != Part::Cross)
         explainPositionBias(sheet.block(panel.id("biasRow")), *bias, row);
-        sheet.block(panel.id("biasRow")).input.reset();
-    }
     if (id.part == Part::Cross && whatIfs.sourceWeights.contains(row))
         markWeightsForced(sheet);
     if (site.switchedOff) {
@@ -305,8 +290,7 @@ void HeadSheet<T>::addContexts(const std::string& contexts, const Matrix& number
         const HeadId head{layer.part, layer.layer, col / width};
         const std::string ofHead = textTex(" " + say("in head {head}", head.head + 1));
         if (whole->run->state.whatIfs.headsOff.contains(head))
-            return Derivation{
-                working.ownTex() + " = 0" + asideTex(say("head {head} is ablated", head.head + 1)), {}, true};
+            return working.zeroBecause(say("head {head} is ablated", head.head + 1));
         const std::span<const T> weights = whole->run->weights.at(head).row(first + row);
         const MatrixSpan<const T> values = HeadVectors<T>{whole, head, 'v'}.kept();
         const auto size = [&](int j) { return weights[j] * values(j, col % width); };

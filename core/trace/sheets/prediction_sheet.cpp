@@ -1,10 +1,7 @@
 #include "core/trace/sheets/prediction_sheet.h"
 
-#include "core/base/lists.h"
 #include "core/base/names.h"
 #include "core/trace/weight_working.h"
-
-#include <fmt/ranges.h>
 
 #include <numeric>
 #include <utility>
@@ -19,9 +16,7 @@ std::string activated(const LayerOperands& layer, const std::string& tex)
 
 std::string layerTerms(Working& working, const LayerOperands& layer, int row, int col)
 {
-    const std::vector<Cell> rows = collect(layer.inputs, [&](const std::string& id) {
-        return Cell{id, row, Cell::all};
-    });
+    const auto rows = collect(layer.inputs, [&](const std::string& id) { return Cell{id, row, Cell::all}; });
     return activated(layer, working.affine(rows, layer.weights, layer.bias, col));
 }
 
@@ -29,7 +24,7 @@ std::string layerTerms(Working& working, const LayerOperands& layer, int row, in
 std::string layerFormula(const Sheet& sheet, const LayerOperands& layer)
 {
     const auto inputs = collect(layer.inputs, [&](const std::string& id) { return sheet.block(id).tex(); });
-    const std::string x = inputs.size() == 1 ? inputs[0] : fmt::format("[{}]", fmt::join(inputs, "; "));
+    const std::string x = inputs.size() == 1 ? inputs[0] : "[" + listed(inputs, "; ") + "]";
     const Block* bias = sheet.find(layer.bias);
     return activated(layer,
                      x + "\\," + sheet.block(layer.weights).tex() + (bias != nullptr ? " + " + bias->tex() : ""));

@@ -54,7 +54,6 @@ void addRouting(Sheet& sheet, const TracedNetwork<double>& traced, const std::st
 {
     const FeedForward<double>& mlp = traced.network->decoder.layers[0].feedForward;
     const Site& site = traced.sites.back();
-    const std::string opening = sheet.opening;
     Panel& panel = sheet.panels.emplace_back(Panel{"router/"});
     startAttention(sheet, site, row, key);
     panel.maskable = false;
@@ -68,7 +67,7 @@ void addRouting(Sheet& sheet, const TracedNetwork<double>& traced, const std::st
     query.note = traced.decoded[row];
     query.caption = say("token");
     if (shown)
-        query.derive = [read, readRow](Working& working, int, int col) { return working.copyOf({read, readRow, col}); };
+        query.derive = copyDerivation({read, readRow});
     Block& keys = addKeys(sheet, "r", Matrix(mlp.router.weights).transposed());
     keys.caption = say("router’s column");
     keys.derive = [id = panel.id("Wrouter")](Working& working, int e, int c) { return working.copyOf({id, c, e}); };
@@ -82,22 +81,18 @@ void addRouting(Sheet& sheet, const TracedNetwork<double>& traced, const std::st
     Block& answers = addValues(sheet, "f", outputs);
     answers.caption = say("expert’s output");
     answers.stage = first + 3;
-    answers.derive = [&mlp, &site, row, inner = values[BlockValue::ExpertActivated]](Working& working, int e, int col) {
-        if (site.numbers.blocked(row, e))
-            return Derivation{textTex(say("This expert does not run for this token.")), {}, true};
+    answers.derive = [&mlp, inner = values[BlockValue::ExpertActivated]](Working& working, int e, int col) {
         const ShownMap<double> down{&mlp.experts[e].down, "2"};
         return Derivation{fmt::format("{} = (\\op{{{}}}(x\\,W_1)\\,W_2)_{{{}}}", working.ownTex(),
                                       activationName(mlp.activation), col + 1),
-                          down.terms(
-                              working, inner[e].row(0), [&](int i) { return working.constant(inner[e](0, i)); }, col)};
+                          down.terms(working, inner[e].row(0), col)};
     };
     addAttention(sheet, {{"dot"}}, site.numbers, row);
     // Whatever is blocked here lost to a better expert.
-    for (const std::string& id : {panel.id("mask"), panel.weights})
+    for (const std::string& id : {panel.id("mask"), panel.weights, panel.values})
         sheet.block(id).derive = [&site, row, usual = sheet.block(id).derive](Working& working, int e, int col) {
-            return site.numbers.blocked(row, e)
-                       ? Derivation{textTex(say("This expert does not run for this token.")), {}, true}
-                       : usual(working, e, col);
+            return site.numbers.blocked(row, e) ? inWords(say("This expert does not run for this token."))
+                                                : usual(working, e, col);
         };
     sheet.block(panel.context).caption = say("from the experts");
 
@@ -116,7 +111,6 @@ void addRouting(Sheet& sheet, const TracedNetwork<double>& traced, const std::st
         say("Add them up. This token used {active} of the layer’s {total} parameters.", active, total)};
     for (int i = 0; i < sizeOf(sentences); ++i)
         sheet.stages[first + i].sentence = sentences.at(i);
-    sheet.opening = opening;
 }
 
 } // namespace attnlab

@@ -1,7 +1,6 @@
-#include "core/trace/sheets/vector_meaning.h"
-
-#include "core/base/names.h"
 #include "core/kernels/kernels.h"
+#include "core/kernels/tasks.h"
+#include "core/trace/sheets/block_sheet.h"
 #include "core/trace/working.h"
 
 #include <bit>
@@ -28,16 +27,17 @@ std::vector<int> largestPlaces(std::span<const double> sizes)
 std::vector<double> embeddingLengths(const Affine<float>& table)
 {
     std::vector<double> lengths(table.outputs());
-    for (int id = 0; id < table.outputs(); ++id) {
-        const Affine<float> own = table.slice(id, 1);
-        FloatMatrix row(1, table.inputs());
-        if (table.bfloats == nullptr)
-            row = FloatMatrix(own.weights);
-        else
-            for (int c = 0; c < row.cols(); ++c)
-                row(0, c) = std::bit_cast<float>(std::uint32_t{own.bfloats[c]} << 16U);
-        lengths[id] = std::sqrt(kernels<float>().innerProduct(row.values().data(), row.values().data(), row.cols()));
-    }
+    const int tasks = threadCount();
+    forEachTask(tasks, table.threaded, [&](int task) {
+        std::vector<float> widened(table.inputs());
+        for (int id = table.outputs() * task / tasks; id < table.outputs() * (task + 1) / tasks; ++id) {
+            const Affine<float> own = table.slice(id, 1);
+            for (int c = 0; own.bfloats != nullptr && c < sizeOf(widened); ++c)
+                widened[c] = std::bit_cast<float>(std::uint32_t{own.bfloats[c]} << 16U);
+            const float* row = own.bfloats != nullptr ? widened.data() : own.weights.row(0).data();
+            lengths[id] = std::sqrt(kernels<float>().innerProduct(row, row, table.inputs()));
+        }
+    });
     return lengths;
 }
 
@@ -62,7 +62,7 @@ void addNeighbours(Sheet& sheet, const TracedNetwork<float>& traced, Part part, 
                 .symbol = "\\op{cos}",
                 .role = Role::Key,
                 .numbers = Matrix(1, sizeOf(nearest)),
-                .stage = sizeOf(sheet.stages)};
+                .stage = 0};
     std::vector<std::array<double, 3>> operands;
     for (int i = 0; const int id : nearest) {
         block.numbers(0, i++) = cosines[id];
@@ -73,8 +73,7 @@ void addNeighbours(Sheet& sheet, const TracedNetwork<float>& traced, Part part, 
         const std::string other = "e_{" + textTex(labels[col]) + "}";
         const auto [product, a, b] = operands[col];
         return Derivation{fmt::format("\\op{{cos}} = \\frac{{e · {0}}}{{‖e‖\\,‖{0}‖}}", other),
-                          fmt::format("\\frac{{{}}}{{{} × {}}}", working.constant(product), working.constant(a),
-                                      working.constant(b))};
+                          fractionTex(working.constant(product), working.constant(a) + " × " + working.constant(b))};
     };
     sheet.add(std::move(block));
 }

@@ -89,20 +89,18 @@ Trace costTrace(const CostShape& shape, const std::string& model, int published)
         sheet.title = say("{tokens} tokens", whole(shape.tokens));
         sheet.opening =
             say("Every token scores every token, so twice the length is four times the work. The KV cache doubles.");
+        const auto derive = [terms, texts = table.texts](Working&, int r, int c) {
+            const CostTerm& own = terms[r].at(c);
+            if (own.value == 0)
+                return inWords(say("A state has no scores."));
+            const bool exact = own.value < (c == 2 ? 1e3 : 1e6);
+            return Derivation{own.formula, own.numbers + (exact ? " = " : " ≈ ") + texts[r].at(c), true};
+        };
         sheet.add({.id = "cost",
                    .caption = say("cost"),
                    .symbol = "n",
                    .numbers = numbers,
-                   .derive =
-                       [terms, texts = table.texts](Working&, int r, int c) {
-                           const CostTerm& own = terms[r].at(c);
-                           return own.value == 0
-                                      ? Derivation{textTex(say("A state has no scores.")), {}, true}
-                                      : Derivation{own.formula,
-                                                   own.numbers + (own.value < (c == 2 ? 1e3 : 1e6) ? " = " : " ≈ ") +
-                                                       texts[r].at(c),
-                                                   true};
-                       },
+                   .derive = derive,
                    .rowLabels = labelsOf({names.begin(), names.end()}),
                    .colLabels = {say("scores in one head"), say("multiplications"), say("KV cache")},
                    .decimals = Block::whole});

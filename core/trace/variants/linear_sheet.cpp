@@ -30,11 +30,7 @@ public:
             number *= m_rule.decay;
         add("state/old", m_rule.decay == 1 ? say("the state so far") : say("the state so far, decayed"),
             m_rule.decay == 1 ? "S_{t−1}" : "γS", Role::Plain, old.memory,
-            [row = m_row](Working& working, int, int) {
-                return Derivation{textTex(row == 0 ? say("the state starts at zero") + ": "
-                                                   : say("as the token before left it") + ": ") +
-                                  working.ownTex()};
-            })
+            originDerivation(m_row == 0 ? say("the state starts at zero") : say("as the token before left it")))
             .stage = -1;
         m_rule.delta ? addCorrection(old) : addTotal(old, now);
         addWrite(old, now);
@@ -56,12 +52,8 @@ private:
     }
     void addStage(const std::string& sentence, const std::string& focus, Board board) const
     {
-        const Matrix& numbers = m_sheet.block(focus).numbers;
-        const int largest = argMax(collect(numbers.values(), [](double x) { return std::abs(x); }));
-        m_sheet.addStage({m_sheet.plan[m_sheet.stages.size()],
-                          sentence,
-                          {focus, largest / numbers.cols(), largest % numbers.cols()},
-                          std::move(board)});
+        const Stage& stage = m_sheet.plan[m_sheet.stages.size()];
+        m_sheet.addStage({stage, sentence, m_sheet.block(focus).largestCell(), std::move(board)});
     }
     std::string token() const { return inQuotes(m_panel.keyLabels[m_row]); }
 
@@ -85,12 +77,11 @@ private:
                 m_rule.features(plain),
                 [id, delta = m_rule.delta](Working& working, int, int col) {
                     const std::string x = working.number({id, 0, col});
-                    const double length = std::sqrt(
-                        dot(working.sheet().block(id).numbers.row(0), working.sheet().block(id).numbers.row(0)));
-                    return delta && length == 0 ? working.ownCell()
-                           : delta ? working.ownCell(x + "/\\sqrt{" + working.rowProducts({id}, {id}) + "}")
-                                   : working.ownCell(working.sheet().value({id, 0, col}) > 0 ? x + " + 1"
-                                                                                             : "\\op{exp}(" + x + ")");
+                    const std::span<const double> vector = working.sheet().block(id).numbers.row(0);
+                    if (!delta)
+                        return working.ownCell(vector[col] > 0 ? x + " + 1" : "\\op{exp}(" + x + ")");
+                    return working.ownCell(
+                        dot(vector, vector) == 0 ? "" : x + "/\\sqrt{" + working.rowProducts({id}, {id}) + "}");
                 })
                 .from = id;
         }
@@ -175,7 +166,7 @@ private:
             });
         add(m_panel.context, "", "c", Role::Context, context, [](Working& working, int, int col) {
             const std::string above = working.number({"read", 0, col});
-            return working.ownCell(fmt::format("\\frac{{{}}}{{{}}}", above, working.number({"divisor"})));
+            return working.ownCell(fractionTex(above, working.number({"divisor"})));
         }).lane = Lane::Total;
         addStage(
             say("Divide by the query’s product with z, the sum of all the keys so far. The result is a weighted mean."),
@@ -201,7 +192,7 @@ private:
             const std::string total = working.sum(
                 seen, [&](int j) { return scores(0, j); }, [&](int j) { return working.constant(scores(0, j)); });
             return Derivation{fmt::format("{} = \\frac{{γ^{{t−j}}\\,φ(q) · φ(k_j)}}{{φ(q) · z}}", name),
-                              fmt::format("\\frac{{{}}}{{{}}}", working.constant(scores(0, key)), total)};
+                              fractionTex(working.constant(scores(0, key)), total)};
         };
         const FlagMatrix blocked = m_numbers.blockedRows(m_row, 1).transposed();
         for (const bool ofScores : {true, false}) {
@@ -223,20 +214,14 @@ private:
                     if (row == 0)
                         return ownWeight(working, key);
                     const auto power = [&](int j) { return "\\op{exp}(" + working.constant(e(0, j), false) + ")"; };
-                    const std::string above = power(key);
-                    return Derivation{
-                        "\\op{softmax}(q · k/\\sqrt{d})",
-                        fmt::format("\\frac{{{}}}{{{}}}", above,
-                                    working.sum(
-                                        e.cols(), [&](int j) { return std::exp(std::min(e(0, j), 700.0)); }, power))};
+                    const auto size = [&](int j) { return std::exp(std::min(e(0, j), 700.0)); };
+                    return Derivation{"\\op{softmax}(q · k/\\sqrt{d})",
+                                      fractionTex(power(key), working.sum(e.cols(), size, power))};
                 });
         both.rowLabels = names;
         both.colLabels.assign(m_panel.keyLabels.begin(), m_panel.keyLabels.begin() + seen);
-        add("both/values", say("values"), "V", Role::Value, values,
-            [id = m_panel.values](Working& working, int row, int col) {
-                return working.copyOf({id, row, col});
-            })
-            .rowLabels = both.colLabels;
+        add("both/values", say("values"), "V", Role::Value, values, copyDerivation({m_panel.values})).rowLabels =
+            both.colLabels;
         add("both/contexts", "", "c", Role::Context, contexts, layerDerivation({{"both/weights"}, "both/values"}))
             .rowLabels = names;
         m_sheet.addStage({StageKind::GivenWeights,

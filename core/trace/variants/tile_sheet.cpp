@@ -1,7 +1,7 @@
 #include "core/base/names.h"
 #include "core/base/number_text.h"
 #include "core/trace/sheets/attention_variants.h"
-#include "core/trace/working.h"
+#include "core/trace/weight_working.h"
 
 namespace attnlab {
 namespace {
@@ -14,15 +14,20 @@ enum class TilePart { Score, Maximum, Rescale, Add };
 class TileSheet {
 public:
     TileSheet(Sheet& sheet, const AttentionOptions& options, const SiteNumbers& numbers, int row)
-        : m_sheet(sheet), m_temperature(options.normalizer.temperature), m_numbers(numbers), m_row(row),
+        : m_sheet(sheet), m_temperature(options.normalizer.temperature), m_numbers(numbers),
           m_tiles(numbers.tiles(row)), m_tiling{.size = options.tile, .firstStage = sizeOf(sheet.stages)}
     {
+        for (const TileResult& tile : m_tiles) {
+            m_tiling.tiles.push_back({tile.first, tile.count});
+            std::vector<int>& keys = m_visible.emplace_back();
+            for (int j = tile.first; j < tile.first + tile.count; ++j)
+                if (!numbers.blocked(row, j))
+                    keys.push_back(j);
+        }
     }
 
     void fill()
     {
-        for (const TileResult& tile : m_tiles)
-            m_tiling.tiles.push_back({tile.first, tile.count});
         while (m_sheet.plan[m_sheet.stages.size()].tile >= 0)
             addTileStage();
         m_tiling.lastStage = sizeOf(m_sheet.stages);
@@ -51,14 +56,6 @@ private:
     {
         return collect(m_tiling.tiles, [&](const Tiling::Tile& tile) { return tile.stages[static_cast<int>(part)]; });
     }
-    std::vector<int> visibleKeys(int t) const
-    {
-        std::vector<int> keys;
-        for (int j = m_tiles[t].first; j < m_tiles[t].first + m_tiles[t].count; ++j)
-            if (!m_numbers.blocked(m_row, j))
-                keys.push_back(j);
-        return keys;
-    }
     std::string shown(double number) const
     {
         return numberText(number, shownExactly(number, 0) ? 0 : m_sheet.decimals);
@@ -78,22 +75,19 @@ private:
                               {"tiles/sum", sizeOf(m_tiles) - 1}});
             return;
         }
-        const auto part = static_cast<TilePart>(
-            stage.kind == StageKind::Score
-                ? 0
-                : indexOf(std::array<std::string, 4>{"", "maximum", "rescale", "add"}, stage.subject.name));
+        const auto add = [&](TilePart part, const std::string& sentence, const Cell& focus) {
+            m_tiling.tiles[t].stages[static_cast<int>(part)] = m_sheet.addStage({stage, sentence, focus});
+        };
         const double old = before(t).largest;
         const double now = m_tiles[t].largest;
         const bool rose = now > old && !std::isinf(old);
-        StageNote note{stage};
-        if (part == TilePart::Score)
-            note = {stage,
-                    t == 0 ? say("Load one tile of keys, and score only those.")
-                           : say("Load the next tile. The last one’s scores are thrown away."),
-                    {m_scores, visibleKeys(t)[0]}};
-        else if (part == TilePart::Maximum)
-            note = {
-                stage,
+        if (stage.kind == StageKind::Score)
+            add(TilePart::Score,
+                t == 0 ? say("Load one tile of keys, and score only those.")
+                       : say("Load the next tile. The last one’s scores are thrown away."),
+                {m_scores, m_visible[t][0]});
+        else if (stage.subject.name == "maximum")
+            add(TilePart::Maximum,
                 now > largestHalfExponent
                     ? say("exp({score}) would overflow in 16 bits. With the maximum m subtracted, no power is above 1.",
                           shown(now))
@@ -102,18 +96,17 @@ private:
                 : std::isinf(old)
                     ? say("The largest score so far is m. Each score less m goes through exp, so no power is above 1.")
                     : say("The maximum m stays {maximum}. Each score less m goes through exp.", shown(now)),
-                {"tiles/maximum", t}};
-        else if (part == TilePart::Rescale)
-            note = {stage,
-                    rose ? say("What was summed used the old maximum, so it shrinks by exp({old} − {new}).", shown(old),
-                               shown(now))
-                         : say("The maximum is the same, so what was summed stays as it is."),
-                    {"tiles/sum/kept", t}};
+                {"tiles/maximum", t});
+        else if (stage.subject.name == "rescale")
+            add(TilePart::Rescale,
+                rose ? say("What was summed used the old maximum, so it shrinks by exp({old} − {new}).", shown(old),
+                           shown(now))
+                     : say("The maximum is the same, so what was summed stays as it is."),
+                {"tiles/sum/kept", t});
         else
-            note = {stage,
-                    say("Add this tile’s powers to the sum ℓ, and its values, times those powers, to the output o."),
-                    {"tiles/sum", t}};
-        m_tiling.tiles[t].stages[static_cast<int>(part)] = m_sheet.addStage(std::move(note));
+            add(TilePart::Add,
+                say("Add this tile’s powers to the sum ℓ, and its values, times those powers, to the output o."),
+                {"tiles/sum", t});
     }
 
     void restagePlainBlocks() const
@@ -137,25 +130,19 @@ private:
         return stages;
     }
 
-    /// A score as it goes into exp.
-    static std::string tempered(Working& working, const Cell& score, double temperature)
-    {
-        return working.factor(score) + (temperature == 1 ? "" : "/" + working.constant(temperature));
-    }
-
     void addPowers() const
     {
         Matrix powers(m_numbers.cols(), 1);
         std::vector<int> tileOf(powers.rows(), -1);
         for (int t = 0; t < sizeOf(m_tiles); ++t)
-            for (const int j : visibleKeys(t)) {
+            for (const int j : m_visible[t]) {
                 powers(j, 0) = std::exp(m_sheet.value({m_scores, j}) / m_temperature - m_tiles[t].largest);
                 tileOf[j] = t;
             }
         const auto derive = [tileOf, scores = m_scores, temperature = m_temperature](Working& working, int key, int) {
             if (tileOf[key] < 0)
                 return Derivation{"0" + asideTex(say("this key is blocked")), {}, true};
-            const std::string score = tempered(working, {scores, key}, temperature);
+            const std::string score = temperedFactor(working, {scores, key}, temperature);
             return Derivation{fmt::format("\\op{{exp}}(e_{{{}}}{} − m)", key + 1, temperature == 1 ? "" : "/T"),
                               "\\op{exp}(" + score + " − " + working.factor({"tiles/maximum", tileOf[key]}) + ")"};
         };
@@ -194,11 +181,8 @@ private:
         const int count = sizeOf(m_tiles);
         Matrix maxima(count, 1);
         Matrix factors(count, 1);
-        std::vector<std::vector<int>> keys;
-        for (int t = 0; t < count; ++t) {
+        for (int t = 0; t < count; ++t)
             std::tie(maxima(t, 0), factors(t, 0)) = std::pair(m_tiles[t].largest, m_tiles[t].factor);
-            keys.push_back(visibleKeys(t));
-        }
         const auto old = [start = before(0).largest](Working& working, int t) {
             return t > 0               ? working.number({"tiles/maximum", t - 1})
                    : std::isinf(start) ? "−∞"
@@ -206,10 +190,11 @@ private:
         };
         addByTile(
             "tiles/maximum", say("maximum"), "m", Role::Score, TilePart::Maximum, maxima,
-            [keys, old, scores = m_scores, temperature = m_temperature](Working& working, int t, int) {
+            [keys = m_visible, old, scores = m_scores, temperature = m_temperature](Working& working, int t, int) {
                 std::string terms = old(working, t);
                 for (const int j : std::span(keys[t]).first(std::min(sizeOf(keys[t]), working.maxTerms())))
-                    terms += (usesDecimalComma() ? ";\\, " : ",\\, ") + tempered(working, {scores, j}, temperature);
+                    terms +=
+                        (usesDecimalComma() ? ";\\, " : ",\\, ") + temperedFactor(working, {scores, j}, temperature);
                 return Derivation{"m ← \\op{max}(m_{t−1},\\, e_j, …)",
                                   "\\op{max}(" + terms + (sizeOf(keys[t]) > working.maxTerms() ? ", …)" : ")")};
             });
@@ -229,7 +214,6 @@ private:
         Matrix kept(count, width);
         Matrix own(count, width);
         Matrix whole(count, width);
-        std::vector<std::vector<int>> keys;
         for (int t = 0; t < count; ++t) {
             const TileResult old = before(t);
             for (int c = 0; c < width; ++c) {
@@ -237,7 +221,6 @@ private:
                 whole(t, c) = ofOutput ? m_tiles[t].output[c] : m_tiles[t].sum;
                 own(t, c) = whole(t, c) - kept(t, c);
             }
-            keys.push_back(visibleKeys(t));
         }
         const std::string id = ofOutput ? "tiles/output" : "tiles/sum";
         const char* symbol = ofOutput ? "o" : "ℓ";
@@ -247,7 +230,7 @@ private:
             const std::string factor = working.number({"tiles/factor", t});
             return factor + " × " + (t > 0 ? working.factor({id, t - 1, c}) : working.constant(start));
         };
-        const auto ownTerms = [keys, ofOutput, values = m_values.id](Working& working, int t, int c) {
+        const auto ownTerms = [keys = m_visible, ofOutput, values = m_values.id](Working& working, int t, int c) {
             const auto cellsOf = [&](const std::string& block, int col) {
                 return collect(keys[t], [&](int j) { return Cell{block, j, col}; });
             };
@@ -286,8 +269,7 @@ private:
             if (last < 0)
                 return Derivation{"c = 0" + asideTex(say("no visible key")), {}, true};
             const std::string above = working.number({"tiles/output", last, c});
-            return Derivation{working.ownTex() + " = o/ℓ",
-                              fmt::format("\\frac{{{}}}{{{}}}", above, working.number({"tiles/sum", last}))};
+            return Derivation{working.ownTex() + " = o/ℓ", fractionTex(above, working.number({"tiles/sum", last}))};
         };
         m_sheet.add({.id = "tiles/context",
                      .symbol = "c",
@@ -305,12 +287,11 @@ private:
     Sheet& m_sheet;
     double m_temperature;
     const SiteNumbers& m_numbers;
-    int m_row;
     std::vector<TileResult> m_tiles;
+    std::vector<std::vector<int>> m_visible; ///< the keys of each tile
     Tiling m_tiling;
     std::string m_scores = m_sheet.panel().scores;
-    const Block& m_values =
-        m_sheet.block(m_sheet.find(m_sheet.panel().values) != nullptr ? m_sheet.panel().values : m_sheet.panel().keys);
+    const Block& m_values = m_sheet.valuesOf(m_sheet.panel());
 };
 
 } // namespace

@@ -99,7 +99,8 @@ TEST_F(OwnModel, AnotherOfItsNameIsNoticed)
     replaceFile(lesson.toStdString(), lessonText({"", {{.title = "Mine", .scene = readScene(path.toStdString())}}}));
     const QStringList exporting{"export", lesson, "--pages", "-o", folder.filePath("a.pdf")};
     EXPECT_THAT(runAttnlab(exporting).err, HasSubstr("page 1: The model “live” here is not the one"));
-    EXPECT_EQ(runAttnlab(exporting + QStringList{"--model", "live"}).err, "");
+    EXPECT_THAT(runAttnlab(exporting + QStringList{"--model", "live"}).err,
+                testing::MatchesRegex("(attnlab: . of .\n)*"));
 
     window.files().openPath(path);
     settle();

@@ -76,12 +76,12 @@ struct CanvasItem {
     }
 };
 
-CanvasItem blankItem(const MarkedHomework& homework, int variant, const Blank& asked)
+CanvasItem blankItem(const Homework& homework, int variant, const Blank& asked)
 {
     CanvasItem item{
-        .title = displayText(asked.name) + ", " + qsay("Variant {variant}", displayText(homework.set.names[variant])),
+        .title = displayText(asked.name) + ", " + qsay("Variant {variant}", displayText(homework.names[variant])),
         .html = "<p>" + platformText(qsay("Work out the number at the question mark, to two decimals.")) + "</p>" +
-                exerciseHtml(homework.set.worksheets[variant], homework.blanks[variant],
+                exerciseHtml(homework.worksheets[variant], homework.blanks[variant],
                              [&](const Blank& blank) { return QString(&blank == &asked ? "<b>?</b>" : "…"); }),
         .right = rangeAround(asked.answer, asked.within)};
     for (const auto& [mistake, value] : asked.wrong)
@@ -94,12 +94,11 @@ CanvasItem blankItem(const MarkedHomework& homework, int variant, const Blank& a
 
 } // namespace
 
-std::string canvasZip(const MarkedHomework& homework)
+std::string canvasZip(const Homework& homework)
 {
     // Canvas takes a second import of an id as an update of the first.
-    QCryptographicHash digest(QCryptographicHash::Md5);
-    digest.addData(QByteArray::fromStdString(moodleXml(homework)));
-    const QString id = "attnlab_" + digest.result().toHex().left(12);
+    const QByteArray content = QByteArray::fromStdString(moodleXml(homework));
+    const QString id = "attnlab_" + QCryptographicHash::hash(content, QCryptographicHash::Md5).toHex().left(12);
     std::vector<NamedBytes> files;
     QString items;
     QString resources;
@@ -115,7 +114,7 @@ std::string canvasZip(const MarkedHomework& homework)
         items += exportTemplate("canvas_group.xml")
                      .arg(id + "_" + QString::number(at), displayText(name).toHtmlEscaped(), group);
     }
-    for (const PaperQuiz& quiz : homework.set.quizzes) {
+    for (const PaperQuiz& quiz : homework.quizzes) {
         const QuizQuestion question = questionOf(quiz);
         const QString name = id + "_quiz_" + QString::number(quiz.page);
         const QuizAnswer& answer = question.answer;
@@ -141,8 +140,9 @@ std::string canvasZip(const MarkedHomework& homework)
                      .xml();
     }
     files.push_back({"imsmanifest.xml", exportTemplate("canvas_manifest.xml").arg(id, resources).toStdString()});
-    files.push_back({(id + "/" + id + ".xml").toStdString(),
-                     exportTemplate("canvas_quiz.xml").arg(id, homework.title().toHtmlEscaped(), items).toStdString()});
+    files.push_back(
+        {(id + "/" + id + ".xml").toStdString(),
+         exportTemplate("canvas_quiz.xml").arg(id, homeworkTitle(homework).toHtmlEscaped(), items).toStdString()});
     return zipArchive(files);
 }
 

@@ -109,20 +109,20 @@ private:
 
 } // namespace
 
-std::string moodleXml(const MarkedHomework& homework)
+std::string moodleXml(const Homework& homework)
 {
     QByteArray bytes;
     MoodleWriter writer(&bytes);
     // The variants have a category to themselves, from which a quiz draws one at random.
     if (!homework.blanks.empty())
-        writer.category(homework.title());
+        writer.category(homeworkTitle(homework));
     for (int i = 0; i < sizeOf(homework.blanks); ++i)
-        writer.cloze(qsay("Variant {variant}", displayText(homework.set.names[i])),
+        writer.cloze(qsay("Variant {variant}", displayText(homework.names[i])),
                      "<p>" + platformText(qsay("Fill in the empty boxes, to two decimals.")) + "</p>" +
-                         exerciseHtml(homework.set.worksheets[i], homework.blanks[i], clozeBlank));
-    if (!homework.set.quizzes.empty())
-        writer.category(qsay("{title}: quizzes", homework.title()));
-    for (const PaperQuiz& quiz : homework.set.quizzes)
+                         exerciseHtml(homework.worksheets[i], homework.blanks[i], clozeBlank));
+    if (!homework.quizzes.empty())
+        writer.category(qsay("{title}: quizzes", homeworkTitle(homework)));
+    for (const PaperQuiz& quiz : homework.quizzes)
         writer.quiz(questionOf(quiz));
     writer.finish();
     return bytes.toStdString();

@@ -1,5 +1,3 @@
-#include "ui/export/homework/question_files.h"
-
 #include "core/files/csv.h"
 #include "core/formats/json_node.h"
 #include "ui/export/homework/questions.h"
@@ -38,17 +36,17 @@ QString worksheetTableHtml(const WorksheetTable& table, const std::function<QStr
     return html + "</table>\n";
 }
 
-std::string answersCsv(const MarkedHomework& homework)
+std::string answersCsv(const Homework& homework)
 {
     std::string text = "variant,blank,answer,within\n";
     for (int i = 0; i < sizeOf(homework.blanks); ++i)
         for (const Blank& blank : homework.blanks[i])
-            text += fmt::format("{},{},{},{}\n", csvTextField(homework.set.names[i]), csvTextField(blank.name),
+            text += fmt::format("{},{},{},{}\n", csvTextField(homework.names[i]), csvTextField(blank.name),
                                 blank.answer + 0.0, blank.within);
     return text;
 }
 
-std::string answersJson(const MarkedHomework& homework)
+std::string answersJson(const Homework& homework)
 {
     Json variants = Json::array();
     for (int i = 0; i < sizeOf(homework.blanks); ++i) {
@@ -61,8 +59,8 @@ std::string answersJson(const MarkedHomework& homework)
             for (const auto& [mistake, value] : blank.wrong)
                 answers.back()["mistakes"][termOf(mistake).name] = value;
         }
-        const Lesson alone{{}, {{.scene = homework.set.scenes[i]}}};
-        variants.push_back({{"name", homework.set.names[i]},
+        const Lesson alone{{}, {{.scene = homework.scenes[i]}}};
+        variants.push_back({{"name", homework.names[i]},
                             {"scene", sceneJson(alone.published(false).pages[0].scene)},
                             {"answers", answers}});
     }
@@ -71,10 +69,11 @@ std::string answersJson(const MarkedHomework& homework)
 
 } // namespace
 
-QString MarkedHomework::title() const
+QString homeworkTitle(const Homework& homework)
 {
-    const QString own =
-        set.title.isEmpty() && !set.worksheets.empty() ? displayText(set.worksheets[0].title) : set.title;
+    const QString own = homework.title.isEmpty() && !homework.worksheets.empty()
+                            ? displayText(homework.worksheets[0].title)
+                            : homework.title;
     return own.isEmpty() ? qsay("Attention by hand") : own;
 }
 
@@ -142,21 +141,14 @@ QuizQuestion questionOf(const PaperQuiz& quiz)
 
 Work<std::string> questionFile(WorksheetRequest request, Environment environment, QString path)
 {
-    const std::map<QString, std::string (*)(const MarkedHomework&)> writers{
+    const std::map<QString, std::string (*)(const Homework&)> writers{
         {"xml", moodleXml}, {"zip", canvasZip}, {"csv", answersCsv}, {"json", answersJson}};
     const QString suffix = QFileInfo(path).suffix().toLower();
     if (!writers.contains(suffix))
         refuse("{name}: a worksheet’s name must end in .pdf, .xml, .zip, .csv or .json", path.toStdString());
-    Work<Homework> setting = homeworkOf(std::move(request), environment);
-    MarkedHomework homework;
-    homework.set = co_await setting;
-    if (homework.set.scenes.empty() && (suffix == "csv" || suffix == "json"))
+    const Homework homework = co_await homeworkOf(std::move(request), environment);
+    if (homework.scenes.empty() && (suffix == "csv" || suffix == "json"))
         refuse("this lesson has no scene that is small enough to work by hand, and so no variants");
-    for (int i = 0; i < sizeOf(homework.set.scenes); ++i) {
-        co_yield Progress{i, sizeOf(homework.set.scenes)};
-        const Scene& scene = homework.set.scenes[i];
-        homework.blanks.push_back(blanksOf(homework.set.worksheets[i], scene, evaluate(scene, environment)));
-    }
     co_return writers.at(suffix)(homework);
 }
 

@@ -1,18 +1,12 @@
 #pragma once
 
-#include "core/homework/blanks.h"
 #include "ui/export/homework/worksheet_file.h"
 
-// What the files for Moodle and for Canvas share.
+// Homework for a machine to mark, and what the files for Moodle and for Canvas share.
 
 namespace attnlab {
 
-struct MarkedHomework {
-    Homework set;
-    std::vector<std::vector<Blank>> blanks; ///< of each variant
-
-    QString title() const;
-};
+QString homeworkTitle(const Homework& homework);
 
 /// With four decimals at most, a point and a hyphen, as the platforms read numbers.
 QString platformNumber(double value);
@@ -36,7 +30,9 @@ struct QuizQuestion {
 };
 QuizQuestion questionOf(const PaperQuiz& quiz);
 
-std::string moodleXml(const MarkedHomework& homework);
-std::string canvasZip(const MarkedHomework& homework);
+std::string moodleXml(const Homework& homework);
+std::string canvasZip(const Homework& homework);
+/// By the path's suffix: Moodle XML, QTI 1.2 in a zip for Canvas, or the answers as CSV or JSON. Refuses any other.
+Work<std::string> questionFile(WorksheetRequest request, Environment environment, QString path);
 
 } // namespace attnlab

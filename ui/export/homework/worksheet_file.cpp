@@ -1,9 +1,8 @@
 #include "ui/export/homework/worksheet_file.h"
 
 #include "core/base/names.h"
-#include "ui/export/homework/question_files.h"
+#include "ui/export/homework/questions.h"
 #include "ui/export/pagination.h"
-#include "ui/figures/slide/worksheet_pages.h"
 
 namespace attnlab {
 namespace {
@@ -40,8 +39,7 @@ Work<std::optional<Scene>> firstWorkableScene(Lesson lesson, Environment environ
         try {
             if (!page.hasScene() || !page.scene.model->scoreIsInScene() || page.experiment != Experiment::None)
                 continue;
-            Work<Trace> work = evaluation(std::make_shared<const Scene>(page.scene), environment);
-            exerciseStep(co_await work, step);
+            exerciseStep(co_await evaluation(std::make_shared<const Scene>(page.scene), environment), step);
             co_return page.scene;
         } catch (const Error&) {
             continue; // it is too large, or has no such step
@@ -52,8 +50,7 @@ Work<std::optional<Scene>> firstWorkableScene(Lesson lesson, Environment environ
 Work<NamedBytes> worksheetFile(std::vector<Picture> pages, QString title, QString path)
 {
     const PaintPage paintPage = [&](QPainter& painter, int page) { paintPicture(painter, pages[page]); };
-    Work<QByteArray> pdf = renderPdf(worksheetPaper, std::move(title), sizeOf(pages), paintPage);
-    const QByteArray bytes = co_await pdf;
+    const QByteArray bytes = co_await renderPdf(worksheetPaper, std::move(title), sizeOf(pages), paintPage);
     co_return NamedBytes{path.toStdU16String(), bytes.toStdString()};
 }
 
@@ -72,31 +69,30 @@ Work<Homework> homeworkOf(WorksheetRequest request, Environment environment, int
     std::vector<PaperQuiz>& quizzes = homework.quizzes;
     const Page* own = nullptr; // that the lesson names as its exercise
     if (request.lesson) {
-        Work<std::vector<PaperQuiz>> asking = quizzesOf(*request.lesson, environment);
-        quizzes = co_await asking;
+        quizzes = co_await quizzesOf(*request.lesson, environment);
         if (const int page = indexOf(request.lesson->pages, true, &Page::worksheet);
             page >= 0 && request.step.unread() == 0 && request.blanks.unread().empty()) {
             own = &request.lesson->pages[page];
             request.scene = own->hasScene() ? std::optional(own->scene) : std::nullopt;
         } else {
-            Work<std::optional<Scene>> searching =
-                firstWorkableScene(*request.lesson, environment, request.step.unread());
-            request.scene = co_await searching;
+            request.scene = co_await firstWorkableScene(*request.lesson, environment, request.step.unread());
         }
         if (!request.scene && (quizzes.empty() || varied))
             throw Error(quizzes.empty()
                             ? say("this lesson has no scene that is small enough to work by hand, and no quiz")
                             : say("this lesson has no scene that is small enough to work by hand, and so no variants"));
     } else if (request.scene) { // a scene that is too large is refused before any variant is drawn
-        Work<Trace> work = evaluation(std::make_shared<const Scene>(*request.scene), environment);
-        exerciseStep(co_await work, request.step);
+        exerciseStep(co_await evaluation(std::make_shared<const Scene>(*request.scene), environment), request.step);
     }
     const int count = std::min(request.variants, most);
-    homework.scenes = !request.scene ? request.lesson
-                                           ? std::vector<Scene>()
-                                           : seededExercises(request.score, request.seed, count, request.students)
-                      : varied ? variedExercises(*request.scene, request.seed, count, request.step, request.students)
-                               : std::vector{*request.scene};
+    if (request.scene && !varied)
+        homework.scenes = {*request.scene};
+    else if (request.scene)
+        homework.scenes = own != nullptr
+                              ? variedExercises(*own, request.seed, count, request.students)
+                              : variedExercises(*request.scene, request.seed, count, request.step, request.students);
+    else if (!request.lesson)
+        homework.scenes = seededExercises(request.score, request.seed, count, request.students);
     for (int i = 0; i < count; ++i)
         homework.names.push_back(request.students.empty() ? std::to_string(i + 1) : request.students[i]);
     for (const Scene& scene : homework.scenes) {
@@ -106,16 +102,15 @@ Work<Homework> homeworkOf(WorksheetRequest request, Environment environment, int
             homework.step = trace.walks[0].steps[exerciseStep(trace, request.step)];
         homework.worksheets.push_back(own != nullptr ? makeWorksheet(trace, *own)
                                                      : makeWorksheet(trace, request.step, request.blanks));
+        homework.blanks.push_back(blanksOf(homework.worksheets.back(), scene, trace));
     }
     co_return homework;
 }
 
 Work<WorksheetPages> worksheetPages(WorksheetRequest request, Environment environment, int most)
 {
-    Work<Homework> setting = homeworkOf(request, environment, most);
-    const Homework homework = co_await setting;
-    DrawingStyle style(Theme::Grey);
-    style.exported = true;
+    const Homework homework = co_await homeworkOf(request, environment, most);
+    const DrawingStyle style = exportStyle({.theme = Theme::Grey});
     WorksheetPages pages{.answers = quizAnswerPages(style, homework.title, homework.quizzes), .step = homework.step};
     const int count = sizeOf(homework.names);
     const bool allWorked = request.worked || count <= mostWorkedVariants;
@@ -132,29 +127,26 @@ Work<WorksheetPages> worksheetPages(WorksheetRequest request, Environment enviro
             appendPages(pages.answers, answerPages(style, homework.worksheets[i], label));
     }
     if (count > 1)
-        pages.marking = markingPages(style, homework.worksheets, homework.names);
+        pages.marking = markingPages(style, homework.worksheets, homework.blanks, homework.names);
     co_return pages;
 }
 
 Work<std::vector<NamedBytes>> exportWorksheets(WorksheetRequest request, Environment environment, QString path,
                                                QString keyPath)
 {
-    if (!keyPath.isEmpty() &&
-        !(keyPath.endsWith(".pdf", Qt::CaseInsensitive) && path.endsWith(".pdf", Qt::CaseInsensitive)))
+    const bool isPdf = path.endsWith(".pdf", Qt::CaseInsensitive);
+    if (!keyPath.isEmpty() && !(isPdf && keyPath.endsWith(".pdf", Qt::CaseInsensitive)))
         refuse("{name}: only a PDF has a key of its own, and both names must end in .pdf", keyPath.toStdString());
-    if (!path.endsWith(".pdf", Qt::CaseInsensitive)) {
-        Work<std::string> asking = questionFile(std::move(request), environment, path);
-        std::vector<NamedBytes> file(1);
-        file[0].path = path.toStdU16String();
-        file[0].bytes = co_await asking;
-        co_return file;
+    std::vector<NamedBytes> files;
+    if (!isPdf) {
+        std::string bytes = co_await questionFile(std::move(request), environment, path);
+        files.push_back({path.toStdU16String(), std::move(bytes)});
+        co_return files;
     }
-    Work<WorksheetPages> setting = worksheetPages(std::move(request), environment);
-    WorksheetPages pages = co_await setting;
+    WorksheetPages pages = co_await worksheetPages(std::move(request), environment);
     appendPages(pages.marking, std::move(pages.answers));
     if (keyPath.isEmpty())
         appendPages(pages.exercises, std::move(pages.marking));
-    std::vector<NamedBytes> files;
     Work<NamedBytes> writing = worksheetFile(std::move(pages.exercises), qsay("Attention worksheet"), path);
     files.push_back(co_await writing);
     if (!keyPath.isEmpty()) {

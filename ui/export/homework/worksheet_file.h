@@ -26,7 +26,8 @@ struct Homework {
     // For each variant, or empty if there are only quizzes:
     std::vector<Scene> scenes;
     std::vector<Worksheet> worksheets;
-    std::optional<Step> step; ///< whose blanks can be chosen, if there is one
+    std::vector<std::vector<Blank>> blanks; ///< which point into those
+    std::optional<Step> step;               ///< whose blanks can be chosen, if there is one
 };
 /// Of the first `most` variants.
 Work<Homework> homeworkOf(WorksheetRequest request, Environment environment, int most = mostExercises);

@@ -31,7 +31,7 @@ NamedBytes bookPage(const std::string& name, const std::string& title, const QSt
                     const WebFrames& frames)
 {
     QString fonts;
-    for (const WebFont& font : webFonts())
+    for (const WebFont& font : webFonts)
         fonts +=
             QStringLiteral("@font-face { font-family: \"%1\"; font-weight: %2; src: url(%3); font-display: swap; }\n")
                 .arg(font.family, font.weight, font.file);
@@ -126,8 +126,8 @@ QString sectionHtml(WebFrames& frames, std::span<const Build::Entry> entries, co
                         ? first
                         : first + page.keyPosition(moment.walk()) - page.range(moment.walk()).first;
     CaptionSource source = captionSource(page, moment.trace.get(), moment.view.comparison.get());
-    const QString explanation = R"(<div class="explanation">)" +
-                                textHtml(parseMarkdown(page.explanation, source), frames.style(), "h3") + "</div>";
+    const QString explanation =
+        R"(<div class="explanation">)" + textHtml(parseMarkdown(page.explanation, source), frames.style()) + "</div>";
     const QString caption = frames.wordsOf(key, "caption");
     QString words = frames.wordsOf(key, "words");
     if (index > 0)
@@ -201,8 +201,8 @@ Work<Book> renderBook(std::optional<Chapter> only, QString address, Environment 
         book.files.push_back(
             bookPage("glossary", say("Glossary"), glossaryHtml(none.style()), bookNavigation(address), none));
     }
-    for (const WebFont& font : webFonts())
-        book.files.push_back({font.file.toStdString(), font.bytes.toStdString()});
+    for (const WebFont& font : webFonts)
+        book.files.push_back({font.file.toStdString(), font.bytes().toStdString()});
     co_return book;
 }
 

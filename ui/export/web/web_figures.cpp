@@ -2,7 +2,6 @@
 
 #include "ui/export/render.h"
 #include "ui/export/web/web_words.h"
-#include "ui/figures/moment/figures.h"
 
 #include <QCryptographicHash>
 #include <QJsonDocument>
@@ -69,11 +68,6 @@ QJsonArray WebFigures::spotsOf(const Picture& picture, const Moment& moment)
                                     numberOf(picture.style, moment, SiteCell{row, span.left() + across})));
     }
     return spots;
-}
-
-QJsonArray WebFigures::focusOf(const DrawingStyle& style, const Moment& moment)
-{
-    return moment.focus ? numberOf(style, moment, *moment.focus) : QJsonArray();
 }
 
 int WebFigures::nameOf(int step, const Cell& cell)

@@ -16,11 +16,9 @@ public:
     /// The index of a piece that holds this HTML.
     int add(const QString& html, const QJsonArray& spots = {});
     /// The same for a picture.
-    int add(Picture picture, const QSize& size, const QJsonArray& spots = {});
+    int add(Picture picture, const QSize& size, const QJsonArray& spots);
     /// For each number: x, y, width, height, its name and its explanation. −1 for both on what covers others.
     QJsonArray spotsOf(const Picture& picture, const Moment& moment);
-    /// The name and the explanation of the number that the stage is about; empty if there is none.
-    QJsonArray focusOf(const DrawingStyle& style, const Moment& moment);
 
     /// The name and the explanation of a cell of the sheet, or of the heatmap.
     QJsonArray numberOf(const DrawingStyle& style, const Moment& moment, const Cell& cell);
@@ -34,9 +32,12 @@ private:
     int nameOf(int step, const Cell& cell);
 
     QHash<QByteArray, int> m_pieces; ///< by their digests
-
     std::map<std::pair<const Trace*, std::string>, int> m_explained;
     std::map<std::string, int> m_names;
 };
+
+/// The hand-sized blocks and heatmaps of a figure as HTML tables with headers, for those who cannot see it. Each number
+/// is a button for its arithmetic.
+QString numberTables(const Picture& picture, FigureId figure, const Moment& moment, WebFigures& figures);
 
 } // namespace attnlab

@@ -1,10 +1,7 @@
 #include "ui/export/web/web_frames.h"
 
-#include "ui/export/web/web_tables.h"
 #include "ui/export/web/web_words.h"
-#include "ui/figures/moment/figures.h"
 
-#include <QFile>
 #include <QJsonDocument>
 
 namespace attnlab {
@@ -20,19 +17,8 @@ QSize phoneSize(const FigureKind& kind)
 
 } // namespace
 
-std::vector<WebFont> webFonts()
-{
-    std::vector<WebFont> fonts{{"Latin Modern Math", "normal", "latinmodern-math.otf"},
-                               {"Liberation Sans", "normal", "LiberationSans-Regular.ttf"},
-                               {"Liberation Sans", "bold", "LiberationSans-Bold.ttf"}};
-    for (WebFont& font : fonts)
-        if (QFile file(":/fonts/" + font.file); file.open(QIODevice::ReadOnly))
-            font.bytes = file.readAll();
-    return fonts;
-}
-
 WebFrames::WebFrames(const ExportOptions& options, Use use)
-    : m_options(options), m_use(use), m_style(exportStyle(options, 0))
+    : m_options(options), m_use(use), m_style(exportStyle(options))
 {
     m_style.onWebPage = true;
 }
@@ -80,7 +66,9 @@ void WebFrames::addFigures(QJsonObject& json, const Frame& frame, const Moment& 
     json["figures"] = figures;
     json["wide"] = wide;
     json["alt"] = describeFigures(frame);
-    json["focus"] = layout.arithmetic.isEmpty() ? QJsonArray() : m_figures.focusOf(layout.style, moment);
+    json["focus"] = moment.focus && !layout.arithmetic.isEmpty()
+                        ? m_figures.numberOf(layout.style, moment, *moment.focus)
+                        : QJsonArray();
     json["sceneShare"] = 1.0 * layout.scene.width() / slideDesign.width();
     json["firstShare"] = 1.0 * layout.parts[0].rect.width() / layout.scene.width();
     if (!tables.isEmpty())
@@ -111,8 +99,8 @@ QString WebFrames::styleSheet() const
 QString WebFrames::scripts(const QString& own) const
 {
     QJsonArray fonts; // a book has them as files
-    for (const WebFont& font : m_use == Use::Slides ? webFonts() : std::vector<WebFont>())
-        fonts.append(QJsonArray{font.family, font.weight, deflated(font.bytes)});
+    for (const WebFont& font : m_use == Use::Slides ? webFonts : std::vector<WebFont>())
+        fonts.append(QJsonArray{font.family, font.weight, deflated(font.bytes())});
     const QJsonObject data{{"frames", m_frames},
                            {"pieces", m_figures.pieces},
                            {"explanations", m_figures.explanations},

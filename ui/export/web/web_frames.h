@@ -2,6 +2,7 @@
 
 #include "ui/export/build.h"
 #include "ui/export/web/web_figures.h"
+#include "ui/platform/places.h"
 
 #include <QJsonObject>
 
@@ -44,8 +45,11 @@ struct WebFont {
     QString family;
     QString weight;
     QString file;
-    QByteArray bytes;
+
+    QByteArray bytes() const { return bundledFile(":/fonts/" + file); }
 };
-std::vector<WebFont> webFonts();
+inline const std::vector<WebFont> webFonts{{"Latin Modern Math", "normal", "latinmodern-math.otf"},
+                                           {"Liberation Sans", "normal", "LiberationSans-Regular.ttf"},
+                                           {"Liberation Sans", "bold", "LiberationSans-Bold.ttf"}};
 
 } // namespace attnlab

@@ -1,6 +1,5 @@
-#include "ui/export/web/web_tables.h"
-
 #include "core/base/number_text.h"
+#include "ui/export/web/web_figures.h"
 #include "ui/export/web/web_words.h"
 
 namespace attnlab {

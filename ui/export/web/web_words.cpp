@@ -149,9 +149,9 @@ QString captionHtml(const Paragraph& caption, const DrawingStyle& style)
     return HtmlWriter{&style}.spans(caption);
 }
 
-QString textHtml(const MarkedText& text, const DrawingStyle& style, const QString& heading)
+QString textHtml(const MarkedText& text, const DrawingStyle& style)
 {
-    return HtmlWriter{&style, heading}.text(text);
+    return HtmlWriter{&style}.text(text);
 }
 
 QString wordsHtml(const Page& page, const SlideWords& words, const DrawingStyle& style, const QString& heading)

@@ -1,15 +1,8 @@
 #include "ui/figures/canvas/picture.h"
-#include "ui/figures/canvas/style.h"
 
 #include <unordered_map>
 
 namespace attnlab {
-namespace {
-
-/// A region of many small rectangles would make every fill slow.
-constexpr int repaintTile = 64;
-
-} // namespace
 
 QRectF inkBounds(const DrawingStyle& style, const Mark& mark)
 {
@@ -30,6 +23,7 @@ QRectF inkBounds(const DrawingStyle& style, const Mark& mark)
 
 QRegion changedRegion(const Picture& before, const Picture& after, const QSize& size)
 {
+    constexpr int repaintTile = 64; // a region of many small rectangles would make every fill slow
     QRegion region;
     const auto add = [&](const Mark& mark) {
         const QRect ink = inkBounds(after.style, mark).intersected(QRectF({}, size)).toAlignedRect();

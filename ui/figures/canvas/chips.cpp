@@ -26,9 +26,7 @@ Mark& ChipFlow::chip(std::string key, const QString& text, bool chosen, Target t
     const DrawingStyle& style = m_picture.style;
     Mark& mark = m_picture.whole(std::move(key), take(style.textWidth(text, m_pixels) + 0.8 * m_pixels, 0), text,
                                  m_pixels, chosen ? style.paper : style.ink);
-    mark.fill = chosen ? style.ink : style.paper;
-    mark.stroke = chosen ? style.ink : style.rule;
-    mark.radius = 5;
+    mark.boxed(chosen ? style.ink : style.paper, chosen ? style.ink : style.rule, 5);
     mark.target = std::move(target);
     return mark;
 }

@@ -1,4 +1,3 @@
-
 #include "core/trace/trace.h"
 #include "ui/figures/canvas/style.h"
 

@@ -80,6 +80,22 @@ void placeCentred(Formula& whole, const Formula& part, double width, double y)
 
 } // namespace
 
+void Formula::place(const Formula& other, QPointF at)
+{
+    for (Run run : other.runs) {
+        run.origin += at;
+        runs.push_back(std::move(run));
+    }
+    for (Stroke stroke : other.strokes) {
+        stroke.points.translate(at);
+        strokes.push_back(std::move(stroke));
+    }
+    mathml += other.mathml;
+    width = std::max(width, at.x() + other.width);
+    ascent = std::max(ascent, other.ascent - at.y());
+    descent = std::max(descent, other.descent + at.y());
+}
+
 QString mathElement(const QString& tag, std::initializer_list<const Formula*> parts, const QString& attributes)
 {
     QString rows;

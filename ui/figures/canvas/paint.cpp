@@ -1,8 +1,6 @@
 #include "ui/figures/canvas/picture.h"
 #include "ui/figures/canvas/scripts.h"
-#include "ui/figures/canvas/style.h"
 
-#include <QGlyphRun>
 #include <QPaintEngine>
 #include <QPainter>
 #include <QPainterPath>

@@ -1,7 +1,6 @@
 #include "ui/figures/canvas/picture.h"
 
 #include "core/base/number_text.h"
-#include "ui/figures/canvas/style.h"
 
 #include <QtMath>
 
@@ -50,6 +49,14 @@ Mark arriving(Mark mark, double t)
 
 } // namespace
 
+Mark& Mark::boxed(const QColor& inside, const QColor& edge, double rounding)
+{
+    fill = inside;
+    stroke = edge;
+    radius = rounding;
+    return *this;
+}
+
 Mark& Picture::box(std::string key, const QRectF& rect, const QColor& fill, const QColor& stroke, double radius)
 {
     return marks.emplace_back(
@@ -94,6 +101,12 @@ Mark& Picture::math(std::string key, const QRectF& rect, const std::string& tex,
     const double excess = std::max({1.0, formula->width / rect.width(), formula->height() / (1.15 * rect.height())});
     mark.pixels = std::max(1, static_cast<int>(style.legible(mark.pixels / excess)));
     return mark;
+}
+
+void Picture::mathOrGhost(std::string key, const QRectF& rect, const std::string& tex, double pixels, bool known,
+                          Qt::Alignment align)
+{
+    math(std::move(key), rect, tex, pixels, known ? style.ink : style.ghost, align).plain = !known;
 }
 
 Mark& Picture::line(std::string key, QPointF from, QPointF to, const QColor& stroke, double pen)
@@ -175,6 +188,11 @@ std::optional<QPoint> Picture::siteCellAt(QPointF point) const
     const QPoint cell = span.topLeft() + QPoint(qFloor(at.x() * span.width() / mark->rect.width()),
                                                 qFloor(at.y() * span.height() / mark->rect.height()));
     return span.contains(cell) ? std::optional(cell) : std::nullopt;
+}
+
+QRectF topLine(const QRectF& area, double height)
+{
+    return {area.topLeft(), QSizeF(area.width(), height)};
 }
 
 QRect partedCell(const QRectF& cell)

@@ -60,6 +60,8 @@ struct Mark {
     bool passing = false;        ///< seen only on its way from `entry`
     Target target;
 
+    /// Puts a text in a box.
+    Mark& boxed(const QColor& inside, const QColor& edge = noColour, double rounding = 0);
     bool operator==(const Mark&) const = default;
 };
 
@@ -86,6 +88,9 @@ struct Picture {
     /// Set smaller if it is larger than the rectangle.
     Mark& math(std::string key, const QRectF& rect, const std::string& tex, double pixels,
                const std::optional<QColor>& ink = {}, Qt::Alignment align = Qt::AlignHCenter);
+    /// The same, but without its colours until its value is known.
+    void mathOrGhost(std::string key, const QRectF& rect, const std::string& tex, double pixels, bool known,
+                     Qt::Alignment align = Qt::AlignHCenter);
     Mark& line(std::string key, QPointF from, QPointF to, const QColor& stroke, double pen);
     Mark& arrow(std::string key, QPointF from, QPointF to, const QColor& stroke, double pen);
     Mark& path(std::string key, QPolygonF points, const QColor& fill, const QColor& stroke, double pen);
@@ -105,6 +110,7 @@ struct Picture {
     std::optional<QPoint> siteCellAt(QPointF point) const;
 };
 
+QRectF topLine(const QRectF& area, double height);
 /// A cell on whole pixels, with one to spare before its neighbours.
 QRect partedCell(const QRectF& cell);
 

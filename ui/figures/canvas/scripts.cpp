@@ -5,7 +5,6 @@
 #include "ui/platform/places.h"
 
 #include <QDir>
-#include <QGlyphRun>
 #include <QSet>
 
 #include <mutex>

@@ -1,6 +1,7 @@
 #include "ui/figures/canvas/style.h"
 
 #include "core/base/names.h"
+#include "core/base/number_text.h"
 #include "ui/figures/canvas/scripts.h"
 
 #include <QFontDatabase>
@@ -88,6 +89,14 @@ double DrawingStyle::textWidth(const QString& text, double pixels, Face face) co
     return fonts->widths.get({text, static_cast<int>(face)}, measure) * pixels / measuringSize;
 }
 
+double DrawingStyle::widest(const std::vector<std::string>& words, double pixels, Face face) const
+{
+    double width = 0;
+    for (const std::string& word : words)
+        width = std::max(width, textWidth(displayText(word), pixels, face));
+    return width;
+}
+
 QList<QGlyphRun> DrawingStyle::shaped(const QString& text, Face face, int pixels) const
 {
     return fonts->shapes.get({text, pixels * faceCount + static_cast<int>(face)}, [&] {
@@ -127,6 +136,17 @@ QStringList DrawingStyle::wrapped(const QString& text, double width, double pixe
     return lines;
 }
 
+std::shared_ptr<const Formula> DrawingStyle::typeset(const QString& tex, int pixels) const
+{
+    return fonts->formulas.get({tex, pixels},
+                               [&] { return std::make_shared<Formula>(parseFormula(*this, tex, pixels)); });
+}
+
+double DrawingStyle::formulaEms(const std::string& tex) const
+{
+    return typeset(QString::fromStdString(tex), measuringSize)->width / measuringSize;
+}
+
 QString displayText(const std::string& text, int mostCharacters)
 {
     QString result = QString::fromStdString(printable(shortened(text, mostCharacters)));
@@ -134,6 +154,11 @@ QString displayText(const std::string& text, int mostCharacters)
         if (c.isSpace() || c.isNonCharacter())
             c = ' ';
     return withIsolatedWords(result);
+}
+
+QString displayNumber(double value, int decimals)
+{
+    return displayText(numberText(value, decimals));
 }
 
 } // namespace attnlab

@@ -1,17 +1,14 @@
 #pragma once
 
-#include "core/trace/sheet.h"
+#include "ui/figures/canvas/formula.h"
 #include "ui/figures/canvas/memo.h"
 #include "ui/platform/phrases.h"
 
 #include <QColor>
 #include <QFont>
 #include <QGlyphRun>
-#include <QPolygonF>
 
 #include <array>
-#include <string>
-#include <vector>
 
 namespace attnlab {
 
@@ -36,36 +33,6 @@ QColor inkOn(const QColor& background);
 
 enum class Face { Sans, Bold, Math, Italic, BoldItalic, Mono };
 constexpr int faceCount = 6;
-
-/// A typeset formula with its baseline starting at the origin. Plain parts take the surrounding ink.
-struct Formula {
-    struct Run {
-        QString text;
-        QPointF origin;
-        int pixels = 0;
-        Role role = Role::Plain;
-    };
-    /// A rule, an accent or a tall delimiter.
-    struct Stroke {
-        QPolygonF points;
-        double width = 1;
-        Role role = Role::Plain;
-        bool filled = false; ///< the points are its outline
-    };
-    std::vector<Run> runs;
-    std::vector<Stroke> strokes;
-    double width = 0;
-    double ascent = 0;
-    double descent = 0;
-    QString unknown;         ///< the first command that could not be set
-    bool unbalanced = false; ///< a brace, \left or \begin lacks its partner
-    QString mathml;          ///< the same for a web page: elements in a row, with a line feed where a line may break
-
-    double height() const { return ascent + descent; }
-    /// Adds another formula with its origin at `at`, and grows to hold it.
-    void place(const Formula& other, QPointF at);
-    void append(const Formula& other) { place(other, {width, 0}); }
-};
 
 /// A font for each face, and what has been set in them. They are sized in pixels, so exports match the screen.
 struct Fonts {
@@ -104,6 +71,8 @@ struct DrawingStyle {
     bool operator==(const DrawingStyle&) const = default;
 
     QColor colourOf(Role role) const;
+    /// From the paper at 0 to the colour at 1.
+    QColor tint(const QColor& colour, double amount) const { return mixed(paper, colour, amount); }
     /// On a fixed scale from 0 to 1.
     QColor weightColour(ColourMap map, double weight) const;
     /// NaN and the infinities get tones of the warning colour, which no colour map has.
@@ -119,12 +88,14 @@ struct DrawingStyle {
     int leastWhole() const { return std::max(10, static_cast<int>(0.6 * floor)); }
     QFont font(Face face, int pixels) const;
     double textWidth(const QString& text, double pixels, Face face = Face::Sans) const;
+    /// That of the widest of a user's words; 0 if there are none.
+    double widest(const std::vector<std::string>& words, double pixels, Face face = Face::Sans) const;
     /// Shaping costs more than drawing, and an animation draws the same texts on every frame.
     QList<QGlyphRun> shaped(const QString& text, Face face, int pixels) const;
     QString elided(const QString& text, double width, int pixels, Face face = Face::Sans) const;
     /// Lines of at most `width`, broken at spaces, or within a longer word where its script allows.
     QStringList wrapped(const QString& text, double width, double pixels) const;
-    /// Sets the part of LaTeX that docs/lessons.md lists.
+    /// The result of parseFormula, which is remembered.
     std::shared_ptr<const Formula> typeset(const QString& tex, int pixels) const;
     /// A formula's width, in units of the font size.
     double formulaEms(const std::string& tex) const;
@@ -133,5 +104,6 @@ struct DrawingStyle {
 constexpr int mostLineCharacters = 400;
 /// A user's text on one line, without the control characters that would break an SVG file.
 QString displayText(const std::string& text, int mostCharacters = mostLineCharacters);
+QString displayNumber(double value, int decimals);
 
 } // namespace attnlab

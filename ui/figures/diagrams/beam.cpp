@@ -1,5 +1,3 @@
-#include "core/base/lists.h"
-#include "core/base/number_text.h"
 #include "ui/figures/moment/figures.h"
 
 namespace attnlab {
@@ -41,8 +39,8 @@ Picture beamFigure(const DrawingStyle& style, const Moment& moment, const QSizeF
             if (const QRectF parent = boxOf(t - 1, node.parent); t > first && node.parent >= 0 && node.parent < rows)
                 picture.line(key + "/link", {parent.right(), parent.center().y()}, {box.left(), box.center().y()}, tone,
                              node.best ? 2.2 : 1);
-            picture.box(key, box, mixed(style.paper, tone, node.best ? 0.12 : 0), tone, 0.25 * em).dashed = !node.kept;
-            const QString score = displayText(numberText(node.logProbability, 1));
+            picture.box(key, box, style.tint(tone, node.best ? 0.12 : 0), tone, 0.25 * em).dashed = !node.kept;
+            const QString score = displayNumber(node.logProbability, 1);
             picture.whole(key + "/word",
                           box.adjusted(0.3 * em, 0, -style.textWidth(score, style.legible(0.85 * em)) - 0.5 * em, 0),
                           displayText(readablePiece(node.piece.text)), 0.95 * em, node.kept ? style.ink : style.muted,

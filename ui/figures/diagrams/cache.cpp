@@ -1,4 +1,3 @@
-#include "core/base/names.h"
 #include "core/base/number_text.h"
 #include "ui/figures/canvas/axis_labels.h"
 #include "ui/figures/moment/figures.h"
@@ -8,13 +7,9 @@
 namespace attnlab {
 namespace {
 
-struct CacheDrawing {
-    Picture& picture;
-    const Moment& moment;
+struct CacheDrawing : Drawing {
     const CacheNote& cache;
     QRectF area;
-    double em;
-    const DrawingStyle& style = picture.style;
     const Block& keys = moment.sheet.block("cache/k");
     int words = keys.numbers.rows();
     int fresh = cache.tokens == cache.prompt ? words : 1;
@@ -62,15 +57,15 @@ struct CacheDrawing {
                                                : qsay("values"),
                          0.85 * em, tone, Qt::AlignRight);
             if (older > 0)
-                picture.box(name + "/older", {left, row.top() + 1, older - 2, row.height() - 2},
-                            mixed(style.paper, tone, 0.25), tone);
+                picture.box(name + "/older", {left, row.top() + 1, older - 2, row.height() - 2}, style.tint(tone, 0.25),
+                            tone);
             for (int word = words - shown; word < words; ++word) {
                 const bool isNew = word >= words - fresh;
                 Mark& mark =
                     picture.text(fmt::format("{}/{}", name, word), slot(row, word),
                                  isNew && word < held && pitch > 2.2 * em ? qsay("new") : "", 0.8 * em, style.paper);
-                mark.fill = word >= held ? noColour : mixed(style.paper, tone, isNew ? 1 : 0.25);
-                mark.stroke = word >= held ? style.ghost : tone;
+                mark.boxed(word >= held ? noColour : style.tint(tone, isNew ? 1 : 0.25),
+                           word >= held ? style.ghost : tone);
                 mark.dashed = word >= held;
             }
         }
@@ -96,11 +91,11 @@ struct CacheDrawing {
                 {boxOf(lower, head * cache.keyHeads / cache.heads, cache.keyHeads).center().x(), lower.top() + 2},
                 style.muted, 1.2);
             picture.box(fmt::format("query/{}", head), box,
-                        mixed(style.paper, style.colourOf(Role::Query), head == cache.head ? 1 : 0.3));
+                        style.tint(style.colourOf(Role::Query), head == cache.head ? 1 : 0.3));
         }
         for (int head = 0; head < cache.keyHeads; ++head)
             picture.box(fmt::format("key/{}", head), boxOf(lower, head, cache.keyHeads),
-                        mixed(style.paper, style.colourOf(Role::Key), head == own ? 1 : 0.3));
+                        style.tint(style.colourOf(Role::Key), head == own ? 1 : 0.3));
         picture.whole("queries", {upper.topLeft(), QSizeF(names, upper.height())}, qsay("query heads"), 0.85 * em,
                       style.colourOf(Role::Query), Qt::AlignRight);
         picture.whole("shared", {lower.topLeft(), QSizeF(names, lower.height())}, qsay("key-value heads"), 0.85 * em,
@@ -137,9 +132,9 @@ struct CacheDrawing {
                              (row.width() - 9.2 * em) * number / std::max(longest, 1.0), 0.8 * em);
             picture.whole(name, {row.topLeft(), QSizeF(4.2 * em, row.height())}, label, 0.85 * em, style.muted,
                           Qt::AlignRight);
-            picture.box(std::string(name) + "/bar", bar, style.muted);
-            picture.whole(std::string(name) + "/count", {bar.right() + 0.3 * em, row.top(), 4.4 * em, row.height()},
-                          count(number), 0.85 * em, style.ink, Qt::AlignLeft);
+            picture.box(name + "/bar", bar, style.muted);
+            picture.whole(name + "/count", {bar.right() + 0.3 * em, row.top(), 4.4 * em, row.height()}, count(number),
+                          0.85 * em, style.ink, Qt::AlignLeft);
         }
     }
 
@@ -181,11 +176,8 @@ Picture cacheFigure(const DrawingStyle& style, const Moment& moment, const QSize
     const double em = std::min(size.width() / 21, size.height() / heightEms);
     picture.style.floor = std::min(style.floor, 0.85 * em);
     const double width = std::min(size.width() - 1.2 * em, 30 * em);
-    CacheDrawing drawing{picture,
-                         moment,
-                         cache,
-                         {(size.width() - width) / 2, (size.height() - (heightEms - 0.4) * em) / 2, width, 0},
-                         em};
+    const QRectF area((size.width() - width) / 2, (size.height() - (heightEms - 0.4) * em) / 2, width, 0);
+    CacheDrawing drawing{{picture, moment, em}, cache, area};
     drawing.addSlots();
     if (showsGroups)
         drawing.addGroups();

@@ -3,10 +3,7 @@
 #include "ui/figures/canvas/widget_style.h"
 #include "ui/figures/diagrams/curves.h"
 
-#include <QColor>
 #include <QWidget>
-
-#include <optional>
 
 class QCustomPlot;
 

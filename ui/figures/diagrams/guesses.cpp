@@ -1,7 +1,4 @@
 // What a model would answer: at its top, and at each depth on the way.
-#include "core/base/names.h"
-#include "core/base/number_text.h"
-#include "ui/figures/canvas/memo.h"
 #include "ui/figures/moment/figures.h"
 
 namespace attnlab {
@@ -15,11 +12,11 @@ void addGuess(Picture& picture, const std::string& key, const QRectF& cell, cons
     const QColor tone = style.colourOf(Role::Weight);
     picture.box(key + "/track", cell, style.panel);
     picture.box(key + "/bar", {cell.topLeft(), QSizeF(cell.width() * guess.second, cell.height())},
-                mixed(style.paper, marked ? tone : style.muted, 0.35));
+                style.tint(marked ? tone : style.muted, 0.35));
     picture.whole(key, cell.adjusted(0.3 * pixels, 0, -2.4 * pixels, 0), displayText(guess.first, 22), pixels,
                   marked ? tone : style.ink, Qt::AlignLeft, marked ? Face::Bold : Face::Sans);
     picture.text(key + "/p", cell.adjusted(cell.width() - 2.4 * pixels, 0, -0.2 * pixels, 0),
-                 displayText(numberText(guess.second, 2)), pixels, style.ink, Qt::AlignRight);
+                 displayNumber(guess.second, 2), pixels, style.ink, Qt::AlignRight);
 }
 
 Lens lensOf(const Moment& moment)
@@ -89,9 +86,8 @@ Picture lensFigure(const DrawingStyle& style, const Moment& moment, const QSizeF
     const auto cellAt = [&](double y, int column) {
         return QRectF(left + column * width + 2, y + 1, width - 4, pitch - 2);
     };
-    picture.whole("title", {area.topLeft(), QSizeF(area.width(), 1.4 * pixels)},
-                  displayText(say("Read off {place}", lens.layers[top].place)), pixels, style.ink, Qt::AlignLeft,
-                  Face::Bold);
+    picture.whole("title", topLine(area, 1.4 * pixels), displayText(say("Read off {place}", lens.layers[top].place)),
+                  pixels, style.ink, Qt::AlignLeft, Face::Bold);
     double y = area.top() + 1.4 * pixels;
     picture.whole("depth", {area.left(), y, 2.7 * pixels, 1.3 * pixels}, qsay("layer"), pixels, style.muted,
                   Qt::AlignRight);

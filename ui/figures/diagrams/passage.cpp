@@ -1,4 +1,3 @@
-#include "core/base/number_text.h"
 #include "core/kernels/algebra.h"
 #include "core/trace/working.h"
 #include "ui/figures/moment/figures.h"
@@ -74,7 +73,7 @@ Picture passageFigure(const DrawingStyle& style, const Moment& moment, const QSi
             const double shade = pooled ? sentence.shades[w] / darkest
                                  : read ? site.numbers.weight(0, w) / strongest
                                         : 0;
-            const QColor fill = mixed(style.paper, style.colourOf(Role::Query), 0.62 * shade);
+            const QColor fill = style.tint(style.colourOf(Role::Query), 0.62 * shade);
             Mark& word = picture.text(fmt::format("{}/{}", s, w), rect, displayText(site.keys.shown()[w]), em,
                                       read || s == current ? style.ink : style.ghost);
             word.fill = shade > 0.004 ? fill : noColour;
@@ -86,9 +85,9 @@ Picture passageFigure(const DrawingStyle& style, const Moment& moment, const QSi
             const bool marked = s == moment.view.playhead.step && !moment.view.finished;
             Mark& margin = picture.text(fmt::format("{}/weight", s),
                                         {area.left(), rect.top(), (sentenceMarginEms - 0.5) * em, rect.height()},
-                                        pooled ? displayText(numberText(sentence.weight, 2)) : QString::number(s + 1),
-                                        em, style.ink, Qt::AlignHCenter, marked ? Face::Bold : Face::Sans);
-            margin.fill = pooled ? mixed(style.paper, style.warning, 0.55 * sentence.weight / heaviest) : style.panel;
+                                        pooled ? displayNumber(sentence.weight, 2) : QString::number(s + 1), em,
+                                        style.ink, Qt::AlignHCenter, marked ? Face::Bold : Face::Sans);
+            margin.fill = pooled ? style.tint(style.warning, 0.55 * sentence.weight / heaviest) : style.panel;
             margin.stroke = marked ? style.colourOf(Role::Weight) : noColour;
             margin.pen = 2;
         }
@@ -102,7 +101,7 @@ Picture passageFigure(const DrawingStyle& style, const Moment& moment, const QSi
                               "\\sqrt{" + ofSentence + "}\\," + ofWord
                         : textTex(say("word shade, within its sentence:") + " ") + ofWord,
                  1.05 * small, style.muted, Qt::AlignLeft);
-    if (moment.view.finished || positionOf(moment.walk(), moment.view.playhead) == lastPosition(moment.walk()))
+    if (moment.hasEnded())
         picture.text("verdict", note.translated(0, 1.5 * small), displayText(say("verdict: {text}", trace.text)),
                      1.1 * small, style.ink, Qt::AlignLeft, Face::Bold);
     return picture;

@@ -1,11 +1,8 @@
 #include "ui/figures/diagrams/samples.h"
 
 namespace attnlab {
-namespace {
 
 constexpr int mostSamples = 6;
-
-} // namespace
 
 Samples spreadSamples(std::span<const LiveTraining::Snapshot> snapshots)
 {

@@ -1,16 +1,11 @@
-#include "core/base/number_text.h"
 #include "ui/figures/canvas/axis_labels.h"
 #include "ui/figures/moment/figures.h"
 
 namespace attnlab {
 namespace {
 
-struct SamplingDrawing {
-    Picture& picture;
-    const Moment& moment;
+struct SamplingDrawing : Drawing {
     const Panel& panel;
-    double em;
-    const DrawingStyle& style = picture.style;
     const Block& plain = moment.sheet.block("draw/plain");
     const Block& sums = moment.sheet.block("draw/sums");
     const Block& shares = moment.sheet.block(sums.from);
@@ -41,10 +36,10 @@ struct SamplingDrawing {
             picture.whole(fmt::format("word/{}", row), {line.topLeft(), QSizeF(labels, pitch)},
                           displayText(panel.keyLabels[row]), pixels, cut ? style.muted : style.ink, Qt::AlignRight,
                           won(row) ? Face::Bold : Face::Sans);
-            picture.box(fmt::format("bar/{}", row), barOf(now), mixed(style.paper, tone, won(row) ? 1 : 0.55));
+            picture.box(fmt::format("bar/{}", row), barOf(now), style.tint(tone, won(row) ? 1 : 0.55));
             picture.box(fmt::format("plain/{}", row), barOf(plain), noColour, style.ink);
             picture.whole(fmt::format("number/{}", row), {QPointF(track.right(), line.top()), line.bottomRight()},
-                          cut ? qsay("cut") : displayText(numberText(now.numbers(row, 0), shares.decimals)), pixels,
+                          cut ? qsay("cut") : displayNumber(now.numbers(row, 0), shares.decimals), pixels,
                           cut ? style.muted : style.ink, Qt::AlignRight);
         }
     }
@@ -67,8 +62,7 @@ struct SamplingDrawing {
             Mark& mark = picture.text(fmt::format("stretch/{}", row), part,
                                       style.textWidth(word, style.legible(0.9 * em)) + 4 < part.width() ? word : "",
                                       0.9 * em, won(row) ? style.paper : style.ink);
-            mark.fill = mixed(style.paper, tone, won(row) ? 1 : row % 2 == 0 ? 0.35 : 0.2);
-            mark.stroke = style.paper;
+            mark.boxed(style.tint(tone, won(row) ? 1 : row % 2 == 0 ? 0.35 : 0.2), style.paper);
         }
         const QRectF under(track.left(), track.bottom(), track.width(), 1.3 * em);
         picture.text("zero", under, "0", 0.85 * em, style.muted, Qt::AlignLeft);
@@ -101,9 +95,9 @@ Picture samplingFigure(const DrawingStyle& style, const Moment& moment, const QS
     const double em = std::min(size.width() / 22, size.height() / (6.8 + 1.15 * std::max(sizeOf(panel.keyLabels), 5)));
     picture.style.floor = std::min(style.floor, 0.85 * em);
     const QRectF area = QRectF({}, size).adjusted(0.8 * em, 0.2 * em, -0.8 * em, -0.2 * em);
-    const SamplingDrawing drawing{picture, moment, panel, em};
+    const SamplingDrawing drawing{{picture, moment, em}, panel};
     const bool known = drawing.knows(drawing.plain);
-    picture.whole("key", {area.topLeft(), QSizeF(area.width(), 1.3 * em)},
+    picture.whole("key", topLine(area, 1.3 * em),
                   known ? qsay("outline: the model’s probability; filled: now")
                         : qsay("The tokens appear when this step predicts."),
                   0.85 * em, style.muted);

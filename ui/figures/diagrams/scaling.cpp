@@ -9,7 +9,7 @@ void addWeightBars(Picture& picture, const QRectF& area, const Saturation& resul
 {
     const DrawingStyle& style = picture.style;
     const double em = style.legible(std::min(area.width() / 27, area.height() / 11));
-    picture.math({}, {area.topLeft(), QSizeF(area.width(), 2 * em)}, formula, 1.2 * em, tone);
+    picture.math({}, topLine(area, 2 * em), formula, 1.2 * em, tone);
     const QString summary = displayText(say("mean: scores ± {deviation}, largest weight {weight}, {bits} bits",
                                             numberText(result.scoreDeviation, 1), numberText(result.largestWeight, 2),
                                             numberText(result.entropy, 2)));
@@ -23,7 +23,7 @@ void addWeightBars(Picture& picture, const QRectF& area, const Saturation& resul
         picture.box({}, track, style.panel);
         picture.box({}, track.adjusted(0, (1 - weight) * track.height(), 0, 0), tone);
         picture.text({}, {track.left() - em, track.bottom(), track.width() + 2 * em, 1.5 * em},
-                     displayText(numberText(weight, 2)), em, style.ink);
+                     displayNumber(weight, 2), em, style.ink);
     }
 }
 

@@ -64,10 +64,7 @@ private:
         QRectF box(0, 0, m_style.textWidth(name, pixels()) + m_em, 1.45 * m_em);
         box.moveCenter(centre);
         Mark& mark = m_picture.text(key, box, name, pixels(), active ? m_style.paper : tone);
-        mark.fill = active ? tone : mixed(m_style.paper, tone, 0.06);
-        mark.stroke = mixed(m_style.paper, tone, 0.6);
-        mark.radius = 0.3 * m_em;
-        return mark;
+        return mark.boxed(active ? tone : m_style.tint(tone, 0.06), m_style.tint(tone, 0.6), 0.3 * m_em);
     }
 
     /// The last word's vector, left of the spine.
@@ -107,13 +104,7 @@ private:
                    inside && !at(StageKind::Norm) && !at(StageKind::Add));
         box.dashed = branch.off;
         box.target = Target::of(Target::Kind::Action, branch.name.name);
-        const bool adding = at(StageKind::Add);
-        Mark& circle =
-            m_picture.text(branch.name.name + "/add", {plus - QPointF(0.6, 0.6) * m_em, QSizeF(1.2, 1.2) * m_em}, "+",
-                           pixels(), adding ? m_style.paper : m_style.ink, Qt::AlignHCenter, Face::Bold);
-        circle.fill = adding ? m_style.ink : m_style.paper;
-        circle.stroke = m_style.ink;
-        circle.radius = 0.6 * m_em;
+        addPlusSign(m_picture, branch.name.name + "/add", plus, m_em, pixels(), at(StageKind::Add));
     }
 
     const DrawingStyle& m_style;

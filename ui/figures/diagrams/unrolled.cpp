@@ -33,8 +33,8 @@ public:
 
     Picture draw()
     {
-        m_picture.whole("title", {m_area.topLeft(), QSizeF(m_area.width(), 1.2 * m_em)}, displayText(m_wiring.title),
-                        std::max(0.85 * m_em, 11.0), m_style.muted);
+        m_picture.whole("title", topLine(m_area, 1.2 * m_em), displayText(m_wiring.title), std::max(0.85 * m_em, 11.0),
+                        m_style.muted);
         layOutSteps();
         addEncoder();
         addState(m_first - 1);
@@ -94,10 +94,8 @@ private:
             m_em >= 10 && m_style.formulaEms(tex) * std::max(m_picture.style.legible(0.75 * m_em), 9.5) <= box.width();
         Mark& mark = named ? m_picture.math(key, box, tex, std::max(0.9 * m_em, 10.0), active ? m_style.paper : tone)
                            : m_picture.box(key, box, noColour);
-        mark.fill = active ? tone : known ? mixed(m_style.paper, tone, 0.1) : m_style.paper;
-        mark.stroke = tone;
+        mark.boxed(active ? tone : known ? m_style.tint(tone, 0.1) : m_style.paper, tone, 0.3 * m_em);
         mark.dashed = !known;
-        mark.radius = 0.3 * m_em;
     }
 
     Mark& addArrow(const std::string& key, QPointF from, QPointF to, bool known)

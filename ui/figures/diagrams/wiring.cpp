@@ -46,9 +46,7 @@ Picture oneWiring(const DrawingStyle& style, const Moment& moment, const QSizeF&
     for (int i = 0; const Diagram::Node& node : diagram.nodes) {
         const QColor tone = style.colourOf(node.role);
         Mark& mark = picture.math(fmt::format("node/{}", i), boxes[i], node.tex, em, active(node) ? style.paper : tone);
-        mark.fill = active(node) ? tone : mixed(style.paper, tone, 0.06);
-        mark.stroke = mixed(style.paper, tone, 0.6);
-        mark.radius = 0.3 * em;
+        mark.boxed(active(node) ? tone : style.tint(tone, 0.06), style.tint(tone, 0.6), 0.3 * em);
         ++i;
     }
     return picture;

@@ -43,9 +43,7 @@ struct CompareTile {
         if (!subtracted)
             return map.text(row, col);
         const double change = value(row, col);
-        return !std::isfinite(change) ? ""
-               : change == 0          ? "0"
-                                      : displayText(numberText(change, map.moment->view.decimals));
+        return !std::isfinite(change) ? "" : change == 0 ? "0" : displayNumber(change, map.moment->view.decimals);
     }
 };
 
@@ -147,32 +145,29 @@ void addPooledCells(Picture& picture, const CompareTile& tile, const QRectF& gri
 {
     const int rows = tile.map.rows;
     const int cols = tile.map.cols;
-    Mark& mark = picture.box("cells", grid, noColour);
-    mark.shape = Mark::Shape::Grid;
-    mark.image = QImage(std::clamp(qRound(grid.width()), 1, cols), std::clamp(qRound(grid.height()), 1, rows),
-                        QImage::Format_RGB32);
-    Matrix largest(mark.image.height(), mark.image.width());
+    QImage image(std::clamp(qRound(grid.width()), 1, cols), std::clamp(qRound(grid.height()), 1, rows),
+                 QImage::Format_RGB32);
+    Matrix largest(image.height(), image.width());
     for (int row = 0; row < rows; ++row)
         for (int col = 0; col < cols; ++col) {
             const QPoint pixel(col * largest.cols() / cols, row * largest.rows() / rows);
             const double size = 1 + weightSalience(std::abs(tile.value(row, col)));
             if (double& most = largest(pixel.y(), pixel.x()); most == 0 || size > most) {
                 most = size;
-                mark.image.setPixelColor(pixel, tile.colourAt(picture.style, row, col));
+                image.setPixelColor(pixel, tile.colourAt(picture.style, row, col));
             }
         }
+    picture.image("cells", grid, image, Mark::Shape::Grid);
 }
 
 void addTileCells(Picture& picture, const CompareTile& tile, const QRectF& grid, double em)
 {
-    if (std::max(tile.map.rows, tile.map.cols) > mostTileCells) {
-        addPooledCells(picture, tile, grid);
-        return;
-    }
+    if (std::max(tile.map.rows, tile.map.cols) > mostTileCells)
+        return addPooledCells(picture, tile, grid);
     const QSizeF cell(grid.width() / tile.map.cols, grid.height() / tile.map.rows);
     const int decimals = tile.map.moment->view.decimals;
     const double ems = picture.style.textWidth(
-        displayText(numberText(tile.subtracted ? -tile.map.scale.high : tile.map.scale.low, decimals)), 1);
+        displayNumber(tile.subtracted ? -tile.map.scale.high : tile.map.scale.low, decimals), 1);
     const double pixels = std::min({1.15 * em, 0.9 * cell.height(), cell.width() / (ems + 0.2)});
     for (int row = 0; row < tile.map.rows; ++row)
         for (int col = 0; col < tile.map.cols; ++col) {
@@ -223,7 +218,7 @@ Picture tilePicture(const DrawingStyle& style, const CompareTile& tile, const Ti
     const double top = margins.top(room, em);
     const double height = top + margins.rows * cell.height() + margins.foot * em;
     const QRectF whole(0.3 * em, std::max(0.0, (room.height() - height) / 2), room.width() - 0.6 * em, height);
-    picture.text("title", {whole.topLeft(), QSizeF(whole.width(), 1.5 * em)}, tile.title, 1.1 * em,
+    picture.text("title", topLine(whole, 1.5 * em), tile.title, 1.1 * em,
                  tile.isOpen ? style.colourOf(Role::Weight) : style.ink, Qt::AlignHCenter, Face::Bold);
     const auto addLines = [&](const std::string& key, const QString& text, double y, int most, const QColor& ink) {
         int pixels = static_cast<int>(em);
@@ -258,7 +253,7 @@ void addCompareScale(Picture& picture, const CompareTile& tile, const QRectF& li
     const Heatmap& map = tile.map;
     const double low = tile.subtracted ? -map.scale.high : map.scale.low;
     const auto number = [](double value) {
-        return displayText(numberText(value, shownExactly(value, 0) ? 0 : value * value < 0.01 ? 2 : 1));
+        return displayNumber(value, shownExactly(value, 0) ? 0 : value * value < 0.01 ? 2 : 1);
     };
     const std::string name = tile.subtracted ? "B − A" : map.moment->view.scores ? say("score") : say("weight");
     const QRectF bar(line.center().x() - em, line.center().y() - 0.3 * em, std::min(8 * em, 0.3 * line.width()),

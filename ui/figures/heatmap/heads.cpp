@@ -24,13 +24,14 @@ void addSmallHeatmap(Picture& picture, const Moment& moment, int site, const QRe
         for (int x = 0; x < across; ++x) {
             const QRect cells = cellsOfPixel({x, y}, {across, down}, {cols, rows});
             const int row = cells.top();
-            const double most = std::max(0.0, strongestWeight(numbers, cells).value_or(0));
+            const double most = strongestWeight(numbers, cells).value_or(0);
             const bool exists = cells.left() < knownKeys;
             const bool blocked = exists && progress[row].masked && most == 0 && numbers.blocked(row, cells.left());
-            strip.colours.push_back(blocked ? picture.style.paper
-                                    : exists && progress[row].weighted
-                                        ? picture.style.weightColour(moment.view.colours, most)
-                                        : picture.style.panel);
+            strip.colours.push_back(
+                blocked ? picture.style.paper
+                : exists && progress[row].weighted
+                    ? picture.style.weightColour(moment.view.colours, moment.trace->weightScale, most)
+                    : picture.style.panel);
             if (const QSizeF cell(rect.width() / across, rect.height() / down); blocked && cell.width() >= 8)
                 picture
                     .box(fmt::format("{}/{}/{}", site, y, x),
@@ -51,8 +52,8 @@ void addTileNumbers(Picture& picture, const Moment& moment, int site, const QRec
             if (const double weight = numbers.weight(row, col); !numbers.blocked(row, col))
                 picture.text(fmt::format("{}/number/{}/{}", site, row, col),
                              {rect.topLeft() + QPointF(col * cell.width(), row * cell.height()), cell},
-                             displayText(numberText(weight, moment.view.decimals)), pixels,
-                             inkOn(picture.style.weightColour(moment.view.colours, weight)));
+                             displayNumber(weight, moment.view.decimals), pixels,
+                             inkOn(picture.style.weightColour(moment.view.colours, moment.trace->weightScale, weight)));
 }
 
 /// The room that the words take beside and under each tile.
@@ -87,7 +88,7 @@ void addTileWords(Picture& picture, const Moment& moment, const Site& site, cons
 
 QString scaleEnd(double value)
 {
-    return displayText(numberText(value, shownExactly(value, 0) ? 0 : std::abs(value) < 0.1 ? 3 : 2));
+    return displayNumber(value, shownExactly(value, 0) ? 0 : std::abs(value) < 0.1 ? 3 : 2);
 }
 
 void addScaleBar(Picture& picture, const QRectF& line, double pixels, const QString& low, const QString& high,

@@ -94,7 +94,7 @@ QString Heatmap::scaleText(double value) const
     int decimals = 0;
     while (decimals < most && !shownExactly(value, decimals))
         ++decimals;
-    return displayText(numberText(value, decimals));
+    return displayNumber(value, decimals);
 }
 
 double Heatmap::value(int row, int col) const

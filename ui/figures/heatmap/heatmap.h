@@ -1,6 +1,5 @@
 #pragma once
 
-#include "ui/figures/canvas/style.h"
 #include "ui/figures/moment/moment.h"
 
 #include <QImage>

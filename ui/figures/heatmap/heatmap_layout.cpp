@@ -1,6 +1,5 @@
 #include "ui/figures/heatmap/heatmap_layout.h"
 
-#include "core/base/number_text.h"
 #include "ui/figures/canvas/axis_labels.h"
 
 #include <QtMath>
@@ -33,7 +32,7 @@ std::vector<HeatmapNote> notesOf(const Heatmap& map)
         notes.push_back({.text = qsay("blocked"), .hatched = true});
     if (map.anyNotFinite)
         for (const double value : {std::nan(""), HUGE_VAL, -HUGE_VAL})
-            notes.push_back({displayText(numberText(value, 0)), value});
+            notes.push_back({displayNumber(value, 0), value});
     if (!site.keys.rare.empty())
         notes.push_back({qsay("† rare in training")});
     return notes;
@@ -202,7 +201,7 @@ HeatmapLayout::HeatmapLayout(const DrawingStyle& style, const Heatmap& map, cons
     for (HeatmapNote& note : notes)
         note.rect.translate(noteLeft, cells.bottom() + 0.5 * em);
     cell = isZoomed() ? cellRect(0, 0).size() : cell;
-    const double numberEms = style.textWidth(displayText(numberText(low, map.moment->view.decimals)), 1);
+    const double numberEms = style.textWidth(displayNumber(low, map.moment->view.decimals), 1);
     const double fitted =
         std::min({1.1 * em, std::max(0.62 * cell.height(), std::min(style.floor, 0.9 * cell.height())),
                   cell.width() / (numberEms + 0.3)});

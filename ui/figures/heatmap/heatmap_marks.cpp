@@ -40,10 +40,8 @@ struct HeatmapPen {
             return !style.vectors && count > pixels ? pixels / 2 : pixels;
         };
         const QSize pixels = layout.cells.size() * style.density;
-        Mark& mark = picture.box("pooled", layout.cells, noColour);
-        mark.shape = Mark::Shape::Bitmap;
-        mark.image =
-            map.pooled(style, part, {patches(pixels.width(), part.width()), patches(pixels.height(), part.height())});
+        const QSize most(patches(pixels.width(), part.width()), patches(pixels.height(), part.height()));
+        picture.image("pooled", layout.cells, map.pooled(style, part, most), Mark::Shape::Bitmap);
     }
 
     void cellRow(int row) const
@@ -240,10 +238,8 @@ struct HeatmapPen {
     void highlight() const
     {
         // At the end no row is under way, and a frame would point at the last for no reason.
-        const bool ended =
-            moment.view.finished || positionOf(moment.walk(), moment.view.playhead) == lastPosition(moment.walk());
         if (const int row = moment.step().row;
-            !ended && part.contains(part.left(), row) && moment.step().weightStage(moment.view.site) >= 0)
+            !moment.hasEnded() && part.contains(part.left(), row) && moment.step().weightStage(moment.view.site) >= 0)
             currentRow(layout.rowRect(row));
         for (const Cell& operand : moment.operands)
             if (const auto cell = moment.siteCellOf(operand); cell && part.contains(cell->key, cell->query))

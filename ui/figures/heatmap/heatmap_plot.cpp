@@ -1,6 +1,5 @@
 #include "ui/figures/heatmap/heatmap_plot.h"
 
-#include "ui/figures/canvas/picture.h"
 #include "ui/figures/canvas/widget_style.h"
 
 #include <qcustomplot.h>

@@ -99,6 +99,7 @@ QImage Heatmap::pooled(const DrawingStyle& style, const QRect& part, const QSize
             if (const bool masked = progress[row].masked && anyBlocked; masked || known(row))
                 raiseShades(band, &shadesOf(*this, row, (*shades)[2 * row + (masked ? 1 : 0)])[part.left()],
                             known(row) ? NotANumber : Blocked);
+        std::fill(band.begin() + std::clamp(knownCols - part.left(), 0, part.width()), band.end(), Unknown);
         auto* line = reinterpret_cast<QRgb*>(image.scanLine(y));
         for (int x = 0; x < width; ++x)
             line[x] = colours[*std::max_element(&band[firstCols[x]], &band[firstCols[x + 1]])];

@@ -1,10 +1,8 @@
 #include "ui/figures/heatmap/leaders.h"
 
-#include "core/base/error.h"
 #include "core/base/names.h"
 #include "core/base/number_text.h"
 #include "ui/figures/canvas/chips.h"
-#include "ui/figures/canvas/memo.h"
 
 namespace attnlab {
 namespace {
@@ -43,25 +41,24 @@ void addLeader(Picture& picture, const Moment& moment, const RankedHead& head, Q
     const DrawingStyle& style = picture.style;
     const Site& site = moment.trace->sites[head.site];
     const std::string key = fmt::format("leader/{}", head.site);
-    if (moment.trace->switchHeads && (!moment.view.exported || site.switchedOff)) {
+    if (moment.trace->switchHeads) {
         line.setRight(line.right() - 2.4 * pixels);
-        ChipFlow(picture, {line.right() + 0.2 * pixels, line.top(), 2.2 * pixels, line.height()}, pixels)
-            .chip(key + "/off", qsay("off"), site.switchedOff, switchTarget({head.site}));
-    } else if (moment.trace->switchHeads) {
-        line.setRight(line.right() - 2.4 * pixels);
+        if (!moment.view.exported || site.switchedOff)
+            ChipFlow(picture, {line.right() + 0.2 * pixels, line.top(), 2.2 * pixels, line.height()}, pixels)
+                .chip(key + "/off", qsay("off"), site.switchedOff, switchTarget({head.site}));
     }
     line.setHeight((ChipFlow::lineEms - 0.25) * pixels);
     const QColor tone = site.switchedOff ? style.ghost : style.colourOf(Role::Weight);
     picture.box(key + "/bar",
                 {line.topLeft(), QSizeF(line.width() * std::clamp(head.measure, 0.0, 1.0), line.height())},
-                mixed(style.paper, tone, 0.28));
+                style.tint(tone, 0.28));
     const bool oneKind = moment.trace->sites.front().part == moment.trace->sites.back().part;
     const std::string name = oneKind ? say("layer {layer}, head {head}", site.layerNumber(), site.headNumber())
                                      : fmt::format("{} {}·{}", site.part, site.layerNumber(), site.headNumber());
     picture.whole(key + "/name", line.adjusted(0.3 * pixels, 0, -2.5 * pixels, 0), displayText(name), pixels, style.ink,
                   Qt::AlignLeft);
     picture.text(key + "/measure", line.adjusted(line.width() - 2.5 * pixels, 0, -0.2 * pixels, 0),
-                 displayText(numberText(head.measure, 2)), pixels, style.ink, Qt::AlignRight);
+                 displayNumber(head.measure, 2), pixels, style.ink, Qt::AlignRight);
     const bool open = head.site == moment.view.site && !moment.view.exported;
     picture.box(key, line, noColour, open ? style.colourOf(Role::Key) : style.rule).target =
         Target::of(Target::Kind::Site, head.site);
@@ -123,7 +120,7 @@ void addPairWords(Picture& picture, const Moment& moment, QRectF& area, double p
     }
     if (sort.ranks() || moment.view.exported)
         return;
-    picture.whole("pair", {area.topLeft(), QSizeF(area.width(), 1.5 * pixels)},
+    picture.whole("pair", topLine(area, 1.5 * pixels),
                   !fits    ? qsay("Click the two tokens’ cell in the heatmap.")
                   : second ? qsay("Now click the token that it looks at.")
                            : qsay("Click the token that looks."),

@@ -1,5 +1,4 @@
 #include "core/base/number_text.h"
-#include "core/trace/trace.h"
 #include "ui/figures/heatmap/heatmap.h"
 #include "ui/figures/heatmap/leaders.h"
 #include "ui/figures/moment/figures.h"
@@ -99,14 +98,10 @@ QList<PartTiles> tilesOf(const DrawingStyle& style, const Moment& moment)
                     [&] { return makeTiles(style, moment); });
 }
 
-struct OverviewPen {
-    Picture& picture;
-    const Moment& moment;
-    double em;
+struct OverviewPen : Drawing {
     bool numbered = true; ///< the layers and heads have their numbers in the margins
     double pitch = 0;
     std::vector<RankedHead> ranking = rankingOf(moment).heads;
-    const DrawingStyle& style = picture.style;
 
     bool sorted() const { return !ranking.empty(); }
     double small() const { return std::max(style.legible(11), 0.7 * em); }
@@ -184,7 +179,7 @@ struct OverviewPen {
 void addParts(Picture& picture, const Moment& moment, bool all, const QRectF& area, double em)
 {
     QList<PartTiles> every = tilesOf(picture.style, moment);
-    OverviewPen pen{picture, moment, em};
+    OverviewPen pen{{picture, moment, em}};
     if (!all)
         pen.ranking.clear();
     for (PartTiles& part : every)
@@ -228,16 +223,16 @@ void addParts(Picture& picture, const Moment& moment, bool all, const QRectF& ar
     }
 }
 
-} // namespace
-
 /// Whether a trained model's heads give their first key 0.3 of the last query's weight, on average.
-static bool hasSinks(const Moment& moment)
+bool hasSinks(const Moment& moment)
 {
     double sum = 0;
     for (const Site& site : moment.trace->sites)
         sum += site.numbers.rows() > 3 && site.numbers.cols() > 3 ? site.numbers.weight(site.numbers.rows() - 1, 0) : 0;
     return !moment.trace->model.empty() && sum >= 0.3 * sizeOf(moment.trace->sites);
 }
+
+} // namespace
 
 Picture overviewFigure(const DrawingStyle& style, const Moment& moment, const QSizeF& size)
 {

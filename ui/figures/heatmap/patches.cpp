@@ -1,6 +1,4 @@
 // A picture whose patches are the words. A click on a patch makes it the one that looks.
-#include "core/base/number_text.h"
-#include "ui/figures/canvas/memo.h"
 #include "ui/figures/moment/figures.h"
 
 namespace attnlab {
@@ -87,7 +85,7 @@ struct PatchDrawing {
         const QSizeF size = QSizeF(2.8 * pixels, 1.4 * pixels).boundedTo(cell.size());
         picture
             .whole(key + "/weight", {cell.center() - QPointF(size.width(), size.height()) / 2, size},
-                   displayText(numberText(weights[column], 2)), pixels, inkOn(fill))
+                   displayNumber(weights[column], 2), pixels, inkOn(fill))
             .fill = fill;
     }
 };
@@ -114,8 +112,8 @@ Picture patchedPicture(const DrawingStyle& style, const Moment& moment, const QS
         chip.fill = style.panel;
         chip.target = patchTarget(moment, 0);
         if (!weights.empty())
-            picture.text("class/weight", token.translated(0, token.height() + 2),
-                         displayText(numberText(weights[0], 2)), pixels, style.muted);
+            picture.text("class/weight", token.translated(0, token.height() + 2), displayNumber(weights[0], 2), pixels,
+                         style.muted);
     }
     picture.box("query", row < drawing.first ? token : drawing.cellOf(row - drawing.first), noColour, style.highlighter)
         .pen = std::max(3.0, pixels / 5);

@@ -9,10 +9,8 @@ Mark& addMapNumber(Picture& picture, const Moment& moment, const Cell& cell, con
     Mark& mark = picture.whole(fmt::format("number/{}/{}/{}", cell.block, cell.row, cell.col), rect,
                                displayText(block.text(cell.row, cell.col)), pixels, ink, Qt::AlignHCenter, face);
     mark.target = {Target::Kind::Number, cell};
-    if (moment.focus == cell) {
-        mark.fill = mixed(picture.style.paper, picture.style.highlighter, 0.45);
-        mark.radius = 0.2 * pixels;
-    }
+    if (moment.focus == cell)
+        mark.boxed(picture.style.tint(picture.style.highlighter, 0.45), noColour, 0.2 * pixels);
     return mark;
 }
 
@@ -21,7 +19,7 @@ void addBarList(Picture& picture, const Moment& moment, const BarList& list, con
     const DrawingStyle& style = picture.style;
     const Block& block = *list.block;
     const double small = style.legible(0.9 * em);
-    picture.whole("ranking/title", {area.topLeft(), QSizeF(area.width(), 1.7 * em)}, list.title, small, style.muted);
+    picture.whole("ranking/title", topLine(area, 1.7 * em), list.title, small, style.muted);
     const int count = block.numbers.cols();
     const double pitch = std::min((area.height() - 1.9 * em) / count, 2.1 * em);
     double labels = 0;

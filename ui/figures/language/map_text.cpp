@@ -51,71 +51,65 @@ struct TokenFlow {
     }
 };
 
-class MapText {
-public:
-    MapText(Picture& picture, const Moment& moment, const QRectF& area, double em)
-        : m_picture(picture), m_moment(moment), m_area(area), m_em(em)
-    {
-    }
+struct MapText : Drawing {
+    QRectF area;
+    const ModelMap& map = moment.sheet.map.value();
+    StageKind stage = mapStage(moment);
+    double pixels = 0;
 
     void draw()
     {
-        const double least = m_style.legible(13);
+        const double least = style.legible(13);
         // One line has room for arcs, which are worth smaller type.
-        const bool both = !m_map.source.empty() && !m_map.decoded.empty();
-        m_pixels = std::floor((both ? 1.35 : 1.7) * m_em);
-        while (m_pixels > std::max(least, 0.85 * m_em) && lineCount() > (both ? 2 : 1))
-            --m_pixels;
+        const bool both = !map.source.empty() && !map.decoded.empty();
+        pixels = std::floor((both ? 1.35 : 1.7) * em);
+        while (pixels > std::max(least, 0.85 * em) && lineCount() > (both ? 2 : 1))
+            --pixels;
         if (lineCount() > (both ? 2 : 1))
-            m_pixels = std::floor(1.2 * m_em);
-        while (m_pixels > least && lineCount() * flowOf(m_map.decoded).pitch > m_area.height())
-            --m_pixels;
+            pixels = std::floor(1.2 * em);
+        while (pixels > least && lineCount() * flowOf(map.decoded).pitch > area.height())
+            --pixels;
 
-        TokenFlow source = flowOf(m_map.source);
-        TokenFlow decoded = flowOf(m_map.decoded);
+        TokenFlow source = flowOf(map.source);
+        TokenFlow decoded = flowOf(map.decoded);
         const bool single = source.lines <= 1 && decoded.lines <= 1;
-        const int room = std::max(static_cast<int>(m_area.height() / source.pitch), both ? 2 : 1);
+        const int room = std::max(static_cast<int>(area.height() / source.pitch), both ? 2 : 1);
         const int sourceLines = std::min(source.lines, both ? std::max(room - decoded.lines, room / 2) : room);
         const int decodedLines = std::min(decoded.lines, room - sourceLines);
-        const double note = single && m_area.height() > (both ? 2 : 1) * source.pitch + 3 * m_em ? 1.3 * m_em : 0;
-        const double spare = std::max(m_area.height() - (sourceLines + decodedLines) * source.pitch - note, 0.0);
+        const double note = single && area.height() > (both ? 2 : 1) * source.pitch + 3 * em ? 1.3 * em : 0;
+        const double spare = std::max(area.height() - (sourceLines + decodedLines) * source.pitch - note, 0.0);
         const double above = !single ? spare / (both ? 3 : 2)
-                             : both  ? spare * (m_map.encodes ? 0.6 : 0.15)
-                                     : std::min(spare, 0.5 * spare + 4 * m_em);
+                             : both  ? spare * (map.encodes ? 0.6 : 0.15)
+                                     : std::min(spare, 0.5 * spare + 4 * em);
         const double between = !both ? 0 : single ? spare - above : spare / 3;
-        const double top = m_area.top() + above;
-        const int strongest = m_moment.panel().key;
-        source.place({m_area.left(), top}, sourceLines,
-                     m_map.encodes         ? m_map.row
-                     : m_map.looksAtSource ? strongest
-                                           : 0);
-        decoded.place({m_area.left(), top + sourceLines * source.pitch + between}, decodedLines,
-                      m_map.encodes ? 0 : m_map.row);
+        const double top = area.top() + above;
+        const int strongest = moment.panel().key;
+        source.place({area.left(), top}, sourceLines, map.encodes ? map.row : map.looksAtSource ? strongest : 0);
+        decoded.place({area.left(), top + sourceLines * source.pitch + between}, decodedLines,
+                      map.encodes ? 0 : map.row);
 
-        const TokenFlow& keys = m_map.looksAtSource ? source : decoded;
+        const TokenFlow& keys = map.looksAtSource ? source : decoded;
         if (single && showsWeights())
-            addArcs(keys, (m_map.encodes ? source : decoded).chips[m_map.row],
-                    !m_map.looksAtSource && both ? between : above);
-        addChips(m_map.source, source, true);
-        addChips(m_map.decoded, decoded, false);
+            addArcs(keys, (map.encodes ? source : decoded).chips[map.row],
+                    !map.looksAtSource && both ? between : above);
+        addChips(map.source, source, true);
+        addChips(map.decoded, decoded, false);
         if (note > 0)
             addNotes(keys, decoded, both);
     }
 
-private:
-    bool showsIds() const { return m_stage == StageKind::Tokens || m_stage == StageKind::Embedding; }
-    bool showsWeights() const { return !showsIds() && m_stage != StageKind::TextLoss && !m_moment.view.asking; }
-    const Block& weights() const { return m_moment.sheet.block(m_moment.panel().weights); }
-    int visibleKeys() const { return m_map.looksAtSource ? weights().numbers.rows() : m_map.row + 1; }
+    bool showsIds() const { return stage == StageKind::Tokens || stage == StageKind::Embedding; }
+    bool showsWeights() const { return !showsIds() && stage != StageKind::TextLoss && !moment.view.asking; }
+    const Block& weights() const { return moment.sheet.block(moment.panel().weights); }
+    int visibleKeys() const { return map.looksAtSource ? weights().numbers.rows() : map.row + 1; }
 
     TokenFlow flowOf(const std::vector<ModelMap::Token>& tokens) const
     {
-        const int digits = showsIds()
-                               ? sizeOf(std::to_string(std::ranges::max(m_map.own(), {}, &ModelMap::Token::id).id))
-                               : std::max(m_moment.view.decimals, m_stage == StageKind::TextLoss ? 3 : 0) + 2;
-        return {m_style, tokens, m_area.width(), m_pixels, 0.56 * digits};
+        const int digits = showsIds() ? sizeOf(std::to_string(std::ranges::max(map.own(), {}, &ModelMap::Token::id).id))
+                                      : std::max(moment.view.decimals, stage == StageKind::TextLoss ? 3 : 0) + 2;
+        return {style, tokens, area.width(), pixels, 0.56 * digits};
     }
-    int lineCount() const { return flowOf(m_map.source).lines + flowOf(m_map.decoded).lines; }
+    int lineCount() const { return flowOf(map.source).lines + flowOf(map.decoded).lines; }
 
     void addArcs(const TokenFlow& keys, const QRectF& query, double height) const
     {
@@ -132,63 +126,59 @@ private:
                 path.cubicTo({from.x(), middle}, {to.x(), middle}, to);
             } else {
                 const QPointF to(chip.center().x(), chip.top());
-                const double rise = 1.2 * height * std::min(1.0, 0.3 + std::abs(to.x() - from.x()) / m_area.width());
+                const double rise = 1.2 * height * std::min(1.0, 0.3 + std::abs(to.x() - from.x()) / area.width());
                 path.cubicTo(from - QPointF(0, rise), to - QPointF(0, rise), to);
             }
             QPolygonF points;
             for (int i = 0; i <= 60; ++i)
                 points << path.pointAtPercent(i / 60.0);
-            m_picture.path(fmt::format("arc/{}", key), points, noColour,
-                           mixed(m_style.paper, m_style.colourOf(Role::Weight), std::min(1.0, 0.4 + 1.5 * weight)),
-                           std::max(1.5, 0.6 * m_em * weight));
+            picture.path(fmt::format("arc/{}", key), points, noColour,
+                         style.tint(style.colourOf(Role::Weight), std::min(1.0, 0.4 + 1.5 * weight)),
+                         std::max(1.5, 0.6 * em * weight));
         }
     }
 
     void addChips(const std::vector<ModelMap::Token>& tokens, const TokenFlow& flow, bool ofSource) const
     {
-        const double small = TokenFlow::numberPixels(m_style, m_pixels);
-        const Block* given = m_stage == StageKind::TextLoss ? m_moment.sheet.find("given") : nullptr;
+        const double small = TokenFlow::numberPixels(style, pixels);
+        const Block* given = stage == StageKind::TextLoss ? moment.sheet.find("given") : nullptr;
         for (int i = 0; i < sizeOf(tokens); ++i) {
             const ModelMap::Token& token = tokens[i];
             const QRectF& chip = flow.chips[i];
             if (chip.isEmpty())
                 continue;
-            const bool read = ofSource == m_map.encodes && i == m_map.row && given == nullptr;
-            const bool unseen =
-                !ofSource && (m_map.encodes || i > (given != nullptr ? given->numbers.rows() : m_map.row));
-            const bool weighed = showsWeights() && ofSource == m_map.looksAtSource && i < visibleKeys();
+            const bool read = ofSource == map.encodes && i == map.row && given == nullptr;
+            const bool unseen = !ofSource && (map.encodes || i > (given != nullptr ? given->numbers.rows() : map.row));
+            const bool weighed = showsWeights() && ofSource == map.looksAtSource && i < visibleKeys();
             const bool scored = given != nullptr && i > 0 && !unseen;
             const double share = weighed ? weights().numbers(i, 0) : scored ? given->numbers(i - 1, 0) : 0;
-            const QColor green = m_style.colourOf(Role::Value);
-            const QColor fill =
-                mixed(m_style.paper, scored ? green : m_style.colourOf(Role::Weight), 0.9 * std::pow(share, 0.8));
+            const QColor green = style.colourOf(Role::Value);
+            const QColor fill = style.tint(scored ? green : style.colourOf(Role::Weight), 0.9 * std::pow(share, 0.8));
             const QColor ink = share > 0.5               ? inkOn(fill)
                                : token.generated         ? green
-                               : token.recedes || unseen ? m_style.muted
-                                                         : m_style.ink;
+                               : token.recedes || unseen ? style.muted
+                                                         : style.ink;
             const std::string key = fmt::format("{}/{}", ofSource ? "source" : "token", i);
-            Mark& mark = m_picture.whole(key, chip, displayText(token.text), m_pixels, ink);
+            Mark& mark = picture.whole(key, chip, displayText(token.text), pixels, ink);
             mark.fill = fill;
-            mark.stroke = read              ? m_style.colourOf(Role::Query)
-                          : token.generated ? mixed(m_style.paper, green, 0.6)
+            mark.stroke = read              ? style.colourOf(Role::Query)
+                          : token.generated ? style.tint(green, 0.6)
                           : token.recedes   ? noColour
-                                            : m_style.rule;
-            mark.pen = read ? std::max(2.5, 0.13 * m_pixels) : 1;
+                                            : style.rule;
+            mark.pen = read ? std::max(2.5, 0.13 * pixels) : 1;
             mark.dashed = unseen;
-            mark.radius = 0.2 * m_pixels;
+            mark.radius = 0.2 * pixels;
             if (token.step >= 0)
                 mark.target = Target::of(Target::Kind::Token, token.step);
 
-            const QRectF under(chip.left() - 0.1 * m_pixels, chip.bottom() + 2, chip.width() + 0.2 * m_pixels,
-                               1.2 * small);
+            const QRectF under(chip.left() - 0.1 * pixels, chip.bottom() + 2, chip.width() + 0.2 * pixels, 1.2 * small);
             if (showsIds() && !unseen)
-                m_picture.whole(key + "/id", under, QString::number(token.id), small,
-                                read ? m_style.ink : m_style.muted);
+                picture.whole(key + "/id", under, QString::number(token.id), small, read ? style.ink : style.muted);
             else if (scored)
-                addMapNumber(m_picture, m_moment, {"given", i - 1}, under, small, m_style.ink);
+                addMapNumber(picture, moment, {"given", i - 1}, under, small, style.ink);
             else if (weighed && (share >= 0.005 || flow.lines == 1))
-                addMapNumber(m_picture, m_moment, {weights().id, i}, under, small,
-                             share >= notableWeight ? m_style.ink : m_style.muted,
+                addMapNumber(picture, moment, {weights().id, i}, under, small,
+                             share >= notableWeight ? style.ink : style.muted,
                              share >= 2 * notableWeight ? Face::Bold : Face::Sans);
         }
     }
@@ -196,40 +186,31 @@ private:
     /// Under a single line of tokens.
     void addNotes(const TokenFlow& keys, const TokenFlow& decoded, bool both) const
     {
-        const double small = m_style.legible(0.85 * m_em);
-        double taken = m_area.left();
+        const double small = style.legible(0.85 * em);
+        double taken = area.left();
         const auto add = [&](const char* key, const QString& text, double left, double top, const QColor& ink) {
-            const double width = m_style.textWidth(text, small) + 2;
-            left = std::min(left, m_area.right() - width);
-            if (left >= std::exchange(taken, left + width + m_em))
-                m_picture.text(key, {left, top, width, 1.3 * m_em}, text, small, ink, Qt::AlignLeft);
+            const double width = style.textWidth(text, small) + 2;
+            left = std::min(left, area.right() - width);
+            if (left >= std::exchange(taken, left + width + em))
+                picture.text(key, {left, top, width, 1.3 * em}, text, small, ink, Qt::AlignLeft);
         };
-        if (m_map.sink >= 0 && showsWeights() && !both)
-            add("sink", m_map.keys()[m_map.sink].recedes ? qsay("special token: a sink") : qsay("first token: a sink"),
-                keys.chips[m_map.sink].left(), keys.chips[m_map.sink].top() + keys.pitch, m_style.muted);
-        if (const int first = indexOf(m_map.decoded, true, &ModelMap::Token::generated); first >= 0) {
-            const bool numbered = first <= m_map.row && !m_map.encodes && (showsIds() || !m_map.looksAtSource);
+        if (map.sink >= 0 && showsWeights() && !both)
+            add("sink", map.keys()[map.sink].recedes ? qsay("special token: a sink") : qsay("first token: a sink"),
+                keys.chips[map.sink].left(), keys.chips[map.sink].top() + keys.pitch, style.muted);
+        if (const int first = indexOf(map.decoded, true, &ModelMap::Token::generated); first >= 0) {
+            const bool numbered = first <= map.row && !map.encodes && (showsIds() || !map.looksAtSource);
             add("generated", qsay("generated"), decoded.chips[first].left(),
                 numbered ? decoded.chips[first].top() + decoded.pitch : decoded.chips[first].bottom() + 2,
-                m_style.colourOf(Role::Value));
+                style.colourOf(Role::Value));
         }
     }
-
-    Picture& m_picture;
-    const Moment& m_moment;
-    QRectF m_area;
-    double m_em;
-    const DrawingStyle& m_style = m_picture.style;
-    const ModelMap& m_map = m_moment.sheet.map.value();
-    StageKind m_stage = mapStage(m_moment);
-    double m_pixels = 0;
 };
 
 } // namespace
 
 void addMapText(Picture& picture, const Moment& moment, const QRectF& area, double em)
 {
-    MapText(picture, moment, area, em).draw();
+    MapText{{picture, moment, em}, area}.draw();
 }
 
 } // namespace attnlab

@@ -1,5 +1,4 @@
 #include "core/base/names.h"
-#include "core/base/number_text.h"
 #include "ui/figures/language/language_figures.h"
 
 namespace attnlab {
@@ -21,13 +20,12 @@ void addLoss(Picture& picture, const Moment& moment, const QRectF& area, double 
 {
     const DrawingStyle& style = picture.style;
     const double loss = moment.sheet.value({"loss"});
-    picture.whole("ranking/title", {area.topLeft(), QSizeF(area.width(), 1.7 * em)}, qsay("loss"),
-                  style.legible(0.9 * em), style.muted);
+    picture.whole("ranking/title", topLine(area, 1.7 * em), qsay("loss"), style.legible(0.9 * em), style.muted);
     addMapNumber(picture, moment, {"loss"}, {area.center().x() - 3.5 * em, area.top() + 1.9 * em, 7 * em, 2.8 * em},
                  2.2 * em, style.colourOf(Role::Value), Face::Bold);
     addPlainLines(picture,
                   qsay("As unsure as a blind choice among {perplexity} tokens: the perplexity, exp(loss).",
-                       displayText(numberText(std::exp(std::min(loss, 700.0)), loss < 2 ? 1 : 0))),
+                       displayNumber(std::exp(std::min(loss, 700.0)), loss < 2 ? 1 : 0)),
                   area.adjusted(0, 5.2 * em, 0, 0), style.legible(0.9 * em));
 }
 

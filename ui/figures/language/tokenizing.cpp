@@ -43,11 +43,9 @@ void addWord(Picture& picture, const Tokenizing& state, int index, QPointF at, d
                                                     : style.ghost;
         Mark& mark = picture.text(fmt::format("word/{}/{}", index, byte), chip, displayText(token), pixels,
                                   unknown ? style.warning : style.ink);
-        mark.fill = tone == style.ghost ? style.paper : mixed(style.paper, tone, 0.18);
-        mark.stroke = tone;
+        mark.boxed(tone == style.ghost ? style.paper : style.tint(tone, 0.18), tone, 0.2 * pixels);
         mark.pen = tone == style.ghost ? 1 : 2;
         mark.dashed = unknown;
-        mark.radius = 0.2 * pixels;
         at.rx() = chip.right() + 0.22 * pixels;
         byte += token.size();
     }
@@ -92,7 +90,7 @@ void addMerges(Picture& picture, const Tokenizing& state, const QRectF& area, do
 {
     const DrawingStyle& style = picture.style;
     const int count = sizeOf(state.merges);
-    picture.whole("vocabulary", {area.topLeft(), QSizeF(area.width(), 1.4 * em)},
+    picture.whole("vocabulary", topLine(area, 1.4 * em),
                   qsay(plural("vocabulary: {characters} characters and {count} merge",
                               "vocabulary: {characters} characters and {count} merges"),
                        state.characters, count),
@@ -113,9 +111,8 @@ void addMerges(Picture& picture, const Tokenizing& state, const QRectF& area, do
             return;
         Mark& chip = picture.text(fmt::format("merge/{}", i), {at, QSizeF(widthOf(i) - 0.4 * em, 1.6 * em)}, textOf(i),
                                   em, style.ink);
-        chip.fill = i == state.merge ? mixed(style.paper, style.colourOf(Role::Value), 0.18) : style.panel;
-        chip.stroke = i == state.merge ? style.colourOf(Role::Value) : noColour;
-        chip.radius = 0.2 * em;
+        chip.boxed(i == state.merge ? style.tint(style.colourOf(Role::Value), 0.18) : style.panel,
+                   i == state.merge ? style.colourOf(Role::Value) : noColour, 0.2 * em);
         at.rx() += widthOf(i);
     }
 }

@@ -31,7 +31,7 @@ QColor stripColour(const DrawingStyle& style, Role role, double fraction)
         style.theme == Theme::Grey ? style.ink : QColor(0xb0, 0x82, 0x00); // for the roles that have no colour
     const QColor positive =
         role == Role::Plain || role == Role::Parameter || role == Role::Score ? ochre : style.colourOf(role);
-    return mixed(style.paper, fraction < 0 ? style.muted : positive, std::min(1.0, std::abs(fraction)));
+    return style.tint(fraction < 0 ? style.muted : positive, std::min(1.0, std::abs(fraction)));
 }
 
 } // namespace
@@ -56,8 +56,7 @@ Mark& addNumberCell(Picture& picture, std::string key, const QRectF& rect, const
     const QColor tone = grey ? mixed(style.muted, style.paper, 0.3) : style.colourOf(block.role);
     const double share = std::abs(block.numbers(row, col)) / largest;
     const double size = std::isfinite(share) ? std::min(share, 1.0) : 0;
-    Mark& mark =
-        picture.box(std::move(key), rect, mixed(style.paper, tone, 0.05 + 0.27 * size), mixed(style.paper, tone, 0.55));
+    Mark& mark = picture.box(std::move(key), rect, style.tint(tone, 0.05 + 0.27 * size), style.tint(tone, 0.55));
     showNumber(style, mark, block, row, col, pixels);
     return mark;
 }
@@ -77,9 +76,16 @@ void addOperandFrame(Picture& picture, const std::string& key, const QRectF& rec
 void addRemedy(Picture& picture, const QRectF& rect, const QString& name, double pixels)
 {
     Mark& button = picture.text("remedy", rect, name, pixels, picture.style.paper);
-    button.fill = picture.style.ink;
-    button.radius = 0.3 * pixels;
+    button.boxed(picture.style.ink, noColour, 0.3 * pixels);
     button.target = {Target::Kind::Remedy};
+}
+
+void addPlusSign(Picture& picture, std::string key, QPointF centre, double em, double pixels, bool active)
+{
+    const DrawingStyle& style = picture.style;
+    Mark& plus = picture.text(std::move(key), {centre - QPointF(0.6, 0.6) * em, QSizeF(1.2, 1.2) * em}, "+", pixels,
+                              active ? style.paper : style.ink, Qt::AlignHCenter, Face::Bold);
+    plus.boxed(active ? style.ink : style.paper, style.ink, 0.6 * em);
 }
 
 std::string BlockMarks::keyOf(const Block& block, const std::string& part) const
@@ -204,8 +210,7 @@ void BlockMarks::addBar(const Block& block, int row, int col, const QRectF& rect
     back.target = {Target::Kind::Bar, cell};
 
     const QSizeF length(track.width() * std::clamp(block.numbers(row, col), 0.0, 1.0), track.height());
-    m_picture
-        .box(key + "/bar", {track.topLeft(), length}, mixed(style.paper, style.colourOf(block.role), beside ? 1 : 0.4))
+    m_picture.box(key + "/bar", {track.topLeft(), length}, style.tint(style.colourOf(block.role), beside ? 1 : 0.4))
         .entry = QRectF(track.topLeft(), QSizeF(0, track.height()));
     Mark& number = m_picture.box(key, label, noColour);
     showNumber(style, number, block, row, col, look.pixels);
@@ -220,7 +225,7 @@ void BlockMarks::addStrip(const Block& block, int row, const RowLook& look)
     const int bins = std::clamp(static_cast<int>(look.rect.width()), 1, cols);
     const double largest = largestOf(block);
     Mark& mark = m_picture.box(keyOf(block, fmt::format("{}/strip", row)), look.rect.toRect(), noColour,
-                               mixed(m_picture.style.paper, m_picture.style.colourOf(block.role), 0.55));
+                               m_picture.style.tint(m_picture.style.colourOf(block.role), 0.55));
     mark.shape = Mark::Shape::Strip;
     mark.entry = look.entry;
     mark.target = {Target::Kind::Strip, {block.id, row}, cols};

@@ -18,6 +18,9 @@ void addOperandFrame(Picture& picture, const std::string& key, const QRectF& rec
 /// A button that mends what the stage has just said.
 void addRemedy(Picture& picture, const QRectF& rect, const QString& name, double pixels);
 
+/// The circle in which a branch is added to the residual stream.
+void addPlusSign(Picture& picture, std::string key, QPointF centre, double em, double pixels, bool active);
+
 /// How to draw one row of a block.
 struct RowLook {
     QRectF rect;

@@ -1,6 +1,5 @@
 #include "core/base/names.h"
 #include "core/base/number_text.h"
-#include "ui/figures/canvas/style.h"
 #include "ui/figures/moment/figures.h"
 
 namespace attnlab {

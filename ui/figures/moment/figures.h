@@ -10,6 +10,16 @@ namespace attnlab {
 /// A pure function of its arguments, which may run on any thread.
 using Figure = Picture (*)(const DrawingStyle& style, const Moment& moment, const QSizeF& size);
 
+/// What the parts of one figure draw with.
+struct Drawing {
+    Drawing(Picture& on, const Moment& shown, double typeSize = 0) : picture(on), moment(shown), em(typeSize) {}
+
+    Picture& picture;
+    const Moment& moment;
+    double em;
+    const DrawingStyle& style = picture.style;
+};
+
 /// The step as it is worked out: one row per key, computed left to right.
 Picture stageFigure(const DrawingStyle& style, const Moment& moment, const QSizeF& size);
 /// The formula of the number in focus, with its real operands.

@@ -17,6 +17,14 @@ Cell sheetCell(const Panel& panel, const Step& step, const Site& site, bool scor
     return step.row == Cell::all ? Cell{block, cell.query, cell.key} : Cell{block, cell.key, 0};
 }
 
+/// The last stage of its step that a moment's page reaches.
+int lastStageShown(const Moment& moment)
+{
+    const std::optional<Playhead>& end = moment.view.pageEnd;
+    return end && end->step == moment.view.playhead.step && moment.view.playhead <= *end ? end->stage
+                                                                                         : sizeOf(moment.sheet.stages);
+}
+
 } // namespace
 
 Problem problemOf(const Error& error, const Scene& scene)
@@ -61,10 +69,10 @@ Moment::Moment(std::shared_ptr<const Trace> shownTrace, Viewpoint viewpoint)
     playhead.stage = std::clamp(playhead.stage, playhead.step == 0 ? -1 : 0, sizeOf(step().stages) - 1);
     view.asking = view.asking && playhead.stage >= 0;
     view.site = trace->siteIn(step(), view.site);
-    if (const int layer = step().stages[std::max(playhead.stage, 0)].layer; layer >= 0)
-        view.site = trace->siteInLayer(view.site, layer);
-    if (const Stage& now = step().stages[std::max(playhead.stage, 0)];
-        trace->siteFollowsStage && !now.concerns(view.site) && !view.finished)
+    const Stage& now = step().stages[std::max(playhead.stage, 0)];
+    if (now.layer >= 0)
+        view.site = trace->siteInLayer(view.site, now.layer);
+    if (trace->siteFollowsStage && !now.concerns(view.site) && !view.finished)
         view.site = now.firstSite;
     view.scores = view.scores && (!hasSite() || site().numbers.hasScores());
     sheet = trace->sheet({view.walk, playhead.step, view.site, view.impartial ? std::max(view.key, 0) : view.key,
@@ -92,27 +100,12 @@ Moment::Moment(std::shared_ptr<const Trace> shownTrace, Viewpoint viewpoint)
     }
     if (view.selection && sheet.find(view.selection->block) != nullptr && !sheet.contains(*view.selection))
         view.selection.reset();
-    if (view.selection) {
-        focus = view.selection;
-        operands = sheet.explain(*focus, 64).operands;
-    } else if (!view.impartial && stageNote() != nullptr && sheet.contains(stageNote()->focus)) {
+    focus = view.selection;
+    if (!focus && !view.impartial && stageNote() != nullptr && sheet.contains(stageNote()->focus))
         focus = stageNote()->focus;
-        if (board() != nullptr)
-            operands = sheet.explain(*focus, 64).operands;
-    }
+    if (focus && (view.selection || board() != nullptr))
+        operands = sheet.explain(*focus, 64).operands;
 }
-
-namespace {
-
-/// The last stage of its step that a moment's page reaches.
-int lastStageShown(const Moment& moment)
-{
-    const std::optional<Playhead>& end = moment.view.pageEnd;
-    return end && end->step == moment.view.playhead.step && moment.view.playhead <= *end ? end->stage
-                                                                                         : sizeOf(moment.sheet.stages);
-}
-
-} // namespace
 
 std::vector<const Block*> Moment::lane(Lane lane) const
 {

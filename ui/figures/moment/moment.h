@@ -1,9 +1,6 @@
 #pragma once
 
-#include "core/base/error.h"
 #include "core/base/limits.h"
-#include "core/trace/head_ranking.h"
-#include "core/trace/trace.h"
 #include "ui/figures/canvas/style.h"
 #include "ui/figures/canvas/target.h"
 
@@ -93,10 +90,10 @@ struct Moment {
     /// The step's sites, without a router.
     int headCount() const
     {
-        return hasSite()
-                   ? step().siteCount -
-                         (trace->sites.back().name == "router" && step().involves(sizeOf(trace->sites) - 1) ? 1 : 0)
-                   : 0;
+        if (!hasSite())
+            return 0;
+        const bool routed = trace->sites.back().name == "router" && step().involves(sizeOf(trace->sites) - 1);
+        return step().siteCount - (routed ? 1 : 0);
     }
     bool isOnMap() const { return hasSteps() && view.walk == trace->map.walk; }
     /// Its stage is a figure of its own, which wants no other beside it.
@@ -107,6 +104,9 @@ struct Moment {
     /// The last stage whose results are shown.
     int stage() const { return view.playhead.stage - (view.asking ? 1 : 0); }
     Playhead reached() const { return {view.playhead.step, stage()}; }
+    int position() const { return positionOf(walk(), view.playhead); }
+    /// Whether the side figures show the end of the walk.
+    bool hasEnded() const { return view.finished || position() == lastPosition(walk()); }
     /// Null at the start, and while the stage is a question.
     const StageNote* stageNote() const { return stage() < 0 || view.asking ? nullptr : &sheet.stages[stage()]; }
 

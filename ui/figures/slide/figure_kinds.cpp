@@ -1,6 +1,5 @@
 #include "ui/figures/slide/figure_kinds.h"
 
-#include "core/base/names.h"
 #include "ui/figures/heatmap/heatmap_layout.h"
 
 namespace attnlab {

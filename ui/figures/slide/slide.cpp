@@ -51,9 +51,7 @@ double stageNeed(const DrawingStyle& style, const Moment& moment)
         std::ranges::find_if(steps, [](const Step& step) { return step.stageIndex(StageKind::Score) >= 0; });
     if (moment.fillsWindow())
         return moment.isOnMap() ? mapFloors : stageFloors;
-    if (moment.view.overview)
-        return stageFloors;
-    if (moment.panel().tiling || (moment.sheet.spine && moment.board() != nullptr))
+    if (moment.view.overview || moment.panel().tiling || (moment.sheet.spine && moment.board() != nullptr))
         return stageFloors;
     if (moment.step().stageIndex(StageKind::Draw) >= 0)
         return samplingFloors;
@@ -150,8 +148,7 @@ Slide pageSlide(const Page& page, const Scene& scene, const Moment& moment, cons
                 const QuizState& quiz)
 {
     const auto [first, last] = moment.hasSteps() ? page.range(moment.walk()) : std::pair(0, 0);
-    const bool resting =
-        first == last && (!moment.hasSteps() || positionOf(moment.walk(), moment.view.playhead) == last);
+    const bool resting = first == last && (!moment.hasSteps() || moment.position() == last);
     Slide slide = page.hasScene() ? sceneSlide(scene, moment, view) : Slide{.hasScene = false};
     if (resting && page.hasScene())
         slide.status = slideStatus(scene, moment);
@@ -171,8 +168,7 @@ Slide pageSlide(const Page& page, const Scene& scene, const Moment& moment, cons
     // The caption of a quiz or a challenge would give its answer away.
     const bool open = (page.hasQuiz() && !quiz.answered) || (page.hasChallenge() && !slide.words.solved());
     const std::optional<std::string> caption =
-        moment.hasSteps() ? page.captionAt(moment.walk(), positionOf(moment.walk(), moment.view.playhead))
-                          : page.caption;
+        moment.hasSteps() ? page.captionAt(moment.walk(), moment.position()) : page.caption;
     const bool edited = page.hasScene() && scene != page.scene;
     // A caption that an edit has made false gives way to what the figures now show.
     if (const bool holds = !edited || claimsHold(page, told); caption && !open && holds)

@@ -31,8 +31,8 @@ Mark& addCard(Picture& picture, const std::string& key, const MarkedText& text, 
               double inset, const QColor& ink, const std::optional<QColor>& tone)
 {
     const DrawingStyle& style = picture.style;
-    Mark& card = picture.box(key, area, tone ? mixed(style.paper, *tone, 0.12) : noColour, tone.value_or(style.rule),
-                             0.3 * pixels);
+    Mark& card =
+        picture.box(key, area, tone ? style.tint(*tone, 0.12) : noColour, tone.value_or(style.rule), 0.3 * pixels);
     card.pen = tone ? 2.5 : 1.5;
     const QRectF inside = area.adjusted(inset * pixels, 0.3 * pixels, -1.5 * pixels, 0);
     card.rect.setBottom(
@@ -240,9 +240,7 @@ WordsLayout::WordsLayout(const DrawingStyle& style, const SlideWords& words, con
     const QPointF centre = photo.center();
     photo.setSize(QSizeF(words.picture.size()).scaled(photo.size(), Qt::KeepAspectRatio));
     photo.moveCenter(centre);
-    Mark& mark = picture.box("words/photo", photo, noColour);
-    mark.shape = Mark::Shape::Photo;
-    mark.image = words.picture;
+    picture.image("words/photo", photo, words.picture, Mark::Shape::Photo);
 }
 
 } // namespace attnlab

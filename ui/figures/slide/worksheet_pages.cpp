@@ -1,6 +1,5 @@
 #include "ui/figures/slide/worksheet_pages.h"
 
-#include "ui/figures/canvas/style.h"
 #include "ui/figures/text/text_flow.h"
 
 #include <numeric>
@@ -23,6 +22,17 @@ QString resultText(const WorksheetTask& task)
 {
     const auto rowText = [](const std::vector<std::string>& row) { return listed(row, "  "); };
     return displayText(listed(collect(task.tables.back().cells, rowText), ";  "), 4000);
+}
+
+/// The widest tolerance of a task's result in any variant, if it has numbers.
+QString toleranceText(const WorksheetTask& task, const std::vector<std::vector<Blank>>& blanks)
+{
+    double within = 0;
+    for (const std::vector<Blank>& ofVariant : blanks)
+        for (const Blank& blank : ofVariant)
+            if (blank.table->block == task.tables.back().block)
+                within = std::max(within, blank.within);
+    return within > 0 ? " (±" + displayNumber(within, 2) + ")" : QString();
 }
 
 /// One row of the table for marking, whose texts wrap within their columns. Returns its height.
@@ -50,6 +60,20 @@ double addNumbered(Picture& picture, const QString& number, const MarkedText& te
            5;
 }
 
+/// Side by side if all are short. Returns their bottom.
+double addChoices(Picture& picture, const std::vector<MarkedText>& choices, double top)
+{
+    const double column = (printWidth - 22) / std::max(sizeOf(choices), 4);
+    const bool inOneLine = std::ranges::all_of(choices, [&](const MarkedText& choice) {
+        return picture.style.textWidth(plainText(choice), printEm) < column - 40;
+    });
+    double bottom = top;
+    for (int i = 0; i < sizeOf(choices); ++i)
+        bottom = std::max(bottom, addNumbered(picture, displayText(choiceLetter(i)), choices[i],
+                                              inOneLine ? 22 + i * column : 22, inOneLine ? top : bottom));
+    return bottom;
+}
+
 QString quizzesTitle(const QString& title)
 {
     return title.isEmpty() ? qsay("Questions") : title;
@@ -69,20 +93,24 @@ void addExercise(Typesetter& paper, const Worksheet& worksheet)
     }
 }
 
-void addQuizzes(Typesetter& paper, const DrawingStyle& style, const std::vector<PaperQuiz>& quizzes)
+/// A heading stays on one page with the first quiz.
+void addQuizzes(Typesetter& paper, const DrawingStyle& style, const std::vector<PaperQuiz>& quizzes, bool headed)
 {
     for (int i = 0; const PaperQuiz& quiz : quizzes) {
         const SlideWords& words = quiz.asked.words;
         MarkedText question = words.text;
         question.insert(question.end(), words.question.begin(), words.question.end());
         Picture picture{style};
-        double y = addNumbered(picture, QString::number(++i) + ".", question, 0, 14);
+        double y = 10;
+        if (headed && i == 0)
+            y = picture
+                    .text({}, {0, y, printWidth, 17}, qsay("Questions"), printEm, style.ink, Qt::AlignLeft, Face::Bold)
+                    .rect.bottom() +
+                8;
+        y = addNumbered(picture, QString::number(++i) + ".", question, 0, y);
         if (!words.picture.isNull()) {
-            Mark& photo = picture.box(
-                {}, {QPointF(22, y), QSizeF(words.picture.size()).scaled(printWidth - 22, 150, Qt::KeepAspectRatio)},
-                noColour);
-            std::tie(photo.shape, photo.image) = std::pair(Mark::Shape::Photo, words.picture);
-            y = photo.rect.bottom() + 8;
+            const QSizeF size = QSizeF(words.picture.size()).scaled(printWidth - 22, 150, Qt::KeepAspectRatio);
+            y = picture.image({}, {QPointF(22, y), size}, words.picture, Mark::Shape::Photo).rect.bottom() + 8;
         }
         if (quiz.asked.hasScene) {
             const FigureKind& kind = *SlideLayout(style, quiz.asked, *quiz.moment, {1280, 720}).parts[0].kind;
@@ -92,8 +120,7 @@ void addQuizzes(Typesetter& paper, const DrawingStyle& style, const std::vector<
                           {0, y});
             y += 338;
         }
-        for (int choice = 0; choice < sizeOf(words.choices); ++choice)
-            y = addNumbered(picture, displayText(choiceLetter(choice)), words.choices[choice], 22, y);
+        y = addChoices(picture, words.choices, y);
         picture.text({}, {22, y + 6, 300, 17}, qsay("Answer: {answer}", QString(14, '_')), printEm, style.ink,
                      Qt::AlignLeft);
         within(say("page {page}", quiz.page + 1), [&] { paper.block(picture, y + 26); });
@@ -103,7 +130,7 @@ void addQuizzes(Typesetter& paper, const DrawingStyle& style, const std::vector<
 } // namespace
 
 std::vector<Picture> markingPages(const DrawingStyle& style, const std::vector<Worksheet>& variants,
-                                  const std::vector<std::string>& names)
+                                  const std::vector<std::vector<Blank>>& blanks, const std::vector<std::string>& names)
 {
     QStringList heading{qsay("variant")};
     std::vector<QStringList> rows;
@@ -113,7 +140,7 @@ std::vector<Picture> markingPages(const DrawingStyle& style, const std::vector<W
             if (const WorksheetTask& task = worksheet.tasks[i]; task.blank && !task.tables.empty()) {
                 row << resultText(task);
                 if (rows.size() == 1)
-                    heading << QString::number(i + 1) + ". " + displayText(task.stage);
+                    heading << QString::number(i + 1) + ". " + displayText(task.stage) + toleranceText(task, blanks);
             }
     }
     // Each column gets its heading's width, and a share of the rest by the length of its numbers.
@@ -172,11 +199,7 @@ std::vector<Picture> exercisePages(const DrawingStyle& style, const QString& tit
                 (worksheet != nullptr ? "        " + qsay("Fill in the empty boxes, to two decimals.") : ""));
     if (worksheet != nullptr)
         addExercise(paper, *worksheet);
-    if (worksheet != nullptr && !quizzes.empty()) {
-        paper.skip(12);
-        paper.words(qsay("Questions"), Face::Bold, 130);
-    }
-    addQuizzes(paper, style, quizzes);
+    addQuizzes(paper, style, quizzes, worksheet != nullptr);
     return std::move(paper.pages);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/homework/blanks.h"
 #include "ui/figures/diagrams/experiment_figure.h"
 #include "ui/figures/slide/slide.h"
 #include "ui/figures/text/typesetter.h"
@@ -7,11 +8,10 @@
 namespace attnlab {
 
 /// `label` is such as "Variant 3". A long sheet takes more than one page.
-
 std::vector<Picture> answerPages(const DrawingStyle& style, const Worksheet& worksheet, const QString& label);
-/// One table, with a row for each variant and the result of each blank stage.
+/// One table, with a row for each variant and the result of each blank stage. The headings give tolerances.
 std::vector<Picture> markingPages(const DrawingStyle& style, const std::vector<Worksheet>& variants,
-                                  const std::vector<std::string>& names);
+                                  const std::vector<std::vector<Blank>>& blanks, const std::vector<std::string>& names);
 
 /// A lesson's quiz, before and after its answer.
 struct PaperQuiz {

@@ -47,8 +47,7 @@ Picture arithmeticFigure(const DrawingStyle& style, const Moment& moment, const 
     }
     const QString caption = displayText(explanation.caption);
     const double captionPixels = std::max(style.legible(12), 0.55 * em);
-    picture.text("caption", {area.topLeft(), QSizeF(area.width(), 1.3 * captionPixels)}, caption, captionPixels,
-                 style.muted, Qt::AlignLeft);
+    picture.text("caption", topLine(area, 1.3 * captionPixels), caption, captionPixels, style.muted, Qt::AlignLeft);
     const double slack = style.floor > 0 ? 0.2 * captionPixels : 0; // a formula may overhang its rectangle
     picture.math("formula", area.adjusted(0, (style.floor > 0 ? 1.25 : 0.9) * captionPixels + slack, 0, -slack), tex,
                  em);

@@ -48,7 +48,7 @@ void addPairing(Picture& picture, const Problem& problem, const QRectF& area, do
     addName(2, qsay("product"), style.muted);
     for (int col = 0; col < places; ++col) {
         picture.text(fmt::format("product/{}", col), placeOf(2, col),
-                     col < paired ? displayText(numberText(problem.query(0, col) * problem.key(0, col), 2)) : "?", em,
+                     col < paired ? displayNumber(problem.query(0, col) * problem.key(0, col), 2) : "?", em,
                      col < paired ? style.ink : style.warning);
         if (col > 0)
             picture.text(fmt::format("plus/{}", col),

@@ -87,6 +87,21 @@ Picture overviewWithChoices(const DrawingStyle& style, const Moment& moment, con
     return picture;
 }
 
+void addLanes(Picture& picture, BlockMarks& blocks, const Moment& moment, const StageLayout& layout)
+{
+    // Where even strips do not fit, small type beats overlaps.
+    picture.style.floor = std::min(picture.style.floor, layout.em);
+    picture.firstRow = layout.firstRow;
+    picture.scrolls = layout.rowCount < sizeOf(moment.panel().keyLabels);
+    const StageCanvas canvas{picture, blocks, moment, layout};
+    addKeyRows(canvas);
+    addFoot(canvas);
+    if (moment.scoreIsOpen()) {
+        blocks.addFrames();
+        addOpenedScore(canvas);
+    }
+}
+
 } // namespace
 
 Picture stageFigure(const DrawingStyle& style, const Moment& moment, const QSizeF& size)
@@ -100,7 +115,7 @@ Picture stageFigure(const DrawingStyle& style, const Moment& moment, const QSize
     if (moment.view.overview && moment.isLayered())
         return overviewWithChoices(style, moment, size, em);
     if (!style.onSlide) {
-        addTitle(picture, moment, {area.topLeft(), QSizeF(area.width(), 1.9 * em)}, em);
+        addTitle(picture, moment, topLine(area, 1.9 * em), em);
         area.setTop(area.top() + 2.1 * em);
     }
     addFootnotes(picture, moment, area, std::max(style.legible(12), 0.6 * em));
@@ -119,32 +134,14 @@ Picture stageFigure(const DrawingStyle& style, const Moment& moment, const QSize
             picture, moment,
             {board.left() + 4.6 * wordEm, board.bottom() + 0.2 * wordEm, board.width() - 4.6 * wordEm, 1.65 * wordEm},
             wordEm, board.center().y());
-        blocks.addFrames();
-        blocks.addLens(area, smallestEm);
-        picture.style = style;
-        return picture;
-    }
-    if (moment.panel().tiling) {
+    } else if (moment.panel().tiling) {
         addTileRows(picture, blocks, moment, area);
-        blocks.addFrames();
-        blocks.addLens(area, smallestEm);
-        picture.style = style;
-        return picture;
+    } else {
+        addLanes(picture, blocks, moment, StageLayout(style, moment, area, smallestEm));
     }
-    const StageLayout layout(style, moment, area, smallestEm);
-    picture.style.floor = std::min(style.floor, layout.em); // where even strips do not fit, small type beats overlaps
-    const StageCanvas canvas{picture, blocks, moment, layout};
-    addKeyRows(canvas);
-    addFoot(canvas);
     blocks.addFrames();
-    if (moment.scoreIsOpen()) {
-        addOpenedScore(canvas);
-        blocks.addFrames();
-    }
     blocks.addLens(area, smallestEm);
     picture.style = style;
-    picture.firstRow = layout.firstRow;
-    picture.scrolls = layout.rowCount < sizeOf(moment.panel().keyLabels);
     return picture;
 }
 

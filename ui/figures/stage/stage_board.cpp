@@ -1,6 +1,5 @@
 #include "core/base/names.h"
 #include "ui/figures/canvas/axis_labels.h"
-#include "ui/figures/canvas/style.h"
 #include "ui/figures/stage/stage_layout.h"
 
 namespace attnlab {
@@ -10,7 +9,6 @@ constexpr double boardRowEms = 1.55;
 constexpr double boardHeadingEms = 3.0;
 constexpr double boardGapEms = 0.55;
 constexpr int mostStackedCells = 8;
-constexpr double stackedRowEms = 1.55;
 
 struct BoardItem {
     const Block* block = nullptr;
@@ -34,12 +32,9 @@ QString columnWord(const std::string& label)
     return word.size() > 18 ? word.first(6) + "…" + word.last(4) : word;
 }
 
-double widestLabelEms(const DrawingStyle& style, const std::vector<std::string>& labels, double most)
+double rowLabelEms(const DrawingStyle& style, const Block& block)
 {
-    double ems = 0;
-    for (const std::string& label : labels)
-        ems = std::max(ems, style.textWidth(displayText(label), 1));
-    return std::min(ems, most);
+    return 0.9 * std::min(style.widest(block.rowLabels, 1), longestWordEms) + 0.5;
 }
 
 /// Only the first block with words for its rows shows them, unless a later one has other words.
@@ -55,12 +50,12 @@ std::vector<BoardItem> boardItems(const DrawingStyle& style, const Sheet& sheet,
         }
         const Block& block = *item.block;
         if (!block.rowLabels.empty() && (labelled == nullptr || *labelled != block.rowLabels)) {
-            item.labelEms = 0.9 * widestLabelEms(style, block.rowLabels, longestWordEms) + 0.5;
+            item.labelEms = rowLabelEms(style, block);
             labelled = &block.rowLabels;
         }
         if (sheet.spine || sheet.plan[0].kind == StageKind::Loss) // their captions are long
             item.captionEms = (sheet.spine ? 0.8 : 1) * style.textWidth(displayText(block.caption), 1);
-        item.cellEms = std::max(cellEms(style, block), 0.75 * widestLabelEms(style, block.colLabels, 8) + 0.2);
+        item.cellEms = std::max(cellEms(style, block), 0.75 * std::min(style.widest(block.colLabels, 1), 8.0) + 0.2);
         item.numbersEms = std::max(item.cellEms * block.numbers.cols(), 1.0);
     }
     return items;
@@ -108,13 +103,9 @@ void addBoardLabels(Picture& picture, const BoardItem& item, const QRectF& rect,
             picture.style.ink, Qt::AlignRight);
     const double width = rect.width() / std::max(block.numbers.cols(), 1);
     for (int col = 0; col < sizeOf(block.colLabels) && !item.strip && !item.repeatsColumns; ++col)
-        picture
-            .whole(fmt::format("board/{}/col/{}", block.id, col),
-                   {rect.left() + col * width, rect.top() - 1.15 * em, width, 1.1 * em},
-                   columnWord(block.colLabels[col]), std::max(0.75 * em, std::min(11.0, em)),
-                   col == block.chosen ? picture.style.colourOf(block.role) : picture.style.ink, Qt::AlignHCenter,
-                   col == block.chosen ? Face::Bold : Face::Sans)
-            .target = {block.choose ? Target::Kind::Choice : Target::Kind::None, {block.id, 0, col}};
+        addColumnLabel(picture, fmt::format("board/{}/col/{}", block.id, col),
+                       {rect.left() + col * width, rect.top() - 1.15 * em, width, 1.1 * em},
+                       columnWord(block.colLabels[col]), std::max(0.75 * em, std::min(11.0, em)), block, col);
 }
 
 /// Under each other, blocks are joined only by the signs of a sum on paper. Any other step is named by its formula.
@@ -146,18 +137,15 @@ struct StackedBoard {
         for (BoardItem& item : items) {
             if (item.block == nullptr)
                 continue;
-            item.repeatsColumns = std::exchange(columns, item.block->colLabels) == item.block->colLabels;
-            item.strip = item.block->numbers.cols() > mostStackedCells;
-            item.numbersEms = item.strip
-                                  ? 18
-                                  : item.block->numbers.cols() *
-                                        std::max(1.15 * item.cellEms, item.block->colLabels.empty() ? 0 : 1.15 * cells);
-            item.labelEms = item.rows() > 1 && !item.block->rowLabels.empty()
-                                ? 0.9 * widestLabelEms(style, item.block->rowLabels, longestWordEms) + 0.5
-                                : 0;
+            const Block& block = *item.block;
+            const double cell = 1.15 * std::max(item.cellEms, block.colLabels.empty() ? 0 : cells);
+            item.repeatsColumns = std::exchange(columns, block.colLabels) == block.colLabels;
+            item.strip = block.numbers.cols() > mostStackedCells;
+            item.numbersEms = item.strip ? 18 : block.numbers.cols() * cell;
+            item.labelEms = item.rows() > 1 && !block.rowLabels.empty() ? rowLabelEms(style, block) : 0;
             labels = std::max(labels, item.labelEms);
             numbers = std::max({numbers, item.numbersEms, item.captionEms});
-            height += (item.block->colLabels.empty() || item.repeatsColumns ? 1.6 : 2.6) + stackedRowEms * item.rows();
+            height += (block.colLabels.empty() || item.repeatsColumns ? 1.6 : 2.6) + boardRowEms * item.rows();
         }
     }
 
@@ -184,7 +172,7 @@ struct StackedBoard {
             const Block& block = *item.block;
             const bool known = moment.knows(block);
             const QRectF rect = QRectF(left, y + (block.colLabels.empty() || item.repeatsColumns ? 1.3 : 2.3) * em,
-                                       item.strip ? room : item.numbersEms * em, stackedRowEms * item.rows() * em)
+                                       item.strip ? room : item.numbersEms * em, boardRowEms * item.rows() * em)
                                     .toRect();
             std::string caption = item.strip
                                       ? say("{caption}, {dimensions} dimensions", block.caption, block.numbers.cols())
@@ -193,20 +181,17 @@ struct StackedBoard {
                 caption.insert(0, inQuotes(block.rowLabels[0]) + ": ");
             picture.whole("board/caption/" + block.id, {left, y + 0.05 * em, room, 1.2 * em}, displayText(caption),
                           0.8 * em, known ? style.muted : style.ghost, Qt::AlignLeft);
-            picture
-                .math("board/symbol/" + block.id, {start + (signs + 0.2) * em, rect.top(), 2.8 * em, rect.height()},
-                      block.tex(), 1.1 * em, known ? style.ink : style.ghost, Qt::AlignRight)
-                .plain = !known;
+            picture.mathOrGhost("board/symbol/" + block.id,
+                                {start + (signs + 0.2) * em, rect.top(), 2.8 * em, rect.height()}, block.tex(),
+                                1.1 * em, known, Qt::AlignRight);
             const bool follows = i > 0 && items[i - 1].block == nullptr;
             if (const double after =
                     left + style.textWidth(displayText(caption), picture.style.legible(0.8 * em)) + 0.6 * em;
                 follows && !isOperator(items[i - 1].tex) && !block.formula.empty() &&
                 after + style.formulaEms(stepFormula(block)) * picture.style.legible(0.7 * em) < area.right())
-                picture
-                    .math("board/formula/" + block.id,
-                          {QPointF(after, y + 0.05 * em), QPointF(area.right(), y + 1.25 * em)}, stepFormula(block),
-                          0.85 * em, known ? style.ink : style.ghost, Qt::AlignLeft)
-                    .plain = !known;
+                picture.mathOrGhost("board/formula/" + block.id,
+                                    {QPointF(after, y + 0.05 * em), QPointF(area.right(), y + 1.25 * em)},
+                                    stepFormula(block), 0.85 * em, known, Qt::AlignLeft);
             if (follows && isOperator(items[i - 1].tex))
                 picture.math("board/sign/" + block.id, {start, rect.top(), (signs + 0.2) * em, rect.height()},
                              "{" + items[i - 1].tex + "}", em, {}, Qt::AlignRight);
@@ -268,10 +253,8 @@ void addBoard(Picture& picture, BlockMarks& blocks, const Moment& moment, const 
                              1.2 * em);
         picture.text("board/caption/" + block.id, caption, displayText(block.caption),
                      std::max(0.75 * em, std::min(12.0, em)), known ? style.muted : style.ghost);
-        picture
-            .math("board/symbol/" + block.id, {caption.bottomLeft(), QSizeF(caption.width(), 1.6 * em)}, block.tex(),
-                  1.15 * em, known ? style.ink : style.ghost)
-            .plain = !known;
+        picture.mathOrGhost("board/symbol/" + block.id, {caption.bottomLeft(), QSizeF(caption.width(), 1.6 * em)},
+                            block.tex(), 1.15 * em, known);
         addBoardLabels(picture, item, rect, em);
         RowLook look{rect, std::min(em, pitch / 1.25), item.strip || tooTall};
         if (const auto origin = places.find(block.from); origin != places.end())

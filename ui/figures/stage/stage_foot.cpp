@@ -1,4 +1,3 @@
-#include "ui/figures/canvas/style.h"
 #include "ui/figures/stage/stage_layout.h"
 
 namespace attnlab {
@@ -12,11 +11,9 @@ constexpr int mostFootCells = 6;
 double footCellEms(const DrawingStyle& style, const FootCard& card)
 {
     double ems = 0;
-    for (const Block* block : card) {
-        ems = std::max(ems, cellEms(style, *block));
-        for (const std::string& label : block->colLabels)
-            ems = std::max(ems, std::min(style.textWidth(displayText(label), 1, Face::Bold) + 0.5, 7.0));
-    }
+    for (const Block* block : card)
+        ems =
+            std::max({ems, cellEms(style, *block), std::min(style.widest(block->colLabels, 1, Face::Bold) + 0.5, 7.0)});
     return ems;
 }
 
@@ -27,21 +24,6 @@ double footCardEms(const DrawingStyle& style, const FootCard& card, double em)
     return std::max(content + 3, 1.8 + (4 * style.legible(0.8 * em) +
                                         style.legible(0.85 * em) * style.formulaEms(headingOf(*card.back()))) /
                                            em);
-}
-
-void addChoiceLabels(const StageCanvas& canvas, const Block& block, const QRectF& line, double pixels)
-{
-    const DrawingStyle& style = canvas.picture.style;
-    const double width = line.width() / sizeOf(block.colLabels);
-    for (int col = 0; col < sizeOf(block.colLabels); ++col) {
-        const bool chosen = col == block.chosen;
-        const QString label = displayText(block.colLabels[col]);
-        canvas.picture
-            .whole(canvas.blocks.keyOf(block, fmt::format("label/{}", col)),
-                   {line.left() + col * width + 2, line.top(), width - 4, line.height()}, label, pixels,
-                   chosen ? style.colourOf(block.role) : style.ink, Qt::AlignHCenter, chosen ? Face::Bold : Face::Sans)
-            .target = {block.choose ? Target::Kind::Choice : Target::Kind::None, {block.id, 0, col}};
-    }
 }
 
 void addFootCard(const StageCanvas& canvas, const FootCard& card, const QRectF& rect)
@@ -58,10 +40,8 @@ void addFootCard(const StageCanvas& canvas, const FootCard& card, const QRectF& 
     const bool named = nameWidth + style.formulaEms(headingOf(last)) * style.legible(0.6 * em) <= title.width();
     if (named)
         picture.text("caption/" + last.id, title, name, 0.8 * em, known ? style.muted : style.ghost, Qt::AlignLeft);
-    picture
-        .math("heading/" + last.id, title.adjusted(named ? nameWidth : 0, 0, 0, 0), headingOf(last), 0.85 * em,
-              known ? style.ink : style.ghost, Qt::AlignRight)
-        .plain = !known;
+    picture.mathOrGhost("heading/" + last.id, title.adjusted(named ? nameWidth : 0, 0, 0, 0), headingOf(last),
+                        0.85 * em, known, Qt::AlignRight);
     const QRectF body(QPointF(title.left(), title.bottom()), QPointF(title.right(), rect.bottom() - 0.3 * em));
     if (!known) {
         picture.text("ghost/" + last.id, body, QStringLiteral("?"), 1.3 * em, style.ghost);
@@ -77,7 +57,11 @@ void addFootCard(const StageCanvas& canvas, const FootCard& card, const QRectF& 
     const double pixels = std::min(em, height / 1.28);
     QRectF line(body.left() + 1.5 * em + (room - width) / 2, body.center().y() - lines * height / 2, width, height);
     if (!last.colLabels.empty()) {
-        addChoiceLabels(canvas, last, line, pixels);
+        const double pitch = line.width() / sizeOf(last.colLabels);
+        for (int col = 0; col < sizeOf(last.colLabels); ++col)
+            addColumnLabel(picture, blocks.keyOf(last, fmt::format("label/{}", col)),
+                           {line.left() + col * pitch + 2, line.top(), pitch - 4, line.height()},
+                           displayText(last.colLabels[col]), pixels, last, col);
         line.translate(0, height);
     }
     for (const Block* block : card) {
@@ -95,6 +79,15 @@ void addFootCard(const StageCanvas& canvas, const FootCard& card, const QRectF& 
 }
 
 } // namespace
+
+void addColumnLabel(Picture& picture, std::string key, const QRectF& rect, const QString& label, double pixels,
+                    const Block& block, int col)
+{
+    const bool chosen = col == block.chosen;
+    const QColor ink = chosen ? picture.style.colourOf(block.role) : picture.style.ink;
+    picture.whole(std::move(key), rect, label, pixels, ink, Qt::AlignHCenter, chosen ? Face::Bold : Face::Sans)
+        .target = {block.choose ? Target::Kind::Choice : Target::Kind::None, {block.id, 0, col}};
+}
 
 void addOutputWords(Picture& picture, const Moment& moment, const QRectF& line, double em, double entryTop)
 {
@@ -127,9 +120,8 @@ void addOutputWords(Picture& picture, const Moment& moment, const QRectF& line, 
         }
         Mark& chip = picture.whole(fmt::format("output/{}", i), rect, displayText(word.text), 1.05 * em, style.ink,
                                    Qt::AlignHCenter, word.forced ? Face::Bold : Face::Sans);
-        chip.fill = word.forced ? mixed(style.paper, style.highlighter, 0.5) : style.panel;
-        chip.stroke = word.forced ? style.ink : style.rule;
-        chip.radius = 0.25 * em;
+        chip.boxed(word.forced ? style.tint(style.highlighter, 0.5) : style.panel, word.forced ? style.ink : style.rule,
+                   0.25 * em);
         chip.entry = rect.translated(0.7 * line.right() - x, entryTop - line.top());
     }
 }

@@ -1,10 +1,6 @@
 #pragma once
 
-#include "ui/figures/canvas/style.h"
 #include "ui/figures/moment/block_marks.h"
-#include "ui/figures/moment/moment.h"
-
-#include <QRectF>
 
 namespace attnlab {
 
@@ -78,6 +74,9 @@ struct StageCanvas {
 void addKeyRows(const StageCanvas& canvas);
 /// A card for each stage after attention, and the words written so far.
 void addFoot(const StageCanvas& canvas);
+/// It stands out if its column is the chosen one, and can be clicked if the block has a choice.
+void addColumnLabel(Picture& picture, std::string key, const QRectF& rect, const QString& label, double pixels,
+                    const Block& block, int col);
 /// The words written so far, on `line`, after their caption. A new one glides in from `entryTop`.
 void addOutputWords(Picture& picture, const Moment& moment, const QRectF& line, double em, double entryTop);
 /// One key's score opened into its parts, on a card right of the scores.

@@ -58,18 +58,17 @@ void addOpenedScore(const StageCanvas& canvas)
     const double em = std::floor(std::min(stageEm, plan.emIn(card.size())));
     const double width = plan.strips ? card.width() - (plan.labelEms + 1.8) * em : plan.numbersEms * em;
 
-    const QColor tone = mixed(style.paper, style.colourOf(Role::Weight), 0.5);
+    const QColor tone = style.tint(style.colourOf(Role::Weight), 0.5);
     Mark& back = picture.box("opened", card.toRect(), style.paper, tone, 0.4 * stageEm);
     back.pen = 1.5;
     back.target = {Target::Kind::Cover};
     double y = card.center().y() - plan.heightEms * em / 2 + 0.3 * em;
     const bool random = std::ranges::any_of(lines, [](const Block* block) { return !block->note.empty(); });
-    picture.text("opened/title", {card.left() + em, y, card.width() - 2 * em, 1.3 * em},
-                 displayText(random
-                                 ? say("the score of {key}, random parameters",
-                                       inQuotes(moment.panel().keyLabels[moment.panel().key]))
-                                 : say("the score of {key}", inQuotes(moment.panel().keyLabels[moment.panel().key]))),
-                 std::max(0.85 * em, smallest), style.muted);
+    const std::string key = inQuotes(moment.panel().keyLabels[moment.panel().key]);
+    picture.text(
+        "opened/title", {card.left() + em, y, card.width() - 2 * em, 1.3 * em},
+        displayText(random ? say("the score of {key}, random parameters", key) : say("the score of {key}", key)),
+        std::max(0.85 * em, smallest), style.muted);
     picture.math("opened/formula", {card.left() + 0.6 * em, y + 1.3 * em, card.width() - 1.2 * em, 2 * em},
                  headingOf(*scores.block), 1.05 * em);
     y += openedTitleEms * em;

@@ -1,6 +1,5 @@
 #include "core/attention/mask.h"
 #include "ui/figures/canvas/axis_labels.h"
-#include "ui/figures/canvas/style.h"
 #include "ui/figures/stage/stage_layout.h"
 
 namespace attnlab {
@@ -45,14 +44,9 @@ void addHead(const StageCanvas& canvas)
                      ink, Qt::AlignLeft);
     }
     for (const ColumnPlace& column : layout.columns)
-        if (const double room = layout.area.right() - x;
-            !column.headingFits && room > 8 * em && !moment.scoreIsOpen()) {
-            const bool known = moment.knows(*column.block);
-            picture
-                .math("long/" + column.block->id, next(room, 0).adjusted(0, -0.3 * em, 0, 0.3 * em),
-                      headingOf(*column.block), 0.95 * em, known ? style.ink : style.ghost, Qt::AlignRight)
-                .plain = !known;
-        }
+        if (const double room = layout.area.right() - x; !column.headingFits && room > 8 * em && !moment.scoreIsOpen())
+            picture.mathOrGhost("long/" + column.block->id, next(room, 0).adjusted(0, -0.3 * em, 0, 0.3 * em),
+                                headingOf(*column.block), 0.95 * em, moment.knows(*column.block), Qt::AlignRight);
 }
 
 void addHeadings(const StageCanvas& canvas)
@@ -70,11 +64,9 @@ void addHeadings(const StageCanvas& canvas)
                      noted   ? style.warning
                      : known ? style.muted
                              : style.ghost);
-        picture
-            .math("heading/" + block.id, heading.adjusted(0, 0.06 * em, 0, -0.1 * em),
-                  column.headingFits ? headingOf(block) : block.tex(block.style == Style::Bars ? "" : "j"), 0.95 * em,
-                  known ? style.ink : style.ghost)
-            .plain = !known;
+        picture.mathOrGhost("heading/" + block.id, heading.adjusted(0, 0.06 * em, 0, -0.1 * em),
+                            column.headingFits ? headingOf(block) : block.tex(block.style == Style::Bars ? "" : "j"),
+                            0.95 * em, known);
     }
 }
 
@@ -86,8 +78,7 @@ void addWindowBand(const StageCanvas& canvas, const WindowNote& window)
     if (last < first)
         return;
     const QColor tone = style.colourOf(Role::Query);
-    picture.box("window", rowBand(layout, first, last - first + 1), mixed(style.paper, tone, 0.07), tone, 0.3 * em)
-        .pen = 1.5;
+    picture.box("window", rowBand(layout, first, last - first + 1), style.tint(tone, 0.07), tone, 0.3 * em).pen = 1.5;
 }
 
 /// Drawn over the bars that it multiplies, on their scale.
@@ -135,10 +126,10 @@ void addKeyRow(const StageCanvas& canvas, int row)
     const Block* scores = moment.sheet.find(moment.panel().scores);
     const bool blocked = scores != nullptr && scores->maskedAt(moment.stage(), row, 0);
     const QRectF place(QPointF(band.left() + 0.2 * em, band.top()), QPointF(layout.labelRight, band.bottom()));
-    const Mark& word = picture.text(fmt::format("word/{}", row), place,
-                                    axisWord(moment.panel().keyLabels[row], moment.panel().rareKeys.contains(row)),
-                                    1.05 * em, blocked ? style.muted : style.ink, Qt::AlignRight);
-    picture.marks.back().target = {Target::Kind::Word, {moment.panel().keys, row}};
+    Mark& word = picture.text(fmt::format("word/{}", row), place,
+                              axisWord(moment.panel().keyLabels[row], moment.panel().rareKeys.contains(row)), 1.05 * em,
+                              blocked ? style.muted : style.ink, Qt::AlignRight);
+    word.target = {Target::Kind::Word, {moment.panel().keys, row}};
     if (blocked)
         picture.line(fmt::format("struck/{}", row),
                      {place.right() - style.textWidth(word.text, word.pixels) - 2, place.center().y() + 0.08 * em},
@@ -178,10 +169,8 @@ void addTotals(const StageCanvas& canvas)
         else
             picture.line("rule/" + block->id, {rect.left() - 0.2 * em, y}, {rect.right() + 0.2 * em, y},
                          known ? style.ink : style.rule, std::max(1.0, std::round(em / 14)));
-        picture
-            .math("symbol/" + block->id, {rect.right() + 0.4 * em, rect.top(), 1.9 * em, rect.height()}, block->tex(),
-                  1.05 * em, known ? style.ink : style.ghost, Qt::AlignLeft)
-            .plain = !known;
+        picture.mathOrGhost("symbol/" + block->id, {rect.right() + 0.4 * em, rect.top(), 1.9 * em, rect.height()},
+                            block->tex(), 1.05 * em, known, Qt::AlignLeft);
         blocks.addRow(*block, 0, {rect, em, column.strip});
         for (int row = layout.firstRow; isSum && moment.stage() == block->stage && layout.shows(row); ++row)
             blocks.addPassingRow(*column.block, row, {rect, em, column.strip, layout.rowRect(column, row)});
@@ -219,21 +208,19 @@ void addKeyRows(const StageCanvas& canvas)
         if (moment.view.key >= 0 || moment.scoreIsOpen() ||
             (!moment.view.impartial && moment.knows(*weights) && weights->numbers(panel.key, 0) > 0)) {
             const QColor tone = style.colourOf(Role::Weight);
-            picture.box("focus-row", rowBand(layout, panel.key), mixed(style.paper, tone, 0.06),
-                        mixed(style.paper, tone, 0.4), 0.3 * em);
+            picture.box("focus-row", rowBand(layout, panel.key), style.tint(tone, 0.06), style.tint(tone, 0.4),
+                        0.3 * em);
         }
     for (const ColumnPlace& column : layout.columns)
         if (const int row = column.block->chosen; layout.shows(row) && moment.knows(*column.block))
-            picture.box("chosen-row", rowBand(layout, row), mixed(style.paper, style.highlighter, 0.25), style.ink,
-                        0.3 * em);
+            picture.box("chosen-row", rowBand(layout, row), style.tint(style.highlighter, 0.25), style.ink, 0.3 * em);
     addHead(canvas);
     addHeadings(canvas);
     for (int row = layout.firstRow; layout.shows(row); ++row)
         addKeyRow(canvas, row);
     if (panel.keyLabels.empty())
         picture.text("no-keys", rowBand(layout, 0),
-                     canvas.moment.view.exported ? qsay("no words")
-                                                 : qsay("no words yet: type a sentence under Inputs"),
+                     moment.view.exported ? qsay("no words") : qsay("no words yet: type a sentence under Inputs"),
                      0.9 * em, style.muted);
     if (windowed && panel.window->gaussian)
         addGaussian(canvas, *panel.window, *layout.column(moment.panel().weights));

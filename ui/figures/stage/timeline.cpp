@@ -11,26 +11,17 @@ struct StageBox {
     double width = 0;
 };
 
-struct TimelinePen {
-    Picture& picture;
-    const Moment& moment;
-    double em;
-    int position; ///< of the playhead
-    const DrawingStyle& style = picture.style;
+struct TimelinePen : Drawing {
+    int position = moment.position();
 
     /// One box for `count` positions from `first` on.
     Mark& segment(const QRectF& rect, int first, int count) const
     {
         const bool current = position >= first && position < first + count;
-        const bool past = position >= first + count;
-        const QColor pastColour = mixed(style.paper, style.muted, 0.35);
-        Mark& mark = picture.box(fmt::format("{}+{}", first, count), rect,
-                                 current ? style.ink
-                                 : past  ? pastColour
-                                         : style.paper,
-                                 current ? style.ink
-                                 : past  ? pastColour
-                                         : style.rule);
+        const QColor reached = current ? style.ink : style.tint(style.muted, 0.35);
+        const bool ahead = position < first;
+        Mark& mark = picture.box(fmt::format("{}+{}", first, count), rect, ahead ? style.paper : reached,
+                                 ahead ? style.rule : reached);
         mark.ink = current ? style.paper : style.ink;
         mark.target = Target::of(Target::Kind::Position, Stretch{first, count});
         return mark;
@@ -76,8 +67,7 @@ struct TimelinePen {
                                       {left + layer * pitch, line.top(), pitch - 2, line.height()},
                                       style.textWidth(number, 0.85 * em) < pitch - 2 ? number : "", 0.85 * em,
                                       current ? style.paper : style.ink);
-            chip.fill = current ? style.ink : style.paper;
-            chip.stroke = current ? style.ink : style.rule;
+            chip.boxed(current ? style.ink : style.paper, current ? style.ink : style.rule);
             chip.target = Target::of(Target::Kind::Site, sites[layer]);
         }
     }
@@ -175,7 +165,7 @@ Picture timelineFigure(const DrawingStyle& style, const Moment& moment, const QS
         return picture;
     const Walk& walk = moment.walk();
     const double em = size.height() / 4;
-    const TimelinePen pen{picture, moment, em, positionOf(walk, moment.view.playhead)};
+    const TimelinePen pen{{picture, moment, em}};
     if (moment.isOnMap()) {
         addMapTimeline(pen, {0, std::round(0.95 * em), size.width(), std::round(2.1 * em)});
         return picture;

@@ -1,7 +1,6 @@
 #include "ui/figures/text/markdown.h"
 
 #include "core/base/names.h"
-#include "ui/figures/text/markdown_blocks.h"
 
 #include <QRegularExpression>
 #include <QTextBlock>
@@ -147,44 +146,88 @@ MarkedText paragraphsOf(const QString& markdown, const CaptionSource& source)
     return text;
 }
 
-Paragraph tableOf(const MarkdownBlock& block, const CaptionSource& source)
+/// A bar within a formula or within code parts no cells.
+QStringList tableCells(const QString& line)
 {
+    static const QRegularExpression piece(R"(\\.|`[^`]*`|\$(?!\s)[^$]+(?<![\s|])\$(?!\d)|.)");
+    QStringList cells{QString()};
+    for (const QRegularExpressionMatch& match : piece.globalMatch(line.trimmed()))
+        match.captured() == "|" ? cells.append(QString()) : void(cells.back() += match.captured());
+    if (cells.size() > 1 && cells.back().isEmpty())
+        cells.removeLast();
+    if (cells.size() > 1 && cells.front().isEmpty())
+        cells.removeFirst();
+    for (QString& cell : cells)
+        cell = cell.trimmed();
+    return cells;
+}
+
+bool isTableRule(const QString& line)
+{
+    static const QRegularExpression dashes("^:?-+:?$");
+    return line.contains('|') && tableCells(line).filter(dashes).size() == tableCells(line).size();
+}
+
+/// As on GitHub, the second line has dashes, with colons that align the columns.
+Paragraph tableOf(QStringList lines, const CaptionSource& source)
+{
+    const QStringList rules = tableCells(lines.takeAt(1));
+    const std::vector<QStringList> rows = collect(lines, tableCells);
+    const int columns = std::ranges::max(collect(rows, sizeOf<QStringList>));
     Paragraph table;
-    for (const QStringList& cells : block.rows) {
-        std::vector<Paragraph>& row = table.rows.emplace_back();
-        for (const QString& cell : cells) {
-            row.push_back({.align = block.alignments[row.size()]});
+    for (const QStringList& cells : rows) {
+        std::vector<Paragraph>& row = table.rows.emplace_back(columns);
+        for (int col = 0; col < columns; ++col) {
+            if (rules.value(col).endsWith(':'))
+                row[col].align = rules[col].startsWith(':') ? Qt::AlignHCenter : Qt::AlignRight;
             // The joiner keeps a cell such as "- 1" from being read as a list.
-            for (const Paragraph& part : paragraphsOf(QChar(0x2060) + cell, source))
+            for (const Paragraph& part : paragraphsOf(QChar(0x2060) + cells.value(col), source))
                 for (Span span : part.spans)
-                    appendSpan(row.back(),
-                               {span.text.remove(QChar(0x2060)),
-                                table.rows.size() == 1 && span.face == Face::Sans ? Face::Bold : span.face});
+                    appendSpan(row[col], {span.text.remove(QChar(0x2060)),
+                                          table.rows.size() == 1 && span.face == Face::Sans ? Face::Bold : span.face});
         }
     }
     return table;
+}
+
+Paragraph codeOf(QStringList lines)
+{
+    for (QString& line : lines)
+        line = displayText(line.replace('\t', "    ").toStdString(), mostMarkdownCharacters);
+    return {.spans = {{lines.join('\n'), Face::Mono}}, .code = true};
 }
 
 } // namespace
 
 MarkedText parseMarkdown(const std::string& markdown, const CaptionSource& source)
 {
+    static const QRegularExpression fence(R"(^\s*(```+|~~~+)[^`]*$)");
     MarkedText text;
     if (markdown.empty())
         return text;
-    for (const MarkdownBlock& block :
-         markdownBlocks(QString::fromStdString(shortened(markdown, mostMarkdownCharacters)))) {
-        if (block.kind == MarkdownBlock::Kind::Lines) {
-            std::ranges::move(paragraphsOf(block.text, source), std::back_inserter(text));
-        } else if (block.kind == MarkdownBlock::Kind::Table) {
-            text.push_back(tableOf(block, source));
+    const QStringList lines =
+        QString::fromStdString(shortened(markdown, mostMarkdownCharacters)).remove('\r').split('\n');
+    QString prose; // the lines since the last code or table, which alone span lines
+    const auto endProse = [&] {
+        std::ranges::move(paragraphsOf(std::exchange(prose, {}), source), std::back_inserter(text));
+    };
+    for (qsizetype at = 0, end = 0; at < lines.size(); at = end) {
+        end = at + 1;
+        if (const QString mark = fence.match(lines[at]).captured(1); !mark.isEmpty()) {
+            while (end < lines.size() && !lines[end].trimmed().startsWith(mark))
+                ++end;
+            endProse();
+            text.push_back(codeOf(lines.mid(at + 1, end++ - at - 1)));
+        } else if (lines[at].contains('|') && isTableRule(lines.value(at + 1))) {
+            while (end < lines.size() && lines[end].contains('|'))
+                ++end;
+            endProse();
+            text.push_back(tableOf(lines.mid(at, end - at), source));
         } else {
-            QStringList lines = block.text.split('\n');
-            for (QString& line : lines)
-                line = displayText(line.toStdString(), mostMarkdownCharacters);
-            text.push_back({.spans = {{lines.join('\n'), Face::Mono}}, .code = true});
+            prose += lines[at] + '\n';
         }
     }
+    endProse();
     return text;
 }
 

@@ -17,15 +17,12 @@ struct TableShape {
     TableShape(const DrawingStyle& style, const WorksheetTable& table, bool blank)
         : cell(blank ? 44 : 26, blank ? 23 : 17), top(tableHeading + (table.colLabels.empty() ? 0 : 14))
     {
-        for (const std::string& label : table.rowLabels)
-            labels = std::clamp(style.textWidth(displayText(label), printEm) + 8, labels, 80.0);
+        if (!table.rowLabels.empty())
+            labels = std::min(style.widest(table.rowLabels, printEm) + 8, 80.0);
         for (const std::vector<std::string>& row : table.cells)
-            for (const std::string& text : row)
-                if (!blank)
-                    cell.rwidth() = std::max(cell.width(), style.textWidth(displayText(text), printEm) + 10);
-        for (const std::string& label : table.colLabels)
-            cell.rwidth() = std::clamp(style.textWidth(displayText(label), 0.9 * printEm) + 4, cell.width(),
-                                       std::max(cell.width(), 60.0));
+            if (!blank)
+                cell.rwidth() = std::max(cell.width(), style.widest(row, printEm) + 10);
+        cell.rwidth() = std::max(cell.width(), std::min(style.widest(table.colLabels, 0.9 * printEm) + 4, 60.0));
         const double heading = style.textWidth(displayText(table.caption), 0.9 * printEm) +
                                style.formulaEms(table.symbol) * (printEm + 1) + 8;
         size = {labels + std::max(sizeOf(table.cells[0]) * cell.width(), heading),

@@ -27,7 +27,7 @@ void addCostTable(Picture& picture, const Moment& moment, const QRectF& area)
         const QRectF line(area.left(), area.top() + 2.9 * em + r * pitch, area.width(), pitch);
         picture.box(key, line, r == moment.stage() ? style.panel : noColour).target =
             Target::of(Target::Kind::Position, Stretch{r + 1});
-        picture.box(key + "/rule", {line.topLeft(), QSizeF(line.width(), 1)}, style.rule);
+        picture.box(key + "/rule", topLine(line, 1), style.rule);
         const QRectF upper(line.left() + 0.4 * em, line.center().y() - 1.3 * em, names - 0.8 * em, 1.4 * em);
         const QString name = displayText(cost.rowLabels[r]);
         picture.whole(key + "/name", upper, name, em, style.ink, Qt::AlignLeft, Face::Bold);
@@ -47,7 +47,7 @@ void addCostTable(Picture& picture, const Moment& moment, const QRectF& area)
                 .box(id + "/frame",
                      {cell.left() - 0.2 * em, cell.top(), style.formulaEms(table.texts[r].at(c)) * 1.1 * em + 0.4 * em,
                       cell.height()},
-                     moment.focus == own ? mixed(style.paper, style.highlighter, 0.45) : noColour, noColour, 0.2 * em)
+                     moment.focus == own ? style.tint(style.highlighter, 0.45) : noColour, noColour, 0.2 * em)
                 .target = {Target::Kind::Number, own};
             picture.math(id, cell, table.texts[r].at(c), 1.1 * em, style.ink, Qt::AlignLeft);
             if (cost.numbers(r, c) > 0)

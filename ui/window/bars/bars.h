@@ -1,11 +1,11 @@
 #pragma once
 
-#include "ui/document/lecture.h"
 #include "ui/editors/controls.h"
 #include "ui/window/bars/slide_view.h"
 
 namespace attnlab {
 
+/// The commands that the bars and panels show.
 struct BarCommands {
     QMenu* menu = nullptr;
     QAction* allScores = nullptr;
@@ -20,7 +20,7 @@ struct BarCommands {
 };
 
 /// The scene's title and menu, where its numbers came from, the scores and the normalizer.
-QWidget* topBar(Lecture& lecture, QMenu* sceneMenu, QAction* allScores, const QList<QAction*>& actions);
+QWidget* topBar(Lecture& lecture, const BarCommands& commands);
 /// The settings and actions that a scene's model wants always on screen. Hidden if there are none.
 QWidget* settingsBar(Document& document);
 /// Appears while a job takes long, shows how far it is, and offers to cancel it.
@@ -34,6 +34,8 @@ QWidget* speakerView(Lecture& lecture, QWidget& slide);
 QWidget* lessonBar(Lecture& lecture, const QList<QAction*>& actions);
 /// Edits the open lesson: the order of its pages, and each page's words and range.
 QWidget* lessonPanel(Lecture& lecture, const BarCommands& commands);
+/// The words of the lecture's page, in tabs: its caption, text, quiz, challenge and notes.
+QWidget* pageForm(Lecture& lecture);
 /// Play, step and speed controls around the timeline.
 QWidget* transportBar(Player& player, const std::function<void(int direction)>& advance);
 

@@ -18,12 +18,10 @@ QWidget* lessonBar(Lecture& lecture, const QList<QAction*>& actions)
         fetch->setVisible(offered);
         hint->setVisible(!offered);
     });
-    QMenu* menu = &buttonMenu(pages);
-    QObject::connect(menu, &QMenu::aboutToShow, menu, [&lecture, menu] {
-        menu->clear();
+    fillOnShow(buttonMenu(pages), [&lecture](QMenu& menu) {
         for (int i = 0; i < sizeOf(lecture.lesson().pages); ++i)
-            addChecked(*menu, literalLabel(lecture.lesson().pageName(i)), i == lecture.pageIndex(),
-                       [&lecture, i](bool) { lecture.turnTo(i); });
+            addChecked(menu, literalLabel(lecture.lesson().pageName(i)), i == lecture.pageIndex(),
+                       [&lecture, i] { lecture.turnTo(i); });
     });
 
     QWidget* bar = holding(hbox({pages, 8, {title, 1}, hint, fetch, 8}, 4, {10, 5, 10, 3}), "settings");

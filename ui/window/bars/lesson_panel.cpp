@@ -1,5 +1,4 @@
 #include "ui/window/bars/bars.h"
-#include "ui/window/bars/page_form.h"
 #include "ui/window/bars/page_list.h"
 
 namespace attnlab {
@@ -37,16 +36,12 @@ public:
         fillPageMenu(buttonMenu(m_pageMenu));
         m_scene->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
         m_range->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-        setLayout(vbox(
-            {hbox({{m_title, 1}, actionButton(commands.undo), actionButton(commands.redo)}, 4),
-             m_pages,
-             buttonLine({add, m_pageMenu, m_figures}),
-             4,
-             {pageForm(lecture), 5},
-             m_scene,
-             m_range,
-             buttonLine({toolButton(qsay("Save lesson"), commands.saveLesson), actionButton(commands.exportLesson)})},
-            5, {10, 8, 10, 8}));
+        QLayout* top = hbox({{m_title, 1}, actionButton(commands.undo), actionButton(commands.redo)}, 4);
+        QLayout* pageButtons = buttonLine({add, m_pageMenu, m_figures});
+        QWidget* form = pageForm(lecture);
+        QLayout* foot =
+            buttonLine({toolButton(qsay("Save lesson"), commands.saveLesson), actionButton(commands.exportLesson)});
+        setLayout(vbox({top, m_pages, pageButtons, 4, {form, 5}, m_scene, m_range, foot}, 5, {10, 8, 10, 8}));
         connect(&lecture, &Lecture::changed, this, &LessonPanel::refresh);
     }
 
@@ -152,17 +147,11 @@ private:
     {
         const Page* page = m_lecture.page();
         const QSignalBlocker quiet(m_pages);
-        QStringList names;
-        for (int i = 0; i < sizeOf(m_lecture.lesson().pages); ++i)
-            names << displayText(m_lecture.lesson().pageName(i));
-        m_pages->showPages(m_lecture.lesson().pages, names);
+        m_pages->showLesson(m_lecture.lesson());
         m_pages->setCurrentRow(m_lecture.pageIndex());
 
-        if (const QString title = QString::fromStdString(m_lecture.lesson().title);
-            !m_title->isModified() && m_title->text() != title) {
-            m_title->setText(title);
-            m_title->setCursorPosition(0);
-        }
+        if (!m_title->isModified())
+            showText(*m_title, QString::fromStdString(m_lecture.lesson().title));
         if (page != nullptr)
             listScenes(*page);
         m_scene->setEnabled(page != nullptr && m_scene->count() > 1);

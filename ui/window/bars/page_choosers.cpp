@@ -23,14 +23,10 @@ public:
         connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
         connect(m_list, &QListWidget::itemSelectionChanged, this,
                 [=, this] { insert->setEnabled(!m_list->selectedItems().isEmpty()); });
-        setLayout(vbox(
-            {hbox({plainLabel(qsay("From the lesson"), "muted"),
-                   {m_source, 1},
-                   toolButton(qsay("From a file…"), [this] { chooseFile(); })}),
-             {m_list, 1},
-             hbox(
-                 {{plainLabel(qsay("Click the pages that you want. They go after the page that is open."), "muted"), 1},
-                  buttons})}));
+        QToolButton* file = toolButton(qsay("From a file…"), [this] { chooseFile(); });
+        QLayout* top = hbox({plainLabel(qsay("From the lesson"), "muted"), {m_source, 1}, file});
+        QLabel* hint = plainLabel(qsay("Click the pages that you want. They go after the page that is open."), "muted");
+        setLayout(vbox({top, {m_list, 1}, hbox({{hint, 1}, buttons})}));
         insert->setDefault(true);
         resize(parent->size() * 0.85);
         showLesson();
@@ -54,12 +50,8 @@ private:
 
     void showLesson()
     {
-        const Lesson& lesson = m_lessons[m_source->currentIndex()];
-        QStringList names;
-        for (int i = 0; i < sizeOf(lesson.pages); ++i)
-            names << displayText(lesson.pageName(i));
         m_list->clear();
-        m_list->showPages(lesson.pages, names);
+        m_list->showLesson(m_lessons[m_source->currentIndex()]);
     }
 
     void chooseFile()

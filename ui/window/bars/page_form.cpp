@@ -1,14 +1,6 @@
-#include "ui/window/bars/page_form.h"
-
-#include "ui/editors/controls.h"
 #include "ui/editors/dialogs.h"
 #include "ui/figures/canvas/illustration.h"
-#include "ui/platform/file_dialogs.h"
-
-#include <QButtonGroup>
-#include <QPlainTextEdit>
-#include <QScopedValueRollback>
-#include <QStackedWidget>
+#include "ui/window/bars/bars.h"
 
 namespace attnlab {
 namespace {
@@ -65,7 +57,7 @@ private:
             const Player& player = m_lecture.player();
             return player.moment()->hasSteps() ? stageKey(player.moment()->walk(), player.position()) : std::string();
         };
-        QComboBox* reach = comboBox(
+        m_reach = comboBox(
             qsay("Caption for"),
             {qsay("at every stage"), qsay("at the stage that stands for the page"), qsay("at this stage alone")}, 0,
             [this] {
@@ -73,28 +65,27 @@ private:
                     m_lecture.editPage([this](Page& page) { page.ownSentences = m_reach->currentIndex() == KeyStage; });
                 refresh();
             });
-        m_reach = reach;
+        const PageText caption = [=, this](Page& page) -> std::string& {
+            return m_reach->currentIndex() == ThisStage ? page.stageCaptions[here()] : page.caption;
+        };
         QPlainTextEdit* text = editor(
             qsay("Caption"),
             qsay("Text under the figures, with $formulas$. A field such as {{weight #1 #2}} or {{output}} takes its "
                  "value from the scene. On a quiz or a challenge, it appears with the answer."),
-            [=](Page& page) {
-                return QString::fromStdString(reach->currentIndex() == ThisStage ? page.stageCaptions[here()]
-                                                                                 : page.caption);
-            },
+            [=](Page& page) { return QString::fromStdString(caption(page)); },
             [=](Page& page, const QString& now) {
-                (reach->currentIndex() == ThisStage ? page.stageCaptions[here()] : page.caption) = now.toStdString();
+                caption(page) = now.toStdString();
                 std::erase_if(page.stageCaptions, [](const auto& each) { return each.second.empty(); });
             });
-        addTab(qsay("Caption"), {{text, 1}, reach});
-        m_shows.insert(m_shows.begin(), [=](Page& page) {
-            const QSignalBlocker quiet(reach);
-            reach->setEnabled(!here().empty());
-            if (reach->currentIndex() != ThisStage || here().empty())
-                reach->setCurrentIndex(page.ownSentences ? KeyStage : EveryStage);
+        addTab(qsay("Caption"), {{text, 1}, m_reach});
+        m_shows.insert(m_shows.begin(), [=, this](Page& page) {
+            const QSignalBlocker quiet(m_reach);
+            m_reach->setEnabled(!here().empty());
+            if (m_reach->currentIndex() != ThisStage || here().empty())
+                m_reach->setCurrentIndex(page.ownSentences ? KeyStage : EveryStage);
         });
         connect(&m_lecture.player(), &Player::moved, this,
-                [=, this] { reach->currentIndex() == ThisStage ? refresh() : void(); });
+                [this] { m_reach->currentIndex() == ThisStage ? refresh() : void(); });
     }
 
     void addTextTab()
@@ -138,11 +129,8 @@ private:
             answer->selectAll();
             answer->insert(field);
         });
-        addTab(qsay("Quiz"), {{question, 2},
-                              {choices, 3},
-                              {reasons, 2},
-                              hbox({plainLabel(qsay("Answer"), "muted"), {answer, 1}, take}, 4),
-                              result});
+        QLayout* answerLine = hbox({plainLabel(qsay("Answer"), "muted"), {answer, 1}, take}, 4);
+        addTab(qsay("Quiz"), {{question, 2}, {choices, 3}, {reasons, 2}, answerLine, result});
         m_shows.emplace_back([this, result, take](Page& page) {
             const Document& document = m_lecture.player().document();
             const QuizAnswer found =
@@ -175,10 +163,9 @@ private:
         QPlainTextEdit* until =
             list(qsay("Solved when"), qsay("It is solved when each line holds, such as {{weight #1 #2}} > 0.9"),
                  [](Page& page) -> std::vector<std::string>& { return page.challenge.until; });
-        addTab(qsay("Challenge"),
-               {{task, 1}, {until, 1}, hbox({spring, fieldButton(qsay("Take a claim"), [until](const QString& field) {
-                                                 until->appendPlainText(field + " > 0.9");
-                                             })})});
+        QToolButton* take = fieldButton(qsay("Take a claim"),
+                                        [until](const QString& field) { until->appendPlainText(field + " > 0.9"); });
+        addTab(qsay("Challenge"), {{task, 1}, {until, 1}, hbox({spring, take})});
     }
 
     QToolButton* fieldButton(const QString& name, const std::function<void(const QString&)>& use)
@@ -195,14 +182,14 @@ private:
 
     void choosePicture()
     {
-        askOpenPath(this, qsay("A picture for the page"), filesOf(qsay("Pictures"), "*.png *.jpg *.jpeg *.svg"),
-                    [this](const QString& path) {
-                        m_reader.start([path]() -> Work<std::string> { co_return illustrationData(path); },
-                                       [this](const std::string& data) {
-                                           m_lecture.editPage([&](Page& page) { page.picture.data = data; });
-                                       },
-                                       reporter(window(), qsay("The picture was not added.")), Job::forABlink);
-                    });
+        const auto take = [this](const std::string& data) {
+            m_lecture.editPage([&](Page& page) { page.picture.data = data; });
+        };
+        const auto read = [this, take](const QString& path) {
+            m_reader.start([path]() -> Work<std::string> { co_return illustrationData(path); }, take,
+                           reporter(window(), qsay("The picture was not added.")), Job::forABlink);
+        };
+        askOpenPath(this, qsay("A picture for the page"), filesOf(qsay("Pictures"), "*.png *.jpg *.jpeg *.svg"), read);
     }
 
     /// A field that is being typed in is left as it is, with its cursor.
@@ -218,12 +205,7 @@ private:
         field->setPlaceholderText(hint);
         connect(field, &QLineEdit::textEdited, this,
                 [=, this](const QString& now) { typed(field, [&](Page& page) { text(page) = now.toStdString(); }); });
-        m_shows.emplace_back([field, text](Page& page) {
-            if (const QString own = QString::fromStdString(text(page)); field->text() != own) {
-                field->setText(own);
-                field->setCursorPosition(0);
-            }
-        });
+        m_shows.emplace_back([field, text](Page& page) { showText(*field, QString::fromStdString(text(page))); });
         return field;
     }
 

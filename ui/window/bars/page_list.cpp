@@ -37,6 +37,14 @@ void PageList::showPages(std::vector<Page> pages, const QStringList& names)
     drawNext();
 }
 
+void PageList::showLesson(const Lesson& lesson)
+{
+    QStringList names;
+    for (int i = 0; i < sizeOf(lesson.pages); ++i)
+        names << displayText(lesson.pageName(i));
+    showPages(lesson.pages, names);
+}
+
 void PageList::showEvent(QShowEvent* event)
 {
     QListWidget::showEvent(event);
@@ -45,6 +53,7 @@ void PageList::showEvent(QShowEvent* event)
     if (viewMode() == IconMode)
         setGridSize(iconSize() + QSize(1, 3) * fontMetrics().height());
     drawNext();
+    scrollToItem(currentItem()); // the rows have just grown
 }
 
 void PageList::drawNext()

@@ -14,6 +14,7 @@ public:
     PageList(Environment environment, double lines);
 
     void showPages(std::vector<Page> pages, const QStringList& names);
+    void showLesson(const Lesson& lesson);
     /// In rows and columns, with the names underneath.
     void showAsGrid();
 

@@ -1,10 +1,8 @@
 #include "ui/window/bars/restore_bar.h"
 
-#include <QtWidgets>
-
 namespace attnlab {
 
-RestoreBar::RestoreBar() : m_text(plainLabel({}))
+RestoreBar::RestoreBar()
 {
     setObjectName("bar");
     m_text->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);

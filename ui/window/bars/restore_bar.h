@@ -16,7 +16,7 @@ public:
     void offerNext() { offer({m_folders.begin(), m_folders.end() - 1}, m_restore); }
 
 private:
-    QLabel* m_text;
+    QLabel* m_text = plainLabel({});
     Restore m_restore;
     std::vector<std::shared_ptr<WorkFolder>> m_folders; ///< the last is on offer
 };

@@ -1,7 +1,6 @@
 #include "core/base/limits.h"
 #include "ui/editors/picture_view.h"
 #include "ui/editors/setting_controls.h"
-#include "ui/figures/canvas/style.h"
 #include "ui/window/bars/bars.h"
 
 namespace attnlab {
@@ -45,32 +44,29 @@ void refreshSettings(QWidget& bar, Document& document, std::string& shown)
     QBoxLayout* line = hbox({}, 7);
     QBoxLayout* members = hbox({}, 7);
     bool stretches = hasPrompt;
-    if (hasPrompt)
-        addLabelled(
-            *line, layout.input(layout.sentence).asTerm().label(),
-            sentenceControl(document, displayText(layout.input(layout.sentence).asTerm().label()), [] { return 1; }),
-            2);
+    if (hasPrompt) {
+        const std::string title = layout.input(layout.sentence).asTerm().label();
+        addLabelled(*line, title, sentenceControl(document, displayText(title), [] { return 1; }), 2);
+    }
     for (const SettingSpec& spec : settings) {
         QWidget* control = settingControl(document, spec);
         const bool field = qobject_cast<QLineEdit*>(control) != nullptr || spec.slides;
-        addLabelled(groupOf(spec.key) == spec.key ? *line : *members, spec.title, control,
-                    !field      ? 0
-                    : stretches ? 1
-                                : 2);
+        const int share = stretches ? 1 : 2;
+        addLabelled(groupOf(spec.key) == spec.key ? *line : *members, spec.title, control, field ? share : 0);
         stretches = stretches || field;
     }
-    for (const auto& [title, member, least] :
-         {std::tuple(say("sliding window"), &Mask::sliding, 1), std::tuple(say("keep the first"), &Mask::keepFirst, 0)})
-        if (slides)
-            addLabelled(*members, title,
-                        countControl(
-                            document, displayText(title), least, limits::words,
-                            [field = member](const Scene& now) { return now.attention.mask.*field; },
-                            [field = member](Scene& edited, int value) {
-                                edited.attention.mask.*field = value;
-                                edited.imported = {};
-                            }),
-                        0);
+    const auto addMaskCount = [&](const std::string& title, int Mask::*count, int least) {
+        const auto get = [count](const Scene& now) { return now.attention.mask.*count; };
+        const auto set = [count](Scene& edited, int value) {
+            edited.attention.mask.*count = value;
+            edited.imported = {};
+        };
+        addLabelled(*members, title, countControl(document, displayText(title), least, limits::words, get, set), 0);
+    };
+    if (slides) {
+        addMaskCount(say("sliding window"), &Mask::sliding, 1);
+        addMaskCount(say("keep the first"), &Mask::keepFirst, 0);
+    }
     for (const SceneAction& action : actions)
         (members->count() > 0 ? members : line)->addWidget(toolButton(displayText(action.name), [&document, action] {
             perform(document, action);

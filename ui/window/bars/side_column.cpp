@@ -4,8 +4,6 @@
 #include "ui/editors/setting_controls.h"
 #include "ui/editors/views.h"
 
-#include <QtWidgets>
-
 namespace attnlab {
 
 SideColumn::SideColumn(Player& player)

@@ -5,10 +5,6 @@
 #include "ui/editors/picture_view.h"
 #include "ui/editors/views.h"
 #include "ui/experiments/experiment_window.h"
-#include "ui/figures/canvas/picture.h"
-
-#include <QMouseEvent>
-#include <QtWidgets>
 
 namespace attnlab {
 namespace {

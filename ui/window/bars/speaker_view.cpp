@@ -1,11 +1,7 @@
-#include "ui/editors/controls.h"
 #include "ui/export/build.h"
 #include "ui/figures/canvas/widget_style.h"
 #include "ui/figures/text/text_flow.h"
 #include "ui/window/bars/bars.h"
-
-#include <QMouseEvent>
-#include <QPointer>
 
 namespace attnlab {
 namespace {

@@ -1,8 +1,6 @@
 #include "core/scene/edits.h"
 #include "core/trace/score_text.h"
-#include "ui/document/document.h"
 #include "ui/editors/setting_controls.h"
-#include "ui/figures/canvas/style.h"
 #include "ui/window/bars/bars.h"
 
 namespace attnlab {
@@ -10,22 +8,20 @@ namespace {
 
 class TopBar : public QFrame {
 public:
-    TopBar(Lecture& lecture, QMenu* sceneMenu, QAction* allScores, const QList<QAction*>& actions)
-        : m_lecture(lecture), m_document(lecture.player().document()), m_allScores(actionButton(allScores))
+    TopBar(Lecture& lecture, const BarCommands& commands)
+        : m_lecture(lecture), m_document(lecture.player().document()), m_allScores(actionButton(commands.allScores))
     {
         setObjectName("bar");
         setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-        buttonMenu(m_title, sceneMenu);
+        buttonMenu(m_title, commands.menu);
         setUpNormalizerMenu(buttonMenu(m_normalizer), m_document);
-        QMenu* menu = &buttonMenu(m_scoreMenu);
-        connect(menu, &QMenu::aboutToShow, this, [=, this] {
-            menu->clear();
+        fillOnShow(buttonMenu(m_scoreMenu), [this](QMenu& menu) {
             for (int i = 0; i < sizeOf(m_scores); ++i)
-                addChecked(*menu, scoreLabels()[i] + '\t' + QString::number(i + 1), m_scores[i]->isChecked(),
-                           [this, i](bool) { chooseScoreAt(m_document, i); });
-            menu->addAction(allScores);
+                addChecked(menu, scoreLabels()[i] + '\t' + QString::number(i + 1), m_scores[i]->isChecked(),
+                           [this, i] { chooseScoreAt(m_document, i); });
+            menu.addAction(m_allScores->defaultAction());
             if (m_normalizes)
-                setUpNormalizerMenu(*menu->addMenu(qsay("Normalizer")), m_document);
+                setUpNormalizerMenu(*menu.addMenu(qsay("Normalizer")), m_document);
         });
         QBoxLayout* line = hbox({m_title, 4, m_origin, spring, m_scoreCaption, 4}, 4, {10, 8, 10, 8});
         setLayout(line);
@@ -41,7 +37,7 @@ public:
         line->addStretch();
         line->addWidget(m_scoreMenu);
         line->addWidget(m_normalizer);
-        for (QAction* action : actions)
+        for (QAction* action : commands.top)
             line->addWidget(actionButton(action));
         connect(&m_document, &Document::stateChanged, this, &TopBar::refresh);
         connect(&lecture, &Lecture::changed, this, &TopBar::refresh);
@@ -118,9 +114,9 @@ private:
 
 } // namespace
 
-QWidget* topBar(Lecture& lecture, QMenu* sceneMenu, QAction* allScores, const QList<QAction*>& actions)
+QWidget* topBar(Lecture& lecture, const BarCommands& commands)
 {
-    return new TopBar(lecture, sceneMenu, allScores, actions);
+    return new TopBar(lecture, commands);
 }
 
 void chooseScoreAt(Document& document, int index)

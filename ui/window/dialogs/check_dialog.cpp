@@ -2,12 +2,8 @@
 #include "core/homework/verdict.h"
 #include "ui/editors/controls.h"
 #include "ui/editors/dialogs.h"
-#include "ui/figures/canvas/picture.h"
-#include "ui/figures/canvas/widget_style.h"
+#include "ui/editors/picture_view.h"
 #include "ui/window/dialogs/window_dialogs.h"
-
-#include <QDialogButtonBox>
-#include <QPushButton>
 
 namespace attnlab {
 namespace {
@@ -24,18 +20,6 @@ Matrix pastedMatrix(const QString& text, int site)
     return matrices.at(std::min(site, sizeOf(matrices) - 1));
 }
 
-QPixmap arithmeticPicture(const Explanation& arithmetic, const QWidget& label)
-{
-    Picture picture{windowStyle()};
-    picture.math({}, label.rect(), arithmetic.formula + " " + arithmetic.worked, 1.5 * label.fontInfo().pixelSize());
-    QPixmap pixmap(label.size() * label.devicePixelRatioF());
-    pixmap.setDevicePixelRatio(label.devicePixelRatioF());
-    pixmap.fill(Qt::transparent);
-    QPainter painter(&pixmap);
-    paintPicture(painter, picture);
-    return pixmap;
-}
-
 } // namespace
 
 void askForNumbersToCheck(QWidget* parent, const Player& player)
@@ -47,20 +31,26 @@ void askForNumbersToCheck(QWidget* parent, const Player& player)
     field->setPlaceholderText(qsay("Paste your weights, scores or result, as Python prints them or as a table. One row "
                                    "is checked against the step that is shown."));
     QLabel* sentence = spoken(paragraph({}, "title"), {}, "verdict");
-    auto* arithmetic = new QLabel;
+    const auto verdict = std::make_shared<Verdict>();
+    auto* arithmetic = new DrawnView([verdict](const QWidget& view) {
+        Picture picture{windowStyle()};
+        picture.math({}, view.rect(), verdict->arithmetic.formula + " " + verdict->arithmetic.worked,
+                     1.5 * view.fontInfo().pixelSize());
+        return picture;
+    });
     arithmetic->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     arithmetic->setFixedHeight(5 * parent->fontMetrics().height());
-    QObject::connect(field, &QPlainTextEdit::textChanged, dialog,
-                     [=, moment = player.moment(), scene = player.document().sharedScene()] {
-                         Verdict verdict;
-                         const std::string cause = refusalOf([&] {
-                             if (const QString text = field->toPlainText(); !text.trimmed().isEmpty())
-                                 verdict = verdictOn(pastedMatrix(text, moment->view.site), *scene, *moment->trace,
-                                                     moment->view.site, moment->step().row);
-                         });
-                         sentence->setText(displayText(cause + verdict.sentence));
-                         arithmetic->setPixmap(arithmeticPicture(verdict.arithmetic, *arithmetic));
-                     });
+    const auto check = [=, moment = player.moment(), scene = player.document().sharedScene()] {
+        *verdict = {};
+        const std::string cause = refusalOf([&] {
+            if (const QString text = field->toPlainText(); !text.trimmed().isEmpty())
+                *verdict = verdictOn(pastedMatrix(text, moment->view.site), *scene, *moment->trace, moment->view.site,
+                                     moment->step().row);
+        });
+        sentence->setText(displayText(cause + verdict->sentence));
+        arithmetic->update();
+    };
+    QObject::connect(field, &QPlainTextEdit::textChanged, dialog, check);
     auto* buttons = new QDialogButtonBox;
     QObject::connect(buttons->addButton(qsay("Close"), QDialogButtonBox::RejectRole), &QPushButton::clicked, dialog,
                      &QDialog::reject);

@@ -4,14 +4,6 @@
 #include "ui/editors/dialogs.h"
 #include "ui/window/dialogs/window_dialogs.h"
 
-#include <QDialog>
-#include <QFormLayout>
-#include <QLabel>
-#include <QLineEdit>
-#include <QPushButton>
-#include <QSpinBox>
-#include <QToolButton>
-
 namespace attnlab {
 namespace {
 
@@ -79,12 +71,11 @@ private:
 
     QToolButton* linkButton(int row, int key, const QString& name)
     {
-        QToolButton* button = spoken(toolButton({},
-                                                [this, link = std::pair(row, key)] {
-                                                    if (std::erase(m_order.looks, link) == 0)
-                                                        m_order.looks.push_back(link);
-                                                }),
-                                     name, name);
+        const auto flip = [this, link = std::pair(row, key)] {
+            if (std::erase(m_order.looks, link) == 0)
+                m_order.looks.push_back(link);
+        };
+        QToolButton* button = spoken(toolButton({}, flip), name, name);
         button->setCheckable(true);
         button->setChecked(isAmong(std::pair(row, key), m_order.looks));
         button->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);

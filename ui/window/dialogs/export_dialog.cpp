@@ -1,5 +1,4 @@
 #include "core/base/limits.h"
-#include "ui/editors/controls.h"
 #include "ui/editors/dialogs.h"
 #include "ui/export/scene_export.h"
 #include "ui/figures/canvas/widget_style.h"
@@ -57,14 +56,12 @@ public:
         m_title->setCursorPosition(0);
         connect(m_title, &QLineEdit::textEdited, this, &ExportDialog::refresh);
         m_carry->setToolTip(qsay("Opening the picture then brings the scene back"));
-        connect(m_buttons->addButton(qsay("Copy"), QDialogButtonBox::ActionRole), &QPushButton::clicked, this, [this] {
-            try {
-                copyFigure({chosenMoment()}, this->options());
-                accept();
-            } catch (const Error& error) {
-                m_message->setText(error.what());
-            }
-        });
+        const auto copy = [this] {
+            copyFigure({chosenMoment()}, this->options());
+            accept();
+        };
+        connect(m_buttons->addButton(qsay("Copy"), QDialogButtonBox::ActionRole), &QPushButton::clicked, this,
+                [this, copy] { attempt(copy, complain()); });
         m_view->setFocus();
         resize(parent->width() * 4 / 5, parent->height() * 7 / 8);
     }
@@ -151,9 +148,8 @@ protected:
 
     void chooseFile() override
     {
-        const QString suffix = displayText(formatNames[m_format->currentIndex()]);
-        askSavePath(this, qsay("Export"), m_view->currentText() + "." + suffix,
-                    suffix.toUpper() + " (*." + suffix + ")", [this](const QString& path) { save(path); });
+        askPath(qsay("Export"), m_view->currentText(), displayText(formatNames[m_format->currentIndex()]),
+                [this](const QString& path) { save(path); });
     }
 
 private:

@@ -4,8 +4,6 @@
 #include "ui/platform/model_download.h"
 #include "ui/window/dialogs/window_dialogs.h"
 
-#include <QtWidgets>
-
 namespace attnlab {
 namespace {
 

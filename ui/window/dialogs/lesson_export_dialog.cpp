@@ -3,8 +3,6 @@
 #include "ui/window/dialogs/preview_dialog.h"
 #include "ui/window/dialogs/window_dialogs.h"
 
-#include <QFileInfo>
-
 namespace attnlab {
 namespace {
 
@@ -54,17 +52,15 @@ protected:
 
     void chooseFile() override
     {
-        const QString suffix = displayText(formatNames[static_cast<int>(format())]);
-        askSavePath(this, qsay("Export the lesson"), m_name + "." + suffix, suffix.toUpper() + " (*." + suffix + ")",
-                    [this](const QString& path) {
-                        write([path, lesson = m_lesson, environment = m_environment, look = m_look, chosen = options(),
-                               endsOnly = m_stages->currentIndex() == 1,
-                               told = warnings]() -> Work<std::vector<NamedBytes>> {
-                            Build build = co_await lessonBuild(lesson, environment, look, endsOnly);
-                            *told = displayText(listed(build.warnings, "; "));
-                            co_return co_await exportBuild(std::move(build), chosen, path);
-                        });
-                    });
+        const auto save = [this](const QString& path) {
+            write([path, lesson = m_lesson, environment = m_environment, look = m_look, chosen = options(),
+                   endsOnly = m_stages->currentIndex() == 1, told = warnings]() -> Work<std::vector<NamedBytes>> {
+                Build build = co_await lessonBuild(lesson, environment, look, endsOnly);
+                *told = displayText(listed(build.warnings, "; "));
+                co_return co_await exportBuild(std::move(build), chosen, path);
+            });
+        };
+        askPath(qsay("Export the lesson"), m_name, displayText(formatNames[static_cast<int>(format())]), save);
     }
 
 private:

@@ -4,8 +4,6 @@
 #include "ui/window/bars/bars.h"
 #include "ui/window/bars/look.h"
 
-#include <QScrollArea>
-
 namespace attnlab {
 
 PreviewDialog::PreviewDialog(const QString& title, QWidget* parent) : QDialog(parent)
@@ -33,6 +31,11 @@ PreviewDialog::PreviewDialog(const QString& title, QWidget* parent) : QDialog(pa
     m_message->setMaximumWidth(scroller->width());
     setLayout(hbox({{m_preview, 1}, vbox({{scroller, 1}, m_message, busy, m_buttons})}, 16));
     m_buttons->addButton(qsay("Save…"), QDialogButtonBox::AcceptRole)->setDefault(true); // once it is in the dialog
+}
+
+void PreviewDialog::askPath(const QString& title, const QString& stem, const QString& suffix, const PathChosen& chosen)
+{
+    askSavePath(this, title, stem + "." + suffix, suffix.toUpper() + " (*." + suffix + ")", chosen);
 }
 
 void PreviewDialog::keep(std::vector<NamedBytes> files)
@@ -68,11 +71,9 @@ QCheckBox* PreviewDialog::addSwitch(const QString& label, bool on)
 void PreviewDialog::remember(const QString& name, const QList<QWidget*>& controls)
 {
     for (int i = 0; QWidget * control : controls) {
-        const char* property = qobject_cast<QComboBox*>(control) != nullptr  ? "currentIndex"
-                               : qobject_cast<QSpinBox*>(control) != nullptr ? "value"
-                                                                             : "checked";
-        const QString key = name + "/" + QString::number(i++);
         const auto* box = qobject_cast<QComboBox*>(control);
+        const char* property = box != nullptr ? "currentIndex" : control->metaObject()->userProperty().name();
+        const QString key = name + "/" + QString::number(i++);
         if (const QVariant kept = QSettings().value(key);
             kept.isValid() && (box == nullptr || (kept.toInt() >= 0 && kept.toInt() < box->count())))
             control->setProperty(property, kept);

@@ -14,6 +14,8 @@ protected:
 
     virtual void refresh() = 0;
     virtual void chooseFile() = 0;
+    /// Offers "stem.suffix", among the files with that suffix.
+    void askPath(const QString& title, const QString& stem, const QString& suffix, const PathChosen& chosen);
     /// Closes once the files that `task` gives are written, or says why they were not. See Job::start.
     template <class Task>
     void write(Task task)

@@ -1,15 +1,12 @@
 #include "core/files/text_file.h"
 #include "core/homework/worksheet.h"
 #include "core/trace/score_text.h"
-#include "ui/editors/controls.h"
 #include "ui/editors/dialogs.h"
 #include "ui/export/homework/worksheet_file.h"
 #include "ui/figures/canvas/picture.h"
 #include "ui/figures/slide/worksheet_pages.h"
 #include "ui/window/dialogs/preview_dialog.h"
 #include "ui/window/dialogs/window_dialogs.h"
-
-#include <QFileInfo>
 
 namespace attnlab {
 namespace {
@@ -70,13 +67,12 @@ protected:
             });
         };
         const QString suffix = QStringList{"pdf", "xml", "zip", "csv", "json"}[m_format->currentIndex()];
-        askSavePath(this, qsay("Save the worksheet"), "worksheet." + suffix, suffix.toUpper() + " (*." + suffix + ")",
-                    [this, save](const QString& path) {
-                        if (!m_ownKey->isChecked() || m_format->currentIndex() > 0)
-                            return save(path, {});
-                        askSavePath(this, qsay("Save the answers"), QFileInfo(path).completeBaseName() + "-key.pdf",
-                                    "PDF (*.pdf)", std::bind_front(save, path));
-                    });
+        askPath(qsay("Save the worksheet"), "worksheet", suffix, [this, save](const QString& path) {
+            if (!m_ownKey->isChecked() || m_format->currentIndex() > 0)
+                return save(path, {});
+            askPath(qsay("Save the answers"), QFileInfo(path).completeBaseName() + "-key", "pdf",
+                    std::bind_front(save, path));
+        });
     }
 
 private:
@@ -102,15 +98,12 @@ private:
     {
         if (!std::exchange(m_students, {}).empty())
             return refresh();
+        const auto read = [this](const QString& path) {
+            m_students = parseFile(path.toStdU16String(), parseStudents);
+            refresh();
+        };
         askOpenPath(this, qsay("A file with an id on each line"), filesOf(qsay("Text"), "*.txt *.csv"),
-                    [this](const QString& path) {
-                        attempt(
-                            [&] {
-                                m_students = parseFile(path.toStdU16String(), parseStudents);
-                                refresh();
-                            },
-                            complain());
-                    });
+                    [this, read](const QString& path) { attempt([&] { read(path); }, complain()); });
     }
 
     void showFirstPage(const WorksheetPages& pages)

@@ -1,16 +1,5 @@
 #include "ui/window/home/home.h"
 
-#include "ui/editors/controls.h"
-#include "ui/editors/dialogs.h"
-
-#include <QHeaderView>
-#include <QKeyEvent>
-#include <QLineEdit>
-#include <QScrollArea>
-#include <QStackedWidget>
-#include <QTimer>
-#include <QTreeWidget>
-
 namespace attnlab {
 namespace {
 

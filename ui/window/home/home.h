@@ -1,9 +1,6 @@
 #pragma once
 
-#include "ui/window/panes/panes.h"
 #include "ui/window/panes/scene_files.h"
-
-#include <QListWidget>
 
 namespace attnlab {
 
@@ -21,9 +18,8 @@ struct HomeEntry {
 
 struct HomeShelf {
     QString tab;
-    QString heading;
+    QString heading; ///< only a course has one
     std::vector<HomeEntry> entries;
-    bool isCourse = false;
     QString detail; ///< of a course: who it is for, and how long it takes
 };
 

@@ -3,8 +3,6 @@
 #include "ui/figures/canvas/widget_style.h"
 #include "ui/window/home/home.h"
 
-#include <QPainter>
-
 namespace attnlab {
 namespace {
 
@@ -58,7 +56,9 @@ void drawCard(QListWidget& list, int row, const HomeEntry& entry, double em, con
         picture.text({}, line, entry.title, em, style.ink, Qt::AlignLeft, Face::Bold);
         line.translate(0, 1.2 * em);
     }
-    const double pixels = upright ? em : 0.9 * em;
+    double pixels = upright ? em : 0.9 * em;
+    while (upright && pixels > 0.8 * em && style.wrapped(entry.title, line.width(), pixels).size() > 2)
+        --pixels;
     const QStringList lines = style.wrapped(upright ? entry.title : entry.detail, line.width(), pixels);
     for (const QString& text : {lines.value(0), lines.mid(1).join(' ')}) {
         picture.whole({}, line, text, pixels, upright ? style.ink : style.muted, Qt::AlignLeft);

@@ -7,11 +7,6 @@
 #include "ui/document/models.h"
 #include "ui/window/home/home.h"
 
-#include <QDir>
-#include <QMenu>
-#include <QPointer>
-#include <QRegularExpression>
-
 #include <numeric>
 
 namespace attnlab {
@@ -19,10 +14,8 @@ namespace {
 
 HomeShelf courseShelf(const Course& course, SceneFiles& files)
 {
-    HomeShelf shelf{.tab = qsay("Courses"),
-                    .heading = displayText(course.title),
-                    .isCourse = true,
-                    .detail = displayText(course.summary())};
+    HomeShelf shelf{
+        .tab = qsay("Courses"), .heading = displayText(course.title), .detail = displayText(course.summary())};
     for (const std::string& name : course.lessons) {
         const Lesson lesson = bundledLesson(name);
         shelf.entries.push_back({QStringLiteral("%1. %2").arg(shelf.entries.size() + 1).arg(displayText(lesson.title)),
@@ -128,17 +121,18 @@ QStringList searchWords(const QString& text)
 /// 3 for the word itself, 2 for its start or another ending, 1 for a slip of the fingers, and otherwise 0.
 int likeness(const QString& wanted, const QStringList& words)
 {
-    int best = 0;
-    for (const QString& word : words)
-        best = std::max(best, word == wanted ? 3
-                              : word.startsWith(wanted) ||
-                                      (word.size() > 3 && wanted.startsWith(word) && wanted.size() <= word.size() + 3)
-                                  ? 2
-                              : wanted.size() > 5 && word[0] == wanted[0] &&
-                                      isMisspelling(wanted.toStdString(), word.toStdString())
-                                  ? 1
-                                  : 0);
-    return best;
+    if (words.contains(wanted))
+        return 3;
+    const auto sharesStart = [&](const QString& word) {
+        return word.startsWith(wanted) ||
+               (word.size() > 3 && wanted.startsWith(word) && wanted.size() <= word.size() + 3);
+    };
+    const auto isSlip = [&](const QString& word) {
+        return wanted.size() > 5 && word[0] == wanted[0] && isMisspelling(wanted.toStdString(), word.toStdString());
+    };
+    if (std::ranges::any_of(words, sharesStart))
+        return 2;
+    return std::ranges::any_of(words, isSlip) ? 1 : 0;
 }
 
 } // namespace
@@ -185,16 +179,12 @@ std::vector<HomeEntry> searchableEntries(Panes& panes, SceneFiles& files, QMenu&
             if (point >= 0)
                 entries.push_back({displayText(withCapital(points[point].point)), qsay("demonstration, {place}", place),
                                    QString::fromStdString(points[point].words + " " + page.title), open});
-            else if (page.hasQuiz())
-                pages.push_back({.title = qsay("Quiz: {title}", displayText(page.title)),
-                                 .detail = place,
-                                 .open = open,
-                                 .text = displayText(page.quiz.question)});
             else
-                pages.push_back({.title = displayText(page.title),
-                                 .detail = place,
-                                 .open = open,
-                                 .text = displayText(page.caption)});
+                pages.push_back(
+                    {.title = page.hasQuiz() ? qsay("Quiz: {title}", displayText(page.title)) : displayText(page.title),
+                     .detail = place,
+                     .open = open,
+                     .text = displayText(page.hasQuiz() ? page.quiz.question : page.caption)});
         }
     }
     QSet<const QAction*> seen;
@@ -202,7 +192,7 @@ std::vector<HomeEntry> searchableEntries(Panes& panes, SceneFiles& files, QMenu&
     addCommandEntries(panes.window.actions(), {}, seen, entries);
     for (const HomeShelf& shelf : homeShelves(panes, files))
         for (const HomeEntry& entry : shelf.entries)
-            if (!shelf.isCourse || !isAmong(entry.cover, entries, &HomeEntry::cover))
+            if (shelf.heading.isEmpty() || !isAmong(entry.cover, entries, &HomeEntry::cover))
                 entries.push_back(entry);
     // An example's title is its sentence, where "chat" is a cat.
     std::stable_partition(entries.begin(), entries.end(),

@@ -1,18 +1,10 @@
-#include "ui/window/panes/goal_controls.h"
-
 #include "core/base/names.h"
 #include "core/base/number_text.h"
 #include "core/scene/goal.h"
 #include "core/scene/made_example.h"
-#include "ui/editors/controls.h"
 #include "ui/editors/dialogs.h"
-
-#include <QCheckBox>
-#include <QDoubleSpinBox>
-#include <QInputDialog>
-#include <QLabel>
-#include <QMenu>
-#include <QToolButton>
+#include "ui/editors/setting_controls.h"
+#include "ui/window/panes/panes.h"
 
 namespace attnlab {
 namespace {
@@ -62,7 +54,6 @@ void askForWords(Panes& panes)
 
 void fillGoalMenu(Panes& panes, QMenu& menu)
 {
-    menu.clear();
     Document& document = panes.document;
     const Moment& moment = *panes.player.moment();
     const std::vector<std::string> goals = layoutOf(document.scene()).goals;
@@ -76,7 +67,7 @@ void fillGoalMenu(Panes& panes, QMenu& menu)
             literalLabel(say("{query} should look at {key}", inQuotes(moment.site().queries.shown()[cell->query]),
                              inQuotes(moment.site().keys.shown()[cell->key]))),
             isAmong(std::pair(cell->query, cell->key), document.scene().goal.looks),
-            [aim, cell](bool) { aim([&](Scene& scene) { toggleLook(scene, cell->query, cell->key); }); });
+            [aim, cell] { aim([&](Scene& scene) { toggleLook(scene, cell->query, cell->key); }); });
     else if (isAmong("looks", goals))
         menu.addAction(qsay("Click a weight to say who should look at whom"))->setEnabled(false);
     if (isAmong("result", goals) && moment.hasSite())
@@ -94,23 +85,20 @@ void fillGoalMenu(Panes& panes, QMenu& menu)
 
 void fillFrozenMenu(Document& document, QMenu& menu)
 {
-    menu.clear();
     for (const InputSpec& spec : layoutOf(document.scene()).inputs)
         if (document.scene().find(spec.key) != nullptr && spec.kind != InputSpec::Kind::Words)
             addChecked(menu, displayText(spec.asTerm().label()), document.scene().descent.frozen.contains(spec.key),
-                       [&document, key = spec.key](bool) {
-                           document.edit(qsay("freeze an input"), [&](Scene& scene) {
-                               if (scene.descent.frozen.erase(key) == 0)
-                                   scene.descent.frozen.insert(key);
-                           });
-                       });
+                       editAction(document, qsay("freeze an input"), [key = spec.key](Scene& scene) {
+                           if (scene.descent.frozen.erase(key) == 0)
+                               scene.descent.frozen.insert(key);
+                       }));
 }
 
 } // namespace
 
 void addGoalCommands(Panes& panes, QMenu& menu)
 {
-    QObject::connect(&menu, &QMenu::aboutToShow, &panes, [&] { fillGoalMenu(panes, menu); });
+    fillOnShow(menu, std::bind_front(fillGoalMenu, std::ref(panes)));
     QAction* choose =
         panes.command(qsay("Set a target for the backward pass"), {{"Shift+G"}}, [&] { panes.popUp(menu); });
     QAction* step = panes.command(qsay("Take a step of gradient descent"), {{"G"}}, [&] {
@@ -125,30 +113,23 @@ void addGoalCommands(Panes& panes, QMenu& menu)
 QWidget* goalBar(Document& document)
 {
     QLabel* loss = spoken(plainLabel({}, "heading"), qsay("Loss"), "loss");
-    QDoubleSpinBox* rate = spoken(fractionBox(0.1, 1e6,
-                                              [&document](double value) {
-                                                  document.edit(qsay("change the rate"), [&](Scene& scene) {
-                                                      scene.descent.rate = QString::number(value, 'g', 12).toDouble();
-                                                  });
-                                              }),
-                                  qsay("Rate"), "rate");
+    const auto setRate = [&document](double value) {
+        document.edit(qsay("change the rate"), [&](Scene& scene) { scene.descent.rate = value; });
+    };
+    QDoubleSpinBox* rate = spoken(fractionBox(0.1, 1e6, setRate), qsay("Rate"), "rate");
     QToolButton* step = toolButton(
         qsay("Descend"), [&document] { takeDescentStep(document); }, qsay("Key G; hold it to train"));
     step->setAutoRepeat(true);
     QToolButton* frozen = toolButton(qsay("Freeze ▾"));
-    QMenu& menu = buttonMenu(frozen);
-    QObject::connect(&menu, &QMenu::aboutToShow, &menu, [&] { fillFrozenMenu(document, menu); });
+    fillOnShow(buttonMenu(frozen), std::bind_front(fillFrozenMenu, std::ref(document)));
     QCheckBox* check = checkBox(qsay("check by nudging"), false, [&document](bool on) {
         document.edit(qsay("check by nudging"), [&](Scene& scene) { scene.descent.check = on; });
     });
-    QWidget* bar =
-        holding(hbox({loss, 6, plainLabel(qsay("rate"), "muted"), rate, step, frozen, check, spring,
-                      toolButton(qsay("No target"),
-                                 [&document] {
-                                     document.edit(qsay("remove the target"), [](Scene& scene) { setGoal(scene, {}); });
-                                 })},
-                     7, {10, 0, 10, 7}),
-                "settings");
+    QToolButton* remove = toolButton(
+        qsay("No target"), editAction(document, qsay("remove the target"), [](Scene& scene) { setGoal(scene, {}); }));
+    QWidget* bar = holding(hbox({loss, 6, plainLabel(qsay("rate"), "muted"), rate, step, frozen, check, spring, remove},
+                                7, {10, 0, 10, 7}),
+                           "settings");
     bar->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     bar->hide();
     const auto refresh = [=, &document] {

@@ -5,10 +5,8 @@
 #include "ui/experiments/experiment_window.h"
 #include "ui/platform/languages.h"
 #include "ui/platform/places.h"
-#include "ui/window/bars/bars.h"
 #include "ui/window/bars/look.h"
 #include "ui/window/bars/side_column.h"
-#include "ui/window/panes/goal_controls.h"
 
 namespace attnlab {
 namespace {
@@ -55,8 +53,7 @@ Panes::Panes(QWidget& parent, Lecture& shown)
 void Panes::build(const BarCommands& commands)
 {
     m_settings = holding(vbox({settingsBar(document), goalBar(document)}, 0, {}));
-    m_header =
-        holding(vbox({m_restore, topBar(lecture, commands.menu, commands.allScores, commands.top), m_settings}, 0, {}));
+    m_header = holding(vbox({m_restore, topBar(lecture, commands), m_settings}, 0, {}));
     m_stage = stageView(player);
     m_side = new SideColumn(player);
     m_slide = new SlideView(lecture, commands.makeExperiment);

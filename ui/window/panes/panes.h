@@ -1,15 +1,12 @@
 #pragma once
 
-#include "ui/editors/controls.h"
 #include "ui/window/bars/bars.h"
 #include "ui/window/bars/restore_bar.h"
-#include "ui/window/bars/slide_view.h"
 
 namespace attnlab {
 
 class SideColumn;
 
-/// The commands that the bars and panels show.
 /// The views of a window: which are shown and where, which has the keys, and the message that lies over them.
 class Panes : public QObject {
 public:
@@ -87,5 +84,10 @@ private:
     QWidget* m_lessonBar = nullptr;
     QWidget* m_transport = nullptr;
 };
+
+/// Fills a menu with the goals that fit what is on screen, and adds the keys for it and for a step of descent.
+void addGoalCommands(Panes& panes, QMenu& menu);
+/// The loss, the rate and what is frozen. Hidden unless the scene has a goal.
+QWidget* goalBar(Document& document);
 
 } // namespace attnlab

@@ -2,8 +2,6 @@
 
 #include "ui/platform/places.h"
 
-#include <QtWidgets>
-
 namespace attnlab {
 namespace {
 
@@ -69,11 +67,10 @@ void Presenter::addCommands(QMenu& menu)
 
 void Presenter::addFigureCommands(QMenu& menu)
 {
-    connect(&menu, &QMenu::aboutToShow, this, [this, &menu] {
-        menu.clear();
+    fillOnShow(menu, [this](QMenu& menu) {
         for (const View& view : suitableViews(*m_panes.player.moment()))
             addChecked(menu, displayText(view.label()), view == m_panes.lecture.view(),
-                       [this, view](bool) { m_panes.lecture.setView(view); });
+                       [this, view] { m_panes.lecture.setView(view); });
     });
     m_panes.command(qsay("Other figures"), {{"V"}}, [this] {
         const std::vector<View> views = suitableViews(*m_panes.player.moment());

@@ -8,8 +8,6 @@
 #include "ui/document/link.h"
 #include "ui/document/models.h"
 #include "ui/editors/clipboard.h"
-#include "ui/editors/controls.h"
-#include "ui/editors/dialogs.h"
 #include "ui/figures/canvas/illustration.h"
 #include "ui/platform/languages.h"
 #include "ui/window/dialogs/window_dialogs.h"
@@ -64,17 +62,14 @@ SceneFiles::SceneFiles(Panes& panes)
 
 void SceneFiles::addCommands(QMenu& menu)
 {
-    const PathChosen chosen = [this](const QString& path) { openPath(path); };
     addNewCommands(*menu.addMenu(qsay("New") + withKeyNames("\tAlt+N")));
-    menu.addAction(m_panes.command(qsay("Open…"), {{"Ctrl+O"}}, [this, chosen] {
-        askOpenPath(m_window, qsay("Open"),
-                    filesOf(qsay("Scenes, lessons, models, pictures and weights"),
-                            QStringLiteral("*.html *.safetensors *.png *.jpg *.jpeg *.svg ") + weightFilePatterns),
-                    chosen);
+    menu.addAction(m_panes.command(qsay("Open…"), {{"Ctrl+O"}}, [this] {
+        askToOpen(filesOf(qsay("Scenes, lessons, models, pictures and weights"),
+                          QStringLiteral("*.html *.safetensors *.png *.jpg *.jpeg *.svg ") + weightFilePatterns));
     }));
     if (!inBrowser())
-        menu.addAction(m_panes.command(qsay("Open a model folder…"), {}, [this, chosen] {
-            askFolder(m_window, qsay("A Hugging Face model’s folder"), chosen);
+        menu.addAction(m_panes.command(qsay("Open a model folder…"), {}, [this] {
+            askFolder(m_window, qsay("A Hugging Face model’s folder"), std::bind_front(&SceneFiles::openPath, this));
         }));
     const auto save = [this](bool askForPath) {
         const Then saved = [this] { m_panes.announceFile(qsay("Saved")); };
@@ -106,16 +101,9 @@ void SceneFiles::addNewCommands(QMenu& menu)
     m_panes.command(qsay("New"), {{"Alt+N"}, {"Ctrl+N"}}, [this, &menu] { m_panes.popUp(menu); });
 }
 
-void SceneFiles::askForPicture()
+void SceneFiles::askToOpen(const QString& filter)
 {
-    askOpenPath(m_window, qsay("Open"), filesOf(qsay("Pictures"), "*.png *.jpg *.jpeg"),
-                [this](const QString& path) { openPath(path); });
-}
-
-void SceneFiles::askForWeights()
-{
-    askOpenPath(m_window, qsay("Open"), filesOf(qsay("Weights"), weightFilePatterns),
-                [this](const QString& path) { openPath(path); });
+    askOpenPath(m_window, qsay("Open"), filter, std::bind_front(&SceneFiles::openPath, this));
 }
 
 Autosave& SceneFiles::startAutosave(const QString& folder, const QString& tab)

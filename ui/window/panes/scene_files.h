@@ -1,6 +1,5 @@
 #pragma once
 
-#include "ui/document/autosave.h"
 #include "ui/document/opened_file.h"
 #include "ui/document/study_record.h"
 #include "ui/editors/dialogs.h"
@@ -31,8 +30,9 @@ public:
     /// A bundled lesson. The clicker goes on into the rest of its course.
     void openCourse(const CoursePlace& place);
     void openPath(const QString& path);
-    void askForPicture();
-    void askForWeights();
+    /// Asks for one of the files that pass the filter, and opens it.
+    void askToOpen(const QString& filter);
+    void askForPicture() { askToOpen(filesOf(qsay("Pictures"), "*.png *.jpg *.jpeg")); }
     void openLink(
         const QString& link, const Then& then = [] {});
     void paste();
@@ -63,7 +63,7 @@ private:
     void import(const std::string& name, std::string bytes);
     /// Commits what is being typed, and waits until no edit can be refused any more.
     void whenEditsStand(const Then& then);
-    void saveWith(Saved what, const OwnFile& file, bool askForPath, const PathChosen& write, const Then& then);
+    void saveFile(Saved what, bool askForPath, const Then& then);
     /// Offers to copy the user's own models beside a file that names them. Each is offered once for a folder.
     void offerModels(Lesson saved, const QString& path, const Then& then);
     void askToSave(Saved what, const Then& then);

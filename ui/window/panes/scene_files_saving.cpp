@@ -16,22 +16,12 @@ void SceneFiles::whenEditsStand(const Then& then)
 
 void SceneFiles::saveScene(bool askForPath, const Then& then)
 {
-    whenEditsStand([=, this] {
-        saveWith(
-            Saved::Scene, m_document.file(), askForPath, [this](const QString& path) { m_document.save(path); },
-            [=, this] {
-                offerModels({{}, {{.scene = m_document.scene()}}}, m_document.file().path, then);
-            });
-    });
+    whenEditsStand([=, this] { saveFile(Saved::Scene, askForPath, then); });
 }
 
 void SceneFiles::saveLesson(bool askForPath, const Then& then)
 {
-    const auto save = [=, this] {
-        saveWith(
-            Saved::Lesson, m_lecture.file(), askForPath, [this](const QString& path) { m_lecture.save(path); },
-            [=, this] { offerModels(m_lecture.lesson(), m_lecture.file().path, then); });
-    };
+    const auto save = [=, this] { saveFile(Saved::Lesson, askForPath, then); };
     const auto keepAndSave = [this, save] {
         m_lecture.keepLiveEdits();
         save();
@@ -47,24 +37,24 @@ void SceneFiles::saveLesson(bool askForPath, const Then& then)
     });
 }
 
-void SceneFiles::saveWith(Saved what, const OwnFile& file, bool askForPath, const PathChosen& write, const Then& then)
+void SceneFiles::saveFile(Saved what, bool askForPath, const Then& then)
 {
+    const bool lesson = what == Saved::Lesson;
+    const OwnFile file = lesson ? m_lecture.file() : m_document.file();
     const auto saveTo = [=, this](const QString& path) {
         const auto save = [&] {
-            write(path);
+            lesson ? m_lecture.save(path) : m_document.save(path);
             handOver({path});
             rememberRecentFile(path);
-            then();
+            offerModels(lesson ? m_lecture.lesson() : Lesson{{}, {{.scene = m_document.scene()}}}, path, then);
         };
-        attempt(save, reporter(m_window, what == Saved::Lesson ? qsay("The lesson was not saved.")
-                                                               : qsay("The scene was not saved.")));
+        attempt(save,
+                reporter(m_window, lesson ? qsay("The lesson was not saved.") : qsay("The scene was not saved.")));
     };
     const auto saveAs = [=, this] {
-        askSavePath(m_window, what == Saved::Lesson ? qsay("Save the lesson") : qsay("Save the scene"),
-                    !file.path.isEmpty()    ? file.path
-                    : what == Saved::Lesson ? "lesson.json"
-                                            : "scene.json",
-                    filesOf("JSON", "*.json"),
+        const QString usualName = lesson ? "lesson.json" : "scene.json";
+        askSavePath(m_window, lesson ? qsay("Save the lesson") : qsay("Save the scene"),
+                    file.path.isEmpty() ? usualName : file.path, filesOf("JSON", "*.json"),
                     [=, this](const QString& path) { askToReplace(m_window, {path}, [=] { saveTo(path); }); });
     };
     if (askForPath || file.path.isEmpty())
@@ -77,7 +67,7 @@ void SceneFiles::saveWith(Saved what, const OwnFile& file, bool askForPath, cons
              {QMessageBox::Discard, qsay("Replace it"), [=] { saveTo(file.path); }},
              {QMessageBox::Cancel}});
     else
-        saveTo(QString(file.path));
+        saveTo(file.path);
 }
 
 void SceneFiles::offerModels(Lesson saved, const QString& path, const Then& then)

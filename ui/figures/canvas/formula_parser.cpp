@@ -3,8 +3,6 @@
 
 #include <QScopedValueRollback>
 
-// Reads the part of LaTeX that docs/lessons.md lists, and the roles' colour commands of core/trace/working.h.
-
 namespace attnlab {
 namespace {
 
@@ -501,32 +499,9 @@ private:
 
 } // namespace
 
-void Formula::place(const Formula& other, QPointF at)
+Formula parseFormula(const DrawingStyle& style, const QString& tex, double em)
 {
-    for (Run run : other.runs) {
-        run.origin += at;
-        runs.push_back(std::move(run));
-    }
-    for (Stroke stroke : other.strokes) {
-        stroke.points.translate(at);
-        strokes.push_back(std::move(stroke));
-    }
-    mathml += other.mathml;
-    width = std::max(width, at.x() + other.width);
-    ascent = std::max(ascent, other.ascent - at.y());
-    descent = std::max(descent, other.descent + at.y());
-}
-
-std::shared_ptr<const Formula> DrawingStyle::typeset(const QString& tex, int pixels) const
-{
-    return fonts->formulas.get({tex, pixels}, [&] {
-        return std::make_shared<const Formula>(FormulaParser(tex).whole({this, static_cast<double>(pixels)}));
-    });
-}
-
-double DrawingStyle::formulaEms(const std::string& tex) const
-{
-    return typeset(QString::fromStdString(tex), 100)->width / 100;
+    return FormulaParser(tex).whole({&style, em});
 }
 
 } // namespace attnlab

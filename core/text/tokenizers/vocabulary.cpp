@@ -2,8 +2,9 @@
 #include "core/base/lists.h"
 #include "core/base/split.h"
 #include "core/files/base64.h"
+#include "core/files/model_config.h"
 #include "core/files/text_file.h"
-#include "core/models/pretrained/family.h"
+#include "core/text/tokenizers/tokenizer.h"
 
 #include <nlohmann/json.hpp>
 
@@ -22,8 +23,9 @@ void readTokenizerJson(const ModelConfig& file, const std::function<void(const n
 
 void putPiece(Vocabulary& vocabulary, const std::string& piece, const nlohmann::json& number)
 {
+    constexpr int mostPieces = 1 << 20;
     const auto id = number.get<std::int64_t>();
-    if (id < 0 || id >= mostUnits)
+    if (id < 0 || id >= mostPieces)
         refuse("is damaged: a token has the id {id}", id);
     vocabulary.pieces.resize(std::max<std::size_t>(vocabulary.pieces.size(), id + 1));
     vocabulary.pieces[id] = piece;
@@ -222,14 +224,14 @@ void readDeclared(Vocabulary& vocabulary, const nlohmann::json& json, const Toke
     else
         vocabulary.pipeline = TextPipeline::of(byClass && !own.steps.empty() ? nlohmann::json::parse(own.steps) : json,
                                                byClass ? settings : ModelConfig::optional({}));
-    vocabulary.spacesPieces = stepsOf(json, "decoder", "decoders").empty() && !isAmong(" ", vocabulary.pieces) &&
-                              !isAmong("▁", vocabulary.pieces);
+    const std::vector<const nlohmann::json*> decoders = stepsOf(json, "decoder", "decoders");
+    vocabulary.spacesPieces = decoders.empty() && !isAmong(" ", vocabulary.pieces) && !isAmong("▁", vocabulary.pieces);
     if (vocabulary.pipeline.byteLevel ? kind != "BPE" || vocabulary.wordLevel : kind == "BPE" && byClass)
         refuseStep("model", vocabulary.pipeline.byteLevel
                                 ? say("{kind} with ByteLevel", vocabulary.wordLevel ? "WordLevel" : kind)
                                 : say("BPE without ByteLevel"));
     readPostProcessor(vocabulary, json);
-    for (const nlohmann::json* step : stepsOf(json, "decoder", "decoders"))
+    for (const nlohmann::json* step : decoders)
         vocabulary.tidiesPieces = vocabulary.tidiesPieces || step->value("cleanup", false);
     for (const nlohmann::json& token : json.at("added_tokens"))
         putPiece(vocabulary, addToken(vocabulary, token, false), token.at("id"));
