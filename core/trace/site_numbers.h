@@ -9,6 +9,10 @@
 
 namespace attnlab {
 
+/// The excess from which a trained model's first or special token is called a sink. With less, it may be
+/// looked at for what it says.
+constexpr double sinkExcess = 0.3;
+
 /// What is worked out again for some rows of a site.
 struct DerivedRows {
     Matrix scores; ///< after scaling and bias, before temperature; blocked keys have one too
@@ -49,6 +53,8 @@ public:
     bool blocked(int row, int col) const { return flags && (*flags)(row, col) != 0; }
     FlagMatrix blockedRows(int first, int count) const;
     int visibleKeys(int row) const;
+    /// How much more than an even share of the row's weight a key takes.
+    double excess(int row, int col) const { return weight(row, col) - 1.0 / std::max(visibleKeys(row), 1); }
 
     bool hasScores() const { return m_derive != nullptr; }
     /// Empty without hasScores().

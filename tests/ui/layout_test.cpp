@@ -209,6 +209,38 @@ TEST(HeatmapOptions, CropTitlesScaleAndRowsReached)
     EXPECT_EQ(textsOf(filePicture({momentOf(turned)}, {}), "note/"), QStringList("each column sums to 1"));
 }
 
+TEST(GeometryFigure, NamesAKeyBesideTheQueryThatRunsThroughIt)
+{
+    const Picture picture = geometryFigure(exportStyle({}), *momentOf(exampleScene("sinks"), {.playhead = {4, 3}}),
+                                           {340, 280}); // q = (5, 0) and k = (1, 0)
+    const auto markOf = [&](const char* key) { return picture.marks.at(indexOf(picture.marks, key, &Mark::key)); };
+    const QRectF name = markOf("label/key/0").rect;
+    const double line = markOf("query/0").rect.top();
+    EXPECT_TRUE(name.bottom() < line || name.top() > line);
+}
+
+TEST(ModelMap, FoldsARunOfOneTokenUntilItIsRead)
+{
+    Scene scene = trainedScene(sourcePath("tests/fixtures/pretrained/tiny-gpt2"), "The cat");
+    setSetting(scene, "max_steps", 12);
+    const auto trace = std::make_shared<const Trace>(evaluate(scene));
+    const auto chipsAt = [&](int step) {
+        const Moment moment(trace, {.walk = trace->map.walk, .playhead = {step, 0}});
+        const Picture picture = stageFigure(exportStyle({}), moment, {1900, 800});
+        QStringList chips;
+        for (const Mark& mark : picture.marks)
+            if (mark.key.starts_with("token/")) // without the sign that a piece goes on a word
+                chips << QString(mark.text).remove(u'‑');
+        return chips;
+    };
+    const QStringList all = chipsAt(sizeOf(trace->walks[trace->map.walk].steps) - 1);
+    const QStringList folded = chipsAt(trace->map.step);
+    const qsizetype run = all.size() - folded.size() + 1;
+    ASSERT_GE(run, 4);
+    EXPECT_EQ(all.last(run), QStringList(run, all.back()));
+    EXPECT_EQ(folded.back(), all.back() + QStringLiteral(" × %1").arg(run));
+}
+
 TEST(HeadsFigure, ColoursItsCellsByTheScaleThatItShows)
 {
     Scene scene{.model = "imported"};

@@ -8,9 +8,6 @@ namespace attnlab {
 namespace {
 
 constexpr int logitRowsAtOnce = 64;
-/// With less, a first or special token may be looked at for what it says.
-/// How much more than an even share of the weight a sink takes.
-constexpr double sinkExcess = 0.3;
 
 /// It has the blocks of the same token's sheet in the first walk, so every number on the map has its arithmetic.
 class MapSheet {
@@ -107,13 +104,12 @@ private:
                             : m_encodes               ? say("in place of the mask")
                                                       : say("next token");
 
-        const std::vector<double> weights = m_traced.sites[m_request.site].numbers.weightsOf(m_row);
-        const int strongest = argMax(weights);
+        const SiteNumbers& numbers = m_traced.sites[m_request.site].numbers;
+        const int strongest = argMax(numbers.weightsOf(m_row));
         const bool first = strongest == 0 && m_head.part == Part::Decoder && m_row >= 3;
         const bool special =
             m_map.looksAtSource && m_map.source[strongest].recedes && !(m_encodes && strongest == m_row);
-        const int visible = m_map.looksAtSource ? sizeOf(weights) : m_row + 1;
-        m_map.sink = (first || special) && weights[strongest] >= 1.0 / visible + sinkExcess ? strongest : -1;
+        m_map.sink = (first || special) && numbers.excess(m_row, strongest) >= sinkExcess ? strongest : -1;
     }
 
     void describeLayers()

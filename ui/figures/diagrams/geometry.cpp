@@ -221,16 +221,21 @@ struct GeometryDrawing : Drawing {
         return std::ranges::none_of(taken, [&](const QRectF& other) { return other.intersects(rect); });
     }
 
+    /// A key's tip, or any part of the query, whose arrow is the thickest.
+    bool coversArrow(const QRectF& rect) const
+    {
+        std::vector<Point> points(plane.keys.begin(), plane.keys.begin() + std::min(sizeOf(plane.keys), 12));
+        for (int i = 1; plane.query && i <= 24; ++i)
+            points.push_back({(*plane.query)[0] * i / 24, (*plane.query)[1] * i / 24});
+        return std::ranges::any_of(points, [&](const Point& p) { return rect.adjusted(-2, -2, 2, 2).contains(at(p)); });
+    }
+
     /// Beyond the point if there is room, else beside it, else not at all, unless it must `always` be there.
     void addLabel(const std::string& key, QPointF point, const QString& text, const std::string& tex, Role role,
                   bool always = false)
     {
         const QSizeF size((tex.empty() ? style.textWidth(text, em) : style.formulaEms(tex) * 1.1 * em) + 2, 1.15 * em);
         const double outward = QLineF(at({}), point).angle();
-        const auto coversTip = [&](const QRectF& rect) {
-            return std::any_of(plane.keys.begin(), plane.keys.begin() + std::min(sizeOf(plane.keys), 12),
-                               [&](const Point& tip) { return rect.adjusted(-2, -2, 2, 2).contains(at(tip)); });
-        };
         for (const double turn : {0, -55, 55, -100, 100, 360}) {
             const QPointF way = QLineF::fromPolar(1, outward + turn).p2();
             QRectF rect({}, size);
@@ -239,7 +244,7 @@ struct GeometryDrawing : Drawing {
             if (always && turn == 360)
                 rect.moveTo(std::max(0.0, std::min(rect.left(), room.width() - size.width())),
                             std::max(0.0, std::min(rect.top(), room.height() - size.height())));
-            else if (!QRectF({}, room).contains(rect) || coversTip(rect) || !isFree(rect))
+            else if (!QRectF({}, room).contains(rect) || coversArrow(rect) || !isFree(rect))
                 continue;
             taken.push_back(rect);
             if (tex.empty())

@@ -223,13 +223,13 @@ void addParts(Picture& picture, const Moment& moment, bool all, const QRectF& ar
     }
 }
 
-/// Whether a trained model's heads give their first key 0.3 of the last query's weight, on average.
+/// Whether a trained model's heads make a sink of their first key for the last query, on average.
 bool hasSinks(const Moment& moment)
 {
     double sum = 0;
     for (const Site& site : moment.trace->sites)
-        sum += site.numbers.rows() > 3 && site.numbers.cols() > 3 ? site.numbers.weight(site.numbers.rows() - 1, 0) : 0;
-    return !moment.trace->model.empty() && sum >= 0.3 * sizeOf(moment.trace->sites);
+        sum += site.numbers.rows() > 3 && site.numbers.cols() > 3 ? site.numbers.excess(site.numbers.rows() - 1, 0) : 0;
+    return !moment.trace->model.empty() && sum >= sinkExcess * sizeOf(moment.trace->sites);
 }
 
 } // namespace

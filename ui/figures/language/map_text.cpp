@@ -6,6 +6,20 @@ namespace attnlab {
 namespace {
 
 constexpr double notableWeight = 0.05;
+constexpr int shortestFoldedRun = 4;
+
+/// A model that is stuck repeats one token to the end. Past the token `seen`, one chip stands for that run.
+std::vector<ModelMap::Token> withRunFolded(std::vector<ModelMap::Token> tokens, int seen)
+{
+    int first = sizeOf(tokens);
+    while (first - 1 > seen && tokens[first - 1].generated && tokens[first - 1].id == tokens.back().id)
+        --first;
+    if (const int count = sizeOf(tokens) - first; count >= shortestFoldedRun) {
+        tokens.resize(first + 1);
+        tokens.back().text += fmt::format(" × {}", count);
+    }
+    return tokens;
+}
 
 /// The chips of some tokens, flowing from left to right. Each has room for a number under it.
 struct TokenFlow {
@@ -55,6 +69,9 @@ struct MapText : Drawing {
     QRectF area;
     const ModelMap& map = moment.sheet.map.value();
     StageKind stage = mapStage(moment);
+    const Block* given = stage == StageKind::TextLoss ? moment.sheet.find("given") : nullptr;
+    int lastSeen = map.encodes ? -1 : given != nullptr ? given->numbers.rows() : map.row; ///< of the decoded tokens
+    std::vector<ModelMap::Token> decodedTokens = withRunFolded(map.decoded, lastSeen);
     double pixels = 0;
 
     void draw()
@@ -67,11 +84,11 @@ struct MapText : Drawing {
             --pixels;
         if (lineCount() > (both ? 2 : 1))
             pixels = std::floor(1.2 * em);
-        while (pixels > least && lineCount() * flowOf(map.decoded).pitch > area.height())
+        while (pixels > least && lineCount() * flowOf(decodedTokens).pitch > area.height())
             --pixels;
 
         TokenFlow source = flowOf(map.source);
-        TokenFlow decoded = flowOf(map.decoded);
+        TokenFlow decoded = flowOf(decodedTokens);
         const bool single = source.lines <= 1 && decoded.lines <= 1;
         const int room = std::max(static_cast<int>(area.height() / source.pitch), both ? 2 : 1);
         const int sourceLines = std::min(source.lines, both ? std::max(room - decoded.lines, room / 2) : room);
@@ -93,7 +110,7 @@ struct MapText : Drawing {
             addArcs(keys, (map.encodes ? source : decoded).chips[map.row],
                     !map.looksAtSource && both ? between : above);
         addChips(map.source, source, true);
-        addChips(map.decoded, decoded, false);
+        addChips(decodedTokens, decoded, false);
         if (note > 0)
             addNotes(keys, decoded, both);
     }
@@ -109,7 +126,7 @@ struct MapText : Drawing {
                                       : std::max(moment.view.decimals, stage == StageKind::TextLoss ? 3 : 0) + 2;
         return {style, tokens, area.width(), pixels, 0.56 * digits};
     }
-    int lineCount() const { return flowOf(map.source).lines + flowOf(map.decoded).lines; }
+    int lineCount() const { return flowOf(map.source).lines + flowOf(decodedTokens).lines; }
 
     void addArcs(const TokenFlow& keys, const QRectF& query, double height) const
     {
@@ -141,14 +158,13 @@ struct MapText : Drawing {
     void addChips(const std::vector<ModelMap::Token>& tokens, const TokenFlow& flow, bool ofSource) const
     {
         const double small = TokenFlow::numberPixels(style, pixels);
-        const Block* given = stage == StageKind::TextLoss ? moment.sheet.find("given") : nullptr;
         for (int i = 0; i < sizeOf(tokens); ++i) {
             const ModelMap::Token& token = tokens[i];
             const QRectF& chip = flow.chips[i];
             if (chip.isEmpty())
                 continue;
             const bool read = ofSource == map.encodes && i == map.row && given == nullptr;
-            const bool unseen = !ofSource && (map.encodes || i > (given != nullptr ? given->numbers.rows() : map.row));
+            const bool unseen = !ofSource && i > lastSeen;
             const bool weighed = showsWeights() && ofSource == map.looksAtSource && i < visibleKeys();
             const bool scored = given != nullptr && i > 0 && !unseen;
             const double share = weighed ? weights().numbers(i, 0) : scored ? given->numbers(i - 1, 0) : 0;
