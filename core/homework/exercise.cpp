@@ -58,7 +58,7 @@ WantedStep stepOfPage(const Page& page)
     const Trace own = evaluate(page.scene);
     const int walk = page.walkIn(own);
     const auto range = page.range(own.walks[walk]);
-    const int index = playheadAt(own.walks[walk], range.second).step;
+    const int index = page.end(own.walks[walk]).step;
     const int number = own.walks[walk].steps.at(index).number;
     return {number, [=, &page](const Trace& trace) {
                 if (trace.sites.empty() || page.range(trace.walks[walk]) != range)

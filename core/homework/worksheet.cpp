@@ -8,6 +8,26 @@ namespace {
 
 constexpr int everyTerm = 64;
 
+/// On paper, online softmax goes quantity by quantity, with a number or a row for each tile.
+struct TileTask {
+    const char* stage;
+    Phrase sentence;
+    std::vector<std::string> blocks;
+};
+
+const std::array<TileTask, 4> tileTasks{
+    {{"maximum", phrase("After each tile, m is the largest score so far."), {"tiles/maximum"}},
+     {"rescale", phrase("Find the factor by which each tile shrinks what was summed before it."), {"tiles/factor"}},
+     {"add",
+      phrase("Tile by tile, shrink the sum ℓ and the output o, and add the new terms."),
+      {"tiles/powers", "tiles/sum", "tiles/output"}},
+     {"divide", phrase("Divide once, at the end. The result is the context."), {"tiles/context"}}}};
+
+bool isTiled(const Step& step)
+{
+    return isAmong(0, step.stages, &Stage::tile);
+}
+
 WorksheetTable tableOf(const Sheet& sheet, const Block& block)
 {
     WorksheetTable table{block.caption, block.symbol.empty() ? "" : block.tex(), sheet.rowLabelsOf(block),
@@ -31,7 +51,11 @@ WorksheetTable tableOf(const Sheet& sheet, const Block& block)
         table.part = block.id == id ? part : table.part;
     if (block.id == "mask")
         std::tie(table.caption, table.symbol) = std::pair(say("visible"), "");
-    if (block.lane == Lane::Column && block.numbers.cols() == 1) { // one number for each key takes one line
+    if (!block.rowStages.empty() && table.rowLabels.empty())
+        for (int tile = 1; tile <= block.numbers.rows(); ++tile)
+            table.rowLabels.push_back(say("tile {number}", tile));
+    // One number for each key or tile takes one line.
+    if ((block.lane == Lane::Column || !block.rowStages.empty()) && block.numbers.cols() == 1) {
         for (int row = 1; row < block.numbers.rows(); ++row)
             table.cells[0].push_back(table.cells[row][0]);
         table.cells.resize(1);
@@ -47,8 +71,6 @@ public:
     {
         for (request.key = 0; request.key == 0 || request.key < sizeOf(first().panelAt(-1).keyLabels); ++request.key)
             m_sheets.push_back(trace.sheet(request));
-        if (const Step& step = trace.walks[request.walk].steps[request.step]; step.siteCount > 0)
-            m_sink = trace.sites[step.firstSite].numbers.sink;
     }
 
     const Sheet& first() const { return m_sheets.front(); }
@@ -63,26 +85,45 @@ public:
                                : note.sentence};
         for (const Block& block : first().blocks) {
             if (block.stage != stage || !block.derive || block.input || block.id == "total" ||
-                (block.lane == Lane::None && block.id != "mask" && first().plan[0].kind != StageKind::Loss &&
-                 !isAmong(block.id, note.board)) ||
+                (block.lane == Lane::None && note.stage.kind != StageKind::Mask &&
+                 first().plan[0].kind != StageKind::Loss && !isAmong(block.id, note.board)) ||
                 block.id.ends_with("/measured"))
                 continue;
-            if (block.lane == Lane::Opened) {
+            if (block.lane == Lane::Opened)
                 addOpened(task, block);
-                continue;
-            }
-            task.tables.push_back(tableOf(first(), block));
-            const Cell typical = note.focus.block == block.id && block.lane == Lane::None ? note.focus : Cell{block.id};
-            const std::string formula = block.formula.empty() ? first().explain(typical).formula : block.formula;
-            if (block.id != "mask" && formula != block.cellTex(0, 0))
-                task.formulas.push_back(formula);
-            // A score's operands are in the sheet that has its key open.
-            for (int row = 0; row < block.numbers.rows(); ++row)
-                addWorking(task, block.lane == Lane::Column && row < sizeOf(m_sheets) ? m_sheets[row] : first(),
-                           block.id, row);
-            task.tables.back().slack = m_slack[block.id];
+            else
+                addTable(task, block,
+                         note.focus.block == block.id && block.lane == Lane::None ? note.focus : Cell{block.id});
         }
+        if (task.formulas.size() < task.tables.size() && isAmong("=", note.board)) // the board says what they do not
+            task.formulas.push_back(listed(
+                collect(note.board,
+                        [&](const std::string& item) { return first().has(item) ? first().block(item).tex() : item; }),
+                " "));
         return task;
+    }
+
+    /// Up to the last of the stages in `blanks`, or all blank if there are none.
+    std::vector<WorksheetTask> tiledTasks(const Step& step, const std::vector<std::string>& blanks)
+    {
+        const Tiling& tiling = first().panelAt(-1).tiling.value();
+        const auto isBlank = [&](const char* stage) { return blanks.empty() || isAmong(stage, blanks); };
+        std::vector<WorksheetTask> tasks{task(tiling.firstStage)};
+        tasks[0].sentence = say("Score each key. The keys come in tiles of {size}.", tiling.size);
+        tasks[0].blank = isBlank("score");
+        for (const auto& [stage, sentence, blocks] : tileTasks)
+            if (const int index = step.stageNamed(stage); index >= 0) {
+                tasks.push_back(
+                    {.stage = step.stages[index].label(), .sentence = say(sentence), .blank = isBlank(stage)});
+                for (const std::string& id : blocks)
+                    addTable(tasks.back(), first().block(id), {id, first().block(id).numbers.rows() - 1});
+            }
+        tasks[1].sentence += " " + (first().has(first().panelAt(-1).sink)
+                                        ? say("At the start, m is the sink’s score, ℓ is 1 and o is 0.")
+                                        : say("At the start, m is −∞, and ℓ and o are 0."));
+        while (!tasks.back().blank)
+            tasks.pop_back();
+        return tasks;
     }
 
     std::vector<WorksheetTable> given(int firstStage) const
@@ -92,12 +133,26 @@ public:
             if (m_used.contains(block.id) && (block.stage < firstStage || !block.derive || block.input) &&
                 !block.id.starts_with("open/"))
                 tables.push_back(tableOf(first(), block));
-        if (m_sink && m_slack.contains(first().panelAt(-1).weights)) // the softmax uses it, but no block holds it
-            tables.push_back({.caption = say("sink"), .cells = {{numberText(*m_sink, 2)}}, .numbers = {*m_sink}});
+        if (first().panelAt(-1).tiling && first().has("mask")) // it has no stage of its own there
+            tables.push_back(tableOf(first(), first().block("mask")));
         return tables;
     }
 
 private:
+    /// The formula is that of the `typical` cell, unless the block has one.
+    void addTable(WorksheetTask& task, const Block& block, const Cell& typical)
+    {
+        task.tables.push_back(tableOf(first(), block));
+        const std::string formula = block.formula.empty() ? first().explain(typical).formula : block.formula;
+        if (block.id != "mask" && formula != block.cellTex(typical.row, typical.col))
+            task.formulas.push_back(formula);
+        // A score's operands are in the sheet that has its key open.
+        for (int row = 0; row < block.numbers.rows(); ++row)
+            addWorking(task, block.lane == Lane::Column && row < sizeOf(m_sheets) ? m_sheets[row] : first(), block.id,
+                       row);
+        task.tables.back().slack = m_slack[block.id];
+    }
+
     void addWorking(WorksheetTask& task, const Sheet& sheet, const std::string& id, int row)
     {
         for (int col = 0; col < sheet.block(id).numbers.cols(); ++col) {
@@ -110,13 +165,14 @@ private:
             for (const Cell& operand : explanation.operands) {
                 m_used.insert(operand.block);
                 inherited +=
-                    std::max(m_slack[operand.block],
+                    std::max(m_cellSlack[{operand.block, operand.row, operand.col}],
                              shownExactly(sheet.value(operand), sheet.block(operand.block).decimals) ? 0 : 0.005);
                 largest = std::max(largest, std::abs(sheet.value(operand)));
             }
             const double own = shownExactly(value, 2) ? 0 : 0.005 + 0.004 * std::abs(value); // as from 1.41 for √2
-            m_slack[id] =
-                std::max(m_slack[id], own + std::min(inherited * largest, 0.05 * std::max(1.0, std::abs(value))));
+            double& slack = m_cellSlack[{id, row, col}];
+            slack = std::max(slack, own + std::min(inherited * largest, 0.05 * std::max(1.0, std::abs(value))));
+            m_slack[id] = std::max(m_slack[id], slack);
         }
     }
 
@@ -143,15 +199,22 @@ private:
     }
 
     std::deque<Sheet> m_sheets; ///< one with each key open
-    std::optional<double> m_sink;
     std::set<std::string> m_used;
-    std::map<std::string, double> m_slack; ///< by block
+    std::map<std::tuple<std::string, int, int>, double> m_cellSlack;
+    std::map<std::string, double> m_slack; ///< the largest in each block
 };
 
 } // namespace
 
 std::vector<std::string> workableStages(const Step& step)
 {
+    if (isTiled(step)) {
+        std::vector<std::string> names{"score"};
+        for (const TileTask& task : tileTasks)
+            if (step.stageNamed(task.stage) >= 0)
+                names.emplace_back(task.stage);
+        return names;
+    }
     StagePlan stages(step.stages.begin() + std::max(step.stageIndex(StageKind::Score), 0), step.stages.end());
     // A worksheet ends with a block's attention, and before a word is drawn.
     const StageKind last = step.stageIndex(StageKind::Embed) >= 0 ? StageKind::Sum : StageKind::Predict;
@@ -161,26 +224,36 @@ std::vector<std::string> workableStages(const Step& step)
     return collect(stages, step.stageIndex(StageKind::Loss) == 0 ? &Stage::fullName : &Stage::name);
 }
 
+int lastUsualBlank(const Step& step)
+{
+    if (const int sum = step.stageIndex(StageKind::Sum); sum >= 0 && step.stageIndex(StageKind::Loss) != 0)
+        return sum;
+    return sizeOf(step.stages) - (step.stages.back().kind == StageKind::GivenWeights ? 2 : 1);
+}
+
 Worksheet makeWorksheet(const Trace& trace, int step, const std::vector<std::string>& blanks)
 {
     const int index = exerciseStep(trace, step);
     const Step& chosen = trace.walks[0].steps[index];
     const std::vector<std::string> workable = workableStages(chosen);
-    std::set<int> blankStages;
-    for (const std::string& name : blanks)
-        blankStages.insert(chosen.stageNamed(workable[choiceIndex(say("stage"), name, workable)]));
+    const std::vector<std::string> names =
+        collect(blanks, [&](const std::string& name) { return workable[choiceIndex(say("stage"), name, workable)]; });
+    const std::vector<int> blankStages =
+        collect(names, [&](const std::string& name) { return chosen.stageNamed(name); });
     const int firstStage = std::max(chosen.stageIndex(StageKind::Score), 0);
-    const int usualLast = chosen.stageIndex(StageKind::Loss) == 0 ? sizeOf(chosen.stages) - 1 : firstStage;
-    const int lastStage =
-        std::max(chosen.stageIndex(StageKind::Sum), blanks.empty() ? usualLast : *blankStages.rbegin());
+    const int lastStage = blanks.empty() ? lastUsualBlank(chosen)
+                                         : std::max(chosen.stageIndex(StageKind::Sum), std::ranges::max(blankStages));
 
     WorksheetMaker maker(trace, {.step = index});
     Worksheet worksheet{.title = trace.title, .site = chosen.firstSite, .row = chosen.row};
-    for (int stage = firstStage; stage <= lastStage; ++stage) {
-        worksheet.tasks.push_back(maker.task(stage));
-        worksheet.tasks.back().blank =
-            blanks.empty() ? chosen.stages[stage].kind != StageKind::Mask : blankStages.contains(stage);
-    }
+    if (isTiled(chosen))
+        worksheet.tasks = maker.tiledTasks(chosen, names);
+    else
+        for (int stage = firstStage; stage <= lastStage; ++stage) {
+            worksheet.tasks.push_back(maker.task(stage));
+            worksheet.tasks.back().blank =
+                blanks.empty() ? chosen.stages[stage].kind != StageKind::Mask : isAmong(stage, blankStages);
+        }
     worksheet.given = maker.given(firstStage);
     return worksheet;
 }
@@ -189,16 +262,21 @@ Worksheet makeWorksheet(const Trace& trace, const Page& page)
 {
     const int walk = page.walkIn(trace);
     const auto [first, last] = page.range(trace.walks[walk]);
-    const Playhead end = playheadAt(trace.walks[walk], last);
-    const int firstStage = std::max(end.stage - (last - first), 0);
+    const Playhead end = page.end(trace.walks[walk]);
     WorksheetMaker maker(trace, {.walk = walk, .step = end.step});
     const Step& step = trace.walks[walk].steps.at(end.step);
+    const int score = step.stageIndex(StageKind::Score);
+    const bool inTiles = isTiled(step) && end.stage >= score && end.stage <= step.stageNamed("divide");
+    const int firstStage = inTiles ? score : std::max(end.stage - (last - first), 0);
     Worksheet worksheet{.title = trace.title, .site = step.firstSite, .row = trace.sites.empty() ? -1 : step.row};
-    for (int stage = firstStage; stage <= end.stage; ++stage)
-        if (WorksheetTask task = maker.task(stage); !task.tables.empty()) {
-            task.blank = step.stages[stage].kind != StageKind::Mask;
-            worksheet.tasks.push_back(std::move(task));
-        }
+    if (inTiles)
+        worksheet.tasks = maker.tiledTasks(step, {});
+    else
+        for (int stage = firstStage; stage <= end.stage; ++stage)
+            if (WorksheetTask task = maker.task(stage); !task.tables.empty()) {
+                task.blank = step.stages[stage].kind != StageKind::Mask;
+                worksheet.tasks.push_back(std::move(task));
+            }
     worksheet.given = maker.given(firstStage);
     const auto fits = [](const WorksheetTable& table) {
         return sizeOf(table.cells) <= mostExerciseKeys && sizeOf(table.cells[0]) <= mostExerciseWidth;

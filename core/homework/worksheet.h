@@ -37,13 +37,14 @@ struct Worksheet {
 
 /// The stages of a step that can be left blank.
 std::vector<std::string> workableStages(const Step& step);
+/// The index of the stage that gives the context, or the end of the backward pass.
+int lastUsualBlank(const Step& step);
 
-/// One step, from its scores to its sum or its last blank. `step` is as for exerciseStep. With no `blanks`, every stage
-/// up to the sum is blank. The backward pass goes from its loss to its last blank, and by default to its end; an
-/// unknown stage is refused.
+/// One step, from its scores or its loss to its sum or its last blank. `step` is as for exerciseStep. With no `blanks`,
+/// every stage up to lastUsualBlank is blank. An unknown stage is refused.
 Worksheet makeWorksheet(const Trace& trace, int step, const std::vector<std::string>& blanks);
 
-/// The stages of a page's range that lie in its last step, all blank.
+/// The stages of a page's range that lie in its last step, all blank. A step in tiles is worked whole.
 Worksheet makeWorksheet(const Trace& trace, const Page& page);
 
 constexpr int mostExercises = 500;

@@ -101,6 +101,7 @@ struct Page {
     int walkIn(const Trace& trace) const;
     /// The first and last position that the page runs through.
     std::pair<int, int> range(const Walk& walk) const;
+    Playhead end(const Walk& walk) const { return playheadAt(walk, range(walk).second); }
     int keyPosition(const Walk& walk) const;
     /// Nothing where the stage's own sentence stands in its place.
     std::optional<std::string> captionAt(const Walk& walk, int position) const;

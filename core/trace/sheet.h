@@ -156,6 +156,7 @@ struct Panel {
     std::string keys = id("keys");
     std::string values = id("values");
     std::string scores = id("scores");
+    std::string sink = id("sink");
     std::string weights = id("weights");
     std::string weighted = id("weighted");
     std::string context = id("context");

@@ -46,10 +46,10 @@ std::string temperedFactor(Working& working, const Cell& score, double temperatu
 }
 
 std::string softmaxTerms(Working& working, const Cell& own, const std::vector<Cell>& all, double temperature,
-                         int hidden, double hiddenShare, std::optional<double> sink)
+                         int hidden, double hiddenShare)
 {
     const Sheet& sheet = working.sheet();
-    const double top = std::max(largestOf(sheet, all), sink.value_or(-HUGE_VAL));
+    const double top = largestOf(sheet, all);
     const bool shifted = showsShift(top, temperature);
     const auto power = [&](double score) { return std::exp((score - (shifted ? top : 0)) / temperature); };
     const auto exponential = [&](std::string exponent) {
@@ -60,25 +60,35 @@ std::string softmaxTerms(Working& working, const Cell& own, const std::vector<Ce
         return "\\op{exp}(" + exponent + ")";
     };
     const auto term = [&](const Cell& cell) { return exponential(working.number(cell)); };
-    double total = sink ? power(*sink) : 0;
+    double total = 0;
     for (const Cell& cell : all)
         total += power(sheet.value(cell));
     total /= 1 - hiddenShare;
     const std::string numerator = term(own);
     const auto size = [&](int i) { return power(sheet.value(all[i])); };
-    std::string denominator = working.sum(
+    const std::string denominator = working.sum(
         sizeOf(all), size, [&](int i) { return term(all[i]); }, hidden);
-    if (sink)
-        denominator += " + " + exponential(working.constant(*sink, false));
     const std::string evaluated = fractionTex(working.constant(power(sheet.value(own))), working.constant(total));
     return fractionTex(numerator, denominator) + (working.exact() ? " = " : " ≈ ") + evaluated;
+}
+
+void addSink(Sheet& sheet, const SiteNumbers& numbers)
+{
+    if (numbers.sink)
+        sheet.add({.id = sheet.panel().sink,
+                   .caption = say("sink"),
+                   .symbol = "e",
+                   .index = textTex(say("sink")),
+                   .role = Role::Score,
+                   .lane = Lane::Head,
+                   .numbers = {{*numbers.sink}}});
 }
 
 WeightWorking::WeightWorking(const AttentionOptions& options, const SiteNumbers& numbers, int row)
     : m_normalizer(options.normalizer), m_mask(options.mask), m_window(options.window), m_row(row),
       m_blocked(numbers.blockedRows(row, 1)),
       m_previous(row > 0 ? numbers.weights(row - 1, 1) : Matrix(1, numbers.cols())),
-      m_centre(numbers.centres.empty() ? 0 : numbers.centres[row]), m_sink(numbers.sink)
+      m_centre(numbers.centres.empty() ? 0 : numbers.centres[row]), m_hasSink(numbers.sink.has_value())
 {
     if (row == 0 && !m_previous.empty())
         m_previous(0, 0) = 1;
@@ -88,7 +98,7 @@ std::string WeightWorking::sentence() const
 {
     if (m_window.kind == Window::Kind::Predicted)
         return say("Normalize, then multiply by the Gaussian. The weights sum to less than 1.");
-    if (m_sink)
+    if (m_hasSink)
         return say("The sink is one more score in the softmax, with no value. What it takes is dropped, so the weights "
                    "sum to less than 1.");
     constexpr std::array byKind{phrase("Turn the scores into weights that add up to 1."),
@@ -146,18 +156,21 @@ Derivation WeightWorking::derive(Working& working, const Cell& scores, int key) 
     return result;
 }
 
-Derivation WeightWorking::softmax(Working& working, const Cell& own, const std::vector<Cell>& visible, int key) const
+Derivation WeightWorking::softmax(Working& working, const Cell& own, std::vector<Cell> visible, int key) const
 {
+    const Cell sink{working.panel().sink};
+    if (m_hasSink)
+        visible.push_back(sink);
     const double temperature = m_normalizer.temperature;
-    const double top = std::max(largestOf(working.sheet(), visible), m_sink.value_or(-HUGE_VAL));
+    const double top = largestOf(working.sheet(), visible);
     const auto exponent = [&, shifted = showsShift(top, temperature)](const std::string& score) {
         const std::string difference = score + " − e_{\\op{max}}";
         return tempered(!shifted ? score : temperature == 1 ? difference : "(" + difference + ")", temperature);
     };
     return {fmt::format("\\frac{{\\op{{exp}}({})}}{{Σ_k\\,\\op{{exp}}({}){}}}",
                         exponent(fmt::format("e_{{{}}}", key + 1)), exponent("e_k"),
-                        m_sink ? " + \\op{exp}(" + exponent(textTex(say("sink"))) + ")" : ""),
-            softmaxTerms(working, own, visible, temperature, 0, 0, m_sink)};
+                        m_hasSink ? " + \\op{exp}(" + exponent(working.cellTex(sink)) + ")" : ""),
+            softmaxTerms(working, own, visible, temperature)};
 }
 
 Derivation WeightWorking::sparsemax(Working& working, const Cell& own, const std::vector<Cell>& visible, int key) const

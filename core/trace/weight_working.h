@@ -14,7 +14,10 @@ std::string temperedFactor(Working& working, const Cell& score, double temperatu
 
 /// exp(x_own/T) over the sum of those of `all`, with numbers. `hidden` more terms add `hiddenShare` of the total.
 std::string softmaxTerms(Working& working, const Cell& own, const std::vector<Cell>& all, double temperature,
-                         int hidden = 0, double hiddenShare = 0, std::optional<double> sink = {});
+                         int hidden = 0, double hiddenShare = 0);
+
+/// Adds the score of the site's sink, if it has one. WeightWorking reads it.
+void addSink(Sheet& sheet, const SiteNumbers& numbers);
 
 /// How one row's weights are written down, for each normalizer.
 class WeightWorking {
@@ -29,7 +32,7 @@ public:
     Derivation derive(Working& working, const Cell& scores, int key) const;
 
 private:
-    Derivation softmax(Working& working, const Cell& own, const std::vector<Cell>& visible, int key) const;
+    Derivation softmax(Working& working, const Cell& own, std::vector<Cell> visible, int key) const;
     Derivation sparsemax(Working& working, const Cell& own, const std::vector<Cell>& visible, int key) const;
     Derivation monotonic(Working& working, const std::vector<Cell>& scores, int key) const;
 
@@ -40,7 +43,7 @@ private:
     FlagMatrix m_blocked;
     Matrix m_previous;
     double m_centre = 0;
-    std::optional<double> m_sink;
+    bool m_hasSink;
 };
 
 } // namespace attnlab

@@ -129,11 +129,62 @@ TEST(LessonWorksheet, GivesTheSinkThatItsSoftmaxNeeds)
         homeworkOf({.lesson = bundledLesson("windows"), .variants = 6}, lessonEnvironment()).finish();
     for (const Worksheet& worksheet : homework.worksheets) {
         const std::vector<double>& scores = worksheet.tasks.front().tables.back().numbers;
-        const double sink = worksheet.given.back().numbers.at(0);
+        const double sink = worksheet.given.at(indexOf(worksheet.given, "sink", &WorksheetTable::block)).numbers.at(0);
         EXPECT_NE(scores[0], scores[1]); // the two that are visible
         EXPECT_NEAR(worksheet.tasks.back().tables.back().numbers[0],
                     std::exp(scores[0]) / (std::exp(scores[0]) + std::exp(scores[1]) + std::exp(sink)), 1e-12);
     }
+}
+
+/// The blocks that a worksheet's numbers rest on, and that it neither gives nor asks for.
+std::set<std::string> missingFrom(const Worksheet& worksheet, const Sheet& sheet)
+{
+    std::vector<std::string> seen = collect(worksheet.given, &WorksheetTable::block);
+    std::set<std::string> missing;
+    const std::function<void(const std::string&)> follow = [&](const std::string& id) {
+        if (isAmong(id, seen))
+            return;
+        seen.push_back(id);
+        const Block& block = sheet.block(id);
+        if (!block.derive)
+            missing.insert(id);
+        for (int i = 0, cols = block.numbers.cols(); i < sizeOf(block.numbers.values()); ++i)
+            for (const Cell& operand : sheet.explain({id, i / cols, i % cols}, 64).operands)
+                follow(operand.block == "open/key" ? "keys" : operand.block); // that is one of them
+    };
+    for (const WorksheetTask& task : worksheet.tasks)
+        for (const WorksheetTable& table : task.tables)
+            follow(table.block);
+    return missing;
+}
+
+TEST(ExampleWorksheets, CanBeWorkedFromWhatTheyGive)
+{
+    int worked = 0;
+    for (const std::string& name : exampleNames()) {
+        const Scene scene = exampleScene(name);
+        Trace trace;
+        int step = 0;
+        if (!scene.model->scoreIsInScene() ||
+            !refusalOf([&] { step = exerciseStep(trace = evaluate(scene), 0); }).empty())
+            continue;
+        const Worksheet worksheet = makeWorksheet(trace, 0, {});
+        EXPECT_THAT(missingFrom(worksheet, trace.sheet({.step = step})), testing::IsEmpty()) << name;
+        EXPECT_GE(worksheet.tasks.size(), 3U) << name;
+        ++worked;
+    }
+    EXPECT_GT(worked, 20);
+}
+
+TEST_P(BundledLesson, ItsWorksheetCanBeWorkedFromWhatItGives)
+{
+    const Page& page = lesson.pages.at(indexOf(lesson.pages, true, &Page::worksheet));
+    if (!page.hasScene())
+        return; // it has only quizzes
+    const Trace trace = evaluate(page.scene, lessonEnvironment());
+    const int walk = page.walkIn(trace);
+    const Sheet sheet = trace.sheet({.walk = walk, .step = page.end(trace.walks[walk]).step});
+    EXPECT_THAT(missingFrom(makeWorksheet(trace, page), sheet), testing::IsEmpty());
 }
 
 TEST_P(BundledLesson, IsWellLaidOutInEveryLanguage)

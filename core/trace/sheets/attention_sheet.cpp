@@ -116,6 +116,7 @@ void addWeights(Sheet& sheet, const AttentionOptions& options, const SiteNumbers
     const Panel& panel = sheet.panel();
     const bool anyVisible = numbers.visibleKeys(row) > 0;
     const WeightWorking written(options, numbers, row);
+    addSink(sheet, numbers);
     const int stage = sheet.addStage({StageKind::Normalize,
                                       anyVisible ? written.sentence() : say("With no visible key, every weight is 0."),
                                       {panel.weights, panel.key}});

@@ -195,6 +195,7 @@ struct HeadMatrices {
     {
         const AttentionOptions& options = *layer.given.options;
         const std::string scores = sheet.has("masked") ? "masked" : panel.scores;
+        addSink(sheet, site().numbers);
         Block& weights = sheet.add(square(panel.weights, say("weight"), "A", Role::Weight, site().numbers.weights()));
         weights.from = scores;
         weights.sparse = site().numbers.sparse;

@@ -66,7 +66,8 @@ private:
             };
         };
         add("own/v", say("value"), "v", Role::Value, m_sheet.block(m_panel.values).numbers.middleRows(m_row, 1),
-            copy(m_panel.values, m_row));
+            copy(m_panel.values, m_row))
+            .stage = -1;
         for (const auto& [letter, role, from, row] :
              {std::tuple("k", Role::Key, m_panel.keys, m_row), std::tuple("q", Role::Query, m_panel.query, 0)}) {
             const std::string id = std::string("own/") + letter;
@@ -132,7 +133,7 @@ private:
             [](Working& working, int row, int) {
                 return working.copyOf({"own/k/features", 0, row});
             })
-            .stage = -1;
+            .stage = key.stage;
         Block& state =
             add("state", say("state"), "S", Role::Context, now.memory, [written](Working& working, int row, int col) {
                 const std::string before = working.number({"state/old", row, col});

@@ -183,10 +183,11 @@ private:
         Matrix factors(count, 1);
         for (int t = 0; t < count; ++t)
             std::tie(maxima(t, 0), factors(t, 0)) = std::pair(m_tiles[t].largest, m_tiles[t].factor);
-        const auto old = [start = before(0).largest](Working& working, int t) {
-            return t > 0               ? working.number({"tiles/maximum", t - 1})
-                   : std::isinf(start) ? "−∞"
-                                       : working.constant(start, false);
+        const auto old = [temperature = m_temperature](Working& working, int t) {
+            const Cell sink{working.panel().sink};
+            return t > 0                            ? working.number({"tiles/maximum", t - 1})
+                   : working.sheet().contains(sink) ? temperedFactor(working, sink, temperature)
+                                                    : "−∞";
         };
         addByTile(
             "tiles/maximum", say("maximum"), "m", Role::Score, TilePart::Maximum, maxima,

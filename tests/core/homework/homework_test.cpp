@@ -1,5 +1,6 @@
 #include "core/homework/blanks.h"
 #include "core/homework/verdict.h"
+#include "core/scene/variants.h"
 #include "tests/support/checks.h"
 #include "tests/support/scenes.h"
 
@@ -85,6 +86,64 @@ TEST(Blanks, LetAStudentWhoRoundsEveryLinePassAndOneWhoForgetsTheRootFail)
         }
         EXPECT_EQ(caught, (std::set{Mistake::NoScale, Mistake::ScaleByD, Mistake::SoftmaxAxis}));
     }
+}
+
+/// Milakov and Gimelshein (2018), algorithm 3, with the output carried along.
+TEST(Blanks, OfTilesLetAStudentWhoRoundsEveryLinePass)
+{
+    for (const Scene& scene : variedExercises(readScene(sourcePath("resources/examples/tiles.json")), 5, 6)) {
+        std::map<std::string, double> theirs;
+        double maximum = -HUGE_VAL;
+        double sum = 0;
+        std::array<double, 2> output{};
+        const auto score = [&](int j) {
+            const Matrix& q = scene.numbers("queries");
+            return q(0, 0) * scene.numbers("keys")(j, 0) + q(0, 1) * scene.numbers("keys")(j, 1);
+        };
+        for (int t = 0; t < 3; ++t) {
+            const double old = std::exchange(maximum, std::max({maximum, score(2 * t), score(2 * t + 1)}));
+            theirs[fmt::format("tiles/maximum[1,{}]", t + 1)] = maximum;
+            const double factor = theirs[fmt::format("tiles/factor[1,{}]", t + 1)] = rounded(std::exp(old - maximum));
+            sum *= factor;
+            output = {output[0] * factor, output[1] * factor};
+            for (const int j : {2 * t, 2 * t + 1}) {
+                theirs[fmt::format("scores[1,{}]", j + 1)] = score(j);
+                const double power = rounded(std::exp(score(j) - maximum));
+                sum += theirs[fmt::format("tiles/powers[1,{}]", j + 1)] = power;
+                for (int c = 0; c < 2; ++c)
+                    output.at(c) += power * scene.numbers("values")(j, c);
+            }
+            theirs[fmt::format("tiles/sum[1,{}]", t + 1)] = sum = rounded(sum);
+            for (int c = 0; c < 2; ++c) {
+                theirs[fmt::format("tiles/output[{},{}]", t + 1, c + 1)] = output.at(c) = rounded(output.at(c));
+                theirs[fmt::format("tiles/context[1,{}]", c + 1)] = rounded(output.at(c) / sum);
+            }
+        }
+        const Trace trace = evaluate(scene);
+        const Worksheet worksheet = makeWorksheet(trace, 0, {});
+        const std::vector<Blank> blanks = blanksOf(worksheet, scene, trace);
+        ASSERT_EQ(blanks.size(), theirs.size());
+        for (const Blank& blank : blanks)
+            EXPECT_NEAR(theirs.at(blank.name), blank.answer, blank.within) << blank.name;
+    }
+}
+
+TEST(Worksheet, OfTilesGivesTheSinkAndTheMask)
+{
+    Scene scene = readScene(sourcePath("resources/examples/sinks.json"));
+    setVariant(scene, VariantKind::Tiles, true);
+    const Worksheet worksheet = makeWorksheet(evaluate(scene), 3, {"maximum"});
+    EXPECT_THAT(collect(worksheet.given, &WorksheetTable::block), testing::IsSupersetOf({"sink", "mask"}));
+    EXPECT_THAT(collect(worksheet.tasks, &WorksheetTask::blank), testing::ElementsAre(false, true));
+}
+
+TEST(Worksheet, OfLinearAttentionGoesOnToTheContextAndGivesNoAnswerAway)
+{
+    const Worksheet worksheet = makeWorksheet(evaluate(readScene(sourcePath("resources/examples/linear.json"))), 0, {});
+    EXPECT_THAT(collect(worksheet.tasks, &WorksheetTask::stage),
+                testing::ElementsAre("features", "write", "read", "divide"));
+    EXPECT_EQ(worksheet.tasks.back().tables.back().part, "context");
+    EXPECT_FALSE(isAmong("own/k/column", worksheet.given, &WorksheetTable::block)); // it is φ(k), the first blank
 }
 
 TEST(Students, GetNumbersThatDependOnlyOnTheirIdAndTheSeed)

@@ -233,7 +233,7 @@ void lookAsPage(Viewpoint& view, const Page& page, const Trace* trace)
         return;
     view.walk = page.walkIn(*trace);
     if (const Walk& walk = trace->walks[view.walk]; !page.isBareScene())
-        view.pageEnd = playheadAt(walk, page.range(walk).second);
+        view.pageEnd = page.end(walk);
     view.site = isAmong(page.site, trace->sites, &Site::name) ? indexOf(trace->sites, page.site, &Site::name)
                 : view.walk == trace->map.walk                ? trace->map.site
                                                               : trace->mainSite;

@@ -17,7 +17,7 @@ struct TileRows : Drawing {
     QRectF area;
     const Panel& panel = moment.panel();
     const Tiling& tiling = panel.tiling.value();
-    const Block& values = block(moment.sheet.find(panel.values) != nullptr ? panel.values : panel.keys);
+    const Block& values = moment.sheet.valuesOf(panel);
     int stage = moment.view.playhead.stage;
     int currentTile = 0;
     std::array<double, Columns> widths{}; ///< in ems

@@ -99,11 +99,7 @@ private:
                     page.matrices = moment->view.walk == 1;
                     set(page, bookmarkAt(moment->walk(), player.position()));
                 });
-                player.adjust(
-                    [&](Viewpoint& view) {
-                        view.pageEnd = playheadAt(moment->walk(), m_lecture.page()->range(moment->walk()).second);
-                    },
-                    false);
+                player.adjust([&](Viewpoint& view) { view.pageEnd = m_lecture.page()->end(moment->walk()); }, false);
             });
         };
         m_needScene = {marking(qsay("Start at this stage"), [](Page& page, const Bookmark& here) { page.from = here; }),

@@ -113,8 +113,7 @@ private:
         m_stages = workableStages(step);
         for (const std::string& stage : m_stages)
             if (!m_blanks.contains(stage)) {
-                const bool blank =
-                    step.stageNamed(stage) <= step.stageIndex(StageKind::Sum) || step.stageIndex(StageKind::Loss) >= 0;
+                const bool blank = step.stageNamed(stage) <= lastUsualBlank(step);
                 QCheckBox* box = checkBox(displayText(step.stages[step.stageNamed(stage)].label()), blank,
                                           [this](bool) { refresh(); });
                 m_form->addRow(m_blanks.empty() ? qsay("Leave blank") : "", box);
