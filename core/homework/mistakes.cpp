@@ -2,6 +2,7 @@
 
 #include "core/attention/softmax.h"
 #include "core/kernels/algebra.h"
+#include "core/scene/variants.h"
 
 #include <numeric>
 
@@ -174,7 +175,7 @@ std::optional<Sheet> sheetOfRow(const Trace& trace, int site, int row, int key)
 
 std::optional<AttentionProblem> problemOf(const Scene& scene, const Trace& trace, int site)
 {
-    const AttentionOptions& options = scene.attention;
+    const AttentionOptions options = attentionOf(scene);
     const SiteNumbers& own = trace.sites[site].numbers;
     if (!scene.model->scoreIsInScene() || options.normalizer.sparse() || options.window.kind != Window::Kind::None ||
         options.linear || own.sink || !own.hasScores() || own.empty() ||
