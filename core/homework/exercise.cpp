@@ -89,9 +89,12 @@ std::set<Mistake> plainMistakes(const Scene& scene, const Trace& trace, const St
 }
 
 /// A row is uneven if its visible scores differ and no key takes nearly all the weight. It is pleasant if no two of
-/// them are close, none is large, and no visible weight rounds to nothing.
+/// them are close, none goes too large through exp, and no visible weight rounds to nothing. Tiles must rescale.
 Suitability rowSuitability(const SiteNumbers& numbers, int row)
 {
+    if (const std::vector<TileResult> tiles = numbers.tiles ? numbers.tiles(row) : std::vector<TileResult>();
+        tiles.size() > 1 && tiles.front().largest == tiles.back().largest)
+        return Suitability::Workable;
     const Matrix all = numbers.derived(row, 1).scores;
     std::vector<double> scores;
     std::vector<double> weights;
@@ -102,7 +105,7 @@ Suitability rowSuitability(const SiteNumbers& numbers, int row)
         }
     std::ranges::sort(scores);
     const auto close = [](double lower, double higher) { return higher - lower < 0.1; };
-    if (scores.empty() || (largestMagnitude(std::span<const double>(scores)) <= 5 &&
+    if (scores.empty() || ((numbers.forEachState || largestMagnitude(std::span<const double>(scores)) <= 5) &&
                            (numbers.sparse || std::ranges::min(weights) >= 0.02) &&
                            std::ranges::adjacent_find(scores, close) == scores.end()))
         return Suitability::Pleasant;

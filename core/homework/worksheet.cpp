@@ -82,7 +82,8 @@ public:
         WorksheetTask task{note.stage.label(),
                            note.stage.kind == StageKind::Predict
                                ? say("Work out each word’s probability. The likeliest is generated.")
-                               : note.sentence};
+                               : note.sentence,
+                           note.conventions};
         for (const Block& block : first().blocks) {
             if (block.stage != stage || !block.derive || block.input || block.id == "total" ||
                 (block.lane == Lane::None && note.stage.kind != StageKind::Mask &&
@@ -118,9 +119,9 @@ public:
                 for (const std::string& id : blocks)
                     addTable(tasks.back(), first().block(id), {id, first().block(id).numbers.rows() - 1});
             }
-        tasks[1].sentence += " " + (first().has(first().panelAt(-1).sink)
-                                        ? say("At the start, m is the sink’s score, ℓ is 1 and o is 0.")
-                                        : say("At the start, m is −∞, and ℓ and o are 0."));
+        tasks[1].conventions = first().has(first().panelAt(-1).sink)
+                                   ? say("At the start, m is the sink’s score, ℓ is 1 and o is 0.")
+                                   : say("At the start, m is −∞, and ℓ and o are 0.");
         while (!tasks.back().blank)
             tasks.pop_back();
         return tasks;
@@ -160,18 +161,25 @@ private:
             task.working.push_back(explanation.formula + " " + explanation.worked);
             // Each operand's error counts as if it were multiplied by the largest of the others.
             const double value = sheet.value({id, row, col});
+            const bool divides = explanation.worked.find('/') != std::string::npos ||
+                                 explanation.worked.find("\\frac") != std::string::npos;
             double inherited = 0;
             double largest = 1;
+            double relative = 0; // of a quotient, which a small divisor makes large
             for (const Cell& operand : explanation.operands) {
                 m_used.insert(operand.block);
                 inherited +=
                     std::max(m_cellSlack[{operand.block, operand.row, operand.col}],
                              shownExactly(sheet.value(operand), sheet.block(operand.block).decimals) ? 0 : 0.005);
                 largest = std::max(largest, std::abs(sheet.value(operand)));
+                if (const int decimals = sheet.block(operand.block).decimals;
+                    divides && !shownExactly(sheet.value(operand), decimals))
+                    relative = std::max(relative, 0.5 * std::pow(0.1, decimals) / std::abs(sheet.value(operand)));
             }
             const double own = shownExactly(value, 2) ? 0 : 0.005 + 0.004 * std::abs(value); // as from 1.41 for √2
             double& slack = m_cellSlack[{id, row, col}];
-            slack = std::max(slack, own + std::min(inherited * largest, 0.05 * std::max(1.0, std::abs(value))));
+            slack = std::max(slack, own + std::min(std::max(inherited * largest, relative * std::abs(value)),
+                                                   0.05 * std::max(1.0, std::abs(value))));
             m_slack[id] = std::max(m_slack[id], slack);
         }
     }

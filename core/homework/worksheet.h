@@ -21,6 +21,7 @@ struct WorksheetTable {
 struct WorksheetTask {
     std::string stage;
     std::string sentence;
+    std::string conventions;           ///< may be empty
     std::vector<std::string> formulas; ///< TeX
     std::vector<WorksheetTable> tables;
     bool blank = false;               ///< the student fills the tables in

@@ -105,8 +105,10 @@ using Board = std::vector<std::string>;
 struct StageNote {
     Stage stage;
     std::string sentence;
-    Cell focus;    ///< the number explained until the user selects another
-    Board board;   ///< shown in place of the lanes, if there is one
+    Cell focus;  ///< the number explained until the user selects another
+    Board board; ///< shown in place of the lanes, if there is one
+    /// What a worksheet must state, because on screen only the arithmetic line shows it.
+    std::string conventions;
     int panel = 0; ///< set by Sheet::addStage
 };
 

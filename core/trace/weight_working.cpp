@@ -111,7 +111,9 @@ std::string WeightWorking::sentence() const
 std::string WeightWorking::heading() const
 {
     const std::string scores = m_normalizer.usesTemperature() ? tempered("e", m_normalizer.temperature) : "e";
-    return coloured(Role::Weight, fmt::format("α = \\op{{{}}}({}){}", m_normalizer.name(), scores,
+    const std::string sink =
+        m_hasSink ? ",\\, " + tempered("e_{" + textTex(say("sink")) + "}", m_normalizer.temperature) : "";
+    return coloured(Role::Weight, fmt::format("α = \\op{{{}}}({}){}", m_normalizer.name(), scores + sink,
                                               m_window.kind == Window::Kind::Predicted ? " × G" : ""));
 }
 

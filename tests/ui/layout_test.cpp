@@ -212,7 +212,7 @@ TEST(HeatmapOptions, CropTitlesScaleAndRowsReached)
 TEST(GeometryFigure, NamesAKeyBesideTheQueryThatRunsThroughIt)
 {
     const Picture picture = geometryFigure(exportStyle({}), *momentOf(exampleScene("sinks"), {.playhead = {4, 3}}),
-                                           {340, 280}); // q = (5, 0) and k = (1, 0)
+                                           {340, 280}); // q = (3, 0) and k = (2, 0)
     const auto markOf = [&](const char* key) { return picture.marks.at(indexOf(picture.marks, key, &Mark::key)); };
     const QRectF name = markOf("label/key/0").rect;
     const double line = markOf("query/0").rect.top();

@@ -136,6 +136,21 @@ TEST(LessonWorksheet, GivesTheSinkThatItsSoftmaxNeeds)
     }
 }
 
+TEST(LessonWorksheet, TakesAQuotientOfThePrintedNumbers)
+{
+    const Homework homework =
+        homeworkOf({.lesson = bundledLesson("gradients"), .variants = 15}, lessonEnvironment()).finish();
+    int quotients = 0;
+    for (const std::vector<Blank>& blanks : homework.blanks)
+        for (const Blank& blank : blanks)
+            if (blank.table->block == homework.worksheets[0].tasks[1].tables[0].block && blank.answer != 0) {
+                const double printed = std::round(-1000 / blank.answer) / 1000; // ∂L/∂α = −1/α
+                EXPECT_NEAR(-1 / printed, blank.answer, blank.within);
+                ++quotients;
+            }
+    EXPECT_EQ(quotients, 15);
+}
+
 /// The blocks that a worksheet's numbers rest on, and that it neither gives nor asks for.
 std::set<std::string> missingFrom(const Worksheet& worksheet, const Sheet& sheet)
 {

@@ -67,14 +67,17 @@ void addLoss(Sheet& sheet, const Graph& graph)
     std::string resultId;
     std::string targetId;
     std::string sentence;
+    std::vector<std::string> targets;
     for (const Operation<double>& op : graph.operations) {
         if (op.output.learned())
             continue;
         const std::string first = valueId(*nodeOf(graph, op.inputs[op.form == GradientForm::LogLoss ? 0 : 1]));
         board.push_back(first);
         if (op.form == GradientForm::LogLoss) {
-            for (const auto& [query, key] : graph.looks)
+            for (const auto& [query, key] : graph.looks) {
                 likelihoods.push_back({first, query, key});
+                targets.push_back(inQuotes(graph.queries[query]) + " → " + inQuotes(graph.keys[key]));
+            }
             formulas.emplace_back("−Σ\\,\\op{log}\\,\\weight{α}");
             const std::string query = inQuotes(graph.queries[graph.looks[0].first]);
             const std::string key = inQuotes(graph.keys[graph.looks[0].second]);
@@ -83,8 +86,10 @@ void addLoss(Sheet& sheet, const Graph& graph)
                     ? say("{query} should look at {key}, and so on. The less it does, the larger the loss.", query, key)
                     : say("{query} should look at {key}. The less it does, the larger the loss.", query, key);
         } else if (op.inputs[0].gradient.data == graph.logits.gradient.data) {
-            for (int step = 0; step < sizeOf(graph.words); ++step)
+            for (int step = 0; step < sizeOf(graph.words); ++step) {
                 likelihoods.push_back({first, step, graph.words[step]});
+                targets.push_back(inQuotes(graph.vocabulary[graph.words[step]]));
+            }
             formulas.emplace_back("−Σ\\,\\op{log}\\,\\weight{p}");
             sentence = say("The less likely the target tokens, the larger the loss (cross-entropy). Each is fed to the "
                            "next step.");
@@ -116,12 +121,20 @@ void addLoss(Sheet& sheet, const Graph& graph)
         }
         return Derivation{"L = " + listed(formulas, " + "), listed(terms, " + ")};
     };
-    sheet.add({.id = "loss",
-               .caption = say("loss"),
-               .symbol = "L",
-               .numbers = {{graph.loss}},
-               .stage = sheet.addStage({StageKind::Loss, sentence, {"loss"}, board}),
-               .derive = derive});
+    sheet.add(
+        {.id = "loss",
+         .caption = say("loss"),
+         .symbol = "L",
+         .numbers = {{graph.loss}},
+         .stage = sheet.addStage(
+             {StageKind::Loss,
+              sentence,
+              {"loss"},
+              board,
+              targets.empty() ? ""
+                              : say("log is the natural logarithm. The sum has one term for each target: {targets}.",
+                                    listed(targets))}),
+         .derive = derive});
 }
 
 std::string backwardSentence(const GraphNode& node)

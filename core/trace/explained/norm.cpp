@@ -89,7 +89,12 @@ void addNormStage(Sheet& sheet, const std::string& lead, const std::string& x, c
                     : say("LayerNorm: subtract the mean, and divide by the standard deviation.")
         : gains ? say("RMSNorm: divide by the root mean square, and apply the learned gain.")
                 : say("RMSNorm: divide by the root mean square.");
-    sheet.addStage({StageKind::Norm, lead + sentence, {id, sheet.block(id).numbers.rows() - 1}, board});
+    sheet.addStage({StageKind::Norm,
+                    lead + sentence,
+                    {id, sheet.block(id).numbers.rows() - 1},
+                    board,
+                    say("Each mean, that of the squares too, divides by {dimensions}. ε is {epsilon}.",
+                        sheet.block(id).numbers.cols(), withDecimalMark(fmt::format("{:g}", norm.epsilon)))});
 }
 
 template void addNormStage(Sheet&, const std::string&, const std::string&, const LayerNorm<float>&, const std::string&,

@@ -100,11 +100,20 @@ void addRotationStage(Sheet& sheet, const Rotary& rotary, int headWidth, const s
     const int last = rotatedQueries.rows() - 1;
     addRotated(sheet, rotary, headWidth, queries, std::move(rotatedQueries));
     addRotated(sheet, rotary, headWidth, keys, std::move(rotatedKeys));
+    std::string conventions = say("A pair (a, b) becomes (a cos θ − b sin θ, a sin θ + b cos θ). θ is the position, "
+                                  "and the first row’s is {position}.",
+                                  rotary.start + sheet.block(queries).firstRow);
+    if (headWidth > 2)
+        conventions +=
+            " " + say("Dimensions 1 and {second} of a head are its first pair. Each further pair turns {factor} times "
+                      "as fast as the one before.",
+                      rotary.columns(0, headWidth).second + 1, numberText(rotary.frequency(1, headWidth), 4));
     sheet.addStage(
         {StageKind::Rotate,
          say("Rotate each query and key by its position (RoPE): the first pair of dimensions by one radian a token."),
          {rotatedId(queries), last},
-         {queries, keys, "→", rotatedId(queries), rotatedId(keys)}});
+         {queries, keys, "→", rotatedId(queries), rotatedId(keys)},
+         conventions});
 }
 
 std::pair<Shown, Shown> explainedRotation(Graph& graph, const Rotary& rotary, int headWidth, const Shown& queries,

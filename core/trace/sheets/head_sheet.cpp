@@ -206,7 +206,14 @@ void HeadSheet<T>::addBoards(const std::string& read) const
     if (const int group = network.heads / network.keyHeads; group > 1)
         sentence = say("Each head has its own query. Heads {first} to {last} share this key and value.",
                        id.head / group * group + 1, (id.head / group + 1) * group);
-    sheet.addStage({StageKind::Qkv, sentence, {panel.id("q"), shown.count - 1}, board});
+    sheet.addStage({StageKind::Qkv,
+                    sentence,
+                    {panel.id("q"), shown.count - 1},
+                    board,
+                    network.heads > 1
+                        ? say("Work out only head {head}. The heads take a matrix’s columns in turn, {columns} each.",
+                              id.head + 1, network.headWidth)
+                        : ""});
     std::map<char, std::string> unturned{{'q', panel.id("q")}, {'k', panel.id("k")}};
     for (const char letter : {'q', 'k'})
         if (const HeadVectors<T> vectors{&traced, id, letter}; vectors.norm().exists()) {

@@ -172,6 +172,7 @@ private:
         addStage(
             say("Divide by the query’s product with z, the sum of all the keys so far. The result is a weighted mean."),
             m_panel.context, {"read", "÷", "divisor", "=", m_panel.context});
+        m_sheet.stages.back().conventions = say("z already includes this token’s key.");
     }
 
     /// The weights that the state amounts to, and those of softmax on the same vectors.

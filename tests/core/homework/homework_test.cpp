@@ -128,6 +128,31 @@ TEST(Blanks, OfTilesLetAStudentWhoRoundsEveryLinePass)
     }
 }
 
+TEST(Blanks, OfLinearAttentionNameNoMistakeOfSoftmax)
+{
+    const Scene scene = readScene(sourcePath("resources/examples/linear.json"));
+    const Trace trace = evaluate(scene);
+    const Worksheet worksheet = makeWorksheet(trace, 0, {});
+    EXPECT_THAT(blanksOf(worksheet, scene, trace),
+                testing::AllOf(testing::Not(testing::IsEmpty()),
+                               testing::Each(testing::Field(&Blank::wrong, testing::IsEmpty()))));
+}
+
+TEST(Exercises, OfTilesAlwaysRescale)
+{
+    for (const Scene& scene : variedExercises(readScene(sourcePath("resources/examples/tiles.json")), 1, 6)) {
+        const Matrix scores = evaluate(scene).sites[0].numbers.derived(0, 1).scores;
+        EXPECT_GE(argMax(scores.values()), 2); // past the first tile
+    }
+}
+
+TEST(Worksheet, StatesWhereRotaryPositionsStart)
+{
+    const Trace trace = evaluate(readScene(sourcePath("resources/examples/rotary.json")));
+    const Worksheet worksheet = makeWorksheet(trace, {.from = {0, "rotate"}, .to = Bookmark{0, "rotate"}});
+    EXPECT_THAT(worksheet.tasks.at(0).conventions, testing::HasSubstr("the first row’s is 0."));
+}
+
 TEST(Worksheet, OfTilesGivesTheSinkAndTheMask)
 {
     Scene scene = readScene(sourcePath("resources/examples/sinks.json"));

@@ -99,6 +99,8 @@ QString exerciseHtml(const Worksheet& worksheet, const std::vector<Blank>& blank
     QString html = "<h4>" + platformText(qsay("Given")) + "</h4>" + tablesHtml(worksheet.given);
     for (int number = 0; const WorksheetTask& task : worksheet.tasks) {
         html += "<h4>" + QString::number(++number) + ". " + labelHtml(task.sentence) + "</h4>";
+        if (!task.conventions.empty())
+            html += "<p>" + labelHtml(task.conventions) + "</p>";
         for (const std::string& formula : task.formulas)
             html += "<p>" + platformFormula(QString::fromStdString(formula)) + "</p>";
         html += tablesHtml(task.tables);

@@ -102,6 +102,8 @@ Work<Homework> homeworkOf(WorksheetRequest request, Environment environment, int
             homework.step = trace.walks[0].steps[exerciseStep(trace, request.step)];
         homework.worksheets.push_back(own != nullptr ? makeWorksheet(trace, *own)
                                                      : makeWorksheet(trace, request.step, request.blanks));
+        if (!homework.title.isEmpty())
+            homework.worksheets.back().title = request.lesson->title;
         homework.blanks.push_back(blanksOf(homework.worksheets.back(), scene, trace));
     }
     co_return homework;

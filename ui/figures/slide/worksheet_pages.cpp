@@ -89,6 +89,8 @@ void addExercise(Typesetter& paper, const Worksheet& worksheet)
         paper.skip(8);
         paper.task(numberedSentence(worksheet, i), task.formulas,
                    task.tables.empty() ? 0 : 30 + paper.heightOf(task.tables[0], task.blank));
+        if (!task.conventions.empty())
+            paper.words(displayText(task.conventions, 4000));
         paper.tables(task.tables, task.blank);
     }
 }
