@@ -108,6 +108,8 @@ public:
     std::vector<WorksheetTask> tiledTasks(const Step& step, const std::vector<std::string>& blanks)
     {
         const Tiling& tiling = first().panelAt(-1).tiling.value();
+        if (tiling.tiles.empty())
+            refuse("Every key is blocked: there is no visible key.");
         const auto isBlank = [&](const char* stage) { return blanks.empty() || isAmong(stage, blanks); };
         std::vector<WorksheetTask> tasks{task(tiling.firstStage)};
         tasks[0].sentence = say("Score each key. The keys come in tiles of {size}.", tiling.size);

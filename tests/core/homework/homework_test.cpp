@@ -162,6 +162,13 @@ TEST(Worksheet, OfTilesGivesTheSinkAndTheMask)
     EXPECT_THAT(collect(worksheet.tasks, &WorksheetTask::blank), testing::ElementsAre(false, true));
 }
 
+TEST(Worksheet, OfTilesIsRefusedWithNoVisibleKey)
+{
+    Scene scene = readScene(sourcePath("resources/examples/tiles.json"));
+    scene.attention.mask.padding = {0, 1, 2, 3, 4, 5};
+    EXPECT_THAT(refusalOf([&] { makeWorksheet(evaluate(scene), 0, {}); }), testing::HasSubstr("no visible key"));
+}
+
 TEST(Worksheet, OfLinearAttentionGoesOnToTheContextAndGivesNoAnswerAway)
 {
     const Worksheet worksheet = makeWorksheet(evaluate(readScene(sourcePath("resources/examples/linear.json"))), 0, {});
