@@ -36,7 +36,7 @@ SceneInput::SceneInput(CLI::App& command, bool samples) : flags(command), m_impo
     addInput("INPUT", m_file, say("A scene, a lesson, attention weights, a link, or a picture that carries a scene"));
     addInput("--example", m_example, say("A bundled example; see `attnlab list examples`"));
     m_textOption = addInput("--text", m_text, say("A text for a trained model"));
-    addInput("--lesson", m_lesson, say("A bundled lesson; see `attnlab list lessons`"))
+    addInput("--lesson", m_lesson, say("A lesson’s file, or a bundled lesson; see `attnlab list lessons`"))
         ->each([this](const std::string& word) {
             if (QFileInfo(QString::fromStdString(word)).isFile() && !isAmong(word, lessonNames()))
                 m_file = word;
