@@ -170,13 +170,13 @@ private:
             double relative = 0; // of a quotient, which a small divisor makes large
             for (const Cell& operand : explanation.operands) {
                 m_used.insert(operand.block);
-                inherited +=
-                    std::max(m_cellSlack[{operand.block, operand.row, operand.col}],
-                             shownExactly(sheet.value(operand), sheet.block(operand.block).decimals) ? 0 : 0.005);
-                largest = std::max(largest, std::abs(sheet.value(operand)));
-                if (const int decimals = sheet.block(operand.block).decimals;
-                    divides && !shownExactly(sheet.value(operand), decimals))
-                    relative = std::max(relative, 0.5 * std::pow(0.1, decimals) / std::abs(sheet.value(operand)));
+                const double number = sheet.value(operand);
+                const int decimals = sheet.block(operand.block).decimals;
+                const bool rounded = !shownExactly(number, decimals);
+                inherited += std::max(m_cellSlack[{operand.block, operand.row, operand.col}], rounded ? 0.005 : 0);
+                largest = std::max(largest, std::abs(number));
+                if (divides && rounded)
+                    relative = std::max(relative, 0.5 * std::pow(0.1, decimals) / std::abs(number));
             }
             const double own = shownExactly(value, 2) ? 0 : 0.005 + 0.004 * std::abs(value); // as from 1.41 for √2
             double& slack = m_cellSlack[{id, row, col}];

@@ -71,9 +71,7 @@ std::string answersJson(const Homework& homework)
 
 QString homeworkTitle(const Homework& homework)
 {
-    const QString own = homework.title.isEmpty() && !homework.worksheets.empty()
-                            ? displayText(homework.worksheets[0].title)
-                            : homework.title;
+    const QString own = homework.worksheets.empty() ? homework.title : displayText(homework.worksheets[0].title);
     return own.isEmpty() ? qsay("Attention by hand") : own;
 }
 

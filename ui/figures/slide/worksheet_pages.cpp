@@ -194,8 +194,7 @@ std::vector<Picture> quizAnswerPages(const DrawingStyle& style, const QString& t
 std::vector<Picture> exercisePages(const DrawingStyle& style, const QString& title, const Worksheet* worksheet,
                                    const std::vector<PaperQuiz>& quizzes, const QString& label)
 {
-    Typesetter paper(style, title.isEmpty() && worksheet != nullptr ? worksheetTitle(*worksheet) : quizzesTitle(title),
-                     label);
+    Typesetter paper(style, worksheet != nullptr ? worksheetTitle(*worksheet) : quizzesTitle(title), label);
     paper.skip(6);
     paper.words(qsay("Name: {name}", QString(30, '_')) +
                 (worksheet != nullptr ? "        " + qsay("Fill in the empty boxes, to two decimals.") : ""));
