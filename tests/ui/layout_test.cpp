@@ -5,6 +5,7 @@
 #include "ui/document/models.h"
 #include "ui/export/build.h"
 #include "ui/figures/heatmap/heatmap_layout.h"
+#include "ui/figures/language/language_figures.h"
 
 #include <gmock/gmock.h>
 
@@ -239,6 +240,25 @@ TEST(ModelMap, FoldsARunOfOneTokenUntilItIsRead)
     ASSERT_GE(run, 4);
     EXPECT_EQ(all.last(run), QStringList(run, all.back()));
     EXPECT_EQ(folded.back(), all.back() + QStringLiteral(" × %1").arg(run));
+}
+
+TEST(BarList, PointsANegativeNumberTheOtherWay)
+{
+    const auto barsOf = [](const Matrix& numbers) {
+        Moment moment(Problem{});
+        moment.sheet.add({.id = "units", .numbers = numbers, .colLabels = {"a", "b"}});
+        Picture picture{exportStyle({})};
+        addBarList(picture, moment, {&moment.sheet.block("units"), "units", 4}, {0, 0, 400, 200}, 16);
+        return collect(std::array{"0/track", "0/bar", "1/bar"}, [&](const std::string& key) {
+            return picture.marks.at(indexOf(picture.marks, "ranking/units/" + key, &Mark::key)).rect;
+        });
+    };
+    const std::vector<QRectF> positive = barsOf(Matrix{{4, 2}});
+    EXPECT_EQ(positive[1], positive[0]);
+    const std::vector<QRectF> mixed = barsOf(Matrix{{4, -2}});
+    EXPECT_NEAR(mixed[1].left(), mixed[0].center().x(), 1e-9);
+    EXPECT_NEAR(mixed[2].right(), mixed[1].left(), 1e-9);
+    EXPECT_NEAR(mixed[2].width(), mixed[1].width() / 2, 1e-9);
 }
 
 TEST(HeadsFigure, ColoursItsCellsByTheScaleThatItShows)

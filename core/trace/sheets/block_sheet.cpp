@@ -347,7 +347,7 @@ private:
         m_sheet.addStage(
             {StageKind::Add,
              passing.off ? say("This sublayer is ablated: it adds nothing, and the residual stream goes on as it was.")
-                         : say("Add that to the residual stream. Nothing is replaced: a sublayer only adds."),
+                         : say("Add the sublayer’s output to the residual stream. Nothing is replaced."),
              lastRowOf(m_stream, passing.latest),
              passing.off ? Board{before, "=", m_stream} : Board{before, "+", passing.latest, "=", m_stream}});
         return m_stream;

@@ -31,6 +31,7 @@ void addBarList(Picture& picture, const Moment& moment, const BarList& list, con
     labels =
         std::clamp(labels + 2, 0.3 * area.width(), std::max(area.width() - numbers - 2.2 * em, 0.3 * area.width()));
     const QColor tone = style.colourOf(list.role);
+    const bool negatives = std::ranges::min(block.numbers.values()) < 0;
     for (int i = 0; i < count; ++i) {
         const std::string key = fmt::format("ranking/{}/{}", block.id, i);
         const QRectF line(area.left(), area.top() + 1.9 * em + i * pitch, area.width(), pitch);
@@ -40,10 +41,14 @@ void addBarList(Picture& picture, const Moment& moment, const BarList& list, con
         const QRectF track(line.left() + labels + 0.5 * em, line.center().y() - 0.55 * em,
                            line.width() - labels - numbers - 0.7 * em, 1.1 * em);
         if (list.full > 0) {
-            const double share = std::clamp(std::abs(block.numbers(0, i)) / list.full, 0.0, 1.0);
+            const double zero = negatives ? track.center().x() : track.left();
+            const double share = std::min(std::abs(block.numbers(0, i)) / list.full, 1.0);
+            const double length = std::max(share * (track.right() - zero), 1.5);
             picture.box(key + "/track", track, style.panel);
-            picture.box(key + "/bar", {track.topLeft(), QSizeF(std::max(share * track.width(), 1.5), track.height())},
-                        tone);
+            picture.box(key + "/bar",
+                        {block.numbers(0, i) < 0 ? zero - length : zero, track.top(), length, track.height()}, tone);
+            if (negatives)
+                picture.line(key + "/zero", {zero, line.top()}, {zero, line.bottom()}, style.ink, 1);
         }
         addMapNumber(picture, moment, {block.id, 0, i},
                      {list.full > 0 ? line.right() - numbers : track.left() + 0.3 * em, line.center().y() - 0.65 * em,

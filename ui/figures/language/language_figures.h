@@ -25,7 +25,7 @@ struct BarList {
     Role role = Role::Value;
     std::string marked; ///< the label that stands out
 };
-/// A bar and a number for each column.
+/// A bar and a number for each column. With a negative number, the bars go either way from a zero in the middle.
 void addBarList(Picture& picture, const Moment& moment, const BarList& list, const QRectF& area, double em);
 
 /// A cell's number, which can be clicked, and is framed while it is explained.
