@@ -9,6 +9,11 @@
 
 namespace attnlab::test {
 
+inline const Mark& markOf(const Picture& picture, const std::string& key)
+{
+    return picture.marks.at(indexOf(picture.marks, key, &Mark::key));
+}
+
 /// Where a mark's letters are: from the top of a capital to just under the baseline.
 inline QRectF textInk(const DrawingStyle& style, const Mark& mark)
 {

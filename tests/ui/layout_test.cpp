@@ -214,9 +214,8 @@ TEST(GeometryFigure, NamesAKeyBesideTheQueryThatRunsThroughIt)
 {
     const Picture picture = geometryFigure(exportStyle({}), *momentOf(exampleScene("sinks"), {.playhead = {4, 3}}),
                                            {340, 280}); // q = (3, 0) and k = (2, 0)
-    const auto markOf = [&](const char* key) { return picture.marks.at(indexOf(picture.marks, key, &Mark::key)); };
-    const QRectF name = markOf("label/key/0").rect;
-    const double line = markOf("query/0").rect.top();
+    const QRectF name = markOf(picture, "label/key/0").rect;
+    const double line = markOf(picture, "query/0").rect.top();
     EXPECT_TRUE(name.bottom() < line || name.top() > line);
 }
 
@@ -249,9 +248,8 @@ TEST(BarList, PointsANegativeNumberTheOtherWay)
         moment.sheet.add({.id = "units", .numbers = numbers, .colLabels = {"a", "b"}});
         Picture picture{exportStyle({})};
         addBarList(picture, moment, {&moment.sheet.block("units"), "units", 4}, {0, 0, 400, 200}, 16);
-        return collect(std::array{"0/track", "0/bar", "1/bar"}, [&](const std::string& key) {
-            return picture.marks.at(indexOf(picture.marks, "ranking/units/" + key, &Mark::key)).rect;
-        });
+        return collect(std::array{"0/track", "0/bar", "1/bar"},
+                       [&](const std::string& key) { return markOf(picture, "ranking/units/" + key).rect; });
     };
     const std::vector<QRectF> positive = barsOf(Matrix{{4, 2}});
     EXPECT_EQ(positive[1], positive[0]);
@@ -268,8 +266,7 @@ TEST(HeadsFigure, ColoursItsCellsByTheScaleThatItShows)
     const MomentPtr moment = momentOf(scene);
     const Picture picture = headsFigure(exportStyle({}), *moment, {760, 440});
     const auto colourAt = [&](double share) { return picture.style.weightColour(moment->view.colours, share); };
-    EXPECT_THAT(std::ranges::find(picture.marks, "0/0", &Mark::key)->colours,
-                testing::ElementsAre(colourAt(1), colourAt(0.5)));
+    EXPECT_THAT(markOf(picture, "0/0").colours, testing::ElementsAre(colourAt(1), colourAt(0.5)));
 }
 
 } // namespace

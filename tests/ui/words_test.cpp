@@ -64,8 +64,7 @@ TEST(SlideWords, ShrinkToFitAndSayWhenTheyCannot)
         for (const int bullets : {1, 8, 20, 60}) {
             const Picture picture = frameOf(bullets, size);
             EXPECT_TRUE(isWellLaidOut(picture, size)) << bullets;
-            EXPECT_EQ(picture.marks[indexOf(picture.marks, "status", &Mark::key)].text.contains("no room"),
-                      bullets == 60);
+            EXPECT_EQ(markOf(picture, "status").text.contains("no room"), bullets == 60);
         }
 }
 
